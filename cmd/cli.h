@@ -1,0 +1,90 @@
+/* What all the tools share: options, help, messages and the exit status. */
+#ifndef CLI_H
+#define CLI_H
+
+#include "base/text.h"
+#include <tileloom/formats.h>
+
+typedef struct {
+    const char *name;
+    char letter; /* or 0 */
+    /* NULL for a switch. "FILE", "PATH" and "DIR" complete as such, and "a|b" as those words. */
+    const char *argument;
+    const char *help;
+} cli_option;
+
+typedef struct cli cli;
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    const char *usage;                /* one form per line, without the tool's name */
+    const char *examples;             /* one per line */
+    const cli_option *const *options; /* NULL-ended tables, each ended by {0} */
+    size_t most_operands;
+    /* On false, the context's error is printed and picks the exit status. */
+    bool (*run)(cli *tool);
+} cli_tool;
+
+struct cli {
+    const cli_tool *tool;
+    tl_context *ctx;
+    char **operands;
+    size_t operand_count;
+    int status;   /* the exit status if `run` returns true */
+    tl_pool pool; /* freed at the end */
+
+    /* Private. */
+    tl_buffer given, dependencies;
+    bool quiet, progress_shown;
+    double started, progress_at;
+};
+
+/* Tables to list in cli_tool.options. -j, -q, --depfile, --dep-target, --help, --version and
+ * --completion are added to every tool. */
+extern const cli_option cli_output_options[];     /* -o */
+extern const cli_option cli_tileset_options[];    /* -t */
+extern const cli_option cli_transition_options[]; /* --transitions */
+extern const cli_option cli_read_options[];       /* --from --size --level --lossy */
+extern const cli_option cli_write_options[]; /* --to --layer --flatten --use-tileset --encoding */
+
+int cli_main(const cli_tool *tool, int argc, char **argv);
+
+/* The option's last value, "" for a switch, or NULL if it was not given. */
+const char *cli_text(const cli *tool, const char *name);
+/* Steps through the options that were given, in order. Start with `*position` at 0. */
+bool cli_next_option(const cli *tool, size_t *position, const char **name, const char **value);
+/* These leave the result alone if the option was not given. */
+bool cli_int(cli *tool, const char *name, int64_t least, int64_t most, int64_t *value);
+bool cli_size(cli *tool, const char *name, uint32_t most, uint32_t *width, uint32_t *height);
+bool cli_choice(cli *tool, const char *name, const char *const *words, int *value);
+/* Fails if `name` was given together with any of the NULL-ended other options. */
+bool cli_excludes(cli *tool, const char *name, ...);
+/* Fails if `name` was given without `needed`. */
+bool cli_requires(cli *tool, const char *name, const char *needed);
+
+/* Operand `index`, or "-" if there are not that many. Fails rather than wait on a terminal. */
+const char *cli_input(cli *tool, size_t index);
+
+/* Fills in what cli_read_options say. */
+bool cli_map_options(cli *tool, tl_read_options *options);
+/* Loads -t if it was given; else the pictures that `map`, which may be NULL, carries; else
+ * tileset.ini. Applies --transitions. */
+tl_tileset *cli_load_tileset(cli *tool, const tl_map *map, const tl_problem_sink *problems);
+/* True if cli_load_tileset has something to load. */
+bool cli_has_tileset(const cli *tool, const tl_map *map);
+/* A tile's code from its number or its name; `tileset` may be NULL. */
+bool cli_ground_code(cli *tool, const tl_tileset *tileset, const char *text, uint8_t *code);
+
+/* Writes --depfile, if given, for `target`. Call it when all input is read and before the output
+ * is complete, so that make never trusts an output whose dependencies were not recorded. */
+bool cli_write_depfile(cli *tool, const char *target);
+/* Opens -o or standard output. Refuses binary output to a terminal. */
+tl_output *cli_open_output(cli *tool, bool binary);
+/* Writes the depfile if `ok`, then closes an output from cli_open_output. */
+bool cli_close_output(cli *tool, tl_output *out, bool ok);
+/* Writes a map as -o and cli_write_options say. Loads a tileset if the format needs one and
+ * `tileset` is NULL. */
+bool cli_save_map(cli *tool, const tl_map *map, tl_tileset *tileset);
+
+#endif

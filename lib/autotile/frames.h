@@ -1,0 +1,16 @@
+/* The pixels of atlas frames, and of finished ground cells. Tiles must be decoded. */
+#ifndef TL_FRAMES_H
+#define TL_FRAMES_H
+
+#include "tileset/tileset.h"
+#include <tileloom/autotile.h>
+
+/* Draws any of a ground tile's 64 frames into one cell's worth of pixels. */
+void tl_draw_frame(const tl_tileset *tileset, const tl_tile *tile, unsigned frame, tl_color *to);
+
+/* Draws the ground tile `code`, or its variant, and the stack on it. `spare` is another cell's
+ * worth of pixels. Returns true if the result is known to be opaque. */
+bool tl_draw_ground(const tl_tileset *tileset, uint8_t code, unsigned variant,
+                    const tl_stack *stack, tl_color *to, tl_color *spare);
+
+#endif

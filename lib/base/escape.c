@@ -1,0 +1,129 @@
+#include "base/escape.h"
+#include "base/text.h"
+#include <stdio.h>
+
+void tl_put_json_text(tl_output *out, const char *text)
+{
+    const char *end = text + strlen(text);
+    const char *plain = text;
+    tl_puts(out, "\"");
+    while (text < end) {
+        const char *start = text;
+        uint32_t c = tl_next_character(&text, end);
+        bool control = c < ' ' || (c >= 0x7F && c < 0xA0);
+        if (!control && c != '"' && c != '\\' && c != '<' && c != TL_NOT_UTF8)
+            continue;
+        tl_put(out, plain, (size_t)(start - plain));
+        plain = text;
+        if (c == '"' || c == '\\' || c == '\n')
+            tl_printf(out, "\\%c", c == '\n' ? 'n' : (char)c);
+        else
+            tl_printf(out, "\\u%04x", c == TL_NOT_UTF8 ? 0xFFFD : c);
+    }
+    tl_puts(out, plain);
+    tl_puts(out, "\"");
+}
+
+static bool xml_character(uint32_t c)
+{
+    return c == '\t' || c == '\n' || c == '\r' ||
+           (c >= ' ' && c != 0xFFFE && c != 0xFFFF && c != TL_NOT_UTF8);
+}
+
+bool tl_xml_can_hold(const char *text)
+{
+    for (const char *end = text + strlen(text); text < end;)
+        if (!xml_character(tl_next_character(&text, end)))
+            return false;
+    return true;
+}
+
+void tl_put_xml_text(tl_output *out, const char *text)
+{
+    static const char special[] = "&<>\"";
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
+    for (const char *end = text + strlen(text); text < end;) {
+        const char *start = text;
+        const char *found = strchr(special, *text);
+        uint32_t c = tl_next_character(&text, end);
+        if (!xml_character(c))
+            tl_puts(out, "?");
+        else if (found)
+            tl_puts(out, entities[found - special]);
+        else if (c < ' ')
+            tl_printf(out, "&#%u;", c);
+        else
+            tl_put(out, start, (size_t)(text - start));
+    }
+}
+
+void tl_put_make_name(tl_output *out, const char *path)
+{
+    for (const char *at = path; *at; at++) {
+        bool special_at_edge = (*at == '~' && at == path) || (strchr(" &)", *at) && !at[1]);
+        if ((uint8_t)*at < ' ' || strchr(";=|\\*?[%", *at) || special_at_edge)
+            tl_puts(out, "?");
+        else if (strchr(" #:$", *at))
+            tl_printf(out, "%c%c", *at == '$' ? '$' : '\\', *at);
+        else
+            tl_put(out, at, 1);
+    }
+}
+
+void tl_put_number(tl_output *out, double number)
+{
+    char text[40];
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, number);
+        if (strtod(text, NULL) == number)
+            break;
+    }
+    char *comma = strchr(text, ',');
+    if (comma)
+        *comma = '.';
+    tl_puts(out, text);
+}
+
+void tl_put_indices(tl_output *out, const uint32_t *indices, size_t count)
+{
+    char text[4096];
+    char *end = text;
+    char last[16] = "0,"; /* maps are mostly runs, so the last number's text is kept */
+    size_t last_length = 2;
+    uint32_t last_index = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (end > text + sizeof text - sizeof last) {
+            tl_put(out, text, (size_t)(end - text));
+            end = text;
+        }
+        if (indices[i] != last_index) {
+            last_index = indices[i];
+            last_length = (size_t)(tl_format_index(last, last_index) - last);
+            last[last_length++] = ',';
+        }
+        memcpy(end, last, sizeof last);
+        end += last_length;
+    }
+    if (count)
+        tl_put(out, text, (size_t)(end - text) - 1);
+}
+
+void tl_put_codes(tl_output *out, const uint8_t *codes, size_t count)
+{
+    uint32_t wide[1024];
+    for (size_t done = 0; done < count; done += TL_COUNT(wide)) {
+        size_t piece = TL_MIN(count - done, TL_COUNT(wide));
+        for (size_t i = 0; i < piece; i++)
+            wide[i] = codes[done + i];
+        if (done)
+            tl_puts(out, ",");
+        tl_put_indices(out, wide, piece);
+    }
+}
+
+void tl_put32(tl_output *out, uint32_t value)
+{
+    uint8_t bytes[4];
+    tl_store32(bytes, value);
+    tl_put(out, bytes, sizeof bytes);
+}

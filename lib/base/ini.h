@@ -1,0 +1,43 @@
+/* The INI reader. */
+#ifndef TL_INI_H
+#define TL_INI_H
+
+#include "base/text.h"
+
+typedef struct tl_ini_entry {
+    const char *key, *value;
+    const char *raw; /* the value with its quotes */
+    tl_place place;
+    struct tl_ini_entry *next;
+} tl_ini_entry;
+
+/* "[Tile tall grass]" has the kind "Tile" and the label "tall grass". */
+typedef struct tl_ini_section {
+    const char *kind, *label;
+    tl_place place;
+    tl_ini_entry *entries;
+    struct tl_ini_section *next;
+} tl_ini_section;
+
+/* Reads the file into the pool. `*sections` is NULL if it has none. */
+bool tl_ini_read(tl_context *ctx, tl_pool *pool, const char *path, tl_ini_section **sections);
+
+/* Position of the section's kind in a NULL-ended list; warns and gives -1 if it is unknown. */
+int tl_ini_kind(tl_context *ctx, const tl_ini_section *section, const char *const *kinds);
+
+/* Sets found[i] to the entry for keys[i], where there is one, and warns of unknown keys. A key
+ * other than `repeatable` that has two different values is an error. */
+bool tl_ini_collect(tl_context *ctx, const tl_ini_section *section, const char *const *keys,
+                    const char *repeatable, const tl_ini_entry **found);
+
+/* These leave `*value` alone if `entry` is NULL. */
+bool tl_ini_int(tl_context *ctx, const tl_ini_entry *entry, int32_t least, int32_t most,
+                int32_t *value);
+bool tl_ini_bool(tl_context *ctx, const tl_ini_entry *entry, bool *value);
+bool tl_ini_choice(tl_context *ctx, const tl_ini_entry *entry, const char *const *words,
+                   int *value);
+
+/* Strips one pair of surrounding quotes in place. */
+char *tl_ini_unquote(char *text);
+
+#endif

@@ -1,0 +1,309 @@
+#include "base/json.h"
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+
+/* The text that cJSON sees: each bulk array is replaced by [offset, line]. */
+typedef struct {
+    tl_json *json;
+    const char *const *bulk_keys;
+    tl_buffer text;
+    tl_buffer object_lines;
+    unsigned line;
+} outline;
+
+static inline bool ends_line(const char *at, const char *end)
+{
+    return *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
+}
+
+static inline const char *skip_space(const char *at, const char *end, unsigned *line)
+{
+    for (; at < end && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t'); at++)
+        *line += ends_line(at, end);
+    return at;
+}
+
+/* The end of the bracketed numbers that start at `at`; NULL if there is more than numbers. */
+static const char *skip_numbers(const char *at, const char *end, unsigned *line)
+{
+    for (size_t depth = 0; at < end; at++) {
+        /* Digits, signs and commas lie between '+' and '9'; pass them a block at a time. */
+        for (uint8_t other = 0; end - at > 32; at += 32) {
+            for (unsigned i = 0; i < 32; i++)
+                other |= (uint8_t)(at[i] - '+') > '9' - '+';
+            if (other)
+                break;
+        }
+        while (at + 1 < end && (uint8_t)(*at - '+') <= '9' - '+')
+            at++;
+        if (*at == '"' || *at == '{' || *at == '}')
+            return NULL;
+        *line += ends_line(at, end);
+        depth += *at == '[';
+        if (*at == ']' && !--depth)
+            return at + 1;
+    }
+    return NULL;
+}
+
+static bool is_bulk_key(const outline *o, const char *key, size_t length)
+{
+    for (const char *const *bulk = o->bulk_keys; bulk && *bulk; bulk++)
+        if (strlen(*bulk) == length && !memcmp(*bulk, key, length))
+            return true;
+    return false;
+}
+
+/* Copies up to the bulk array after the key that ends at `*at`, if one follows, and replaces it. */
+static bool replace_bulk(outline *o, const char **copied, const char **at)
+{
+    tl_context *ctx = o->json->ctx;
+    const char *end = o->json->end;
+    unsigned line = o->line;
+    const char *start = skip_space(*at, end, &line);
+    if (start == end || *start != ':')
+        return true;
+    start = skip_space(start + 1, end, &line);
+    if (start == end || *start != '[')
+        return true;
+    o->line = line;
+    const char *stop = skip_numbers(start, end, &o->line);
+    if (!stop)
+        return tl_fail(ctx, tl_at(o->json->name, o->line),
+                       "the array from line %u is not closed, or holds more than numbers; mend it",
+                       line);
+    char marker[48];
+    int length = snprintf(marker, sizeof marker, "[%td,%u]", start - o->json->text, line);
+    if (!tl_buffer_add(ctx, &o->text, *copied, (size_t)(start - *copied)) ||
+        !tl_buffer_add(ctx, &o->text, marker, (size_t)length))
+        return false;
+    char *newlines = tl_buffer_grow(ctx, &o->text, o->line - line);
+    if (!newlines)
+        return false;
+    memset(newlines, '\n', o->line - line);
+    *copied = *at = stop;
+    return true;
+}
+
+static bool skip_string(outline *o, const char **at)
+{
+    const char *end = o->json->end;
+    const char *next = *at;
+    for (; next < end && *next != '"'; next++) {
+        if (*next != '\\')
+            continue;
+        if (end - next >= 6 && !memcmp(next, "\\u0000", 6))
+            return tl_fail(o->json->ctx, tl_at(o->json->name, o->line),
+                           "a string holds a NUL character; remove the \\u0000");
+        next += next + 1 < end;
+    }
+    *at = next < end ? next + 1 : end;
+    return true;
+}
+
+static bool make_outline(outline *o)
+{
+    tl_context *ctx = o->json->ctx;
+    const char *end = o->json->end;
+    const char *copied = o->json->text;
+    size_t depth = 0;
+    for (const char *at = copied; at < end;) {
+        o->line += ends_line(at, end);
+        char c = *at++;
+        depth += c == '{' || c == '[';
+        depth -= depth && (c == '}' || c == ']');
+        if (depth > TL_MAX_NESTING)
+            return tl_fail(ctx, tl_at(o->json->name, o->line),
+                           "nested more than %d deep, which no map is; check the file",
+                           TL_MAX_NESTING);
+        if (c == '{' && !tl_buffer_add(ctx, &o->object_lines, &o->line, sizeof o->line))
+            return false;
+        const char *key = at;
+        if (c == '"' && (!skip_string(o, &at) || (is_bulk_key(o, key, (size_t)(at - key) - 1) &&
+                                                  !replace_bulk(o, &copied, &at))))
+            return false;
+    }
+    return tl_buffer_add(ctx, &o->text, copied, (size_t)(end - copied)) &&
+           tl_buffer_add(ctx, &o->text, "", 1);
+}
+
+static void number_objects(cJSON *node, const unsigned **line)
+{
+    if (cJSON_IsObject(node))
+        node->valueint = (int)*(*line)++;
+    for (cJSON *child = node->child; child; child = child->next)
+        number_objects(child, line);
+}
+
+static bool parse_outline(outline *o)
+{
+    tl_json *json = o->json;
+    const char *text = o->text.data;
+    const char *stop = text;
+    errno = 0;
+    json->root = cJSON_ParseWithLengthOpts(text, o->text.size, &stop, true);
+    if (!json->root && errno == ENOMEM)
+        return tl_no_memory(json->ctx);
+    if (!json->root) {
+        unsigned line = 1;
+        for (const char *at = text; at < stop; at++)
+            line += ends_line(at, text + o->text.size);
+        if (!*stop)
+            return tl_fail(json->ctx, tl_at(json->name, line),
+                           "the JSON ends too early; close its brackets, or restore the file");
+        return tl_fail(json->ctx, tl_at(json->name, line),
+                       "not valid JSON at \"%.*s\"; look for a comment, a stray or missing comma, "
+                       "or a wrong quote",
+                       (int)TL_MIN(strcspn(stop, "\r\n"), 20), stop);
+    }
+    const unsigned *line = o->object_lines.data;
+    if (!cJSON_IsObject(json->root) || !line)
+        return tl_fail(json->ctx, tl_at(json->name, 1),
+                       "this JSON is not an object; check that it is the right file");
+    number_objects(json->root, &line);
+    return true;
+}
+
+bool tl_json_parse(tl_context *ctx, const tl_input *input, const char *const *bulk_keys,
+                   tl_json *json)
+{
+    *json = (tl_json){.ctx = ctx, .name = input->name};
+    tl_lines lines;
+    if (!tl_input_text(ctx, input, &lines))
+        return false;
+    json->text = lines.next;
+    json->end = lines.end;
+    outline o = {.json = json, .bulk_keys = bulk_keys, .line = 1};
+    bool ok = make_outline(&o) && parse_outline(&o);
+    tl_buffer_free(&o.text);
+    tl_buffer_free(&o.object_lines);
+    if (!ok)
+        tl_json_free(json);
+    return ok;
+}
+
+void tl_json_free(tl_json *json)
+{
+    cJSON_Delete(json->root);
+    json->root = NULL;
+}
+
+tl_place tl_json_place(const tl_json *json, const cJSON *object)
+{
+    return tl_at(json->name, cJSON_IsObject(object) ? (unsigned)object->valueint : 0);
+}
+
+const char *tl_json_text(const cJSON *object, const char *key, const char *fallback)
+{
+    const char *text = cJSON_GetStringValue(tl_json_get(object, key));
+    return text ? text : fallback;
+}
+
+bool tl_json_flag(const cJSON *object, const char *key)
+{
+    const cJSON *item = tl_json_get(object, key);
+    const char *text = tl_json_text(object, key, "");
+    return cJSON_IsTrue(item) || (cJSON_IsNumber(item) && item->valuedouble == 1) ||
+           !strcmp(text, "1") || !strcmp(text, "true");
+}
+
+bool tl_json_number(const tl_json *json, const cJSON *object, const char *key, double *value)
+{
+    const cJSON *item = tl_json_get(object, key);
+    if (!item)
+        return true;
+    double number = cJSON_GetNumberValue(item);
+    if (cJSON_IsString(item)) {
+        errno = 0;
+        cJSON *parsed = cJSON_ParseWithOpts(item->valuestring, NULL, true);
+        if (!parsed && errno == ENOMEM)
+            return tl_no_memory(json->ctx);
+        number = cJSON_GetNumberValue(parsed);
+        cJSON_Delete(parsed);
+    }
+    if (!isfinite(number))
+        return tl_fail(json->ctx, tl_json_place(json, object), "\"%s\" is not a number; correct it",
+                       key);
+    *value = number;
+    return true;
+}
+
+bool tl_json_int(const tl_json *json, const cJSON *object, const char *key, int64_t least,
+                 int64_t most, int64_t *value)
+{
+    double number = 0;
+    if (!tl_json_get(object, key))
+        return true;
+    if (!tl_json_number(json, object, key, &number))
+        return false;
+    if (number < (double)least || number > (double)most || number != (double)(int64_t)number)
+        return tl_fail(json->ctx, tl_json_place(json, object),
+                       "\"%s\" is %.15g; give a whole number from %lld to %lld", key, number,
+                       (long long)least, (long long)most);
+    *value = (int64_t)number;
+    return true;
+}
+
+bool tl_json_need_int(const tl_json *json, const cJSON *object, const char *key, int64_t least,
+                      int64_t most, int64_t *value)
+{
+    if (!tl_json_get(object, key))
+        return tl_fail(json->ctx, tl_json_place(json, object), "\"%s\" is missing; add it", key);
+    return tl_json_int(json, object, key, least, most, value);
+}
+
+bool tl_json_scan(const tl_json *json, const cJSON *object, const char *key, tl_scanner *scanner)
+{
+    const cJSON *marker = tl_json_get(object, key);
+    /* A key spelled with escapes keeps its array, which must not pass for a marker. */
+    double offset = cJSON_GetNumberValue(cJSON_GetArrayItem(marker, 0));
+    const cJSON *line = cJSON_GetArrayItem(marker, 1);
+    if (!cJSON_IsArray(marker) || !cJSON_IsNumber(line) ||
+        !(offset >= 0 && offset < (double)(json->end - json->text)) ||
+        json->text[(size_t)offset] != '[')
+        return tl_fail(json->ctx, tl_json_place(json, object),
+                       "\"%s\" is missing or is not an array of numbers; correct it", key);
+    *scanner = (tl_scanner){json->ctx, json->text + (size_t)offset, json->end,
+                            tl_at(json->name, (unsigned)line->valueint)};
+    return true;
+}
+
+bool tl_scan_char(tl_scanner *scanner, char c)
+{
+    scanner->at = skip_space(scanner->at, scanner->end, &scanner->place.line);
+    bool found = scanner->at < scanner->end && *scanner->at == c;
+    scanner->at += found;
+    return found;
+}
+
+bool tl_scan_numbers(tl_scanner *scanner, uint32_t *numbers, size_t count, size_t *found)
+{
+    const char *at = scanner->at;
+    const char *end = scanner->end;
+    unsigned line = scanner->place.line;
+    size_t n = 0;
+    while (n < count) {
+        at = skip_space(at, end, &line);
+        if (at == end || *at == ']')
+            break;
+        const char *start = at;
+        uint64_t number = 0;
+        for (; at < end && (uint8_t)(*at - '0') < 10 && number <= UINT32_MAX; at++)
+            number = number * 10 + (uint8_t)(*at - '0');
+        bool sound = at > start && number <= UINT32_MAX;
+        if (sound && (at == end || *at != ','))
+            at = skip_space(at, end, &line);
+        if (!sound || (at < end && *at != ',' && *at != ']'))
+            return tl_fail(scanner->ctx, tl_at(scanner->place.file, line),
+                           "cannot read the number at \"%.*s\"; write whole numbers from 0 up, "
+                           "with commas between them",
+                           (int)TL_MIN(end - start, 12), start);
+        at += at < end && *at == ',';
+        numbers[n++] = (uint32_t)number;
+    }
+    scanner->at = at;
+    scanner->place.line = line;
+    *found = n;
+    return true;
+}

@@ -1,0 +1,56 @@
+/* Reading JSON: cJSON for the structure, and a direct scan for the long arrays of numbers. */
+#ifndef TL_JSON_H
+#define TL_JSON_H
+
+#include "base/input.h"
+#include <cJSON.h>
+
+enum { TL_MAX_NESTING = 100 };
+
+typedef struct {
+    tl_context *ctx;
+    const char *name;
+    cJSON *root;
+    const char *text, *end;
+} tl_json;
+
+/* Parses an input, which must outlive the result and hold an object. An array under one of the
+ * NULL-ended `bulk_keys` is left in the text, for tl_json_scan. */
+bool tl_json_parse(tl_context *ctx, const tl_input *input, const char *const *bulk_keys,
+                   tl_json *json);
+void tl_json_free(tl_json *json);
+
+/* Where an object, or NULL, starts. Its line is kept in `valueint`, which cJSON leaves unused. */
+tl_place tl_json_place(const tl_json *json, const cJSON *object);
+static inline cJSON *tl_json_get(const cJSON *object, const char *key)
+{
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+/* The string under `key`, or `fallback` if there is none. */
+const char *tl_json_text(const cJSON *object, const char *key, const char *fallback);
+/* True for true, 1, "true" and "1". */
+bool tl_json_flag(const cJSON *object, const char *key);
+/* These also take a number in a string, and leave `*value` alone if the key is absent. */
+bool tl_json_number(const tl_json *json, const cJSON *object, const char *key, double *value);
+bool tl_json_int(const tl_json *json, const cJSON *object, const char *key, int64_t least,
+                 int64_t most, int64_t *value);
+/* Like tl_json_int, but the key must be there. */
+bool tl_json_need_int(const tl_json *json, const cJSON *object, const char *key, int64_t least,
+                      int64_t most, int64_t *value);
+
+/* A cursor over numbers with commas between them. */
+typedef struct {
+    tl_context *ctx;
+    const char *at, *end;
+    tl_place place;
+} tl_scanner;
+
+/* Starts a scanner at the bracket of the bulk array under `key`. */
+bool tl_json_scan(const tl_json *json, const cJSON *object, const char *key, tl_scanner *scanner);
+/* Skips white space, and then `c` if it comes next. */
+bool tl_scan_char(tl_scanner *scanner, char c);
+/* Reads up to `count` unsigned numbers, each with the comma after it, and says how many it found
+ * before a closing bracket or the end. */
+bool tl_scan_numbers(tl_scanner *scanner, uint32_t *numbers, size_t count, size_t *found);
+
+#endif

@@ -1,0 +1,125 @@
+#include "base/base.h"
+#include <stdio.h>
+#include <sys/mman.h>
+
+typedef union block {
+    union block *next;
+    max_align_t alignment;
+} block;
+
+static bool permitted(const tl_context *ctx, size_t bytes)
+{
+    return bytes < SIZE_MAX / 4 && (!ctx->may_allocate || ctx->may_allocate(ctx->user, bytes));
+}
+
+static size_t saturating_product(size_t count, size_t size)
+{
+    size_t bytes = 0;
+    return __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX / 2 : bytes;
+}
+
+/* Faulting a large map in by small pages takes longer than most jobs that use it. */
+static void prefer_huge_pages(void *memory, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t page = 4096;
+    if (bytes >= (size_t)4 << 20)
+        madvise((char *)memory + (page - (uintptr_t)memory % page), bytes - page, MADV_HUGEPAGE);
+#else
+    (void)memory;
+    (void)bytes;
+#endif
+}
+
+void *tl_alloc(tl_context *ctx, size_t count, size_t size)
+{
+    size_t bytes = saturating_product(count, size);
+    void *memory = permitted(ctx, bytes) ? calloc(1, bytes ? bytes : 1) : NULL;
+    if (memory)
+        prefer_huge_pages(memory, bytes);
+    else
+        (void)tl_no_memory(ctx);
+    return memory;
+}
+
+void *tl_pool_alloc(tl_context *ctx, tl_pool *pool, size_t count, size_t size)
+{
+    size_t bytes = TL_MIN(saturating_product(count, size), SIZE_MAX / 2);
+    block *made = tl_alloc(ctx, 1, sizeof *made + bytes);
+    if (!made)
+        return NULL;
+    made->next = pool->blocks;
+    pool->blocks = made;
+    return made + 1;
+}
+
+char *tl_pool_text(tl_context *ctx, tl_pool *pool, const char *text, size_t length)
+{
+    char *copy = tl_pool_alloc(ctx, pool, length + 1, 1);
+    if (copy && length)
+        memcpy(copy, text, length);
+    return copy;
+}
+
+char *tl_pool_copy(tl_context *ctx, tl_pool *pool, const char *text)
+{
+    return tl_pool_text(ctx, pool, text, strlen(text));
+}
+
+char *tl_pool_printf(tl_context *ctx, tl_pool *pool, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
+    va_end(args);
+    char *text = tl_pool_alloc(ctx, pool, size, 1);
+    if (text) {
+        va_start(args, format);
+        vsnprintf(text, size, format, args);
+        va_end(args);
+    }
+    return text;
+}
+
+void tl_pool_free(tl_pool *pool)
+{
+    /* The pool itself may live in one of its blocks. */
+    block *next = pool->blocks;
+    pool->blocks = NULL;
+    while (next) {
+        block *current = next;
+        next = current->next;
+        free(current);
+    }
+}
+
+void *tl_buffer_grow(tl_context *ctx, tl_buffer *buffer, size_t size)
+{
+    if (!buffer->data || size > buffer->capacity - buffer->size) {
+        size_t capacity = buffer->size + TL_MIN(size, SIZE_MAX / 2);
+        capacity = TL_MAX(capacity, buffer->capacity + buffer->capacity / 2 + 256);
+        void *data = permitted(ctx, capacity) ? realloc(buffer->data, capacity) : NULL;
+        if (!data) {
+            (void)tl_no_memory(ctx);
+            return NULL;
+        }
+        buffer->data = data;
+        buffer->capacity = capacity;
+    }
+    buffer->size += size;
+    return (char *)buffer->data + buffer->size - size;
+}
+
+bool tl_buffer_add(tl_context *ctx, tl_buffer *buffer, const void *bytes, size_t size)
+{
+    void *space = tl_buffer_grow(ctx, buffer, size);
+    if (space && size)
+        memcpy(space, bytes, size);
+    return space != NULL;
+}
+
+void tl_buffer_free(tl_buffer *buffer)
+{
+    free(buffer->data);
+    *buffer = (tl_buffer){0};
+}

@@ -1,0 +1,126 @@
+#include "base/parallel.h"
+#include <pthread.h>
+#include <sched.h>
+#include <unistd.h>
+
+enum { STACK_BYTES = 1 << 20 };
+
+typedef struct {
+    tl_context *ctx;
+    const tl_tasks *tasks;
+    pthread_mutex_t lock;
+    pthread_cond_t advanced;
+    size_t started, finished, failed_at, ring;
+    bool finishing;
+    bool done[TL_MAX_JOBS * TL_SLOTS_PER_WORKER];
+    tl_message error;
+} queue;
+
+typedef struct {
+    queue *queue;
+    unsigned number;
+    pthread_t thread;
+} worker;
+
+static unsigned core_count(void)
+{
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (!sched_getaffinity(0, sizeof allowed, &allowed))
+        return (unsigned)CPU_COUNT(&allowed);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (unsigned)online : 1;
+}
+
+unsigned tl_worker_count(const tl_context *ctx, size_t count)
+{
+    size_t jobs = ctx->jobs ? ctx->jobs : core_count();
+    jobs = TL_MIN(jobs, TL_MIN(count, TL_MAX_JOBS));
+    return jobs ? (unsigned)jobs : 1;
+}
+
+static void note_failure(queue *q, const tl_context *ctx, size_t task)
+{
+    if (task < q->failed_at) {
+        q->failed_at = task;
+        q->error = ctx->error;
+    }
+}
+
+/* Whoever completes the oldest task finishes all that are ready, so no thread waits its turn. */
+static void finish_ready_tasks(queue *q, tl_context *ctx)
+{
+    q->finishing = true;
+    while (q->finished < q->failed_at && q->done[q->finished % q->ring]) {
+        size_t task = q->finished;
+        pthread_mutex_unlock(&q->lock);
+        bool ok = !q->tasks->finish || q->tasks->finish(ctx, q->tasks->user, task);
+        if (q->ctx->progress)
+            q->ctx->progress(q->ctx->user, task + 1, q->tasks->count);
+        pthread_mutex_lock(&q->lock);
+        if (!ok)
+            note_failure(q, ctx, task);
+        q->done[task % q->ring] = false;
+        q->finished++;
+    }
+    q->finishing = false;
+}
+
+static void *run_worker(void *argument)
+{
+    const worker *self = argument;
+    queue *q = self->queue;
+    tl_context ctx = {
+        .jobs = 1, .user = q->ctx->user, .may_allocate = q->ctx->may_allocate, .parent = q->ctx};
+    pthread_mutex_lock(&q->lock);
+    while (q->started < q->tasks->count && q->failed_at == SIZE_MAX) {
+        if (q->started >= q->finished + q->ring) {
+            pthread_cond_wait(&q->advanced, &q->lock);
+            continue;
+        }
+        size_t task = q->started++;
+        pthread_mutex_unlock(&q->lock);
+        bool ok = q->tasks->work(&ctx, q->tasks->user, self->number, task);
+        pthread_mutex_lock(&q->lock);
+        if (!ok)
+            note_failure(q, &ctx, task);
+        q->done[task % q->ring] = ok;
+        if (!q->finishing)
+            finish_ready_tasks(q, &ctx);
+        pthread_cond_broadcast(&q->advanced);
+    }
+    pthread_mutex_unlock(&q->lock);
+    return NULL;
+}
+
+bool tl_run_tasks(tl_context *ctx, const tl_tasks *tasks)
+{
+    queue q = {.ctx = ctx,
+               .tasks = tasks,
+               .lock = PTHREAD_MUTEX_INITIALIZER,
+               .advanced = PTHREAD_COND_INITIALIZER,
+               .failed_at = SIZE_MAX};
+    q.ring = tasks->finish ? (size_t)tasks->workers * TL_SLOTS_PER_WORKER : TL_COUNT(q.done);
+    worker workers[TL_MAX_JOBS];
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    /* If the system refuses a thread, those that it gave do all the work. */
+    unsigned running = 1;
+    for (; running < tasks->workers; running++) {
+        workers[running] = (worker){.queue = &q, .number = running};
+        if (pthread_create(&workers[running].thread, &attributes, run_worker, &workers[running]))
+            break;
+    }
+    pthread_attr_destroy(&attributes);
+    workers[0] = (worker){.queue = &q};
+    run_worker(&workers[0]);
+    while (--running)
+        pthread_join(workers[running].thread, NULL);
+    pthread_cond_destroy(&q.advanced);
+    pthread_mutex_destroy(&q.lock);
+    if (q.failed_at != SIZE_MAX)
+        ctx->error = q.error;
+    return q.failed_at == SIZE_MAX;
+}

@@ -1,0 +1,93 @@
+#include "image/pixels.h"
+
+/* With an opaque backdrop the general formula reduces to (s*a + d*(255-a) + 127) / 255, and two
+ * channels fit side by side in one word. */
+TL_VECTORIZED static void blend_on_opaque(tl_color *restrict under, const tl_color *restrict over,
+                                          size_t count)
+{
+    const uint32_t lanes = 0x00FF00FF;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t s = tl_pixel_get(&over[i]);
+        uint32_t d = tl_pixel_get(&under[i]);
+        uint32_t a = s >> 24;
+        uint32_t red_blue = (s & lanes) * a + (d & lanes) * (255 - a) + 0x00800080;
+        red_blue = (red_blue + (red_blue >> 8 & lanes)) >> 8 & lanes;
+        uint32_t green = tl_div255((s >> 8 & 255) * a + (d >> 8 & 255) * (255 - a));
+        tl_pixel_set(&under[i], red_blue | green << 8 | 0xFF000000);
+    }
+}
+
+/* Every term is below 2^24 and a quotient is never within 2^-16 of the next integer, so float
+ * division gives exactly the integer result, and unlike integer division it vectorizes. */
+static inline uint32_t mix_channel(uint32_t s, uint32_t d, uint32_t s_weight, uint32_t d_weight)
+{
+    uint32_t total = s_weight + d_weight;
+    uint32_t sum = (s & 255) * s_weight + (d & 255) * d_weight + total / 2;
+    return (uint32_t)(int32_t)((float)(int32_t)sum / (float)(int32_t)(total + !total));
+}
+
+static inline uint32_t blend_pixel(uint32_t s, uint32_t d)
+{
+    uint32_t sw = (s >> 24) * 255;
+    uint32_t dw = (d >> 24) * (255 - (s >> 24));
+    return mix_channel(s, d, sw, dw) | mix_channel(s >> 8, d >> 8, sw, dw) << 8 |
+           mix_channel(s >> 16, d >> 16, sw, dw) << 16 | tl_div255(sw + dw) << 24;
+}
+
+TL_VECTORIZED static void blend_on_any(tl_color *restrict under, const tl_color *restrict over,
+                                       size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        tl_pixel_set(&under[i], blend_pixel(tl_pixel_get(&over[i]), tl_pixel_get(&under[i])));
+}
+
+void tl_blend(tl_color *under, const tl_color *over, size_t count, bool opaque)
+{
+    if (opaque)
+        blend_on_opaque(under, over, count);
+    else
+        blend_on_any(under, over, count);
+}
+
+TL_VECTORIZED static void drop_alpha(uint8_t *restrict to, const tl_color *restrict from,
+                                     size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        to[3 * i] = from[i].r;
+        to[3 * i + 1] = from[i].g;
+        to[3 * i + 2] = from[i].b;
+    }
+}
+
+void tl_pack_pixels(uint8_t *to, const tl_color *from, size_t count, unsigned channels)
+{
+    if (channels == 4)
+        memcpy(to, from, count * sizeof *from);
+    else
+        drop_alpha(to, from, count);
+}
+
+void tl_canvas_fill(const tl_canvas *canvas, int64_t x0, int64_t y0, int64_t x1, int64_t y1,
+                    tl_color color)
+{
+    const tl_rect *window = &canvas->window;
+    x0 = TL_MAX(x0, (int64_t)window->x);
+    y0 = TL_MAX(y0, (int64_t)window->y);
+    x1 = TL_MIN(x1, (int64_t)window->x + window->width);
+    y1 = TL_MIN(y1, (int64_t)window->y + window->height);
+    uint32_t rest = 255U - color.a;
+    uint32_t own[3] = {(uint32_t)color.r * color.a, (uint32_t)color.g * color.a,
+                       (uint32_t)color.b * color.a};
+    for (int64_t y = y0; y < y1 && x0 < x1; y++) {
+        uint8_t *at = tl_canvas_at(canvas, x0, y);
+        for (int64_t x = x0; x < x1; x++, at += canvas->channels) {
+            if (canvas->channels == 4 && at[3] != 255) {
+                tl_color *pixel = (tl_color *)at;
+                tl_pixel_set(pixel, blend_pixel(tl_pixel_get(&color), tl_pixel_get(pixel)));
+                continue;
+            }
+            for (unsigned c = 0; c < 3; c++)
+                at[c] = (uint8_t)tl_div255(own[c] + at[c] * rest);
+        }
+    }
+}

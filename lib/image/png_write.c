@@ -1,0 +1,193 @@
+#include "image/png_write.h"
+#include "base/parallel.h"
+
+enum {
+    PIECE_BYTES = 400 << 10, /* drawn and deflated at a time, so as to stay in the core's cache */
+    MAX_BAND_BYTES = 8 << 20,
+    CHUNK_HEAD = 8
+};
+
+typedef struct {
+    tl_buffer chunk; /* a whole IDAT; empty if the band repeats the one before */
+    uint32_t adler;
+} band;
+
+typedef struct {
+    tl_deflater deflater;
+    uint8_t *rows;
+} scratch;
+
+typedef struct {
+    const tl_png_source *source;
+    tl_output *out;
+    size_t stride, ring;
+    uint32_t band_rows, piece_rows, adler;
+    scratch *scratches;
+    band *bands;
+    band last;
+} encoder;
+
+/* Fills in the length and checksum around `size` bytes of data. */
+static void seal_chunk(uint8_t *chunk, const char type[4], size_t size)
+{
+    tl_store32_big(chunk, (uint32_t)size);
+    memcpy(chunk + 4, type, 4);
+    tl_store32_big(chunk + CHUNK_HEAD + size, tl_crc32(chunk + 4, size + 4));
+}
+
+static void put_small_chunk(tl_output *out, const char type[4], const uint8_t *data, size_t size)
+{
+    uint8_t chunk[32];
+    memcpy(chunk + CHUNK_HEAD, data, size);
+    seal_chunk(chunk, type, size);
+    tl_put(out, chunk, CHUNK_HEAD + size + 4);
+}
+
+static uint32_t rows_in_band(const encoder *e, size_t number)
+{
+    return TL_MIN(e->band_rows, e->source->height - (uint32_t)number * e->band_rows);
+}
+
+static bool encode_band(tl_context *ctx, void *user, unsigned worker, size_t number)
+{
+    encoder *e = user;
+    const tl_png_source *source = e->source;
+    scratch *own = &e->scratches[worker];
+    band *b = &e->bands[number % e->ring];
+    uint32_t top = (uint32_t)number * e->band_rows;
+    uint32_t rows = rows_in_band(e, number);
+    b->chunk.size = 0;
+    b->adler = 1;
+    if (number && rows == e->band_rows && source->repeats &&
+        source->repeats(source->user, top, rows))
+        return true;
+    /* Each row's first byte stays 0, for no filter: tiles repeat exactly, which deflate finds. */
+    if (!own->rows && !(own->rows = tl_alloc(ctx, e->piece_rows, e->stride)))
+        return false;
+    own->deflater.level = source->level;
+    if (!tl_buffer_grow(ctx, &b->chunk, CHUNK_HEAD))
+        return false;
+    for (uint32_t done = 0; done < rows; done += e->piece_rows) {
+        tl_rect window = {0, top + done, source->width, TL_MIN(e->piece_rows, rows - done)};
+        tl_canvas canvas = {own->rows + 1, e->stride, source->channels, window};
+        size_t size = window.height * e->stride;
+        if (!source->draw(ctx, source->user, worker, &canvas) ||
+            !tl_deflate_piece(ctx, &own->deflater, own->rows, size, &b->chunk))
+            return false;
+        b->adler = tl_adler32(b->adler, own->rows, size);
+    }
+    if (!tl_buffer_grow(ctx, &b->chunk, 4))
+        return false;
+    seal_chunk(b->chunk.data, "IDAT", b->chunk.size - CHUNK_HEAD - 4);
+    return true;
+}
+
+static bool emit_band(tl_context *ctx, void *user, size_t number)
+{
+    (void)ctx;
+    encoder *e = user;
+    band *b = &e->bands[number % e->ring];
+    if (b->chunk.size) {
+        band spare = e->last;
+        e->last = *b;
+        *b = spare;
+    }
+    tl_put(e->out, e->last.chunk.data, e->last.chunk.size);
+    e->adler = tl_adler32_join(e->adler, e->last.adler, rows_in_band(e, number) * e->stride);
+    return tl_output_ok(e->out);
+}
+
+static void plan_bands(encoder *e)
+{
+    const tl_png_source *source = e->source;
+    uint32_t piece = (uint32_t)TL_MAX(PIECE_BYTES / e->stride, 1);
+    uint32_t unit = source->row_unit;
+    if (!unit || unit * e->stride > MAX_BAND_BYTES)
+        unit = piece;
+    e->band_rows = TL_MIN(TL_MAX(piece / unit, 1) * unit, source->height);
+    e->piece_rows = tl_ceil_div(e->band_rows, tl_ceil_div(e->band_rows, piece));
+}
+
+static bool write_bands(tl_context *ctx, encoder *e)
+{
+    size_t count = tl_ceil_div(e->source->height, e->band_rows);
+    unsigned workers = tl_worker_count(ctx, TL_MIN(count, e->source->workers));
+    e->ring = (size_t)workers * TL_SLOTS_PER_WORKER;
+    e->scratches = tl_alloc(ctx, workers, sizeof *e->scratches);
+    e->bands = tl_alloc(ctx, e->ring, sizeof *e->bands);
+    bool ok = e->scratches && e->bands &&
+              tl_run_tasks(ctx, &(tl_tasks){count, workers, e, encode_band, emit_band});
+    for (unsigned i = 0; e->scratches && i < workers; i++) {
+        tl_deflater_free(&e->scratches[i].deflater);
+        free(e->scratches[i].rows);
+    }
+    for (size_t i = 0; e->bands && i < e->ring; i++)
+        tl_buffer_free(&e->bands[i].chunk);
+    tl_buffer_free(&e->last.chunk);
+    free(e->scratches);
+    free(e->bands);
+    return ok;
+}
+
+bool tl_png_write(tl_context *ctx, const tl_png_source *source, tl_output *out)
+{
+    encoder e = {.source = source,
+                 .out = out,
+                 .stride = (size_t)source->width * source->channels + 1,
+                 .adler = 1};
+    if (!source->width || !source->height)
+        return tl_bad_call(ctx, "a PNG needs at least one pixel");
+    plan_bands(&e);
+    uint8_t data[13] = {[8] = 8, [9] = source->channels == 4 ? 6 : 2};
+    tl_store32_big(data, source->width);
+    tl_store32_big(data + 4, source->height);
+    tl_puts(out, "\x89PNG\r\n\x1A\n");
+    put_small_chunk(out, "IHDR", data, sizeof data);
+    tl_zlib_head(data);
+    put_small_chunk(out, "IDAT", data, TL_ZLIB_HEAD);
+    if (!write_bands(ctx, &e))
+        return false;
+    tl_zlib_tail(data, e.adler);
+    put_small_chunk(out, "IDAT", data, TL_ZLIB_TAIL);
+    put_small_chunk(out, "IEND", data, 0);
+    return true;
+}
+
+static bool copy_rows(tl_context *ctx, void *user, unsigned worker, const tl_canvas *canvas)
+{
+    (void)ctx;
+    (void)worker;
+    const tl_canvas *from = user;
+    for (size_t row = 0; row < canvas->window.height; row++)
+        memcpy(canvas->bytes + row * canvas->stride,
+               from->bytes + (canvas->window.y + row) * from->stride,
+               (size_t)canvas->window.width * canvas->channels);
+    return true;
+}
+
+bool tl_png_write_canvas(tl_context *ctx, const tl_canvas *canvas, tl_deflate_level level,
+                         tl_output *out)
+{
+    tl_canvas from = *canvas;
+    tl_png_source source = {.width = canvas->window.width,
+                            .height = canvas->window.height,
+                            .channels = canvas->channels,
+                            .level = level,
+                            .workers = TL_MAX_JOBS,
+                            .user = &from,
+                            .draw = copy_rows};
+    return tl_png_write(ctx, &source, out);
+}
+
+bool tl_image_write(tl_context *ctx, const tl_image *image, tl_output *out)
+{
+    tl_canvas canvas = {(uint8_t *)image->pixels, image->width * sizeof(tl_color), 4,
+                        (tl_rect){0, 0, image->width, image->height}};
+    return tl_png_write_canvas(ctx, &canvas, TL_DEFLATE_PORTABLE, out);
+}
+
+bool tl_image_save(tl_context *ctx, const tl_image *image, const char *path)
+{
+    tl_output *out = tl_output_open(ctx, path);
+    return out && tl_output_close(out, tl_image_write(ctx, image, out));
+}

@@ -1,0 +1,27 @@
+/* Writing a PNG from bands that are drawn and compressed in parallel. */
+#ifndef TL_PNG_WRITE_H
+#define TL_PNG_WRITE_H
+
+#include "base/deflate.h"
+#include "image/pixels.h"
+
+typedef struct {
+    uint32_t width, height;
+    unsigned channels;
+    tl_deflate_level level;
+    uint32_t row_unit; /* bands are a multiple of this many rows, if that is not too large */
+    unsigned workers;  /* the most that `draw` is ready for */
+    void *user;
+    /* Fills the canvas, which spans the picture's width. */
+    bool (*draw)(tl_context *ctx, void *user, unsigned worker, const tl_canvas *canvas);
+    /* Optional: true if `rows` rows from `y` surely equal as many before them. */
+    bool (*repeats)(void *user, uint32_t y, uint32_t rows);
+} tl_png_source;
+
+/* The bytes do not depend on the number of workers. */
+bool tl_png_write(tl_context *ctx, const tl_png_source *source, tl_output *out);
+/* Writes pixels that are already drawn. */
+bool tl_png_write_canvas(tl_context *ctx, const tl_canvas *canvas, tl_deflate_level level,
+                         tl_output *out);
+
+#endif

@@ -1,0 +1,76 @@
+/* Reading and writing maps in every format. */
+#ifndef TILELOOM_FORMATS_H
+#define TILELOOM_FORMATS_H
+
+#include <tileloom/bake.h>
+
+TL_BEGIN_API
+
+typedef struct {
+    const char *format;     /* NULL: by the extension, and "tlm" for a pipe */
+    bool lossy;             /* drop, with a warning, what a map cannot hold */
+    bool edits;             /* these are hand edits, which may erase cells */
+    uint32_t width, height; /* for "raw" */
+    const char *level;      /* for "ldtk" */
+    /* For "tlm": read and check only these rows, and the one above and below. No other cell may
+     * then be used. Other formats read everything. */
+    const tl_rect *rows;
+    bool skip_objects; /* the caller needs none, so a reader may leave them out */
+} tl_read_options;
+
+/* Reads a map from a path, or from standard input for NULL or "-", for tl_map_free. `options`
+ * may be NULL, here and below. */
+tl_map *tl_map_load(tl_context *ctx, const char *path, const tl_read_options *options);
+
+/* The same from bytes, which are copied. `name` stands for the path. */
+tl_map *tl_map_parse(tl_context *ctx, const char *name, const void *bytes, size_t size,
+                     const tl_read_options *options);
+
+typedef struct {
+    const char *format; /* NULL: by the extension, and "tlm" for a pipe */
+    bool lossy;         /* drop, with a warning, what the format cannot hold */
+    unsigned layer;     /* for the one-layer formats: from 1, or 0 if the user chose none */
+
+    /* For the formats that show pictures. */
+    tl_tileset *tileset;
+    bool flatten;            /* one finished ground layer instead of transition layers */
+    const char *use_tileset; /* refer to this baked folder instead of writing pictures */
+    const char *encoding;    /* of Tiled's layers; NULL for the format's default */
+    bool edit_file;          /* write empty hand edits, with the map as a locked backdrop */
+} tl_write_options;
+
+/* Writes a map. Pictures that go with it are saved beside tl_output_path(out). */
+bool tl_map_write(tl_context *ctx, const tl_map *map, const tl_write_options *options,
+                  tl_output *out);
+
+/* The same, whole or not at all, to a path as for tl_output_open. */
+bool tl_map_save(tl_context *ctx, const tl_map *map, const tl_write_options *options,
+                 const char *path);
+
+typedef struct {
+    const char *name;
+    bool binary;        /* unfit for a terminal */
+    bool needs_tileset; /* to be written, unless the map carries pictures */
+} tl_format_info;
+
+/* The format in which `path` would be written, given tl_write_options.format. */
+bool tl_format_for_writing(tl_context *ctx, const char *format, const char *path,
+                           tl_format_info *info);
+
+/* Writes a map's size, layers, tile counts and objects, as text or JSON. `tileset`, which may be
+ * NULL, supplies the names of tiles. */
+void tl_map_describe(const tl_map *map, const tl_tileset *tileset, bool json, tl_output *out);
+
+typedef struct {
+    const char *format;  /* "tsx", "tsj", "godot3" or "godot4" */
+    const char *picture; /* the path of the picture from tl_bake_brush */
+    uint8_t low, high;
+    tl_bake_options options;
+} tl_brush_meta;
+
+/* Saves an editor's terrain metadata beside a brush, under the picture's name with the format's
+ * extension. */
+bool tl_brush_meta_save(tl_context *ctx, const tl_tileset *tileset, const tl_brush_meta *meta);
+
+TL_END_API
+#endif

@@ -1,0 +1,59 @@
+/* From a painting to a map. */
+#ifndef TILELOOM_TERRAIN_H
+#define TILELOOM_TERRAIN_H
+
+#include <tileloom/tileset.h>
+
+TL_BEGIN_API
+
+typedef struct tl_paint_rules tl_paint_rules;
+
+/* Reads the [AutoTerrain] sections of an INI file, for tl_paint_rules_free. `tileset` may be NULL
+ * if the rules use no names. */
+tl_paint_rules *tl_paint_rules_load(tl_context *ctx, const char *path, const tl_tileset *tileset);
+
+/* Accepts NULL. */
+void tl_paint_rules_free(tl_paint_rules *rules);
+
+typedef struct {
+    uint32_t width, height; /* in cells; 0 for one cell per pixel, or for the size of `onto` */
+    uint8_t fill;           /* the ground under transparent pixels */
+    tl_map *onto;           /* paint on this map instead of a new one; or NULL */
+} tl_paint_options;
+
+/* Turns the PNG at `path` (NULL or "-" for standard input) into a map. Returns `options->onto`,
+ * which a failure leaves partly painted, or else a new map for tl_map_free. */
+tl_map *tl_paint(tl_context *ctx, const char *path, const tl_paint_rules *rules,
+                 const tl_paint_options *options);
+
+/* Like tl_paint, from a picture in memory; `name` is for messages. */
+tl_map *tl_paint_image(tl_context *ctx, const char *name, const tl_image *painting,
+                       const tl_paint_rules *rules, const tl_paint_options *options);
+
+/* Makes a pale copy of a painting, for tl_image_free, with the pixels that no ground rule matches
+ * in magenta and framed. */
+bool tl_paint_mark_unmatched(tl_context *ctx, const tl_image *painting, const tl_paint_rules *rules,
+                             tl_image *marked);
+
+typedef struct {
+    tl_color color; /* opaque, or all 0 for the pixels with alpha below 128 */
+    uint32_t count;
+    uint32_t x, y; /* its first pixel */
+} tl_color_count;
+
+/* Lists a painting's colours, the commonest first, in an array for free(). */
+tl_color_count *tl_count_colors(tl_context *ctx, const tl_image *painting, size_t *count);
+
+typedef struct {
+    const char *const *textures; /* from the lowest terrain to the highest */
+    size_t texture_count;
+    const char *painting; /* or NULL, to have a first one drawn */
+    const char *folder;
+} tl_project_options;
+
+/* Writes a commented tileset.ini and a Makefile. If any file that it would write exists, it fails
+ * and writes none. */
+bool tl_project_start(tl_context *ctx, const tl_project_options *options);
+
+TL_END_API
+#endif

@@ -1,0 +1,105 @@
+/* Tilesets: a picture, a height and movement for each code. */
+#ifndef TILELOOM_TILESET_H
+#define TILELOOM_TILESET_H
+
+#include <tileloom/map.h>
+#include <tileloom/masks.h>
+
+TL_BEGIN_API
+
+/* Sides through which a cell can be entered. */
+enum { TL_TOP = 1, TL_BOTTOM = 2, TL_LEFT = 4, TL_RIGHT = 8, TL_ALL_SIDES = 15 };
+
+enum { TL_MAX_VARIANTS = 9 };
+
+typedef enum { TL_MERGED, TL_CLOCKWISE } tl_transitions;
+
+/* A picture file that a tileset names. */
+typedef struct {
+    const char *path;   /* NULL if there is none */
+    const char *origin; /* the file, and its line, that names it */
+    unsigned line;
+    bool cut; /* only the tile at x,y of it counts */
+    uint32_t x, y;
+    tl_image image; /* empty until it is loaded; padded to whole cells */
+} tl_picture;
+
+typedef struct tl_tile {
+    const char *name;
+    const char *origin; /* the file, and its line, that defines it */
+    unsigned line;
+    uint8_t layer; /* from 0, like tl_map.layers */
+    uint8_t code;
+    uint8_t walk;
+    int32_t height;
+
+    /* A picture of several cells is `columns * rows` tiles with consecutive codes. */
+    uint8_t first_code;
+    uint16_t columns, rows;
+
+    /* pictures[0] is the Image; variant v is pictures[v], with a chance of shares[v] percent.
+     * The tiles of one picture share them. */
+    unsigned variant_count;
+    tl_picture *pictures;
+    uint8_t shares[1 + TL_MAX_VARIANTS];
+
+    const tl_masks *masks; /* ground only; NULL only in a tileset with problems */
+    tl_picture atlas;      /* ground only: retouched frames */
+} tl_tile;
+
+typedef struct {
+    const char *path;     /* as given */
+    const char *ini_path; /* holds [TileMap], and may hold rules; NULL if made from a map */
+    bool is_folder;
+    uint32_t tile_width, tile_height;
+    unsigned layer_count;
+    const char *layer_names[TL_MAX_LAYERS];  /* may be empty */
+    tl_tile *tiles[TL_MAX_LAYERS][TL_CODES]; /* NULL where a code has none */
+    tl_transitions transitions;
+    bool diagonals;
+    uint32_t seed;
+    tl_masks **mask_sets; /* each distinct set */
+    size_t mask_set_count;
+
+    /* Private. */
+    tl_pool pool;
+    tl_buffer mask_store;
+} tl_tileset;
+
+/* Told of a fault in a tileset, so that loading can go on. Returning false stops it after all. */
+typedef struct {
+    bool (*report)(void *user, const tl_message *problem);
+    void *user;
+} tl_problem_sink;
+
+/* Reads an INI file or a folder, for tl_tileset_free. Pictures are checked for presence and size
+ * but not decoded. With `problems`, a fault that leaves the rest readable is reported there
+ * instead, and a tile whose picture is at fault stays, with a NULL path. */
+tl_tileset *tl_tileset_load(tl_context *ctx, const char *path, const tl_problem_sink *problems);
+
+/* Builds a tileset from the tile size and pictures that a map carries. All heights are 0. */
+tl_tileset *tl_tileset_from_map(tl_context *ctx, const tl_map *map,
+                                const tl_problem_sink *problems);
+
+/* Decodes every picture that is not decoded yet. Calls that draw decode what they need by
+ * themselves, which is why they take a tileset that is not const. With `problems`, a picture that
+ * cannot be decoded is reported there and its path set to NULL. */
+bool tl_tileset_decode(tl_context *ctx, tl_tileset *tileset, const tl_problem_sink *problems);
+
+/* Accepts NULL. */
+void tl_tileset_free(tl_tileset *tileset);
+
+/* The first tile of that name, ignoring ASCII case; or NULL. */
+const tl_tile *tl_tileset_find(const tl_tileset *tileset, const char *name);
+
+/* The sides through which a code's cell can be entered: all, for a code without a tile. */
+uint8_t tl_tileset_walk(const tl_tileset *tileset, unsigned layer, uint8_t code);
+
+/* Which of its pictures a tile shows at x,y: 0, or a variant. */
+unsigned tl_tile_variant(const tl_tileset *tileset, const tl_tile *tile, uint32_t x, uint32_t y);
+
+/* "merged", "clockwise", NULL-ended. */
+const char *const *tl_transition_names(void);
+
+TL_END_API
+#endif
