@@ -126,6 +126,7 @@ tl_hint tl_suggest(const char *word, const char *const *list)
         size_t used = strlen(hint.text);
         snprintf(hint.text + used, sizeof hint.text - used, "%s %s", i ? "," : "", list[i]);
     }
+    hint.near = nearest;
     if (nearest)
         snprintf(hint.text, sizeof hint.text, "did you mean %s?", nearest);
     return hint;

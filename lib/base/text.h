@@ -21,6 +21,7 @@ int tl_find_word(const char *word, const char *const *list);
 
 typedef struct {
     char text[320];
+    bool near;
 } tl_hint;
 /* "did you mean X?" if an entry of the NULL-ended list is near, else "use one of: …". */
 tl_hint tl_suggest(const char *word, const char *const *list);

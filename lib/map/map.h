@@ -32,6 +32,9 @@ tl_rect tl_map_around(const tl_map *map, tl_rect rect, uint32_t cells);
 bool tl_map_check_size(tl_context *ctx, tl_place place, int64_t width, int64_t height,
                        int64_t layers);
 
+/* A map without any layers yet. */
+tl_map *tl_map_frame(tl_context *ctx, const char *source, uint32_t width, uint32_t height);
+
 /* Records which line of a text file holds a row, and gives it back with the file's name. */
 bool tl_map_note_line(tl_context *ctx, tl_map *map, unsigned layer, uint32_t y, unsigned line);
 tl_place tl_map_place(const tl_map *map, unsigned layer, uint32_t y);

@@ -1,0 +1,148 @@
+/* A tool's life: signals, messages, progress and the exit status. */
+#include "options.h"
+#include <signal.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+static tl_context context;
+static volatile sig_atomic_t caught_signal;
+
+static void die_by(int number)
+{
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void on_signal(int number)
+{
+    caught_signal = number;
+    if (tl_interrupt(&context))
+        die_by(number);
+}
+
+static void catch_signals(void)
+{
+    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU};
+    for (size_t i = 0; i < TL_COUNT(fatal); i++) {
+        struct sigaction action;
+        if (!sigaction(fatal[i], NULL, &action) && action.sa_handler == SIG_IGN)
+            continue;
+        action = (struct sigaction){.sa_handler = on_signal};
+        sigaction(fatal[i], &action, NULL);
+    }
+    signal(SIGXFSZ, SIG_IGN); /* the write fails instead, and is cleaned up like any other */
+}
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static void clear_progress(cli *tool)
+{
+    if (tool->progress_shown)
+        fputs("\r\033[K", stderr);
+    tool->progress_shown = false;
+}
+
+static void show_progress(void *user, size_t done, size_t total)
+{
+    cli *tool = user;
+    double now = seconds_now();
+    if (done == total)
+        clear_progress(tool);
+    if (done == total || now - tool->started < 1 || now - tool->progress_at < 0.1)
+        return;
+    fprintf(stderr, "\r%s: %zu%%\033[K", tool->tool->name, done * 100 / total);
+    tool->progress_at = now;
+    tool->progress_shown = true;
+}
+
+static void print_message(cli *tool, const char *severity, const tl_message *message)
+{
+    char line[16] = "";
+    if (message->line)
+        snprintf(line, sizeof line, ":%u", message->line);
+    clear_progress(tool);
+    fprintf(stderr, "%s%s: %s: %s\n%s", *message->file ? message->file : tool->tool->name, line,
+            severity, message->text, message->detail);
+}
+
+static void print_warning(void *user, const tl_message *warning)
+{
+    print_message(user, "warning", warning);
+}
+
+static bool note_dependency(void *user, const char *path)
+{
+    cli *tool = user;
+    const char *copy = tl_pool_copy(tool->ctx, &tool->pool, path);
+    return copy && tl_buffer_add(tool->ctx, &tool->dependencies, &copy, sizeof copy);
+}
+
+static bool under_parallel_make(void)
+{
+    const char *flags = getenv("MAKEFLAGS");
+    const char *variables = flags ? strstr(flags, " -- ") : NULL;
+    const char *jobs = flags ? strstr(flags, "-j") : NULL;
+    if (!jobs || (variables && jobs > variables))
+        return false;
+    return jobs[2] != '1' || (jobs[3] && jobs[3] != ' ');
+}
+
+static bool print_about(cli *tool)
+{
+    static const char *const shells[] = {"bash", "zsh", NULL};
+    int shell = -1;
+    tl_output *out =
+        cli_choice(tool, "completion", shells, &shell) ? tl_output_open(tool->ctx, NULL) : NULL;
+    if (!out)
+        return false;
+    if (cli_text(tool, "help"))
+        cli_put_help(tool->tool, out);
+    else if (shell >= 0)
+        (shell ? cli_put_zsh_completion : cli_put_bash_completion)(tool->tool, out);
+    else
+        tl_printf(out, "%s (Tileloom) %s\n", tool->tool->name, TL_VERSION);
+    return tl_output_close(out, true);
+}
+
+static bool run(cli *tool)
+{
+    if (cli_text(tool, "help") || cli_text(tool, "version") || cli_text(tool, "completion"))
+        return print_about(tool);
+    int64_t jobs = under_parallel_make();
+    if (!cli_int(tool, "jobs", 1, TL_MAX_JOBS, &jobs) ||
+        !cli_requires(tool, "dep-target", "depfile"))
+        return false;
+    tool->quiet = cli_text(tool, "quiet");
+    context.jobs = (unsigned)jobs;
+    context.warn = tool->quiet ? NULL : print_warning;
+    context.progress = tool->quiet || !isatty(STDERR_FILENO) ? NULL : show_progress;
+    context.depend = cli_text(tool, "depfile") ? note_dependency : NULL;
+    return tool->tool->run(tool);
+}
+
+int cli_main(const cli_tool *tool, int argc, char **argv)
+{
+    static cli self;
+    self = (cli){.tool = tool, .ctx = &context, .started = seconds_now()};
+    context.user = &self;
+    catch_signals();
+    bool ok = cli_parse(&self, argc, argv) && run(&self);
+    tl_status status = context.error.status;
+    clear_progress(&self);
+    if (caught_signal)
+        die_by(caught_signal);
+    if (!ok && status != TL_INTERRUPTED)
+        print_message(&self, "error", &context.error);
+    tl_buffer_free(&self.given);
+    tl_buffer_free(&self.dependencies);
+    tl_pool_free(&self.pool);
+    if (ok)
+        return self.status;
+    return status >= TL_BAD_CALL ? 2 : 1;
+}

@@ -1,0 +1,152 @@
+/* Turning options into inputs and outputs. */
+#include "base/escape.h"
+#include "base/input.h"
+#include "base/path.h"
+#include "options.h"
+#include <unistd.h>
+
+static const char default_tileset[] = "tileset.ini";
+
+const char *cli_input(cli *tool, size_t index)
+{
+    if (index < tool->operand_count)
+        return tool->operands[index];
+    if (!isatty(STDIN_FILENO))
+        return "-";
+    (void)tl_bad_call(tool->ctx, "there is no input; name a file, pipe one in, or see --help");
+    return NULL;
+}
+
+bool cli_map_options(cli *tool, tl_read_options *options)
+{
+    options->format = cli_text(tool, "from");
+    options->level = cli_text(tool, "level");
+    options->lossy = cli_text(tool, "lossy");
+    return cli_size(tool, "size", TL_MAX_SIDE, &options->width, &options->height);
+}
+
+bool cli_has_tileset(const cli *tool, const tl_map *map)
+{
+    return cli_text(tool, "tileset") || (map && map->picture_count) ||
+           tl_path_exists(default_tileset);
+}
+
+tl_tileset *cli_load_tileset(cli *tool, const tl_map *map, const tl_problem_sink *problems)
+{
+    int transitions = -1;
+    const char *path = cli_text(tool, "tileset");
+    if (!cli_choice(tool, "transitions", tl_transition_names(), &transitions))
+        return NULL;
+    if (!cli_has_tileset(tool, map)) {
+        tl_set_error(tool->ctx, TL_CANNOT_OPEN, tl_in(default_tileset),
+                     "there is no tileset here; name one with -t, or start one with tl-init");
+        return NULL;
+    }
+    tl_tileset *tileset = !path && map && map->picture_count
+                              ? tl_tileset_from_map(tool->ctx, map, problems)
+                              : tl_tileset_load(tool->ctx, path ? path : default_tileset, problems);
+    if (tileset && transitions >= 0)
+        tileset->transitions = (tl_transitions)transitions;
+    return tileset;
+}
+
+bool cli_ground_code(cli *tool, const tl_tileset *tileset, const char *text, uint8_t *code)
+{
+    int64_t number = 0;
+    if (!tl_parse_int(text, 0, TL_CODES - 1, &number)) {
+        const tl_tile *tile = tileset ? tl_tileset_find(tileset, text) : NULL;
+        if (!tile || tile->layer)
+            return tl_bad_call(tool->ctx,
+                               "\"%s\" is no ground tile; give a code from 0 to 255, or a name "
+                               "from the tileset",
+                               text);
+        number = tile->code;
+    }
+    *code = (uint8_t)number;
+    return true;
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void put_dependencies(tl_output *out, const tl_buffer *list, const char *before,
+                             const char *after)
+{
+    const char *const *paths = list->data;
+    for (size_t i = 0; i < list->size / sizeof *paths; i++) {
+        if (i && !strcmp(paths[i], paths[i - 1]))
+            continue;
+        tl_puts(out, before);
+        tl_put_make_name(out, paths[i]);
+        tl_puts(out, after);
+    }
+}
+
+bool cli_write_depfile(cli *tool, const char *target)
+{
+    const char *path = cli_text(tool, "depfile");
+    if (!path)
+        return true;
+    if (cli_text(tool, "dep-target"))
+        target = cli_text(tool, "dep-target");
+    if (tl_is_stdio(target))
+        return tl_bad_call(tool->ctx, "--depfile needs a target; give -o or --dep-target");
+    tl_output *out = tl_output_open(tool->ctx, path);
+    if (!out)
+        return false;
+    tl_buffer *list = &tool->dependencies;
+    if (list->size)
+        qsort(list->data, list->size / sizeof(char *), sizeof(char *), compare_paths);
+    tl_put_make_name(out, target);
+    tl_puts(out, ":");
+    put_dependencies(out, list, " \\\n  ", "");
+    tl_puts(out, "\n");
+    put_dependencies(out, list, "", ":\n"); /* so that make survives a deleted input */
+    return tl_output_close(out, true);
+}
+
+tl_output *cli_open_output(cli *tool, bool binary)
+{
+    const char *path = cli_text(tool, "output");
+    if (binary && tl_is_stdio(path) && isatty(STDOUT_FILENO)) {
+        (void)tl_bad_call(tool->ctx, "binary output would garble the terminal; give -o FILE, or "
+                                     "pipe it");
+        return NULL;
+    }
+    if (tl_is_stdio(path) && cli_text(tool, "depfile") && !cli_text(tool, "dep-target") &&
+        !cli_write_depfile(tool, path))
+        return NULL;
+    return tl_output_open(tool->ctx, path);
+}
+
+bool cli_close_output(cli *tool, tl_output *out, bool ok)
+{
+    return tl_output_close(out, ok && tl_output_ok(out) &&
+                                    cli_write_depfile(tool, cli_text(tool, "output")));
+}
+
+bool cli_save_map(cli *tool, const tl_map *map, tl_tileset *tileset)
+{
+    int64_t layer = 0;
+    tl_format_info format;
+    if (!cli_int(tool, "layer", 1, TL_MAX_LAYERS, &layer) ||
+        !tl_format_for_writing(tool->ctx, cli_text(tool, "to"), cli_text(tool, "output"), &format))
+        return false;
+    tl_tileset *loaded = NULL;
+    if (!tileset && format.needs_tileset && !(tileset = loaded = cli_load_tileset(tool, map, NULL)))
+        return false;
+    tl_write_options options = {.format = format.name,
+                                .lossy = cli_text(tool, "lossy"),
+                                .layer = (unsigned)layer,
+                                .tileset = tileset,
+                                .flatten = cli_text(tool, "flatten"),
+                                .use_tileset = cli_text(tool, "use-tileset"),
+                                .encoding = cli_text(tool, "encoding"),
+                                .edit_file = cli_text(tool, "edit-file")};
+    tl_output *out = cli_open_output(tool, format.binary);
+    bool ok = out && cli_close_output(tool, out, tl_map_write(tool->ctx, map, &options, out));
+    tl_tileset_free(loaded);
+    return ok;
+}

@@ -1,0 +1,51 @@
+/* Questions about many cells at once. */
+#include "map/map.h"
+
+tl_rect tl_map_around(const tl_map *map, tl_rect rect, uint32_t cells)
+{
+    uint32_t right = (uint32_t)TL_MIN((uint64_t)rect.x + rect.width + cells, map->width);
+    uint32_t bottom = (uint32_t)TL_MIN((uint64_t)rect.y + rect.height + cells, map->height);
+    uint32_t left = TL_MIN(rect.x - TL_MIN(rect.x, cells), right);
+    uint32_t top = TL_MIN(rect.y - TL_MIN(rect.y, cells), bottom);
+    return (tl_rect){left, top, right - left, bottom - top};
+}
+
+/* Maps are mostly a few codes, so blocks made only of the commonest two are passed over whole. */
+TL_VECTORIZED static void mark_codes(const uint8_t *cells, size_t count, bool *used)
+{
+    enum { BLOCK = 64 };
+    uint8_t first = cells[0];
+    uint8_t recent = first;
+    size_t i = 0;
+    used[first] = true;
+    for (; i + BLOCK <= count; i += BLOCK) {
+        uint8_t other = 0;
+        for (size_t k = 0; k < BLOCK; k++)
+            other |= (uint8_t)((cells[i + k] != first) & (cells[i + k] != recent));
+        if (!other)
+            continue;
+        for (size_t k = 0; k < BLOCK; k++)
+            used[cells[i + k]] = true;
+        recent = cells[i + BLOCK - 1];
+    }
+    for (; i < count; i++)
+        used[cells[i]] = true;
+}
+
+void tl_map_find_codes(const tl_map *map, unsigned layer, tl_rect rect, tl_code_set *codes)
+{
+    for (uint32_t y = rect.y; rect.width && y < rect.y + rect.height; y++)
+        mark_codes(tl_map_row(map, layer, y) + rect.x, rect.width, codes->used[layer]);
+}
+
+size_t tl_count_set(const uint8_t *bytes, size_t count)
+{
+    size_t total = 0;
+    for (size_t done = 0; done < count; done += 240) {
+        uint8_t part = 0;
+        for (size_t i = done; i < TL_MIN(count, done + 240); i++)
+            part = (uint8_t)(part + (bytes[i] != 0));
+        total += part;
+    }
+    return total;
+}
