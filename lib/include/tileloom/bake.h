@@ -19,10 +19,6 @@ typedef struct {
 /* "sheet", "strip", "blob47", "corner16", NULL-ended. */
 const char *const *tl_layout_names(void);
 
-/* Builds a tileset whose only tile, code 1, is the picture at `path`, for tl_bake_atlas. `masks`
- * is as for tl_masks_load. */
-tl_tileset *tl_tileset_from_picture(tl_context *ctx, const char *path, const char *masks);
-
 /* Draws the sheet or strip of the ground tile `code`, for tl_image_free. */
 bool tl_bake_atlas(tl_context *ctx, tl_tileset *tileset, uint8_t code,
                    const tl_bake_options *options, tl_image *atlas);

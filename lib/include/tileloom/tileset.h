@@ -21,7 +21,7 @@ typedef struct {
     unsigned line;
     bool cut; /* only the tile at x,y of it counts */
     uint32_t x, y;
-    tl_image image; /* empty until it is loaded; padded to whole cells */
+    tl_image image; /* empty until it is decoded; then its cells, one below the other */
 } tl_picture;
 
 typedef struct tl_tile {
@@ -80,6 +80,10 @@ tl_tileset *tl_tileset_load(tl_context *ctx, const char *path, const tl_problem_
 /* Builds a tileset from the tile size and pictures that a map carries. All heights are 0. */
 tl_tileset *tl_tileset_from_map(tl_context *ctx, const tl_map *map,
                                 const tl_problem_sink *problems);
+
+/* Builds a tileset whose only tile, code 1, is the picture at `path`, for tl_bake_atlas. `masks`
+ * is as for tl_masks_load. */
+tl_tileset *tl_tileset_from_picture(tl_context *ctx, const char *path, const char *masks);
 
 /* Decodes every picture that is not decoded yet. Calls that draw decode what they need by
  * themselves, which is why they take a tileset that is not const. With `problems`, a picture that

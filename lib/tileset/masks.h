@@ -1,0 +1,10 @@
+#ifndef TL_MASKS_INTERNAL_H
+#define TL_MASKS_INTERNAL_H
+
+#include "image/pixels.h"
+#include <tileloom/masks.h>
+
+/* Sixteen empty masks. */
+tl_masks *tl_masks_new(tl_context *ctx, const char *source, uint32_t width, uint32_t height);
+
+#endif
