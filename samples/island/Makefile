@@ -1,0 +1,33 @@
+# make         turn painting.png into a map, a cache, atlases and a preview
+# make page    write a page on which to explore the island
+# make check   look for mistakes in the tileset and the map
+
+OUT ?= build
+
+.PHONY: all page check clean
+
+all: $(OUT)/island.tlm $(OUT)/island.tlc $(OUT)/atlases/tileset.json $(OUT)/preview.png
+
+page: $(OUT)/island.html
+
+# Each tool lists the pictures that it read in a .d file, so editing one remakes what it affects.
+$(OUT)/island.tlm: painting.png tileset.ini
+	tl-terrain painting.png -t tileset.ini -o $@ --depfile $@.d
+
+$(OUT)/island.tlc: $(OUT)/island.tlm tileset.ini
+	tl-cache $< -t tileset.ini -o $@ --depfile $@.d
+
+$(OUT)/atlases/tileset.json: tileset.ini
+	tl-bake -t tileset.ini -o $(@D) --depfile $(OUT)/atlases.d --dep-target $@
+
+$(OUT)/preview.png $(OUT)/island.html: $(OUT)/island.tlm tileset.ini
+	tl-render $< -t tileset.ini -o $@ --depfile $@.d
+
+check: all
+	@tl-validate $(OUT)/island.tlm -t tileset.ini --cache $(OUT)/island.tlc \
+		--atlases $(OUT)/atlases --strict
+
+clean:
+	rm -rf $(OUT)/island.* $(OUT)/preview.* $(OUT)/atlases $(OUT)/atlases.d
+
+-include $(wildcard $(OUT)/*.d)

@@ -1,0 +1,1 @@
+"""The parts of scripts/make-art. Each has pictures(), which gives its pictures by name."""

@@ -1,0 +1,63 @@
+"""Ground textures. Marks stay clear of the border or wrap around it, so all tile seamlessly."""
+
+from . import palette
+from .palette import Ramp
+from .picture import TILE, Picture, chance
+
+Mark = tuple[int, int, str]
+
+
+def texture(colors: Ramp, base: int, marks: list[Mark], grain: float = 0) -> Picture:
+    """One colour of the ramp, flecked with the two beside it, under stamped marks."""
+    tile = Picture(TILE, TILE, colors[base])
+    for x, y in tile.points():
+        roll = chance(x, y, len(marks), colors[base][0])
+        if roll < grain:
+            tile.put(x, y, colors[base + (1 if roll < grain / 2 else -1)])
+    for x, y, rows in marks:
+        tile.stamp(x, y, rows, palette.inks(colors))
+    return tile
+
+
+def sea() -> dict[str, Picture]:
+    deep, water = palette.DEEP, palette.WATER
+    return {
+        "deep": texture(deep, 1, [(1, 3, "0...0 .000."), (9, 11, ".22. 2..2")]),
+        "variants/deep-calm": texture(deep, 1, [(6, 7, "000")]),
+        "variants/deep-wave": texture(deep, 1, [(3, 6, "...33..... .232.23.22 2..000.2..")]),
+        "water": texture(water, 1, [(1, 2, ".222. 2...2"), (8, 10, "0...0 .000."), (11, 5, "22")]),
+        "variants/water-calm": texture(water, 1, [(3, 11, "222"), (9, 4, "000")]),
+        "variants/water-glint": texture(water, 1, [(4, 6, "..33.... 232.2322 ..000...")]),
+    }
+
+
+def lowland() -> dict[str, Picture]:
+    sand, grass, woods = palette.SAND, palette.GRASS, palette.WOODS
+    tuft, tall = "1.1 .1.", "..4.. 3.3.4 13131 .111."
+    furrow = ".3..3...3..3..3. 323.23.323.2.323 2223222222322222 1211212112121121 0100010010001001"
+    return {
+        "sand": texture(sand, 2, [(2, 4, ".33. 1..1")], 0.07),
+        "variants/sand-ripples": texture(sand, 2, [(2, 3, ".333.. 1...11"), (7, 10, ".33. 1..11")]),
+        "variants/sand-pebbles": texture(sand, 2, [(4, 9, "33. 110 .0."), (10, 5, "3 0")], 0.05),
+        "grass": texture(grass, 2, [(2, 3, tuft), (10, 10, tuft), (11, 3, "3 3"), (4, 12, "3")]),
+        "variants/grass-short": texture(grass, 2, [(6, 6, "3.3 .3."), (12, 13, "1")], 0.03),
+        "variants/grass-tall": texture(grass, 2, [(2, 8, tall), (9, 3, tall)]),
+        "woods": texture(woods, 2, [(1, 2, tuft), (9, 6, "3.3 131"), (4, 11, tuft)], 0.1),
+        "road": texture(palette.DIRT, 2, [(3, 3, "33 11"), (10, 11, "3 0")], 0.12),
+        "wheat": texture(palette.WHEAT, 2, [(0, 0, furrow), (0, 5, furrow), (0, 11, furrow)]),
+    }
+
+
+def highland() -> dict[str, Picture]:
+    rock, snow = palette.ROCK, palette.SNOW
+    return {
+        "rock": texture(rock, 4, [(1, 3, ".55. 3..3 .33."), (9, 10, "55... 3355. ..333")], 0.06),
+        "variants/rock-bare": texture(rock, 4, [(7, 5, "55 33")], 0.05),
+        "variants/rock-crack": texture(rock, 4, [(4, 5, "32..... .5223.. ..5.223 ...2.55 ...3")]),
+        "snow": texture(snow, 3, [(2, 4, ".444. 2...2"), (9, 11, "44.. 2222")]),
+        "variants/snow-drift": texture(snow, 3, [(3, 6, "..4444... 44222244. 22.11.222")]),
+    }
+
+
+def pictures() -> dict[str, Picture]:
+    return sea() | lowland() | highland()
