@@ -1,6 +1,7 @@
 /* The page's JSON: sizes, names, objects, findings and the first view. */
 #include "base/escape.h"
 #include "base/json.h"
+#include "base/path.h"
 #include "render/page.h"
 
 /* Starts an item of a list, of which `*count` have gone before. */
@@ -207,8 +208,7 @@ bool tl_page_facts(tl_context *ctx, const tl_map *map, const tl_tileset *tileset
                    const tl_code_set *codes, const tl_render_options *options, const char *findings,
                    tl_output *out)
 {
-    const char *slash = strrchr(map->source, '/');
-    put_text_member(out, "{\"name\":", slash ? slash + 1 : map->source);
+    put_text_member(out, "{\"name\":", tl_path_name(map->source));
     tl_printf(out, ",\"width\":%u,\"height\":%u,\"tileWidth\":%u,\"tileHeight\":%u", map->width,
               map->height, tileset->tile_width, tileset->tile_height);
     tl_printf(out, ",\"bandCells\":%d", TL_PAGE_BAND_CELLS);

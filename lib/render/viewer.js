@@ -3,6 +3,7 @@
 
 const MOST_ZOOM = 64;
 const ZOOM_STEP = Math.SQRT2;
+const CLOSE_CELL_SIZE = 32;
 const KEY_STEP = 80;
 const URL_DELAY = 150; // browsers refuse to change the URL on every frame
 
@@ -44,7 +45,8 @@ class Viewer {
         this.switches.shown = new Set(list("show", start.shown));
         this.switches.transitions = Boolean(number("transitions", start.transitions));
         const first = this.viewOf(start.region);
-        this.moveTo(number("x", first.x), number("y", first.y), number("z", start.zoom || first.zoom));
+        const zoom = number("z", start.zoom || first.zoom);
+        this.moveTo(number("x", first.x), number("y", first.y), zoom);
         this.switched();
     }
 
@@ -93,7 +95,8 @@ class Viewer {
 
     jumpTo(place) {
         this.overlay.selected = place;
-        this.moveTo(place.x + 0.5, place.y + 0.5, Math.max(this.view.zoom, 32 / this.world.tileWidth));
+        const zoom = Math.max(this.view.zoom, CLOSE_CELL_SIZE / this.world.tileWidth);
+        this.moveTo(place.x + 0.5, place.y + 0.5, zoom);
         this.panel.describe(place);
     }
 
@@ -137,7 +140,8 @@ class Viewer {
         // One pointer drags; two also pinch.
         const grip = () => {
             const [a, b = a] = pressed.values();
-            return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, span: Math.hypot(a.x - b.x, a.y - b.y) };
+            const span = Math.hypot(a.x - b.x, a.y - b.y);
+            return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, span };
         };
         const describe = event => {
             const { x, y } = this.placeAt(pointOf(event));

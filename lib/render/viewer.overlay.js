@@ -160,11 +160,11 @@ class Overlay {
         const { context } = this, { density, cellWidth, cellHeight } = this.frame;
         const width = Math.max(cellWidth, leastSize * density);
         const height = Math.max(cellHeight, leastSize * density);
+        const left = this.screenX(x + 0.5) - width / 2, top = this.screenY(y + 0.5) - height / 2;
         for (const [style, thickness] of [["#000", 4], [color, 2]]) {
             context.strokeStyle = style;
             context.lineWidth = thickness * density;
-            context.strokeRect(
-                this.screenX(x + 0.5) - width / 2, this.screenY(y + 0.5) - height / 2, width, height);
+            context.strokeRect(left, top, width, height);
         }
     }
 

@@ -61,7 +61,8 @@ class Panel {
         this.world.layers.forEach(({ name }, layer) => add(
             "layers", name || `layer ${layer + 1}`, () => !switches.hidden.has(layer),
             on => switches.hidden[on ? "delete" : "add"](layer)));
-        add("layers", "transitions", () => switches.transitions, on => { switches.transitions = on; });
+        add("layers", "transitions", () => switches.transitions,
+            on => { switches.transitions = on; });
         for (const name of this.world.overlays) {
             add("overlays", name, () => switches.shown.has(name),
                 on => switches.shown[on ? "add" : "delete"](name));
@@ -89,9 +90,9 @@ class Panel {
         if (!findings.length) byId("finding-section").append(element("p", "dim", "None"));
         for (const { rule, severity, file, message, count, cells } of findings) {
             const tone = severity === "error" ? "error" : "warning";
-            byId("findings").append(this.entry(
-                cells, element("span", tone, `${severity}: ${rule}${count > 1 ? ` × ${count}` : ""}`),
-                message, element("span", "dim", baseName(file))));
+            const title = `${severity}: ${rule}${count > 1 ? ` × ${count}` : ""}`;
+            byId("findings").append(this.entry(cells, element("span", tone, title), message,
+                element("span", "dim", baseName(file))));
         }
     }
 
@@ -122,18 +123,18 @@ class Panel {
         const title = (layer, code) => `${world.layers[layer].tiles[code].name} (${code})`;
         world.layers.forEach(({ name }, layer) => {
             const tile = world.tile(look, layer), variant = world.variant(look, layer);
-            if (tile) {
-                rows.push([name || `layer ${layer + 1}`, title(layer, world.code(look, layer)) +
-                    (variant ? `, variant ${variant}` : "") + (layer ? "" : `, height ${tile.height}`)]);
-            } else if (!layer) {
-                rows.push([name || "layer 1", "empty"]);
-            }
+            if (layer && !tile) return;
+            const facts = [tile ? title(layer, world.code(look, layer)) : "empty"];
+            if (variant) facts.push(`variant ${variant}`);
+            if (!layer) facts.push(`height ${tile?.height ?? 0}`);
+            rows.push([name || `layer ${layer + 1}`, facts.join(", ")]);
             if (layer) return;
             world.eachOverlay(look, (terrain, frame) => rows.push(
                 ["stack", `${title(0, terrain)} ${world.frameNames[frame]}, frame ${frame}`]));
         });
         const closed = Object.keys(SIDES).filter(side => !(world.sides(look) & SIDES[side]));
-        if (closed.length) rows.push(["closed", closed.length === 4 ? "all sides" : closed.join(", ")]);
+        if (closed.length)
+            rows.push(["closed", closed.length === 4 ? "all sides" : closed.join(", ")]);
         return rows;
     }
 }
