@@ -68,6 +68,8 @@ const char *cli_input(cli *tool, size_t index);
 
 /* Fills in what cli_read_options say. */
 bool cli_map_options(cli *tool, tl_read_options *options);
+/* Loads the first operand, with those options added. */
+tl_map *cli_load_map(cli *tool, tl_read_options *options);
 /* Loads -t if it was given; else the pictures that `map`, which may be NULL, carries; else
  * tileset.ini. Applies --transitions. */
 tl_tileset *cli_load_tileset(cli *tool, const tl_map *map, const tl_problem_sink *problems);
@@ -79,7 +81,9 @@ bool cli_ground_code(cli *tool, const tl_tileset *tileset, const char *text, uin
 /* Writes --depfile, if given, for `target`. Call it when all input is read and before the output
  * is complete, so that make never trusts an output whose dependencies were not recorded. */
 bool cli_write_depfile(cli *tool, const char *target);
-/* Opens -o or standard output. Refuses binary output to a terminal. */
+/* Fails if `path` means standard output, and that is a terminal. */
+bool cli_fit_for_binary(cli *tool, const char *path);
+/* Opens -o or standard output. */
 tl_output *cli_open_output(cli *tool, bool binary);
 /* Writes the depfile if `ok`, then closes an output from cli_open_output. */
 bool cli_close_output(cli *tool, tl_output *out, bool ok);

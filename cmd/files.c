@@ -25,6 +25,12 @@ bool cli_map_options(cli *tool, tl_read_options *options)
     return cli_size(tool, "size", TL_MAX_SIDE, &options->width, &options->height);
 }
 
+tl_map *cli_load_map(cli *tool, tl_read_options *options)
+{
+    const char *path = cli_map_options(tool, options) ? cli_input(tool, 0) : NULL;
+    return path ? tl_map_load(tool->ctx, path, options) : NULL;
+}
+
 bool cli_has_tileset(const cli *tool, const tl_map *map)
 {
     return cli_text(tool, "tileset") || (map && map->picture_count) ||
@@ -107,14 +113,18 @@ bool cli_write_depfile(cli *tool, const char *target)
     return tl_output_close(out, true);
 }
 
+bool cli_fit_for_binary(cli *tool, const char *path)
+{
+    return !tl_is_stdio(path) || !isatty(STDOUT_FILENO) ||
+           tl_bad_call(tool->ctx,
+                       "binary output would garble the terminal; give -o FILE, or pipe it");
+}
+
 tl_output *cli_open_output(cli *tool, bool binary)
 {
     const char *path = cli_text(tool, "output");
-    if (binary && tl_is_stdio(path) && isatty(STDOUT_FILENO)) {
-        (void)tl_bad_call(tool->ctx, "binary output would garble the terminal; give -o FILE, or "
-                                     "pipe it");
+    if (binary && !cli_fit_for_binary(tool, path))
         return NULL;
-    }
     if (tl_is_stdio(path) && cli_text(tool, "depfile") && !cli_text(tool, "dep-target") &&
         !cli_write_depfile(tool, path))
         return NULL;

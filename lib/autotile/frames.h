@@ -5,6 +5,9 @@
 #include "tileset/tileset.h"
 #include <tileloom/autotile.h>
 
+/* Decodes a ground tile that the caller chose by its code. */
+bool tl_need_ground_tile(tl_context *ctx, tl_tileset *tileset, uint8_t code);
+
 /* Draws any of a ground tile's 64 frames into one cell's worth of pixels. */
 void tl_draw_frame(const tl_tileset *tileset, const tl_tile *tile, unsigned frame, tl_color *to);
 

@@ -37,6 +37,9 @@ typedef struct {
     uint32_t first_variant[TL_MAX_LAYERS][TL_CODES];
 } tl_sheets;
 
+/* How many frames a ground tile's sheet or strip has. */
+unsigned tl_atlas_frame_count(const tl_tileset *tileset, const tl_tile *tile, tl_layout layout);
+
 /* Plans the TL_SHEET or TL_STRIP files of a tileset, in the pool. Nothing is decoded. */
 tl_sheets *tl_sheets_plan(tl_context *ctx, tl_pool *pool, const tl_tileset *tileset,
                           const tl_bake_options *options);

@@ -7,8 +7,9 @@ enum { ONE = 256 };
 
 typedef struct {
     const tl_mask_recipe *recipe;
-    int64_t last_x, last_y, shorter; /* the greatest distances, in pixels */
+    int64_t last_x, last_y; /* the greatest distances, in pixels */
     int64_t depth, softness, fillet;
+    int64_t limit; /* nothing is covered from here on */
 } shape;
 
 const char *const *tl_mask_style_names(void)
@@ -94,8 +95,8 @@ static int64_t reach_at(const shape *s, int64_t x, int64_t y)
 {
     int64_t reach = s->depth;
     if (s->recipe->style == TL_ROUGH) {
-        int64_t room = TL_MIN(s->depth, (s->shorter + 1) * ONE - s->depth);
-        int64_t coarse = s->shorter < 12 ? 3 : 4;
+        int64_t room = TL_MIN(s->depth, s->limit + ONE - s->depth);
+        int64_t coarse = TL_MIN(s->last_x, s->last_y) < 12 ? 3 : 4;
         reach += room * (4 * noise(s, x, y, coarse) + 3 * noise(s, x, y, 2 * coarse + 1)) / 8 / ONE;
     }
     return reach - ONE / 2; /* a pixel counts by its centre */
@@ -107,8 +108,8 @@ static uint8_t coverage(const shape *s, int64_t from_terrain, int64_t reach, uin
         {0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
     /* The ramp stays within the cell: full on the near border, and empty on the far one. */
     int64_t full = TL_MAX(reach - s->softness / 2, 0);
-    int64_t empty = TL_MIN(reach + s->softness / 2, s->shorter * ONE);
-    if (from_terrain >= s->shorter * ONE)
+    int64_t empty = TL_MIN(reach + s->softness / 2, s->limit);
+    if (from_terrain >= s->limit)
         return 0;
     if (from_terrain <= full)
         return 255;
@@ -123,12 +124,15 @@ static uint8_t coverage(const shape *s, int64_t from_terrain, int64_t reach, uin
 static shape plan_shape(const tl_mask_recipe *recipe)
 {
     int64_t side = TL_MIN(recipe->width, recipe->height);
-    const int64_t usual_softness[] = {side / 4, 0, 0, side / 2};
+    const int64_t usual_softness[] = {side / 4, 0, 0, side * 3 / 8};
     int64_t depth = recipe->depth >= 0 ? recipe->depth : TL_MAX((side * 5 + 8) / 16, 1);
     int64_t softness = recipe->softness >= 0 ? recipe->softness : usual_softness[recipe->style];
-    int64_t fillet = recipe->style == TL_SQUARE ? 0 : TL_MIN(2 * depth + 1, side - 1);
-    return (shape){recipe,      recipe->width - 1, recipe->height - 1, side - 1,
-                   depth * ONE, softness * ONE,    fillet * ONE};
+    /* Unless more is asked for, masks stay in their half of the cell, as corner brushes need. */
+    bool deep = (recipe->depth >= 0 || recipe->softness >= 0) && 2 * depth + softness > side;
+    int64_t limit = deep ? side - 1 : side / 2;
+    int64_t fillet = recipe->style == TL_SQUARE ? 0 : TL_MIN(2 * depth + 1, limit);
+    return (shape){recipe,         recipe->width - 1, recipe->height - 1, depth * ONE,
+                   softness * ONE, fillet * ONE,      limit * ONE};
 }
 
 tl_masks *tl_masks_make(tl_context *ctx, const tl_mask_recipe *recipe)

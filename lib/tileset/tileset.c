@@ -152,3 +152,11 @@ bool tl_tileset_reads(const tl_tileset *tileset, const char *path)
     }
     return reads;
 }
+
+bool tl_tileset_spare(tl_context *ctx, const tl_tileset *tileset, const char *path)
+{
+    return !path || !tl_tileset_reads(tileset, path) ||
+           tl_fail_as(
+               ctx, TL_CANNOT_WRITE, tl_in(path),
+               "the tileset reads this file, so it is not overwritten; write somewhere else");
+}

@@ -102,6 +102,9 @@ uint8_t tl_tileset_walk(const tl_tileset *tileset, unsigned layer, uint8_t code)
 /* Which of its pictures a tile shows at x,y: 0, or a variant. */
 unsigned tl_tile_variant(const tl_tileset *tileset, const tl_tile *tile, uint32_t x, uint32_t y);
 
+/* Fails if the tileset reads the file at `path`, which may be NULL. Ask before writing there. */
+bool tl_tileset_spare(tl_context *ctx, const tl_tileset *tileset, const char *path);
+
 /* "merged", "clockwise", NULL-ended. */
 const char *const *tl_transition_names(void);
 

@@ -1,0 +1,159 @@
+#include "autotile/stack.h"
+
+/* Every union of masks that the rule can give, ascending: frames 16 to 53. */
+static const uint16_t unions[TL_OVERLAY_FRAMES - TL_MASKS] = {
+    0x0005, 0x000A, 0x0014, 0x0018, 0x0022, 0x0024, 0x0030, 0x0034, 0x0041, 0x0048,
+    0x0050, 0x0058, 0x0060, 0x0070, 0x0081, 0x0082, 0x0090, 0x00A0, 0x00A2, 0x00B0,
+    0x00C0, 0x00C1, 0x00D0, 0x00E0, 0x00F0, 0x0180, 0x0240, 0x0300, 0x0420, 0x0500,
+    0x0810, 0x0A00, 0x0C00, 0x0F00, 0x1080, 0x2040, 0x4020, 0x8010};
+
+/* Directions count clockwise from N, so sides are even. A corner's masks are TL_NE, TL_NEI or
+ * TL_NED plus this, by direction / 2. */
+static const unsigned corner_offset[4] = {0, 2, 3, 1};
+
+uint16_t tl_frame_masks(unsigned frame)
+{
+    if (frame < TL_MASKS)
+        return (uint16_t)(1U << frame);
+    return frame < TL_OVERLAY_FRAMES ? unions[frame - TL_MASKS] : 0;
+}
+
+static unsigned frame_of(unsigned masks)
+{
+    if (!(masks & (masks - 1)))
+        return (unsigned)__builtin_ctz(masks);
+    unsigned below = 0;
+    for (size_t i = 0; i < TL_COUNT(unions); i++)
+        below += unions[i] < masks;
+    return TL_MASKS + below;
+}
+
+static inline uint8_t toward(uint64_t higher, unsigned direction)
+{
+    return (uint8_t)(higher >> direction % 8 * 8);
+}
+
+static unsigned inner_mask(const tl_autotile_rules *rules, uint64_t higher, unsigned corner)
+{
+    uint8_t terrain = toward(higher, corner + 1);
+    bool open_behind = !toward(higher, corner + 3) && !toward(higher, corner + 5);
+    bool flanked = toward(higher, corner + 2) == terrain && toward(higher, corner + 6) == terrain;
+    bool diagonal = rules->diagonals && open_behind && !flanked;
+    return (diagonal ? TL_NED : TL_NEI) + corner_offset[corner / 2];
+}
+
+static bool drawn_before(const tl_autotile_rules *rules, tl_overlay a, tl_overlay b)
+{
+    if (rules->height[a.terrain] != rules->height[b.terrain])
+        return rules->height[a.terrain] < rules->height[b.terrain];
+    return a.terrain != b.terrain ? a.terrain < b.terrain : a.frame < b.frame;
+}
+
+static void insert(const tl_autotile_rules *rules, tl_stack *stack, uint8_t terrain, unsigned frame)
+{
+    tl_overlay overlay = {terrain, (uint8_t)frame};
+    unsigned at = stack->count++;
+    for (; at && drawn_before(rules, overlay, stack->overlays[at - 1]); at--)
+        stack->overlays[at] = stack->overlays[at - 1];
+    stack->overlays[at] = overlay;
+}
+
+/* A bit for each direction in which `terrain` lies. */
+static inline unsigned directions_of(uint64_t higher, uint8_t terrain)
+{
+    const uint64_t low_bits = 0x7F7F7F7F7F7F7F7FU;
+    uint64_t others = higher ^ terrain * 0x0101010101010101U;
+    uint64_t equal = ~(((others & low_bits) + low_bits) | others | low_bits);
+    return (unsigned)((equal >> 7) * 0x0102040810204080U >> 56);
+}
+
+static void merge(const tl_autotile_rules *rules, uint64_t higher, tl_stack *stack)
+{
+    const unsigned sides = 0x55;
+    const unsigned corners = 0xAA;
+    for (unsigned left = ~directions_of(higher, 0) & 255; left;) {
+        uint8_t terrain = toward(higher, (unsigned)__builtin_ctz(left));
+        unsigned at = directions_of(higher, terrain);
+        unsigned before = at << 1;
+        unsigned after = at >> 1 | at << 7;
+        unsigned inner = before & after & corners;
+        unsigned outer = at & ~before & ~after & corners;
+        unsigned edges = at & sides & ~(inner << 1 | inner >> 1 | inner >> 7);
+        unsigned masks = 0;
+        for (unsigned i = 0; i < 4; i++)
+            masks |= (edges >> 2 * i & 1) << i | (outer >> (2 * i + 1) & 1)
+                                                     << (TL_NE + corner_offset[i]);
+        for (; inner; inner &= inner - 1)
+            masks |= 1U << inner_mask(rules, higher, (unsigned)__builtin_ctz(inner));
+        insert(rules, stack, terrain, frame_of(masks));
+        left &= ~at;
+    }
+}
+
+static bool hides_corner(const tl_autotile_rules *rules, uint8_t side, uint8_t corner)
+{
+    return side && (side == corner || rules->height[side] > rules->height[corner]);
+}
+
+static void go_clockwise(const tl_autotile_rules *rules, uint64_t higher, tl_stack *stack)
+{
+    for (unsigned i = 0; i < 4; i++) {
+        uint8_t side = toward(higher, 2 * i);
+        uint8_t corner = toward(higher, 2 * i + 1);
+        uint8_t next = toward(higher, 2 * i + 2);
+        if (side)
+            insert(rules, stack, side, next == side ? inner_mask(rules, higher, 2 * i + 1) : i);
+        if (corner && !hides_corner(rules, side, corner) && !hides_corner(rules, next, corner))
+            insert(rules, stack, corner, TL_NE + corner_offset[i]);
+    }
+}
+
+tl_stack tl_stack_of(const tl_autotile_rules *rules, uint64_t higher)
+{
+    tl_stack stack = {0};
+    if (rules->transitions == TL_CLOCKWISE)
+        go_clockwise(rules, higher, &stack);
+    else
+        merge(rules, higher, &stack);
+    return stack;
+}
+
+tl_autotile_rules tl_autotile_rules_of(const tl_tileset *tileset)
+{
+    tl_autotile_rules rules = {tileset->transitions, tileset->diagonals};
+    for (unsigned code = 0; code < TL_CODES; code++) {
+        rules.present[code] = tileset->tiles[0][code];
+        rules.height[code] = rules.present[code] ? tileset->tiles[0][code]->height : 0;
+    }
+    return rules;
+}
+
+tl_stack tl_stack_at(const tl_autotile_rules *rules, const uint8_t *ground, uint32_t width,
+                     uint32_t height, uint32_t x, uint32_t y)
+{
+    static const int8_t step[8] = {0, 1, 1, 1, 0, -1, -1, -1};
+    uint64_t higher = 0;
+    for (unsigned direction = 0; x < width && y < height && direction < 8; direction++) {
+        uint32_t near_x = x + (uint32_t)step[direction];
+        uint32_t near_y = y + (uint32_t)step[(direction + 6) % 8];
+        uint8_t code =
+            near_x < width && near_y < height ? ground[(size_t)near_y * width + near_x] : 0;
+        if (rules->present[code] &&
+            rules->height[code] > rules->height[ground[(size_t)y * width + x]])
+            higher |= (uint64_t)code << 8 * direction;
+    }
+    return tl_stack_of(rules, higher);
+}
+
+tl_rect tl_stacks_around(const tl_autotile_rules *rules, const uint8_t *ground, uint32_t width,
+                         uint32_t height, uint32_t x, uint32_t y, tl_stack stacks[9])
+{
+    if (x >= width || y >= height)
+        return (tl_rect){0};
+    tl_rect cells = {x - (x > 0), y - (y > 0), 1U + (x > 0) + (x + 1 < width),
+                     1U + (y > 0) + (y + 1 < height)};
+    for (uint32_t i = 0; i < cells.width * cells.height; i++)
+        stacks[i] = tl_stack_at(rules, ground, width, height, cells.x + i % cells.width,
+                                cells.y + i / cells.width);
+    return cells;
+}
