@@ -23,11 +23,15 @@ typedef struct {
     tl_buffer warned;
 } tl_writing;
 
+/* The write options that only some formats understand. */
+enum { TL_TAKES_LAYER = 1, TL_TAKES_PICTURES = 2, TL_TAKES_TILED = 4 };
+
 typedef struct {
     tl_format_info info;
     const char *extensions[3];
     bool (*read)(tl_reading *reading);  /* or NULL */
     bool (*write)(tl_writing *writing); /* or NULL */
+    unsigned takes;
 } tl_format;
 
 /* Report something that cannot be kept, as in "3 blocked cells cannot be stored in a Lyphia map".
@@ -38,5 +42,33 @@ bool tl_write_loss(tl_writing *writing, const char *format, ...) TL_PRINTF(2, 3)
 
 /* For csv, raw and c: the cells of the chosen layer. Warns of used layers that are passed over. */
 const uint8_t *tl_chosen_layer(tl_writing *writing);
+
+/* Refuses a size past the limits, or one whose cells cannot fit into `room` bytes of the file at
+ * `cell_bytes` each. Otherwise sets reading->map to an empty map. */
+bool tl_start_map(tl_reading *reading, tl_place place, int64_t width, int64_t height,
+                  int64_t layers, size_t cell_bytes, size_t room);
+
+bool tl_c_write(tl_writing *writing);
+bool tl_csv_read(tl_reading *reading);
+bool tl_csv_write(tl_writing *writing);
+bool tl_json_map_read(tl_reading *reading);
+bool tl_json_map_write(tl_writing *writing);
+bool tl_ldtk_read(tl_reading *reading);
+bool tl_lyphia_read(tl_reading *reading);
+bool tl_lyphia_write(tl_writing *writing);
+bool tl_raw_read(tl_reading *reading);
+bool tl_raw_write(tl_writing *writing);
+bool tl_text_read(tl_reading *reading);
+bool tl_text_write(tl_writing *writing);
+
+/* Which format a JSON file is in, going by its first telling key: "json", "tmj" or "ldtk". */
+const char *tl_json_dialect(const tl_input *input);
+
+/* The opening of a JSON map: its size and tile size, each followed by a comma. */
+void tl_put_json_sizes(tl_output *out, const tl_map *map);
+/* A property's value as in JSON. */
+void tl_put_json_value(tl_output *out, const tl_property *property);
+/* The member "objects" of a JSON map, without a line end after it. */
+void tl_put_json_objects(tl_output *out, const tl_map *map);
 
 #endif

@@ -1,0 +1,47 @@
+/* One layer as a C array. */
+#include "base/escape.h"
+#include "base/path.h"
+#include "formats/format.h"
+
+/* Keeps the array clear of keywords, reserved names and a leading digit. */
+static const char prefix[] = "map_";
+
+/* The output's name, with '_' for all but ASCII letters and digits. */
+static char *make_identifier(tl_writing *writing, char first_letter)
+{
+    const char *path = tl_output_path(writing->out);
+    const char *stem = path ? tl_path_stem(writing->ctx, &writing->pool, path) : "cells";
+    char *name = stem ? tl_pool_printf(writing->ctx, &writing->pool, "%s%s", prefix, stem) : NULL;
+    for (char *at = name; at && *at; at++) {
+        int letter = (*at | ' ') - 'a';
+        if (letter >= 0 && letter < 26)
+            *at = (char)(first_letter + letter);
+        else if (*at < '0' || *at > '9')
+            *at = '_';
+    }
+    return name;
+}
+
+bool tl_c_write(tl_writing *writing)
+{
+    const tl_map *map = writing->map;
+    tl_output *out = writing->out;
+    const char *lower = make_identifier(writing, 'a');
+    const char *upper = lower ? make_identifier(writing, 'A') : NULL;
+    if (!upper)
+        return false;
+    const uint8_t *cells = tl_chosen_layer(writing);
+    tl_printf(out, "/* Layer %u of a map, as [y][x]. Written by Tileloom. */\n",
+              TL_MAX(writing->options->layer, 1));
+    tl_printf(out, "#ifndef %s_INCLUDED\n#define %s_INCLUDED\n\n", upper, upper);
+    tl_printf(out, "#define %s_WIDTH %u\n#define %s_HEIGHT %u\n\n", upper, map->width, upper,
+              map->height);
+    tl_printf(out, "static const unsigned char %s[%s_HEIGHT][%s_WIDTH] = {\n", lower, upper, upper);
+    for (uint32_t y = 0; y < map->height; y++) {
+        tl_puts(out, "    {");
+        tl_put_codes(out, cells + (size_t)y * map->width, map->width);
+        tl_puts(out, "},\n");
+    }
+    tl_puts(out, "};\n\n#endif\n");
+    return true;
+}

@@ -1,0 +1,64 @@
+/* What the formats share. */
+#include "formats/format.h"
+
+/* Fails, or with `lossy` warns unless `format` is in the list of those already `warned` of. */
+static bool report_loss(tl_context *ctx, bool lossy, tl_buffer *warned, const char *format,
+                        const tl_message *loss)
+{
+    tl_place place = tl_at(loss->file, loss->line);
+    if (!lossy)
+        return tl_fail_as(ctx, TL_LOSSY, place, "%s; give --lossy to accept the loss", loss->text);
+    const char *const *formats = warned->data;
+    for (size_t i = 0; i < warned->size / sizeof *formats; i++)
+        if (formats[i] == format)
+            return true;
+    tl_warn(ctx, place, "%s", loss->text);
+    return tl_buffer_add(ctx, warned, &format, sizeof format);
+}
+
+bool tl_read_loss(tl_reading *reading, tl_place place, const char *format, ...)
+{
+    tl_message loss;
+    va_list args;
+    va_start(args, format);
+    tl_format_message(&loss, TL_LOSSY, place, format, args);
+    va_end(args);
+    return report_loss(reading->ctx, reading->options->lossy, &reading->warned, format, &loss);
+}
+
+bool tl_write_loss(tl_writing *writing, const char *format, ...)
+{
+    tl_message loss;
+    va_list args;
+    va_start(args, format);
+    tl_format_message(&loss, TL_LOSSY, tl_in(writing->map->source), format, args);
+    va_end(args);
+    return report_loss(writing->ctx, writing->options->lossy, &writing->warned, format, &loss);
+}
+
+const uint8_t *tl_chosen_layer(tl_writing *writing)
+{
+    const tl_map *map = writing->map;
+    if (writing->options->layer)
+        return map->layers[writing->options->layer - 1].cells;
+    for (unsigned layer = 1; layer < map->layer_count; layer++)
+        if (tl_count_set(map->layers[layer].cells, tl_map_area(map)))
+            tl_warn(writing->ctx, tl_in(map->source),
+                    "layer %u is used, but only layer 1 is written; choose one with --layer",
+                    layer + 1);
+    return map->layers[0].cells;
+}
+
+bool tl_start_map(tl_reading *reading, tl_place place, int64_t width, int64_t height,
+                  int64_t layers, size_t cell_bytes, size_t room)
+{
+    if (!tl_map_check_size(reading->ctx, place, width, height, layers))
+        return false;
+    if ((uint64_t)(width * height * layers) > room / cell_bytes)
+        return tl_fail(reading->ctx, place,
+                       "the file is too short for %lldx%lld cells in %lld layer%s; correct the "
+                       "size, or restore the file",
+                       (long long)width, (long long)height, (long long)layers, TL_PLURAL(layers));
+    reading->map = tl_map_new(reading->ctx, reading->input->name, width, height, layers);
+    return reading->map != NULL;
+}

@@ -1,0 +1,25 @@
+/* One layer as bare bytes. */
+#include "formats/format.h"
+
+bool tl_raw_read(tl_reading *reading)
+{
+    const tl_input *input = reading->input;
+    uint32_t width = reading->options->width;
+    uint32_t height = reading->options->height;
+    if (!width || !height)
+        return tl_bad_call(reading->ctx, "a raw map does not record its size; give --size WxH");
+    if ((uint64_t)width * height != input->size)
+        return tl_fail(reading->ctx, tl_in(input->name),
+                       "there are %zu bytes, but %ux%u cells take %llu; correct --size",
+                       input->size, width, height, (unsigned long long)width * height);
+    if (!tl_start_map(reading, tl_in(input->name), width, height, 1, 1, input->size))
+        return false;
+    memcpy(reading->map->layers[0].cells, input->bytes, input->size);
+    return true;
+}
+
+bool tl_raw_write(tl_writing *writing)
+{
+    tl_put(writing->out, tl_chosen_layer(writing), tl_map_area(writing->map));
+    return true;
+}
