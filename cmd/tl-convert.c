@@ -1,0 +1,95 @@
+/* tl-convert: a map in one format to another, with hand edits laid over it; or its summary. */
+#include "cli.h"
+
+static const cli_option own_options[] = {
+    {"overlay", 0, "FILE", "lay these hand edits over the map; may be repeated"},
+    {"edit-file", 0, NULL, "write empty hand edits for Tiled, with the map as a locked backdrop"},
+    {"info", 0, NULL, "print the size, layers, tile counts and objects instead of converting"},
+    {"format", 0, "text|json", "the form of --info (default: text)"},
+    {0}};
+
+static bool overlay_edits(cli *tool, tl_map *map, tl_read_options options)
+{
+    options.format = NULL; /* --from is about MAP */
+    options.edits = true;
+    options.width = map->width;
+    options.height = map->height;
+    const char *name;
+    const char *path;
+    for (size_t position = 0; cli_next_option(tool, &position, &name, &path);) {
+        if (strcmp(name, "overlay") != 0)
+            continue;
+        tl_map *edits = tl_map_load(tool->ctx, path, &options);
+        bool ok = edits && tl_map_overlay(tool->ctx, map, edits);
+        tl_map_free(edits);
+        if (!ok)
+            return false;
+    }
+    return true;
+}
+
+static bool describe(cli *tool, const tl_map *map, bool json)
+{
+    /* Only an explicit -t, so that the summary is the same from every folder. */
+    tl_tileset *tileset = NULL;
+    if (cli_text(tool, "tileset") && !(tileset = cli_load_tileset(tool, map, NULL)))
+        return false;
+    tl_output *out = cli_open_output(tool, false);
+    if (out)
+        tl_map_describe(map, tileset, json, out);
+    tl_tileset_free(tileset);
+    return out && cli_close_output(tool, out, true);
+}
+
+static bool check_call(cli *tool)
+{
+    tl_format_info format;
+    return cli_requires(tool, "format", "info") &&
+           cli_excludes(tool, "info", "to", "layer", "flatten", "use-tileset", "encoding",
+                        "edit-file", NULL) &&
+           (cli_text(tool, "info") || tl_format_for_writing(tool->ctx, cli_text(tool, "to"),
+                                                            cli_text(tool, "output"), &format));
+}
+
+static bool run(cli *tool)
+{
+    static const char *const forms[] = {"text", "json", NULL};
+    int form = 0;
+    tl_read_options options = {0};
+    if (!check_call(tool) || !cli_choice(tool, "format", forms, &form) ||
+        !cli_map_options(tool, &options))
+        return false;
+    const char *path = cli_input(tool, 0);
+    tl_map *map = path ? tl_map_load(tool->ctx, path, &options) : NULL;
+    bool ok = map && overlay_edits(tool, map, options) &&
+              (cli_text(tool, "info") ? describe(tool, map, form) : cli_save_map(tool, map, NULL));
+    tl_map_free(map);
+    return ok;
+}
+
+int main(int argc, char **argv)
+{
+    static const cli_option *const options[] = {cli_output_options,
+                                                cli_read_options,
+                                                cli_write_options,
+                                                own_options,
+                                                cli_tileset_options,
+                                                cli_transition_options,
+                                                NULL};
+    static const cli_tool tool = {
+        .name = "tl-convert",
+        .summary = "Converts a map between formats, lays hand edits over it, or describes it.\n"
+                   "Formats: tlm, json, csv, raw, c, lyphia, text, tmx, tmj, ldtk, godot.",
+        .usage = "[MAP] [--overlay EDITS]... [-o OUT] [options]\n"
+                 "[MAP] --edit-file -o EDITS.tmx [options]\n"
+                 "[MAP] --info [--format text|json]",
+        .examples = "tl-convert island.tlm -t tileset.ini -o island.tmx\n"
+                    "tl-convert island.tlm --to csv --layer 2\n"
+                    "tl-convert island.tlm --edit-file -o edits.tmx\n"
+                    "tl-convert island.tlm --overlay edits.tmx -o final.tlm\n"
+                    "tl-convert world.ldtk --level Cave --info",
+        .options = options,
+        .most_operands = 1,
+        .run = run};
+    return cli_main(&tool, argc, argv);
+}
