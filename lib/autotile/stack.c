@@ -131,11 +131,11 @@ tl_autotile_rules tl_autotile_rules_of(const tl_tileset *tileset)
 tl_stack tl_stack_at(const tl_autotile_rules *rules, const uint8_t *ground, uint32_t width,
                      uint32_t height, uint32_t x, uint32_t y)
 {
-    static const int8_t step[8] = {0, 1, 1, 1, 0, -1, -1, -1};
+    static const uint32_t step[8] = {1, 2, 2, 2, 1, 0, 0, 0};
     uint64_t higher = 0;
     for (unsigned direction = 0; x < width && y < height && direction < 8; direction++) {
-        uint32_t near_x = x + (uint32_t)step[direction];
-        uint32_t near_y = y + (uint32_t)step[(direction + 6) % 8];
+        uint32_t near_x = x + step[direction] - 1;
+        uint32_t near_y = y + step[(direction + 6) % 8] - 1;
         uint8_t code =
             near_x < width && near_y < height ? ground[(size_t)near_y * width + near_x] : 0;
         if (rules->present[code] &&

@@ -19,6 +19,21 @@ uint64_t tl_hash(const void *bytes, size_t size, uint64_t seed)
     return stir(stir(seed, word), 0);
 }
 
+void tl_fingerprint(const uint8_t *bytes, size_t size, uint64_t fingerprint[2])
+{
+    /* The lanes run side by side, and each word enters two of them. */
+    uint64_t lanes[8] = {size, 1, 2, 3, 4, 5, 6, 7};
+    for (uint64_t words[4]; size >= sizeof words; bytes += sizeof words, size -= sizeof words) {
+        memcpy(words, bytes, sizeof words);
+        for (size_t i = 0; i < 4; i++) {
+            lanes[i] = stir(lanes[i], words[i]);
+            lanes[4 + i] = stir(lanes[4 + i], __builtin_bswap64(words[i]));
+        }
+    }
+    for (size_t half = 0; half < 2; half++)
+        fingerprint[half] = tl_hash(bytes, size, tl_hash(lanes + 4 * half, sizeof lanes / 2, half));
+}
+
 static uint32_t *find_slot(const tl_intern *set, const void *key)
 {
     size_t mask = set->slot_count - 1;

@@ -25,5 +25,7 @@ static inline const void *tl_intern_key(const tl_intern *set, uint32_t number)
 
 /* For tables in memory only: it differs between machines. */
 uint64_t tl_hash(const void *bytes, size_t size, uint64_t seed);
+/* Likewise, but so long that different contents never share one in practice. */
+void tl_fingerprint(const uint8_t *bytes, size_t size, uint64_t fingerprint[2]);
 
 #endif

@@ -67,6 +67,25 @@ void tl_pack_pixels(uint8_t *to, const tl_color *from, size_t count, unsigned ch
         drop_alpha(to, from, count);
 }
 
+static inline void tint(uint8_t *at, unsigned channels, tl_color color)
+{
+    if (channels == 4 && at[3] != 255) {
+        tl_color *pixel = (tl_color *)at;
+        tl_pixel_set(pixel, blend_pixel(tl_pixel_get(&color), tl_pixel_get(pixel)));
+        return;
+    }
+    uint32_t rest = 255U - color.a;
+    at[0] = (uint8_t)tl_div255((uint32_t)color.r * color.a + at[0] * rest);
+    at[1] = (uint8_t)tl_div255((uint32_t)color.g * color.a + at[1] * rest);
+    at[2] = (uint8_t)tl_div255((uint32_t)color.b * color.a + at[2] * rest);
+}
+
+TL_VECTORIZED static void tint_rgb(uint8_t *restrict at, size_t count, tl_color color)
+{
+    for (size_t i = 0; i < count; i++)
+        tint(at + 3 * i, 3, color);
+}
+
 void tl_canvas_fill(const tl_canvas *canvas, int64_t x0, int64_t y0, int64_t x1, int64_t y1,
                     tl_color color)
 {
@@ -75,19 +94,29 @@ void tl_canvas_fill(const tl_canvas *canvas, int64_t x0, int64_t y0, int64_t x1,
     y0 = TL_MAX(y0, (int64_t)window->y);
     x1 = TL_MIN(x1, (int64_t)window->x + window->width);
     y1 = TL_MIN(y1, (int64_t)window->y + window->height);
-    uint32_t rest = 255U - color.a;
-    uint32_t own[3] = {(uint32_t)color.r * color.a, (uint32_t)color.g * color.a,
-                       (uint32_t)color.b * color.a};
+    unsigned channels = canvas->channels;
     for (int64_t y = y0; y < y1 && x0 < x1; y++) {
         uint8_t *at = tl_canvas_at(canvas, x0, y);
-        for (int64_t x = x0; x < x1; x++, at += canvas->channels) {
-            if (canvas->channels == 4 && at[3] != 255) {
-                tl_color *pixel = (tl_color *)at;
-                tl_pixel_set(pixel, blend_pixel(tl_pixel_get(&color), tl_pixel_get(pixel)));
-                continue;
-            }
-            for (unsigned c = 0; c < 3; c++)
-                at[c] = (uint8_t)tl_div255(own[c] + at[c] * rest);
+        if (channels == 3 && x1 - x0 >= 16) {
+            tint_rgb(at, (size_t)(x1 - x0), color);
+            continue;
         }
+        for (int64_t x = x0; x < x1; x++, at += channels)
+            tint(at, channels, color);
+    }
+}
+
+void tl_canvas_stamp(const tl_canvas *canvas, int64_t x, int64_t y, const uint8_t *coverage,
+                     uint32_t count, tl_color color)
+{
+    const tl_rect *window = &canvas->window;
+    if (y < window->y || y >= (int64_t)window->y + window->height)
+        return;
+    int64_t end = TL_MIN(x + count, (int64_t)window->x + window->width);
+    for (int64_t at = TL_MAX(x, (int64_t)window->x); at < end; at++) {
+        tl_color faded = color;
+        faded.a = (uint8_t)tl_div255((uint32_t)color.a * coverage[at - x]);
+        if (faded.a)
+            tint(tl_canvas_at(canvas, at, y), canvas->channels, faded);
     }
 }

@@ -69,5 +69,8 @@ static inline uint8_t *tl_canvas_at(const tl_canvas *canvas, int64_t x, int64_t 
 /* Blends a colour over x0 <= x < x1, y0 <= y < y1, as far as that is in the window. */
 void tl_canvas_fill(const tl_canvas *canvas, int64_t x0, int64_t y0, int64_t x1, int64_t y1,
                     tl_color color);
+/* Likewise along one row, with the colour's alpha times each coverage. */
+void tl_canvas_stamp(const tl_canvas *canvas, int64_t x, int64_t y, const uint8_t *coverage,
+                     uint32_t count, tl_color color);
 
 #endif

@@ -68,7 +68,7 @@ typedef struct {
 /* Writes folder/z/x/y.png: one tile at z = 0, doubling up to the natural size. The options'
  * scale and fit do not apply. */
 bool tl_render_pyramid(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
-                       const tl_render_options *options, const tl_pyramid_options *pyramid);
+                       const tl_render_options *options, const tl_pyramid_options *layout);
 
 /* Writes one self-contained, zoomable HTML page. `findings` is the path of a JSON report of the
  * validator, or NULL. The options' layers, transitions, background and overlays set the switches
@@ -76,7 +76,7 @@ bool tl_render_pyramid(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
 bool tl_render_page(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
                     const tl_render_options *options, const char *findings, tl_output *out);
 
-/* Streams a PNG of every terrain over the one below it, on a pattern of the hard cases. */
+/* Writes a PNG of every terrain over the one below it, on a pattern of the hard cases. */
 bool tl_render_contact_sheet(tl_context *ctx, tl_tileset *tileset, tl_output *out);
 
 TL_END_API

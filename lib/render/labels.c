@@ -1,0 +1,213 @@
+/* Objects' markers and names. */
+#include "render/scene.h"
+
+enum { OUTLINE = 2, LEAST_MARKER = 3 };
+
+typedef struct {
+    tl_glyph glyph; /* padded by OUTLINE on every side */
+    uint8_t *outline;
+} letter;
+
+typedef struct {
+    const tl_object *object;
+    int64_t x, top, bottom; /* of its cell, in the picture; x is the centre */
+    int64_t width;          /* of its label, or 0 */
+    size_t first, count;    /* in `text` */
+    tl_color colors[2];
+} placed;
+
+struct tl_labels {
+    tl_pool pool;
+    tl_intern characters;
+    tl_buffer letters; /* by a character's number */
+    tl_buffer text;    /* characters' numbers */
+    tl_buffer objects; /* from the top down */
+    int64_t reach;     /* nothing is drawn further than this above or below a cell's top */
+};
+
+void tl_labels_free(struct tl_labels *labels)
+{
+    if (!labels)
+        return;
+    tl_pool_free(&labels->pool);
+    tl_intern_free(&labels->characters);
+    tl_buffer_free(&labels->letters);
+    tl_buffer_free(&labels->text);
+    tl_buffer_free(&labels->objects);
+    free(labels);
+}
+
+static bool add_letter(tl_context *ctx, struct tl_labels *labels, tl_font *font, uint32_t character)
+{
+    static const uint8_t strength_by_square_distance[] = {255, 255, 255, 0, 150, 70, 0, 0, 0};
+    tl_glyph plain;
+    if (!font->glyph(ctx, font, character, &plain))
+        return false;
+    uint32_t width = plain.width + 2 * OUTLINE;
+    uint32_t height = plain.height + 2 * OUTLINE;
+    uint8_t *fill = tl_pool_alloc(ctx, &labels->pool, 2 * (size_t)width, height);
+    if (!fill)
+        return false;
+    letter made = {{width, height, plain.left - OUTLINE, plain.top + OUTLINE, plain.advance, fill},
+                   fill + (size_t)width * height};
+    for (size_t i = 0; i < (size_t)plain.width * plain.height; i++) {
+        size_t at = (i / plain.width + OUTLINE) * width + i % plain.width + OUTLINE;
+        fill[at] = plain.coverage[i];
+        for (int dy = -OUTLINE; dy <= OUTLINE; dy++) {
+            for (int dx = -OUTLINE; dx <= OUTLINE; dx++) {
+                uint8_t *near = made.outline + at + dy * (ptrdiff_t)width + dx;
+                uint32_t level =
+                    tl_div255((uint32_t)fill[at] * strength_by_square_distance[dx * dx + dy * dy]);
+                *near = (uint8_t)TL_MAX(*near, level);
+            }
+        }
+    }
+    return tl_buffer_add(ctx, &labels->letters, &made, sizeof made);
+}
+
+static bool lay_out_name(tl_context *ctx, const tl_scene *scene, placed *p)
+{
+    static const char *const color_names[] = {"top_color", "bottom_color"};
+    struct tl_labels *labels = scene->labels;
+    const char *text = p->object->name;
+    p->first = labels->text.size / sizeof(uint32_t);
+    for (const char *end = text + strlen(text); text < end; p->count++) {
+        uint32_t character = tl_next_character(&text, end);
+        uint32_t number = 0;
+        character = TL_MAX(character, ' ');
+        if (!tl_intern_add(ctx, &labels->characters, &character, &number) ||
+            (number == labels->letters.size / sizeof(letter) &&
+             !add_letter(ctx, labels, scene->options.font, character)) ||
+            !tl_buffer_add(ctx, &labels->text, &number, sizeof number))
+            return false;
+        p->width += ((letter *)labels->letters.data)[number].glyph.advance;
+    }
+    bool own_color = false;
+    for (size_t i = 0; i < 2; i++) {
+        const tl_property *own = tl_object_property(p->object, color_names[i]);
+        tl_color given = scene->options.label_colors[i];
+        p->colors[i] = own_color ? p->colors[0] : given.a ? given : (tl_color){255, 255, 255, 255};
+        own_color = own && tl_color_parse(own->text, &p->colors[i]);
+    }
+    return true;
+}
+
+static int compare_placed(const void *a, const void *b)
+{
+    const placed *first = a;
+    const placed *second = b;
+    if (first->top != second->top)
+        return first->top < second->top ? -1 : 1;
+    return first->object < second->object ? -1 : 1;
+}
+
+bool tl_labels_prepare(tl_context *ctx, tl_scene *scene)
+{
+    const tl_view *view = &scene->view;
+    const tl_map *map = scene->map;
+    struct tl_labels *labels = scene->labels = tl_alloc(ctx, 1, sizeof *labels);
+    if (!labels)
+        return false;
+    int64_t em = scene->options.show & TL_SHOW_LABELS ? scene->options.font->size : 0;
+    labels->characters.key_size = sizeof(uint32_t);
+    labels->reach = 3 * em + LEAST_MARKER + 2 + tl_axis_edge(&view->y, view->y.first + 1);
+    for (const tl_object *object = map->objects; object < map->objects + map->object_count;
+         object++) {
+        if ((uint32_t)object->x >= map->width || (uint32_t)object->y >= map->height)
+            continue;
+        placed p = {.object = object, .top = tl_axis_edge(&view->y, object->y)};
+        if (p.top < -labels->reach || p.top > view->y.size + labels->reach)
+            continue;
+        p.bottom = tl_axis_edge(&view->y, object->y + 1);
+        int64_t left = tl_axis_edge(&view->x, object->x);
+        p.x = left + (tl_axis_edge(&view->x, object->x + 1) - left) / 2;
+        int64_t widest = em * (int64_t)strlen(object->name) + labels->reach + p.x - left;
+        if (p.x < -widest || p.x > view->x.size + widest)
+            continue;
+        if ((em && !lay_out_name(ctx, scene, &p)) ||
+            !tl_buffer_add(ctx, &labels->objects, &p, sizeof p))
+            return false;
+    }
+    if (labels->objects.size)
+        qsort(labels->objects.data, labels->objects.size / sizeof(placed), sizeof(placed),
+              compare_placed);
+    return true;
+}
+
+static void draw_marker(const tl_canvas *canvas, const placed *p)
+{
+    static const char *const kinds[] = {"start", "trigger", "spawn", "item", "label", NULL};
+    static const tl_color colors[] = {{90, 200, 255, 255},  {70, 235, 90, 255},
+                                      {200, 110, 255, 255}, {255, 70, 60, 255},
+                                      {255, 215, 50, 255},  {255, 255, 255, 255}};
+    tl_color color = colors[tl_find_word(p->object->kind, kinds) + 1];
+    int64_t radius = TL_MAX((p->bottom - p->top) * 3 / 8, LEAST_MARKER);
+    int64_t centre = p->top + (p->bottom - p->top) / 2;
+    for (int64_t dy = -radius; dy <= radius; dy++) {
+        int64_t half = radius - llabs(dy);
+        tl_canvas_fill(canvas, p->x - half, centre + dy, p->x + half + 1, centre + dy + 1,
+                       (tl_color){0, 0, 0, 255});
+        tl_canvas_fill(canvas, p->x - half + 1, centre + dy, p->x + half, centre + dy + 1, color);
+    }
+}
+
+static tl_color gradient(const tl_color colors[2], int64_t above_baseline, int64_t height)
+{
+    uint32_t top = (uint32_t)(TL_MIN(TL_MAX(above_baseline, 0), height) * 255 / height);
+    tl_color mixed;
+    for (size_t c = 0; c < sizeof mixed; c++)
+        ((uint8_t *)&mixed)[c] = (uint8_t)tl_div255(((const uint8_t *)&colors[0])[c] * top +
+                                                    ((const uint8_t *)&colors[1])[c] * (255 - top));
+    return mixed;
+}
+
+static void draw_name(const tl_scene *scene, const tl_canvas *canvas, const placed *p, bool outline)
+{
+    const struct tl_labels *labels = scene->labels;
+    int64_t em = scene->options.font->size;
+    int64_t baseline = p->top - em / 4 - OUTLINE;
+    int64_t pen = p->x - p->width / 2;
+    for (size_t i = 0; i < p->count; i++) {
+        const letter *l = (const letter *)labels->letters.data +
+                          ((const uint32_t *)labels->text.data)[p->first + i];
+        int64_t top = baseline - l->glyph.top;
+        int64_t end =
+            TL_MIN(top + l->glyph.height, (int64_t)canvas->window.y + canvas->window.height);
+        for (int64_t y = TL_MAX(top, (int64_t)canvas->window.y); y < end; y++)
+            tl_canvas_stamp(canvas, pen + l->glyph.left, y,
+                            (outline ? l->outline : l->glyph.coverage) + (y - top) * l->glyph.width,
+                            l->glyph.width,
+                            outline ? (tl_color){0, 0, 0, 255}
+                                    : gradient(p->colors, baseline - 1 - y, TL_MAX(em * 2 / 3, 1)));
+        pen += l->glyph.advance;
+    }
+}
+
+void tl_labels_draw(const tl_scene *scene, const tl_canvas *canvas)
+{
+    const struct tl_labels *labels = scene->labels;
+    const placed *all = labels->objects.data;
+    size_t count = labels->objects.size / sizeof *all;
+    tl_rect window = canvas->window;
+    size_t first = 0;
+    for (size_t end = count; first < end;) {
+        size_t middle = (first + end) / 2;
+        if (all[middle].top < window.y - labels->reach)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (int names = 0; names < 2; names++) {
+        for (size_t i = first; i < count && all[i].top <= labels->reach + window.y + window.height;
+             i++) {
+            const placed *p = &all[i];
+            int64_t half = p->width / 2 + labels->reach;
+            if (p->x + half < window.x || p->x - half > (int64_t)window.x + window.width)
+                continue;
+            if (!names && scene->options.show & TL_SHOW_OBJECTS)
+                draw_marker(canvas, p);
+            for (int pass = 0; names && p->count && pass < 2; pass++)
+                draw_name(scene, canvas, p, !pass);
+        }
+    }
+}

@@ -1,0 +1,173 @@
+/* z/x/y tiles for map viewers. */
+#include "base/parallel.h"
+#include "image/png_write.h"
+#include "render/painter.h"
+#include <pthread.h>
+
+enum { KEPT_BYTES = 64 << 20, USUAL_TILE_SIZE = 256, LEAST_TILE_SIZE = 16, MOST_TILE_SIZE = 4096 };
+
+typedef struct {
+    const uint8_t *bytes;
+    size_t size;
+} encoded;
+
+typedef struct {
+    tl_scene scene;
+    tl_pyramid_options options;
+    unsigned workers;
+    uint8_t *pixels; /* a tile for each worker */
+
+    unsigned level;
+    uint32_t columns;
+    size_t first_tile; /* of this level, in this shard */
+    tl_painter *painters;
+
+    /* Files that are already encoded, by a 128-bit hash of their pixels. */
+    pthread_mutex_t lock;
+    tl_intern hashes;
+    tl_buffer files;
+    tl_pool pool;
+    size_t kept;
+} pyramid;
+
+/* Finds the file for a hash. If there is none and `*file` is one, keeps a copy of that. */
+static bool share_file(tl_context *ctx, pyramid *p, const uint64_t hash[2], encoded *file)
+{
+    uint32_t number = 0;
+    pthread_mutex_lock(&p->lock);
+    bool ok = tl_intern_add(ctx, &p->hashes, hash, &number);
+    while (ok && number >= p->files.size / sizeof *file)
+        ok = tl_buffer_add(ctx, &p->files, &(encoded){0}, sizeof *file);
+    encoded *known = ok ? (encoded *)p->files.data + number : NULL;
+    if (known && known->bytes) {
+        *file = *known;
+    } else if (known && file->bytes && p->kept + file->size <= KEPT_BYTES) {
+        const char *copy = tl_pool_text(ctx, &p->pool, (const char *)file->bytes, file->size);
+        *known = (encoded){(const uint8_t *)copy, file->size};
+        p->kept += file->size;
+        ok = copy;
+    }
+    pthread_mutex_unlock(&p->lock);
+    return ok;
+}
+
+static bool save_file(tl_context *ctx, const pyramid *p, size_t tile, encoded file)
+{
+    tl_pool pool = {0};
+    const char *path = tl_pool_printf(ctx, &pool, "%s/%u/%zu/%zu.png", p->options.folder, p->level,
+                                      tile % p->columns, tile / p->columns);
+    tl_output *out = path ? tl_output_open(ctx, path) : NULL;
+    tl_pool_free(&pool);
+    if (out)
+        tl_put(out, file.bytes, file.size);
+    return out && tl_output_close(out, true);
+}
+
+/* A tile that reaches past the map is transparent there, and so needs alpha. */
+static bool draw_tile(tl_context *ctx, pyramid *p, unsigned worker, size_t tile, tl_canvas *canvas)
+{
+    const tl_view *view = &p->scene.view;
+    uint32_t side = p->options.tile_size;
+    uint32_t x = (uint32_t)(tile % p->columns) * side;
+    uint32_t y = (uint32_t)(tile / p->columns) * side;
+    tl_rect shown = {x, y, TL_MIN(side, view->x.size - x), TL_MIN(side, view->y.size - y)};
+    unsigned channels = p->scene.channels;
+    *canvas = (tl_canvas){p->pixels + (size_t)worker * side * side * 4, (size_t)side * channels,
+                          channels, shown};
+    bool whole = shown.width == side && shown.height == side;
+    if (!whole)
+        memset(canvas->bytes, 0, side * canvas->stride);
+    if (!tl_painter_draw(ctx, &p->painters[worker], canvas))
+        return false;
+    for (size_t i = (size_t)side * side; !whole && channels == 3 && i--;) {
+        memmove(canvas->bytes + 4 * i, canvas->bytes + 3 * i, 3);
+        canvas->bytes[4 * i + 3] = i % side < shown.width && i / side < shown.height ? 255 : 0;
+    }
+    canvas->channels = whole ? channels : 4;
+    canvas->stride = (size_t)side * canvas->channels;
+    canvas->window = (tl_rect){0, 0, side, side};
+    return true;
+}
+
+static bool write_tile(tl_context *ctx, void *user, unsigned worker, size_t task)
+{
+    pyramid *p = user;
+    size_t tile = p->first_tile + task * p->options.shards;
+    tl_canvas canvas;
+    uint64_t hash[2];
+    encoded file = {0};
+    if (!draw_tile(ctx, p, worker, tile, &canvas))
+        return false;
+    tl_fingerprint(canvas.bytes, canvas.window.height * canvas.stride, hash);
+    if (!share_file(ctx, p, hash, &file))
+        return false;
+    if (file.bytes)
+        return save_file(ctx, p, tile, file);
+    tl_output *out = tl_output_memory(ctx);
+    tl_deflate_level level = p->scene.options.small ? TL_DEFLATE_SMALL : TL_DEFLATE_FAST;
+    return out && tl_output_close(out, tl_png_write_canvas(ctx, &canvas, level, out) &&
+                                           (file.bytes = tl_output_bytes(out, &file.size)) &&
+                                           share_file(ctx, p, hash, &file) &&
+                                           save_file(ctx, p, tile, file));
+}
+
+/* Tiles are dealt to the shards in turn, on from level to level. */
+static bool write_levels(tl_context *ctx, pyramid *p)
+{
+    uint32_t side = p->options.tile_size;
+    uint32_t shards = p->options.shards;
+    tl_rect region = p->scene.options.region;
+    const tl_tileset *tileset = p->scene.tileset;
+    uint64_t longest =
+        TL_MAX(region.width * tileset->tile_width, region.height * tileset->tile_height);
+    unsigned deepest = 0;
+    while ((uint64_t)side << deepest < longest)
+        deepest++;
+    size_t dealt = 0;
+    unsigned channels = p->scene.channels;
+    for (p->level = 0; p->level <= deepest; p->level++) {
+        if (!tl_scene_view_halved(ctx, &p->scene, deepest - p->level))
+            return false;
+        /* The last pixels of an averaged level are only partly on the map. */
+        p->scene.channels = p->scene.view.sampling == TL_AVERAGE ? 4 : channels;
+        p->columns = tl_ceil_div(p->scene.view.x.size, side);
+        size_t tiles = (size_t)p->columns * tl_ceil_div(p->scene.view.y.size, side);
+        p->first_tile = (p->options.shard - 1 + shards - dealt % shards) % shards;
+        dealt += tiles;
+        size_t count = (tiles + shards - 1 - p->first_tile) / shards;
+        p->painters = tl_painters_new(ctx, &p->scene, p->workers);
+        unsigned workers = tl_worker_count(ctx, TL_MIN(count, p->workers));
+        bool ok = p->painters && tl_run_tasks(ctx, &(tl_tasks){count, workers, p, write_tile});
+        tl_painters_free(p->painters, p->workers);
+        if (!ok)
+            return false;
+    }
+    return true;
+}
+
+bool tl_render_pyramid(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
+                       const tl_render_options *options, const tl_pyramid_options *layout)
+{
+    pyramid p = {.options = *layout,
+                 .workers = tl_worker_count(ctx, TL_MAX_JOBS),
+                 .lock = PTHREAD_MUTEX_INITIALIZER,
+                 .hashes = {.key_size = 2 * sizeof(uint64_t)}};
+    size_t side = p.options.tile_size = layout->tile_size ? layout->tile_size : USUAL_TILE_SIZE;
+    if (!layout->shards)
+        p.options.shard = p.options.shards = 1;
+    if (side < LEAST_TILE_SIZE || side > MOST_TILE_SIZE)
+        return tl_bad_call(ctx, "a pyramid's tiles cannot be %zu pixels; give from %d to %d", side,
+                           LEAST_TILE_SIZE, MOST_TILE_SIZE);
+    if (!p.options.shard || p.options.shard > p.options.shards)
+        return tl_bad_call(ctx, "there is no shard %u of %u; count them from 1", p.options.shard,
+                           p.options.shards);
+    bool ok = tl_scene_prepare(ctx, &p.scene, map, tileset, options) &&
+              (p.pixels = tl_alloc(ctx, p.workers, side * side * 4)) && write_levels(ctx, &p);
+    tl_scene_free(&p.scene);
+    free(p.pixels);
+    tl_intern_free(&p.hashes);
+    tl_buffer_free(&p.files);
+    tl_pool_free(&p.pool);
+    pthread_mutex_destroy(&p.lock);
+    return ok;
+}
