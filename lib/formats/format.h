@@ -64,6 +64,10 @@ bool tl_text_write(tl_writing *writing);
 /* Which format a JSON file is in, going by its first telling key: "json", "tmj" or "ldtk". */
 const char *tl_json_dialect(const tl_input *input);
 
+/* False if the value is not text, a number or a boolean. */
+struct cJSON;
+bool tl_json_property(const char *name, const struct cJSON *value, tl_property *property);
+
 /* The opening of a JSON map: its size and tile size, each followed by a comma. */
 void tl_put_json_sizes(tl_output *out, const tl_map *map);
 /* A property's value as in JSON. */

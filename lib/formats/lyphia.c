@@ -64,7 +64,7 @@ static const uint8_t *take(cursor *c, size_t size)
 
 static int32_t load_int(const uint8_t *bytes)
 {
-    return (int32_t)(bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24);
+    return (int32_t)tl_load32(bytes);
 }
 
 static bool take_name(cursor *c, char name[MAX_NAME + 1])
@@ -125,7 +125,7 @@ static bool read_spawns(cursor *c)
         const uint8_t *count = take(c, 4);
         if (!count)
             return false;
-        for (uint32_t left = (uint32_t)load_int(count); left; left--) {
+        for (uint32_t left = tl_load32(count); left; left--) {
             char name[MAX_NAME + 1];
             const uint8_t *cell = take_name(c, name) ? take(c, 8) : NULL;
             if (!cell || !add_object(c, SPAWN, name, load_int(cell), load_int(cell + 4)))

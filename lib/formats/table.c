@@ -23,6 +23,8 @@ static const tl_format formats[] = {
     {{"raw", .binary = true}, {".raw"}, tl_raw_read, tl_raw_write, TL_TAKES_LAYER},
     {{"c"}, {".h", ".c"}, NULL, tl_c_write, TL_TAKES_LAYER},
     {{"lyphia", .binary = true}, {".map"}, tl_lyphia_read, tl_lyphia_write},
+    {{"text", .needs_tileset = true}, {".txt"}, tl_text_read, tl_text_write},
+    {{"ldtk"}, {".ldtk", ".ldtkl"}, tl_ldtk_read, NULL},
 };
 
 static const tl_format *find_by_name(tl_context *ctx, const char *name)
