@@ -1,0 +1,12 @@
+/* All of libtileloom but its lettering, which is in font.h. See tileloom(3). */
+#ifndef TILELOOM_H
+#define TILELOOM_H
+
+#include <tileloom/autotile.h>
+#include <tileloom/bake.h>
+#include <tileloom/formats.h>
+#include <tileloom/render.h>
+#include <tileloom/terrain.h>
+#include <tileloom/validate.h>
+
+#endif
