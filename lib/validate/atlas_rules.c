@@ -54,7 +54,8 @@ static bool compare_pixels(baked *b, const char *path, const tl_image *file, con
     return !differing ||
            tl_add_finding(b->validator, TL_RULE_STALE_ATLAS, tl_in(path),
                           "this differs from a fresh bake in %zu pixel%s, from %zu,%zu on",
-                          differing, TL_PLURAL(differing), first % file->width, first / file->width);
+                          differing, TL_PLURAL(differing), first % file->width,
+                          first / file->width);
 }
 
 static bool compare_with_plans(baked *b, const char *path, const tl_image *file)

@@ -210,8 +210,34 @@ static void note_broken(tl_check *check, unsigned layer, uint32_t x, uint32_t y)
 static tl_hint broken_object(const tl_check *check, unsigned cause)
 {
     const tl_tile *tile = tile_of_cause(check, cause);
-    return tl_phrase("%s is %ux%u cells, but lacks the part next to the one",
-                     tl_tile_phrase(tile).text, tile->columns, tile->rows);
+    return tl_phrase("%s, a picture of %ux%u cells, breaks off", tl_tile_phrase(tile).text,
+                     tile->columns, tile->rows);
+}
+
+/* True if the layer has `code` twice in a row, at a distance of `step` cells. */
+static bool repeats(const tl_check *check, unsigned layer, unsigned code, size_t step)
+{
+    const uint8_t *cells = check->map->layers[layer].cells;
+    const uint8_t *end = cells + tl_map_area(check->map) - step;
+    for (const uint8_t *at = cells; (at = memchr(at, (int)code, (size_t)(end - at))); at++)
+        if (at[step] == code && (step != 1 || (size_t)(at + 1 - cells) % check->map->width))
+            return true;
+    return false;
+}
+
+/* A picture whose middle parts are repeated is a kit for walls or roofs of any size. */
+static bool is_kit(const tl_check *check, const tl_tile *tile)
+{
+    for (unsigned part = 0; part <= codes_of(tile).more; part++) {
+        unsigned column = part % tile->columns;
+        unsigned row = part / tile->columns;
+        unsigned code = tile->first_code + part;
+        if (check->codes.used[tile->layer][code] &&
+            ((column && column + 1 < tile->columns && repeats(check, tile->layer, code, 1)) ||
+             (row && row + 1 < tile->rows && repeats(check, tile->layer, code, check->map->width))))
+            return true;
+    }
+    return false;
 }
 
 bool tl_check_broken_objects(tl_check *check)
@@ -220,7 +246,10 @@ bool tl_check_broken_objects(tl_check *check)
         bool is_part[TL_CODES] = {false};
         for (unsigned code = 1; code < TL_CODES; code++) {
             const tl_tile *tile = check->tileset->tiles[layer][code];
-            is_part[code] = tile && tile->columns * tile->rows > 1;
+            if (tile && tile->first_code != code)
+                is_part[code] = is_part[tile->first_code];
+            else if (tile)
+                is_part[code] = codes_of(tile).more && !is_kit(check, tile);
         }
         visit_codes(check, layer, is_part, note_broken);
     }

@@ -27,7 +27,7 @@ void tl_validator_free(tl_validator *validator)
 
 tl_hint tl_phrase(const char *format, ...)
 {
-    tl_hint phrase;
+    tl_hint phrase = {0};
     va_list args;
     va_start(args, format);
     vsnprintf(phrase.text, sizeof phrase.text, format, args);

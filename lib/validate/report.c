@@ -117,7 +117,8 @@ static void write_sarif(const report *r, const tl_finding *finding)
     tl_printf(r->out, "%s\n  {\"ruleId\": \"%s\", \"level\": \"%s\", \"message\": {\"text\": ",
               finding == r->findings ? "" : ",", finding->rule->id, sarif_level(finding->severity));
     put_sarif_text(r->out, finding->message);
-    tl_puts(r->out, "}, \"locations\": [{\"physicalLocation\": {\"artifactLocation\": {\"uri\": \"");
+    tl_puts(r->out,
+            "}, \"locations\": [{\"physicalLocation\": {\"artifactLocation\": {\"uri\": \"");
     put_percent_encoded(r->out, plain_path(finding->file), " !\"#$%&'()*+,:;<=>?@[\\]^`{|}", true);
     tl_printf(r->out, "\"}, \"region\": {\"startLine\": %u}}}]}", TL_MAX(finding->line, 1));
 }

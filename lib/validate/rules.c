@@ -81,7 +81,7 @@ bool tl_find_rule(tl_context *ctx, tl_place place, const char *id, tl_rule_id *r
     if (found < 0) {
         tl_hint hint = tl_suggest(id, ids);
         return tl_fail(ctx, place, "there is no rule \"%.60s\"; %s", id,
-                       strchr(hint.text, '?') ? hint.text : "see tl-validate --list-rules");
+                       hint.near ? hint.text : "see tl-validate --list-rules");
     }
     *rule = (tl_rule_id)found;
     return true;

@@ -129,7 +129,7 @@ static bool read_entry(tl_validator *validator, const tl_ini_entry *entry,
         return read_severity(validator, entry, (tl_rule_id)(key - 2), &earlier[key - 2]);
     tl_hint hint = tl_suggest(entry->key, keys);
     tl_warn(validator->ctx, entry->place, "unknown key %s is ignored; %s", entry->key,
-            strchr(hint.text, '?') ? hint.text : "use Forbid, Waive or a rule of --list-rules");
+            hint.near ? hint.text : "use Forbid, Waive or a rule of --list-rules");
     return true;
 }
 

@@ -20,7 +20,8 @@ static bool has_seam(const tl_color *pixels, size_t lines, size_t across, size_t
     enum { LEAST_VISIBLE = 8 };
     size_t inner = 0;
     for (size_t i = 1; i < lines; i++) {
-        size_t step = line_difference(pixels + (i - 1) * across, pixels + i * across, along, length);
+        size_t step =
+            line_difference(pixels + (i - 1) * across, pixels + i * across, along, length);
         inner = TL_MAX(inner, step);
     }
     return line_difference(pixels + (lines - 1) * across, pixels, along, length) >

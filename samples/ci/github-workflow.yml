@@ -1,0 +1,28 @@
+# Copy to .github/workflows/maps.yml, and adjust the paths in the last step.
+# It expects Tileloom's source in tools/tileloom, as a submodule or a copy.
+name: Maps
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  validate:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          submodules: true
+
+      - name: Build tl-validate
+        run: |
+          sudo apt-get update
+          sudo apt-get install -y pkg-config libpng-dev zlib1g-dev libcjson-dev libexpat1-dev \
+            libzstd-dev libfreetype-dev libfontconfig-dev
+          make -C tools/tileloom -j"$(nproc)" build/bin/tl-validate
+          echo "$PWD/tools/tileloom/build/bin" >> "$GITHUB_PATH"
+
+      # Findings show as annotations. Add --strict to fail on warnings too.
+      - name: Check the maps
+        run: tl-validate maps/*.tlm -t tileset.ini --format github

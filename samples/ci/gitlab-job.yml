@@ -1,0 +1,19 @@
+# Copy into .gitlab-ci.yml, and adjust the paths in the script.
+# It expects Tileloom's source in tools/tileloom, as a submodule or a copy.
+validate-maps:
+  image: debian:stable-slim
+  variables:
+    GIT_SUBMODULE_STRATEGY: normal
+  before_script:
+    - apt-get update
+    - apt-get install -y --no-install-recommends gcc libc6-dev make pkg-config libpng-dev
+      zlib1g-dev libcjson-dev libexpat1-dev libzstd-dev libfreetype-dev libfontconfig-dev
+    - make -C tools/tileloom -j"$(nproc)" build/bin/tl-validate
+    - export PATH="$PWD/tools/tileloom/build/bin:$PATH"
+  script:
+    # Findings show as failed tests in the merge request. Add --strict to fail on warnings too.
+    - tl-validate maps/*.tlm -t tileset.ini --format junit -o validate.xml
+  artifacts:
+    when: always
+    reports:
+      junit: validate.xml
