@@ -187,11 +187,8 @@ bool tl_check_equal_heights(tl_check *check)
 /* A part is not missed beyond the map's edge, nor if there is nothing to see on it. */
 static bool part_missing(const tl_check *check, unsigned layer, int code, int64_t x, int64_t y)
 {
-    if (!tl_on_map(check->map, x, y) || tl_map_row(check->map, layer, (uint32_t)y)[x] == code)
-        return false;
-    const tl_tile *part = check->tileset->tiles[layer][code];
-    const tl_color *pixels = part ? tl_tile_pixels(check->tileset, part, 0) : NULL;
-    return pixels && !tl_all_transparent(pixels, tl_tile_area(check->tileset));
+    return tl_on_map(check->map, x, y) && tl_map_row(check->map, layer, (uint32_t)y)[x] != code &&
+           check->part_shows[code];
 }
 
 static void note_broken(tl_check *check, unsigned layer, uint32_t x, uint32_t y)
@@ -250,6 +247,9 @@ bool tl_check_broken_objects(tl_check *check)
                 is_part[code] = is_part[tile->first_code];
             else if (tile)
                 is_part[code] = codes_of(tile).more && !is_kit(check, tile);
+            const tl_color *pixels = is_part[code] ? tl_tile_pixels(check->tileset, tile, 0) : NULL;
+            check->part_shows[code] =
+                pixels && !tl_all_transparent(pixels, tl_tile_area(check->tileset));
         }
         visit_codes(check, layer, is_part, note_broken);
     }

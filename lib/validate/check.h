@@ -35,8 +35,9 @@ typedef struct {
     const tl_tileset *tileset; /* NULL only for the rules that need none */
     tl_code_set codes;
     tl_reach reach;
-    uint8_t *hits;  /* a spare row, for tl_note_row */
-    uint8_t *marks; /* for the picture; or NULL */
+    uint8_t *hits;             /* a spare row, for tl_note_row */
+    uint8_t *marks;            /* for the picture; or NULL */
+    bool part_shows[TL_CODES]; /* of the layer that is searched for broken objects */
     tl_pool pool;
 
     tl_rule_id rule;

@@ -38,7 +38,7 @@ use_masks() {
 
 test_clean_run_is_silent() {
     setup
-    map 123/233 000/010 start,1,0 item,2,1
+    map 123/133 000/010 start,1,0 item,2,1
     quietly tl-validate map.json --strict
     [ ! -s stdout ]
     quietly tl-validate --strict
@@ -302,7 +302,7 @@ test_severities() {
     setup
     map 303
     exits 0 tl-validate map.json
-    says "map.json: warning: there is no ground at 1,0"
+    says "map.json:8: warning: there is no ground at 1,0"
     quietly tl-validate map.json -q
     exits 1 tl-validate map.json --strict
     rm rock.png
