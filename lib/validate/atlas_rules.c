@@ -3,13 +3,15 @@
 #include "base/path.h"
 #include "validate/validator.h"
 
+enum { PLANS = 2 };
+
 typedef struct {
     tl_validator *validator;
     const tl_tileset *tileset;
     const char *folder;
     tl_listing listing;
     /* As tileset.json says; without one, a file may be either a sheet or a strip. */
-    const tl_sheets *plans[2];
+    const tl_sheets *plans[PLANS];
     tl_pool pool;
 } baked;
 
@@ -60,7 +62,7 @@ static bool compare_pixels(baked *b, const char *path, const tl_image *file, con
 
 static bool compare_with_plans(baked *b, const char *path, const tl_image *file)
 {
-    for (size_t i = 0; i < TL_COUNT(b->plans); i++) {
+    for (size_t i = 0; i < PLANS; i++) {
         const tl_sheet *sheet = planned(b->plans[i], tl_path_name(path));
         if (!sheet || sheet->width != file->width || sheet->height != file->height)
             continue;

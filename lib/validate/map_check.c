@@ -97,9 +97,10 @@ static bool check_map(tl_check *check, tl_tileset *tileset, const tl_validate_op
     }
     for (unsigned layer = 0; layer < map->layer_count; layer++)
         tl_map_find_codes(map, layer, tl_map_bounds(map), &check->codes);
-    return (!options->cache || check_cache(check, options->cache)) && run_rules(check) &&
-           (!tileset || count_usage(check)) &&
-           (!check->marks || draw_picture(check, tileset, options->picture));
+    if ((options->cache && !check_cache(check, options->cache)) || !run_rules(check))
+        return false;
+    return !tileset || (count_usage(check) &&
+                        (!options->picture || draw_picture(check, tileset, options->picture)));
 }
 
 bool tl_validate_map(tl_validator *validator, const tl_map *map, tl_tileset *tileset,

@@ -45,28 +45,27 @@ static int coverage_at(const join *j, unsigned cell, uint32_t position, uint32_t
     return most;
 }
 
+static int step_at(const join *j, uint32_t position, uint32_t depth)
+{
+    unsigned cover = 0;
+    return coverage_at(j, 0, position, depth, &cover) - coverage_at(j, 1, position, depth, &cover);
+}
+
 /* The greatest step across the border. It is averaged along the border, so that grain does not
  * count, and must show both in the outermost pixels, unlike a slope, and in the outer two lines
  * together, unlike dithering. */
 static seam measure(const join *j)
 {
     const uint32_t length = j->vertical ? j->masks->width : j->masks->height;
-    const uint32_t window = TL_MIN(length, TL_MAX(4, length / 32 * 4));
-    int sums[DEPTHS][TL_MAX_TILE_SIDE + 1];
-    unsigned cover = 0;
-    for (uint32_t depth = 0; depth < DEPTHS; depth++) {
-        sums[depth][0] = 0;
-        for (uint32_t i = 0; i < length; i++)
-            sums[depth][i + 1] = sums[depth][i] + coverage_at(j, 0, i, depth, &cover) -
-                                 coverage_at(j, 1, i, depth, &cover);
-    }
+    const uint32_t window = TL_MAX(TL_MIN_MASK_SIDE, length / 32 * 4);
+    int sums[DEPTHS] = {0};
     seam worst = {0};
-    for (uint32_t i = 0; i + window <= length; i++) {
-        int outer = sums[0][i + window] - sums[0][i];
-        int both = (outer + sums[1][i + window] - sums[1][i]) / 2;
-        unsigned step = (unsigned)TL_MIN(abs(outer), abs(both)) / window;
-        if (step > worst.step)
-            worst = (seam){step, i + window / 2};
+    for (uint32_t i = 0; i < length; i++) {
+        for (uint32_t depth = 0; depth < DEPTHS; depth++)
+            sums[depth] += step_at(j, i, depth) - (i < window ? 0 : step_at(j, i - window, depth));
+        unsigned step = (unsigned)TL_MIN(abs(sums[0]), abs(sums[0] + sums[1]) / 2) / window;
+        if (i + 1 >= window && step > worst.step)
+            worst = (seam){step, i + 1 - window / 2};
     }
     return worst;
 }
@@ -151,7 +150,8 @@ static bool report_seams(tl_validator *validator, const tl_masks *masks, const s
 
 static bool check_seams(tl_validator *validator, const tl_tileset *tileset, const tl_masks *masks)
 {
-    if (!tl_rule_on(validator, TL_RULE_MASK_SEAM) || TL_MIN(masks->width, masks->height) < DEPTHS)
+    if (!tl_rule_on(validator, TL_RULE_MASK_SEAM) ||
+        TL_MIN(masks->width, masks->height) < TL_MIN_MASK_SIDE)
         return true;
     seams found = {.seen = {.key_size = 3 * sizeof(uint32_t)}};
     bool ok = find_seams(validator->ctx, tileset, masks, &found) &&

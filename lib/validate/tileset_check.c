@@ -1,7 +1,7 @@
 /* Runs the rules over a tileset, and holds those about single tiles. */
 #include "validate/validator.h"
 
-/* The mean difference, from 0 to 255, between two lines of pixels as they show on black. */
+/* The difference between two lines of pixels as they show on black, summed over 3 channels. */
 static size_t line_difference(const tl_color *a, const tl_color *b, size_t step, size_t length)
 {
     size_t sum = 0;
@@ -9,7 +9,7 @@ static size_t line_difference(const tl_color *a, const tl_color *b, size_t step,
         sum += (size_t)(abs(a[i].r * a[i].a - b[i].r * b[i].a) +
                         abs(a[i].g * a[i].a - b[i].g * b[i].a) +
                         abs(a[i].b * a[i].a - b[i].b * b[i].a));
-    return sum / (length * 3 * 255);
+    return sum / 255;
 }
 
 /* A seam is a step from the last line to the first that is well above any inside the tile, so
@@ -17,7 +17,7 @@ static size_t line_difference(const tl_color *a, const tl_color *b, size_t step,
 static bool has_seam(const tl_color *pixels, size_t lines, size_t across, size_t length,
                      size_t along)
 {
-    enum { LEAST_VISIBLE = 8 };
+    enum { LEAST_VISIBLE = 8 }; /* of 255 */
     size_t inner = 0;
     for (size_t i = 1; i < lines; i++) {
         size_t step =
@@ -25,7 +25,7 @@ static bool has_seam(const tl_color *pixels, size_t lines, size_t across, size_t
         inner = TL_MAX(inner, step);
     }
     return line_difference(pixels + (lines - 1) * across, pixels, along, length) >
-           inner + inner / 2 + LEAST_VISIBLE;
+           inner + inner / 2 + 3 * length * LEAST_VISIBLE;
 }
 
 static bool check_texture(tl_validator *validator, const tl_tileset *tileset, const tl_tile *tile)
