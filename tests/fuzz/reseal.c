@@ -1,0 +1,53 @@
+/* Mends the checksums of mutated native files, which a fuzzer could never guess. */
+#include "base/checked_reader.h"
+
+#include "target.h"
+
+static void seal_section(uint8_t *bytes, size_t size)
+{
+    tl_store32(bytes + size, tl_crc32(bytes, size));
+}
+
+static void seal_map(uint8_t *bytes, size_t size)
+{
+    tl_tlm map;
+    if (tl_tlm_open(&map, bytes, size) != TL_READ_OK)
+        return;
+    size_t area = (size_t)map.width * map.height;
+    size_t step = 4 * (size_t)tl_band_count(map.height);
+    uint8_t *checksums = bytes + (map.checksums - bytes);
+    for (size_t plane = 0; plane < map.layer_count + map.has_blocked; plane++)
+        tl_band_checksums(map.planes + plane * area, map.width, map.height,
+                          checksums + plane * step);
+    seal_section(bytes + (map.objects.at - bytes), map.objects.left);
+    seal_section(bytes + (map.notes.at - bytes), map.notes.left);
+    tl_store64(bytes + 24, tl_fnv(TL_FNV_START, checksums, step));
+}
+
+/* tl_tlc_open checks the table's checksum, so it cannot say where the table is. */
+static void seal_cache(uint8_t *bytes, size_t size)
+{
+    uint64_t row = (uint64_t)bytes[16] * tl_load32(bytes + 8);
+    uint32_t height = tl_load32(bytes + 12);
+    uint64_t checksums = TL_HEADER_BYTES + row * height;
+    uint64_t table = checksums + 4 * (uint64_t)tl_band_count(height);
+    if (table + 4 > size)
+        return;
+    tl_band_checksums(bytes + TL_HEADER_BYTES, row, height, bytes + checksums);
+    seal_section(bytes + table, size - 4 - table);
+}
+
+uint8_t *reseal(const uint8_t *data, size_t size)
+{
+    uint8_t *bytes = size >= TL_HEADER_BYTES ? malloc(size) : NULL;
+    if (!bytes)
+        return NULL;
+    memcpy(bytes, data, size);
+    seal_section(bytes, TL_HEADER_BYTES - 4);
+    if (tl_header_check(bytes, size, "TLC\x1A") == TL_READ_OK)
+        seal_cache(bytes, size);
+    else
+        seal_map(bytes, size);
+    seal_section(bytes, TL_HEADER_BYTES - 4);
+    return bytes;
+}

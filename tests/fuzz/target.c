@@ -1,0 +1,136 @@
+/* Feeds bytes to the parser that $FUZZ_TARGET names: a map format, "tlc" or "ini". Whatever a
+ * parser accepts must be usable, and whatever it refuses must come with a message. */
+#include "target.h"
+#include "base/base.h"
+#include <stdio.h>
+#include <tileloom/formats.h>
+#include <tileloom/terrain.h>
+#include <unistd.h>
+
+/* Compressed and infinite maps may rightly be far larger than their files. */
+enum { MOST_BYTES = 1 << 22 };
+
+static void require(bool ok, const tl_context *ctx, const char *what)
+{
+    if (ok)
+        return;
+    fprintf(stderr, "%s (%s)\n", what, ctx->error.text);
+    abort();
+}
+
+static void require_message(const tl_context *ctx)
+{
+    require(ctx->error.status != TL_OK && ctx->error.text[0], ctx, "refused without a message");
+}
+
+static bool is_modest(void *user, size_t bytes)
+{
+    (void)user;
+    return bytes <= MOST_BYTES;
+}
+
+static tl_output *write_map(tl_context *ctx, const tl_map *map, const char *format)
+{
+    tl_output *out = tl_output_memory(ctx);
+    tl_write_options options = {.format = format, .lossy = true};
+    require(out && tl_map_write(ctx, map, &options, out), ctx, "cannot write what was read");
+    return out;
+}
+
+/* What we write must read back, and give the same bytes when written again. */
+static void check_round_trip(const tl_map *map, const char *format)
+{
+    tl_context ctx = {.jobs = 1};
+    size_t size = 0;
+    size_t size_again = 0;
+    tl_output *first = write_map(&ctx, map, format);
+    const uint8_t *bytes = tl_output_bytes(first, &size);
+    tl_map *copy = tl_map_parse(&ctx, "copy", bytes, size, &(tl_read_options){.format = format});
+    require(copy, &ctx, "cannot read what was written");
+    tl_output *second = write_map(&ctx, copy, format);
+    const uint8_t *again = tl_output_bytes(second, &size_again);
+    require(size == size_again && !memcmp(bytes, again, size), &ctx, "a round trip differs");
+    tl_output_close(first, false);
+    tl_output_close(second, false);
+    tl_map_free(copy);
+}
+
+static void fuzz_map(tl_context *ctx, const char *format, const uint8_t *data, size_t size)
+{
+    tl_read_options options = {.format = format, .lossy = size % 4, .edits = size % 3 == 0};
+    tl_map *map = tl_map_parse(ctx, "input", data, size, &options);
+    if (!map) {
+        require_message(ctx);
+        return;
+    }
+    map->picture_count = 0; /* their paths are respelt on writing */
+    if ((size_t)map->width * map->height < 10000) {
+        check_round_trip(map, "tlm");
+        check_round_trip(map, "json");
+        check_round_trip(map, "lyphia");
+    }
+    tl_map_free(map);
+}
+
+static void fuzz_cache(tl_context *ctx, const uint8_t *data, size_t size)
+{
+    tl_cache *cache = tl_cache_parse(ctx, "input", data, size);
+    if (!cache) {
+        require_message(ctx);
+        return;
+    }
+    tl_output *out = tl_output_memory(ctx);
+    if (out) {
+        tl_cache_write_json(cache, out);
+        tl_output_close(out, false);
+    }
+    tl_cache_free(cache);
+}
+
+static bool go_on(void *user, const tl_message *problem)
+{
+    (void)user;
+    return problem->status != TL_NO_MEMORY;
+}
+
+/* These readers take paths. Going on past missing pictures lets rules name the tiles. */
+static void fuzz_ini(tl_context *ctx, const uint8_t *data, size_t size)
+{
+    char path[32];
+    snprintf(path, sizeof path, "input-%ld.ini", (long)getpid());
+    FILE *file = fopen(path, "wb");
+    require(file && fwrite(data, 1, size, file) == size && !fclose(file), ctx, "cannot write here");
+    tl_tileset *tileset = tl_tileset_load(ctx, path, &(tl_problem_sink){go_on, NULL});
+    tl_paint_rules *rules = tl_paint_rules_load(ctx, path, tileset);
+    if (!tileset || !rules)
+        require_message(ctx);
+    tl_color pixels[] = {{0x33, 0x66, 0xCC, 255}, {0x11, 0x66, 0x11, 255}, {110, 0, 0, 255}, {0}};
+    if (rules)
+        tl_map_free(tl_paint_image(ctx, "painting", &(tl_image){2, 2, pixels}, rules,
+                                   &(tl_paint_options){0}));
+    tl_paint_rules_free(rules);
+    tl_tileset_free(tileset);
+    remove(path);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    tl_context ctx = {.jobs = 1, .may_allocate = is_modest};
+    const char *target = getenv("FUZZ_TARGET");
+    require(target, &ctx, "FUZZ_TARGET is not set");
+    if (!strcmp(target, "ini")) {
+        fuzz_ini(&ctx, data, size);
+        return 0;
+    }
+    bool is_cache = !strcmp(target, "tlc");
+    uint8_t *sealed = is_cache || !strcmp(target, "tlm") ? reseal(data, size) : NULL;
+    const uint8_t *const forms[] = {data, sealed};
+    for (size_t i = 0; i < 1 + (sealed != NULL); i++) {
+        if (is_cache)
+            fuzz_cache(&ctx, forms[i], size);
+        else
+            fuzz_map(&ctx, target, forms[i], size);
+    }
+    free(sealed);
+    return 0;
+}
