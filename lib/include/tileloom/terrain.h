@@ -27,7 +27,7 @@ tl_map *tl_paint(tl_context *ctx, const char *path, const tl_paint_rules *rules,
                  const tl_paint_options *options);
 
 /* Like tl_paint, from a picture in memory; `name` is for messages. */
-tl_map *tl_paint_image(tl_context *ctx, const char *name, const tl_image *painting,
+tl_map *tl_paint_image(tl_context *ctx, const char *name, const tl_image *image,
                        const tl_paint_rules *rules, const tl_paint_options *options);
 
 /* Makes a pale copy of a painting, for tl_image_free, with the pixels that no ground rule matches

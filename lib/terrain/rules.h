@@ -1,0 +1,73 @@
+/* The rules that turn colours into tiles. */
+#ifndef TL_RULES_H
+#define TL_RULES_H
+
+#include "base/intern.h"
+#include "tileset/tileset.h"
+#include <tileloom/terrain.h>
+
+enum { TL_MAX_CHOICES = 16, TL_MAX_RULES = 4096, TL_KEEP = 0 };
+
+typedef struct {
+    uint8_t code;
+    uint8_t bound; /* it is chosen by the rolls below this that no earlier choice took */
+    uint8_t last_column, last_row; /* of a picture that is placed whole */
+} tl_choice;
+
+/* What a rule does to one layer. Number TL_KEEP has no choices, and leaves the cell alone. */
+typedef struct {
+    uint8_t vote; /* the code that its pixels vote for */
+    uint8_t count;
+    tl_choice choices[TL_MAX_CHOICES];
+} tl_outcome;
+
+typedef struct {
+    bool whole; /* a whole colour, or else a range of red */
+    tl_color color;
+    uint8_t low, high;
+    const char *key, *value;
+    unsigned line;
+    uint32_t outcomes[TL_MAX_LAYERS];
+} tl_rule;
+
+typedef struct {
+    tl_buffer rules;
+    int32_t tolerance;
+    uint16_t priority[TL_CODES]; /* greater wins; 0 for none */
+} tl_rule_section;
+
+struct tl_paint_rules {
+    const char *path;
+    uint32_t seed;
+    unsigned layer_count;
+    tl_rule_section sections[TL_MAX_LAYERS];
+    tl_intern outcomes;
+    tl_pool pool;
+};
+
+static inline const tl_outcome *tl_outcome_of(const tl_paint_rules *rules, uint32_t number)
+{
+    return (const tl_outcome *)rules->outcomes.keys.data + number;
+}
+
+/* The rule of a layer's section that a colour matches, given a tolerance; or NULL. */
+const tl_rule *tl_match_rule(const tl_paint_rules *rules, unsigned layer, tl_color color,
+                             int tolerance);
+
+/* The greatest difference in red, green or blue. */
+static inline int tl_color_distance(tl_color a, tl_color b)
+{
+    int red_green = TL_MAX(abs(a.r - b.r), abs(a.g - b.g));
+    return TL_MAX(red_green, abs(a.b - b.b));
+}
+
+/* Counts colours in order of arrival. Start from {.colors.key_size = sizeof(tl_color)}. */
+typedef struct {
+    tl_intern colors;
+    tl_buffer counts; /* tl_color_count */
+} tl_color_tally;
+bool tl_tally_color(tl_context *ctx, tl_color_tally *tally, tl_color_count seen);
+/* Sorts the counts, the commonest first. Nothing may be added afterwards. */
+tl_color_count *tl_tally_sorted(tl_color_tally *tally, size_t *count);
+
+#endif
