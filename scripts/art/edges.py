@@ -86,7 +86,7 @@ def cliff(colors: palette.Ramp, reach: float, height: int) -> Brush:
             return fade(colors[-1], 254)
         if not drop:
             return None
-        lit = int("2321232212332122"[x]) - (drop < 3) - (chance(x, y // 2) < 0.15)
+        lit = int("2321232212332122"[x]) - (drop < 4) - (chance(x, y // 2) < 0.15)
         return fade(colors[max(lit, 1)], 252)
 
     return brush
@@ -97,5 +97,6 @@ def pictures() -> dict[str, Picture]:
     return {
         "edges/sand": strip(textures["sand"], 3, surf),
         "edges/grass": strip(textures["grass"], 4, turf),
-        "edges/rock": strip(textures["rock"], 9, cliff(palette.ROCK, 9, 7)),
+        "edges/rock": strip(textures["rock"], 12, cliff(palette.ROCK, 12, 10)),
+        "edges/crag": strip(textures["crag"], 12, cliff(palette.CRAG, 12, 10)),
     }

@@ -34,7 +34,8 @@ def sea() -> dict[str, Picture]:
 def lowland() -> dict[str, Picture]:
     sand, grass, woods = palette.SAND, palette.GRASS, palette.WOODS
     tuft, tall = "1.1 .1.", "..4.. 3.3.4 13131 .111."
-    furrow = ".3..3...3..3..3. 323.23.323.2.323 2223222222322222 1211212112121121 0100010010001001"
+    ear = ".3 33 32 21 .1 .0"
+    ears = [(0, 0), (4, 2), (8, 0), (12, 3), (2, 7), (6, 9), (10, 7), (14, 10)]
     return {
         "sand": texture(sand, 2, [(2, 4, ".33. 1..1")], 0.07),
         "variants/sand-ripples": texture(sand, 2, [(2, 3, ".333.. 1...11"), (7, 10, ".33. 1..11")]),
@@ -44,14 +45,16 @@ def lowland() -> dict[str, Picture]:
         "variants/grass-tall": texture(grass, 2, [(2, 8, tall), (9, 3, tall)]),
         "woods": texture(woods, 2, [(1, 2, tuft), (9, 6, "3.3 131"), (4, 11, tuft)], 0.1),
         "road": texture(palette.DIRT, 2, [(3, 3, "33 11"), (10, 11, "3 0")], 0.12),
-        "wheat": texture(palette.WHEAT, 2, [(0, 0, furrow), (0, 5, furrow), (0, 11, furrow)]),
+        "wheat": texture(palette.WHEAT, 2, [(x, y, ear) for x, y in ears], 0.15),
     }
 
 
 def highland() -> dict[str, Picture]:
     rock, snow = palette.ROCK, palette.SNOW
+    slabs = [(1, 3, ".55. 3..3 .33."), (9, 10, "55... 3355. ..333")]
     return {
-        "rock": texture(rock, 4, [(1, 3, ".55. 3..3 .33."), (9, 10, "55... 3355. ..333")], 0.06),
+        "rock": texture(rock, 4, slabs, 0.06),
+        "crag": texture(palette.CRAG, 4, slabs, 0.08),
         "variants/rock-bare": texture(rock, 4, [(7, 5, "55 33")], 0.05),
         "variants/rock-crack": texture(rock, 4, [(4, 5, "32..... .5223.. ..5.223 ...2.55 ...3")]),
         "snow": texture(snow, 3, [(2, 4, ".444. 2...2"), (9, 11, "44.. 2222")]),

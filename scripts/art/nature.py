@@ -106,6 +106,15 @@ def flowers(petal: str, seed: int) -> Picture:
     return picture
 
 
+def lilies() -> Picture:
+    picture = Picture(TILE, TILE)
+    colors = palette.inks(palette.OAK) | {"p": palette.BLOSSOM[3], "P": palette.BLOSSOM[5]}
+    picture.stamp(3, 4, ".4444. 445443 44.433 .3.22.", colors)
+    picture.stamp(8, 10, ".444. 4443. .322.", colors)
+    picture.stamp(5, 2, ".P. pPp .p.", colors)
+    return picture
+
+
 def pictures() -> dict[str, Picture]:
     boulder = """...5554.... .55555443.. .555444432. 55444443322 54443333221 43433332221
                  33332322211 .222221111."""
@@ -122,6 +131,7 @@ def pictures() -> dict[str, Picture]:
         "objects/bush-berries": bush(True),
         "objects/boulder": stone(2, 4, boulder),
         "objects/boulder-small": stone(5, 6, ".554.. 554432 443321 .2211."),
+        "objects/lilies": lilies(),
         "objects/flowers": flowers("ffffff", 1),
         "objects/flowers-pink": flowers("f7a0be", 2),
         "objects/flowers-yellow": flowers("fae67a", 3),
