@@ -11,8 +11,12 @@ all: $(OUT)/island.tlm $(OUT)/island.tlc $(OUT)/atlases/tileset.json $(OUT)/prev
 page: $(OUT)/island.html
 
 # Each tool lists the pictures that it read in a .d file, so editing one remakes what it affects.
-$(OUT)/island.tlm: painting.png tileset.ini
+$(OUT)/painted.tlm: painting.png tileset.ini
 	tl-terrain painting.png -t tileset.ini -o $@ --depfile $@.d
+
+# The start, the items and the names have a file of their own, so repainting never loses them.
+$(OUT)/island.tlm: $(OUT)/painted.tlm places.json
+	tl-convert $< --overlay places.json -o $@
 
 $(OUT)/island.tlc: $(OUT)/island.tlm tileset.ini
 	tl-cache $< -t tileset.ini -o $@ --depfile $@.d
@@ -20,14 +24,17 @@ $(OUT)/island.tlc: $(OUT)/island.tlm tileset.ini
 $(OUT)/atlases/tileset.json: tileset.ini
 	tl-bake -t tileset.ini -o $(@D) --depfile $(OUT)/atlases.d --dep-target $@
 
-$(OUT)/preview.png $(OUT)/island.html: $(OUT)/island.tlm tileset.ini
+$(OUT)/preview.png: $(OUT)/island.tlm tileset.ini
 	tl-render $< -t tileset.ini -o $@ --depfile $@.d
+
+$(OUT)/island.html: $(OUT)/island.tlm tileset.ini
+	tl-render $< -t tileset.ini --show labels -o $@ --depfile $@.d
 
 check: all
 	@tl-validate $(OUT)/island.tlm -t tileset.ini --cache $(OUT)/island.tlc \
 		--atlases $(OUT)/atlases --strict
 
 clean:
-	rm -rf $(OUT)/island.* $(OUT)/preview.* $(OUT)/atlases $(OUT)/atlases.d
+	rm -rf $(OUT)/painted.* $(OUT)/island.* $(OUT)/preview.* $(OUT)/atlases $(OUT)/atlases.d
 
 -include $(wildcard $(OUT)/*.d)
