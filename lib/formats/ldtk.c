@@ -219,6 +219,36 @@ static bool find_cell(const parser *p, const cJSON *entity, const grid *g, int a
     return true;
 }
 
+static bool is_resizable(const parser *p, const cJSON *entity)
+{
+    const cJSON *type = first_of(tl_json_get(p->project.root, "defs"), "entities");
+    while (type && strcmp(tl_json_text(type, "identifier", ""), identifier(entity)) != 0)
+        type = type->next;
+    return tl_json_flag(type, "resizableX") || tl_json_flag(type, "resizableY");
+}
+
+/* The size of an area, such as a trigger zone, is the designer's; any other is just its sprite's.
+ */
+static bool add_size(parser *p, const cJSON *entity, tl_object *object)
+{
+    tl_property size[2] = {{"width", TL_NUMBER}, {"height", TL_NUMBER}};
+    for (size_t i = 0; i < 2; i++) {
+        if (!tl_json_number(p->json, entity, size[i].name, &size[i].number))
+            return false;
+        size[i].number /= (double)p->ground.cell_pixels;
+    }
+    if ((size[0].number <= 1 && size[1].number <= 1) || !is_resizable(p, entity))
+        return true;
+    object->properties = p->properties.data;
+    if (tl_object_property(object, "width") || tl_object_property(object, "height"))
+        return tl_read_loss(
+            p->reading, tl_json_place(p->json, entity),
+            "the size of the %s at %d,%d cannot be kept beside its fields width or height",
+            object->kind, object->x, object->y);
+    object->property_count += 2;
+    return tl_buffer_add(p->ctx, &p->properties, size, sizeof size);
+}
+
 static bool read_entity(parser *p, const cJSON *entity, const grid *g)
 {
     /* LDtk capitalises identifiers, which must not hide the kinds that mean something here. */
@@ -233,6 +263,8 @@ static bool read_entity(parser *p, const cJSON *entity, const grid *g)
     for (const cJSON *field = first_of(entity, "fieldInstances"); field; field = field->next)
         if (!read_field(p, field, &object))
             return false;
+    if (!add_size(p, entity, &object))
+        return false;
     object.properties = p->properties.data;
     return tl_map_add_object(p->ctx, p->reading->map, &object);
 }

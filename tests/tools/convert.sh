@@ -227,8 +227,8 @@ test_ldtk_layers_bottom_first_and_entities() {
     reads_as project.json '1,2,3 3,2,1'
     quietly tl-convert project.json --info
     has stdout 'layer 2 "Props"'
-    has stdout 'start at 1,1'
-    has stdout 'Chest "loot" at 2,0 gold=12 locked=true'
+    grep -qx '  start at 1,1' stdout
+    has stdout 'Chest "loot" at 2,0 gold=12 height=1 locked=true width=2'
 }
 
 test_ldtk_losses() {
