@@ -39,8 +39,7 @@ static void put_name(tl_output *out, const char *name)
 
 static void put_word(tl_output *out, const char *word)
 {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
-    if (*word && !word[strspn(word, plain)])
+    if (*word && !word[strspn(word, TL_WORD_CHARACTERS)])
         tl_puts(out, word);
     else
         tl_put_json_text(out, word);

@@ -5,6 +5,8 @@
 #include "map/map.h"
 #include <tileloom/formats.h>
 
+#define TL_WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+
 typedef struct {
     tl_context *ctx;
     tl_input *input; /* not empty; tl_path_beside(…, input->path, …) finds what it names */
@@ -43,6 +45,9 @@ bool tl_write_loss(tl_writing *writing, const char *format, ...) TL_PRINTF(2, 3)
 /* For csv, raw and c: the cells of the chosen layer. Warns of used layers that are passed over. */
 const uint8_t *tl_chosen_layer(tl_writing *writing);
 
+/* The folder STEM.tiles beside the output, for pictures that go with it. Fails for a pipe. */
+const char *tl_picture_folder(tl_writing *writing);
+
 /* Refuses a size past the limits, or one whose cells cannot fit into `room` bytes of the file at
  * `cell_bytes` each. Otherwise sets reading->map to an empty map. */
 bool tl_start_map(tl_reading *reading, tl_place place, int64_t width, int64_t height,
@@ -70,6 +75,8 @@ bool tl_json_property(const char *name, const struct cJSON *value, tl_property *
 
 /* The opening of a JSON map: its size and tile size, each followed by a comma. */
 void tl_put_json_sizes(tl_output *out, const tl_map *map);
+/* An object's properties, in braces. */
+void tl_put_json_properties(tl_output *out, const tl_object *object);
 /* A property's value as in JSON. */
 void tl_put_json_value(tl_output *out, const tl_property *property);
 /* The member "objects" of a JSON map, without a line end after it. */

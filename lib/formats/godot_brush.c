@@ -4,15 +4,15 @@
 #include "base/path.h"
 #include "formats/godot.h"
 
-/* The neighbours clockwise from north: Godot 3's flag, Godot 4's name, and corner16's bit. */
+/* The neighbours clockwise from north: Godot 4's name, Godot 3's flag, and corner16's bit. */
 static const struct {
-    unsigned flag;
     const char *name;
+    unsigned flag;
     int corner;
-} around[8] = {{2, "top_side", 0},      {4, "top_right_corner", 2},
-               {32, "right_side", 0},   {256, "bottom_right_corner", 8},
-               {128, "bottom_side", 0}, {64, "bottom_left_corner", 4},
-               {8, "left_side", 0},     {1, "top_left_corner", 1}};
+} around[8] = {{"top_side", 2, 0},      {"top_right_corner", 4, 2},
+               {"right_side", 32, 0},   {"bottom_right_corner", 256, 8},
+               {"bottom_side", 128, 0}, {"bottom_left_corner", 64, 4},
+               {"left_side", 8, 0},     {"top_left_corner", 1, 1}};
 
 enum { CENTRE_FLAG = 16, ALL_NEIGHBOURS = 255 };
 

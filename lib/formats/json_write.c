@@ -74,6 +74,18 @@ void tl_put_json_value(tl_output *out, const tl_property *property)
         tl_puts(out, property->number != 0 ? "true" : "false");
 }
 
+void tl_put_json_properties(tl_output *out, const tl_object *object)
+{
+    tl_puts(out, "{");
+    for (size_t i = 0; i < object->property_count; i++) {
+        tl_puts(out, i ? ", " : "");
+        tl_put_json_text(out, object->properties[i].name);
+        tl_puts(out, ": ");
+        tl_put_json_value(out, &object->properties[i]);
+    }
+    tl_puts(out, "}");
+}
+
 void tl_put_json_objects(tl_output *out, const tl_map *map)
 {
     tl_puts(out, "  \"objects\": [");
@@ -84,14 +96,9 @@ void tl_put_json_objects(tl_output *out, const tl_map *map)
         tl_put_json_text(out, object->kind);
         tl_printf(out, ", \"x\": %d, \"y\": %d, \"name\": ", object->x, object->y);
         tl_put_json_text(out, object->name);
-        tl_puts(out, ", \"properties\": {");
-        for (size_t k = 0; k < object->property_count; k++) {
-            tl_puts(out, k ? ", " : "");
-            tl_put_json_text(out, object->properties[k].name);
-            tl_puts(out, ": ");
-            tl_put_json_value(out, &object->properties[k]);
-        }
-        tl_puts(out, "}}");
+        tl_puts(out, ", \"properties\": ");
+        tl_put_json_properties(out, object);
+        tl_puts(out, "}");
     }
     put_array_end(out, map->object_count);
 }

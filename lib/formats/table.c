@@ -1,6 +1,6 @@
 /* The list of formats, and the way from a name or a path to one of them. */
 #include "base/path.h"
-#include "formats/format.h"
+#include "formats/godot.h"
 #include "map/tlm.h"
 
 static bool read_tlm(tl_reading *reading)
@@ -25,6 +25,7 @@ static const tl_format formats[] = {
     {{"lyphia", .binary = true}, {".map"}, tl_lyphia_read, tl_lyphia_write},
     {{"text", .needs_tileset = true}, {".txt"}, tl_text_read, tl_text_write},
     {{"ldtk"}, {".ldtk", ".ldtkl"}, tl_ldtk_read, NULL},
+    {{"godot", .needs_tileset = true}, {".tscn"}, NULL, tl_godot_write, TL_TAKES_PICTURES},
 };
 
 static const tl_format *find_by_name(tl_context *ctx, const char *name)

@@ -204,15 +204,12 @@ static bool check_losses(tl_writing *writing)
 static const char *save_cut_sprite(tl_writing *writing, const tl_tile *tile)
 {
     tl_tileset *tileset = writing->options->tileset;
-    const char *map_path = tl_output_path(writing->out);
-    if (!map_path) {
-        (void)tl_bad_call(writing->ctx, "tiles of a sheet are saved beside the map; give -o FILE");
-        return NULL;
-    }
-    const char *path =
-        tl_pool_printf(writing->ctx, &writing->pool, "%.*s.tiles/sprite-%d.png",
-                       (int)(tl_path_extension(map_path) - map_path), map_path, tile->code - 1);
-    if (!path || !tl_tileset_decode(writing->ctx, tileset, NULL))
+    const char *folder = tl_picture_folder(writing);
+    const char *path = folder ? tl_pool_printf(writing->ctx, &writing->pool, "%s/sprite-%d.png",
+                                               folder, tile->code - 1)
+                              : NULL;
+    if (!path || !tl_tileset_spare(writing->ctx, tileset, path) ||
+        !tl_tileset_decode(writing->ctx, tileset, NULL))
         return NULL;
     tl_image image = {tileset->tile_width, tileset->tile_height, tile->pictures->image.pixels};
     return tl_image_save(writing->ctx, &image, path) ? path : NULL;

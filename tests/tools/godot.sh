@@ -82,3 +82,97 @@ test_godot4_brushes_give_every_tile_its_terrains() {
     has corner.tres 'terrain_set_0/mode = 1'
     equal "$(grep '^0:0/.*bit.* = 1' corner.tres)" '0:0/0/terrains_peering_bit/bottom_left_corner = 1'
 }
+
+# cells SCENE NODE: prints a layer's cells as "x y source column row alternative".
+cells() {
+    grep -A1 "^\[node name=\"$2\"" "$1" | sed -n 's/^tile_map_data = PackedByteArray("\(.*\)")/\1/p' |
+        base64 -d | od -An -v -j2 -tu2 | xargs -r -n6
+}
+
+# Turns a scene of 8 px tiles into a JSON map that carries its pictures, for tl-render to draw.
+# scene_as_json SCENE WIDTH HEIGHT
+scene_as_json() {
+    local node
+    {
+        sed -n -e 's/^\[ext_resource .* path="\(.*\)" id=.*/texture \1/p' \
+            -e 's/^margins = Vector2i(\([0-9]*\).*/margin \1/p' "$1"
+        grep -Eo '(Layer|Transitions)[0-9]+' "$1" | while read -r node; do
+            echo layer
+            cells "$1" "$node"
+        done
+    } | jq -Rn --argjson width "$2" --argjson height "$3" '
+        reduce (inputs | split(" ") | map(tonumber? // .)) as $w (
+            {$width, $height, tile_width: 8, tile_height: 8, margin: 0};
+            if $w[0] == "texture" then .paths += [$w[1]]
+            elif $w[0] == "margin" then .margin = $w[1]
+            elif $w[0] == "layer" then .layers += [{rows: [range($height) | [range($width) | 0]]}]
+            else (8 + 2 * .margin) as $step
+                | .pictures += [{layer: (.layers | length), code: (.pictures | length + 1),
+                    path: .paths[$w[2]], x: (.margin + $w[3] * $step), y: (.margin + $w[4] * $step)}]
+                | .layers[-1].rows[$w[1]][$w[0]] = (.pictures | length)
+            end)
+        | del(.paths, .margin)'
+}
+
+scene_map() {
+    small_tileset
+    picture noise mossy.png 6x6 608060 6
+    picture noise tuft.png 8x8 80c040 7
+    awk '1; /grass.png/ { print "Variant = tuft.png 50%\nWalk = bottom, left" }
+        /rock.png/ { print "Variant = mossy.png 50%" }' tileset.ini > varied.ini
+    mv varied.ini tileset.ini
+    cat > map.json << 'END'
+{"width": 5, "height": 3, "blocked": [[4, 1]], "layers": [
+  {"rows": [[1,2,3,3,3], [1,1,0,3,3], [3,1,2,2,3]]},
+  {"name": "things\"]", "rows": [[1,1,0,2,0], [1,1,0,3,0], [0,0,1,1,1]]}],
+ "objects": [{"kind": "a\"]\n[node", "x": 1, "y": 2, "name": "\\", "properties": {"n": 1.5}}]}
+END
+}
+
+test_scenes_show_what_tl_render_draws() {
+    needs jq
+    scene_map
+    quietly tl-render map.json -o expected.png
+    quietly tl-bake -t tileset.ini --pack --extrude 1 -o baked
+    local options count=0
+    for options in '' --flatten '--use-tileset baked' '--use-tileset baked --flatten'; do
+        count=$((count + 1))
+        read -ra options <<< "$options -o $count/a.tscn"
+        quietly tl-convert map.json "${options[@]}"
+        scene_as_json $count/a.tscn 5 3 > $count/a.json
+        quietly tl-render $count/a.json -o drawn.png
+        picture same expected.png drawn.png
+    done
+    has 1/a.tscn 'name="Transitions2"'
+    lacks 2/a.tscn Transitions
+    equal "$(echo 3/* 4/a.tiles/*)" '3/a.json 3/a.tscn 4/a.tiles/flat.png'
+}
+
+test_scenes_have_collision_and_objects() {
+    scene_map
+    quietly tl-convert map.json -o a.tscn
+    local square='physics_layer_0/polygon_0/points = PackedVector2Array(-4, -4, 4, -4, 4, 4, -4, 4)'
+    sed -n '/id="atlas_1"/,/^$/p' a.tscn > water
+    equal "$(grep physics water | xargs)" "0:0/1/$square 6:3/0/$square"
+    sed -n '/id="atlas_3"/,/^$/p' a.tscn > grass
+    has grass '7:3/0/physics_layer_0/polygon_0/one_way = true'
+    has grass '7:3/0/physics_layer_0/polygon_1/points = PackedVector2Array(3.5, -4, 4, -4, 4, 4, 3.5, 4)'
+    equal "$(cells a.tscn Blocked)" '4 1 0 0 0 1'
+    has a.tscn 'metadata/name = "things\"]"'
+    equal "$(tail -n 5 a.tscn)" '[node name="a_1" type="Marker2D" parent="Objects"]
+position = Vector2(12, 20)
+metadata/kind = "a\"]\n[node"
+metadata/name = "\\"
+metadata/properties = {"n": 1.5}'
+}
+
+test_a_scene_that_cannot_be_made_writes_nothing() {
+    small_tileset
+    echo 1,9 > map.csv
+    exits 1 tl-convert map.csv -o a.tscn
+    says 'code 9'
+    equal "$(echo a.*)" 'a.*'
+    echo 1,2 > map.csv
+    exits 2 tl-convert map.csv --to godot
+    says 'give -o'
+}
