@@ -1,6 +1,5 @@
 /* What the formats share. */
 #include "formats/format.h"
-#include "base/path.h"
 
 /* Fails, or with `lossy` warns unless `format` is in the list of those already `warned` of. */
 static bool report_loss(tl_context *ctx, bool lossy, tl_buffer *warned, const char *format,
@@ -48,16 +47,6 @@ const uint8_t *tl_chosen_layer(tl_writing *writing)
                     "layer %u is used, but only layer 1 is written; choose one with --layer",
                     layer + 1);
     return map->layers[0].cells;
-}
-
-const char *tl_picture_folder(tl_writing *writing)
-{
-    const char *path = tl_output_path(writing->out);
-    if (path)
-        return tl_pool_printf(writing->ctx, &writing->pool, "%.*s.tiles",
-                              (int)(tl_path_extension(path) - path), path);
-    (void)tl_bad_call(writing->ctx, "this map's pictures are saved beside it; give -o FILE");
-    return NULL;
 }
 
 bool tl_start_map(tl_reading *reading, tl_place place, int64_t width, int64_t height,

@@ -45,9 +45,6 @@ bool tl_write_loss(tl_writing *writing, const char *format, ...) TL_PRINTF(2, 3)
 /* For csv, raw and c: the cells of the chosen layer. Warns of used layers that are passed over. */
 const uint8_t *tl_chosen_layer(tl_writing *writing);
 
-/* The folder STEM.tiles beside the output, for pictures that go with it. Fails for a pipe. */
-const char *tl_picture_folder(tl_writing *writing);
-
 /* Refuses a size past the limits, or one whose cells cannot fit into `room` bytes of the file at
  * `cell_bytes` each. Otherwise sets reading->map to an empty map. */
 bool tl_start_map(tl_reading *reading, tl_place place, int64_t width, int64_t height,

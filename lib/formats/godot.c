@@ -2,19 +2,16 @@
 #include "formats/godot.h"
 #include "base/base64.h"
 #include "base/escape.h"
-#include "formats/sheet_layers.h"
+#include "formats/export.h"
 
 enum { LONGEST_SIDE = 32768, CELL_BYTES = 12 };
 
 typedef struct {
-    tl_writing *writing;
     tl_output *out;
     const tl_map *map;
     const tl_tileset *tileset;
-    tl_sheet_layers plan;
-    tl_spot blocker; /* the tile whose alternative 1 is invisible and solid */
-    tl_spot *spots;  /* one row */
-    uint8_t *bytes;  /* the same, as Godot stores it */
+    tl_export *export;
+    uint8_t *bytes; /* one row, as Godot stores it */
 } scene;
 
 /* A rectangle in sixteenths of a tile from its centre. */
@@ -25,12 +22,12 @@ typedef struct {
 static const box whole_tile = {-8, -8, 8, 8};
 
 typedef struct {
-    uint32_t column, row, alternative;
+    uint32_t column, row;
 } tile_key;
 
 static void put_key(const scene *s, tile_key key, const char *rest)
 {
-    tl_printf(s->out, "%u:%u/%u%s", key.column, key.row, key.alternative, rest);
+    tl_printf(s->out, "%u:%u/0%s", key.column, key.row, rest);
 }
 
 static void put_polygon(const scene *s, tile_key key, unsigned number, box b)
@@ -67,76 +64,54 @@ static void put_collision(const scene *s, tile_key key, unsigned walk)
     }
 }
 
-static bool has_picture(tl_slot slot)
+static void put_source(const scene *s, size_t number)
 {
-    return slot.frame == TL_PLAIN_FRAME ||
-           (slot.tile && slot.frame <= TL_PLAIN_FRAME + slot.tile->variant_count);
-}
-
-static void put_source(scene *s, uint16_t number)
-{
-    const tl_sheet *sheet = &s->plan.sheets[number];
-    tl_godot_put_atlas(s->out, number + 1U, s->tileset, s->plan.baked->options.extrude);
-    for (uint32_t i = 0; i < sheet->columns * sheet->rows; i++) {
-        tl_slot slot = sheet->slots[i];
-        tile_key key = {i % sheet->columns, i / sheet->columns};
-        if (!has_picture(slot))
-            continue;
-        put_key(s, key, " = 0\n");
-        if (slot.tile && slot.frame >= TL_PLAIN_FRAME)
-            put_collision(s, key, slot.tile->walk);
-        if (s->blocker.sheet != TL_NO_SHEET)
-            continue;
-        s->blocker = (tl_spot){number, i};
-        key.alternative = 1;
-        put_key(s, key, " = 1\n");
-        put_key(s, key, "/modulate = Color(1, 1, 1, 0)\n");
-        put_collision(s, key, 0);
+    const tl_export_sheet *sheet = &s->export->sheets[number];
+    tl_godot_put_atlas(s->out, number + 1, s->tileset, sheet->extrude);
+    for (uint32_t i = 0; i < sheet->used; i++) {
+        tl_slot slot = sheet->grid.slots[i];
+        tile_key key = {i % sheet->grid.columns, i / sheet->grid.columns};
+        bool whole = tl_export_is_tile(sheet, i);
+        bool blocker = sheet->source == TL_MARKS_SHEET && i == TL_BLOCKED_MARK;
+        if (whole || blocker || (slot.tile && slot.frame < TL_OVERLAY_FRAMES))
+            put_key(s, key, " = 0\n");
+        if (blocker || (whole && slot.tile))
+            put_collision(s, key, blocker ? 0 : slot.tile->walk);
     }
 }
 
-static void put_tile_set(scene *s)
+static void put_tile_set(const scene *s)
 {
     tl_puts(s->out, "[gd_scene format=4]\n\n");
-    for (size_t i = 0; i < s->plan.sheet_count; i++)
-        tl_godot_put_texture(s->out, i + 1, s->plan.paths[i]);
-    for (size_t i = 0; i < s->plan.sheet_count; i++)
-        put_source(s, (uint16_t)i);
+    for (size_t i = 0; i < s->export->sheet_count; i++)
+        tl_godot_put_texture(s->out, i + 1, s->export->sheets[i].path);
+    for (size_t i = 0; i < s->export->sheet_count; i++)
+        put_source(s, i);
     tl_printf(s->out,
               "\n[sub_resource type=\"TileSet\" id=\"tiles\"]\ntile_size = Vector2i(%u, %u)\n"
               "physics_layer_0/collision_layer = 1\n",
               s->tileset->tile_width, s->tileset->tile_height);
-    for (size_t i = 0; i < s->plan.sheet_count; i++)
+    for (size_t i = 0; i < s->export->sheet_count; i++)
         tl_printf(s->out, "sources/%zu = SubResource(\"atlas_%zu\")\n", i, i + 1);
 }
 
-static tl_base64 open_layer(const scene *s, const char *name, unsigned number)
-{
-    tl_base64 data = {.out = s->out};
-    tl_printf(s->out, "\n[node name=\"%s%.0u\" type=\"TileMapLayer\" parent=\".\"]\n", name,
-              number);
-    tl_puts(s->out, "tile_map_data = PackedByteArray(\"");
-    tl_base64_put(&data, "\0", 2); /* the version */
-    return data;
-}
-
-static void close_layer(const scene *s, tl_base64 *data)
-{
-    tl_base64_end(data);
-    tl_puts(s->out, "\")\ntile_set = SubResource(\"tiles\")\n");
-}
-
-static void put_spots(const scene *s, tl_base64 *data, uint32_t y, uint32_t alternative)
+static void put_row(const scene *s, tl_base64 *data, uint32_t y, const uint32_t *ids)
 {
     uint8_t *end = s->bytes;
+    uint32_t known = 0;
+    uint8_t tile[CELL_BYTES - 4]; /* source, column, row and alternative of the `known` id */
     for (uint32_t x = 0; x < s->map->width; x++) {
-        tl_spot spot = s->spots[x];
-        if (spot.sheet == TL_NO_SHEET)
+        if (!ids[x])
             continue;
-        uint32_t columns = s->plan.sheets[spot.sheet].columns;
+        if (ids[x] != known) {
+            known = ids[x];
+            tl_spot spot = tl_export_spot(s->export, known);
+            uint32_t columns = s->export->sheets[spot.sheet].grid.columns;
+            tl_store32(tile, spot.sheet | spot.slot % columns << 16);
+            tl_store32(tile + 4, spot.slot / columns);
+        }
         tl_store32(end, x | y << 16);
-        tl_store32(end + 4, spot.sheet | spot.slot % columns << 16);
-        tl_store32(end + 8, spot.slot / columns | alternative << 16);
+        memcpy(end + 4, tile, sizeof tile);
         end += CELL_BYTES;
     }
     tl_base64_put(data, s->bytes, (size_t)(end - s->bytes));
@@ -149,42 +124,25 @@ static void put_metadata(const scene *s, const char *key, const char *text)
     tl_puts(s->out, "\n");
 }
 
-static bool put_layer(scene *s, tl_shown_layer shown)
+/* Nodes get fixed names, because Godot's must be unique and lack certain characters. */
+static void put_layer(const scene *s, const tl_export_layer *layer)
 {
-    tl_base64 data = shown.transition ? open_layer(s, "Transitions", shown.transition)
-                                      : open_layer(s, "Layer", shown.layer + 1);
-    for (uint32_t y = 0; y < s->map->height && tl_output_ok(s->out); y++) {
-        if (!tl_sheet_layers_row(&s->plan, shown, y, s->spots))
-            return false;
-        put_spots(s, &data, y, 0);
-    }
-    close_layer(s, &data);
-    if (!shown.transition && *s->map->layers[shown.layer].name)
-        put_metadata(s, "name", s->map->layers[shown.layer].name);
-    return true;
-}
-
-/* For the cells that are solid without a tile to say so. */
-static bool put_blocked(const scene *s)
-{
-    const tl_tile *empty = s->tileset->tiles[0][0];
-    bool solid_void = empty && !empty->pictures->path && !empty->walk;
-    if (!s->map->blocked && !solid_void)
-        return true;
-    if (s->blocker.sheet == TL_NO_SHEET)
-        return tl_write_loss(s->writing, "blocked cells cannot be stored without any tile");
-    tl_base64 data = open_layer(s, "Blocked", 0);
-    size_t cell = 0;
-    for (uint32_t y = 0; y < s->map->height; y++) {
-        for (uint32_t x = 0; x < s->map->width; x++, cell++) {
-            bool solid = (s->map->blocked && s->map->blocked[cell]) ||
-                         (solid_void && !s->map->layers[0].cells[cell]);
-            s->spots[x] = solid ? s->blocker : (tl_spot){TL_NO_SHEET};
-        }
-        put_spots(s, &data, y, 1);
-    }
-    close_layer(s, &data);
-    return true;
+    if (layer->role == TL_BLOCKED_LAYER)
+        tl_puts(s->out, "\n[node name=\"Blocked");
+    else
+        tl_printf(s->out, "\n[node name=\"%s%u",
+                  layer->role == TL_TRANSITION_LAYER ? "Transitions" : "Layer", layer->index + 1);
+    tl_puts(s->out, "\" type=\"TileMapLayer\" parent=\".\"]\n");
+    if (layer->role == TL_BLOCKED_LAYER)
+        tl_puts(s->out, "modulate = Color(1, 1, 1, 0)\n");
+    tl_puts(s->out, "tile_map_data = PackedByteArray(\"");
+    tl_base64 data = {.out = s->out};
+    tl_base64_put(&data, "\0", 2); /* the version */
+    for (uint32_t y = 0; y < s->map->height && tl_output_ok(s->out); y++)
+        put_row(s, &data, y, tl_export_row(s->export, layer, y));
+    tl_base64_end(&data);
+    tl_puts(s->out, "\")\ntile_set = SubResource(\"tiles\")\n");
+    put_metadata(s, "name", layer->name);
 }
 
 static void put_object(const scene *s, size_t index)
@@ -205,20 +163,29 @@ static void put_object(const scene *s, size_t index)
     tl_puts(s->out, "\n");
 }
 
-static bool put_scene(scene *s)
+static void put_scene(const scene *s)
 {
     put_tile_set(s);
     /* The nearest pixel, so that no tile shows the rim of its neighbour in the sheet. */
     tl_puts(s->out, "\n[node name=\"Map\" type=\"Node2D\"]\ntexture_filter = 1\n");
-    for (unsigned i = 0; i < s->plan.layer_count; i++)
-        if (!put_layer(s, s->plan.layers[i]))
-            return false;
-    if (!put_blocked(s))
-        return false;
+    for (unsigned i = 0; i < s->export->layer_count; i++)
+        put_layer(s, &s->export->layers[i]);
     tl_puts(s->out, "\n[node name=\"Objects\" type=\"Node2D\" parent=\".\"]\n");
     for (size_t i = 0; i < s->map->object_count; i++)
         put_object(s, i);
-    return true;
+}
+
+/* An empty ground cell that cannot be walked on has no tile to carry its collision. */
+static bool block_solid_void(tl_writing *writing, tl_map *map)
+{
+    const tl_tile *empty = writing->options->tileset->tiles[0][0];
+    if (!empty || empty->pictures->path || empty->walk)
+        return true;
+    uint8_t *blocked = tl_pool_alloc(writing->ctx, &writing->pool, tl_map_area(map), 1);
+    for (size_t i = 0; blocked && i < tl_map_area(map); i++)
+        blocked[i] = !map->layers[0].cells[i] || (map->blocked && map->blocked[i]);
+    map->blocked = blocked;
+    return blocked != NULL;
 }
 
 bool tl_godot_write(tl_writing *writing)
@@ -227,12 +194,15 @@ bool tl_godot_write(tl_writing *writing)
     if (map->width > LONGEST_SIDE || map->height > LONGEST_SIDE)
         return tl_fail(writing->ctx, tl_in(map->source),
                        "Godot stores at most %d cells a side; split the map", LONGEST_SIDE);
-    scene s = {writing, writing->out, map, writing->options->tileset, .blocker = {TL_NO_SHEET}};
-    bool ok =
-        tl_sheet_layers_make(writing, &s.plan) &&
-        (s.spots = tl_pool_alloc(writing->ctx, &writing->pool, map->width, sizeof *s.spots)) &&
-        (s.bytes = tl_pool_alloc(writing->ctx, &writing->pool, map->width, CELL_BYTES)) &&
+    tl_map view = *map;
+    writing->map = &view;
+    scene s = {writing->out, &view, writing->options->tileset};
+    bool ok = block_solid_void(writing, &view) &&
+              (s.bytes = tl_pool_alloc(writing->ctx, &writing->pool, map->width, CELL_BYTES)) &&
+              (s.export = tl_export_start(writing));
+    if (ok)
         put_scene(&s);
-    tl_sheet_layers_free(&s.plan);
+    tl_export_free(s.export);
+    writing->map = map;
     return ok;
 }

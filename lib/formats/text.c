@@ -1,8 +1,7 @@
 /* A plain text map that lists its own sprites and marks its blocked cells. */
 #include "base/escape.h"
 #include "base/path.h"
-#include "formats/format.h"
-#include "tileset/tileset.h"
+#include "formats/export.h"
 
 enum { MAX_SPRITES = TL_CODES - 1, SHORTEST_CELL = 3, LONGEST_CELL = 6 };
 
@@ -204,7 +203,7 @@ static bool check_losses(tl_writing *writing)
 static const char *save_cut_sprite(tl_writing *writing, const tl_tile *tile)
 {
     tl_tileset *tileset = writing->options->tileset;
-    const char *folder = tl_picture_folder(writing);
+    const char *folder = tl_export_path(writing, ".tiles");
     const char *path = folder ? tl_pool_printf(writing->ctx, &writing->pool, "%s/sprite-%d.png",
                                                folder, tile->code - 1)
                               : NULL;

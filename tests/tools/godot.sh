@@ -85,7 +85,7 @@ test_godot4_brushes_give_every_tile_its_terrains() {
 
 # cells SCENE NODE: prints a layer's cells as "x y source column row alternative".
 cells() {
-    grep -A1 "^\[node name=\"$2\"" "$1" | sed -n 's/^tile_map_data = PackedByteArray("\(.*\)")/\1/p' |
+    grep -A2 "^\[node name=\"$2\"" "$1" | sed -n 's/^tile_map_data = PackedByteArray("\(.*\)")/\1/p' |
         base64 -d | od -An -v -j2 -tu2 | xargs -r -n6
 }
 
@@ -145,7 +145,7 @@ test_scenes_show_what_tl_render_draws() {
     done
     has 1/a.tscn 'name="Transitions2"'
     lacks 2/a.tscn Transitions
-    equal "$(echo 3/* 4/a.tiles/*)" '3/a.json 3/a.tscn 4/a.tiles/flat.png'
+    equal "$(echo 3/*)" '3/a-marks.png 3/a.json 3/a.tscn'
 }
 
 test_scenes_have_collision_and_objects() {
@@ -153,17 +153,22 @@ test_scenes_have_collision_and_objects() {
     quietly tl-convert map.json -o a.tscn
     local square='physics_layer_0/polygon_0/points = PackedVector2Array(-4, -4, 4, -4, 4, 4, -4, 4)'
     sed -n '/id="atlas_1"/,/^$/p' a.tscn > water
-    equal "$(grep physics water | xargs)" "0:0/1/$square 6:3/0/$square"
+    equal "$(grep physics water | xargs)" "6:3/0/$square"
     sed -n '/id="atlas_3"/,/^$/p' a.tscn > grass
     has grass '7:3/0/physics_layer_0/polygon_0/one_way = true'
     has grass '7:3/0/physics_layer_0/polygon_1/points = PackedVector2Array(3.5, -4, 4, -4, 4, 4, 3.5, 4)'
-    equal "$(cells a.tscn Blocked)" '4 1 0 0 0 1'
+    equal "$(cells a.tscn Blocked)" '4 1 4 0 0 0'
+    sed -n '/id="atlas_5"/,/^$/p' a.tscn > marks
+    has marks "0:0/0/$square"
     has a.tscn 'metadata/name = "things\"]"'
     equal "$(tail -n 5 a.tscn)" '[node name="a_1" type="Marker2D" parent="Objects"]
 position = Vector2(12, 20)
 metadata/kind = "a\"]\n[node"
 metadata/name = "\\"
 metadata/properties = {"n": 1.5}'
+    printf '[Tile void]\nCode = 0\nWalk = none\n' >> tileset.ini
+    quietly tl-convert map.json -o a.tscn
+    equal "$(cells a.tscn Blocked | xargs)" '2 1 4 0 0 0 4 1 4 0 0 0'
 }
 
 test_a_scene_that_cannot_be_made_writes_nothing() {
