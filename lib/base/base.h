@@ -68,6 +68,8 @@ void tl_pool_free(tl_pool *pool);
 /* Lengthens the buffer, and gives the new bytes, uninitialised. Earlier pointers into it lapse. */
 void *tl_buffer_grow(tl_context *ctx, tl_buffer *buffer, size_t size);
 bool tl_buffer_add(tl_context *ctx, tl_buffer *buffer, const void *bytes, size_t size);
+/* Adds zeros until the buffer has `size` bytes. */
+bool tl_buffer_pad(tl_context *ctx, tl_buffer *buffer, size_t size);
 void tl_buffer_free(tl_buffer *buffer);
 
 static inline void tl_store32(uint8_t *to, uint32_t value)

@@ -118,6 +118,15 @@ bool tl_buffer_add(tl_context *ctx, tl_buffer *buffer, const void *bytes, size_t
     return space != NULL;
 }
 
+bool tl_buffer_pad(tl_context *ctx, tl_buffer *buffer, size_t size)
+{
+    size_t added = size - TL_MIN(size, buffer->size);
+    void *space = tl_buffer_grow(ctx, buffer, added);
+    if (space)
+        memset(space, 0, added);
+    return space != NULL;
+}
+
 void tl_buffer_free(tl_buffer *buffer)
 {
     free(buffer->data);

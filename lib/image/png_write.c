@@ -2,7 +2,7 @@
 #include "base/parallel.h"
 
 enum {
-    PIECE_BYTES = 400 << 10, /* drawn and deflated at a time, so as to stay in the core's cache */
+    PIECE_BYTES = 1600 << 10, /* drawn and deflated at a time, so as to stay in the core's cache */
     MAX_BAND_BYTES = 8 << 20,
     CHUNK_HEAD = 8
 };
@@ -67,6 +67,7 @@ static bool encode_band(tl_context *ctx, void *user, unsigned worker, size_t num
     own->deflater.level = source->level;
     if (!tl_buffer_grow(ctx, &b->chunk, CHUNK_HEAD))
         return false;
+    bool summed = source->checksum && e->band_rows % source->row_unit == 0;
     for (uint32_t done = 0; done < rows; done += e->piece_rows) {
         tl_rect window = {0, top + done, source->width, TL_MIN(e->piece_rows, rows - done)};
         tl_canvas canvas = {own->rows + 1, e->stride, source->channels, window};
@@ -74,9 +75,11 @@ static bool encode_band(tl_context *ctx, void *user, unsigned worker, size_t num
         if (!source->draw(ctx, source->user, worker, &canvas) ||
             !tl_deflate_piece(ctx, &own->deflater, own->rows, size, &b->chunk))
             return false;
-        b->adler = tl_adler32(b->adler, own->rows, size);
+        if (!summed)
+            b->adler = tl_adler32(b->adler, own->rows, size);
     }
-    if (!tl_buffer_grow(ctx, &b->chunk, 4))
+    if ((summed && !source->checksum(ctx, source->user, worker, top, rows, &b->adler)) ||
+        !tl_buffer_grow(ctx, &b->chunk, 4))
         return false;
     seal_chunk(b->chunk.data, "IDAT", b->chunk.size - CHUNK_HEAD - 4);
     return true;

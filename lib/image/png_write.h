@@ -16,6 +16,10 @@ typedef struct {
     bool (*draw)(tl_context *ctx, void *user, unsigned worker, const tl_canvas *canvas);
     /* Optional: true if `rows` rows from `y` surely equal as many before them. */
     bool (*repeats)(void *user, uint32_t y, uint32_t rows);
+    /* Optional: the Adler-32 of whole units of rows that this worker has just drawn, each row
+     * after a zero byte. For a source that knows it without reading every byte. */
+    bool (*checksum)(tl_context *ctx, void *user, unsigned worker, uint32_t y, uint32_t rows,
+                     uint32_t *adler);
 } tl_png_source;
 
 /* The bytes do not depend on the number of workers. */

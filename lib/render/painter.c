@@ -28,6 +28,7 @@ void tl_painters_free(tl_painter *painters, unsigned count)
         tl_intern_free(&painter->looks);
         tl_buffer_free(&painter->pictures);
         tl_buffer_free(&painter->slabs);
+        tl_buffer_free(&painter->byte_sums);
         tl_buffer_free(&painter->columns);
         tl_buffer_free(&painter->sums);
         tl_pool_free(&painter->pool);
@@ -63,7 +64,7 @@ static bool make_room(tl_context *ctx, tl_painter *painter)
         painter->looks.count <= MOST_LOOKS)
         return true;
     tl_intern_clear(&painter->looks);
-    painter->pictures.size = 0;
+    painter->pictures.size = painter->byte_sums.size = 0;
     painter->pictures_held = 0;
     return painter->stacker.stacks.count <= MOST_LOOKS || tl_stacker_forget(ctx, &painter->stacker);
 }
@@ -118,11 +119,7 @@ static bool number_keys(tl_context *ctx, tl_painter *painter, uint32_t count)
         else if (!tl_intern_add(ctx, &painter->looks, key, &looks[i]))
             return false;
     }
-    size_t added = painter->looks.count * sizeof(void *) - painter->pictures.size;
-    void *pointers = tl_buffer_grow(ctx, &painter->pictures, added);
-    if (pointers)
-        memset(pointers, 0, added);
-    return pointers != NULL;
+    return tl_buffer_pad(ctx, &painter->pictures, painter->looks.count * sizeof(void *));
 }
 
 const uint32_t *tl_painter_row(tl_context *ctx, tl_painter *painter, uint32_t x, uint32_t y,

@@ -18,6 +18,7 @@ typedef struct {
 
     tl_buffer pictures; /* a pointer for each look, NULL until it is drawn */
     tl_buffer slabs;
+    tl_buffer byte_sums; /* for each look, zero until they are taken */
     size_t picture_bytes, pictures_per_slab, pictures_held, budget;
     tl_image cell;
     tl_color *spare;
@@ -44,6 +45,10 @@ static inline const void *tl_painter_picture(tl_context *ctx, tl_painter *painte
     const void *picture = ((void **)painter->pictures.data)[look];
     return picture ? picture : tl_painter_finish(ctx, painter, look);
 }
+
+/* For tl_png_source.checksum, if the picture is nothing but whole cells under TL_COPY. */
+bool tl_painter_checksum(tl_context *ctx, tl_painter *painter, uint32_t y, uint32_t rows,
+                         uint32_t *adler);
 
 /* Draws the scene, overlays included, into a canvas that lies within the view. */
 bool tl_painter_draw(tl_context *ctx, tl_painter *painter, const tl_canvas *canvas);

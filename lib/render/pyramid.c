@@ -35,9 +35,8 @@ static bool share_file(tl_context *ctx, pyramid *p, const uint64_t hash[2], enco
 {
     uint32_t number = 0;
     pthread_mutex_lock(&p->lock);
-    bool ok = tl_intern_add(ctx, &p->hashes, hash, &number);
-    while (ok && number >= p->files.size / sizeof *file)
-        ok = tl_buffer_add(ctx, &p->files, &(encoded){0}, sizeof *file);
+    bool ok = tl_intern_add(ctx, &p->hashes, hash, &number) &&
+              tl_buffer_pad(ctx, &p->files, p->hashes.count * sizeof *file);
     encoded *known = ok ? (encoded *)p->files.data + number : NULL;
     if (known && known->bytes) {
         *file = *known;

@@ -3,9 +3,17 @@
 #include "image/png_write.h"
 #include "render/painter.h"
 
+enum { PIXELS_WORTH_SUMMING = 128 };
+
 static bool draw_band(tl_context *ctx, void *user, unsigned worker, const tl_canvas *canvas)
 {
     return tl_painter_draw(ctx, (tl_painter *)user + worker, canvas);
+}
+
+static bool band_checksum(tl_context *ctx, void *user, unsigned worker, uint32_t y, uint32_t rows,
+                          uint32_t *adler)
+{
+    return tl_painter_checksum(ctx, (tl_painter *)user + worker, y, rows, adler);
 }
 
 static bool band_repeats(void *user, uint32_t y, uint32_t rows)
@@ -13,8 +21,7 @@ static bool band_repeats(void *user, uint32_t y, uint32_t rows)
     const tl_scene *scene = ((const tl_painter *)user)->scene;
     const tl_map *map = scene->map;
     uint32_t cell_height = scene->view.cell.rows;
-    if (scene->view.sampling != TL_COPY || scene->options.show || scene->options.marks ||
-        rows % cell_height)
+    if (rows % cell_height)
         return false;
     uint32_t count = rows / cell_height;
     uint32_t first = scene->view.y.first + y / cell_height;
@@ -35,6 +42,8 @@ static bool stream(tl_context *ctx, const tl_scene *scene, tl_output *out)
     const tl_view *view = &scene->view;
     unsigned workers = tl_worker_count(ctx, view->y.size);
     tl_painter *painters = tl_painters_new(ctx, scene, workers);
+    bool only_cells = view->sampling == TL_COPY && !scene->options.show && !scene->options.marks;
+    bool large_cells = view->cell.columns * view->cell.rows >= PIXELS_WORTH_SUMMING;
     tl_png_source source = {.width = view->x.size,
                             .height = view->y.size,
                             .channels = scene->channels,
@@ -43,7 +52,8 @@ static bool stream(tl_context *ctx, const tl_scene *scene, tl_output *out)
                             .workers = workers,
                             .user = painters,
                             .draw = draw_band,
-                            .repeats = band_repeats};
+                            .repeats = only_cells ? band_repeats : NULL,
+                            .checksum = only_cells && large_cells ? band_checksum : NULL};
     bool ok = painters && tl_png_write(ctx, &source, out);
     tl_painters_free(painters, workers);
     return ok;
