@@ -99,6 +99,8 @@ static bool check_against(job *j, const tl_map *map, tl_tileset *tileset)
     const char *picture = cli_text(j->tool, "picture");
     if (!picture || !tileset)
         return tl_validate_map(j->validator, map, tileset, &extras);
+    if (!tl_tileset_spare(j->tool->ctx, tileset, picture))
+        return false;
     extras.picture = tl_output_open(j->tool->ctx, picture);
     return extras.picture &&
            tl_output_close(extras.picture, tl_validate_map(j->validator, map, tileset, &extras));

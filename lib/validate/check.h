@@ -14,7 +14,7 @@ enum {
 typedef struct {
     unsigned cause;
     size_t count;
-    tl_cell cells[TL_MAX_LISTED_CELLS];
+    tl_cell cells[TL_MAX_LISTED_CELLS], last;
     const tl_object *objects[TL_NAMED_PLACES]; /* all NULL if cells are counted */
 } tl_tally;
 

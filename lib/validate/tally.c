@@ -94,8 +94,14 @@ static void count(tl_check *check, tl_tally *tally, tl_cell cell)
 
 void tl_note_cell(tl_check *check, unsigned cause, unsigned layer, uint32_t x, uint32_t y)
 {
-    if (!cell_waived(check, x, y))
-        count(check, tally_for(check, cause), (tl_cell){layer + 1, (int32_t)x, (int32_t)y});
+    if (cell_waived(check, x, y))
+        return;
+    tl_tally *tally = tally_for(check, cause);
+    const tl_cell cell = {layer + 1, (int32_t)x, (int32_t)y};
+    /* One cell may have several of the causes that share the last tally. */
+    if (cell.x != tally->last.x || cell.y != tally->last.y || cell.layer != tally->last.layer)
+        count(check, tally, cell);
+    tally->last = cell;
 }
 
 void tl_note_row(tl_check *check, unsigned cause, unsigned layer, uint32_t y)

@@ -227,6 +227,12 @@ test_equal_height() {
     finds "equal-height 1 1:1,1" map.json
     map 211/131
     finds "" map.json
+    for code in $(seq 4 60); do
+        printf '[Tile t%d]\nCode = %d\nImage = sand.png\nHeight = 7\n' "$code" "$code"
+    done >> tileset.ini
+    { seq -s, 4 30; seq -s, 34 60; } > map.csv
+    exits 0 tl-validate map.csv --format json
+    equal "$(jq -c '[.findings[].count] | [length, last]' stdout)" "[21,33]"
 }
 
 test_ground_hole() {
@@ -408,6 +414,7 @@ test_picture_marks_every_cell() {
     tl-render map.raw --size 20x10 -o plain.png
     quietly tl-validate map.raw --size 20x10 --picture clean.png
     picture same plain.png clean.png
+    exits 2 tl-validate map.raw --size 20x10 --picture grass.png
     exits 1 tl-validate map.raw --size 20x10 --forbid grass,grass --picture marked.png
     [ "$(picture pixel marked.png 159 79)" != "$(picture pixel plain.png 159 79)" ]
     head -c 1024 /dev/zero | tr '\0' '\11' > map.raw
