@@ -44,7 +44,7 @@ class Viewer {
         this.switches.hidden = new Set(list("hide", start.hidden).map(layer => layer - 1));
         this.switches.shown = new Set(list("show", start.shown));
         this.switches.transitions = Boolean(number("transitions", start.transitions));
-        const first = this.viewOf(start.region);
+        const first = start.zoom ? this.viewOf(start.region, 0) : this.viewOf(start.region);
         const zoom = number("z", start.zoom || first.zoom);
         this.moveTo(number("x", first.x), number("y", first.y), zoom);
         this.switched();
@@ -57,11 +57,12 @@ class Viewer {
             `&show=${[...shown]}&transitions=${+transitions}`);
     }
 
-    // The view that a rectangle of cells just fits in.
-    viewOf([x, y, width, height]) {
-        const zoom = Math.min(innerWidth / (width * this.world.tileWidth),
-            innerHeight / (height * this.world.tileHeight));
-        return { x: x + width / 2, y: y + height / 2, zoom };
+    // The view that a rectangle of cells just fits in, when `covered` pixels at the left are lost.
+    viewOf([x, y, width, height], covered = this.panel.coveredWidth()) {
+        const { tileWidth, tileHeight } = this.world;
+        const zoom = Math.min((innerWidth - covered) / (width * tileWidth),
+            innerHeight / (height * tileHeight));
+        return { x: x + (width - covered / (zoom * tileWidth)) / 2, y: y + height / 2, zoom };
     }
 
     wholeView() {

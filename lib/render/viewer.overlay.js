@@ -56,6 +56,16 @@ function visibleCells(frame, margin) {
     };
 }
 
+// An object's own colours win over the usual ones, and its top colour alone fills the label.
+function labelColors({ properties }, usual) {
+    const [top, bottom] = ["top_color", "bottom_color"].map(key => {
+        const text = properties.find(([name]) => name === key)?.[1];
+        return /^(#?([0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})|black|white)$/i.test(text) ?
+            String(text).replace(/^#?(?=[0-9a-f]+$)/i, "#") : null;
+    });
+    return [top ?? usual[0], bottom ?? top ?? usual[1]];
+}
+
 class Overlay {
     constructor(world, canvas, switches) {
         this.world = world;
@@ -184,7 +194,8 @@ class Overlay {
             if ([-1, 0, 1].some(step => lines.get(line + step)?.some(touches))) return;
             lines.set(line, [...lines.get(line) ?? [], { x, y, half }]);
             const fill = context.createLinearGradient(0, y - size * 0.75, 0, y);
-            this.world.labelColors.forEach((color, end) => fill.addColorStop(end, color));
+            labelColors(object, this.world.labelColors).forEach(
+                (color, end) => fill.addColorStop(end, color));
             this.drawText(object.name, x, y, fill);
         };
         if (this.selected?.name) drawIfClear(this.selected);

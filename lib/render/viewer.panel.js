@@ -47,6 +47,11 @@ class Panel {
         return matchMedia("(max-width: 640px)").matches;
     }
 
+    coveredWidth() {
+        const panel = byId("panel");
+        return panel.open && !this.crowded() ? panel.offsetWidth + 2 * panel.offsetLeft : 0;
+    }
+
     addSwitches() {
         const { switches } = this.viewer;
         const add = (group, name, isOn, turn) => {

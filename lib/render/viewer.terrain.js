@@ -127,6 +127,10 @@ function gather(to, at, from, offset, indices) {
     for (let i = 0; i < indices.length; i++) to[at + i] = from[offset + indices[i]];
 }
 
+function gatherLooks(to, at, looks, offset, indices, palette) {
+    for (let i = 0; i < indices.length; i++) to[at + i] = palette[looks[offset + indices[i]]];
+}
+
 class Terrain {
     constructor(world, canvas, switches) {
         this.world = world;
@@ -139,6 +143,7 @@ class Terrain {
 
     // Call when a switch has changed.
     forget() {
+        this.drawn = null; // the frame that is in this.image
         this.overviews = [];
         this.places = []; // per level and look: where its picture is in the store, or 0
         this.used = 1;
@@ -148,12 +153,35 @@ class Terrain {
     draw(frame) {
         if (this.image?.width !== frame.width || this.image?.height !== frame.height)
             this.image = new ImageData(frame.width, frame.height);
-        const screen = new Int32Array(this.image.data.buffer).fill(0);
+        const screen = new Int32Array(this.image.data.buffer);
         const cellsPerPixel = 1 / Math.max(frame.cellWidth, frame.cellHeight);
         const shrink = Math.round(Math.log2(cellsPerPixel));
-        if (shrink > 0) this.drawOverview(screen, frame, shrink);
-        else this.drawCells(screen, frame);
+        for (const [x, y, width, height] of this.scroll(screen, frame)) {
+            if (!width || !height) continue;
+            const stride = frame.width, pixels = screen.subarray(y * stride + x);
+            for (let at = 0; at < height * stride; at += stride) pixels.fill(0, at, at + width);
+            const left = frame.left + x, top = frame.top + y;
+            const part = { ...frame, left, top, width, height, stride };
+            if (shrink >= 0) this.drawOverview(pixels, part, shrink);
+            else this.drawCells(pixels, part);
+        }
+        this.drawn = frame;
         this.context.putImageData(this.image, 0, 0);
+    }
+
+    // Moves what the last frame shares with this one into place, and gives the rectangles left.
+    scroll(screen, frame) {
+        const { drawn } = this, { width, height } = frame;
+        const alike = ["width", "height", "cellWidth"].every(key => drawn?.[key] === frame[key]);
+        const right = alike ? frame.left - drawn.left : width;
+        const down = alike ? frame.top - drawn.top : height;
+        if (Math.abs(right) >= width || Math.abs(down) >= height) return [[0, 0, width, height]];
+        const shift = down * width + right;
+        screen.copyWithin(Math.max(-shift, 0), Math.max(shift, 0));
+        return [
+            [right > 0 ? width - right : 0, 0, Math.abs(right), height],
+            [0, down > 0 ? height - down : 0, width, Math.abs(down)],
+        ];
     }
 
     sample(frame, cells, across, down) {
@@ -174,7 +202,7 @@ class Terrain {
         for (let i = 0; i < rows.count && columns.count; i++) {
             if (rows.blocks[i] !== rows.blocks[i - 1])
                 this.findSources(rows.blocks[i], columns, level, sources);
-            const at = (rows.first + i) * frame.width + columns.first;
+            const at = (rows.first + i) * frame.stride + columns.first;
             gather(screen, at, this.store, rows.parts[i] * width, sources);
         }
     }
@@ -187,24 +215,26 @@ class Terrain {
             this.used = 1;
         }
         const places = this.places[level] ??= new Int32Array(world.lookCount);
-        const { cells } = world, row = y * world.width;
-        for (let i = 0; i < count; i++) {
-            const look = cells[row + blocks[i]];
+        for (let x = blocks[0], i = 0; i < count; x++) {
+            const look = world.lookAt(x, y);
             if (!places[look]) {
                 painter.paint(look, level, this.switches, this.store, this.used);
                 places[look] = this.used;
                 this.used += area;
             }
-            sources[i] = places[look] + parts[i];
+            for (const place = places[look]; i < count && blocks[i] === x; i++)
+                sources[i] = place + parts[i];
         }
     }
 
     drawOverview(screen, frame, shrink) {
-        const { pixels, width } = this.overview(shrink);
+        const { pixels, width, palette } = this.overview(shrink);
         const [columns, rows] = this.sample(frame, 2 ** shrink, 1, 1);
         for (let i = 0; i < rows.count; i++) {
-            const at = (rows.first + i) * frame.width + columns.first;
-            gather(screen, at, pixels, rows.blocks[i] * width, columns.blocks);
+            const at = (rows.first + i) * frame.stride + columns.first;
+            const offset = rows.blocks[i] * width;
+            if (palette) gatherLooks(screen, at, pixels, offset, columns.blocks, palette);
+            else gather(screen, at, pixels, offset, columns.blocks);
         }
     }
 
@@ -216,7 +246,8 @@ class Terrain {
             const palette = new Int32Array(world.lookCount);
             for (let look = 0; look < palette.length; look++)
                 painter.paint(look, painter.levels.length - 1, this.switches, palette, look);
-            return { pixels: world.cells, width: world.width, height: world.height, palette };
+            const { cells, width, height } = world;
+            return this.overviews[0] = { pixels: cells, width, height, palette };
         }
         const { pixels, width, height, palette } = this.overview(shrink - 1);
         return this.overviews[shrink] = {
