@@ -1,0 +1,227 @@
+/* Walks a marker through a Tileloom world, and picks up its items. */
+#include "world.h"
+#include <png.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "usage: game [-s WxH] [-z ZOOM] [-m MOVES] [-o SHOT.png] [-b] MAP.tlm MAP.tlc ATLASES\n"
+    "Arrows walk, dragging scrolls, the wheel or + and - zoom, and Escape quits.\n"
+    "  -s  the window's size        -m  first take these steps: u, d, l or r for each\n"
+    "  -z  the first zoom           -o  save one frame and quit; needs no display\n"
+    "  -b  draw the bare map, without marker and items";
+
+typedef struct {
+    game_world world;
+    SDL_Renderer *renderer;
+    int x, y;                  /* the marker's cell */
+    double camera_x, camera_y; /* the middle of the window, in cells */
+    double zoom;
+    bool bare;
+} game;
+
+/* Neighbours share each rounded border, so no zoom opens a gap between them. */
+static SDL_Rect cell_on_screen(const game *g, SDL_Point screen, int x, int y)
+{
+    double width = g->world.tile_width * g->zoom;
+    double height = g->world.tile_height * g->zoom;
+    int left = (int)SDL_floor((x - g->camera_x) * width + screen.x / 2.0);
+    int top = (int)SDL_floor((y - g->camera_y) * height + screen.y / 2.0);
+    int right = (int)SDL_floor((x + 1 - g->camera_x) * width + screen.x / 2.0);
+    int bottom = (int)SDL_floor((y + 1 - g->camera_y) * height + screen.y / 2.0);
+    return (SDL_Rect){left, top, right - left, bottom - top};
+}
+
+static void draw_sprite(const game *g, sprite picture, const SDL_Rect *to)
+{
+    if (picture.texture)
+        SDL_RenderCopy(g->renderer, picture.texture, &picture.from, to);
+}
+
+/* All the autotiling that is left to a game: one lookup, and a short loop. */
+static void draw_cell(const game *g, uint32_t x, uint32_t y, const SDL_Rect *to)
+{
+    const game_world *world = &g->world;
+    draw_sprite(g, world_tile(world, 1, x, y), to);
+    const uint8_t *overlays;
+    uint32_t count = tl_tlc_stack(&world->cache, tl_tlc_index(&world->cache, x, y), &overlays);
+    for (; count; count--, overlays += 2)
+        draw_sprite(g, world_overlay(world, overlays[0], overlays[1]), to);
+    for (uint32_t layer = 2; layer <= world->map.layer_count; layer++)
+        draw_sprite(g, world_tile(world, layer, x, y), to);
+}
+
+static void draw_token(const game *g, SDL_Rect cell, SDL_Color color)
+{
+    SDL_Rect box = {cell.x + cell.w / 4, cell.y + cell.h / 4, cell.w / 2, cell.h / 2};
+    SDL_SetRenderDrawColor(g->renderer, color.r, color.g, color.b, 255);
+    SDL_RenderFillRect(g->renderer, &box);
+    SDL_SetRenderDrawColor(g->renderer, 0, 0, 0, 255);
+    SDL_RenderDrawRect(g->renderer, &box);
+}
+
+/* Only the cells on the screen are visited, so the size of the world costs nothing. */
+static void draw(const game *g)
+{
+    const game_world *world = &g->world;
+    SDL_Point screen;
+    SDL_GetRendererOutputSize(g->renderer, &screen.x, &screen.y);
+    SDL_SetRenderDrawColor(g->renderer, 0, 0, 0, 255);
+    SDL_RenderClear(g->renderer);
+    double across = screen.x / (2 * world->tile_width * g->zoom);
+    double down = screen.y / (2 * world->tile_height * g->zoom);
+    int right = SDL_min((int)(g->camera_x + across), (int)world->map.width - 1);
+    int bottom = SDL_min((int)(g->camera_y + down), (int)world->map.height - 1);
+    for (int y = SDL_max((int)(g->camera_y - down), 0); y <= bottom; y++) {
+        for (int x = SDL_max((int)(g->camera_x - across), 0); x <= right; x++) {
+            SDL_Rect to = cell_on_screen(g, screen, x, y);
+            draw_cell(g, (uint32_t)x, (uint32_t)y, &to);
+        }
+    }
+    if (g->bare)
+        return;
+    for (const item *it = world->items; it < world->items + world->item_count; it++)
+        if (!it->taken)
+            draw_token(g, cell_on_screen(g, screen, it->x, it->y), (SDL_Color){255, 216, 77, 255});
+    draw_token(g, cell_on_screen(g, screen, g->x, g->y), (SDL_Color){255, 48, 96, 255});
+}
+
+static void arrive(game *g, int x, int y)
+{
+    g->x = x;
+    g->y = y;
+    g->camera_x = x + 0.5;
+    g->camera_y = y + 0.5;
+    for (item *it = g->world.items; it < g->world.items + g->world.item_count; it++) {
+        if (!it->taken && it->x == x && it->y == y) {
+            it->taken = true;
+            printf("picked up %s\n", it->name);
+        }
+    }
+}
+
+/* A step to the right enters the next cell through its left side, and so on. */
+static void step(game *g, char move)
+{
+    int x = g->x + (move == 'r') - (move == 'l');
+    int y = g->y + (move == 'd') - (move == 'u');
+    unsigned side = move == 'r' ? LEFT : move == 'l' ? RIGHT : move == 'd' ? TOP : BOTTOM;
+    if (world_open_sides(&g->world, (uint32_t)x, (uint32_t)y) & side)
+        arrive(g, x, y);
+}
+
+static void zoom_by(game *g, double factor)
+{
+    double cell = SDL_min(g->world.tile_width, g->world.tile_height);
+    g->zoom = SDL_clamp(g->zoom * factor, 4 / cell, 32);
+}
+
+static void press(game *g, SDL_Keycode key)
+{
+    if (key >= SDLK_RIGHT && key <= SDLK_UP)
+        step(g, "rldu"[key - SDLK_RIGHT]);
+    else if (key == SDLK_PLUS || key == SDLK_EQUALS || key == SDLK_KP_PLUS)
+        zoom_by(g, 1.25);
+    else if (key == SDLK_MINUS || key == SDLK_KP_MINUS)
+        zoom_by(g, 0.8);
+}
+
+static void play(game *g)
+{
+    for (SDL_Event event; SDL_WaitEvent(&event) && event.type != SDL_QUIT;) {
+        if (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE)
+            return;
+        if (event.type == SDL_KEYDOWN)
+            press(g, event.key.keysym.sym);
+        if (event.type == SDL_MOUSEWHEEL)
+            zoom_by(g, SDL_pow(1.1, event.wheel.y));
+        if (event.type == SDL_MOUSEMOTION && event.motion.state) {
+            g->camera_x -= event.motion.xrel / (g->world.tile_width * g->zoom);
+            g->camera_y -= event.motion.yrel / (g->world.tile_height * g->zoom);
+        }
+        if (!SDL_HasEvents(SDL_QUIT, SDL_MOUSEWHEEL)) {
+            draw(g);
+            SDL_RenderPresent(g->renderer);
+        }
+    }
+}
+
+static void save_frame(const game *g, SDL_Surface *surface, const char *path)
+{
+    draw(g);
+    SDL_RenderPresent(g->renderer);
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = (uint32_t)surface->w,
+                       .height = (uint32_t)surface->h,
+                       .format = PNG_FORMAT_RGB};
+    if (!png_image_write_to_file(&image, path, 0, surface->pixels, surface->pitch, NULL))
+        die(path, image.message);
+}
+
+typedef struct {
+    int width, height;
+    const char *moves, *shot;
+} settings;
+
+static bool read_options(int argc, char **argv, settings *s, game *g)
+{
+    for (int option; (option = getopt(argc, argv, "s:z:m:o:b")) != -1;) {
+        char *end = "";
+        if (option == 's') {
+            s->width = (int)strtol(optarg, &end, 10);
+            s->height = *end == 'x' ? (int)strtol(end + 1, &end, 10) : 0;
+        }
+        if (option == 'z')
+            g->zoom = strtod(optarg, &end);
+        if (option == 'm')
+            s->moves = optarg;
+        if (option == 'o')
+            s->shot = optarg;
+        g->bare |= option == 'b';
+        if (option == '?' || *end)
+            return false;
+    }
+    return argc - optind == 3 && s->width > 0 && s->height > 0 && g->zoom > 0 &&
+           !s->moves[strspn(s->moves, "udlr")];
+}
+
+int main(int argc, char **argv)
+{
+    static game g = {.zoom = 2};
+    settings s = {960, 640, "", NULL};
+    if (!read_options(argc, argv, &s, &g)) {
+        fprintf(stderr, "%s\n", usage);
+        return 2;
+    }
+    SDL_Surface *surface = NULL;
+    SDL_Window *window = NULL;
+    if (s.shot) {
+        surface = SDL_CreateRGBSurfaceWithFormat(0, s.width, s.height, 24, SDL_PIXELFORMAT_RGB24);
+        g.renderer = surface ? SDL_CreateSoftwareRenderer(surface) : NULL;
+    } else if (SDL_Init(SDL_INIT_VIDEO) == 0) {
+        window = SDL_CreateWindow("Tileloom sample", SDL_WINDOWPOS_UNDEFINED,
+                                  SDL_WINDOWPOS_UNDEFINED, s.width, s.height, SDL_WINDOW_RESIZABLE);
+        g.renderer = window ? SDL_CreateRenderer(window, -1, 0) : NULL;
+    }
+    if (!g.renderer)
+        die("SDL", SDL_GetError());
+
+    world_load(&g.world, g.renderer, argv[optind], argv[optind + 1], argv[optind + 2]);
+    zoom_by(&g, 1);
+    arrive(&g, g.world.start.x, g.world.start.y);
+    for (const char *move = s.moves; *move; move++)
+        step(&g, *move);
+    if (surface)
+        save_frame(&g, surface, s.shot);
+    else
+        play(&g);
+    printf("stopped at %d,%d\n", g.x, g.y);
+
+    world_free(&g.world);
+    SDL_DestroyRenderer(g.renderer);
+    SDL_FreeSurface(surface);
+    if (window)
+        SDL_DestroyWindow(window);
+    SDL_Quit();
+    return 0;
+}
