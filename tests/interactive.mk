@@ -1,0 +1,17 @@
+# make test-browser   drive the zoomable page; needs node, npm and Chromium (or CHROMIUM=PROGRAM)
+# make test-game      build and play samples/game; needs SDL2, but no display
+
+BROWSER_MODULES := $(BUILD)/browser/node_modules
+
+.PHONY: test-browser test-game
+
+$(BROWSER_MODULES)/playwright-core/package.json:
+	npm install --prefix $(BUILD)/browser --no-save --no-audit --no-fund playwright-core@1
+
+test-browser: all $(BUILD)/tests/picture $(BROWSER_MODULES)/playwright-core/package.json
+	$(WITH_TOOLS) NODE_PATH="$(abspath $(BROWSER_MODULES))" \
+		PICTURE="$(abspath $(BUILD)/tests/picture)" node --test-reporter=spec tests/interactive/page.js
+
+test-game: all $(BUILD)/tests/picture
+	$(MAKE) -C samples/game OUT="$(abspath $(BUILD))/game" CFLAGS="$(CFLAGS) $(WARNINGS) $(WERROR)"
+	@$(WITH_TOOLS) GAME="$(abspath $(BUILD))/game/game" tests/run tests/interactive/game.sh
