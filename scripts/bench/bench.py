@@ -6,6 +6,7 @@ import os
 import shutil
 import sys
 from pathlib import Path
+from typing import Callable
 
 import inputs
 from timing import (against_command, against_floor, against_peer, heading, megabytes, run, seconds)
@@ -38,7 +39,8 @@ def peers(tileset: str, world: str, giant: str) -> None:
             rasterize("World (Lyphia)", *real)
             rasterize("Thumbnail (Lyphia)", *real, "0.125")
         rasterize("World", world, tileset)
-        rasterize("Busy", inputs.write_map("busy.tlm", inputs.landscape(256, 256, 12, 0.2)), tileset)
+        busy = inputs.write_map("busy.tlm", inputs.landscape(256, 256, 12, 0.2))
+        rasterize("Busy", busy, tileset)
         rasterize("Busy, white noise", inputs.write_map("noise.tlm", inputs.white_noise(256, 256)),
                   tileset)
         rasterize("Small", inputs.write_map("small.tlm", inputs.landscape(50, 50, 15)), tileset)
@@ -75,7 +77,8 @@ def giant_world(tileset: str, _world: str, giant: str) -> None:
 
 
 def floors(tileset: str, world: str, giant: str) -> None:
-    def render(name: str, map_path: str, tiles: str, options: str = "", level: str = "fast") -> None:
+    def render(name: str, map_path: str, tiles: str, options: str = "",
+               level: str = "fast") -> None:
         against_floor(name, f"tl-render {map_path} -t {tiles} {options} -o out.png", map_path,
                       "out.png", level)
 
@@ -85,7 +88,8 @@ def floors(tileset: str, world: str, giant: str) -> None:
         render(f"render, {side} px tiles", middle, inputs.tileset(Path(f"t{side}"), side))
     render("render, translucent ground", middle, inputs.tileset(Path("glass"), 32, alpha=200))
     render("render, variants", middle, inputs.tileset(Path("varied"), 32, variants=True))
-    render("render, white noise", inputs.write_map("noise.tlm", inputs.white_noise(160, 120)), tileset)
+    noise = inputs.write_map("noise.tlm", inputs.white_noise(160, 120))
+    render("render, white noise", noise, tileset)
     render("render, small", middle, tileset, "--compress small", "small")
     for scale in ("0.3", "0.5", "1.5"):
         render(f"render, scale {scale}", middle, tileset, f"--scale {scale}")
@@ -105,9 +109,9 @@ def floors(tileset: str, world: str, giant: str) -> None:
                       "out.tlc")
         size = f"--size {label}x{label}"
         for kind in "tlm json csv raw map txt tmx tmj h tscn".split():
-            against_floor(f"write .{kind}, {label}", f"tl-convert {source} -t {tileset} --lossy "
-                          f"-o out.{kind}" + " --use-tileset baked" * (kind[0] == "t" and kind
-                                                                       not in ("tlm", "txt")),
+            baked = "--use-tileset baked" * (kind in ("tmx", "tmj", "tscn"))
+            against_floor(f"write .{kind}, {label}",
+                          f"tl-convert {source} -t {tileset} --lossy {baked} -o out.{kind}",
                           source, f"out.{kind}")
             if kind not in ("h", "tscn"):
                 against_floor(f"read .{kind}, {label}", f"tl-convert out.{kind} -o back.tlm "
@@ -122,18 +126,21 @@ def calls(tileset: str, world: str, giant: str) -> None:
 def growth(_tileset: str, _world: str, _giant: str) -> None:
     print("\nTen times the job: time and memory, as multiples")
     tileset = inputs.tileset(Path("t255"), 8, 255)
-    jobs = ("tl-terrain painting.png -o out.tlm", "tl-cache in.tlm -o out.tlc", "tl-validate in.tlm",
-            "tl-render in.tlm --show objects -o out.png", "tl-convert in.tlm -o out.json")
+    jobs = ("tl-terrain painting.png -o out.tlm", "tl-cache in.tlm -o out.tlc",
+            "tl-validate in.tlm", "tl-render in.tlm --show objects -o out.png",
+            "tl-convert in.tlm -o out.json")
     print(" " * 16 + "".join(f"{job.split()[0]:>14}" for job in jobs))
-    for name in ("landscape", "white noise", "255 terrains", "objects", "one row", "one column"):
+    shapes: dict[str, Callable[[int], inputs.Array]] = {
+        "landscape": lambda times: inputs.landscape(500, 200 * times),
+        "white noise": lambda times: inputs.white_noise(500, 200 * times),
+        "255 terrains": lambda times: inputs.white_noise(500, 200 * times, 255),
+        "objects": lambda times: inputs.landscape(500, 500),
+        "one row": lambda times: inputs.landscape(6000 * times, 1),
+        "one column": lambda times: inputs.landscape(1, 6000 * times)}
+    for name, shape in shapes.items():
         costs = []
         for times in (1, 10):
-            ground = {"landscape": lambda: inputs.landscape(500, 200 * times),
-                      "white noise": lambda: inputs.white_noise(500, 200 * times),
-                      "255 terrains": lambda: inputs.white_noise(500, 200 * times, 255),
-                      "objects": lambda: inputs.landscape(500, 500),
-                      "one row": lambda: inputs.landscape(6000 * times, 1),
-                      "one column": lambda: inputs.landscape(1, 6000 * times)}[name]()
+            ground = shape(times)
             inputs.write_map("in.tlm", ground, 0.1, 10000 * times * (name == "objects"))
             inputs.write_painting("painting.png", (ground - 1) % 6 + 1)
             costs.append([(seconds(f"{job} -t {tileset}"), megabytes(f"{job} -t {tileset}"))
