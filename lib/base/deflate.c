@@ -24,18 +24,24 @@ static bool isal_piece(tl_context *ctx, tl_deflater *deflater, const uint8_t *by
         return false;
     isal_state *state = deflater->state;
     struct isal_zstream *stream = &state->stream;
-    isal_deflate_stateless_init(stream);
+    /* Without any history, ISA-L 2.30 hashes part of the stream's address, and its bytes then
+     * differ from run to run. So the first byte goes in a stored block, and serves as history. */
+    const uint8_t stored[] = {0x00, 0x01, 0x00, 0xFE, 0xFF, bytes[0]};
+    memcpy(room, stored, sizeof stored);
+    isal_deflate_init(stream);
     stream->level = 1;
     stream->level_buf = state->level_buffer;
     stream->level_buf_size = sizeof state->level_buffer;
     stream->flush = FULL_FLUSH;
-    stream->next_in = (uint8_t *)bytes;
-    stream->avail_in = (uint32_t)size;
-    stream->next_out = room;
-    stream->avail_out = (uint32_t)worst_size(size);
-    int status = isal_deflate_stateless(stream);
+    isal_deflate_set_dict(stream, (uint8_t *)bytes, 1);
+    stream->next_in = (uint8_t *)bytes + 1;
+    stream->avail_in = (uint32_t)size - 1;
+    stream->next_out = room + sizeof stored;
+    stream->avail_out = (uint32_t)(worst_size(size) - sizeof stored);
+    int status = isal_deflate(stream);
     *used = (size_t)(stream->next_out - room);
-    return status == COMP_OK || tl_bad_call(ctx, "ISA-L failed with status %d", status);
+    return (status == COMP_OK && !stream->avail_in && stream->avail_out) ||
+           tl_bad_call(ctx, "ISA-L failed with status %d", status);
 }
 #endif
 
@@ -78,6 +84,8 @@ static bool zlib_piece(tl_context *ctx, tl_deflater *deflater, const uint8_t *by
 bool tl_deflate_piece(tl_context *ctx, tl_deflater *deflater, const uint8_t *bytes, size_t size,
                       tl_buffer *to)
 {
+    if (!size)
+        return true;
     uint8_t *room = tl_buffer_grow(ctx, to, worst_size(size));
     if (!room)
         return false;

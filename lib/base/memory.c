@@ -70,7 +70,8 @@ char *tl_pool_printf(tl_context *ctx, tl_pool *pool, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
+    char nothing[1];
+    size_t size = (size_t)vsnprintf(nothing, sizeof nothing, format, args) + 1;
     va_end(args);
     char *text = tl_pool_alloc(ctx, pool, size, 1);
     if (text) {

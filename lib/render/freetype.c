@@ -90,10 +90,9 @@ static bool draw_glyph(tl_context *ctx, tl_font *font, uint32_t character, tl_gl
     for (size_t y = 0; y < bitmap->rows; y++) {
         const uint8_t *row = bitmap->buffer + (ptrdiff_t)y * bitmap->pitch;
         for (size_t x = 0; x < bitmap->width; x++)
-            self->coverage[y * bitmap->width + x] =
-                bitmap->pixel_mode != FT_PIXEL_MODE_MONO
-                    ? row[x]
-                    : (uint8_t) - (row[x / 8] >> (7 - x % 8) & 1);
+            self->coverage[y * bitmap->width + x] = bitmap->pixel_mode != FT_PIXEL_MODE_MONO
+                                                        ? row[x]
+                                                        : (row[x / 8] & 0x80 >> x % 8 ? 255 : 0);
     }
     *glyph = (tl_glyph){bitmap->width,
                         bitmap->rows,

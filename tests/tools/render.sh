@@ -1,0 +1,165 @@
+# shellcheck shell=bash
+# tl-render and tl-cache.
+
+# Writes map.tlm: 20x40 cells of water with a patch of grass, a rock and a named item.
+patch_map() {
+    small_tileset
+    printf '[AutoTerrain]\nR0 = water\nR1 = grass\nR2 = grass + rock\n' >> tileset.ini
+    picture flat painting.png 20x40 000000
+    picture fill painting.png 3,3,12,30 010000
+    picture fill painting.png 5,5,1,1 020000
+    tl-terrain painting.png --to json |
+        sed 's/"objects": *\[/&{"kind": "item", "x": 10, "y": 10, "name": "Schlüssel"}/' |
+        tl-convert --from json -o map.tlm
+}
+
+test_pngcheck_and_zlib_accept_every_path() {
+    needs pngcheck
+    patch_map
+    for options in "" "--compress small" "--scale 0.37" "--scale 3" "--layers 2"; do
+        # shellcheck disable=SC2086 # a list of options
+        quietly tl-render map.tlm $options -o out.png
+        pngcheck -q out.png
+    done
+    for alpha in ff 80; do
+        picture noise wide.png 40x24 808080$alpha 1
+        printf '[Tile a]\nCode = 1\nImage = wide.png\n[Tile b]\nCode = 2\nImage = wide.png\n' > wide.ini
+        head -c 24000 /dev/zero | tr '\0' '\1' | { printf '\2' && head -c 23999; } |
+            tl-render --from raw --size 600x40 -t wide.ini -o out.png
+        pngcheck -q out.png
+    done
+}
+
+test_a_code_without_a_tile_is_named() {
+    small_tileset
+    printf '1,1\n1,77\n' > map.csv
+    for tool in tl-render tl-cache; do
+        exits 1 $tool map.csv -o out
+        says "map.csv:2: error: layer 1 has code 77, first at 1,1"
+        [ ! -e out ]
+    done
+}
+
+test_the_cache_as_json() {
+    needs jq
+    small_tileset
+    equal "$(echo 1,3,1,3 | tl-cache --from csv --format json | jq -c .)" \
+        '{"width":4,"height":1,"stacks":[[],[[3,1]],[[3,17]]],"cells":[1,0,2,0]}'
+    equal "$(echo 3,1,3 | tl-cache --from csv --transitions clockwise --format json | jq -c .stacks)" \
+        '[[],[[3,1],[3,3]]]'
+}
+
+test_a_stale_cache_is_refused_with_its_cause() {
+    patch_map
+    tl-cache map.tlm -o map.tlc
+    tl-convert map.tlm --to json | sed 's/"x": 10/"x": 11/' > moved.json
+    quietly tl-render moved.json --cache map.tlc
+    exits 1 tl-render map.tlm --cache map.tlc --transitions clockwise
+    says "map.tlc: error: the cache is stale: it was made for merged transitions"
+    picture fill painting.png 0,39,1,1 010000
+    tl-terrain painting.png -o changed.tlm
+    exits 1 tl-render changed.tlm --cache map.tlc --region 0,0,2,2
+    says "other ground codes"
+    sed 's/^Code = 3/&\nHeight = 50/' tileset.ini > higher.ini
+    exits 1 tl-render map.tlm -t higher.ini --cache map.tlc
+    says "heights"
+}
+
+test_a_region_reads_and_checks_only_its_rows() {
+    patch_map
+    tl-cache map.tlm -o map.tlc
+    tl-render map.tlm -o whole.png
+    picture crop whole.png 16,16,80,40 crop.png
+    for file in map.tlm map.tlc; do printf '\377' | dd of=$file bs=1 seek=$((48 + 20 * 35)) conv=notrunc; done
+    quietly tl-render map.tlm --cache map.tlc --region 2,2,10,5 -o region.png
+    picture same region.png crop.png
+    exits 1 tl-render map.tlm --region 2,30,10,5
+    says "map.tlm: error: the map is damaged"
+    exits 1 tl-render map.tlm --region 15,0,6,1
+    says "leaves the map, which is 20x40"
+    exits 2 tl-render map.tlm --region 1,2,3
+}
+
+test_pixels_far_to_the_right_are_right() {
+    small_tileset
+    for _ in $(seq 2800); do printf '\1\3\2'; done > row.raw
+    tl-render row.raw --size 8400x1 --region 400,0,8000,1 -o wide.png
+    tl-render row.raw --size 8400x1 --region 8380,0,9,1 -o far.png
+    picture crop wide.png $((7980 * 8)),0,72,8 crop.png
+    picture same far.png crop.png
+}
+
+test_layers_background_and_plain_tiles() {
+    patch_map
+    quietly tl-render map.tlm --layers 2 --background '#102030' -o out.png
+    equal "$(picture pixel out.png 0 0) $(picture pixel out.png 41 41)" "102030ff $(picture pixel rock.png 0 0)"
+    tl-render map.tlm --no-transitions --region 2,4,1,1 -o out.png
+    picture same out.png water.png
+    tl-render map.tlm --fit 100x100 -o out.png
+    equal "$(picture size out.png)" 50x100
+    exits 2 tl-render map.tlm --layers 5
+    exits 2 tl-render map.tlm --scale 0
+    exits 2 tl-render map.tlm --show grd
+    says "did you mean grid?"
+}
+
+# changes OVERLAY X,Y,W,H: the overlay draws something there, at four times the size.
+changes() {
+    tl-render map.tlm --scale 4 --show "$1" -o shown.png
+    picture crop shown.png "$2" a.png
+    picture crop plain.png "$2" b.png
+    if picture same a.png b.png 2> /dev/null; then echo no; else echo yes; fi
+}
+
+test_each_overlay_draws_where_it_should() {
+    patch_map
+    printf '[Tile ledge]\nLayer = 2\nCode = 9\nImage = rock.png\nWalk = top, left, right\n' >> tileset.ini
+    tl-convert map.tlm --to json | sed 's/\[0,0,0,0,0,1,0,0,/[0,0,0,0,0,1,0,9,/' | tl-convert --from json -o map.tlm
+    tl-render map.tlm --scale 4 -o plain.png
+    equal "$(changes grid 32,5,1,1) $(changes grid 33,33,31,31)" "yes no"
+    equal "$(changes codes 32,32,5,7) $(changes codes 48,48,16,16)" "yes no"
+    equal "$(changes heights 59,57,5,7) $(changes heights 32,32,16,16)" "yes no"
+    equal "$(changes collision 176,176,1,1) $(changes collision 192,160,32,32)" "yes no"
+    equal "$(changes collision 224,191,32,1) $(changes collision 224,160,32,28)" "yes no"
+    equal "$(changes objects 336,336,1,1) $(changes objects 0,0,640,320)" "yes no"
+}
+
+test_labels_keep_their_size_and_cross_into_a_region() {
+    patch_map
+    tl-render map.tlm --show labels -o out.png 2> stderr || { says "no font" && skip "no font"; }
+    picture crop out.png 48,56,32,24 crop.png
+    tl-render map.tlm --show labels --region 6,7,4,3 -o region.png
+    picture same region.png crop.png
+    tl-render map.tlm --region 6,7,4,3 -o bare.png
+    exits 1 picture same region.png bare.png
+    for scale in 1 3; do
+        tl-render map.tlm --show labels --layers 2 --label-colors f00,00f --scale $scale -o out.png
+        picture crop out.png $((84 * scale - 60)),$((80 * scale - 25)),120,25 label$scale.png
+    done
+    picture same label1.png label3.png
+    exits 2 tl-render map.tlm --show labels --font nothing.ttf
+}
+
+test_a_pyramid_is_the_picture_at_each_halving() {
+    patch_map
+    quietly tl-render map.tlm --tiles zxy --tile-size 16
+    equal "$(find zxy/0 -type f) $(find zxy/5 -type f | wc -l)" "zxy/0/0/0.png 200"
+    for level in 5:1 4:0.5 3:0.25; do
+        tl-render map.tlm --scale "${level#*:}" -o whole.png
+        picture crop whole.png 32,16,16,16 crop.png
+        picture same "zxy/${level%:*}/2/1.png" crop.png
+    done
+    equal "$(picture pixel zxy/0/0/0.png 4 9 | cut -c7-) $(picture pixel zxy/0/0/0.png 5 9)" "ff 00000000"
+}
+
+test_four_shards_are_the_whole_pyramid() {
+    needs parallel
+    patch_map
+    tl-render map.tlm --tiles whole --tile-size 32
+    parallel --will-cite tl-render map.tlm --tiles 'part{}' --tile-size 32 --shard '{}/4' ::: 1 2 3 4
+    equal "$(find part? -type f | wc -l)" "$(find whole -type f | wc -l)"
+    mkdir joined
+    for part in part?; do cp -R "$part"/. joined; done
+    diff -r whole joined
+    exits 2 tl-render map.tlm --tiles zxy --shard 5/4
+}

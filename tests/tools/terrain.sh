@@ -1,0 +1,131 @@
+# shellcheck shell=bash
+# tl-terrain and tl-init.
+
+rules() {
+    printf '%s\n' '[AutoTerrain]' "$@" > rules.ini
+}
+
+# layer N OPTION...: that layer of painting.png's map, its rows joined by slashes.
+layer() {
+    tl-terrain painting.png -r rules.ini --to csv --layer "$@" | tr -d , | paste -sd/ -
+}
+
+test_stray_colours_warn_or_fail_with_a_rule_to_paste() {
+    picture flat painting.png 4x4 000
+    picture fill painting.png 3,1,1,1 3366cc
+    rules 'R0 = 7' '#3366cc = 8'
+    exits 0 tl-terrain painting.png -r rules.ini --size 2x2
+    says "painting.png: warning: 1 pixel, the first at 3,1, matches no rule"
+    exits 1 tl-terrain painting.png -r rules.ini --show-unmatched strays.png -o map.tlm
+    says "RGB 3366cc = 7 ; red 51, 1 pixel, first at 3,1"
+    [ ! -e map.tlm ]
+    equal "$(picture pixel strays.png 3 1)" ff00ffff
+    tail -n 1 stderr >> rules.ini
+    quietly tl-terrain painting.png -r rules.ini
+    quietly tl-terrain --colors painting.png
+    equal "$(tr -s ' ' < stdout)" $'RGB 000000 15 pixels, first at 0,0\nRGB 3366cc 1 pixel, first at 3,1'
+}
+
+test_rules_may_repeat_but_not_disagree() {
+    picture flat painting.png 1x1 000
+    rules 'R0 = 7' 'r0 = 7'
+    equal "$(layer 1)" 7
+    rules 'R0 = 7' 'R0 = 8'
+    exits 1 tl-terrain painting.png -r rules.ini
+    says "on line 3 disagrees with R0 = 7 on line 2"
+    rules 'R0 = gras'
+    exits 1 tl-terrain painting.png -r rules.ini
+    says "a tileset with -t"
+    small_tileset
+    exits 1 tl-terrain painting.png -r rules.ini
+    says "did you mean grass?"
+}
+
+test_priority_wins_a_cell_and_leaves_the_losers_objects_out() {
+    small_tileset
+    picture flat painting.png 8x4 000
+    picture fill painting.png 0,0,1,1 fff
+    rules 'R0 = grass + rock' 'R255 = sand'
+    equal "$(layer 1 --size 2x1) $(layer 2 --size 2x1)" "33 11"
+    echo 'Priority = sand, grass' >> rules.ini
+    equal "$(layer 1 --size 2x1) $(layer 2 --size 2x1)" "23 01"
+}
+
+test_large_pictures_are_placed_whole_in_reading_order() {
+    small_tileset
+    picture flat painting.png 2x5 000
+    picture fill painting.png 1,0,1,2 fff
+    rules 'R0 = grass + tree' 'R255 = grass'
+    equal "$(layer 2)" 20/32/23/32/03
+}
+
+test_onto_keeps_the_rest_of_the_map() {
+    echo '{"width": 3, "height": 1, "layers": [{"rows": [[1, 2, 3]]}, {"rows": [[4, 5, 6]]}],
+        "objects": [{"kind": "start", "x": 1, "y": 0}]}' > base.json
+    picture flat painting.png 6x2 transparent
+    equal "$(rules 'R0 = 9' && layer 1 --fill 8 --size 3x1)" 888
+    picture fill painting.png 0,0,2,2 000
+    printf '[AutoTerrain 2]\nR0 = 0\n' >> rules.ini
+    equal "$(layer 1 --onto base.json) $(layer 2 --onto base.json)" "923 056"
+    tl-terrain painting.png -r rules.ini --onto base.json -o base.json
+    has base.json '"start"'
+    exits 1 tl-terrain painting.png -r rules.ini --onto base.json --size 9x9
+}
+
+test_every_form_of_a_painting_gives_one_map() {
+    needs convert
+    picture flat painting.png 9x9 404040
+    picture fill painting.png 2,3,4,5 c8c8c8
+    rules 'R64 = 1' 'RGB c8c8c8 = 2'
+    tl-terrain painting.png -r rules.ini -o clean.tlm
+    for form in PNG8: PNG24: PNG48: PNG64: "-define png:color-type=0 " "-interlace PNG " \
+        "-define png:color-type=4 -define png:bit-depth=16 " "-set gamma 0.7 -define png:include-chunk=gAMA "; do
+        # shellcheck disable=SC2086 # options, and then the name
+        convert painting.png ${form}form.png
+        tl-terrain form.png -r rules.ini | cmp - clean.tlm
+    done
+}
+
+test_a_real_painting_gives_the_known_map() {
+    needs_corpus
+    game=$TILELOOM_CORPUS/lyphia
+    set -- "$game/maps/lyphia-template.png" -r "$game/maps/lyphia.ini" --fill 1
+    equal "$(tl-terrain "$@" --size 500x500 --to raw | sha256sum)" \
+        "c19baaef0a81ab789f73309ce278f7775f287b4527a376f9810269808a97f2bd  -"
+    exits 1 tl-terrain "$@"
+    for red in 96 100 106 109; do says "red $red,"; done
+    tl-terrain "$@" --size 50x50 | tl-render -t "$game/layers" > piped.png
+    equal "$(picture size piped.png)" 1600x1600
+}
+
+test_init_and_make_give_a_preview() {
+    small_tileset
+    rm tileset.ini
+    # shellcheck disable=SC2016 # neither make nor the shell may expand this
+    painting='my $(map)'\''s #1.png'
+    picture flat "$painting" 6x4 2244bb
+    picture fill "$painting" 1,1,3,2 33aa33
+    mv grass.png 'tall; grass.png'
+    quietly tl-init water.png sand.png 'tall; grass.png' --painting "$painting" -o game
+    has game/tileset.ini "RGB 2244bb = water"
+    has game/tileset.ini "RGB 33aa33 = tall__grass"
+    quietly make -s -C game check
+    make -q -C game
+    equal "$(picture size game/build/preview.png)" 48x32
+    equal "$(picture pixel game/build/preview.png 20 12)" "$(picture pixel 'tall; grass.png' 4 4)"
+}
+
+test_init_draws_a_first_painting_and_overwrites_nothing() {
+    small_tileset
+    cp tileset.ini mine.ini
+    exits 2 tl-init water.png sand.png
+    says "tileset.ini: error: this exists already"
+    cmp tileset.ini mine.ini
+    [ ! -e Makefile ]
+    rm tileset.ini
+    exits 1 tl-init water.png tree.png
+    says "give all textures one size"
+    quietly tl-init water.png sand.png grass.png
+    quietly make -s
+    equal "$(tl-convert build/map.tlm --to csv | tr , '\n' | sort -u | xargs)" "1 2 3"
+}
