@@ -1,12 +1,15 @@
 /* The editors for which a brush can be described. */
 #include "base/path.h"
 #include "formats/godot.h"
+#include "formats/tiled.h"
 
 static const struct {
     const char *name, *extension;
     bool (*write)(tl_context *ctx, const tl_tileset *tileset, const tl_brush_meta *meta,
                   tl_output *out);
 } editors[] = {
+    {"tsx", ".tsx", tl_tiled_brush_meta},
+    {"tsj", ".tsj", tl_tiled_brush_meta},
     {"godot3", ".tres", tl_godot3_brush_meta},
     {"godot4", ".tres", tl_godot4_brush_meta},
 };

@@ -1,6 +1,7 @@
 /* The list of formats, and the way from a name or a path to one of them. */
 #include "base/path.h"
 #include "formats/godot.h"
+#include "formats/tiled.h"
 #include "map/tlm.h"
 
 static bool read_tlm(tl_reading *reading)
@@ -24,6 +25,16 @@ static const tl_format formats[] = {
     {{"c"}, {".h", ".c"}, NULL, tl_c_write, TL_TAKES_LAYER},
     {{"lyphia", .binary = true}, {".map"}, tl_lyphia_read, tl_lyphia_write},
     {{"text", .needs_tileset = true}, {".txt"}, tl_text_read, tl_text_write},
+    {{"tmx", .needs_tileset = true},
+     {".tmx"},
+     tl_tmx_read,
+     tl_tmx_write,
+     TL_TAKES_PICTURES | TL_TAKES_TILED},
+    {{"tmj", .needs_tileset = true},
+     {".tmj"},
+     tl_tmj_read,
+     tl_tmj_write,
+     TL_TAKES_PICTURES | TL_TAKES_TILED},
     {{"ldtk"}, {".ldtk", ".ldtkl"}, tl_ldtk_read, NULL},
     {{"godot", .needs_tileset = true}, {".tscn"}, NULL, tl_godot_write, TL_TAKES_PICTURES},
 };
