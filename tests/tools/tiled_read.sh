@@ -149,11 +149,13 @@ test_bombs_are_refused() {
     refused 'is no file'
 }
 
-test_corpus_desert_has_the_cells_that_tiled_finds() {
+test_corpus_desert_is_drawn_as_tiled_draws_it() {
     needs_corpus
-    needs tiled jq
-    local desert=$TILELOOM_CORPUS/tiled/desert.tmx
-    tiled --export-map csv "$desert" ids.csv 2> /dev/null
-    equal "$(tl-convert "$desert" --to json | jq -c '[.layers[0].rows[][] - 1]')" \
-        "[$(paste -sd , ids.csv)]"
+    needs tmxrasterizer
+    cp "$TILELOOM_CORPUS"/tiled/desert.t[ms]x .
+    quietly tl-convert desert.tmx -o desert.tlm
+    picture noise tmw_desert_spacing.png 265x199 c0a060 1 # the corpus has no picture
+    tl-render desert.tmx -o ours.png
+    tmxrasterizer desert.tmx theirs.png 2> /dev/null
+    picture same ours.png theirs.png
 }
