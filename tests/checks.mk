@@ -1,0 +1,27 @@
+# Checks of the tree and of what it installs, which CI runs beside `make test`.
+
+C_FILES = $(wildcard cmd/*.[ch] lib/*/*.[ch] lib/include/*/*.h tests/*.c tests/*/*.[ch] \
+	scripts/*/*.c samples/*/*.[ch])
+SHELL_FILES = .ci/run scripts/bootstrap scripts/install/make-deb tests/run \
+	$(wildcard tests/*.sh tests/*/*.sh)
+PYTHON_FILES = scripts/make-art scripts/art scripts/bench
+TIDY_RUNS = $(addprefix tidy-,$(filter %.c,$(C_FILES)))
+
+.PHONY: lint test-manual test-install $(TIDY_RUNS)
+
+lint: $(TIDY_RUNS)
+	clang-format --dry-run -Werror $(C_FILES)
+	mandoc -T lint -W warning man/*
+	shellcheck $(SHELL_FILES)
+	flake8 $(PYTHON_FILES)
+	mypy --strict --cache-dir $(BUILD)/mypy scripts/make-art scripts/art
+	mypy --strict --cache-dir $(BUILD)/mypy scripts/bench
+
+$(TIDY_RUNS): tidy-%: $(EMBEDDED)
+	@clang-tidy --quiet $* -- -std=c11 $(TL_CPPFLAGS) $(call system_headers,cmocka sdl2) 2> /dev/null
+
+test-manual: all
+	@$(WITH_TOOLS) tests/run tests/manual.sh
+
+test-install:
+	@tests/run tests/install.sh
