@@ -1,12 +1,7 @@
 /* Random maps through every format, and damaged files through the binary ones. */
 #include "map/map.h"
-#include <ftw.h>
-#include <setjmp.h>
-#include <stdio.h>
-#include <tileloom/formats.h>
+#include "support.h"
 #include <unistd.h>
-
-#include <cmocka.h>
 
 enum { SEEDS = 40, TILES = 5, TILE_SIDE = 4, MOST_LAYERS = 3 };
 enum { NO_OBJECTS, LYPHIA_OBJECTS, ANY_OBJECTS };
@@ -25,23 +20,16 @@ static const ability csv = {"a.csv", 1, TL_CODES};
 static const ability raw = {"a.raw", 1, TL_CODES};
 static const ability lyphia = {"a.map", MOST_LAYERS, TL_CODES, false, LYPHIA_OBJECTS};
 static const ability text = {"a.txt", 1, TILES + 1, true};
+static const ability tmx = {"a.tmx", MOST_LAYERS, TILES + 1, true, ANY_OBJECTS};
+static const ability tmj = {"a.tmj", MOST_LAYERS, TILES + 1, true, ANY_OBJECTS};
 
 static tl_context ctx;
 static tl_tileset *tileset;
-static char folder[] = "/tmp/tileloom-formats-XXXXXX";
 static uint32_t seed;
-
-#define assert_done(ok)                                         \
-    do {                                                        \
-        if (!(ok)) {                                            \
-            fail_msg("%s: %s", ctx.error.file, ctx.error.text); \
-            abort();                                            \
-        }                                                       \
-    } while (0)
 
 static uint32_t below(uint32_t limit)
 {
-    return tl_mix32(seed += 0x9E3779B9U) % limit;
+    return draw(&seed, limit);
 }
 
 static const char *random_text(void)
@@ -65,34 +53,34 @@ static void add_any_objects(tl_map *map)
                             (int32_t)below(map->height + 4) - 2,
                             properties,
                             below(4)};
-        assert_done(tl_map_add_object(&ctx, map, &object));
+        must(&ctx, tl_map_add_object(&ctx, map, &object));
     }
 }
 
 static void add_lyphia_objects(tl_map *map)
 {
     for (uint32_t left = below(7); left; left--)
-        assert_done(tl_map_add_object(&ctx, map, &(tl_object){"start", "", left > 1 ? 0 : 5, 0}));
+        must(&ctx, tl_map_add_object(&ctx, map, &(tl_object){"start", "", left > 1 ? 0 : 5, 0}));
     for (uint32_t x = 0; x < map->width; x += 1 + below(9))
-        assert_done(tl_map_add_object(
-            &ctx, map,
-            &(tl_object){"trigger", random_text(), (int32_t)x, (int32_t)below(map->height)}));
+        must(&ctx, tl_map_add_object(&ctx, map,
+                                     &(tl_object){"trigger", random_text(), (int32_t)x,
+                                                  (int32_t)below(map->height)}));
     for (int32_t y = -1; y <= (int32_t)map->height; y += (int32_t)below(5))
-        assert_done(tl_map_add_object(&ctx, map,
-                                      &(tl_object){"spawn", random_text(), (int32_t)below(99), y}));
+        must(&ctx, tl_map_add_object(&ctx, map,
+                                     &(tl_object){"spawn", random_text(), (int32_t)below(99), y}));
 }
 
-static tl_map *random_map(const ability *can, uint32_t longest)
+static tl_map *map_within(const ability *can, uint32_t longest)
 {
     uint32_t width = below(8) ? 1 + below(longest) : 1;
     uint32_t height = below(8) ? 1 + below(longest) : 1;
     tl_map *map = tl_map_new(&ctx, "random", width, height, 1 + below(can->layers));
-    assert_done(map);
+    must(&ctx, map);
     for (unsigned layer = 0; layer < map->layer_count; layer++)
         for (size_t i = 0; i < tl_map_area(map); i++)
             map->layers[layer].cells[i] = below(3) ? below(can->codes) : 0;
     for (uint32_t left = can->blocked ? below(3) * width : 0; left; left--)
-        assert_done(tl_map_block(&ctx, map, below(width), below(height)));
+        must(&ctx, tl_map_block(&ctx, map, below(width), below(height)));
     if (can->objects == ANY_OBJECTS)
         add_any_objects(map);
     if (can->objects == LYPHIA_OBJECTS)
@@ -142,9 +130,9 @@ static void round_trips(void **state)
     const ability *can = *state;
     for (uint32_t round = 0; round < SEEDS; round++) {
         seed = round;
-        tl_map *map = random_map(can, round % 4 ? 12 : 90);
+        tl_map *map = map_within(can, round % 4 ? 12 : 90);
         tl_map *copy = save_and_load(can, map);
-        assert_done(copy);
+        must(&ctx, copy);
         assert_same_map(map, copy);
         tl_map_free(copy);
         tl_map_free(map);
@@ -161,7 +149,7 @@ static void survives_each_failed_allocation(void **state)
 {
     const ability *can = *state;
     seed = 7;
-    tl_map *map = random_map(can, 6);
+    tl_map *map = map_within(can, 6);
     tl_map *copy = NULL;
     for (long allowed = 0; !copy; allowed++) {
         long left = allowed;
@@ -194,7 +182,7 @@ static void assert_damage_noticed(const char *name, tl_output *out, bool checksu
     size_t size = 0;
     const uint8_t *written = tl_output_bytes(out, &size);
     uint8_t *bytes = tl_alloc(&ctx, size, 1);
-    assert_done(written && bytes);
+    must(&ctx, written && bytes);
     memcpy(bytes, written, size);
     for (size_t i = 0; i < size; i++) {
         assert_refused(name, bytes, i);
@@ -212,12 +200,12 @@ static void notices_damage_in_maps(void **state)
 {
     const ability *can = *state;
     tl_format_info format;
-    assert_done(tl_format_for_writing(&ctx, NULL, can->file, &format));
+    must(&ctx, tl_format_for_writing(&ctx, NULL, can->file, &format));
     for (uint32_t round = 0; round < 4; round++) {
         seed = round;
-        tl_map *map = random_map(can, 20);
+        tl_map *map = map_within(can, 20);
         tl_output *out = tl_output_memory(&ctx);
-        assert_done(out && tl_map_write(&ctx, map, &(tl_write_options){format.name}, out));
+        must(&ctx, out && tl_map_write(&ctx, map, &(tl_write_options){format.name}, out));
         assert_damage_noticed(can->file, out, can == &tlm);
         tl_map_free(map);
     }
@@ -228,10 +216,10 @@ static void notices_damage_in_caches(void **state)
     (void)state;
     for (uint32_t round = 0; round < 4; round++) {
         seed = round;
-        tl_map *map = random_map(&text, 20);
+        tl_map *map = map_within(&text, 20);
         tl_cache *cache = tl_cache_build(&ctx, map, tileset);
         tl_output *out = tl_output_memory(&ctx);
-        assert_done(cache && out);
+        must(&ctx, cache && out);
         tl_cache_write(cache, out);
         assert_damage_noticed("a.tlc", out, true);
         tl_cache_free(cache);
@@ -243,10 +231,10 @@ static void refuses_to_write_partial_or_erased_maps(void **state)
 {
     (void)state;
     tl_map *map = tl_map_new(&ctx, "tall", 1, 500, 1);
-    assert_done(map && tl_map_save(&ctx, map, NULL, "tall.tlm"));
+    must(&ctx, map && tl_map_save(&ctx, map, NULL, "tall.tlm"));
     tl_map *part =
         tl_map_load(&ctx, "tall.tlm", &(tl_read_options){.rows = &(tl_rect){0, 0, 1, 1}});
-    assert_done(part && tl_map_erase(&ctx, map, 0, 0, 0));
+    must(&ctx, part && tl_map_erase(&ctx, map, 0, 0, 0));
     assert_false(tl_map_save(&ctx, part, NULL, "b.json"));
     assert_int_equal(ctx.error.status, TL_BAD_CALL);
     assert_false(tl_map_save(&ctx, map, NULL, "b.json"));
@@ -258,34 +246,24 @@ static void refuses_to_write_partial_or_erased_maps(void **state)
 
 static int set_up(void **state)
 {
-    (void)state;
-    tl_color pixels[TILE_SIDE * TILE_SIDE];
-    memset(pixels, 0xFF, sizeof pixels);
-    assert_done(mkdtemp(folder) && !chdir(folder));
-    assert_done(tl_image_save(&ctx, &(tl_image){TILE_SIDE, TILE_SIDE, pixels}, "tile.png"));
+    must(&ctx, !enter_scratch(state));
+    write_noise("tile.png", TILE_SIDE, TILE_SIDE, &seed, true);
     tl_output *out = tl_output_open(&ctx, "tileset.ini");
-    assert_done(out);
+    must(&ctx, out);
     tl_printf(out, "[TileMap]\nTileWidth = %d\nTileHeight = %d\n", TILE_SIDE, TILE_SIDE);
     for (int i = 0; i < MOST_LAYERS * TILES; i++)
         tl_printf(out, "[Tile t%d]\nLayer = %d\nCode = %d\nImage = tile.png\n", i, 1 + i / TILES,
                   1 + i % TILES);
-    assert_done(tl_output_close(out, true));
+    must(&ctx, tl_output_close(out, true));
     tileset = tl_tileset_load(&ctx, "tileset.ini", NULL);
-    assert_done(tileset && tl_tileset_decode(&ctx, tileset, NULL));
+    must(&ctx, tileset && tl_tileset_decode(&ctx, tileset, NULL));
     return 0;
-}
-
-static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk)
-{
-    (void)info, (void)type, (void)walk;
-    return remove(path);
 }
 
 static int tear_down(void **state)
 {
-    (void)state;
     tl_tileset_free(tileset);
-    return nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    return leave_scratch(state);
 }
 
 #define ON(format, test) \
@@ -301,6 +279,8 @@ int main(void)
         BOTH_WAYS(raw),
         BOTH_WAYS(lyphia),
         BOTH_WAYS(text),
+        BOTH_WAYS(tmx),
+        BOTH_WAYS(tmj),
         ON(tlm, notices_damage_in_maps),
         ON(lyphia, notices_damage_in_maps),
         cmocka_unit_test(notices_damage_in_caches),
