@@ -95,8 +95,22 @@ bool tl_add_finding(tl_validator *validator, tl_rule_id rule, tl_place place, co
     return tl_store_finding(validator, rule, &message, 1, NULL, 0);
 }
 
+/* All the tiles that are cut from one sheet share its fault. */
+static bool already_found(const tl_validator *validator, const tl_message *problem)
+{
+    size_t count = 0;
+    const tl_finding *findings = tl_validator_findings(validator, &count);
+    while (count-- && !strcmp(findings[count].file, problem->file))
+        if (findings[count].line == problem->line &&
+            !strcmp(findings[count].message, problem->text))
+            return true;
+    return false;
+}
+
 static bool take_problem(void *user, const tl_message *problem)
 {
+    if (already_found(user, problem))
+        return true;
     switch (problem->status) {
     case TL_MISSING_FILE:
         return tl_store_finding(user, TL_RULE_MISSING_FILE, problem, 1, NULL, 0);

@@ -373,6 +373,19 @@ test_map_with_its_own_pictures() {
     finds "missing-file 1" map.txt
 }
 
+test_missing_sheet_is_one_finding() {
+    needs jq
+    cat > map.tmx << 'END'
+<map orientation="orthogonal" width="3" height="1" tilewidth="8" tileheight="8">
+<tileset firstgid="1" name="t" tilewidth="8" tileheight="8" tilecount="3" columns="3">
+<image source="sheet.png" width="24" height="8"/></tileset>
+<layer name="L" width="3" height="1"><data encoding="csv">1,2,3</data></layer></map>
+END
+    finds "missing-file 1" map.tmx
+    picture flat sheet.png 24x8 white
+    finds "" map.tmx
+}
+
 test_formats_keep_names_plain() {
     setup
     needs xmllint
