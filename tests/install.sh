@@ -12,14 +12,13 @@ install_and_use() {
     export PATH=$prefix/bin:$PATH PKG_CONFIG_PATH=$prefix/lib/pkgconfig LD_LIBRARY_PATH=$prefix/lib
     cd island || exit
     make -s check
-    cp build/island.tlm .
     awk '/^\.Sh/ { section = $2 } /^\.Ed/ && inside { exit } inside
         /^\.Bd -literal/ && section == "EXAMPLES" { inside = 1 }' "$prefix/share/man/man3/tileloom.3" |
         sed 's/\\e/\\/g; s/\\&//g' > client.c
     # shellcheck disable=SC2046 # lists of flags
     cc -Wall -Werror client.c $(pkg-config --cflags --libs tileloom) -o client
-    ./client island.tlm tileset.ini client.png
-    [ -s client.png ]
+    ./client
+    [ -s level.png ]
     echo '#include <tileloom/tileloom.h>' | cc -std=c99 -Wall -Werror -I"$prefix/include" -xc -c - -o /dev/null
     equal "$(nm -D --defined-only "$prefix/lib/libtileloom.so" | grep -v ' tl_' || true)" ""
 
