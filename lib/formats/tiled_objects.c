@@ -5,6 +5,8 @@
 /* An object has what it says itself, then what its template says, then what its tile says. */
 enum { OWN, TEMPLATE, TILE, SOURCES };
 
+enum { FREE_OBJECT_BYTES = 1 << 26, OBJECT_BYTES_PER_FILE_BYTE = 64 };
+
 typedef struct {
     tl_property property;
     size_t order;
@@ -224,6 +226,22 @@ static const char *kind_of(const object_reader *o)
     return "object";
 }
 
+/* Each object gets a copy of its template, so two small files could fill the memory. */
+static bool check_growth(const object_reader *o, const tl_object *object)
+{
+    tl_tiled_reader *r = o->r;
+    r->object_bytes += strlen(object->kind) + strlen(object->name) + o->ranked.size;
+    for (size_t i = 0; i < object->property_count; i++) {
+        const tl_property *property = &object->properties[i];
+        r->object_bytes += strlen(property->name) + (property->text ? strlen(property->text) : 0);
+    }
+    return r->object_bytes <=
+               FREE_OBJECT_BYTES + (uint64_t)r->reading->input->size * OBJECT_BYTES_PER_FILE_BYTE ||
+           tl_fail(r->ctx, o->place,
+                   "the objects take far more from templates and tiles than the map itself holds; "
+                   "shorten those");
+}
+
 static bool read_object(object_reader *o, const cJSON *node)
 {
     o->ranked.size = 0;
@@ -231,7 +249,7 @@ static bool read_object(object_reader *o, const cJSON *node)
         return false;
     tl_object object = {kind_of(o), o->name, .line = o->place.line};
     return check_shape(o) && place_object(o, &object) && read_properties(o, &object) &&
-           tl_map_add_object(o->r->ctx, o->r->reading->map, &object);
+           check_growth(o, &object) && tl_map_add_object(o->r->ctx, o->r->reading->map, &object);
 }
 
 bool tl_tiled_read_objects(tl_tiled_reader *r, const tl_tiled_layer *layer)

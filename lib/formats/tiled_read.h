@@ -41,6 +41,7 @@ typedef struct {
     bool ours, infinite;
     int64_t tile_width, tile_height;
     int64_t left, top; /* Tiled's coordinates of cell 0,0 */
+    uint64_t object_bytes;
 
     tl_tiled_set *sets;
     size_t set_count;

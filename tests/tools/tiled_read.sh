@@ -144,6 +144,9 @@ test_bombs_are_refused() {
     echo secret > secret.txt
     echo '<!DOCTYPE map [<!ENTITY x SYSTEM "secret.txt">]><map>&x;</map>' > map.tmx
     refused 'remove the DOCTYPE'
+    printf '<template><object name="%0200000d"/></template>' 0 > big.tx
+    tmx "<objectgroup>$(printf '<object template="big.tx"/>%.0s' $(seq 1000))</objectgroup>"
+    refused 'far more from templates'
     mkfifo pipe.tsx
     tmx '<tileset firstgid="1" source="pipe.tsx"/>'
     refused 'is no file'
