@@ -84,10 +84,11 @@ static bool draw_brush(tl_context *ctx, tl_pool *pool, baker *b, const tl_bake_o
     uint32_t width = b->tileset->tile_width;
     uint32_t height = b->tileset->tile_height;
     tl_brush_order order = tl_brush_order_of(options->layout);
-    tl_image *const images[] = {&b->tile, &b->cell, &b->other, &b->spare};
-    for (size_t i = 0; i < TL_COUNT(images); i++)
-        if (!tl_pool_image(ctx, pool, width, height, images[i]))
-            return false;
+    if (!tl_pool_image(ctx, pool, width, height, &b->tile) ||
+        !tl_pool_image(ctx, pool, width, height, &b->cell) ||
+        !tl_pool_image(ctx, pool, width, height, &b->other) ||
+        !tl_pool_image(ctx, pool, width, height, &b->spare))
+        return false;
     if (!tl_image_new(ctx, order.columns * (width + 2 * options->extrude),
                       order.rows * (height + 2 * options->extrude), brush))
         return false;

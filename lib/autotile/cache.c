@@ -23,9 +23,8 @@ tl_cache *tl_cache_adopt(tl_context *ctx, tl_input *input, const tl_rect *rows)
     uint32_t count = rows ? TL_MIN(rows->height, view.height - first) : view.height;
     if (result == TL_READ_OK && !tl_tlc_rows_sound(&view, first, count))
         result = TL_READ_DAMAGED;
-    tl_cache *cache = tl_explain_read(ctx, result, input->name, "cache", input->bytes)
-                          ? tl_alloc(ctx, 1, sizeof *cache)
-                          : NULL;
+    tl_explain_read(ctx, result, input->name, "cache", input->bytes);
+    tl_cache *cache = result == TL_READ_OK ? tl_alloc(ctx, 1, sizeof *cache) : NULL;
     if (!cache) {
         tl_input_close(input);
         return NULL;

@@ -62,9 +62,9 @@ void tl_draw_frame(const tl_tileset *tileset, const tl_tile *tile, unsigned fram
     if (pixels && frame < TL_PLAIN_FRAME && tile->masks && !tile->atlas.image.pixels) {
         const uint8_t *members[MOST_MEMBERS];
         unsigned masks = tl_frame_masks(frame);
-        for (unsigned i = 0; i < MOST_MEMBERS; i++) {
-            members[i] = masks ? tile->masks->coverage[__builtin_ctz(masks)] : members[0];
-            masks &= masks - 1;
+        for (unsigned i = 0; i < MOST_MEMBERS; i++) { /* the last member fills the spare places */
+            members[i] = tile->masks->coverage[__builtin_ctz(masks)];
+            masks = masks & (masks - 1) ? masks & (masks - 1) : masks;
         }
         mask_pixels(to, pixels, members, area);
         return;

@@ -1,23 +1,19 @@
 #include "base/checked_reader.h"
 
-bool tl_explain_read(tl_context *ctx, tl_read_result result, const char *name, const char *what,
+void tl_explain_read(tl_context *ctx, tl_read_result result, const char *name, const char *what,
                      const uint8_t *bytes)
 {
-    switch (result) {
-    case TL_READ_OK:
-        return true;
-    case TL_READ_FOREIGN:
-        return tl_fail(ctx, tl_in(name), "this is not a Tileloom %s; check the file%s", what,
-                       strcmp(what, "map") ? "" : ", or name its format with --from");
-    case TL_READ_NEWER:
-        return tl_fail(ctx, tl_in(name),
-                       "this %s has format version %u, and this Tileloom reads up to version %d; "
-                       "upgrade Tileloom",
-                       what, tl_load32(bytes + 4), TL_FILE_VERSION);
-    default:
-        return tl_fail(ctx, tl_in(name), "the %s is %s; restore it, or make it again", what,
-                       result == TL_READ_SHORT ? "cut short" : "damaged");
-    }
+    if (result == TL_READ_FOREIGN)
+        tl_set_error(ctx, TL_INVALID, tl_in(name), "this is not a Tileloom %s; check the file%s",
+                     what, strcmp(what, "map") ? "" : ", or name its format with --from");
+    else if (result == TL_READ_NEWER)
+        tl_set_error(ctx, TL_INVALID, tl_in(name),
+                     "this %s has format version %u, and this Tileloom reads up to version %d; "
+                     "upgrade Tileloom",
+                     what, tl_load32(bytes + 4), TL_FILE_VERSION);
+    else if (result != TL_READ_OK)
+        tl_set_error(ctx, TL_INVALID, tl_in(name), "the %s is %s; restore it, or make it again",
+                     what, result == TL_READ_SHORT ? "cut short" : "damaged");
 }
 
 void tl_seal_header(uint8_t header[TL_HEADER_BYTES], const char magic[4], uint32_t width,

@@ -6,8 +6,8 @@
 #define TL_READER_CRC32 tl_crc32
 #include <tileloom/reader.h>
 
-/* True for TL_READ_OK. `what` is "map" or "cache". */
-bool tl_explain_read(tl_context *ctx, tl_read_result result, const char *name, const char *what,
+/* Sets the error for any result but TL_READ_OK. `what` is "map" or "cache". */
+void tl_explain_read(tl_context *ctx, tl_read_result result, const char *name, const char *what,
                      const uint8_t *bytes);
 
 /* Writes the shared parts of a header, and then its checksum. */

@@ -149,6 +149,8 @@ static bool parse_outline(outline *o)
         unsigned line = 1;
         for (const char *at = text; at < stop; at++)
             line += ends_line(at, text + o->text.size);
+        while (*stop && stop > text && strchr("\r\n", *stop)) /* cJSON stops just past the fault */
+            stop--;
         if (!*stop)
             return tl_fail(json->ctx, tl_at(json->name, line),
                            "the JSON ends too early; close its brackets, or restore the file");
@@ -292,8 +294,11 @@ bool tl_scan_numbers(tl_scanner *scanner, uint32_t *numbers, size_t count, size_
         for (; at < end && (uint8_t)(*at - '0') < 10 && number <= UINT32_MAX; at++)
             number = number * 10 + (uint8_t)(*at - '0');
         bool sound = at > start && number <= UINT32_MAX;
-        if (sound && (at == end || *at != ','))
+        if (sound && (at == end || *at != ',')) {
+            if (end - at > 2 && at[0] == '.' && at[1] == '0') /* as arrays of floats are saved */
+                at += 2;
             at = skip_space(at, end, &line);
+        }
         if (!sound || (at < end && *at != ',' && *at != ']'))
             return tl_fail(scanner->ctx, tl_at(scanner->place.file, line),
                            "cannot read the number at \"%.*s\"; write whole numbers from 0 up, "

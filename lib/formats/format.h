@@ -75,7 +75,6 @@ void tl_put_json_sizes(tl_output *out, const tl_map *map);
 /* An object's properties, in braces. */
 void tl_put_json_properties(tl_output *out, const tl_object *object);
 /* A property's value as in JSON. */
-void tl_put_json_value(tl_output *out, const tl_property *property);
 /* The member "objects" of a JSON map, without a line end after it. */
 void tl_put_json_objects(tl_output *out, const tl_map *map);
 

@@ -64,16 +64,6 @@ static void put_blocked(tl_output *out, const tl_map *map)
     put_array_end(out, lines);
 }
 
-void tl_put_json_value(tl_output *out, const tl_property *property)
-{
-    if (property->type == TL_TEXT)
-        tl_put_json_text(out, property->text);
-    else if (property->type == TL_NUMBER)
-        tl_put_number(out, property->number);
-    else
-        tl_puts(out, property->number != 0 ? "true" : "false");
-}
-
 void tl_put_json_properties(tl_output *out, const tl_object *object)
 {
     tl_puts(out, "{");

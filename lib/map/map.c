@@ -1,4 +1,5 @@
 #include "map/map.h"
+#include "base/escape.h"
 #include <math.h>
 
 bool tl_map_check_size(tl_context *ctx, tl_place place, int64_t width, int64_t height,
@@ -146,8 +147,10 @@ bool tl_map_add_object(tl_context *ctx, tl_map *map, const tl_object *object)
         return tl_fail(ctx, tl_at(map->source, copy.line),
                        "the object at %d,%d has no kind; give it one, such as item", copy.x,
                        copy.y);
-    if (!copy.property_count)
+    if (!copy.property_count || !copy.properties) {
         copy.properties = NULL;
+        copy.property_count = 0;
+    }
     if (!copy_text(ctx, map, copy.line, copy.kind, &copy.kind) ||
         !copy_text(ctx, map, copy.line, copy.name, &copy.name) ||
         (copy.property_count && !copy_properties(ctx, map, &copy)) ||
@@ -190,4 +193,14 @@ tl_place tl_map_place(const tl_map *map, unsigned layer, uint32_t y)
 {
     const uint32_t *lines = layer < map->layer_count ? map->layers[layer].lines : NULL;
     return tl_at(map->source, lines && y < map->height ? lines[y] : 0);
+}
+
+void tl_put_json_value(tl_output *out, const tl_property *property)
+{
+    if (property->type == TL_TEXT)
+        tl_put_json_text(out, property->text);
+    else if (property->type == TL_NUMBER)
+        tl_put_number(out, property->number);
+    else
+        tl_puts(out, property->number != 0 ? "true" : "false");
 }

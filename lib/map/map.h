@@ -4,6 +4,7 @@
 
 #include "base/input.h"
 #include <tileloom/map.h>
+#include <tileloom/output.h>
 
 /* The native file into which a map's cells point. */
 struct tl_map_file {
@@ -41,6 +42,8 @@ tl_place tl_map_place(const tl_map *map, unsigned layer, uint32_t y);
 
 /* Marks a cell of hand edits as erased. */
 bool tl_map_erase(tl_context *ctx, tl_map *map, unsigned layer, uint32_t x, uint32_t y);
+
+void tl_put_json_value(tl_output *out, const tl_property *property);
 
 /* Which codes occur in each layer. */
 typedef struct {

@@ -17,7 +17,9 @@ uint64_t tl_map_ground_hash(const tl_map *map)
 
 static bool sound(tl_context *ctx, const tl_map *map, bool condition)
 {
-    return condition || tl_explain_read(ctx, TL_READ_DAMAGED, map->source, "map", NULL);
+    if (!condition)
+        tl_explain_read(ctx, TL_READ_DAMAGED, map->source, "map", NULL);
+    return condition;
 }
 
 static bool read_objects(tl_context *ctx, tl_map *map, const tl_tlm *file, tl_buffer *properties)
@@ -88,8 +90,9 @@ static bool take_cells(tl_context *ctx, tl_map *map, const tl_tlm *file, const t
 tl_map *tl_tlm_read(tl_context *ctx, tl_input *input, const tl_rect *rows, bool skip_objects)
 {
     tl_tlm file;
-    if (!tl_explain_read(ctx, tl_tlm_open(&file, input->bytes, input->size), input->name, "map",
-                         input->bytes))
+    tl_read_result result = tl_tlm_open(&file, input->bytes, input->size);
+    tl_explain_read(ctx, result, input->name, "map", input->bytes);
+    if (result != TL_READ_OK)
         return NULL;
     tl_map *map = tl_map_frame(ctx, input->name, file.width, file.height);
     if (!map || !(map->file = tl_pool_alloc(ctx, &map->pool, 1, sizeof *map->file))) {

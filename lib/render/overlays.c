@@ -112,7 +112,9 @@ static void draw_mark(const tl_canvas *canvas, box cell, tl_mark mark)
     int64_t side = TL_MIN(cell.right - cell.left, cell.bottom - cell.top);
     int64_t grow = TL_MAX((LEAST_MARK - side + 1) / 2, 0);
     cell = (box){cell.left - grow, cell.top - grow, cell.right + grow, cell.bottom + grow};
-    draw_sides(canvas, cell, TL_ALL_SIDES, TL_MAX(side / 12, 1), color);
+    int64_t line = TL_MAX(side / 12, 1);
+    draw_sides(canvas, cell, TL_ALL_SIDES, line + 1, (tl_color){0, 0, 0, 200});
+    draw_sides(canvas, cell, TL_ALL_SIDES, line, color);
     color.a = 90;
     fill(canvas, cell, color);
 }

@@ -63,12 +63,7 @@ static void put_property(tl_output *out, const tl_property *property)
 {
     put_text_member(out, "[", property->name);
     tl_puts(out, ",");
-    if (property->type == TL_TEXT)
-        tl_put_json_text(out, property->text);
-    else if (property->type == TL_NUMBER)
-        tl_put_number(out, property->number);
-    else
-        tl_puts(out, property->number != 0 ? "true" : "false");
+    tl_put_json_value(out, property);
     tl_puts(out, "]");
 }
 

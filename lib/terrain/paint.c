@@ -248,10 +248,11 @@ static tl_map *paint(painting *p, const tl_paint_rules *rules, const tl_paint_op
          (p->election.outcome_pixels =
               tl_pool_alloc(ctx, &pool, rules->outcomes.count, sizeof(uint32_t))) &&
          add_kind(p, &(tl_color_kind){.transparent = true}) && paint_rows(p) && report_strays(p);
-    tl_buffer *buffers[] = {&p->election.kinds, &p->runs, &p->cursors, &p->present,
-                            &p->strays.counts};
-    for (size_t i = 0; i < TL_COUNT(buffers); i++)
-        tl_buffer_free(buffers[i]);
+    tl_buffer_free(&p->election.kinds);
+    tl_buffer_free(&p->runs);
+    tl_buffer_free(&p->cursors);
+    tl_buffer_free(&p->present);
+    tl_buffer_free(&p->strays.counts);
     tl_intern_free(&p->kind_numbers);
     tl_intern_free(&p->strays.colors);
     tl_pool_free(&pool);

@@ -1,10 +1,10 @@
 /* Starting a project from a few textures. */
 #include "base/path.h"
 #include "image/png_read.h"
-#include "terrain/rules.h"
+#include "terrain/palette.h"
 #include <math.h>
 
-enum { MOST_COLORS = 32, LONGEST_MAP_SIDE = 128, FIRST_WIDTH = 48, FIRST_HEIGHT = 32 };
+enum { LONGEST_MAP_SIDE = 128, FIRST_WIDTH = 48, FIRST_HEIGHT = 32 };
 
 typedef struct {
     const char *name, *path;
@@ -19,8 +19,7 @@ typedef struct {
     uint32_t tile_width, tile_height;
     terrain terrains[TL_CODES];
     tl_image painting;
-    tl_color colors[TL_CODES];
-    size_t color_count;
+    tl_palette palette;
 } project;
 
 /* A name that rules can use as it is: no number, no separator, and not taken. */
@@ -83,62 +82,30 @@ static bool read_texture(project *p, size_t index)
     return (t->name = choose_name(p, path, index)) && (t->path = mention(p, path));
 }
 
-/* True if `c` lies close to the line from `a` to `b`, as a soft brush's edge between them does. */
-static bool is_blend(tl_color c, tl_color a, tl_color b)
+static bool read_painting(project *p)
 {
-    int along = (c.r - a.r) * (b.r - a.r) + (c.g - a.g) * (b.g - a.g) + (c.b - a.b) * (b.b - a.b);
-    int length = (b.r - a.r) * (b.r - a.r) + (b.g - a.g) * (b.g - a.g) + (b.b - a.b) * (b.b - a.b);
-    if (along <= 0 || along >= length)
-        return false;
-    tl_color nearest = {(uint8_t)(a.r + (b.r - a.r) * along / length),
-                        (uint8_t)(a.g + (b.g - a.g) * along / length),
-                        (uint8_t)(a.b + (b.b - a.b) * along / length), 255};
-    return tl_color_distance(c, nearest) <= 10;
-}
-
-static bool is_main_color(const project *p, tl_color_count candidate, uint32_t blend_below)
-{
-    for (size_t i = 0; i < p->color_count; i++) {
-        if (tl_color_distance(candidate.color, p->colors[i]) <= 24)
-            return false;
-        for (size_t j = 0; j < i && candidate.count < blend_below; j++)
-            if (is_blend(candidate.color, p->colors[i], p->colors[j]))
-                return false;
-    }
-    return candidate.color.a;
-}
-
-static bool find_main_colors(project *p)
-{
-    size_t count = 0;
-    tl_color_count *counts = tl_count_colors(p->ctx, &p->painting, &count);
-    if (!counts)
-        return false;
-    /* With few colours the brush was hard, and every one was meant. */
-    bool hard = count <= MOST_COLORS;
-    for (size_t i = 0; i < count && p->color_count < MOST_COLORS; i++)
-        if (hard ? counts[i].color.a
-                 : (counts[i].count >= counts[0].count / 500 || !p->color_count) &&
-                       is_main_color(p, counts[i], counts[0].count / 20))
-            p->colors[p->color_count++] = counts[i].color;
-    free(counts);
-    return p->color_count || tl_fail(p->ctx, tl_in(p->options->painting),
-                                     "the painting is wholly transparent; paint something on it");
+    return tl_image_load(p->ctx, p->options->painting, &p->painting) &&
+           tl_find_palette(p->ctx, &p->painting, &p->palette) &&
+           (p->palette.count ||
+            tl_fail(p->ctx, tl_in(p->options->painting),
+                    "the painting is wholly transparent; paint something on it"));
 }
 
 /* An island that rises through the terrains, in their own colours. */
 static bool draw_first_painting(project *p)
 {
     size_t count = p->options->texture_count;
-    for (; p->color_count < count; p->color_count++) {
-        tl_color *color = &p->terrains[p->color_count].color;
-        for (size_t i = 0; i < p->color_count; i++) {
-            if (!tl_color_distance(*color, p->colors[i])) {
-                color->b++;
-                i = SIZE_MAX; /* and compare with all again */
-            }
+    tl_color *colors = p->palette.colors;
+    p->palette.main_count = p->palette.count = count;
+    for (size_t i = 0; i < count; i++) {
+        tl_color *own = &p->terrains[i].color;
+        for (size_t other = 0; other < i;) { /* textures of one colour still need one each */
+            bool taken = !tl_color_distance(*own, colors[other]);
+            own->b = (uint8_t)(own->b + taken);
+            other = taken ? 0 : other + 1;
         }
-        p->colors[p->color_count] = *color;
+        colors[i] = *own;
+        p->palette.stands_for[i] = (uint8_t)i;
     }
     if (!tl_image_new(p->ctx, FIRST_WIDTH, FIRST_HEIGHT, &p->painting))
         return false;
@@ -148,7 +115,7 @@ static bool draw_first_painting(project *p)
             double down = 2.0 * y / FIRST_HEIGHT - 1;
             double rise = 1.02 - hypot(across, down) + 0.09 * sin(7 * across + 1) * cos(5 * down);
             *tl_image_at(&p->painting, x, y) =
-                p->colors[(size_t)(fmin(fmax(rise, 0), 0.999) * (double)count)];
+                colors[(size_t)(fmin(fmax(rise, 0), 0.999) * (double)count)];
         }
     }
     return true;
@@ -189,12 +156,18 @@ static void put_tileset(const project *p, tl_output *out)
     }
     tl_puts(out, "\n; The painting's main colours, each with the texture that is nearest to it.\n"
                  "[AutoTerrain]\n");
-    for (const tl_color *c = p->colors; c < p->colors + p->color_count; c++)
-        tl_printf(out, "RGB %02x%02x%02x = %s\n", c->r, c->g, c->b, nearest_terrain(p, *c)->name);
-    tl_puts(
-        out,
-        "; Any other colour, such as the edge of a soft brush, counts as the nearest of these.\n"
-        "; Lower this to be told of stray colours instead.\nTolerance = 255\n");
+    const tl_palette *palette = &p->palette;
+    for (size_t i = 0; i < palette->count; i++) {
+        tl_color c = palette->colors[i];
+        if (i == palette->main_count)
+            tl_puts(out,
+                    "; Colours of soft edges, which would otherwise pass for a third terrain.\n");
+        tl_printf(out, "RGB %02x%02x%02x = %s\n", c.r, c.g, c.b,
+                  nearest_terrain(p, palette->colors[palette->stands_for[i]])->name);
+    }
+    tl_puts(out,
+            "; Any other colour counts as the nearest of these. Lower this to be told of strays.\n"
+            "Tolerance = 255\n");
 }
 
 static void put_makefile(const project *p, const char *painting, tl_output *out)
@@ -248,9 +221,7 @@ static bool start(project *p)
         if (!read_texture(p, i))
             return false;
     const char *painting = mention(p, p->painting_path);
-    if (!painting || !(options->painting ? tl_image_load(p->ctx, options->painting, &p->painting) &&
-                                               find_main_colors(p)
-                                         : draw_first_painting(p)))
+    if (!painting || !(options->painting ? read_painting(p) : draw_first_painting(p)))
         return false;
     tl_output *ini = tl_output_open(p->ctx, p->ini);
     tl_output *makefile = ini ? tl_output_open(p->ctx, p->makefile) : NULL;

@@ -61,7 +61,7 @@ static void merged_turns_and_mirrors_with_the_map(void **state)
     static const int target[2][2][4] = {{{1, 2, 3, 0}, {2, 0, 3, 1}}, {{0, 3, 2, 1}, {1, 0, 3, 2}}};
     tl_autotile_rules rules = rules_of(6);
     for (uint32_t number = 0; number < 2 * NEIGHBOURHOODS; number++) {
-        int move = number / NEIGHBOURHOODS;
+        uint32_t move = number / NEIGHBOURHOODS;
         uint8_t cells[9];
         uint8_t moved[9];
         spell(number, cells);

@@ -140,8 +140,8 @@ static void average(const tl_image *from, const tl_image *to, uint32_t x, uint32
     double across = (double)from->width / to->width;
     double down = (double)from->height / to->height;
     memset(mean, 0, 4 * sizeof *mean);
-    for (uint32_t v = y * down; v < fmin((y + 1) * down, from->height); v++) {
-        for (uint32_t u = x * across; u < fmin((x + 1) * across, from->width); u++) {
+    for (uint32_t v = (uint32_t)(y * down); v < fmin((y + 1) * down, from->height); v++) {
+        for (uint32_t u = (uint32_t)(x * across); u < fmin((x + 1) * across, from->width); u++) {
             const uint8_t *pixel = (const uint8_t *)tl_image_at(from, u, v);
             double weight = (fmin(u + 1, (x + 1) * across) - fmax(u, x * across)) *
                             (fmin(v + 1, (y + 1) * down) - fmax(v, y * down)) * pixel[3];

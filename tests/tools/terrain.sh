@@ -129,3 +129,14 @@ test_init_draws_a_first_painting_and_overwrites_nothing() {
     quietly make -s
     equal "$(tl-convert build/map.tlm --to csv | tr , '\n' | sort -u | xargs)" "1 2 3"
 }
+
+test_init_takes_a_soft_edge_for_no_third_terrain() {
+    needs convert
+    small_tileset
+    rm tileset.ini
+    picture noise stone.png 8x8 888888 4
+    convert -size 240x120 'xc:#2a60d0' -fill '#e8d890' -draw 'rectangle 80,0 239,119' \
+        -fill '#888888' -draw 'rectangle 180,0 239,119' -blur 0x6 map.png
+    quietly tl-init water.png sand.png stone.png --painting map.png
+    equal "$(tl-terrain map.png --size 120x1 --to csv | tr , '\n' | uniq | xargs)" "1 2 3"
+}

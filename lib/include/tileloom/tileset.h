@@ -39,9 +39,9 @@ typedef struct tl_tile {
 
     /* pictures[0] is the Image; variant v is pictures[v], with a chance of shares[v] percent.
      * The tiles of one picture share them. */
+    uint8_t shares[1 + TL_MAX_VARIANTS];
     unsigned variant_count;
     tl_picture *pictures;
-    uint8_t shares[1 + TL_MAX_VARIANTS];
 
     const tl_masks *masks; /* ground only; NULL only in a tileset with problems */
     tl_picture atlas;      /* ground only: retouched frames */
