@@ -74,7 +74,6 @@ bool tl_json_property(const char *name, const struct cJSON *value, tl_property *
 void tl_put_json_sizes(tl_output *out, const tl_map *map);
 /* An object's properties, in braces. */
 void tl_put_json_properties(tl_output *out, const tl_object *object);
-/* A property's value as in JSON. */
 /* The member "objects" of a JSON map, without a line end after it. */
 void tl_put_json_objects(tl_output *out, const tl_map *map);
 

@@ -25,14 +25,14 @@ static bool is_blend(tl_color c, tl_color a, tl_color b)
     return tl_color_distance(c, nearest) <= 10;
 }
 
-static bool is_flat(const tl_image *painting, uint32_t x, uint32_t y)
+static bool is_flat(const tl_image *painting, uint32_t x, uint32_t y, int tolerance)
 {
     uint32_t reach = 1 + TL_MAX(painting->width, painting->height) / 256;
     const uint32_t around[4][2] = {{x - reach, y}, {x + reach, y}, {x, y - reach}, {x, y + reach}};
     for (size_t i = 0; i < 4; i++)
         if (around[i][0] < painting->width && around[i][1] < painting->height &&
             tl_color_distance(*tl_image_at(painting, x, y),
-                              *tl_image_at(painting, around[i][0], around[i][1])) > 1)
+                              *tl_image_at(painting, around[i][0], around[i][1])) > tolerance)
             return false;
     return true;
 }
@@ -73,7 +73,7 @@ static bool find_main_colors(tl_context *ctx, const tl_image *painting, const tl
 {
     for (uint32_t y = 0; y < painting->height; y++)
         for (uint32_t x = 0; x < painting->width; x++)
-            if (is_flat(painting, x, y))
+            if (is_flat(painting, x, y, 1))
                 *tl_image_at(copy, x, y) = *tl_image_at(painting, x, y);
     size_t count = 0;
     bool any_flat = !tl_all_transparent(copy->pixels, tl_image_area(copy));
@@ -105,7 +105,11 @@ static void find_nearby(const tl_image *painting, const tl_palette *palette, nea
         int distance = 0;
         near[i].main =
             (uint8_t)nearest_entry(palette, palette->main_count, painting->pixels[i], &distance);
-        near[i].steps = distance <= SAME_PAINT && painting->pixels[i].a >= 128 ? 0 : UINT8_MAX;
+        /* A thin soft stroke never reaches its colour, but it levels off close to it. */
+        bool painted = distance <= SAME_PAINT || (distance <= 2 * OTHER_PAINT &&
+                                                  is_flat(painting, (uint32_t)(i % width),
+                                                          (uint32_t)(i / width), SAME_PAINT / 2));
+        near[i].steps = painted && painting->pixels[i].a >= 128 ? 0 : UINT8_MAX;
         if (i % width)
             take_if_nearer(&near[i], near[i - 1]);
         if (i >= width)
