@@ -279,6 +279,23 @@ bool tl_scan_char(tl_scanner *scanner, char c)
     return found;
 }
 
+/* Maps are mostly runs: while the text repeats the last `period` bytes, so does the number. */
+static inline const char *take_repeats(const char *at, const char *end, size_t period,
+                                       uint32_t *numbers, size_t *n, size_t count)
+{
+    enum { WINDOW = 16, MOST_NUMBERS = WINDOW / 2 };
+    static const uint8_t fitting[] = {0, 0, 8, 5, 4, 3, 2, 2, 2};
+    uint32_t number = numbers[*n - 1];
+    while (period < sizeof fitting && end - at >= WINDOW && count - *n >= MOST_NUMBERS &&
+           !memcmp(at, at - period, WINDOW)) {
+        for (size_t i = 0; i < MOST_NUMBERS; i++)
+            numbers[*n + i] = number;
+        *n += fitting[period];
+        at += fitting[period] * period;
+    }
+    return at;
+}
+
 bool tl_scan_numbers(tl_scanner *scanner, uint32_t *numbers, size_t count, size_t *found)
 {
     const char *at = scanner->at;
@@ -286,6 +303,8 @@ bool tl_scan_numbers(tl_scanner *scanner, uint32_t *numbers, size_t count, size_
     unsigned line = scanner->place.line;
     size_t n = 0;
     while (n < count) {
+        const char *before = at;
+        unsigned line_before = line;
         at = skip_space(at, end, &line);
         if (at == end || *at == ']')
             break;
@@ -306,6 +325,8 @@ bool tl_scan_numbers(tl_scanner *scanner, uint32_t *numbers, size_t count, size_
                            (int)TL_MIN(end - start, 12), start);
         at += at < end && *at == ',';
         numbers[n++] = (uint32_t)number;
+        if (at[-1] == ',' && line == line_before)
+            at = take_repeats(at, end, (size_t)(at - before), numbers, &n, count);
     }
     scanner->at = at;
     scanner->place.line = line;
