@@ -4,6 +4,9 @@
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 static tl_context context;
 static volatile sig_atomic_t caught_signal;
@@ -131,6 +134,9 @@ int cli_main(const cli_tool *tool, int argc, char **argv)
     static cli self;
     self = (cli){.tool = tool, .ctx = &context, .started = seconds_now()};
     context.user = &self;
+#ifdef M_ARENA_MAX
+    mallopt(M_ARENA_MAX, 2); /* each thread would reserve 64 MB, which ulimit -v counts */
+#endif
     catch_signals();
     bool ok = cli_parse(&self, argc, argv) && run(&self);
     tl_status status = context.error.status;

@@ -18,9 +18,7 @@ static const cli_option options[] = {
 static bool save_picture(cli *tool, const tl_tileset *tileset, const tl_image *image,
                          const tl_brush_meta *meta)
 {
-    tl_output *out = tl_tileset_spare(tool->ctx, tileset, cli_text(tool, "output"))
-                         ? cli_open_output(tool, true)
-                         : NULL;
+    tl_output *out = cli_open_output(tool, true);
     return out && cli_close_output(tool, out,
                                    tl_image_write(tool->ctx, image, out) &&
                                        (!meta || tl_brush_meta_save(tool->ctx, tileset, meta)));
@@ -52,7 +50,8 @@ static bool bake_brush(cli *tool, tl_tileset *tileset, const tl_bake_options *ba
     if (meta.format && tl_is_stdio(meta.picture))
         return tl_bad_call(tool->ctx, "--meta is written beside the picture; give -o FILE.png");
     tl_image brush = {0};
-    bool ok = cli_ground_code(tool, tileset, low, &meta.low) &&
+    bool ok = tl_tileset_spare(tool->ctx, tileset, meta.picture) &&
+              cli_ground_code(tool, tileset, low, &meta.low) &&
               cli_ground_code(tool, tileset, tl_trim(high), &meta.high) &&
               tl_bake_brush(tool->ctx, tileset, meta.low, meta.high, baking, &brush) &&
               save_picture(tool, tileset, &brush, meta.format ? &meta : NULL);

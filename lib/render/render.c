@@ -3,7 +3,10 @@
 #include "image/png_write.h"
 #include "render/painter.h"
 
-enum { PIXELS_WORTH_SUMMING = 128 };
+enum {
+    PIXELS_WORTH_SUMMING = 128,
+    MOST_WORKERS = 12 /* each takes a few megabytes, and one of them at a time writes */
+};
 
 static bool draw_band(tl_context *ctx, void *user, unsigned worker, const tl_canvas *canvas)
 {
@@ -40,7 +43,7 @@ static bool band_repeats(void *user, uint32_t y, uint32_t rows)
 static bool stream(tl_context *ctx, const tl_scene *scene, tl_output *out)
 {
     const tl_view *view = &scene->view;
-    unsigned workers = tl_worker_count(ctx, view->y.size);
+    unsigned workers = tl_worker_count(ctx, MOST_WORKERS);
     tl_painter *painters = tl_painters_new(ctx, scene, workers);
     bool only_cells = view->sampling == TL_COPY && !scene->options.show && !scene->options.marks;
     bool large_cells = view->cell.columns * view->cell.rows >= PIXELS_WORTH_SUMMING;

@@ -73,6 +73,9 @@ test_input_and_output_may_be_one_path() {
     cp map.tlm before.tlm
     quietly tl-convert map.tlm -o map.tlm
     cmp map.tlm before.tlm
+    picture flat tile.png 4x4 336699
+    quietly tl-bake tile.png -o tile.png
+    equal "$(picture size tile.png)" 64x16
 }
 
 test_a_failed_write_keeps_the_old_file() {
