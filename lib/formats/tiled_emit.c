@@ -14,7 +14,8 @@ static void new_line(const tl_emitter *e)
     tl_put(e->out, indent, 1 + width);
 }
 
-void tl_emit_content(tl_emitter *e)
+/* In XML, ends the start tag so that text can follow. */
+static void start_content(tl_emitter *e)
 {
     unsigned parent = e->depth - 1;
     parent -= !e->open[parent].tag;
@@ -40,7 +41,7 @@ static void push(tl_emitter *e, const char *tag, bool list)
 void tl_emit_element(tl_emitter *e, const char *tag)
 {
     if (e->depth) {
-        (e->xml ? tl_emit_content : separate)(e);
+        (e->xml ? start_content : separate)(e);
         new_line(e);
     } else if (e->xml) {
         tl_puts(e->out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
@@ -235,7 +236,7 @@ bool tl_emit_cells(tl_emitter *e, tl_export *export, const tl_export_layer *laye
     if (encoding == TL_TILED_ZLIB)
         tl_emit_text(e, "compression", "zlib");
     if (e->xml) {
-        tl_emit_content(e);
+        start_content(e);
     } else {
         tl_emit_key(e, "data");
         tl_puts(e->out, csv ? "[" : "\"");

@@ -23,8 +23,6 @@ void tl_emit_end(tl_emitter *e);
 /* Starts a value that the caller writes, and then closes with tl_emit_value_end. */
 void tl_emit_key(tl_emitter *e, const char *key);
 void tl_emit_value_end(tl_emitter *e);
-/* In XML, ends the start tag so that text can follow. */
-void tl_emit_content(tl_emitter *e);
 
 void tl_emit_text(tl_emitter *e, const char *key, const char *text);
 void tl_emit_int(tl_emitter *e, const char *key, int64_t number);

@@ -57,7 +57,8 @@ bool tl_builder_picture(tl_builder *builder, tl_place place, const char *name, t
     return picture->path != NULL;
 }
 
-bool tl_builder_keep_masks(tl_builder *builder, tl_masks *made, const tl_masks **masks)
+/* Takes over a set, which may be NULL after a failure. */
+static bool keep_masks(tl_builder *builder, tl_masks *made, const tl_masks **masks)
 {
     tl_tileset *tileset = builder->tileset;
     if (!made || !tl_buffer_add(builder->ctx, &tileset->mask_store, &made, sizeof(tl_masks *))) {
@@ -87,7 +88,7 @@ bool tl_builder_load_masks(tl_builder *builder, const char *source, const tl_mas
 {
     const tl_tileset *tileset = builder->tileset;
     return find_masks(tileset, source, false, masks) ||
-           tl_builder_keep_masks(
+           keep_masks(
                builder,
                tl_masks_load(builder->ctx, source, tileset->tile_width, tileset->tile_height),
                masks);
@@ -99,7 +100,7 @@ static bool style_masks(tl_builder *builder, tl_mask_style style, const tl_masks
     tl_mask_recipe recipe = {style, tileset->tile_width, tileset->tile_height, TL_STYLE_DEFAULT,
                              TL_STYLE_DEFAULT};
     return find_masks(tileset, tl_mask_style_names()[style], true, masks) ||
-           tl_builder_keep_masks(builder, tl_masks_make(builder->ctx, &recipe), masks);
+           keep_masks(builder, tl_masks_make(builder->ctx, &recipe), masks);
 }
 
 bool tl_builder_masks(tl_builder *builder, const tl_ini_entry *entry, const tl_masks **masks)

@@ -34,8 +34,6 @@ bool tl_builder_picture(tl_builder *builder, tl_place place, const char *name, t
 /* The masks that a Masks entry names, loaded once however often they are named. */
 bool tl_builder_masks(tl_builder *builder, const tl_ini_entry *entry, const tl_masks **masks);
 bool tl_builder_load_masks(tl_builder *builder, const char *source, const tl_masks **masks);
-/* Takes over a set, which may be NULL after a failure. */
-bool tl_builder_keep_masks(tl_builder *builder, tl_masks *made, const tl_masks **masks);
 
 /* Checks the sizes of a tile's pictures, and enters it once for each cell of them. `pictures` is
  * copied. A ground picture sets the tile size if nothing has yet. */

@@ -70,9 +70,6 @@ static inline bool tl_on_map(const tl_map *map, int64_t x, int64_t y)
     return x >= 0 && y >= 0 && x < map->width && y < map->height;
 }
 
-/* The sides through which the cell of an object on the map can be entered. */
-uint8_t tl_object_sides(const tl_check *check, const tl_object *object);
-
 /* Fills `reach`. */
 bool tl_find_reach(tl_check *check);
 

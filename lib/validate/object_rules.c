@@ -14,7 +14,8 @@ const char *tl_kind_name(unsigned kind)
     return kind < TL_OTHER_KIND ? kinds[kind] : "object";
 }
 
-uint8_t tl_object_sides(const tl_check *check, const tl_object *object)
+/* The sides through which the cell of an object on the map can be entered. */
+static uint8_t sides_under(const tl_check *check, const tl_object *object)
 {
     uint8_t sides = 0;
     tl_walk_row(check->tileset, check->map, (uint32_t)object->x, (uint32_t)object->y, 1, &sides);
@@ -49,7 +50,7 @@ bool tl_check_objects_blocked(tl_check *check)
         const tl_object *object = &check->map->objects[i];
         tl_kind kind = tl_kind_of(object);
         if (kind <= TL_SPAWN && tl_on_map(check->map, object->x, object->y) &&
-            !tl_object_sides(check, object))
+            !sides_under(check, object))
             tl_note_object(check, kind, object);
     }
     return tl_report_causes(check, blocked);

@@ -101,10 +101,12 @@ test_a_closed_pipe_is_quiet() {
 
 test_signals_keep_the_old_file() {
     small_map
-    set -m # without job control, background commands ignore SIGINT
+    needs perl
     for signal in INT TERM HUP KILL; do
         echo old > out.png
-        tl-render map.csv --scale 9000 --compress small -o out.png &
+        # A background command inherits ignored signals, and a shell cannot undo that.
+        perl -e '$SIG{INT} = $SIG{HUP} = $SIG{TERM} = "DEFAULT"; exec @ARGV' \
+            tl-render map.csv --scale 2000 --compress small -o out.png &
         until [ -n "$(find . -name '*.tmp' -size +0)" ]; do
             kill -0 $!
             sleep 0.01
