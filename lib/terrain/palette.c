@@ -115,8 +115,8 @@ static void find_nearby(const tl_image *painting, const tl_palette *palette, nea
         if (i >= width)
             take_if_nearer(&near[i], near[i - width]);
     }
-    for (size_t i = area; i--;) {
-        if ((i + 1) % width)
+    for (size_t i = area, x = width; i--; x = x > 1 ? x - 1 : width) {
+        if (x < width)
             take_if_nearer(&near[i], near[i + 1]);
         if (i + width < area)
             take_if_nearer(&near[i], near[i + width]);
