@@ -97,29 +97,37 @@ static void take_if_nearer(nearby *own, nearby other)
         *own = (nearby){(uint8_t)(other.steps + 1), other.main};
 }
 
+static nearby own_paint(const tl_image *painting, const tl_palette *palette, uint32_t x, uint32_t y)
+{
+    tl_color color = *tl_image_at(painting, x, y);
+    int distance = 0;
+    size_t main = nearest_entry(palette, palette->main_count, color, &distance);
+    /* A thin soft stroke never reaches its colour, but it levels off close to it. */
+    bool painted = distance <= SAME_PAINT ||
+                   (distance <= 2 * OTHER_PAINT && is_flat(painting, x, y, SAME_PAINT / 2));
+    return (nearby){painted && color.a >= 128 ? 0 : UINT8_MAX, (uint8_t)main};
+}
+
 static void find_nearby(const tl_image *painting, const tl_palette *palette, nearby *near)
 {
-    size_t width = painting->width;
-    size_t area = tl_image_area(painting);
-    for (size_t i = 0; i < area; i++) {
-        int distance = 0;
-        near[i].main =
-            (uint8_t)nearest_entry(palette, palette->main_count, painting->pixels[i], &distance);
-        /* A thin soft stroke never reaches its colour, but it levels off close to it. */
-        bool painted = distance <= SAME_PAINT || (distance <= 2 * OTHER_PAINT &&
-                                                  is_flat(painting, (uint32_t)(i % width),
-                                                          (uint32_t)(i / width), SAME_PAINT / 2));
-        near[i].steps = painted && painting->pixels[i].a >= 128 ? 0 : UINT8_MAX;
-        if (i % width)
-            take_if_nearer(&near[i], near[i - 1]);
-        if (i >= width)
-            take_if_nearer(&near[i], near[i - width]);
+    uint32_t width = painting->width;
+    for (uint32_t y = 0; y < painting->height; y++) {
+        for (uint32_t x = 0; x < width; x++, near++) {
+            *near = own_paint(painting, palette, x, y);
+            if (x)
+                take_if_nearer(near, near[-1]);
+            if (y)
+                take_if_nearer(near, *(near - width));
+        }
     }
-    for (size_t i = area, x = width; i--; x = x > 1 ? x - 1 : width) {
-        if (x < width)
-            take_if_nearer(&near[i], near[i + 1]);
-        if (i + width < area)
-            take_if_nearer(&near[i], near[i + width]);
+    for (uint32_t y = painting->height; y--;) {
+        for (uint32_t x = width; x--;) {
+            near--;
+            if (x + 1 < width)
+                take_if_nearer(near, near[1]);
+            if (y + 1 < painting->height)
+                take_if_nearer(near, near[width]);
+        }
     }
 }
 
