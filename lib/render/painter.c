@@ -4,7 +4,7 @@
 enum {
     SHARED_BUDGET = 32 << 20, /* bytes of pictures that all workers keep from row to row */
     LEAST_BUDGET = 2 << 20,
-    ROW_BUDGET = 128 << 20, /* beyond this, not even one row's are kept */
+    ROW_BUDGET = 1 << 30, /* beyond this, not even one row's are kept */
     SLAB_BYTES = 128 << 10,
     MOST_LOOKS = 1 << 16,
     STACK_BYTES = 4 /* at the start of a key; a code and a variant follow for each layer */
