@@ -121,6 +121,8 @@ static bool run(cli *tool)
     if (!cli_int(tool, "jobs", 1, TL_MAX_JOBS, &jobs) ||
         !cli_requires(tool, "dep-target", "depfile"))
         return false;
+    if (!cli_second_output(tool, "depfile"))
+        return false;
     tool->quiet = cli_text(tool, "quiet");
     context.jobs = (unsigned)jobs;
     context.warn = tool->quiet ? NULL : print_warning;

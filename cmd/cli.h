@@ -81,6 +81,8 @@ bool cli_ground_code(cli *tool, const tl_tileset *tileset, const char *text, uin
 /* Writes --depfile, if given, for `target`. Call it when all input is read and before the output
  * is complete, so that make never trusts an output whose dependencies were not recorded. */
 bool cli_write_depfile(cli *tool, const char *target);
+/* Fails if the option `name`, a second output, would replace an operand or the main output. */
+bool cli_second_output(cli *tool, const char *name);
 /* Fails if `path` means standard output, and that is a terminal. */
 bool cli_fit_for_binary(cli *tool, const char *path);
 /* Opens -o or standard output. */

@@ -113,6 +113,17 @@ bool cli_write_depfile(cli *tool, const char *target)
     return tl_output_close(out, true);
 }
 
+bool cli_second_output(cli *tool, const char *name)
+{
+    const char *path = cli_text(tool, name);
+    const char *output = cli_text(tool, "output");
+    bool taken = path && output && !strcmp(path, output);
+    for (size_t i = 0; path && i < tool->operand_count; i++)
+        taken |= tl_same_file(path, tool->operands[i]);
+    return !taken || !strcmp(path, "/dev/null") ||
+           tl_bad_call(tool->ctx, "--%s would replace %s; give it a file of its own", name, path);
+}
+
 bool cli_fit_for_binary(cli *tool, const char *path)
 {
     return !tl_is_stdio(path) || !isatty(STDOUT_FILENO) ||

@@ -123,13 +123,25 @@ static bool wants_page(const cli *tool)
     return tl_same_word(extension, ".html") || tl_same_word(extension, ".htm");
 }
 
+/* Any other name is taken, since Makefiles write to ones such as $@.tmp. */
+static bool check_extension(cli *tool)
+{
+    static const char *const misleading[] = {".jpg", ".jpeg", ".gif", ".bmp",  ".webp", ".svg",
+                                             ".tlm", ".tlc",  ".tmx", ".tmj",  ".json", ".csv",
+                                             ".map", ".txt",  ".ini", ".ldtk", NULL};
+    const char *output = cli_text(tool, "output");
+    return !output || tl_find_word(tl_path_extension(output), misleading) < 0 ||
+           bad_value(tool, "output", "name a .png picture or an .html page");
+}
+
 static bool read_options(cli *tool, tl_render_options *render, tl_pyramid_options *pyramid)
 {
     static const char *const compressions[] = {"fast", "small", NULL};
     int small = 0;
     int64_t font_size = USUAL_FONT_SIZE;
-    if (!read_geometry(tool, render) || !read_lists(tool, render) || !read_colors(tool, render) ||
-        !read_pyramid(tool, pyramid) || !cli_excludes(tool, "scale", "fit", NULL) ||
+    if (!check_extension(tool) || !read_geometry(tool, render) || !read_lists(tool, render) ||
+        !read_colors(tool, render) || !read_pyramid(tool, pyramid) ||
+        !cli_excludes(tool, "scale", "fit", NULL) ||
         !cli_choice(tool, "compress", compressions, &small) ||
         !cli_int(tool, "font-size", 4, 256, &font_size))
         return false;

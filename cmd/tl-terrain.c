@@ -53,7 +53,7 @@ static bool paint(cli *tool, const char *path, tl_tileset *tileset, const tl_pai
     const char *fill = cli_text(tool, "fill");
     const char *onto = cli_text(tool, "onto");
     tl_read_options reading = {0};
-    if (!cli_map_options(tool, &reading))
+    if (!cli_map_options(tool, &reading) || !cli_second_output(tool, "show-unmatched"))
         return false;
     tl_paint_options painting = {reading.width, reading.height};
     if ((fill && !cli_ground_code(tool, tileset, fill, &painting.fill)) ||

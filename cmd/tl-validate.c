@@ -126,6 +126,8 @@ static bool check_map(job *j, const char *path)
 static bool check_all(job *j)
 {
     cli *tool = j->tool;
+    if (!cli_second_output(tool, "picture"))
+        return false;
     bool needs_one_map = cli_text(tool, "cache") || cli_text(tool, "picture");
     bool piped = !tool->operand_count && map_is_piped(tool->ctx);
     if (needs_one_map && tool->operand_count + piped != 1)

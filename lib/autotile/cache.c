@@ -76,7 +76,8 @@ bool tl_cache_check(tl_context *ctx, const tl_cache *cache, const tl_map *map,
     else if (view->diagonals != rules.diagonals)
         changed = "another setting of Diagonals";
     return !changed || tl_fail(ctx, tl_in(cache->name),
-                               "the cache is stale: it was made for %s; run tl-cache on %s again",
+                               "the cache is stale: it was made for %s; run tl-cache on %s again, "
+                               "with this tileset and these --transitions",
                                changed, map->source);
 }
 

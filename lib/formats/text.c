@@ -261,6 +261,10 @@ static bool put_rows(tl_writing *writing)
         char *end = stpcpy(tl_format_index(spelt[code].text, code - 1), ",0|");
         spelt[code].length = (uint8_t)(end - spelt[code].text);
     }
+    /* The file has no other place for what the tileset blocks. */
+    for (unsigned code = 0; code < TL_CODES; code++)
+        if (!tl_tileset_walk(writing->options->tileset, 0, (uint8_t)code))
+            spelt[code].text[spelt[code].length - 2] = '1';
     char *line = tl_pool_alloc(writing->ctx, &writing->pool, map->width + 2, LONGEST_CELL);
     for (uint32_t y = 0; line && y < map->height; y++) {
         const uint8_t *row = tl_map_row(map, 0, y);
@@ -269,8 +273,8 @@ static bool put_rows(tl_writing *writing)
         for (uint32_t x = 0, width = map->width; x < width; x++) {
             memcpy(end, &spelt[row[x]], sizeof *spelt);
             end += spelt[row[x]].length;
-            if (blocked)
-                end[-2] = (char)('0' + blocked[x]);
+            if (blocked && blocked[x])
+                end[-2] = '1';
         }
         *end++ = '\n';
         tl_put(writing->out, line, (size_t)(end - line));

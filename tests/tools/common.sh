@@ -78,6 +78,20 @@ test_input_and_output_may_be_one_path() {
     equal "$(picture size tile.png)" 64x16
 }
 
+test_a_second_output_never_replaces_an_input() {
+    small_map
+    printf '[AutoTerrain]\nTolerance = 255\nR0 = 1\n' >> tileset.ini
+    picture flat painting.png 2x2 000
+    cksum map.csv painting.png > before
+    exits 2 tl-terrain painting.png --show-unmatched ./painting.png -o map.tlm
+    says "would replace ./painting.png"
+    exits 2 tl-validate map.csv --picture map.csv
+    exits 2 tl-cache map.csv -o map.tlc --depfile map.csv
+    exits 2 tl-render map.csv -o map.csv
+    says "name a .png picture"
+    cksum map.csv painting.png | cmp - before
+}
+
 test_a_failed_write_keeps_the_old_file() {
     small_map
     echo old > out.png

@@ -182,7 +182,7 @@ test_text_takes_sprites_from_the_tileset() {
     map_with ''
     quietly tl-convert map.json -o a.txt
     equal "$(tr '\n' ' ' < a.txt)" \
-        '2 3 8 8 3 water.png sand.png grass.png 0,0|1,0|2,0| 2,0|1,0|0,0| '
+        '2 3 8 8 3 water.png sand.png grass.png 0,1|1,0|2,0| 2,0|1,0|0,1| '
     map_with '{"kind":"start","x":1,"y":1}'
     exits 1 tl-convert map.json -o a.txt
     says '1 object cannot be stored'
