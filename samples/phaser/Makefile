@@ -17,7 +17,7 @@ $(OUT)/index.html $(OUT)/game.js $(OUT)/package.json: $(OUT)/%: %
 	cp $< $@
 
 $(OUT)/node_modules/phaser/package.json: $(OUT)/package.json
-	cd $(OUT) && npm install --no-audit --no-fund --no-package-lock --ignore-scripts
+	cd $(OUT) && npm install --include=dev --no-audit --no-fund --no-package-lock --ignore-scripts
 	touch $@
 
 serve: all

@@ -20,7 +20,10 @@ class Island extends Phaser.Scene {
     }
     this.scale.resize(map.widthInPixels, map.heightInPixels);
     // The map stands still, so one frame is enough. A game would leave this out.
-    this.game.events.once('postrender', () => this.game.pause());
+    this.game.events.once('postrender', () => {
+      this.game.pause();
+      this.game.canvas.dataset.drawn = 'yes'; // screenshot.mjs waits for this
+    });
   }
 }
 
