@@ -56,11 +56,9 @@ static bool run(cli *tool)
     static const char *const forms[] = {"text", "json", NULL};
     int form = 0;
     tl_read_options options = {0};
-    if (!check_call(tool) || !cli_choice(tool, "format", forms, &form) ||
-        !cli_map_options(tool, &options))
+    if (!check_call(tool) || !cli_choice(tool, "format", forms, &form))
         return false;
-    const char *path = cli_input(tool, 0);
-    tl_map *map = path ? tl_map_load(tool->ctx, path, &options) : NULL;
+    tl_map *map = cli_load_map(tool, &options);
     bool ok = map && overlay_edits(tool, map, options) &&
               (cli_text(tool, "info") ? describe(tool, map, form) : cli_save_map(tool, map, NULL));
     tl_map_free(map);

@@ -103,6 +103,12 @@ bool tl_path_exists(const char *path)
     return !lstat(path, &info);
 }
 
+bool tl_is_file(const char *path)
+{
+    struct stat info;
+    return !stat(path, &info) && S_ISREG(info.st_mode);
+}
+
 bool tl_is_folder(const char *path)
 {
     struct stat info;

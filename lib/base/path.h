@@ -16,6 +16,8 @@ char *tl_path_beside(tl_context *ctx, tl_pool *pool, const char *file, const cha
 char *tl_path_from(tl_context *ctx, tl_pool *pool, const char *file, const char *target);
 
 bool tl_path_exists(const char *path);
+/* True for a regular file: a device or a FIFO might never end. */
+bool tl_is_file(const char *path);
 bool tl_is_folder(const char *path);
 bool tl_same_file(const char *a, const char *b);
 

@@ -23,11 +23,6 @@ static const char *tile_name(const tl_tileset *tileset, unsigned layer, unsigned
     return tile ? tile->name : "";
 }
 
-static size_t count_blocked(const tl_map *map)
-{
-    return map->blocked ? tl_count_set(map->blocked, tl_map_area(map)) : 0;
-}
-
 /* Quotes keep a name on its line, whatever it holds. */
 static void put_name(tl_output *out, const char *name)
 {
@@ -79,7 +74,8 @@ static void describe_as_text(const tl_map *map, const tl_tileset *tileset, tl_ou
             tl_printf(out, ": %zu cell%s\n", counts.of[code], TL_PLURAL(counts.of[code]));
         }
     }
-    tl_printf(out, "blocked cells: %zu\nobjects: %zu\n", count_blocked(map), map->object_count);
+    tl_printf(out, "blocked cells: %zu\nobjects: %zu\n", tl_map_count_blocked(map),
+              map->object_count);
     for (size_t i = 0; i < map->object_count; i++)
         put_object_line(out, &map->objects[i]);
 }
@@ -102,7 +98,7 @@ static void describe_as_json(const tl_map *map, const tl_tileset *tileset, tl_ou
         }
         tl_puts(out, "\n    ]}");
     }
-    tl_printf(out, "\n  ],\n  \"blocked\": %zu,\n", count_blocked(map));
+    tl_printf(out, "\n  ],\n  \"blocked\": %zu,\n", tl_map_count_blocked(map));
     tl_put_json_objects(out, map);
     tl_puts(out, "\n}\n");
 }

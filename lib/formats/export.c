@@ -222,7 +222,7 @@ static bool plan(tl_export *e)
     for (unsigned i = 1; ok && i < TL_MAX(map->layer_count, least); i++)
         ok = add_layer(e, TL_UPPER_LAYER, i);
     tl_export_sheet marks = {TL_MARKS_SHEET, {.first_id = FIRST_MARK_ID}, TL_MARKS};
-    if (options->edit_file || (map->blocked && tl_count_set(map->blocked, tl_map_area(map))))
+    if (options->edit_file || tl_map_count_blocked(map))
         ok = ok && add_layer(e, TL_BLOCKED_LAYER, 0) &&
              add_own_sheet(e, marks, "-marks.png", draw_mark, NULL);
     return ok && (!options->flatten || flatten(e));

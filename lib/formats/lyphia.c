@@ -330,7 +330,7 @@ static void put_spawns(tl_writing *writing, const entry *next)
 bool tl_lyphia_write(tl_writing *writing)
 {
     const tl_map *map = writing->map;
-    size_t blocked = map->blocked ? tl_count_set(map->blocked, tl_map_area(map)) : 0;
+    size_t blocked = tl_map_count_blocked(map);
     if (blocked && !tl_write_loss(writing, "%zu blocked cell%s cannot be stored in a Lyphia map",
                                   blocked, TL_PLURAL(blocked)))
         return false;

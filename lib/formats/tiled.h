@@ -14,8 +14,8 @@
 #define TL_TILED_ERASER "eraser"
 #define TL_TILED_NAMED "named" /* a layer that is really called "Layer N" */
 
-bool tl_tmx_read(tl_reading *reading);
-bool tl_tmj_read(tl_reading *reading);
+/* Reads either form, going by the content. */
+bool tl_tiled_read(tl_reading *reading);
 bool tl_tmx_write(tl_writing *writing);
 bool tl_tmj_write(tl_writing *writing);
 

@@ -1,7 +1,6 @@
 #include "formats/tiled_emit.h"
-#include "base/base64.h"
-#include "base/deflate.h"
 #include "base/escape.h"
+#include "base/packed_text.h"
 
 enum { BAND_BYTES = 1 << 18 };
 
@@ -189,15 +188,11 @@ static bool put_base64(tl_output *out, tl_export *export, const tl_export_layer 
 {
     tl_context *ctx = export->writing->ctx;
     const tl_map *map = export->writing->map;
-    tl_base64 stream = {.out = out};
-    tl_deflater deflater = {.level = TL_DEFLATE_PORTABLE};
+    tl_base64 plain = {.out = out};
+    tl_packed_text packed = {.deflater.level = TL_DEFLATE_PORTABLE};
     tl_buffer band = {0};
-    tl_buffer packed = {0};
-    uint8_t frame[TL_ZLIB_TAIL];
-    uint32_t adler = 1;
-    tl_zlib_head(frame);
     if (zlib)
-        tl_base64_put(&stream, frame, TL_ZLIB_HEAD);
+        tl_packed_begin(&packed, out);
     bool ok = true;
     for (uint32_t y = 0; ok && y < map->height; y++) {
         const uint32_t *ids = tl_export_row(export, layer, y);
@@ -207,21 +202,18 @@ static bool put_base64(tl_output *out, tl_export *export, const tl_export_layer 
             tl_store32(bytes + x * 4, ids[x]);
         if (!ok || (band.size < BAND_BYTES && y + 1 < map->height))
             continue;
-        if (zlib) {
-            adler = tl_adler32(adler, band.data, band.size);
-            ok = tl_deflate_piece(ctx, &deflater, band.data, band.size, &packed);
-        }
-        if (ok)
-            tl_base64_put(&stream, zlib ? packed.data : band.data, zlib ? packed.size : band.size);
-        band.size = packed.size = 0;
+        if (zlib)
+            ok = tl_packed_put(ctx, &packed, band.data, band.size);
+        else
+            tl_base64_put(&plain, band.data, band.size);
+        band.size = 0;
     }
-    tl_zlib_tail(frame, adler);
     if (zlib)
-        tl_base64_put(&stream, frame, TL_ZLIB_TAIL);
-    tl_base64_end(&stream);
-    tl_deflater_free(&deflater);
+        tl_packed_end(&packed);
+    else
+        tl_base64_end(&plain);
+    tl_packed_free(&packed);
     tl_buffer_free(&band);
-    tl_buffer_free(&packed);
     return ok;
 }
 

@@ -185,7 +185,7 @@ static bool read_header(survey *s)
                          orientation));
 }
 
-static bool read_map(tl_reading *reading)
+bool tl_tiled_read(tl_reading *reading)
 {
     tl_tiled_reader r = {reading->ctx, reading, {.path = reading->input->path}};
     r.json = &r.map_file.tree.json;
@@ -198,14 +198,4 @@ static bool read_map(tl_reading *reading)
     tl_buffer_free(&s.chunks);
     tl_tiled_close_files(&r);
     return ok;
-}
-
-bool tl_tmx_read(tl_reading *reading)
-{
-    return read_map(reading);
-}
-
-bool tl_tmj_read(tl_reading *reading)
-{
-    return read_map(reading);
 }

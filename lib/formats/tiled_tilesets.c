@@ -15,7 +15,7 @@ typedef struct {
 static tl_tiled_file *load_file(tl_tiled_reader *r, tl_place place, const char *path,
                                 const char *kind)
 {
-    if (!tl_tiled_is_file(path)) {
+    if (!tl_is_file(path)) {
         tl_set_error(r->ctx, TL_MISSING_FILE, place,
                      "the %s %s is missing or is no file; put it there, or correct the path", kind,
                      path);
@@ -165,7 +165,7 @@ static bool measure(tl_tiled_reader *r, const char *path, int64_t *width)
 {
     uint32_t across = 0;
     uint32_t down = 0;
-    if (!tl_tiled_is_file(path))
+    if (!tl_is_file(path))
         return true;
     if (tl_png_file_size(r->ctx, path, &across, &down))
         *width = across;

@@ -1,7 +1,6 @@
 #include "formats/tiled_tree.h"
 #include "base/escape.h"
 #include <expat.h>
-#include <sys/stat.h>
 
 enum { PIECE_BYTES = 1 << 22, MOST_ATTRIBUTES = 64 };
 
@@ -304,10 +303,4 @@ bool tl_tiled_stand_in_name(const char *name, unsigned layer)
     char digits[12];
     *tl_format_index(digits, layer + 1) = '\0';
     return !strncmp(name, "Layer ", 6) && !strcmp(name + 6, digits);
-}
-
-bool tl_tiled_is_file(const char *path)
-{
-    struct stat info;
-    return !stat(path, &info) && S_ISREG(info.st_mode);
 }

@@ -33,7 +33,4 @@ const cJSON *tl_tiled_property(const cJSON *properties, const char *name);
 /* True if the node has our mark: with this value, or with any for NULL. */
 bool tl_tiled_marked(const cJSON *node, const char *mark);
 
-/* True for a regular file: a device or a FIFO might never end. */
-bool tl_tiled_is_file(const char *path);
-
 #endif

@@ -246,7 +246,7 @@ static bool keep_old_edits(tl_writing *writing, bool *kept)
 {
     const char *path = tl_output_path(writing->out);
     tl_input input;
-    if (!tl_tiled_is_file(path))
+    if (!tl_is_file(path))
         return true;
     if (!tl_input_open(writing->ctx, path, &input))
         return false;

@@ -49,3 +49,8 @@ size_t tl_count_set(const uint8_t *bytes, size_t count)
     }
     return total;
 }
+
+size_t tl_map_count_blocked(const tl_map *map)
+{
+    return map->blocked ? tl_count_set(map->blocked, tl_map_area(map)) : 0;
+}

@@ -55,6 +55,8 @@ void tl_map_find_codes(const tl_map *map, unsigned layer, tl_rect rect, tl_code_
 /* How many of the bytes are not 0. */
 size_t tl_count_set(const uint8_t *bytes, size_t count);
 
+size_t tl_map_count_blocked(const tl_map *map);
+
 /* How many bytes from the first equal it: at least 1. */
 static inline size_t tl_run_length(const uint8_t *bytes, size_t count)
 {

@@ -185,7 +185,7 @@ static void put_section(tl_output *out, const uint8_t *bytes, size_t size)
 static void put_file(tl_output *out, const tl_map *map, const uint8_t *sections,
                      size_t objects_size, size_t size)
 {
-    bool blocked = map->blocked && memchr(map->blocked, 1, tl_map_area(map));
+    bool blocked = tl_map_count_blocked(map) > 0;
     uint8_t header[TL_HEADER_BYTES] = {0};
     tl_store32(header + 16, map->layer_count);
     tl_store32(header + 20, blocked);

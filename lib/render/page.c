@@ -5,9 +5,8 @@
  * for each cell. */
 #include "render/page.h"
 #include "autotile/frames.h"
-#include "base/base64.h"
-#include "base/deflate.h"
-#include "base/intern.h"
+#include "autotile/stack.h"
+#include "base/packed_text.h"
 
 static const unsigned char markup[] = {
 #include "viewer.html.inc"
@@ -31,8 +30,7 @@ enum {
     MOST_CELLS = 1 << 28, /* browsers make no arrays of over 2 GB */
     LOOK_SIDES = 4,
     LOOK_LAYERS = 5,
-    MOST_LOOK_BYTES = LOOK_LAYERS + 2 * TL_MAX_LAYERS,
-    PIECE_BYTES = 1 << 20
+    MOST_LOOK_BYTES = LOOK_LAYERS + 2 * TL_MAX_LAYERS
 };
 
 typedef struct {
@@ -44,50 +42,25 @@ typedef struct {
     tl_pool pool;
     tl_intern looks;
     uint64_t frames[TL_MAX_LAYERS][TL_CODES]; /* a bit for each atlas frame that is shown */
-
-    /* The part that is being written: a zlib stream, in base64. */
-    tl_deflater deflater;
-    tl_buffer packed;
-    tl_base64 text;
-    uint32_t adler;
+    tl_packed_text part;                      /* the one that is being written */
 } page;
 
 static void begin_part(page *p, const char *name)
 {
-    uint8_t head[TL_ZLIB_HEAD];
     tl_printf(p->out, "<script type=\"application/octet-stream\" id=\"data-%s\">", name);
-    p->text = (tl_base64){.out = p->out};
-    p->adler = 1;
-    tl_zlib_head(head);
-    tl_base64_put(&p->text, head, sizeof head);
-}
-
-static bool add_to_part(page *p, const uint8_t *bytes, size_t size)
-{
-    for (size_t at = 0; at < size; at += PIECE_BYTES) {
-        size_t length = TL_MIN(size - at, (size_t)PIECE_BYTES);
-        p->packed.size = 0;
-        if (!tl_deflate_piece(p->ctx, &p->deflater, bytes + at, length, &p->packed))
-            return false;
-        tl_base64_put(&p->text, p->packed.data, p->packed.size);
-        p->adler = tl_adler32(p->adler, bytes + at, length);
-    }
-    return true;
+    tl_packed_begin(&p->part, p->out);
 }
 
 static void end_part(page *p)
 {
-    uint8_t tail[TL_ZLIB_TAIL];
-    tl_zlib_tail(tail, p->adler);
-    tl_base64_put(&p->text, tail, sizeof tail);
-    tl_base64_end(&p->text);
+    tl_packed_end(&p->part);
     tl_puts(p->out, "</script>\n");
 }
 
 static bool put_part(page *p, const char *name, const uint8_t *bytes, size_t size)
 {
     begin_part(p, name);
-    bool ok = add_to_part(p, bytes, size);
+    bool ok = tl_packed_put(p->ctx, &p->part, bytes, size);
     end_part(p);
     return ok;
 }
@@ -159,7 +132,7 @@ static bool put_cells(page *p)
             for (size_t i = 0; i < count; i++)
                 band[1 + planes * count + i] = (uint8_t)(numbers[i] >> 8 * planes);
         band[0] = (uint8_t)planes;
-        if (!add_to_part(p, band, 1 + planes * count))
+        if (!tl_packed_put(p->ctx, &p->part, band, 1 + planes * count))
             return false;
     }
     end_part(p);
@@ -183,11 +156,11 @@ static bool put_stacks(page *p)
     if (!stacks)
         return false;
     for (uint32_t i = 0; i < p->cache->stack_count; i++) {
-        const uint8_t *pairs;
-        stacks[i].count = (uint8_t)tl_tlc_stack(p->cache, i, &pairs);
-        memcpy(stacks[i].overlays, pairs, stacks[i].count * sizeof(tl_overlay));
-        for (unsigned k = 0; k < stacks[i].count; k++, pairs += 2)
-            p->frames[0][pairs[0]] |= UINT64_C(1) << pairs[1] % TL_ATLAS_FRAMES;
+        stacks[i] = tl_cached_stack(p->cache, i);
+        for (unsigned k = 0; k < stacks[i].count; k++) {
+            tl_overlay overlay = stacks[i].overlays[k];
+            p->frames[0][overlay.terrain] |= UINT64_C(1) << overlay.frame;
+        }
     }
     return put_part(p, "stacks", (const uint8_t *)stacks, p->cache->stack_count * sizeof *stacks);
 }
@@ -209,7 +182,7 @@ static bool add_pictures(page *p, const tl_tile *tile, tl_color *record)
                 continue;
             memcpy(record + 1, pixels, area * sizeof *pixels);
         }
-        if (!add_to_part(p, (const uint8_t *)record, (1 + area) * sizeof *record))
+        if (!tl_packed_put(p->ctx, &p->part, (const uint8_t *)record, (1 + area) * sizeof *record))
             return false;
     }
     return true;
@@ -281,10 +254,9 @@ bool tl_render_page(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
     if (ok) {
         page p = {ctx, map, tileset, tl_cache_view(built ? built : options->cache), out};
         p.looks.key_size = LOOK_LAYERS + 2 * map->layer_count;
-        p.deflater.level = options->small ? TL_DEFLATE_SMALL : TL_DEFLATE_PORTABLE;
+        p.part.deflater.level = options->small ? TL_DEFLATE_SMALL : TL_DEFLATE_PORTABLE;
         ok = put_page(&p, &codes, facts);
-        tl_deflater_free(&p.deflater);
-        tl_buffer_free(&p.packed);
+        tl_packed_free(&p.part);
         tl_intern_free(&p.looks);
         tl_pool_free(&p.pool);
     }

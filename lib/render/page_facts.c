@@ -188,12 +188,11 @@ static bool put_report(tl_output *out, const tl_json *json)
 
 static bool put_findings(tl_context *ctx, tl_output *out, const char *path)
 {
-    static const char *const no_bulk_keys[] = {NULL};
     tl_input input;
     if (!tl_input_open(ctx, path, &input))
         return false;
     tl_json json = {0};
-    bool ok = tl_json_parse(ctx, &input, no_bulk_keys, &json) && put_report(out, &json);
+    bool ok = tl_json_parse(ctx, &input, NULL, &json) && put_report(out, &json);
     tl_json_free(&json);
     tl_input_close(&input);
     return ok;
