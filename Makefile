@@ -10,7 +10,8 @@ PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O3 -g
 ISAL ?= $(shell $(PKG_CONFIG) --exists libisal && echo yes)
 
-PACKAGES := libpng zlib libcjson expat libzstd $(if $(filter yes,$(ISAL)),libisal)
+PACKAGES := libpng zlib libcjson expat libzstd libjpeg libxxhash \
+	$(if $(filter yes,$(ISAL)),libisal)
 FONT_PACKAGES := freetype2 fontconfig
 system_headers = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
 
@@ -26,13 +27,13 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 FONT_OBJECTS := $(call objects,$(wildcard lib/render/freetype.c))
-LIB_OBJECTS := $(filter-out $(FONT_OBJECTS),$(call objects,$(sort $(wildcard lib/*/*.c))))
+LIB_OBJECTS := $(filter-out $(FONT_OBJECTS),$(call objects,$(sort $(wildcard lib/*/*.c lib/*/*/*.c))))
 CLI_OBJECTS := $(call objects,$(filter-out cmd/tl-%,$(sort $(wildcard cmd/*.c))))
 TOOLS := $(basename $(notdir $(sort $(wildcard cmd/tl-*.c))))
 PROGRAMS := $(addprefix $(BUILD)/bin/,$(TOOLS))
 LIBRARY := $(BUILD)/lib/libtileloom.a
 FONT_LIBRARY := $(BUILD)/lib/libtileloom-font.a
-EMBEDDED := $(patsubst lib/render/%,$(BUILD)/embedded/%.inc,$(wildcard lib/render/viewer.*))
+EMBEDDED := $(patsubst lib/page/%,$(BUILD)/embedded/%.inc,$(wildcard lib/page/viewer.*))
 WITH_TOOLS = PATH="$(abspath $(BUILD)/bin):$$PATH"
 
 .PHONY: all demo clean
@@ -45,8 +46,10 @@ $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 
-$(BUILD)/obj/lib/render/page.o: $(EMBEDDED)
-$(BUILD)/embedded/%.inc: lib/render/%
+# The tools see only the public headers.
+$(BUILD)/obj/cmd/%.o: TL_CPPFLAGS := $(filter-out -Ilib,$(TL_CPPFLAGS))
+$(BUILD)/obj/lib/page/page.o: $(EMBEDDED)
+$(BUILD)/embedded/%.inc: lib/page/%
 	@mkdir -p $(@D)
 	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@
 
@@ -72,4 +75,4 @@ clean:
 	rm -rf $(BUILD)
 
 include $(wildcard tests/*.mk scripts/*.mk)
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

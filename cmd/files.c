@@ -1,7 +1,4 @@
 /* Turning options into inputs and outputs. */
-#include "base/escape.h"
-#include "base/input.h"
-#include "base/path.h"
 #include "options.h"
 #include <unistd.h>
 

@@ -124,7 +124,7 @@ bool cli_parse(cli *tool, int argc, char **argv)
 
 bool cli_next_option(const cli *tool, size_t *position, const char **name, const char **value)
 {
-    if (*position >= tool->given.size / sizeof(given_option))
+    if (*position >= TL_ITEMS(tool->given, given_option))
         return false;
     const given_option *given = (const given_option *)tool->given.data + (*position)++;
     *name = given->name;

@@ -1,5 +1,3 @@
-#include "base/input.h"
-#include "base/path.h"
 #include "cli.h"
 #include <tileloom/render.h>
 

@@ -1,4 +1,3 @@
-#include "base/path.h"
 #include "cli.h"
 #include <tileloom/font.h>
 

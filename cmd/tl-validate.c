@@ -1,4 +1,3 @@
-#include "base/input.h"
 #include "cli.h"
 #include <poll.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 # Checks of the tree and of what it installs, which CI runs beside `make test`.
 
-C_FILES = $(wildcard cmd/*.[ch] lib/*/*.[ch] lib/include/*/*.h tests/*.c tests/*/*.[ch] \
+C_FILES = $(wildcard cmd/*.[ch] lib/*/*.[ch] lib/*/*/*.[ch] tests/*.c tests/*/*.[ch] \
 	scripts/*/*.c samples/*/*.[ch])
 SHELL_FILES = .ci/run scripts/bootstrap scripts/install/make-deb tests/run \
 	$(wildcard tests/*.sh tests/*/*.sh)

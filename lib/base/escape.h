@@ -10,9 +10,6 @@ void tl_put_json_text(tl_output *out, const char *text);
 /* For XML attributes and content. Characters that XML cannot hold become '?'. */
 void tl_put_xml_text(tl_output *out, const char *text);
 bool tl_xml_can_hold(const char *text);
-/* A file name for the target or prerequisites of a make rule. Characters that make has no
- * escape for become the wildcard '?', which matches them. */
-void tl_put_make_name(tl_output *out, const char *path);
 /* The shortest decimal that reads back as this finite number, in any locale. */
 void tl_put_number(tl_output *out, double number);
 /* Numbers with commas between them. */

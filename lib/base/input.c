@@ -143,7 +143,7 @@ bool tl_list_folder(tl_context *ctx, tl_pool *pool, const char *path, tl_listing
         ok = name && tl_buffer_add(ctx, &names, &name, sizeof name);
     }
     closedir(folder);
-    listing->count = names.size / sizeof(char *);
+    listing->count = TL_ITEMS(names, char *);
     listing->names = ok ? tl_pool_alloc(ctx, pool, listing->count + 1, sizeof(char *)) : NULL;
     if (listing->names && names.data) {
         memcpy(listing->names, names.data, names.size);

@@ -12,10 +12,6 @@ typedef struct {
     bool mapped;
 } tl_input;
 
-/* True for NULL and "-", which mean standard input or output. */
-bool tl_is_stdio(const char *path);
-const char *tl_input_name(const char *path);
-
 /* Large files are mapped, so only the pages that are touched get read. */
 bool tl_input_open(tl_context *ctx, const char *path, tl_input *input);
 bool tl_input_copy(tl_context *ctx, const char *name, const void *bytes, size_t size,

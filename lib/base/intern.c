@@ -1,4 +1,6 @@
+/* Numbering keys through an open hash table. */
 #include "base/intern.h"
+#include <xxhash.h>
 
 static inline uint64_t stir(uint64_t hash, uint64_t word)
 {
@@ -21,17 +23,9 @@ uint64_t tl_hash(const void *bytes, size_t size, uint64_t seed)
 
 void tl_fingerprint(const uint8_t *bytes, size_t size, uint64_t fingerprint[2])
 {
-    /* The lanes run side by side, and each word enters two of them. */
-    uint64_t lanes[8] = {size, 1, 2, 3, 4, 5, 6, 7};
-    for (uint64_t words[4]; size >= sizeof words; bytes += sizeof words, size -= sizeof words) {
-        memcpy(words, bytes, sizeof words);
-        for (size_t i = 0; i < 4; i++) {
-            lanes[i] = stir(lanes[i], words[i]);
-            lanes[4 + i] = stir(lanes[4 + i], __builtin_bswap64(words[i]));
-        }
-    }
-    for (size_t half = 0; half < 2; half++)
-        fingerprint[half] = tl_hash(bytes, size, tl_hash(lanes + 4 * half, sizeof lanes / 2, half));
+    XXH128_hash_t hash = XXH3_128bits(bytes, size);
+    fingerprint[0] = hash.low64;
+    fingerprint[1] = hash.high64;
 }
 
 static uint32_t *find_slot(const tl_intern *set, const void *key)

@@ -1,3 +1,4 @@
+/* JSON text into a tree whose objects know their lines. */
 #include "base/json.h"
 #include <errno.h>
 #include <math.h>
@@ -11,18 +12,6 @@ typedef struct {
     tl_buffer object_lines;
     unsigned line;
 } outline;
-
-static inline bool ends_line(const char *at, const char *end)
-{
-    return *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
-}
-
-static inline const char *skip_space(const char *at, const char *end, unsigned *line)
-{
-    for (; at < end && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t'); at++)
-        *line += ends_line(at, end);
-    return at;
-}
 
 /* The end of the bracketed numbers that start at `at`; NULL if there is more than numbers. */
 static const char *skip_numbers(const char *at, const char *end, unsigned *line)
@@ -39,7 +28,7 @@ static const char *skip_numbers(const char *at, const char *end, unsigned *line)
             at++;
         if (*at == '"' || *at == '{' || *at == '}')
             return NULL;
-        *line += ends_line(at, end);
+        *line += tl_ends_line(at, end);
         depth += *at == '[';
         if (*at == ']' && !--depth)
             return at + 1;
@@ -61,10 +50,10 @@ static bool replace_bulk(outline *o, const char **copied, const char **at)
     tl_context *ctx = o->json->ctx;
     const char *end = o->json->end;
     unsigned line = o->line;
-    const char *start = skip_space(*at, end, &line);
+    const char *start = tl_skip_space(*at, end, &line);
     if (start == end || *start != ':')
         return true;
-    start = skip_space(start + 1, end, &line);
+    start = tl_skip_space(start + 1, end, &line);
     if (start == end || *start != '[')
         return true;
     o->line = line;
@@ -109,7 +98,7 @@ static bool make_outline(outline *o)
     const char *copied = o->json->text;
     size_t depth = 0;
     for (const char *at = copied; at < end;) {
-        o->line += ends_line(at, end);
+        o->line += tl_ends_line(at, end);
         char c = *at++;
         depth += c == '{' || c == '[';
         depth -= depth && (c == '}' || c == ']');
@@ -148,7 +137,7 @@ static bool parse_outline(outline *o)
     if (!json->root) {
         unsigned line = 1;
         for (const char *at = text; at < stop; at++)
-            line += ends_line(at, text + o->text.size);
+            line += tl_ends_line(at, text + o->text.size);
         while (*stop && stop > text && strchr("\r\n", *stop)) /* cJSON stops just past the fault */
             stop--;
         if (!*stop)
@@ -268,68 +257,5 @@ bool tl_json_scan(const tl_json *json, const cJSON *object, const char *key, tl_
                        "\"%s\" is missing or is not an array of numbers; correct it", key);
     *scanner = (tl_scanner){json->ctx, json->text + (size_t)offset, json->end,
                             tl_at(json->name, (unsigned)line->valueint)};
-    return true;
-}
-
-bool tl_scan_char(tl_scanner *scanner, char c)
-{
-    scanner->at = skip_space(scanner->at, scanner->end, &scanner->place.line);
-    bool found = scanner->at < scanner->end && *scanner->at == c;
-    scanner->at += found;
-    return found;
-}
-
-/* Maps are mostly runs: while the text repeats the last `period` bytes, so does the number. */
-static inline const char *take_repeats(const char *at, const char *end, size_t period,
-                                       uint32_t *numbers, size_t *n, size_t count)
-{
-    enum { WINDOW = 16, MOST_NUMBERS = WINDOW / 2 };
-    static const uint8_t fitting[] = {0, 0, 8, 5, 4, 3, 2, 2, 2};
-    uint32_t number = numbers[*n - 1];
-    while (period < sizeof fitting && end - at >= WINDOW && count - *n >= MOST_NUMBERS &&
-           !memcmp(at, at - period, WINDOW)) {
-        for (size_t i = 0; i < MOST_NUMBERS; i++)
-            numbers[*n + i] = number;
-        *n += fitting[period];
-        at += fitting[period] * period;
-    }
-    return at;
-}
-
-bool tl_scan_numbers(tl_scanner *scanner, uint32_t *numbers, size_t count, size_t *found)
-{
-    const char *at = scanner->at;
-    const char *end = scanner->end;
-    unsigned line = scanner->place.line;
-    size_t n = 0;
-    while (n < count) {
-        const char *before = at;
-        unsigned line_before = line;
-        at = skip_space(at, end, &line);
-        if (at == end || *at == ']')
-            break;
-        const char *start = at;
-        uint64_t number = 0;
-        for (; at < end && (uint8_t)(*at - '0') < 10 && number <= UINT32_MAX; at++)
-            number = number * 10 + (uint8_t)(*at - '0');
-        bool sound = at > start && number <= UINT32_MAX;
-        if (sound && (at == end || *at != ',')) {
-            if (end - at > 2 && at[0] == '.' && at[1] == '0') /* as arrays of floats are saved */
-                at += 2;
-            at = skip_space(at, end, &line);
-        }
-        if (!sound || (at < end && *at != ',' && *at != ']'))
-            return tl_fail(scanner->ctx, tl_at(scanner->place.file, line),
-                           "cannot read the number at \"%.*s\"; write whole numbers from 0 up, "
-                           "with commas between them",
-                           (int)TL_MIN(end - start, 12), start);
-        at += at < end && *at == ',';
-        numbers[n++] = (uint32_t)number;
-        if (at[-1] == ',' && line == line_before)
-            at = take_repeats(at, end, (size_t)(at - before), numbers, &n, count);
-    }
-    scanner->at = at;
-    scanner->place.line = line;
-    *found = n;
     return true;
 }

@@ -3,6 +3,7 @@
 #define TL_JSON_H
 
 #include "base/input.h"
+#include "base/scanner.h"
 #include <cJSON.h>
 
 enum { TL_MAX_NESTING = 100 };
@@ -38,19 +39,6 @@ bool tl_json_int(const tl_json *json, const cJSON *object, const char *key, int6
 bool tl_json_need_int(const tl_json *json, const cJSON *object, const char *key, int64_t least,
                       int64_t most, int64_t *value);
 
-/* A cursor over numbers with commas between them. */
-typedef struct {
-    tl_context *ctx;
-    const char *at, *end;
-    tl_place place;
-} tl_scanner;
-
 /* Starts a scanner at the bracket of the bulk array under `key`. */
 bool tl_json_scan(const tl_json *json, const cJSON *object, const char *key, tl_scanner *scanner);
-/* Skips white space, and then `c` if it comes next. */
-bool tl_scan_char(tl_scanner *scanner, char c);
-/* Reads up to `count` unsigned numbers, each with the comma after it, and says how many it found
- * before a closing bracket or the end. */
-bool tl_scan_numbers(tl_scanner *scanner, uint32_t *numbers, size_t count, size_t *found);
-
 #endif

@@ -1,5 +1,4 @@
 #include "base/input.h"
-#include "base/path.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>

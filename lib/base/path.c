@@ -1,4 +1,5 @@
-#include "base/path.h"
+/* File names. */
+#include "base/base.h"
 #include <errno.h>
 #include <limits.h>
 #include <sys/stat.h>

@@ -1,7 +1,6 @@
 /* The editors for which a brush can be described. */
-#include "base/path.h"
-#include "formats/godot.h"
-#include "formats/tiled.h"
+#include "formats/godot/godot.h"
+#include "formats/tiled/tiled.h"
 
 static const struct {
     const char *name, *extension;

@@ -1,6 +1,5 @@
 /* One layer as a C array. */
 #include "base/escape.h"
-#include "base/path.h"
 #include "formats/format.h"
 
 /* Keeps the array clear of keywords, reserved names and a leading digit. */

@@ -73,7 +73,7 @@ static bool bad_cell(const table *t, const tl_lines *line, const char *cell, siz
                    "\"%.*s\" at %zu,%zu is not a code; write whole numbers from 0 to 255 with one "
                    "kind of separator (comma, semicolon or tab), and no heading or comment",
                    (int)TL_MIN((end ? end : line->stop) - cell, 24), cell, x,
-                   t->rows.size / sizeof(row));
+                   TL_ITEMS(t->rows, row));
 }
 
 static bool read_row(table *t, const tl_lines *line)

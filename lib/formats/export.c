@@ -1,6 +1,5 @@
 #include "formats/export.h"
 #include "autotile/stack.h"
-#include "base/path.h"
 
 /* Above all that baked sheets can have. */
 enum { FIRST_MARK_ID = 99001, FIRST_FLAT_ID = 100001 };

@@ -2,7 +2,7 @@
 #ifndef TL_EXPORT_H
 #define TL_EXPORT_H
 
-#include "autotile/sheets.h"
+#include "bake/sheets.h"
 #include "formats/format.h"
 
 typedef enum {

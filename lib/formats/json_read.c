@@ -1,6 +1,5 @@
 /* Reads Tileloom's own JSON maps. */
 #include "base/json.h"
-#include "base/path.h"
 #include "formats/format.h"
 
 enum { MAX_WARNINGS = 10 };

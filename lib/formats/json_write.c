@@ -1,6 +1,5 @@
 /* Writes the whole model as JSON, one map row or object to a line. */
 #include "base/escape.h"
-#include "base/path.h"
 #include "formats/format.h"
 
 /* What goes before an item of a top-level array, and what closes the array. */

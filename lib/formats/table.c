@@ -1,8 +1,7 @@
 /* The list of formats, and the way from a name or a path to one of them. */
-#include "base/path.h"
-#include "formats/godot.h"
-#include "formats/tiled.h"
-#include "map/tlm.h"
+#include "formats/godot/godot.h"
+#include "formats/tiled/tiled.h"
+#include "native/tlm.h"
 
 static bool read_tlm(tl_reading *reading)
 {

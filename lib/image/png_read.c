@@ -1,10 +1,10 @@
-#include "image/png_read.h"
 #include "base/deflate.h"
+#include "image/decoder.h"
 #include <png.h>
 
 enum { HEADER_BYTES = 33 };
 
-struct tl_png_reader {
+struct tl_decoder {
     tl_context *ctx;
     const tl_input *input;
     size_t offset;
@@ -28,7 +28,7 @@ static const char *other_picture_format(const tl_input *input)
     return NULL;
 }
 
-bool tl_png_size(tl_context *ctx, const tl_input *input, uint32_t *width, uint32_t *height)
+bool tl_picture_size(tl_context *ctx, const tl_input *input, uint32_t *width, uint32_t *height)
 {
     static const uint8_t samples_by_color_type[8] = {1, 1, 3, 1, 2, 1, 4, 1};
     tl_place place = tl_in(input->name);
@@ -55,19 +55,19 @@ bool tl_png_size(tl_context *ctx, const tl_input *input, uint32_t *width, uint32
     return true;
 }
 
-bool tl_png_file_size(tl_context *ctx, const char *path, uint32_t *width, uint32_t *height)
+bool tl_picture_file_size(tl_context *ctx, const char *path, uint32_t *width, uint32_t *height)
 {
     tl_input input;
     if (!tl_input_open(ctx, path, &input))
         return false;
-    bool ok = tl_png_size(ctx, &input, width, height);
+    bool ok = tl_picture_size(ctx, &input, width, height);
     tl_input_close(&input);
     return ok;
 }
 
 static void on_error(png_structp png, png_const_charp message)
 {
-    const tl_png_reader *reader = png_get_error_ptr(png);
+    const tl_decoder *reader = png_get_error_ptr(png);
     if (reader->out_of_memory)
         (void)tl_no_memory(reader->ctx);
     else
@@ -84,7 +84,7 @@ static void on_warning(png_structp png, png_const_charp message)
 
 static png_voidp on_allocate(png_structp png, png_alloc_size_t size)
 {
-    tl_png_reader *reader = png_get_mem_ptr(png);
+    tl_decoder *reader = png_get_mem_ptr(png);
     void *memory = tl_alloc(reader->ctx, size, 1);
     reader->out_of_memory |= !memory;
     return memory;
@@ -98,14 +98,14 @@ static void on_free(png_structp png, png_voidp memory)
 
 static void on_read(png_structp png, png_bytep to, size_t size)
 {
-    tl_png_reader *reader = png_get_io_ptr(png);
+    tl_decoder *reader = png_get_io_ptr(png);
     if (size > reader->input->size - reader->offset)
         png_error(png, "it is cut short");
     memcpy(to, reader->input->bytes + reader->offset, size);
     reader->offset += size;
 }
 
-static void read_all_passes(tl_png_reader *reader, int passes)
+static void read_all_passes(tl_decoder *reader, int passes)
 {
     if (!tl_image_new(reader->ctx, reader->width, reader->height, &reader->whole))
         png_longjmp(reader->png, 1);
@@ -114,7 +114,7 @@ static void read_all_passes(tl_png_reader *reader, int passes)
             png_read_row(reader->png, (png_bytep)tl_image_at(&reader->whole, 0, y), NULL);
 }
 
-static bool start_decoding(tl_png_reader *reader)
+static bool start_decoding(tl_decoder *reader)
 {
     png_structp png = reader->png;
     if (setjmp(png_jmpbuf(png)))
@@ -138,24 +138,24 @@ static bool start_decoding(tl_png_reader *reader)
     return true;
 }
 
-tl_png_reader *tl_png_open(tl_context *ctx, const tl_input *input, uint32_t *width,
-                           uint32_t *height)
+tl_decoder *tl_decoder_open(tl_context *ctx, const tl_input *input, uint32_t *width,
+                            uint32_t *height)
 {
-    tl_png_reader *reader =
-        tl_png_size(ctx, input, width, height) ? tl_alloc(ctx, 1, sizeof *reader) : NULL;
+    tl_decoder *reader =
+        tl_picture_size(ctx, input, width, height) ? tl_alloc(ctx, 1, sizeof *reader) : NULL;
     if (!reader)
         return NULL;
-    *reader = (tl_png_reader){.ctx = ctx, .input = input, .width = *width, .height = *height};
+    *reader = (tl_decoder){.ctx = ctx, .input = input, .width = *width, .height = *height};
     reader->png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, reader, on_error, on_warning,
                                            reader, on_allocate, on_free);
     reader->info = reader->png ? png_create_info_struct(reader->png) : NULL;
     if (reader->info ? start_decoding(reader) : tl_no_memory(ctx))
         return reader;
-    tl_png_close(reader);
+    tl_decoder_close(reader);
     return NULL;
 }
 
-bool tl_png_row(tl_png_reader *reader, tl_color *row)
+bool tl_decoder_row(tl_decoder *reader, tl_color *row)
 {
     if (setjmp(png_jmpbuf(reader->png)))
         return false;
@@ -169,7 +169,7 @@ bool tl_png_row(tl_png_reader *reader, tl_color *row)
     return !reader->out_of_memory || tl_no_memory(reader->ctx);
 }
 
-void tl_png_close(tl_png_reader *reader)
+void tl_decoder_close(tl_decoder *reader)
 {
     if (!reader)
         return;
@@ -178,16 +178,16 @@ void tl_png_close(tl_png_reader *reader)
     free(reader);
 }
 
-bool tl_png_decode(tl_context *ctx, const tl_input *input, tl_image *image)
+bool tl_picture_decode(tl_context *ctx, const tl_input *input, tl_image *image)
 {
     uint32_t width = 0;
     uint32_t height = 0;
     *image = (tl_image){0};
-    tl_png_reader *reader = tl_png_open(ctx, input, &width, &height);
+    tl_decoder *reader = tl_decoder_open(ctx, input, &width, &height);
     bool ok = reader && tl_image_new(ctx, width, height, image);
     for (uint32_t y = 0; ok && y < height; y++)
-        ok = tl_png_row(reader, tl_image_at(image, 0, y));
-    tl_png_close(reader);
+        ok = tl_decoder_row(reader, tl_image_at(image, 0, y));
+    tl_decoder_close(reader);
     if (!ok)
         tl_image_free(image);
     return ok;
@@ -199,7 +199,7 @@ bool tl_image_load(tl_context *ctx, const char *path, tl_image *image)
     *image = (tl_image){0};
     if (!tl_input_open(ctx, path, &input))
         return false;
-    bool ok = tl_png_decode(ctx, &input, image);
+    bool ok = tl_picture_decode(ctx, &input, image);
     tl_input_close(&input);
     return ok;
 }

@@ -1,5 +1,5 @@
 /* Objects' markers and names. */
-#include "render/scene.h"
+#include "render/view.h"
 
 enum { OUTLINE = 2, LEAST_MARKER = 3 };
 
@@ -70,13 +70,13 @@ static bool lay_out_name(tl_context *ctx, const tl_scene *scene, placed *p)
     static const char *const color_names[] = {"top_color", "bottom_color"};
     struct tl_labels *labels = scene->labels;
     const char *text = p->object->name;
-    p->first = labels->text.size / sizeof(uint32_t);
+    p->first = TL_ITEMS(labels->text, uint32_t);
     for (const char *end = text + strlen(text); text < end; p->count++) {
         uint32_t character = tl_next_character(&text, end);
         uint32_t number = 0;
         character = TL_MAX(character, ' ');
         if (!tl_intern_add(ctx, &labels->characters, &character, &number) ||
-            (number == labels->letters.size / sizeof(letter) &&
+            (number == TL_ITEMS(labels->letters, letter) &&
              !add_letter(ctx, labels, scene->options.font, character)) ||
             !tl_buffer_add(ctx, &labels->text, &number, sizeof number))
             return false;
@@ -129,7 +129,7 @@ bool tl_labels_prepare(tl_context *ctx, tl_scene *scene)
             return false;
     }
     if (labels->objects.size)
-        qsort(labels->objects.data, labels->objects.size / sizeof(placed), sizeof(placed),
+        qsort(labels->objects.data, TL_ITEMS(labels->objects, placed), sizeof(placed),
               compare_placed);
     return true;
 }

@@ -1,6 +1,6 @@
 /* What is drawn over the cells to explain them. It is sized in pixels of the output. */
 #include "base/escape.h"
-#include "render/scene.h"
+#include "render/view.h"
 
 enum { DIGIT_WIDTH = 4, LINE_HEIGHT = 7, LEAST_MARK = 7, ROW_PIECE = 512 };
 

@@ -1,5 +1,5 @@
 #include "render/painter.h"
-#include "autotile/frames.h"
+#include "scene/frames.h"
 
 enum {
     SHARED_BUDGET = 32 << 20, /* bytes of pictures that all workers keep from row to row */
@@ -187,7 +187,7 @@ static void compose(const tl_painter *painter, const uint8_t *key)
 static void *picture_space(tl_context *ctx, tl_painter *painter)
 {
     size_t slab = painter->pictures_held / painter->pictures_per_slab;
-    if (slab == painter->slabs.size / sizeof(void *)) {
+    if (slab == TL_ITEMS(painter->slabs, void *)) {
         void *made =
             tl_pool_alloc(ctx, &painter->pool, painter->pictures_per_slab, painter->picture_bytes);
         if (!made || !tl_buffer_add(ctx, &painter->slabs, &made, sizeof made))

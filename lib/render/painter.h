@@ -4,7 +4,7 @@
 #define TL_PAINTER_H
 
 #include "autotile/stack.h"
-#include "render/scene.h"
+#include "render/view.h"
 
 typedef struct {
     const tl_scene *scene;

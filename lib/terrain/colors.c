@@ -52,7 +52,7 @@ static int compare_counts(const void *a, const void *b)
 
 tl_color_count *tl_tally_sorted(tl_color_tally *tally, size_t *count)
 {
-    *count = tally->counts.size / sizeof(tl_color_count);
+    *count = TL_ITEMS(tally->counts, tl_color_count);
     if (*count)
         qsort(tally->counts.data, *count, sizeof(tl_color_count), compare_counts);
     return tally->counts.data;

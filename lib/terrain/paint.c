@@ -1,5 +1,5 @@
 /* Streams a painting's rows into cells. Each row is held as runs of one kind of colour. */
-#include "image/png_read.h"
+#include "image/decoder.h"
 #include "terrain/vote.h"
 
 enum { MEMO_BITS = 14, MOST_STRAYS_KEPT = 1 << 16, STRAYS_LISTED = 12 };
@@ -16,7 +16,7 @@ typedef struct {
     tl_context *ctx;
     const char *name;
     uint32_t width, height;
-    tl_png_reader *png;
+    tl_decoder *png;
     const tl_image *image;
     tl_color *decoded;
 
@@ -84,9 +84,9 @@ static inline uint32_t end_of_run(const tl_color *row, uint32_t start, uint32_t 
 static bool read_row(painting *p, uint32_t y)
 {
     const tl_color *row = p->png ? p->decoded : tl_image_at(p->image, 0, y);
-    size_t first = p->runs.size / sizeof(run);
+    size_t first = TL_ITEMS(p->runs, run);
     run *runs = tl_buffer_grow(p->ctx, &p->runs, p->width * sizeof *runs);
-    if (!runs || (p->png && !tl_png_row(p->png, p->decoded)) ||
+    if (!runs || (p->png && !tl_decoder_row(p->png, p->decoded)) ||
         !tl_buffer_add(p->ctx, &p->cursors, &first, sizeof first))
         return false;
     size_t count = 0;
@@ -276,9 +276,9 @@ tl_map *tl_paint(tl_context *ctx, const char *path, const tl_paint_rules *rules,
     if (!tl_input_open(ctx, path, &input))
         return NULL;
     painting p = {.ctx = ctx, .name = input.name};
-    p.png = tl_png_open(ctx, &input, &p.width, &p.height);
+    p.png = tl_decoder_open(ctx, &input, &p.width, &p.height);
     tl_map *map = p.png ? paint(&p, rules, options) : NULL;
-    tl_png_close(p.png);
+    tl_decoder_close(p.png);
     tl_input_close(&input);
     return map;
 }

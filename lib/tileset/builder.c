@@ -1,6 +1,5 @@
 #include "tileset/builder.h"
-#include "base/path.h"
-#include "image/png_read.h"
+#include "image/decoder.h"
 
 bool tl_builder_survive(tl_builder *builder, bool ok)
 {
@@ -125,7 +124,7 @@ static bool measure(tl_builder *builder, const tl_picture *picture, uint32_t siz
         size[1] = picture->image.height;
         return true;
     }
-    return tl_png_file_size(builder->ctx, picture->path, &size[0], &size[1]) ||
+    return tl_picture_file_size(builder->ctx, picture->path, &size[0], &size[1]) ||
            tl_blame(builder->ctx, tl_at(picture->origin, picture->line));
 }
 

@@ -89,7 +89,7 @@ static bool decode(tl_context *ctx, tl_tileset *tileset, const tl_code_set *code
     enum { PIXELS_WORTH_A_THREAD = 1 << 15 };
     decoding d = {.tileset = tileset};
     bool ok = list_pictures(ctx, &d, codes);
-    size_t count = d.list.size / sizeof(wanted);
+    size_t count = TL_ITEMS(d.list, wanted);
     size_t worth = TL_MIN(count, count * tl_tile_area(tileset) / PIXELS_WORTH_A_THREAD);
     if (ok && !problems)
         ok = tl_run_tasks(ctx, &(tl_tasks){count, tl_worker_count(ctx, worth), &d, decode_one});

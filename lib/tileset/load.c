@@ -1,5 +1,4 @@
 /* The ways to get a tileset. */
-#include "base/path.h"
 #include "tileset/builder.h"
 
 tl_tileset *tl_tileset_load(tl_context *ctx, const char *path, const tl_problem_sink *problems)

@@ -1,7 +1,6 @@
 /* Mask folders and sheets. */
 #include "tileset/masks.h"
-#include "base/path.h"
-#include "image/png_read.h"
+#include "image/decoder.h"
 #include <stdio.h>
 
 const char *const *tl_mask_names(void)

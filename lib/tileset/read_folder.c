@@ -1,5 +1,4 @@
 /* A tileset as a folder for each layer. */
-#include "base/path.h"
 #include "tileset/builder.h"
 #include <stdio.h>
 

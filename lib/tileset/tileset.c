@@ -1,6 +1,5 @@
 /* Questions about a loaded tileset. */
 #include "tileset/tileset.h"
-#include "base/path.h"
 #include <stdio.h>
 #include <tileloom/reader.h>
 

@@ -1,6 +1,5 @@
 /* The rules about baked files. */
-#include "autotile/sheets.h"
-#include "base/path.h"
+#include "bake/sheets.h"
 #include "validate/validator.h"
 
 enum { PLANS = 2 };

@@ -131,7 +131,7 @@ static tl_hint forbidden_pair(const tl_check *check, unsigned cause)
 
 bool tl_check_forbidden_neighbours(tl_check *check)
 {
-    size_t count = check->validator->forbidden.size / sizeof(tl_forbidden);
+    size_t count = TL_ITEMS(check->validator->forbidden, tl_forbidden);
     for (size_t pair = 0; pair < count; pair++) {
         const tl_tile *tile = forbidden_tile(check, pair, 0);
         const tl_tile *other = forbidden_tile(check, pair, 1);

@@ -141,7 +141,7 @@ bool tl_validator_take_error(tl_validator *validator)
 
 const tl_finding *tl_validator_findings(const tl_validator *validator, size_t *count)
 {
-    *count = validator->findings.size / sizeof(tl_finding);
+    *count = TL_ITEMS(validator->findings, tl_finding);
     return validator->findings.data;
 }
 

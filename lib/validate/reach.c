@@ -51,7 +51,7 @@ __attribute__((always_inline)) static inline bool fill(flood *f, uint8_t flag, s
     bool ok = push(f, start);
     while (ok && f->seeds.size) {
         f->seeds.size -= sizeof(uint32_t);
-        uint8_t *left = plane + ((uint32_t *)f->seeds.data)[f->seeds.size / sizeof(uint32_t)];
+        uint8_t *left = plane + ((uint32_t *)f->seeds.data)[TL_ITEMS(f->seeds, uint32_t)];
         uint8_t *right = left;
         if (*left & flag)
             continue;

@@ -1,6 +1,5 @@
 /* Severities, forbidden pairs and waivers, from the caller and from [Validate]. */
 #include "base/ini.h"
-#include "base/path.h"
 #include "validate/validator.h"
 
 /* What is wrong in the caller's own settings is a wrong call, not a wrong input. */

@@ -1,5 +1,4 @@
 /* From the cells and objects that a rule notes, less the waived ones, to findings. */
-#include "base/path.h"
 #include "validate/check.h"
 #include <stdio.h>
 #include <tileloom/render.h>

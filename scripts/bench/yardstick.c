@@ -1,8 +1,7 @@
 /* What the benchmark compares the tools with, and the library's calls timed from within. */
 #include "../../tests/lib/oracle.h"
 #include "base/parallel.h"
-#include "base/path.h"
-#include "image/png_read.h"
+#include "image/decoder.h"
 #include "image/png_write.h"
 #include <stdio.h>
 #include <tileloom/formats.h>
@@ -40,12 +39,12 @@ static double time_reading(const char *path)
     uint32_t width = 0;
     uint32_t height = 0;
     need(tl_input_open(&ctx, path, &input));
-    tl_png_reader *png = is_png(path) ? tl_png_open(&ctx, &input, &width, &height) : NULL;
+    tl_decoder *png = is_png(path) ? tl_decoder_open(&ctx, &input, &width, &height) : NULL;
     for (uint32_t y = 0; y < height; y++)
-        need(png && tl_png_row(png, row));
+        need(png && tl_decoder_row(png, row));
     if (!png)
         tl_crc32(input.bytes, input.size);
-    tl_png_close(png);
+    tl_decoder_close(png);
     tl_input_close(&input);
     return now() - start;
 }
@@ -56,7 +55,7 @@ static double time_writing(const char *path, tl_deflate_level level)
     tl_input input;
     tl_image image = {0};
     need(tl_input_open(&ctx, path, &input) &&
-         (!is_png(path) || tl_png_decode(&ctx, &input, &image)));
+         (!is_png(path) || tl_picture_decode(&ctx, &input, &image)));
     unsigned channels = image.pixels && input.bytes[25] == 2 ? 3 : 4;
     uint8_t *packed = tl_alloc(&ctx, tl_image_area(&image), channels);
     need(packed);

@@ -1,5 +1,5 @@
 /* Mends the checksums of mutated native files, which a fuzzer could never guess. */
-#include "base/checked_reader.h"
+#include "native/checked_reader.h"
 
 #include "target.h"
 

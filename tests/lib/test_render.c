@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "image/png_read.h"
+#include "image/decoder.h"
 #include "oracle.h"
 #include "tileset/tileset.h"
 #include <math.h>
@@ -48,7 +48,7 @@ static tl_image rendered(const tl_map *map, tl_tileset *tileset, tl_render_optio
     tl_input file = {.name = "rendered"};
     file.bytes = (uint8_t *)tl_output_bytes(out, &file.size);
     tl_image image;
-    must(&ctx, tl_png_decode(&ctx, &file, &image) && tl_output_close(out, true));
+    must(&ctx, tl_picture_decode(&ctx, &file, &image) && tl_output_close(out, true));
     return image;
 }
 

@@ -80,12 +80,12 @@ typedef struct tl_context {
  * TL_INTERRUPTED. */
 bool tl_interrupt(tl_context *ctx);
 
-/* Private: memory that lives as long as the structure that holds it. */
+/* Memory that lives as long as the structure that holds it. */
 typedef struct {
     void *blocks;
 } tl_pool;
 
-/* Private: a growing array of bytes. */
+/* A growing array of bytes. */
 typedef struct {
     void *data;
     size_t size, capacity;

@@ -1,0 +1,165 @@
+/* Drawing and saving atlases. */
+#include "bake/sheets.h"
+#include "base/parallel.h"
+
+const char *const *tl_layout_names(void)
+{
+    static const char *const names[] = {"sheet", "strip", "blob47", "corner16", NULL};
+    return names;
+}
+
+/* A filter mixes in the colour of transparent pixels, so black ones borrow from a visible one. */
+static tl_color without_black_fringe(const tl_image *tile, uint32_t x, uint32_t y)
+{
+    tl_color own = *tl_image_at(tile, x, y);
+    if (tl_pixel_get(&own))
+        return own;
+    for (uint32_t i = 0; i < 9; i++) {
+        uint32_t near_x = x + i % 3 - 1;
+        uint32_t near_y = y + i / 3 - 1;
+        if (near_x < tile->width && near_y < tile->height &&
+            tl_image_at(tile, near_x, near_y)->a > own.a)
+            own = *tl_image_at(tile, near_x, near_y);
+    }
+    own.a = 0;
+    return own;
+}
+
+void tl_place_tile(const tl_image *grid, uint32_t columns, uint32_t slot, const tl_image *tile,
+                   uint32_t extrude)
+{
+    uint32_t width = tile->width + 2 * extrude;
+    uint32_t height = tile->height + 2 * extrude;
+    uint32_t left = slot % columns * width;
+    uint32_t top = slot / columns * height;
+    if (!extrude) {
+        tl_image_paste(grid, tile, left, top);
+        return;
+    }
+    for (uint32_t y = 0; y < height; y++)
+        for (uint32_t x = 0; x < width; x++)
+            *tl_image_at(grid, left + x, top + y) =
+                without_black_fringe(tile, TL_MIN(x - TL_MIN(x, extrude), tile->width - 1),
+                                     TL_MIN(y - TL_MIN(y, extrude), tile->height - 1));
+}
+
+static void keep_hidden_colors(const tl_tileset *tileset, tl_slot slot, tl_color *frame)
+{
+    unsigned variant = slot.frame < TL_PLAIN_FRAME ? 0U : slot.frame - (unsigned)TL_PLAIN_FRAME;
+    const tl_color *source =
+        variant <= slot.tile->variant_count ? tl_tile_pixels(tileset, slot.tile, variant) : NULL;
+    for (size_t i = 0; source && i < tl_tile_area(tileset); i++)
+        if (!frame[i].a)
+            frame[i] = (tl_color){source[i].r, source[i].g, source[i].b, 0};
+}
+
+static bool draw_slots(tl_context *ctx, const tl_tileset *tileset, const tl_sheet *sheet,
+                       uint32_t extrude, tl_image *image)
+{
+    tl_image frame;
+    *image = (tl_image){0};
+    if (!tl_image_new(ctx, tileset->tile_width, tileset->tile_height, &frame))
+        return false;
+    bool ok = tl_image_new(ctx, sheet->columns * (frame.width + 2 * extrude),
+                           sheet->rows * (frame.height + 2 * extrude), image);
+    for (uint32_t i = 0; ok && i < sheet->columns * sheet->rows; i++) {
+        if (!sheet->slots[i].tile)
+            continue;
+        tl_draw_frame(tileset, sheet->slots[i].tile, sheet->slots[i].frame, frame.pixels);
+        if (extrude)
+            keep_hidden_colors(tileset, sheet->slots[i], frame.pixels);
+        tl_place_tile(image, sheet->columns, i, &frame, extrude);
+    }
+    tl_image_free(&frame);
+    return ok;
+}
+
+bool tl_sheet_draw(tl_context *ctx, const tl_sheets *sheets, const tl_sheet *sheet, tl_image *image)
+{
+    return draw_slots(ctx, sheets->tileset, sheet, sheets->options.extrude, image);
+}
+
+bool tl_need_ground_tile(tl_context *ctx, tl_tileset *tileset, uint8_t code)
+{
+    tl_code_set codes = {0};
+    codes.used[0][code] = true;
+    if (!tileset->tiles[0][code])
+        return tl_bad_call(ctx, "%s has no ground tile with code %u; choose one that it has",
+                           tileset->path, code);
+    return tl_tileset_decode_codes(ctx, tileset, &codes);
+}
+
+static bool check_options(tl_context *ctx, const tl_bake_options *options)
+{
+    if (options->layout != TL_SHEET && options->layout != TL_STRIP)
+        return tl_bad_call(ctx, "blob47 and corner16 are brushes; name two terrains with --pair");
+    return options->extrude <= TL_MAX_EXTRUDE ||
+           tl_bad_call(ctx, "extrude by at most %d pixels", TL_MAX_EXTRUDE);
+}
+
+bool tl_bake_atlas(tl_context *ctx, tl_tileset *tileset, uint8_t code,
+                   const tl_bake_options *options, tl_image *atlas)
+{
+    *atlas = (tl_image){0};
+    if (!check_options(ctx, options) || !tl_need_ground_tile(ctx, tileset, code))
+        return false;
+    const tl_tile *tile = tileset->tiles[0][code];
+    tl_slot slots[TL_ATLAS_FRAMES];
+    for (unsigned frame = 0; frame < TL_ATLAS_FRAMES; frame++)
+        slots[frame] = (tl_slot){tile, (uint8_t)frame};
+    unsigned frames = tl_atlas_frame_count(tileset, tile, options->layout);
+    tl_sheet sheet = {.columns = TL_MIN(frames, TL_ATLAS_COLUMNS),
+                      .rows = tl_ceil_div(frames, TL_ATLAS_COLUMNS),
+                      .slots = slots};
+    return draw_slots(ctx, tileset, &sheet, options->extrude, atlas);
+}
+
+typedef struct {
+    const tl_sheets *sheets;
+    const char *paths[TL_CODES + TL_MAX_LAYERS];
+} saving;
+
+static bool save_sheet(tl_context *ctx, void *user, unsigned worker, size_t number)
+{
+    (void)worker;
+    const saving *s = user;
+    tl_image image;
+    bool ok = tl_sheet_draw(ctx, s->sheets, &s->sheets->sheets[number], &image) &&
+              tl_image_save(ctx, &image, s->paths[number]);
+    tl_image_free(&image);
+    return ok;
+}
+
+bool tl_sheets_save(tl_context *ctx, tl_tileset *tileset, const tl_sheets *sheets,
+                    const char *folder)
+{
+    saving s = {.sheets = sheets};
+    tl_pool pool = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < sheets->count; i++)
+        ok = (s.paths[i] = tl_path_join(ctx, &pool, folder, sheets->sheets[i].file)) &&
+             tl_tileset_spare(ctx, tileset, s.paths[i]);
+    ok = ok && tl_tileset_decode(ctx, tileset, NULL);
+    if (ok && sheets->count == 1) /* alone, it may use all the threads itself */
+        ok = save_sheet(ctx, &s, 0, 0);
+    else if (ok)
+        ok = tl_run_tasks(
+            ctx, &(tl_tasks){sheets->count, tl_worker_count(ctx, sheets->count), &s, save_sheet});
+    tl_pool_free(&pool);
+    return ok;
+}
+
+bool tl_bake_tileset(tl_context *ctx, tl_tileset *tileset, const tl_bake_options *options,
+                     const char *folder)
+{
+    tl_pool pool = {0};
+    const tl_sheets *sheets =
+        check_options(ctx, options) ? tl_sheets_plan(ctx, &pool, tileset, options) : NULL;
+    const char *path = sheets ? tl_path_join(ctx, &pool, folder, "tileset.json") : NULL;
+    tl_output *out =
+        path && tl_sheets_save(ctx, tileset, sheets, folder) ? tl_output_open(ctx, path) : NULL;
+    if (out)
+        tl_sheets_describe(sheets, out);
+    tl_pool_free(&pool);
+    return out && tl_output_close(out, true);
+}

@@ -1,0 +1,81 @@
+/* Where each tile's pictures lie in the files that baking writes. */
+#ifndef TL_SHEETS_H
+#define TL_SHEETS_H
+
+#include "scene/frames.h"
+#include <tileloom/bake.h>
+
+/* What one place in a sheet shows. */
+typedef struct {
+    const tl_tile *tile; /* NULL for a blank */
+    uint8_t frame;       /* an atlas frame; above the ground, TL_PLAIN_FRAME + variant */
+} tl_slot;
+
+/* A grid of tiles with a margin of `extrude` and a spacing of twice that. */
+typedef struct {
+    char file[24]; /* "10.png", "layer-2.png" or "tileset.png" */
+    uint32_t columns, rows;
+    uint32_t width, height; /* in pixels */
+    tl_slot *slots;         /* columns * rows */
+    /* Slot i has the id first_id + i. Ids start at 1, never overlap, ascend from sheet to sheet
+     * and, unless packed, stay put when a tile is added. */
+    uint32_t first_id;
+} tl_sheet;
+
+typedef struct {
+    uint16_t sheet;
+    uint32_t slot;
+} tl_spot;
+
+typedef struct {
+    const tl_tileset *tileset;
+    tl_bake_options options;
+    tl_sheet *sheets;
+    size_t count;
+    /* For tl_sheets_find. */
+    tl_spot first[TL_MAX_LAYERS][TL_CODES];
+    uint32_t first_variant[TL_MAX_LAYERS][TL_CODES];
+} tl_sheets;
+
+/* How many frames a ground tile's sheet or strip has. */
+unsigned tl_atlas_frame_count(const tl_tileset *tileset, const tl_tile *tile, tl_layout layout);
+
+/* Plans the TL_SHEET or TL_STRIP files of a tileset, in the pool. Nothing is decoded. */
+tl_sheets *tl_sheets_plan(tl_context *ctx, tl_pool *pool, const tl_tileset *tileset,
+                          const tl_bake_options *options);
+
+/* Where a frame is; `frame` is as in tl_slot. The tile must have a picture. */
+static inline tl_spot tl_sheets_find(const tl_sheets *sheets, const tl_tile *tile, unsigned frame)
+{
+    tl_spot spot = sheets->first[tile->layer][tile->code];
+    if (!tile->layer)
+        spot.slot += frame;
+    else if (frame > TL_PLAIN_FRAME)
+        spot.slot = sheets->first_variant[tile->layer][tile->code] + frame - TL_PLAIN_FRAME - 1;
+    return spot;
+}
+
+/* Draws a sheet of decoded tiles, for tl_image_free. */
+bool tl_sheet_draw(tl_context *ctx, const tl_sheets *sheets, const tl_sheet *sheet,
+                   tl_image *image);
+
+/* Decodes the tileset and writes the sheets, but not tileset.json, into `folder`. */
+bool tl_sheets_save(tl_context *ctx, tl_tileset *tileset, const tl_sheets *sheets,
+                    const char *folder);
+
+/* Puts one tile into a grid of `columns`, with its extruded border. */
+void tl_place_tile(const tl_image *grid, uint32_t columns, uint32_t slot, const tl_image *tile,
+                   uint32_t extrude);
+
+/* Writes tileset.json. */
+void tl_sheets_describe(const tl_sheets *sheets, tl_output *out);
+
+/* Plans the sheets as an earlier tl_bake_tileset laid them out in `folder`. Fails, saying to bake
+ * again, if its tileset.json is not the one that this tileset gives with those options. */
+tl_sheets *tl_sheets_of_folder(tl_context *ctx, tl_pool *pool, const tl_tileset *tileset,
+                               const char *folder);
+
+/* The options recorded in a folder's tileset.json. */
+bool tl_baked_options(tl_context *ctx, const char *folder, tl_bake_options *options);
+
+#endif

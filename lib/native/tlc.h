@@ -1,0 +1,20 @@
+/* The cache file. */
+#ifndef TL_CACHE_H
+#define TL_CACHE_H
+
+#include "native/checked_reader.h"
+
+#include "base/input.h"
+#include <tileloom/autotile.h>
+
+/* A cache is always the bytes of its file, whether it was built or read. */
+struct tl_cache {
+    char name[1024];
+    tl_input file;
+    tl_tlc view;
+};
+
+/* Takes over the input's bytes, also on failure, and checks the given rows, or all. */
+tl_cache *tl_cache_adopt(tl_context *ctx, tl_input *input, const tl_rect *rows);
+
+#endif
