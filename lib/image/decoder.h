@@ -17,6 +17,8 @@ tl_decoder *tl_decoder_open(tl_context *ctx, const tl_input *input, uint32_t *wi
                             uint32_t *height);
 /* Decodes the next row. With the last one, the rest of the file is checked too. */
 bool tl_decoder_row(tl_decoder *reader, tl_color *row);
+/* Later errors and allocations go to `ctx`: call it before going on in another thread. */
+void tl_decoder_hand_over(tl_decoder *reader, tl_context *ctx);
 void tl_decoder_close(tl_decoder *reader);
 
 bool tl_picture_decode(tl_context *ctx, const tl_input *input, tl_image *image);

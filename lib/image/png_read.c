@@ -169,6 +169,11 @@ bool tl_decoder_row(tl_decoder *reader, tl_color *row)
     return !reader->out_of_memory || tl_no_memory(reader->ctx);
 }
 
+void tl_decoder_hand_over(tl_decoder *reader, tl_context *ctx)
+{
+    reader->ctx = ctx;
+}
+
 void tl_decoder_close(tl_decoder *reader)
 {
     if (!reader)
