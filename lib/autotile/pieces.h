@@ -1,0 +1,56 @@
+/* From a neighbourhood to the pieces of a block that are drawn for it.
+ *
+ * Make one table for each layout; blocks that share the layout can share it. For a cell:
+ *
+ *     const tl_pieces *pieces = &table->of[neighbourhood];
+ *     if (pieces->lacking)
+ *         fail with tl_fail_lacking
+ *     else if (pieces->choices)
+ *         draw tl_block_rect(block, tl_piece(pieces, 0, roll), TL_WHOLE_TILE)
+ *     else for each quarter with a tile = tl_piece(pieces, quarter, roll)
+ *         draw tl_block_rect(block, tile, quarter) at tl_quarter_rect(width, height, quarter)
+ *
+ * The last form is right for whole tiles too. Where `against` gives the quarters different blocks,
+ * ask each block's table for its own quarter, with the cell's whole neighbourhood. */
+#ifndef TL_PIECES_H
+#define TL_PIECES_H
+
+#include "tileset/layout.h"
+
+typedef struct {
+    /* Each quarter's usual tile. All are NULL for no corners at all in a layout without such a
+     * tile, which draws nothing; otherwise one is NULL only if `lacking`. */
+    const tl_layout_tile *quarters[TL_QUARTERS];
+    uint32_t total_weight;
+    /* If not 0, the piece is a whole tile: one of this many, which start at quarters[0]. */
+    uint16_t choices;
+    bool lacking; /* some quarter cannot be made; never so with a built-in layout */
+} tl_pieces;
+
+typedef struct {
+    /* By the TL_JOIN_ bits of all eight neighbours as they are, or by the four corner bits. */
+    tl_pieces of[256];
+} tl_piece_table;
+
+/* The table points into the layout. */
+const tl_piece_table *tl_piece_table_make(tl_context *ctx, tl_pool *pool,
+                                          const tl_block_layout *layout);
+
+/* The tile to take a quarter from. `roll` is any well-mixed hash of the cell, the same for its four
+ * quarters; it chooses among whole tiles by weight, and 0 gives the usual one. */
+static inline const tl_layout_tile *tl_piece(const tl_pieces *pieces, unsigned quarter,
+                                             uint32_t roll)
+{
+    const tl_layout_tile *tile = pieces->quarters[quarter];
+    if (pieces->choices > 1)
+        for (uint64_t left = (uint64_t)roll * pieces->total_weight >> 32; left >= tile->weight;)
+            left -= tile++->weight;
+    return tile;
+}
+
+/* Says at `place`, the Autotile line, that the cell x,y of the tile `name` needs a shape that its
+ * layout lacks. Gives false. */
+bool tl_fail_lacking(tl_context *ctx, tl_place place, const char *name,
+                     const tl_block_layout *layout, unsigned neighbourhood, uint32_t x, uint32_t y);
+
+#endif
