@@ -14,14 +14,26 @@ skip() {
     exit 77
 }
 
-# needs PROGRAM...: skips the test without them, except in CI, which installs them all.
+# absent NAME: skips the test, except in CI, which installs everything.
+absent() {
+    [ -z "${CI:-}" ] || fail "$1 is not installed"
+    skip "$1 is not installed"
+}
+
+# needs PROGRAM...: "convert" stands for ImageMagick, which the test may then call by that name.
 needs() {
     local program
     for program; do
-        command -v "$program" > /dev/null && continue
-        [ -z "${CI:-}" ] || fail "$program is not installed"
-        skip "$program is not installed"
+        if [ "$program" = convert ]; then
+            imagemagick=$("$ROOT/scripts/find-imagemagick") || absent ImageMagick
+        else
+            command -v "$program" > /dev/null || absent "$program"
+        fi
     done
+}
+
+convert() {
+    "${imagemagick:?say \"needs convert\" first}" "$@"
 }
 
 needs_corpus() {

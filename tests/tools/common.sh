@@ -190,3 +190,15 @@ test_a_newer_version_is_refused_by_name() {
     exits 1 tl-render map.tlm
     says "map.tlm: error: this map has format version 2"
 }
+
+test_another_program_called_convert_is_not_taken_for_imagemagick() {
+    mkdir other real
+    printf '#!/bin/sh\necho "this is not ImageMagick"\n' > other/convert
+    printf '#!/bin/sh\necho "Version: ImageMagick 6"\n' > real/convert
+    chmod +x other/convert real/convert
+    ln -s "$(command -v grep)" other/grep
+    exits 1 env PATH="$PWD/other" "$ROOT/scripts/find-imagemagick"
+    equal "$(PATH=$PWD/other:$PWD/real "$ROOT/scripts/find-imagemagick")" "$PWD/real/convert"
+    mv real/convert real/magick
+    equal "$(PATH=$PWD/other:$PWD/real "$ROOT/scripts/find-imagemagick")" "$PWD/real/magick"
+}
