@@ -2,6 +2,7 @@
 #include "options.h"
 #include <signal.h>
 #include <stdio.h>
+#include <tileloom/guard.h>
 #include <time.h>
 #include <unistd.h>
 #ifdef __GLIBC__
@@ -113,6 +114,50 @@ static bool print_about(cli *tool)
     return tl_output_close(out, true);
 }
 
+static bool may_replace(tl_context *ctx, const char *path)
+{
+    const char *output = cli_text(ctx->user, "output");
+    bool renewed = cli_text(ctx->user, "edit-file") && output && tl_same_file(path, output);
+    return renewed || !tl_is_edit_file(path) ||
+           tl_fail_as(ctx, TL_CANNOT_WRITE, tl_in(path),
+                      "this file holds hand edits, so it is not overwritten; write somewhere "
+                      "else, or renew it with tl-convert --edit-file");
+}
+
+/* A map may be rewritten as a map, and an edit file renewed. */
+static bool release_map(cli *tool)
+{
+    const char *output = cli_text(tool, "output");
+    const char *map = cli_text(tool, "onto");
+    if (!strcmp(tool->tool->name, "tl-convert"))
+        map = tool->operand_count && !tl_is_stdio(*tool->operands) ? *tool->operands : "/dev/stdin";
+    if (tl_is_stdio(output) || cli_text(tool, "info") || cli_text(tool, "colors"))
+        return true;
+    return !(cli_text(tool, "edit-file") || (map && tl_same_file(map, output))) ||
+           tl_guard_release(tool->ctx, output);
+}
+
+/* What is named as an input is safe even if the run never gets to open it. */
+static bool guard_inputs(cli *tool)
+{
+    const char *tileset = cli_text(tool, "tileset");
+    bool ok =
+        tl_guard_start(tool->ctx, may_replace) && (!tileset || tl_guard_input(tool->ctx, tileset));
+    for (size_t i = 0; ok && i < tool->operand_count; i++)
+        ok = tl_guard_input(tool->ctx, tool->operands[i]);
+    return ok && release_map(tool);
+}
+
+/* A run's files are put in place together, when it has succeeded and read all that it will. But a
+ * pyramid has too many to hold back, and unmatched pixels are wanted most when the run fails. */
+static bool run_as_one(cli *tool)
+{
+    if (cli_text(tool, "tiles") || cli_text(tool, "show-unmatched"))
+        return tool->tool->run(tool);
+    tl_output *group = tl_output_group(tool->ctx);
+    return group && tl_output_close(group, tool->tool->run(tool));
+}
+
 static bool run(cli *tool)
 {
     if (cli_text(tool, "help") || cli_text(tool, "version") || cli_text(tool, "completion"))
@@ -121,14 +166,12 @@ static bool run(cli *tool)
     if (!cli_int(tool, "jobs", 1, TL_MAX_JOBS, &jobs) ||
         !cli_requires(tool, "dep-target", "depfile"))
         return false;
-    if (!cli_second_output(tool, "depfile"))
-        return false;
     tool->quiet = cli_text(tool, "quiet");
     context.jobs = (unsigned)jobs;
     context.warn = tool->quiet ? NULL : print_warning;
     context.progress = tool->quiet || !isatty(STDERR_FILENO) ? NULL : show_progress;
     context.depend = cli_text(tool, "depfile") ? note_dependency : NULL;
-    return tool->tool->run(tool);
+    return guard_inputs(tool) && run_as_one(tool);
 }
 
 int cli_main(const cli_tool *tool, int argc, char **argv)
@@ -147,6 +190,7 @@ int cli_main(const cli_tool *tool, int argc, char **argv)
         die_by(caught_signal);
     if (!ok && status != TL_INTERRUPTED)
         print_message(&self, "error", &context.error);
+    tl_guard_end(&context);
     tl_buffer_free(&self.given);
     tl_buffer_free(&self.dependencies);
     tl_pool_free(&self.pool);

@@ -48,8 +48,7 @@ static bool bake_brush(cli *tool, tl_tileset *tileset, const tl_bake_options *ba
     if (meta.format && tl_is_stdio(meta.picture))
         return tl_bad_call(tool->ctx, "--meta is written beside the picture; give -o FILE.png");
     tl_image brush = {0};
-    bool ok = tl_tileset_spare(tool->ctx, tileset, meta.picture) &&
-              cli_ground_code(tool, tileset, low, &meta.low) &&
+    bool ok = cli_ground_code(tool, tileset, low, &meta.low) &&
               cli_ground_code(tool, tileset, tl_trim(high), &meta.high) &&
               tl_bake_brush(tool->ctx, tileset, meta.low, meta.high, baking, &brush) &&
               save_picture(tool, tileset, &brush, meta.format ? &meta : NULL);
@@ -59,7 +58,7 @@ static bool bake_brush(cli *tool, tl_tileset *tileset, const tl_bake_options *ba
 
 static bool save_contact_sheet(cli *tool, tl_tileset *tileset, const char *path)
 {
-    bool ok = cli_fit_for_binary(tool, path) && tl_tileset_spare(tool->ctx, tileset, path) &&
+    bool ok = cli_fit_for_binary(tool, path) &&
               (cli_text(tool, "output") || cli_write_depfile(tool, path));
     tl_output *out = ok ? tl_output_open(tool->ctx, path) : NULL;
     return out && tl_output_close(out, tl_render_contact_sheet(tool->ctx, tileset, out));

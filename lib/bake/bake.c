@@ -149,6 +149,14 @@ bool tl_sheets_save(tl_context *ctx, tl_tileset *tileset, const tl_sheets *sheet
     return ok;
 }
 
+static bool save_index(tl_context *ctx, const tl_sheets *sheets, const char *path)
+{
+    tl_output *out = tl_output_open(ctx, path);
+    if (out)
+        tl_sheets_describe(sheets, out);
+    return out && tl_output_close(out, true);
+}
+
 bool tl_bake_tileset(tl_context *ctx, tl_tileset *tileset, const tl_bake_options *options,
                      const char *folder)
 {
@@ -156,10 +164,9 @@ bool tl_bake_tileset(tl_context *ctx, tl_tileset *tileset, const tl_bake_options
     const tl_sheets *sheets =
         check_options(ctx, options) ? tl_sheets_plan(ctx, &pool, tileset, options) : NULL;
     const char *path = sheets ? tl_path_join(ctx, &pool, folder, "tileset.json") : NULL;
-    tl_output *out =
-        path && tl_sheets_save(ctx, tileset, sheets, folder) ? tl_output_open(ctx, path) : NULL;
-    if (out)
-        tl_sheets_describe(sheets, out);
+    tl_output *group = path ? tl_output_group(ctx) : NULL;
+    bool ok = group && tl_output_close(group, tl_sheets_save(ctx, tileset, sheets, folder) &&
+                                                  save_index(ctx, sheets, path));
     tl_pool_free(&pool);
-    return out && tl_output_close(out, true);
+    return ok;
 }

@@ -1,4 +1,4 @@
-#include "base/base.h"
+#include "base/guard.h"
 #include "base/text.h"
 #include <stdio.h>
 
@@ -56,7 +56,8 @@ bool tl_blame(tl_context *ctx, tl_place place)
 
 bool tl_depend(tl_context *ctx, const char *path)
 {
-    return !ctx->depend || ctx->depend(ctx->user, path) || tl_no_memory(ctx);
+    return tl_guard_input(ctx, path) &&
+           (!ctx->depend || ctx->depend(ctx->user, path) || tl_no_memory(ctx));
 }
 
 tl_context *tl_root_context(tl_context *ctx)

@@ -1,4 +1,5 @@
 #include "base/input.h"
+#include "base/guard.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -72,7 +73,7 @@ bool tl_input_open(tl_context *ctx, const char *path, tl_input *input)
 {
     *input = (tl_input){.name = tl_input_name(path)};
     if (tl_is_stdio(path))
-        return read_descriptor(ctx, STDIN_FILENO, input);
+        return tl_guard_input(ctx, path) && read_descriptor(ctx, STDIN_FILENO, input);
     input->path = path;
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)

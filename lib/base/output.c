@@ -1,13 +1,22 @@
+/* Files that are written whole or not at all, alone or in groups. */
+#include "base/guard.h"
 #include "base/input.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <tileloom/output.h>
 #include <unistd.h>
 
 enum { FLUSH_AT = 1 << 16, MAX_LINKS = 40 };
+enum { REPORTED = -1 }; /* a failure that is no errno, and has set the error itself */
+
+typedef struct new_folder {
+    struct new_folder *earlier;
+    char path[];
+} new_folder;
 
 struct tl_output {
     tl_context *ctx;
@@ -18,7 +27,15 @@ struct tl_output {
     int fd;                /* -1 for memory */
     int failure;           /* the first errno */
     tl_buffer pending;
+    uint32_t claim;      /* with the guard */
+    tl_output *group;    /* that it was opened in, or NULL */
+    new_folder *folders; /* the latest first; in a group, the outermost has them all */
+    /* The files that wait for a group: it heads their list, and knows the end. */
+    tl_output *next, *last;
 };
+
+/* For what worker threads add to a group. */
+static pthread_mutex_t group_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* The flag is set before the count is read, and the count raised before the flag is read. So
  * either the signal handler sees the temporary file or the writer sees the signal. */
@@ -28,9 +45,9 @@ bool tl_interrupt(tl_context *ctx)
     return __atomic_load_n(&ctx->temporaries, __ATOMIC_SEQ_CST) == 0;
 }
 
-static void count_temporary(const tl_output *out, int change)
+static void count_temporary(tl_context *ctx, int change)
 {
-    __atomic_add_fetch(&tl_root_context(out->ctx)->temporaries, change, __ATOMIC_SEQ_CST);
+    __atomic_add_fetch(&tl_root_context(ctx)->temporaries, change, __ATOMIC_SEQ_CST);
 }
 
 static bool interrupted(const tl_output *out)
@@ -55,14 +72,25 @@ static int follow_links(tl_output *out)
     return ELOOP;
 }
 
-/* Failures show when the file is opened, with the better message. */
-static void make_folders(char *path)
+/* Other failures than memory show when the file is opened, with the better message. */
+static bool make_folders(tl_output *out, const char *path)
 {
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, 0777);
-        *slash = '/';
+    tl_output *owner = out;
+    while (owner->group)
+        owner = owner->group;
+    bool ok = true;
+    pthread_mutex_lock(&group_lock);
+    for (const char *slash = path; ok && (slash = strchr(slash + 1, '/'));) {
+        size_t length = (size_t)(slash - path);
+        new_folder *folder = tl_pool_alloc(out->ctx, &owner->pool, 1, sizeof *folder + length + 1);
+        ok = folder;
+        if (ok && !mkdir(memcpy(folder->path, path, length), 0777)) {
+            folder->earlier = owner->folders;
+            owner->folders = folder;
+        }
     }
+    pthread_mutex_unlock(&group_lock);
+    return ok;
 }
 
 static int create_temporary(tl_output *out)
@@ -78,10 +106,11 @@ static int create_temporary(tl_output *out)
             out->temporary = name;
             return 0;
         }
-        if (errno == ENOENT && !attempt)
-            make_folders(name);
-        else if (errno != EEXIST)
+        /* More than once, since another run that fails takes its new folders away again. */
+        if (errno != EEXIST && (errno != ENOENT || attempt > 2))
             return errno;
+        if (errno == ENOENT && !make_folders(out, name))
+            return ENOMEM;
     }
 }
 
@@ -112,13 +141,22 @@ static int open_file(tl_output *out)
     int failure = follow_links(out);
     if (failure)
         return failure;
-    count_temporary(out, 1);
+    count_temporary(out->ctx, 1);
     failure = interrupted(out) ? EINTR : create_temporary(out);
-    if (failure)
-        count_temporary(out, -1);
-    else if (exists)
+    if (failure) {
+        count_temporary(out->ctx, -1);
+        return failure;
+    }
+    if (exists)
         fchmod(out->fd, old.st_mode & 0777);
-    return failure;
+    return tl_guard_claim(out->ctx, out->path, out->target, &out->claim) ? 0 : REPORTED;
+}
+
+static tl_output *current_group(const tl_context *ctx)
+{
+    while (!ctx->group && ctx->parent)
+        ctx = ctx->parent;
+    return ctx->group;
 }
 
 tl_output *tl_output_memory(tl_context *ctx)
@@ -127,6 +165,16 @@ tl_output *tl_output_memory(tl_context *ctx)
     if (out)
         *out = (tl_output){.ctx = ctx, .fd = -1};
     return out;
+}
+
+tl_output *tl_output_group(tl_context *ctx)
+{
+    tl_output *group = tl_output_memory(ctx);
+    if (group) {
+        group->group = current_group(ctx);
+        ctx->group = group->last = group;
+    }
+    return group;
 }
 
 tl_output *tl_output_open(tl_context *ctx, const char *path)
@@ -138,6 +186,7 @@ tl_output *tl_output_open(tl_context *ctx, const char *path)
         out->fd = STDOUT_FILENO;
         return out;
     }
+    out->group = current_group(ctx);
     out->path = tl_pool_copy(ctx, &out->pool, path);
     out->failure = out->path ? open_file(out) : ENOMEM;
     if (!out->failure)
@@ -238,32 +287,72 @@ static void report_failure(const tl_output *out)
         tl_set_error(out->ctx, TL_INTERRUPTED, place, "interrupted");
     else if (failure == ENOMEM)
         (void)tl_no_memory(out->ctx);
-    else
+    else if (failure != REPORTED)
         tl_set_error(out->ctx, failure == EPIPE ? TL_INTERRUPTED : TL_CANNOT_WRITE, place,
                      "cannot write: %s; %s", strerror(failure),
                      full ? "make room and run again" : "check the path and its permissions");
 }
 
+static bool fail_with(tl_output *out, int failure)
+{
+    out->failure = failure;
+    report_failure(out);
+    return false;
+}
+
+/* Puts a list of finished files in place, all or none, and frees it. */
+static bool settle(tl_context *ctx, tl_output *first, bool keep)
+{
+    for (tl_output *out = first; out; out = out->next) {
+        out->ctx = ctx; /* a worker's is gone */
+        if (keep && out->temporary)
+            keep = first->next && tl_is_folder(out->target) ? fail_with(out, EISDIR)
+                                                            : tl_guard_unread(ctx, out->path);
+    }
+    for (tl_output *out = first, *next = NULL; out; out = next) {
+        if (keep && out->temporary && rename(out->temporary, out->target))
+            keep = fail_with(out, errno);
+        if (!keep && out->temporary)
+            unlink(out->temporary);
+        for (const new_folder *folder = out->folders; !keep && folder; folder = folder->earlier)
+            rmdir(folder->path); /* only if nothing else has come into it */
+        if (!keep)
+            tl_guard_unclaim(ctx, out->claim);
+        if (out->temporary)
+            count_temporary(ctx, -1);
+        next = out->next;
+        tl_pool_free(&out->pool);
+        free(out);
+    }
+    return keep;
+}
+
 bool tl_output_close(tl_output *out, bool keep)
 {
+    tl_context *ctx = out->ctx;
     if (keep && out->fd >= 0)
         flush(out);
     if (out->path && out->fd >= 0 && close(out->fd) && !out->failure)
         out->failure = errno;
-    bool sound = tl_output_ok(out);
-    if (out->temporary) {
-        if (keep && sound && rename(out->temporary, out->target)) {
-            out->failure = errno;
-            sound = false;
-        }
-        if (!keep || !sound)
-            unlink(out->temporary);
-        count_temporary(out, -1);
-    }
-    if (!sound)
-        report_failure(out);
     tl_buffer_free(&out->pending);
-    tl_pool_free(&out->pool);
-    free(out);
-    return keep && sound;
+    if (!tl_output_ok(out))
+        keep = fail_with(out, out->failure);
+    tl_output *first = out;
+    if (out->last) { /* a group comes after its files, for its folders' sake */
+        ctx->group = out->group && out->group->ctx == ctx ? out->group : NULL;
+        out->last->next = out;
+        first = out->next;
+        out->next = NULL;
+    }
+    if (keep && out->group) {
+        pthread_mutex_lock(&group_lock);
+        out->group->last->next = first;
+        out->group->last = out;
+        pthread_mutex_unlock(&group_lock);
+        return true;
+    }
+    count_temporary(ctx, 1); /* so that no signal ends the process before the folders are gone */
+    keep = settle(ctx, first, keep);
+    count_temporary(ctx, -1);
+    return keep;
 }

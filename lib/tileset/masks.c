@@ -192,11 +192,12 @@ bool tl_masks_save(tl_context *ctx, const tl_masks *masks, const char *path)
     if (tl_is_stdio(path) || tl_same_word(tl_path_extension(path), ".png"))
         return save_side_by_side(ctx, masks, 0, count, path);
     tl_pool pool = {0};
-    bool ok = true;
+    tl_output *group = tl_output_group(ctx);
+    bool ok = group;
     for (unsigned i = 0; ok && i < count; i++) {
         const char *file = tl_pool_printf(ctx, &pool, "%s/%s.png", path, tl_mask_names()[i]);
         ok = file && save_side_by_side(ctx, masks, i, 1, file);
     }
     tl_pool_free(&pool);
-    return ok;
+    return group && tl_output_close(group, ok);
 }

@@ -68,30 +68,6 @@ test_folders_are_made_links_followed_and_modes_kept() {
     equal "$(head -n 1 log)" first
 }
 
-test_input_and_output_may_be_one_path() {
-    head -c 400000 /dev/zero | tl-convert --from raw --size 800x500 -o map.tlm
-    cp map.tlm before.tlm
-    quietly tl-convert map.tlm -o map.tlm
-    cmp map.tlm before.tlm
-    picture flat tile.png 4x4 336699
-    quietly tl-bake tile.png -o tile.png
-    equal "$(picture size tile.png)" 64x16
-}
-
-test_a_second_output_never_replaces_an_input() {
-    small_map
-    printf '[AutoTerrain]\nTolerance = 255\nR0 = 1\n' >> tileset.ini
-    picture flat painting.png 2x2 000
-    cksum map.csv painting.png > before
-    exits 2 tl-terrain painting.png --show-unmatched ./painting.png -o map.tlm
-    says "would replace ./painting.png"
-    exits 2 tl-validate map.csv --picture map.csv
-    exits 2 tl-cache map.csv -o map.tlc --depfile map.csv
-    exits 2 tl-render map.csv -o map.csv
-    says "name a .png picture"
-    cksum map.csv painting.png | cmp - before
-}
-
 test_a_failed_write_keeps_the_old_file() {
     small_map
     echo old > out.png

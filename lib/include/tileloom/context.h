@@ -72,6 +72,8 @@ typedef struct tl_context {
 
     /* Private. */
     struct tl_context *parent;
+    struct tl_guard *guard;
+    struct tl_output *group;
     int interrupted, temporaries;
 } tl_context;
 

@@ -1,0 +1,17 @@
+/* What outputs ask of the guard. Without tl_guard_start, everything is allowed. */
+#ifndef TL_GUARD_H
+#define TL_GUARD_H
+
+#include "base/base.h"
+#include <tileloom/guard.h>
+
+/* Fails if the run has read the file at `path` so far. */
+bool tl_guard_unread(tl_context *ctx, const char *path);
+
+/* Fails if `path` must not be written. Else takes `target`, which is `path` with its links
+ * followed and whose folder exists, for one output; `*claim` is for tl_guard_unclaim. */
+bool tl_guard_claim(tl_context *ctx, const char *path, const char *target, uint32_t *claim);
+/* For an output that was not kept. Accepts 0, which is no claim. */
+void tl_guard_unclaim(tl_context *ctx, uint32_t claim);
+
+#endif
