@@ -23,6 +23,9 @@ static bool cannot_open(tl_context *ctx, const char *name)
 {
     if (errno == ENOMEM)
         return tl_no_memory(ctx);
+    if (errno == EISDIR)
+        return tl_fail_as(ctx, TL_CANNOT_OPEN, tl_in(name),
+                          "cannot open: this is a folder; name a file in it");
     return tl_fail_as(ctx, TL_CANNOT_OPEN, tl_in(name), "cannot open: %s; check the %s",
                       strerror(errno),
                       errno == EACCES ? "permissions" : "path, and its upper and lower case");

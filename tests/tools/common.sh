@@ -27,6 +27,9 @@ test_missing_files_on_the_command_line_exit_2_and_in_an_input_1() {
     exits 2 tl-render nothing.tlm
     says "nothing.tlm: error: cannot open"
     exits 2 tl-render map.csv -t nothing.ini
+    mkdir folder.tlm
+    exits 2 tl-render folder.tlm
+    says "this is a folder"
     exits 2 tl-render map.csv -o map.csv/out.png
     says "map.csv/out.png: error: cannot write"
     rm sand.png

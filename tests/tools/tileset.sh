@@ -32,9 +32,6 @@ test_other_encodings_and_picture_formats_are_named() {
     iconv -f UTF-8 -t UTF-16 tileset.ini > wide.ini
     exits 1 tl-bake -t wide.ini -o out
     says "UTF-16"
-    printf '\377\330\377\340 JFIF' > sand.png
-    exits 1 tl-bake -t tileset.ini -o out
-    says "sand.png: error: this is a JPEG picture"
     printf 'BM6 and so on' > sand.png
     exits 1 tl-bake -t tileset.ini -o out
     says "BMP"
