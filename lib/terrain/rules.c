@@ -219,12 +219,9 @@ static bool read_entry(reader *r, const tl_ini_entry *entry)
         return tl_fail(r->ctx, entry->place,
                        "a whole colour needs RGB before it; write RGB %02x%02x%02x", color.r,
                        color.g, color.b);
-    if (!tl_same_word(entry->key, "Tolerance")) {
-        tl_hint hint = tl_suggest(entry->key, keys);
-        tl_warn(r->ctx, entry->place, "unknown key %s is ignored; %s", entry->key,
-                hint.near ? hint.text : "write a rule as R100 = 1 or RGB 3366cc = 1");
-        return true;
-    }
+    if (!tl_same_word(entry->key, "Tolerance"))
+        return tl_ini_unknown_key(r->ctx, entry, keys,
+                                  "write a rule as R100 = 1 or RGB 3366cc = 1");
     const tl_ini_entry *earlier = r->tolerances[r->layer];
     r->tolerances[r->layer] = entry;
     if (earlier && strcmp(earlier->value, entry->value) != 0)
@@ -235,12 +232,11 @@ static bool read_entry(reader *r, const tl_ini_entry *entry)
 
 static bool read_sections(reader *r, const tl_ini_section *section)
 {
-    bool checked_already =
-        r->tileset && r->tileset->ini_path && !strcmp(r->tileset->ini_path, r->rules->path);
     for (; section; section = section->next) {
-        if (!checked_already)
-            tl_ini_kind(r->ctx, section, tl_tileset_section_kinds());
-        if (!tl_same_word(section->kind, "AutoTerrain"))
+        int kind = tl_ini_kind(r->ctx, section, tl_tileset_section_kinds());
+        if (kind < 0)
+            return false;
+        if (kind != TL_SECTION_AUTOTERRAIN)
             continue;
         int64_t layer = 1;
         if (*section->label && !tl_parse_int(section->label, 1, TL_MAX_LAYERS, &layer))

@@ -17,10 +17,19 @@ bool tl_builder_settings(tl_builder *builder, const tl_ini_section *sections)
     tl_context *ctx = builder->ctx;
     tl_tileset *tileset = builder->tileset;
     const tl_ini_entry *found[KEYS] = {0};
-    for (const tl_ini_section *section = sections; section; section = section->next)
-        if (tl_ini_kind(ctx, section, tl_tileset_section_kinds()) == TL_SECTION_TILEMAP &&
-            !tl_builder_survive(builder, tl_ini_collect(ctx, section, keys, NULL, found)))
+    /* Lyphia's [Mask] is accepted, and has no effect. */
+    static const char *const mask_keys[] = {"R", "G", "B", NULL};
+    for (const tl_ini_section *section = sections; section; section = section->next) {
+        const tl_ini_entry *unused[TL_COUNT(mask_keys)] = {0};
+        int kind = tl_ini_kind(ctx, section, tl_tileset_section_kinds());
+        bool known = kind >= 0;
+        if (kind == TL_SECTION_TILEMAP)
+            known = tl_ini_collect(ctx, section, keys, NULL, found);
+        else if (kind == TL_SECTION_MASK)
+            known = tl_ini_collect(ctx, section, mask_keys, NULL, unused);
+        if (!tl_builder_survive(builder, known))
             return false;
+    }
     int32_t width = 0;
     int32_t height = 0;
     int64_t seed = 0;
@@ -33,11 +42,7 @@ bool tl_builder_settings(tl_builder *builder, const tl_ini_section *sections)
         tl_builder_survive(builder, tl_ini_bool(ctx, found[DIAGONALS], &tileset->diagonals)) &&
         tl_builder_survive(
             builder, tl_ini_choice(ctx, found[TRANSITIONS], tl_transition_names(), &transitions)) &&
-        tl_builder_survive(builder, !found[SEED] ||
-                                        tl_parse_int(found[SEED]->value, 0, UINT32_MAX, &seed) ||
-                                        tl_fail(ctx, found[SEED]->place,
-                                                "Seed is \"%s\"; give a whole number from 0 to %u",
-                                                found[SEED]->value, UINT32_MAX));
+        tl_builder_survive(builder, tl_ini_wide_int(ctx, found[SEED], 0, UINT32_MAX, &seed));
     tileset->tile_width = (uint32_t)width;
     tileset->tile_height = (uint32_t)height;
     tileset->transitions = (tl_transitions)transitions;

@@ -43,7 +43,7 @@ static bool read_traits(const layer *l, const char *path, tl_tile *tile)
         return false;
     for (const tl_ini_section *section = sections; section; section = section->next) {
         int kind = tl_ini_kind(ctx, section, kinds);
-        if (kind >= 0 && !tl_ini_collect(ctx, section, keys[kind], NULL, found[kind]))
+        if (kind < 0 || !tl_ini_collect(ctx, section, keys[kind], NULL, found[kind]))
             return false;
     }
     tile->walk = 0;
@@ -97,7 +97,8 @@ static bool read_name(const layer *l, const char *path)
     if (!read_sections(l, path, &sections))
         return false;
     for (const tl_ini_section *section = sections; section; section = section->next)
-        if (!tl_ini_kind(ctx, section, kinds) && !tl_ini_collect(ctx, section, keys, NULL, &name))
+        if (tl_ini_kind(ctx, section, kinds) < 0 ||
+            !tl_ini_collect(ctx, section, keys, NULL, &name))
             return false;
     if (name)
         l->builder->tileset->layer_names[l->index] = name->value;

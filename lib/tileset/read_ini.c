@@ -1,7 +1,7 @@
 /* A tileset in one INI file. */
 #include "tileset/builder.h"
 
-enum { CODE, LAYER, IMAGE, HEIGHT, WALK, VARIANT, MASKS, ATLAS, KEYS };
+enum { CODE, LAYER, IMAGE, HEIGHT, WALK, VARIANT, MASKS, ATLAS, PROPERTY, KEYS };
 
 typedef struct {
     tl_builder *builder;
@@ -74,9 +74,8 @@ static bool read_looks(draft *d)
         return tl_builder_survive(builder,
                                   tl_fail(builder->ctx, d->section->place,
                                           "%s has no picture; add Image = FILE.png", d->tile.name));
-    for (const tl_ini_entry *entry = found[VARIANT]; entry; entry = entry->next)
-        if (tl_same_word(entry->key, "Variant") &&
-            !tl_builder_survive(builder, read_variant(d, entry)))
+    for (const tl_ini_entry *entry = found[VARIANT]; entry; entry = tl_ini_next(entry, "Variant"))
+        if (!tl_builder_survive(builder, read_variant(d, entry)))
             return false;
     for (unsigned key = 0; d->tile.layer && key < KEYS; key++)
         if (found[key] && (key == HEIGHT || key == MASKS || key == ATLAS))
@@ -112,8 +111,8 @@ static bool read_identity(draft *d)
 
 static bool read_tile(tl_builder *builder, const tl_ini_section *section, int32_t *ground_count)
 {
-    static const char *const keys[] = {"Code",    "Layer", "Image", "Height", "Walk",
-                                       "Variant", "Masks", "Atlas", NULL};
+    static const char *const keys[] = {"Code",    "Layer", "Image", "Height",        "Walk",
+                                       "Variant", "Masks", "Atlas", TL_INI_PROPERTY, NULL};
     tl_context *ctx = builder->ctx;
     draft d = {.builder = builder, .section = section};
     d.tile = (tl_tile){.name = section->label,
@@ -122,7 +121,9 @@ static bool read_tile(tl_builder *builder, const tl_ini_section *section, int32_
                        .walk = TL_ALL_SIDES,
                        .pictures = d.pictures,
                        .shares = {100}};
-    if (!tl_ini_collect(ctx, section, keys, "Variant", d.found) || !read_identity(&d))
+    if (!tl_builder_survive(builder, tl_ini_collect(ctx, section, keys, "Variant", d.found)))
+        return false;
+    if (!read_identity(&d))
         return tl_builder_survive(builder, false);
     if (d.tile.layer && !d.tile.code) {
         tl_warn(ctx, section->place,

@@ -7,7 +7,13 @@
 #include <tileloom/tileset.h>
 
 /* The kinds of section that a tileset's INI may hold, whoever reads them. */
-enum { TL_SECTION_TILEMAP, TL_SECTION_TILE, TL_SECTION_AUTOTERRAIN, TL_SECTION_VALIDATE };
+enum {
+    TL_SECTION_TILEMAP,
+    TL_SECTION_TILE,
+    TL_SECTION_AUTOTERRAIN,
+    TL_SECTION_VALIDATE,
+    TL_SECTION_MASK
+};
 const char *const *tl_tileset_section_kinds(void);
 
 static inline size_t tl_tile_area(const tl_tileset *tileset)

@@ -53,12 +53,58 @@ test_faults_name_their_line_and_remedy() {
     [ ! -e out ]
 }
 
-test_an_unknown_key_warns_with_the_nearest() {
+test_an_unknown_key_or_section_is_an_error_with_the_nearest() {
     small_tileset
-    echo "Wlak = none" >> tileset.ini
-    exits 0 tl-bake -t tileset.ini -o out
-    says "tileset.ini:23: warning: unknown key Wlak is ignored; did you mean Walk?"
-    quietly tl-bake -q -t tileset.ini -o out
+    refuses "bad.ini:23: error: unknown key Wlak; did you mean Walk?" 'Wlak = none'
+    refuses "unknown key Walkable; did you mean Walk?" 'Walkable = no'
+    refuses "write: Property speed = 0.8" 'speed = 0.8'
+    refuses "did you mean Property NAME?" 'Property = 1'
+    refuses "did you mean TileWidth?" '[TileMap]' 'TileWidht = 8'
+    says "put ; before it"
+    refuses "unknown section [Tiel]; did you mean Tile?" '[Tiel x]'
+    refuses "unknown key Masks" '[Mask]' 'Masks = rough'
+    printf '[AutoTerrain]\nR0 = 1\nTolerence = 9\n' > rules.ini
+    exits 1 tl-terrain sand.png -r rules.ini
+    says "rules.ini:3: error: unknown key Tolerence; did you mean Tolerance?"
+    printf '[AutoTerain]\n' > rules.ini
+    exits 1 tl-terrain sand.png -r rules.ini
+    says "did you mean AutoTerrain?"
+    mkdir -p set/layer-1
+    cp sand.png set/layer-1/1.png
+    printf '[TileMap]\n[Mask]\nR = 255\nG = 0\nB = 255\n' > set/tilemap.ini
+    quietly tl-bake -t set -o out
+    printf '[Movment]\nTop = 0\n' > set/layer-1/1.ini
+    exits 1 tl-bake -t set -o out
+    says "did you mean Movement?"
+    # The validator reports the key, and still knows the tile.
+    sed 's/^Walk = none/Walkable = no/' tileset.ini > typo.ini
+    echo 1,2,3 > map.csv
+    exits 1 tl-validate map.csv -t typo.ini
+    equal "$(grep -c 'error: ' stderr) $(grep -c 'error: unknown key Walkable' stderr)" "2 2"
+}
+
+test_a_tile_takes_the_users_own_properties() {
+    small_tileset
+    printf '%s\n' 'Property speed = 0.8' 'property "tint of" = #ff00ff' 'Property Walk = no' >> tileset.ini
+    quietly tl-bake -t tileset.ini -o out
+    refuses "on line 23; keep one" 'Property  "speed" = 2'
+    mapfile -t many < <(seq -f 'Property p%g = 1' 254)
+    refuses "bad.ini:279: error: a section has at most 256" "${many[@]}"
+}
+
+test_a_hash_starts_a_comment_but_not_in_a_name_or_colour() {
+    small_tileset
+    tl-bake -t tileset.ini -o clean
+    mv sand.png 'sand #2.png'
+    mv grass.png 'grass # 3.png'
+    sed 's/sand.png/sand #2.png/; s/grass.png/"grass # 3.png"/; s/$/  # it'"'"'s why/
+        s/^\(TileWidth = 8\).*/\1 #px/' tileset.ini > noted.ini
+    quietly tl-bake -t noted.ini -o noted
+    diff -r clean noted
+    printf '%s\n' '[Tile a # b]# c' 'Code = 9' 'Image = water.png' '[AutoTerrain]' \
+        'RGB #ff00ff = "a # b" # magenta' >> noted.ini
+    picture flat painting.png 1x1 ff00ff
+    equal "$(tl-terrain painting.png -t noted.ini --to csv)" 9
 }
 
 test_a_folder_is_the_same_model() {
