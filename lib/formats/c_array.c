@@ -1,17 +1,31 @@
 /* One layer as a C array. */
 #include "base/escape.h"
 #include "formats/format.h"
+#include <stdio.h>
+#include <zlib.h>
 
 /* Keeps the array clear of keywords, reserved names and a leading digit. */
 static const char prefix[] = "map_";
 
-/* The output's name, with '_' for all but ASCII letters and digits. */
+/* The output's name, with "u68ee" for a character past ASCII, and '_' for other signs. */
 static char *make_identifier(tl_writing *writing, char first_letter)
 {
     const char *path = tl_output_path(writing->out);
     const char *stem = path ? tl_path_stem(writing->ctx, &writing->pool, path) : "cells";
-    char *name = stem ? tl_pool_printf(writing->ctx, &writing->pool, "%s%s", prefix, stem) : NULL;
-    for (char *at = name; at && *at; at++) {
+    char *name =
+        stem ? tl_pool_alloc(writing->ctx, &writing->pool, sizeof prefix + strlen(stem), 6) : NULL;
+    if (!name)
+        return NULL;
+    char *to = stpcpy(name, prefix);
+    for (const char *end = stem + strlen(stem); stem < end;) {
+        uint8_t byte = (uint8_t)*stem;
+        uint32_t c = tl_next_character(&stem, end);
+        if (c < 128)
+            *to++ = (char)c;
+        else
+            to += snprintf(to, 8, "u%04x", c == TL_NOT_UTF8 ? byte : c);
+    }
+    for (char *at = name; *at; at++) {
         int letter = (*at | ' ') - 'a';
         if (letter >= 0 && letter < 26)
             *at = (char)(first_letter + letter);
@@ -32,7 +46,10 @@ bool tl_c_write(tl_writing *writing)
     const uint8_t *cells = tl_chosen_layer(writing);
     tl_printf(out, "/* Layer %u of a map, as [y][x]. Written by Tileloom. */\n",
               TL_MAX(writing->options->layer, 1));
-    tl_printf(out, "#ifndef %s_INCLUDED\n#define %s_INCLUDED\n\n", upper, upper);
+    /* So that another map of this name is a compiler's error, and not silently left out. */
+    unsigned long sum = crc32_z(map->width, cells, tl_map_area(map));
+    tl_printf(out, "#ifndef %s_%08lX_INCLUDED\n#define %s_%08lX_INCLUDED\n\n", upper, sum, upper,
+              sum);
     tl_printf(out, "#define %s_WIDTH %u\n#define %s_HEIGHT %u\n\n", upper, map->width, upper,
               map->height);
     tl_printf(out, "static const unsigned char %s[%s_HEIGHT][%s_WIDTH] = {\n", lower, upper, upper);
