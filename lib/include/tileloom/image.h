@@ -1,4 +1,4 @@
-/* RGBA pictures and PNG files. */
+/* RGBA pictures, and their files. */
 #ifndef TILELOOM_IMAGE_H
 #define TILELOOM_IMAGE_H
 
@@ -22,8 +22,9 @@ bool tl_image_new(tl_context *ctx, uint32_t width, uint32_t height, tl_image *im
 /* Frees the pixels, and leaves an empty picture that may be freed again. */
 void tl_image_free(tl_image *image);
 
-/* Reads any kind of PNG; NULL or "-" is standard input. Samples are taken as stored: gamma and
- * profiles are ignored, tRNS counts, and 16 bits round to 8. On failure `*image` is empty. */
+/* Reads a PNG, a JPEG or the first frame of an Aseprite file, whatever its name; NULL or "-" is
+ * standard input. Samples are taken as stored: gamma, profiles and orientation are ignored, tRNS
+ * counts, and 16 bits round to 8. See tileloom-pictures(5). On failure `*image` is empty. */
 bool tl_image_load(tl_context *ctx, const char *path, tl_image *image);
 
 /* Writes an RGBA PNG through zlib, so its bytes do not depend on the processor. */
