@@ -1,14 +1,16 @@
-#include "image/png_write.h"
+/* Draws and deflates a PNG in bands, in parallel, and writes them in order. */
 #include "base/parallel.h"
+#include "image/png_parts.h"
 
 enum {
     PIECE_BYTES = 1600 << 10, /* drawn and deflated at a time, so as to stay in the core's cache */
     MAX_BAND_BYTES = 8 << 20,
-    CHUNK_HEAD = 8
+    CHUNK_HEAD = 8,
+    SEQUENCE_BYTES = 4
 };
 
 typedef struct {
-    tl_buffer chunk; /* a whole IDAT; empty if the band repeats the one before */
+    tl_buffer chunk; /* a whole IDAT or fdAT; empty if the band repeats the one before */
     uint32_t adler;
 } band;
 
@@ -20,6 +22,7 @@ typedef struct {
 typedef struct {
     const tl_png_source *source;
     tl_output *out;
+    uint32_t *sequence; /* NULL for IDAT */
     size_t stride, ring;
     uint32_t band_rows, piece_rows, adler;
     scratch *scratches;
@@ -35,12 +38,24 @@ static void seal_chunk(uint8_t *chunk, const char type[4], size_t size)
     tl_store32_big(chunk + CHUNK_HEAD + size, tl_crc32(chunk + 4, size + 4));
 }
 
-static void put_small_chunk(tl_output *out, const char type[4], const uint8_t *data, size_t size)
+void tl_png_put_chunk(tl_output *out, const char type[4], const uint8_t *data, size_t size)
 {
-    uint8_t chunk[32];
-    memcpy(chunk + CHUNK_HEAD, data, size);
+    uint8_t chunk[CHUNK_HEAD + 3 * TL_PALETTE_SIZE + 4];
+    if (size)
+        memcpy(chunk + CHUNK_HEAD, data, size);
     seal_chunk(chunk, type, size);
     tl_put(out, chunk, CHUNK_HEAD + size + 4);
+}
+
+/* zlib's head or tail, in a chunk of its own. */
+static void put_framing(const encoder *e, const uint8_t *bytes, size_t size)
+{
+    uint8_t data[SEQUENCE_BYTES + TL_ZLIB_TAIL];
+    size_t at = e->sequence ? SEQUENCE_BYTES : 0;
+    if (e->sequence)
+        tl_store32_big(data, (*e->sequence)++);
+    memcpy(data + at, bytes, size);
+    tl_png_put_chunk(e->out, e->sequence ? "fdAT" : "IDAT", data, at + size);
 }
 
 static uint32_t rows_in_band(const encoder *e, size_t number)
@@ -65,7 +80,7 @@ static bool encode_band(tl_context *ctx, void *user, unsigned worker, size_t num
     if (!own->rows && !(own->rows = tl_alloc(ctx, e->piece_rows, e->stride)))
         return false;
     own->deflater.level = source->level;
-    if (!tl_buffer_grow(ctx, &b->chunk, CHUNK_HEAD))
+    if (!tl_buffer_grow(ctx, &b->chunk, CHUNK_HEAD + (e->sequence ? SEQUENCE_BYTES : 0)))
         return false;
     bool summed = source->checksum && e->band_rows % source->row_unit == 0;
     for (uint32_t done = 0; done < rows; done += e->piece_rows) {
@@ -81,7 +96,8 @@ static bool encode_band(tl_context *ctx, void *user, unsigned worker, size_t num
     if ((summed && !source->checksum(ctx, source->user, worker, top, rows, &b->adler)) ||
         !tl_buffer_grow(ctx, &b->chunk, 4))
         return false;
-    seal_chunk(b->chunk.data, "IDAT", b->chunk.size - CHUNK_HEAD - 4);
+    if (!e->sequence)
+        seal_chunk(b->chunk.data, "IDAT", b->chunk.size - CHUNK_HEAD - 4);
     return true;
 }
 
@@ -94,6 +110,10 @@ static bool emit_band(tl_context *ctx, void *user, size_t number)
         band spare = e->last;
         e->last = *b;
         *b = spare;
+    }
+    if (e->sequence) { /* a repeated band needs a number of its own, so these are sealed late */
+        tl_store32_big((uint8_t *)e->last.chunk.data + CHUNK_HEAD, (*e->sequence)++);
+        seal_chunk(e->last.chunk.data, "fdAT", e->last.chunk.size - CHUNK_HEAD - 4);
     }
     tl_put(e->out, e->last.chunk.data, e->last.chunk.size);
     e->adler = tl_adler32_join(e->adler, e->last.adler, rows_in_band(e, number) * e->stride);
@@ -132,27 +152,60 @@ static bool write_bands(tl_context *ctx, encoder *e)
     return ok;
 }
 
-bool tl_png_write(tl_context *ctx, const tl_png_source *source, tl_output *out)
+bool tl_png_put_pixels(tl_context *ctx, const tl_png_source *source, uint32_t *sequence,
+                       tl_output *out)
 {
     encoder e = {.source = source,
                  .out = out,
+                 .sequence = sequence,
                  .stride = (size_t)source->width * source->channels + 1,
                  .adler = 1};
-    if (!source->width || !source->height)
-        return tl_bad_call(ctx, "a PNG needs at least one pixel");
     plan_bands(&e);
-    uint8_t data[13] = {[8] = 8, [9] = source->channels == 4 ? 6 : 2};
-    tl_store32_big(data, source->width);
-    tl_store32_big(data + 4, source->height);
-    tl_puts(out, "\x89PNG\r\n\x1A\n");
-    put_small_chunk(out, "IHDR", data, sizeof data);
-    tl_zlib_head(data);
-    put_small_chunk(out, "IDAT", data, TL_ZLIB_HEAD);
+    uint8_t framing[TL_ZLIB_TAIL];
+    tl_zlib_head(framing);
+    put_framing(&e, framing, TL_ZLIB_HEAD);
     if (!write_bands(ctx, &e))
         return false;
-    tl_zlib_tail(data, e.adler);
-    put_small_chunk(out, "IDAT", data, TL_ZLIB_TAIL);
-    put_small_chunk(out, "IEND", data, 0);
+    tl_zlib_tail(framing, e.adler);
+    put_framing(&e, framing, TL_ZLIB_TAIL);
+    return true;
+}
+
+static void put_palette(const tl_palette *palette, tl_output *out)
+{
+    uint8_t data[3 * TL_PALETTE_SIZE];
+    tl_pack_pixels(data, palette->colors, palette->count, 3);
+    tl_png_put_chunk(out, "PLTE", data, 3 * (size_t)palette->count);
+    size_t listed = 0; /* those after the last listed are opaque */
+    for (size_t i = 0; i < palette->count; i++)
+        if ((data[i] = palette->colors[i].a) != 255)
+            listed = i + 1;
+    if (listed)
+        tl_png_put_chunk(out, "tRNS", data, listed);
+}
+
+bool tl_png_put_head(tl_context *ctx, const tl_png_source *source, tl_output *out)
+{
+    static const uint8_t color_types[] = {[1] = 3, [3] = 2, [4] = 6};
+    if (!source->width || !source->height)
+        return tl_bad_call(ctx, "a PNG needs at least one pixel");
+    if (source->channels == 1 && !(source->palette && source->palette->count))
+        return tl_bad_call(ctx, "an indexed PNG needs a palette");
+    uint8_t header[13] = {[8] = 8, [9] = color_types[source->channels]};
+    tl_store32_big(header, source->width);
+    tl_store32_big(header + 4, source->height);
+    tl_puts(out, "\x89PNG\r\n\x1A\n");
+    tl_png_put_chunk(out, "IHDR", header, sizeof header);
+    if (source->channels == 1)
+        put_palette(source->palette, out);
+    return true;
+}
+
+bool tl_png_write(tl_context *ctx, const tl_png_source *source, tl_output *out)
+{
+    if (!tl_png_put_head(ctx, source, out) || !tl_png_put_pixels(ctx, source, NULL, out))
+        return false;
+    tl_png_put_chunk(out, "IEND", NULL, 0);
     return true;
 }
 
@@ -168,18 +221,25 @@ static bool copy_rows(tl_context *ctx, void *user, unsigned worker, const tl_can
     return true;
 }
 
-bool tl_png_write_canvas(tl_context *ctx, const tl_canvas *canvas, tl_deflate_level level,
-                         tl_output *out)
+bool tl_png_write_indexed(tl_context *ctx, const tl_canvas *canvas, const tl_palette *palette,
+                          tl_deflate_level level, tl_output *out)
 {
     tl_canvas from = *canvas;
     tl_png_source source = {.width = canvas->window.width,
                             .height = canvas->window.height,
                             .channels = canvas->channels,
+                            .palette = palette,
                             .level = level,
                             .workers = TL_MAX_JOBS,
                             .user = &from,
                             .draw = copy_rows};
     return tl_png_write(ctx, &source, out);
+}
+
+bool tl_png_write_canvas(tl_context *ctx, const tl_canvas *canvas, tl_deflate_level level,
+                         tl_output *out)
+{
+    return tl_png_write_indexed(ctx, canvas, NULL, level, out);
 }
 
 bool tl_image_write(tl_context *ctx, const tl_image *image, tl_output *out)

@@ -3,11 +3,12 @@
 #define TL_PNG_WRITE_H
 
 #include "base/deflate.h"
-#include "image/pixels.h"
+#include "image/palette.h"
 
 typedef struct {
     uint32_t width, height;
-    unsigned channels;
+    unsigned channels;         /* 4, 3, or 1 for numbers in the palette */
+    const tl_palette *palette; /* for 1 channel; complete before the writing starts */
     tl_deflate_level level;
     uint32_t row_unit; /* bands are a multiple of this many rows, if that is not too large */
     unsigned workers;  /* the most that `draw` is ready for */
@@ -27,5 +28,8 @@ bool tl_png_write(tl_context *ctx, const tl_png_source *source, tl_output *out);
 /* Writes pixels that are already drawn. */
 bool tl_png_write_canvas(tl_context *ctx, const tl_canvas *canvas, tl_deflate_level level,
                          tl_output *out);
+/* Likewise a canvas of 1 channel, whose bytes are numbers in the palette. */
+bool tl_png_write_indexed(tl_context *ctx, const tl_canvas *canvas, const tl_palette *palette,
+                          tl_deflate_level level, tl_output *out);
 
 #endif
