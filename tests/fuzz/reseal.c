@@ -1,6 +1,7 @@
-/* Mends the checksums of mutated native files, which a fuzzer could never guess. */
+/* Mends the checksums of mutated files, which a fuzzer could never guess. */
 #include "native/checked_reader.h"
 
+#include "base/deflate.h"
 #include "target.h"
 
 static void seal_section(uint8_t *bytes, size_t size)
@@ -49,5 +50,21 @@ uint8_t *reseal(const uint8_t *data, size_t size)
     else
         seal_map(bytes, size);
     seal_section(bytes, TL_HEADER_BYTES - 4);
+    return bytes;
+}
+
+uint8_t *reseal_png(const uint8_t *data, size_t size)
+{
+    uint8_t *bytes = size > 8 ? malloc(size) : NULL;
+    if (!bytes)
+        return NULL;
+    memcpy(bytes, data, size);
+    for (size_t at = 8; size - at >= 12;) {
+        size_t length = __builtin_bswap32(tl_load32(bytes + at));
+        if (length > size - at - 12)
+            break;
+        tl_store32_big(bytes + at + 8 + length, tl_crc32(bytes + at + 4, length + 4));
+        at += length + 12;
+    }
     return bytes;
 }

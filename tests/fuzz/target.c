@@ -1,7 +1,7 @@
-/* Feeds bytes to the parser that $FUZZ_TARGET names: a map format, "tlc" or "ini". Whatever a
- * parser accepts must be usable, and whatever it refuses must come with a message. */
+/* Feeds bytes to the parser that $FUZZ_TARGET names: a map or picture format, "tlc" or "ini".
+ * Whatever a parser accepts must be usable, and whatever it refuses must come with a message. */
 #include "target.h"
-#include "base/base.h"
+#include "image/decoder.h"
 #include <stdio.h>
 #include <tileloom/formats.h>
 #include <tileloom/terrain.h>
@@ -113,6 +113,26 @@ static void fuzz_ini(tl_context *ctx, const uint8_t *data, size_t size)
     remove(path);
 }
 
+static void fuzz_picture(tl_context *ctx, const uint8_t *data, size_t size)
+{
+    tl_input input;
+    tl_pool pool = {0};
+    tl_frames frames;
+    tl_image image = {0};
+    uint32_t width = 0;
+    uint32_t height = 0;
+    if (tl_input_copy(ctx, "input", data, size, &input) &&
+        tl_picture_size(ctx, &input, &width, &height) &&
+        tl_picture_frames(ctx, &pool, &input, &frames) &&
+        tl_picture_decode_frame(ctx, &input, size % frames.count, &image))
+        require(image.width == width && image.height == height, ctx, "the sizes differ");
+    else
+        require_message(ctx);
+    tl_image_free(&image);
+    tl_pool_free(&pool);
+    tl_input_close(&input);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     tl_context ctx = {.jobs = 1, .may_allocate = is_modest};
@@ -123,11 +143,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     }
     bool is_cache = !strcmp(target, "tlc");
-    uint8_t *sealed = is_cache || !strcmp(target, "tlm") ? reseal(data, size) : NULL;
+    bool is_png = !strcmp(target, "png");
+    uint8_t *sealed = is_cache || !strcmp(target, "tlm") ? reseal(data, size)
+                      : is_png                           ? reseal_png(data, size)
+                                                         : NULL;
     const uint8_t *const forms[] = {data, sealed};
     for (size_t i = 0; i < 1 + (sealed != NULL); i++) {
         if (is_cache)
             fuzz_cache(&ctx, forms[i], size);
+        else if (is_png || !strcmp(target, "jpeg") || !strcmp(target, "aseprite"))
+            fuzz_picture(&ctx, forms[i], size);
         else
             fuzz_map(&ctx, target, forms[i], size);
     }
