@@ -328,13 +328,13 @@ static bool start(tl_decoder *d)
 static bool list_frames(tl_decoder *d, tl_pool *pool, tl_frames *frames)
 {
     tl_aseprite file;
-    if (read_file(d, &file))
-        *frames =
-            (tl_frames){file.frame_count, tl_pool_alloc(d->ctx, pool, file.milliseconds.size, 1)};
-    for (uint32_t i = 0; frames->milliseconds && i < frames->count; i++)
-        frames->milliseconds[i] = TL_ITEM(file.milliseconds, uint32_t, i);
+    bool ok = read_file(d, &file) &&
+              (frames->milliseconds = tl_pool_alloc(d->ctx, pool, file.milliseconds.size, 1));
+    if (ok && file.milliseconds.data)
+        memcpy(frames->milliseconds, file.milliseconds.data, file.milliseconds.size);
+    frames->count = file.frame_count;
     free_file(&file);
-    return frames->milliseconds != NULL;
+    return ok;
 }
 
 const tl_picture_format tl_aseprite_format = {.name = "Aseprite file",

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 static const tl_picture_format *const formats[] = {&tl_png_format, &tl_jpeg_format,
-                                                   &tl_aseprite_format};
+                                                   &tl_aseprite_format, NULL};
 
 bool tl_picture_cut_short(const tl_decoder *d)
 {
@@ -23,7 +23,7 @@ bool tl_picture_damaged(const tl_decoder *d, const char *how)
 /* A file that ends inside a signature counts as of that format, and so as cut short. */
 static const tl_picture_format *format_of(const tl_input *input)
 {
-    for (size_t i = 0; i < TL_COUNT(formats); i++) {
+    for (size_t i = 0; formats[i]; i++) {
         size_t at = formats[i]->signature_at;
         const char *signature = formats[i]->signature;
         if (input->size > at &&

@@ -76,7 +76,7 @@ static bool inflate_row(const tl_decoder *d, tl_png_rows *r, uint8_t *to, size_t
 }
 
 /* Whichever of the three is nearest to left + above - corner; ties go in this order. */
-static inline uint8_t paeth(int left, int above, int corner)
+static inline uint8_t paeth(uint8_t left, uint8_t above, uint8_t corner)
 {
     int to_left = abs(above - corner);
     int to_above = abs(left - corner);
@@ -103,7 +103,8 @@ static inline uint32_t predict(unsigned filter, uint32_t left, uint32_t above, u
     uint32_t guess = 0;
 #pragma GCC unroll 4
     for (unsigned shift = 0; shift < 32; shift += 8)
-        guess |= (uint32_t)paeth(left >> shift & 255, above >> shift & 255, corner >> shift & 255)
+        guess |= (uint32_t)paeth((uint8_t)(left >> shift), (uint8_t)(above >> shift),
+                                 (uint8_t)(corner >> shift))
                  << shift;
     return guess;
 }
