@@ -80,6 +80,8 @@ test_godot4_brushes_give_every_tile_its_terrains() {
     equal "$(grep '^0:0/.*bit.* = 0' blob.tres)" '0:0/0/terrains_peering_bit/bottom_side = 0'
     quietly tl-bake -t tileset.ini --pair water,sand --layout corner16 --meta godot4 -o corner.png
     has corner.tres 'terrain_set_0/mode = 1'
+    equal "$(grep '/terrain = 0' corner.tres)" '0:3/0/terrain = 0'
+    has corner.tres '0:3/1/terrain = 1'
     equal "$(grep '^0:0/.*bit.* = 1' corner.tres)" '0:0/0/terrains_peering_bit/bottom_left_corner = 1'
 }
 

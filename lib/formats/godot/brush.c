@@ -2,6 +2,7 @@
 #include "bake/brush.h"
 #include "base/escape.h"
 #include "formats/godot/godot.h"
+#include <stdio.h>
 
 /* The neighbours clockwise from north: Godot 4's name, Godot 3's flag, and corner16's bit. */
 static const struct {
@@ -105,16 +106,22 @@ void tl_godot_put_atlas(tl_output *out, size_t id, const tl_tileset *tileset, ui
               tileset->tile_height);
 }
 
-/* Terrain 0 is the low one and terrain 1 the high one. */
+/* Terrain 0 is the low one and terrain 1 the high one. Painting weighs the centre far above the
+ * bits, so it is high wherever a corner is. A high cell with no high corner needs a tile too, or
+ * Godot takes one that does not fit: that is the alternative of the plain low one. */
 static void put_godot4_tile(tl_output *out, bool blob, int bits, uint32_t column, uint32_t row)
 {
-    bool high = blob ? bits == TL_BRUSH_ALL_HIGH : __builtin_popcount((unsigned)bits) >= 2;
-    tl_printf(out, "%u:%u/0 = 0\n%u:%u/0/terrain_set = 0\n%u:%u/0/terrain = %d\n", column, row,
-              column, row, column, row, high);
-    for (unsigned direction = 0; direction < 8; direction++)
-        if (blob || around[direction].corner)
-            tl_printf(out, "%u:%u/0/terrains_peering_bit/%s = %d\n", column, row,
-                      around[direction].name, marks(blob, bits, direction) != blob);
+    bool high = blob ? bits == TL_BRUSH_ALL_HIGH : bits != 0;
+    for (int alternative = 0; alternative <= (!blob && !bits); alternative++) {
+        char tile[40];
+        snprintf(tile, sizeof tile, "%u:%u/%d", column, row, alternative);
+        tl_printf(out, "%s = %d\n%s/terrain_set = 0\n%s/terrain = %d\n", tile, alternative, tile,
+                  tile, high || alternative);
+        for (unsigned direction = 0; direction < 8; direction++)
+            if (blob || around[direction].corner)
+                tl_printf(out, "%s/terrains_peering_bit/%s = %d\n", tile, around[direction].name,
+                          marks(blob, bits, direction) != blob);
+    }
 }
 
 bool tl_godot4_brush_meta(tl_context *ctx, const tl_tileset *tileset, const tl_brush_meta *meta,

@@ -1,0 +1,82 @@
+# shellcheck shell=bash
+# What Godot 4 itself draws and paints. $GODOT4 is the engine, 4.3 or later, and needs a display.
+
+needs_godot4() {
+    [ -n "${GODOT4:-}" ] || skip "GODOT4 is not set"
+}
+
+# Does the jobs of tests/godot4/check.gd, and compares each picture with NAME.expected.png.
+# godot4_agrees LEVELS [X,Y,W,H]
+godot4_agrees() {
+    local name data
+    cp "$ROOT"/tests/godot4/* .
+    timeout 300 "$GODOT4" --path . > log 2>&1 || fail "Godot failed: $(grep -v '^picture ' log)"
+    lacks log 'res://' # which its complaints about a file name
+    equal "$(grep -c '^picture ' log)" "$(grep -c . jobs.txt)"
+    while read -r _ name data; do
+        base64 -d <<< "$data" > "$name.drawn.png"
+        [ -z "${2:-}" ] || picture crop "$name.drawn.png" "$2" "$name.drawn.png"
+        picture same "$name.drawn.png" "$name.expected.png" "$1" || fail "Godot draws $name otherwise"
+    done < <(grep '^picture ' log)
+}
+
+test_godot4_shows_scenes_as_tl_render_draws_them() {
+    needs_godot4
+    local island=$ROOT/samples/island options count=0
+    local tileset=(-t "$island/tileset.ini")
+    sed '1s/{/{"blocked": [[3, 3], [30, 20]],/' "$island/places.json" > places.json
+    tl-terrain "$island/painting.png" "${tileset[@]}" | tl-convert --overlay places.json -o island.tlm
+    tl-bake "${tileset[@]}" --pack --extrude 1 -o baked
+    for options in '' --flatten '--use-tileset baked'; do
+        count=$((count + 1))
+        read -ra options <<< "$options -o $count.tscn"
+        quietly tl-convert island.tlm "${tileset[@]}" "${options[@]}"
+        tl-render island.tlm "${tileset[@]}" -o $count.expected.png
+        echo "scene $count 832 544" >> jobs.txt
+    done
+    has 1.tscn Blocked
+    godot4_agrees 2 # a graphics card rounds its blends otherwise
+}
+
+# A lone cell, blocks, a ring, a diagonal and a junction, clear of the edges.
+SHAPES=(.................. .................. ..................
+    ...X...XXX..XX.... .......XXX..XXX... .......XXX...XX... ..........X.......
+    ...XXXXX...X...... ...X...X....XX.... ...X.X.XXX..XX.... ...XXXXXXX........
+    .................. .................. ..................)
+
+# painted_map OVER SPAN: SHAPES in the terrain OVER on the other, as CSV. A cell is sand (2) if all
+# are in the square of that span which ends at it.
+painted_map() {
+    printf '%s\n' "${SHAPES[@]}" | awk -v over="$1" -v span="$2" '
+        function sand(x, y) { return (substr(rows[y], x, 1) == "X") == over }
+        { rows[NR] = $0 }
+        END {
+            for (y = 1; y <= NR; y++)
+                for (x = 1; x <= length(rows[1]); x++) {
+                    left = x + 1 - span; up = y + 1 - span
+                    high = sand(x, y) && sand(left, y) && sand(x, up) && sand(left, up)
+                    printf "%d%s", 1 + high, x < length(rows[1]) ? "," : "\n"
+                }
+        }'
+}
+
+test_godot4_paints_with_brushes_what_tl_render_draws() {
+    needs_godot4
+    small_tileset
+    printf '[TileMap]\nDiagonals = no\n' >> tileset.ini
+    local span=0 layout over strokes name corner
+    for layout in blob47 corner16; do
+        span=$((span + 1))
+        corner=$((12 + 4 * span)) # corner tiles lie half a tile off the cells
+        quietly tl-bake --pair water,sand --layout $layout --extrude 1 --meta godot4 -o $layout.png
+        for over in 0 1; do
+            painted_map $over $span | tl-render --from csv -o whole.png
+            for strokes in one many; do
+                name=$layout-$over-$strokes
+                picture crop whole.png $corner,$corner,112,80 $name.expected.png
+                echo "brush $name $layout $((1 - over)) $over $strokes ${SHAPES[*]}" >> jobs.txt
+            done
+        done
+    done
+    godot4_agrees 0 16,16,112,80
+}
