@@ -4,13 +4,16 @@
 
 OUT ?= build
 ISLAND = ../island
+# Hand edits to lay over the painting, such as $(ISLAND)/places.json.
+EDITS ?=
 
 .PHONY: all serve screenshot
 
 all: $(OUT)/island.tmj $(OUT)/index.html $(OUT)/game.js $(OUT)/node_modules/phaser/package.json
 
-$(OUT)/island.tmj: $(ISLAND)/painting.png $(ISLAND)/tileset.ini
-	tl-terrain $< -t $(ISLAND)/tileset.ini -o $@ --depfile $@.d
+$(OUT)/island.tmj: $(ISLAND)/painting.png $(ISLAND)/tileset.ini $(EDITS)
+	tl-terrain $< -t $(ISLAND)/tileset.ini | \
+		tl-convert $(addprefix --overlay ,$(EDITS)) -t $(ISLAND)/tileset.ini -o $@ --depfile $@.d
 
 $(OUT)/index.html $(OUT)/game.js $(OUT)/package.json: $(OUT)/%: %
 	@mkdir -p $(@D)
