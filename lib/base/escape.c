@@ -70,6 +70,15 @@ void tl_put_make_name(tl_output *out, const char *path)
     }
 }
 
+void tl_put_make_absence(tl_output *out, const char *target, const char *path)
+{
+    tl_put_make_name(out, target);
+    tl_puts(out, ": $(if $(wildcard ");
+    for (const char *at = path; *at; at++)
+        tl_put(out, (uint8_t)*at <= ' ' || strchr("#$%()*,:;=[\\~", *at) ? "?" : at, 1);
+    tl_puts(out, "),.tl-stale)\n.tl-stale:\n");
+}
+
 void tl_put_number(tl_output *out, double number)
 {
     char text[40];

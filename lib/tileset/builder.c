@@ -1,5 +1,6 @@
 #include "tileset/builder.h"
 #include "image/decoder.h"
+#include "tileset/masks.h"
 
 bool tl_builder_survive(tl_builder *builder, bool ok)
 {
@@ -118,7 +119,8 @@ bool tl_builder_masks(tl_builder *builder, const tl_ini_entry *entry, const tl_m
         return false;
     int style = tl_find_word(entry->value, tl_mask_style_names());
     if (style >= 0 && !tl_path_exists(path))
-        return style_masks(builder, (tl_mask_style)style, masks);
+        return tl_note_no_masks_at(builder->ctx, path) &&
+               style_masks(builder, (tl_mask_style)style, masks);
     return tl_builder_load_masks(builder, path, masks) || tl_blame(builder->ctx, entry->place);
 }
 

@@ -146,10 +146,17 @@ static bool read_folder(tl_context *ctx, tl_masks *masks)
     return ok;
 }
 
+bool tl_note_no_masks_at(tl_context *ctx, const char *path)
+{
+    return !ctx->absent || ctx->absent(ctx->user, path) || tl_no_memory(ctx);
+}
+
 tl_masks *tl_masks_load(tl_context *ctx, const char *source, uint32_t width, uint32_t height)
 {
     if (!tl_is_stdio(source) && !tl_path_exists(source)) {
         int style = tl_find_word(source, tl_mask_style_names());
+        if (style >= 0 && !tl_note_no_masks_at(ctx, source))
+            return NULL;
         if (style >= 0)
             return tl_masks_make(ctx, &(tl_mask_recipe){(tl_mask_style)style, width, height,
                                                         TL_STYLE_DEFAULT, TL_STYLE_DEFAULT, 0});

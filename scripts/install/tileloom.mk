@@ -41,4 +41,7 @@ $(TL_OUT)/%.tmj: $(TL_OUT)/%.tlm $(tl_atlases)/tileset.json
 $(tl_atlases)/tileset.json: $(TILESET)
 	tl-bake -t $(TILESET) $(TL_BAKE_FLAGS) -o $(tl_atlases) --depfile $(tl_atlases).d
 
--include $(wildcard $(TL_OUT)/*.d)
+# Other tools may keep depfiles in the subfolders, so only those of the rules above are taken there.
+tl_depfiles = $(foreach kind,tlm tlc preview.png html tmx tmj,-o -name '*.$(kind).d')
+-include $(sort $(wildcard $(TL_OUT)/*.d) \
+	$(shell find $(TL_OUT)/ -name atlases.d $(tl_depfiles) 2> /dev/null))

@@ -69,6 +69,8 @@ typedef struct tl_context {
     void (*progress)(void *user, size_t done, size_t total);
     /* Asked, from any thread, before the library allocates. False counts as out of memory. */
     bool (*may_allocate)(void *user, size_t bytes);
+    /* Like `depend`, for a path where nothing is, and where a file would change the result. */
+    bool (*absent)(void *user, const char *path);
 
     /* Private. */
     struct tl_context *parent;

@@ -110,6 +110,8 @@ const char *tl_input_name(const char *path);
 /* A file name for the target or prerequisites of a make rule. Characters that make has no
  * escape for become the wildcard '?', which matches them. */
 void tl_put_make_name(tl_output *out, const char *path);
+/* Rules by which GNU make takes `target` for stale once anything is at `path`, however old. */
+void tl_put_make_absence(tl_output *out, const char *target, const char *path);
 
 TL_END_API
 
