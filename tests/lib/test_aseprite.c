@@ -268,6 +268,26 @@ static void test_limits_hold_before_memory_is_taken(void **state)
     ctx.may_allocate = NULL;
 }
 
+static bool counts_down(void *user, size_t size)
+{
+    (void)size;
+    return (*(int *)user)-- != 0;
+}
+
+static void test_any_allocation_may_fail(void **state)
+{
+    (void)state;
+    tilemap_sprite(6, 2);
+    for (int point = 0, left = -1; left < 0; point++) {
+        left = point;
+        tl_context own = {.user = &left, .may_allocate = counts_down};
+        tl_image image;
+        bool ok = tl_picture_decode(&own, &file, &image);
+        assert_true(left < 0 ? !ok && own.error.status == TL_NO_MEMORY : ok);
+        tl_image_free(&image);
+    }
+}
+
 static void test_real_files_equal_their_exports(void **state)
 {
     (void)state;
@@ -317,6 +337,7 @@ int main(void)
         cmocka_unit_test(test_tilemaps_with_flips),
         cmocka_unit_test(test_every_truncation_is_refused),
         cmocka_unit_test(test_limits_hold_before_memory_is_taken),
+        cmocka_unit_test(test_any_allocation_may_fail),
         cmocka_unit_test(test_real_files_equal_their_exports),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
