@@ -204,9 +204,10 @@ static tl_input write_sea(unsigned channels, unsigned jobs)
     return finish(apng.out);
 }
 
-/* Makes a PNG of the frame whose fcTL data is at `control`, and puts it on the screen. */
-static void play_frame(const uint8_t *control, const tl_buffer *data, unsigned channels,
-                       const tl_image *screen)
+/* Makes a PNG of the frame whose fcTL data is at `control`, and puts it on the screen. Gives the
+ * number of its pixels that are not transparent. */
+static size_t play_frame(const uint8_t *control, const tl_buffer *data, unsigned channels,
+                         const tl_image *screen)
 {
     tl_png_source shape = {png_get_uint_32(control + 4), png_get_uint_32(control + 8), channels,
                            &sea_palette};
@@ -224,8 +225,12 @@ static void play_frame(const uint8_t *control, const tl_buffer *data, unsigned c
         tl_image_paste(screen, &part, left, top);
     for (uint32_t y = 0; control[25] && y < part.height; y++)
         tl_blend(tl_image_at(screen, left, top + y), tl_image_at(&part, 0, y), part.width, false);
+    size_t stored = 0;
+    for (size_t i = 0; i < tl_image_area(&part); i++)
+        stored += part.pixels[i].a != 0;
     tl_image_free(&part);
     tl_input_close(&file);
+    return stored;
 }
 
 static void assert_plays(const tl_input *file, unsigned channels)
@@ -235,7 +240,7 @@ static void assert_plays(const tl_input *file, unsigned channels)
     const uint8_t *control = NULL;
     uint32_t frame = 0;
     uint32_t sequence = 0;
-    size_t sizes[FRAMES] = {0};
+    size_t stored[FRAMES] = {0};
     must(&ctx, tl_image_new(&ctx, WIDTH, HEIGHT, &screen));
     for (const uint8_t *at = file->bytes + 8; at < file->bytes + file->size;) {
         uint32_t size = png_get_uint_32(at);
@@ -250,7 +255,7 @@ static void assert_plays(const tl_input *file, unsigned channels)
         if (!memcmp(at + 6, "AT", 2))
             must(&ctx, tl_buffer_add(&ctx, &data, body + numbered, size - numbered));
         if (control && (is_control || !memcmp(at + 4, "IEND", 4))) {
-            play_frame(control, &data, channels, &screen);
+            stored[frame] = play_frame(control, &data, channels, &screen);
             assert_int_equal(png_get_uint_16(control + 20) * 1000,
                              delays[frame] * png_get_uint_16(control + 22));
             size_t wrong = 0;
@@ -259,14 +264,14 @@ static void assert_plays(const tl_input *file, unsigned channels)
                 wrong += tl_pixel_get(&screen.pixels[i]) != tl_pixel_get(&expected);
             }
             assert_int_equal(wrong, 0);
-            sizes[frame++] = data.size;
+            frame++;
             data.size = 0;
         }
         control = is_control ? body : control;
         at = body + size + 4;
     }
     assert_int_equal(frame, FRAMES);
-    assert_true(sizes[1] < sizes[0] / 2); /* though its area is the whole picture */
+    assert_int_equal(stored[1], 50 * SEA); /* though its area is the whole picture */
     tl_buffer_free(&data);
     tl_image_free(&screen);
 }
