@@ -116,8 +116,8 @@ static bool print_about(cli *tool)
 
 static bool may_replace(tl_context *ctx, const char *path)
 {
-    const char *output = cli_text(ctx->user, "output");
-    bool renewed = cli_text(ctx->user, "edit-file") && output && tl_same_file(path, output);
+    const char *output = cli_text(context.user, "output");
+    bool renewed = cli_text(context.user, "edit-file") && output && tl_same_file(path, output);
     return renewed || !tl_is_edit_file(path) ||
            tl_fail_as(ctx, TL_CANNOT_WRITE, tl_in(path),
                       "this file holds hand edits, so it is not overwritten; write somewhere "

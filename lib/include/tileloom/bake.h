@@ -24,7 +24,7 @@ bool tl_bake_atlas(tl_context *ctx, tl_tileset *tileset, uint8_t code,
                    const tl_bake_options *options, tl_image *atlas);
 
 /* Writes all that a game needs into `folder`; tileset.json comes last, so a Makefile can depend
- * on it. Refuses, before writing anything, to overwrite a file that the tileset reads. */
+ * on it. All files change, or none. Refuses to overwrite a file that the tileset reads. */
 bool tl_bake_tileset(tl_context *ctx, tl_tileset *tileset, const tl_bake_options *options,
                      const char *folder);
 

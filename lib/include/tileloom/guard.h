@@ -9,7 +9,8 @@ TL_BEGIN_API
 /* Until tl_guard_end, an output of this context or its workers fails with TL_CANNOT_WRITE if it is
  * a file that they read, under any name, or one that another output has. Reading counts until the
  * output is put in place, which tl_output_group delays. `may_replace`, if not NULL, is asked from
- * any thread about each regular file that would be replaced, and refuses by setting the error. */
+ * any thread about each regular file that would be replaced, and refuses by setting the error of
+ * the context that it is given, which may be a worker's. */
 bool tl_guard_start(tl_context *ctx, bool (*may_replace)(tl_context *ctx, const char *path));
 void tl_guard_end(tl_context *ctx);
 
