@@ -3,6 +3,7 @@
 
 static const cli_option options[] = {
     {"rules", 'r', "FILE", "the INI file with [AutoTerrain] (default: the tileset's)"},
+    {"cell", 0, "N", "take N by N pixels for a cell (default: 1)"},
     {"fill", 0, "CODE", "the ground under transparent pixels, by code or name"},
     {"onto", 0, "FILE", "paint on this map, and keep the rest of it"},
     {"colors", 0, NULL, "only list the painting's colours, with counts"},
@@ -52,9 +53,11 @@ static bool paint(cli *tool, const char *path, tl_tileset *tileset, const tl_pai
     const char *fill = cli_text(tool, "fill");
     const char *onto = cli_text(tool, "onto");
     tl_read_options reading = {0};
-    if (!cli_map_options(tool, &reading) || !cli_second_output(tool, "show-unmatched"))
+    int64_t cell = 0;
+    if (!cli_map_options(tool, &reading) || !cli_int(tool, "cell", 1, TL_MAX_SIDE, &cell) ||
+        !cli_excludes(tool, "cell", "size", NULL) || !cli_second_output(tool, "show-unmatched"))
         return false;
-    tl_paint_options painting = {reading.width, reading.height};
+    tl_paint_options painting = {reading.width, reading.height, .cell = (uint32_t)cell};
     if ((fill && !cli_ground_code(tool, tileset, fill, &painting.fill)) ||
         (onto && !(painting.onto = tl_map_load(tool->ctx, onto, &reading))))
         return false;
@@ -90,10 +93,10 @@ int main(int argc, char **argv)
     static const cli_tool tool = {
         .name = "tl-terrain",
         .summary = "turn a painted picture into a map",
-        .usage = "[PAINTING.png] [-r RULES.ini] [-t TILESET] [--size WxH] [OPTION]... [-o MAP]\n"
+        .usage = "[PAINTING.png] [-r RULES.ini] [-t TILESET] [--cell N] [OPTION]... [-o MAP]\n"
                  "--colors [PAINTING.png]",
         .examples = "tl-terrain painting.png -o island.tlm\n"
-                    "tl-terrain painting.png --size 32x24 --fill water | tl-render > small.png\n"
+                    "tl-terrain painting.png --cell 2 --fill water | tl-render > small.png\n"
                     "tl-terrain --colors painting.png",
         .options = tables,
         .most_operands = 1,

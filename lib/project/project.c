@@ -1,84 +1,37 @@
-/* Starting a project from a few textures. */
-#include "image/decoder.h"
-#include "project/palette.h"
-#include <math.h>
+/* Writing a new project's files. */
+#include "project/terrains.h"
 
-enum { LONGEST_MAP_SIDE = 128, FIRST_WIDTH = 48, FIRST_HEIGHT = 32 };
-
-typedef struct {
-    const char *name, *path;
-    tl_color color;
-} terrain;
+enum { LONGEST_MAP_SIDE = 128, MOST_TERRAINS = 255 };
 
 typedef struct {
     tl_context *ctx;
     const tl_project_options *options;
     tl_pool pool;
-    const char *ini, *makefile, *painting_path;
+    const char *makefile, *painting_path;
     uint32_t tile_width, tile_height;
-    terrain terrains[TL_CODES];
+    tl_terrains list;
     tl_image painting;
     tl_palette palette;
 } project;
 
-/* A name that rules can use as it is: no number, no separator, and not taken. */
-static const char *choose_name(project *p, const char *path, size_t index)
+static bool choose_terrains(project *p)
 {
-    char *name = tl_path_stem(p->ctx, &p->pool, path);
-    if (!name)
-        return NULL;
-    tl_make_printable(name);
-    for (char *at = name; *at; at++)
-        if (strchr(" +,;%\"'[]=#?", *at))
-            *at = '_';
-    int64_t number = 0;
-    bool usable = *name && !tl_parse_int(name, INT64_MIN, INT64_MAX, &number);
-    for (size_t i = 0; i < index; i++)
-        usable &= !tl_same_word(p->terrains[i].name, name);
-    return usable ? name : tl_pool_printf(p->ctx, &p->pool, "tile%zu.%s", index + 1, name);
-}
-
-/* How the project's files refer to one of the user's. */
-static const char *mention(project *p, const char *path)
-{
-    const char *relative = tl_path_from(p->ctx, &p->pool, p->ini, path);
-    char *plain = relative ? tl_pool_copy(p->ctx, &p->pool, relative) : NULL;
-    if (!plain)
-        return NULL;
-    tl_make_printable(plain);
-    if (!strcmp(plain, relative) && !strchr(plain, '\\') &&
-        !(strchr(plain, '"') && strchr(plain, '\'')))
-        return relative;
-    tl_set_error(p->ctx, TL_INVALID, tl_in(path),
-                 "a tileset cannot name this file; rename it without backslashes, control "
-                 "characters or mixed quotes");
-    return NULL;
-}
-
-static bool read_texture(project *p, size_t index)
-{
-    const char *path = p->options->textures[index];
-    terrain *t = &p->terrains[index];
-    tl_image image;
-    if (!tl_image_load(p->ctx, path, &image))
-        return false;
-    uint32_t width = image.width;
-    uint32_t height = image.height;
-    t->color = tl_mean_color(image.pixels, tl_image_area(&image));
-    tl_image_free(&image);
-    if (width > TL_MAX_TILE_SIDE || height > TL_MAX_TILE_SIDE)
-        return tl_fail(p->ctx, tl_in(path),
-                       "%ux%u is past the limit of %d for a tile; if this is the painting, put "
-                       "--painting before it",
-                       width, height, TL_MAX_TILE_SIDE);
-    if (index && (width != p->tile_width || height != p->tile_height))
-        return tl_fail(p->ctx, tl_in(path),
-                       "this is %ux%u, but %s is %ux%u; give all textures one size, and put "
-                       "--painting before a painting",
-                       width, height, p->options->textures[0], p->tile_width, p->tile_height);
-    p->tile_width = width;
-    p->tile_height = height;
-    return (t->name = choose_name(p, path, index)) && (t->path = mention(p, path));
+    const tl_project_options *options = p->options;
+    const tl_sheets *sheets = options->sheets;
+    if (!sheets)
+        return tl_terrains_of_textures(&p->list, options->textures, options->texture_count,
+                                       &p->tile_width, &p->tile_height);
+    p->tile_width = sheets->sheets->grid.tile_width;
+    p->tile_height = sheets->sheets->grid.tile_height;
+    tl_place place = tl_in(sheets->count == 1 ? sheets->sheets->path : NULL);
+    if (!sheets->blocks.size)
+        return tl_fail(p->ctx, place, TL_NO_BLOCKS);
+    return tl_terrains_of_blocks(&p->list, true) &&
+           (p->list.count <= MOST_TERRAINS ||
+            tl_fail(p->ctx, place,
+                    "%zu terrains are past the limit of %d for a first project; give fewer sheets, "
+                    "and add the rest from --scan",
+                    p->list.count, MOST_TERRAINS));
 }
 
 static bool read_painting(project *p)
@@ -90,41 +43,11 @@ static bool read_painting(project *p)
                     "the painting is wholly transparent; paint something on it"));
 }
 
-/* An island that rises through the terrains, in their own colours. */
-static bool draw_first_painting(project *p)
+static const tl_terrain *nearest_terrain(const project *p, tl_color c)
 {
-    size_t count = p->options->texture_count;
-    tl_color *colors = p->palette.colors;
-    p->palette.main_count = p->palette.count = count;
-    for (size_t i = 0; i < count; i++) {
-        tl_color *own = &p->terrains[i].color;
-        for (size_t other = 0; other < i;) { /* textures of one colour still need one each */
-            bool taken = !tl_color_distance(*own, colors[other]);
-            own->b = (uint8_t)(own->b + taken);
-            other = taken ? 0 : other + 1;
-        }
-        colors[i] = *own;
-        p->palette.stands_for[i] = (uint8_t)i;
-    }
-    if (!tl_image_new(p->ctx, FIRST_WIDTH, FIRST_HEIGHT, &p->painting))
-        return false;
-    for (uint32_t y = 0; y < FIRST_HEIGHT; y++) {
-        for (uint32_t x = 0; x < FIRST_WIDTH; x++) {
-            double across = 2.0 * x / FIRST_WIDTH - 1;
-            double down = 2.0 * y / FIRST_HEIGHT - 1;
-            double rise = 1.02 - hypot(across, down) + 0.09 * sin(7 * across + 1) * cos(5 * down);
-            *tl_image_at(&p->painting, x, y) =
-                colors[(size_t)(fmin(fmax(rise, 0), 0.999) * (double)count)];
-        }
-    }
-    return true;
-}
-
-static const terrain *nearest_terrain(const project *p, tl_color c)
-{
-    const terrain *nearest = p->terrains;
+    const tl_terrain *nearest = p->list.terrains;
     int least = INT32_MAX;
-    for (const terrain *t = p->terrains; t < p->terrains + p->options->texture_count; t++) {
+    for (const tl_terrain *t = p->list.terrains; t < p->list.terrains + p->list.count; t++) {
         int r = c.r - t->color.r;
         int g = c.g - t->color.g;
         int b = c.b - t->color.b;
@@ -136,37 +59,44 @@ static const terrain *nearest_terrain(const project *p, tl_color c)
     return nearest;
 }
 
-static void put_tileset(const project *p, tl_output *out)
+static void put_rules(const project *p, tl_output *out)
+{
+    tl_puts(out, "\n; The painting's main colours, each with the tile that is nearest to it.\n"
+                 "[AutoTerrain]\n");
+    const tl_palette *palette = &p->palette;
+    const tl_terrain *lowest = tl_lowest_terrain(&p->list, NULL);
+    for (size_t i = 0; i < palette->count; i++) {
+        tl_color c = palette->colors[i];
+        const tl_terrain *t = nearest_terrain(p, palette->colors[palette->stands_for[i]]);
+        if (i == palette->main_count)
+            tl_puts(out,
+                    "; Colours of soft edges, which would otherwise pass for a third terrain.\n");
+        tl_printf(out, "RGB %02x%02x%02x = ", c.r, c.g, c.b);
+        if (t->above)
+            tl_printf(out, "%s + ", lowest ? lowest->name : "0");
+        tl_printf(out, "%s\n", t->name);
+    }
+    tl_puts(out,
+            "; Any other colour counts as the nearest of these. Lower this to be told of strays.\n"
+            "Tolerance = 255\n");
+}
+
+static bool put_tileset(const project *p, tl_output *out)
 {
     tl_printf(out,
               "; What each terrain looks like, and which colour paints it. See: man 5 "
               "tileloom-tileset\n\n"
               "[TileMap]\nTileWidth = %u\nTileHeight = %u\n"
-              "; The shape of the edges: round, square, rough, dither, or a folder from tl-mask.\n"
+              "; The shape of %s: round, square, rough, dither, or a folder from tl-mask.\n"
               "Masks = rough\n\n"
               "; A terrain reaches into its lower neighbours. A tile may also have lines such as\n"
               ";   Walk = none\n;   Variant = tuft.png 10%%\n;   Masks = round\n",
-              p->tile_width, p->tile_height);
-    for (size_t i = 0; i < p->options->texture_count; i++) {
-        const char *path = p->terrains[i].path;
-        const char *quote = strchr(path, '"') ? "'" : strpbrk(path, " ;'") ? "\"" : "";
-        tl_printf(out, "\n[Tile %s]\nCode = %zu\nImage = %s%s%s\nHeight = %zu\n",
-                  p->terrains[i].name, i + 1, quote, path, quote, 10 * (i + 1));
-    }
-    tl_puts(out, "\n; The painting's main colours, each with the texture that is nearest to it.\n"
-                 "[AutoTerrain]\n");
-    const tl_palette *palette = &p->palette;
-    for (size_t i = 0; i < palette->count; i++) {
-        tl_color c = palette->colors[i];
-        if (i == palette->main_count)
-            tl_puts(out,
-                    "; Colours of soft edges, which would otherwise pass for a third terrain.\n");
-        tl_printf(out, "RGB %02x%02x%02x = %s\n", c.r, c.g, c.b,
-                  nearest_terrain(p, palette->colors[palette->stands_for[i]])->name);
-    }
-    tl_puts(out,
-            "; Any other colour counts as the nearest of these. Lower this to be told of strays.\n"
-            "Tolerance = 255\n");
+              p->tile_width, p->tile_height,
+              p->list.sheets ? "edges that no block draws" : "the edges");
+    if (!tl_terrains_write(&p->list, out))
+        return false;
+    put_rules(p, out);
+    return true;
 }
 
 static void put_makefile(const project *p, const char *painting, tl_output *out)
@@ -175,13 +105,12 @@ static void put_makefile(const project *p, const char *painting, tl_output *out)
     tl_printf(out,
               "# make         turn the painting into a map, a cache, atlases and a preview\n"
               "# make check   look for mistakes\n\n"
-              "# The map's size in cells. The painting is %ux%u pixels.\nSIZE = %ux%u\n\n"
+              "# How many pixels of the painting make a cell, each way.\nCELL = %u\n\n"
               ".PHONY: all check clean\n\n"
               "all: build/map.tlm build/map.tlc build/atlases/tileset.json build/preview.png\n\n"
               "# Each tool lists the files that it read in a .d file, which is included below.\n"
               "build/map.tlm: Makefile\n\ttl-terrain '%s",
-              p->painting.width, p->painting.height, tl_ceil_div(p->painting.width, step),
-              tl_ceil_div(p->painting.height, step), *painting == '-' ? "./" : "");
+              step, *painting == '-' ? "./" : "");
     for (; *painting; painting++) {
         if (*painting == '\'' || *painting == '$')
             tl_puts(out, *painting == '$' ? "$$" : "'\\''");
@@ -190,7 +119,7 @@ static void put_makefile(const project *p, const char *painting, tl_output *out)
     }
     tl_puts(
         out,
-        "' --size $(SIZE) -o $@ --depfile $@.d\n\n"
+        "' --cell $(CELL) -o $@ --depfile $@.d\n\n"
         "build/map.tlc: build/map.tlm\n\ttl-cache build/map.tlm -o $@ --depfile $@.d\n\n"
         "build/atlases/tileset.json: tileset.ini\n"
         "\ttl-bake -t tileset.ini -o build/atlases --depfile build/atlases.d\n\n"
@@ -209,42 +138,57 @@ static bool vacant(project *p, const char *name, const char **path)
                                 "choose another folder with -o"));
 }
 
+static bool write_gitignore(project *p)
+{
+    const char *path = tl_path_join(p->ctx, &p->pool, p->options->folder, ".gitignore");
+    if (!path || tl_path_exists(path))
+        return path;
+    tl_output *out = tl_output_open(p->ctx, path);
+    if (out)
+        tl_puts(out, "/build/\n");
+    return out && tl_output_close(out, true);
+}
+
+static bool write_files(project *p, const char *painting)
+{
+    tl_output *out = tl_output_open(p->ctx, p->list.ini);
+    if (!out || !tl_output_close(out, put_tileset(p, out)) ||
+        !(out = tl_output_open(p->ctx, p->makefile)))
+        return false;
+    put_makefile(p, painting, out);
+    return tl_output_close(out, true) && write_gitignore(p) &&
+           (p->options->painting || tl_image_save(p->ctx, &p->painting, p->painting_path));
+}
+
 static bool start(project *p)
 {
     const tl_project_options *options = p->options;
     p->painting_path = options->painting;
-    if (!vacant(p, "tileset.ini", &p->ini) || !vacant(p, "Makefile", &p->makefile) ||
-        (!options->painting && !vacant(p, "painting.png", &p->painting_path)))
+    if (!vacant(p, "tileset.ini", &p->list.ini) || !vacant(p, "Makefile", &p->makefile) ||
+        (!options->painting && !vacant(p, "painting.png", &p->painting_path)) ||
+        !choose_terrains(p))
         return false;
-    for (size_t i = 0; i < options->texture_count; i++)
-        if (!read_texture(p, i))
-            return false;
-    const char *painting = mention(p, p->painting_path);
-    if (!painting || !(options->painting ? read_painting(p) : draw_first_painting(p)))
+    const char *painting = tl_mention(&p->list, p->painting_path);
+    if (!painting ||
+        !(options->painting ? read_painting(p)
+                            : tl_draw_first_painting(&p->list, &p->palette, &p->painting)))
         return false;
-    tl_output *ini = tl_output_open(p->ctx, p->ini);
-    tl_output *makefile = ini ? tl_output_open(p->ctx, p->makefile) : NULL;
-    if (makefile) {
-        put_tileset(p, ini);
-        put_makefile(p, painting, makefile);
-    }
-    bool ok =
-        makefile && (options->painting || tl_image_save(p->ctx, &p->painting, p->painting_path));
-    ok = ini && tl_output_close(ini, ok);
-    return makefile && tl_output_close(makefile, ok);
+    tl_output *group = tl_output_group(p->ctx);
+    return group && tl_output_close(group, write_files(p, painting));
 }
 
 bool tl_project_start(tl_context *ctx, const tl_project_options *options)
 {
-    if (!options->texture_count || options->texture_count >= TL_CODES)
-        return tl_bad_call(ctx,
-                           "name from 1 to 255 textures, the lowest terrain first; see --help");
+    if (!options->texture_count == !options->sheets || options->texture_count > MOST_TERRAINS)
+        return tl_bad_call(ctx, "name from 1 to 255 textures, the lowest terrain first, or else "
+                                "sheets with --sheet; see --help");
     for (size_t i = 0; i <= options->texture_count; i++) {
         const char *path = i ? options->textures[i - 1] : options->painting;
         if (path && tl_is_stdio(path))
             return tl_bad_call(ctx, "a project refers to its pictures by name; give files, not -");
     }
     project p = {.ctx = ctx, .options = options};
+    p.list = (tl_terrains){ctx, &p.pool, .sheets = options->sheets};
     bool ok = start(&p);
     tl_image_free(&p.painting);
     tl_pool_free(&p.pool);

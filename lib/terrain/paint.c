@@ -16,6 +16,7 @@ typedef struct {
     tl_context *ctx;
     const char *name;
     uint32_t width, height;
+    uint32_t spanned_width, spanned_height; /* by the cells, of which the last may jut out */
     tl_decoder *png;
     const tl_image *image;
     tl_color *decoded;
@@ -139,12 +140,13 @@ static void decide_row(painting *p, uint32_t y)
     uint32_t cells = p->election.map->width;
     const uint32_t *present = p->present.data;
     for (uint32_t x = 0, span = 1; x < cells; x += span, span = 1) {
-        uint32_t left = first_pixel(x, p->width, cells);
-        uint32_t right = TL_MAX(first_pixel(x + 1, p->width, cells), left + 1);
+        uint32_t left = first_pixel(x, p->spanned_width, cells);
+        uint32_t right = TL_MAX(first_pixel(x + 1, p->spanned_width, cells), left + 1);
+        right = TL_MIN(right, p->width);
         uint32_t steady = 0;
         size_t count = count_kinds(p, left, right, &steady);
         if (count == 1 && steady > right)
-            span = TL_MAX(first_pixel(steady, cells, p->width), x + 1) - x;
+            span = TL_MAX(first_pixel(steady, cells, p->spanned_width), x + 1) - x;
         bool voted = count == 1 ? tl_elect_unopposed(&p->election, *present, x, y, span)
                                 : tl_elect(&p->election, present, count, x, y);
         if (!voted && !p->silent_cells) {
@@ -162,8 +164,9 @@ static bool paint_rows(painting *p)
     uint32_t rows = p->election.map->height;
     uint32_t next = 0;
     for (uint32_t y = 0; y < rows; y++) {
-        uint32_t top = first_pixel(y, p->height, rows);
-        uint32_t bottom = TL_MAX(first_pixel(y + 1, p->height, rows), top + 1);
+        uint32_t top = first_pixel(y, p->spanned_height, rows);
+        uint32_t bottom = TL_MAX(first_pixel(y + 1, p->spanned_height, rows), top + 1);
+        bottom = TL_MIN(bottom, p->height);
         if (top == next)
             p->runs.size = p->cursors.size = 0;
         else /* a map that is taller than its painting uses the one row again */
@@ -213,20 +216,28 @@ static bool report_strays(painting *p)
     return false;
 }
 
-static tl_map *make_map(const painting *p, const tl_paint_options *options)
+static tl_map *make_map(painting *p, const tl_paint_options *options)
 {
     tl_map *onto = options->onto;
-    if (onto && options->width &&
-        (options->width != onto->width || options->height != onto->height)) {
+    if (options->cell > TL_MAX_SIDE || (options->cell && options->width)) {
+        (void)tl_bad_call(p->ctx, "give either a size, or a cell of up to %d pixels", TL_MAX_SIDE);
+        return NULL;
+    }
+    uint32_t cell = TL_MAX(options->cell, 1);
+    uint32_t width = options->width ? options->width : tl_ceil_div(p->width, cell);
+    uint32_t height = options->width ? options->height : tl_ceil_div(p->height, cell);
+    p->spanned_width = options->cell ? width * cell : p->width;
+    p->spanned_height = options->cell ? height * cell : p->height;
+    if (onto && (options->width || options->cell) &&
+        (width != onto->width || height != onto->height)) {
         tl_set_error(p->ctx, TL_INVALID, tl_in(onto->source),
-                     "this map is %ux%u cells, not %ux%u; drop --size", onto->width, onto->height,
-                     options->width, options->height);
+                     "this map is %ux%u cells, not %ux%u; drop %s", onto->width, onto->height,
+                     width, height, options->cell ? "--cell" : "--size");
         return NULL;
     }
     if (onto)
         return onto;
-    tl_map *map = tl_map_new(p->ctx, p->name, options->width ? options->width : p->width,
-                             options->width ? options->height : p->height, 1);
+    tl_map *map = tl_map_new(p->ctx, p->name, width, height, 1);
     if (map && options->fill)
         memset(map->layers[0].cells, options->fill, tl_map_area(map));
     return map;

@@ -1,9 +1,9 @@
 /* Layouts: which tile of a block of hand-drawn edges has which shape. See tileloom-layouts(5).
  *
  * To read a tileset: call tl_layout_read for each [Layout] section. For each Autotile line, get a
- * layout from tl_layout_find or tl_layout_of_wang, fill in a tl_block and call tl_block_check;
- * tl_block_draw_shape(block, layout->fill, …) then gives the plain picture of a tile without an
- * Image. To draw a map, go on in autotile/pieces.h. */
+ * layout from tl_layout_find or tl_layout_of_wang, fill in a tl_block, and call tl_block_check and
+ * tl_block_drop_blanks; tl_block_draw_shape(block, layout->fill, …) then gives the plain picture of
+ * a tile without an Image. To draw a map, go on in autotile/pieces.h. */
 #ifndef TL_LAYOUT_H
 #define TL_LAYOUT_H
 
@@ -119,6 +119,14 @@ void tl_block_sheet_size(const tl_block *block, uint32_t *columns, uint32_t *row
 
 /* Fails at `place` if the block leaves its sheet. All below need a block that has passed. */
 bool tl_block_check(tl_context *ctx, const tl_block *block, const char *sheet_name, tl_place place);
+
+/* Sheets often leave out what a layout has room for. If so, this gives the block a layout of its
+ * own without those tiles: transparent alternatives, and a lone tile (shape 0) that is transparent
+ * or, in blob7x7, only background. */
+bool tl_block_drop_blanks(tl_context *ctx, tl_pool *pool, tl_block *block);
+
+/* The mean of a rectangle that is not empty, with colours multiplied by their alpha. */
+tl_color tl_premultiplied_mean(const tl_image *image, tl_rect rect);
 
 /* Where a quarter, or TL_WHOLE_TILE, lies within a tile. The right and the bottom ones get an odd
  * pixel, so in a tile one pixel wide the left ones are empty. */

@@ -2,6 +2,7 @@
 #ifndef TILELOOM_TERRAIN_H
 #define TILELOOM_TERRAIN_H
 
+#include <tileloom/project.h>
 #include <tileloom/tileset.h>
 
 TL_BEGIN_API
@@ -19,6 +20,7 @@ typedef struct {
     uint32_t width, height; /* in cells; 0 for one cell per pixel, or for the size of `onto` */
     uint8_t fill;           /* the ground under transparent pixels */
     tl_map *onto;           /* paint on this map instead of a new one; or NULL */
+    uint32_t cell;          /* instead of a size: pixels for a cell, each way; or 0 */
 } tl_paint_options;
 
 /* Turns the PNG at `path` (NULL or "-" for standard input) into a map. Returns `options->onto`,
@@ -43,17 +45,6 @@ typedef struct {
 
 /* Lists a painting's colours, the commonest first, in an array for free(). */
 tl_color_count *tl_count_colors(tl_context *ctx, const tl_image *painting, size_t *count);
-
-typedef struct {
-    const char *const *textures; /* from the lowest terrain to the highest */
-    size_t texture_count;
-    const char *painting; /* or NULL, to have a first one drawn */
-    const char *folder;
-} tl_project_options;
-
-/* Writes a commented tileset.ini and a Makefile. If any file that it would write exists, it fails
- * and writes none. */
-bool tl_project_start(tl_context *ctx, const tl_project_options *options);
 
 TL_END_API
 #endif

@@ -1,0 +1,152 @@
+/* The seam measure. Each strip has a label that says what the layout shows along it, and strips
+ * with one label may meet. */
+#include "autotile/seams.h"
+
+enum { CLOSED = 2 };
+
+static void read_strip(const tl_image *sheet, tl_rect line, unsigned axis, tl_strip *strip)
+{
+    uint32_t length = axis ? line.width : line.height;
+    for (uint32_t i = 0; i < 4; i++) {
+        uint32_t first = i * length / 4;
+        uint32_t count = TL_MAX((i + 1) * length / 4 - first, 1);
+        strip->colors[i] =
+            tl_premultiplied_mean(sheet, axis ? (tl_rect){line.x + first, line.y, count, 1}
+                                              : (tl_rect){line.x, line.y + first, 1, count});
+    }
+}
+
+void tl_read_strips(const tl_block *block, const tl_layout_tile *tile, tl_tile_strips *strips)
+{
+    for (unsigned quarter = 0; quarter < TL_QUARTERS; quarter++) {
+        tl_rect r = tl_block_rect(block, tile, quarter);
+        unsigned right = quarter & 1;
+        unsigned below = quarter >> 1;
+        r.width = TL_MAX(r.width, 1);
+        r.height = TL_MAX(r.height, 1);
+        for (unsigned far = 0; far < 2; far++) {
+            read_strip(block->sheet, (tl_rect){r.x + far * (r.width - 1), r.y, 1, r.height}, 0,
+                       &strips->strips[0][below][2 * right + far]);
+            read_strip(block->sheet, (tl_rect){r.x, r.y + far * (r.height - 1), r.width, 1}, 1,
+                       &strips->strips[1][right][2 * below + far]);
+        }
+    }
+}
+
+static int label_of(tl_layout_kind kind, unsigned shape, unsigned axis, unsigned half,
+                    unsigned line)
+{
+    static const uint8_t sides[2][2] = {{TL_JOIN_W, TL_JOIN_E}, {TL_JOIN_N, TL_JOIN_S}};
+    static const uint8_t diagonals[] = {TL_JOIN_NW, TL_JOIN_NE, TL_JOIN_SW, TL_JOIN_SE};
+    unsigned far = line == TL_LAST_LINE;
+    if (kind == TL_BY_CORNERS)
+        return (int)(axis ? shape >> 2 * far & 3 : shape >> far & 5);
+    if (line == TL_BEFORE_MIDDLE || line == TL_AFTER_MIDDLE)
+        return !!(shape & sides[!axis][half]);
+    if (!(shape & sides[axis][far]))
+        return CLOSED;
+    return !!(shape & diagonals[axis ? 2 * far + half : 2 * half + far]);
+}
+
+/* Two closed sides count as meeting, since both show what lies outside. */
+static void judge_pair(const tl_seam_plan *plan, tl_layout_kind kind, tl_strip_pair *pair)
+{
+    const tl_layout_tile *a = &plan->tiles[pair->tiles[0]];
+    const tl_layout_tile *b = &plan->tiles[pair->tiles[1]];
+    int first = label_of(kind, a->shape, pair->axis, pair->half, pair->lines[0]);
+    int second = label_of(kind, b->shape, pair->axis, pair->half, pair->lines[1]);
+    int apart = pair->lines[0] == TL_LAST_LINE;
+    pair->meet = first == second;
+    pair->joins = pair->meet && (first != CLOSED || kind == TL_BY_CORNERS);
+    pair->touches = pair->lines[1] == (pair->lines[0] + 1) % TL_LINES &&
+                    b->column - a->column == (pair->axis ? 0 : apart) &&
+                    b->row - a->row == (pair->axis ? apart : 0);
+}
+
+bool tl_plan_seams(tl_context *ctx, tl_pool *pool, const tl_block_layout *layout,
+                   tl_seam_plan *plan)
+{
+    static const uint8_t lines[][2] = {{TL_LAST_LINE, TL_FIRST_LINE},
+                                       {TL_BEFORE_MIDDLE, TL_AFTER_MIDDLE},
+                                       {TL_LAST_LINE, TL_AFTER_MIDDLE},
+                                       {TL_BEFORE_MIDDLE, TL_FIRST_LINE}};
+    *plan = (tl_seam_plan){0};
+    for (size_t i = 0; i < layout->count; i++)
+        if (layout->tiles[i].shape != (i ? layout->tiles[i - 1].shape : 0))
+            plan->tiles[plan->tile_count++] = layout->tiles[i];
+    size_t count = plan->tile_count;
+    /* Without a whole fill tile, all is made of quarters, and the middles are seams too. */
+    bool quartered =
+        layout->kind == TL_BY_NEIGHBOURS && layout->tiles[layout->count - 1].shape != layout->fill;
+    size_t most = count * count * 4 * (quartered ? TL_COUNT(lines) : 1);
+    if (!(plan->pairs = tl_pool_alloc(ctx, pool, most + 1, sizeof *plan->pairs)))
+        return false;
+    for (size_t i = 0; i < most; i++) {
+        const uint8_t *line = lines[i / 4 / count / count];
+        tl_strip_pair pair = {{(uint8_t)(i / 4 % count), (uint8_t)(i / 4 / count % count)},
+                              {line[0], line[1]},
+                              i & 1,
+                              i >> 1 & 1};
+        judge_pair(plan, layout->kind, &pair);
+        size_t place = tl_mix32((uint32_t)i) % (plan->pair_count + 1);
+        plan->pairs[plan->pair_count++] = plan->pairs[place];
+        plan->pairs[place] = pair;
+    }
+    return true;
+}
+
+double tl_step_ratio(const tl_step_tally *tally)
+{
+    const double unseen = 8; /* half a level, so that tiles which are all alike give 1 */
+    if (!tally->counts[0] || !tally->counts[1])
+        return 0;
+    return ((double)tally->sums[1] / tally->counts[1] + unseen) /
+           ((double)tally->sums[0] / tally->counts[0] + unseen);
+}
+
+static inline uint32_t step_of(const tl_strip_pair *pair, const tl_tile_strips *const *tiles)
+{
+    return tl_strip_step(&tiles[pair->tiles[0]]->strips[pair->axis][pair->half][pair->lines[0]],
+                         &tiles[pair->tiles[1]]->strips[pair->axis][pair->half][pair->lines[1]]);
+}
+
+double tl_seam_ratio(const tl_seam_plan *plan, const tl_tile_strips *const *tiles, size_t most)
+{
+    tl_step_tally all = {0};
+    for (size_t i = 0; i < TL_MIN(most, plan->pair_count); i++)
+        tl_count_step(&all, plan->pairs[i].meet, step_of(&plan->pairs[i], tiles));
+    return tl_step_ratio(&all);
+}
+
+tl_seam_details tl_seam_details_of(const tl_seam_plan *plan, const tl_tile_strips *const *tiles)
+{
+    tl_step_tally by_tile[TL_MOST_SHAPES] = {0};
+    tl_step_tally made = {0};
+    for (const tl_strip_pair *pair = plan->pairs; pair < plan->pairs + plan->pair_count; pair++) {
+        uint32_t step = step_of(pair, tiles);
+        tl_count_step(&by_tile[pair->tiles[0]], pair->meet, step);
+        tl_count_step(&by_tile[pair->tiles[1]], pair->meet, step);
+        if (pair->joins)
+            tl_count_step(&made, !pair->touches, step);
+    }
+    tl_seam_details details = {.roughness = tl_step_ratio(&made)};
+    for (size_t i = 0; i < plan->tile_count; i++)
+        details.worst_tile = TL_MAX(details.worst_tile, tl_step_ratio(&by_tile[i]));
+    return details;
+}
+
+bool tl_measure_seams(tl_context *ctx, const tl_block *block, double *measure)
+{
+    tl_pool pool = {0};
+    tl_seam_plan plan;
+    tl_tile_strips strips[TL_MOST_SHAPES];
+    const tl_tile_strips *tiles[TL_MOST_SHAPES];
+    bool ok = tl_plan_seams(ctx, &pool, block->layout, &plan);
+    for (size_t i = 0; ok && i < plan.tile_count; i++) {
+        tl_read_strips(block, &plan.tiles[i], &strips[i]);
+        tiles[i] = &strips[i];
+    }
+    *measure = ok ? tl_seam_ratio(&plan, tiles, SIZE_MAX) : 0;
+    tl_pool_free(&pool);
+    return ok;
+}

@@ -1,0 +1,50 @@
+/* Finding the autotile blocks in sheets, and starting a project. */
+#ifndef TILELOOM_PROJECT_H
+#define TILELOOM_PROJECT_H
+
+#include <tileloom/image.h>
+
+TL_BEGIN_API
+
+enum {
+    TL_MIN_SCAN_TILE_SIDE = 4,
+    TL_MAX_SCAN_TILES = 1 << 18, /* in one sheet */
+    TL_MAX_SCAN_BLOCKS = 4096    /* in all of them */
+};
+
+typedef struct {
+    const char *const *paths;
+    size_t count;
+    uint32_t tile_width, tile_height, margin, spacing; /* in pixels */
+} tl_sheet_options;
+
+/* Some sheets, and the blocks of the built-in layouts that were found in them. */
+typedef struct tl_sheets tl_sheets;
+
+/* Reads and searches the sheets, for tl_sheets_free. Finding nothing is no error. */
+tl_sheets *tl_sheets_scan(tl_context *ctx, const tl_sheet_options *options);
+
+/* Accepts NULL. */
+void tl_sheets_free(tl_sheets *sheets);
+
+/* Writes a [Tile] section for each block, for a tileset in the working directory. Warns if there
+ * is none. */
+bool tl_sheets_write(tl_context *ctx, const tl_sheets *sheets, tl_output *out);
+
+/* Draws the sheets enlarged, with their coordinates and their blocks, for tl_image_free. */
+bool tl_sheets_guide(tl_context *ctx, const tl_sheets *sheets, tl_image *guide);
+
+typedef struct {
+    const char *const *textures; /* from the lowest terrain to the highest */
+    size_t texture_count;
+    const char *painting; /* or NULL, to have a first one drawn */
+    const char *folder;
+    const tl_sheets *sheets; /* instead of textures; or NULL */
+} tl_project_options;
+
+/* Writes a commented tileset.ini and a Makefile, and a .gitignore unless there is one. If any other
+ * file that it would write exists, it fails and writes none. */
+bool tl_project_start(tl_context *ctx, const tl_project_options *options);
+
+TL_END_API
+#endif

@@ -1,0 +1,256 @@
+/* Guessing from their colours what blocks show, and what they are drawn on. */
+#include "image/pixels.h"
+#include "project/terrains.h"
+
+enum { SAME_FILL = 4, SAME_TERRAIN = 12, MOST_BLEMISH = 32 };
+
+typedef struct {
+    uint32_t levels[4][256];
+    uint32_t count;
+} histogram;
+
+static void count_pixels(histogram *h, const tl_image *image, tl_rect rect)
+{
+    for (uint32_t y = rect.y; y < rect.y + rect.height; y++) {
+        for (uint32_t x = rect.x; x < rect.x + rect.width; x++, h->count++) {
+            tl_color c = *tl_image_at(image, x, y);
+            h->levels[0][c.r] += !!c.a;
+            h->levels[1][c.g] += !!c.a;
+            h->levels[2][c.b] += !!c.a;
+            h->levels[3][c.a]++;
+        }
+    }
+}
+
+/* Unlike a mean, it overlooks tufts and pebbles. Transparent pixels have no say in the colour. */
+static tl_color median_of(const histogram *h)
+{
+    uint8_t median[4] = {0};
+    for (size_t channel = 0; channel < 4; channel++) {
+        uint32_t half = (h->count - (channel < 3 ? h->levels[3][0] : 0) + 1) / 2;
+        for (uint32_t seen = 0; (seen += h->levels[channel][median[channel]]) < half;)
+            median[channel]++;
+    }
+    return (tl_color){median[0], median[1], median[2], median[3]};
+}
+
+/* Gives false if the fill has holes. */
+static bool read_inside(const tl_block *block, tl_color *color)
+{
+    histogram h = {0};
+    bool opaque = true;
+    for (unsigned quarter = 0; quarter < TL_QUARTERS; quarter++) {
+        const tl_layout_tile *tile = tl_layout_quarter(block->layout, block->layout->fill, quarter);
+        tl_rect rect = tl_block_rect(block, tile, quarter);
+        opaque &= tl_premultiplied_mean(block->sheet, rect).a >= 250;
+        if (block->layout->kind == TL_BY_SIDES) { /* only the middle of a crossing is sure */
+            tl_rect middle = tl_quarter_rect(rect.width, rect.height, 3 - quarter);
+            rect = (tl_rect){rect.x + middle.x, rect.y + middle.y, middle.width, middle.height};
+        }
+        count_pixels(&h, block->sheet, rect);
+    }
+    *color = median_of(&h);
+    return opaque;
+}
+
+/* From the sides of tiles along which there is nothing of the terrain. */
+static tl_color read_outside(const tl_block *block)
+{
+    static const uint8_t bits[2][4] = {{TL_JOIN_N, TL_JOIN_E, TL_JOIN_S, TL_JOIN_W},
+                                       {3, 10, 12, 5}};
+    const tl_block_layout *layout = block->layout;
+    histogram h = {0};
+    for (const tl_layout_tile *tile = layout->tiles; tile < layout->tiles + layout->count; tile++) {
+        tl_rect r = tl_block_rect(block, tile, TL_WHOLE_TILE);
+        const tl_rect sides[] = {{r.x, r.y, r.width, 1},
+                                 {r.x + r.width - 1, r.y, 1, r.height},
+                                 {r.x, r.y + r.height - 1, r.width, 1},
+                                 {r.x, r.y, 1, r.height}};
+        for (size_t side = 0; side < 4; side++)
+            if (tile->shape && !(tile->shape & bits[layout->kind == TL_BY_CORNERS][side]))
+                count_pixels(&h, block->sheet, sides[side]);
+    }
+    return median_of(&h);
+}
+
+static const char *name_of_color(tl_color c)
+{
+    int most = TL_MAX(c.r, TL_MAX(c.g, c.b));
+    int least = TL_MIN(c.r, TL_MIN(c.g, c.b));
+    int range = most - least;
+    if (range < 24)
+        return least > 200 ? "snow" : most < 48 ? "dark" : "stone";
+    int hue = most == c.r   ? (360 + 60 * (c.g - c.b) / range) % 360
+              : most == c.g ? 120 + 60 * (c.b - c.r) / range
+                            : 240 + 60 * (c.r - c.g) / range;
+    if (hue >= 60 && hue < 165)
+        return "grass";
+    if (hue >= 165 && hue < 260)
+        return least > 170 ? "ice" : "water";
+    if (hue >= 260 && hue < 340)
+        return "swamp";
+    if ((hue < 20 || hue >= 340) && most > 180 && range > 140)
+        return "lava";
+    return most > 205 ? "sand" : "dirt";
+}
+
+static const tl_found_block *block_at(const tl_terrains *list, size_t i)
+{
+    return &TL_ITEM(list->sheets->blocks, tl_found_block, i);
+}
+
+/* A terrain that has the same fill as block `i`, and no block yet for the same surroundings. */
+static tl_terrain *terrain_to_share(const tl_terrains *list, size_t i)
+{
+    const tl_block_use *own = &list->uses[i];
+    tl_terrain *shared = NULL;
+    for (size_t k = 0; k < i; k++) {
+        const tl_block_use *use = &list->uses[k];
+        if (use->terrain->above || tl_color_distance(use->inside, own->inside) > SAME_FILL ||
+            block_at(list, k)->block.layout->kind != block_at(list, i)->block.layout->kind)
+            continue;
+        if (use->against == own->against)
+            return NULL;
+        shared = shared ? shared : use->terrain;
+    }
+    return shared;
+}
+
+static bool add_block(tl_terrains *list, size_t i)
+{
+    const tl_found_block *found = block_at(list, i);
+    size_t count = TL_ITEMS(list->sheets->blocks, tl_found_block);
+    tl_block_use *use = &list->uses[i];
+    bool opaque = read_inside(&found->block, &use->inside);
+    use->outside = read_outside(&found->block);
+    bool kit = found->block.layout->kind == TL_BY_SIDES;
+    bool above = !opaque || (kit && use->outside.a < 128);
+    const tl_scanned_sheet *sheet = &list->sheets->sheets[found->sheet];
+    bool alone = (!i || found[-1].sheet != found->sheet) &&
+                 (i + 1 == count || found[1].sheet != found->sheet) &&
+                 sheet->columns <= found->block.layout->columns + 1 &&
+                 sheet->rows <= found->block.layout->rows + 1;
+    const char *wish = alone          ? tl_path_stem(list->ctx, list->pool, sheet->path)
+                       : kit && above ? "fence"
+                       : kit          ? "path"
+                                      : name_of_color(use->inside);
+    if (!wish || !(use->terrain = tl_add_terrain(list, wish, use->inside)))
+        return false;
+    use->terrain->above = above;
+    return true;
+}
+
+/* How far a tile's sixteenths are from a colour, on average; more than SAME_TERRAIN if too far. */
+static double distance_of_tile(const tl_block *tile, tl_color color)
+{
+    tl_rect r = tl_block_rect(tile, &(tl_layout_tile){0}, TL_WHOLE_TILE);
+    int sum = 0;
+    for (uint32_t i = 0; i < 16; i++) {
+        tl_rect part = {r.x + i % 4 * r.width / 4, r.y + i / 4 * r.height / 4, r.width / 4,
+                        r.height / 4};
+        tl_color mean = tl_premultiplied_mean(tile->sheet, part);
+        int distance = tl_color_distance(mean, color);
+        if (mean.a < 255 || distance > MOST_BLEMISH)
+            return 255;
+        sum += distance;
+    }
+    return sum / 16.0;
+}
+
+/* Sets the block's `rim`, if there is such a tile. Of equals, the nearest is the likeliest. */
+static bool find_plain_tile(tl_terrains *list, size_t i)
+{
+    const tl_found_block *found = block_at(list, i);
+    const tl_scanned_sheet *best_sheet = NULL;
+    tl_block best = {0};
+    double least = SAME_TERRAIN;
+    for (size_t k = 0; k < list->sheets->count; k++) {
+        const tl_scanned_sheet *sheet = &list->sheets->sheets[k];
+        tl_block tile = sheet->grid;
+        for (uint32_t at = 0; at < sheet->columns * sheet->rows; at++) {
+            tile.column = at % sheet->columns;
+            tile.row = at / sheet->columns;
+            int steps = abs((int)tile.column - (int)found->block.column) +
+                        abs((int)tile.row - (int)(found->block.row + found->block.layout->rows));
+            double cost = k == found->sheet ? TL_MIN(steps, 20) / 20.0 : 1;
+            if (cost < least && (cost += distance_of_tile(&tile, list->uses[i].outside)) < least) {
+                least = cost;
+                best = tile;
+                best_sheet = sheet;
+            }
+        }
+    }
+    const char *path = best_sheet ? tl_mention_quoted(list, best_sheet->path) : NULL;
+    return !best_sheet ||
+           (path && (list->uses[i].rim = tl_pool_printf(list->ctx, list->pool, "%s @%u,%u", path,
+                                                        best.column, best.row)));
+}
+
+static bool find_surroundings(tl_terrains *list, size_t i, bool complete)
+{
+    tl_block_use *use = &list->uses[i];
+    int least = TL_MIN(SAME_TERRAIN + 1, tl_color_distance(use->inside, use->outside) / 2);
+    if (use->outside.a < 255 || use->terrain->above || !least)
+        return true;
+    for (const tl_terrain *t = list->terrains; t < list->terrains + list->count; t++) {
+        int distance = tl_color_distance(t->color, use->outside);
+        if (!t->above && distance < least) {
+            least = distance;
+            use->against = t;
+        }
+    }
+    if (use->against)
+        return true;
+    if (!find_plain_tile(list, i))
+        return false;
+    if (!complete || !use->rim)
+        return true;
+    tl_terrain *plain = tl_add_terrain(list, name_of_color(use->outside), use->outside);
+    if (plain)
+        plain->image = use->rim;
+    use->rim = NULL;
+    return (use->against = plain);
+}
+
+/* Moves blocks to an earlier terrain with their fill, and removes the terrains that they leave. */
+static void share_terrains(tl_terrains *list, size_t blocks)
+{
+    for (size_t i = 0; i < blocks; i++) {
+        tl_terrain *left = list->uses[i].terrain;
+        tl_terrain *shared = left->above ? NULL : terrain_to_share(list, i);
+        if (!shared)
+            continue;
+        memmove(left, left + 1, (size_t)(list->terrains + --list->count - left) * sizeof *left);
+        for (tl_block_use *use = list->uses; use < list->uses + blocks; use++) {
+            use->terrain = use->terrain == left ? shared : use->terrain - (use->terrain > left);
+            if (use->against && use->against >= left)
+                use->against = use->against == left ? shared : use->against - 1;
+        }
+    }
+}
+
+/* A block lies above what it is drawn on, as far as a few rounds can settle that. */
+static void rank_terrains(const tl_terrains *list, size_t blocks)
+{
+    for (unsigned round = 0; round < 8; round++)
+        for (const tl_block_use *use = list->uses; use < list->uses + blocks; use++)
+            use->terrain->rank =
+                TL_MAX(use->terrain->rank, 1 + (use->against ? use->against->rank : 0));
+}
+
+bool tl_terrains_of_blocks(tl_terrains *list, bool complete)
+{
+    size_t blocks = TL_ITEMS(list->sheets->blocks, tl_found_block);
+    bool ok =
+        (list->uses = tl_pool_alloc(list->ctx, list->pool, blocks, sizeof *list->uses)) &&
+        (list->terrains = tl_pool_alloc(list->ctx, list->pool, 2 * blocks, sizeof *list->terrains));
+    for (size_t i = 0; ok && i < blocks; i++)
+        ok = add_block(list, i);
+    for (size_t i = 0; ok && i < blocks; i++)
+        ok = find_surroundings(list, i, complete);
+    if (ok && complete)
+        share_terrains(list, blocks);
+    if (ok)
+        rank_terrains(list, blocks);
+    return ok;
+}

@@ -1,0 +1,214 @@
+/* A block passes two tests. Its seams must fit, which a symmetrical house may do too; and quarters
+ * that the layout gives one role must look alike, which a roof and a doorstep do not. */
+#include "project/blocks.h"
+#include "image/pixels.h"
+
+enum { FIRST_SAMPLE = 128 };
+
+/* The most that a block may score. The fewer its tiles, the more easily chance passes for one. */
+typedef struct {
+    size_t least_tiles;
+    double seams, worst_tile, roughness, roles, worst_quarter;
+} limits;
+
+static const limits all_limits[] = {{46, TL_SEAM_LIMIT, 9, 99, 0.75, 9},
+                                    {13, 0.55, 0.7, 99, 0.5, 0.9},
+                                    {5, 0.42, 0.55, 2.5, 0.42, 0.8},
+                                    {0, 0.42, 0.5, 2.5, 0.42, 0.7}};
+
+/* For the smallest blocks on a transparent ground, which is where bushes and barrels are. */
+static const double most_roughness_of_cutouts = 1.3;
+
+typedef struct {
+    tl_context *ctx;
+    tl_block grid;
+    uint32_t columns, rows;
+    tl_tile_strips *strips;
+    bool *blank, *taken;
+    tl_buffer candidates;
+} search;
+
+/* What a quarter shows, whichever corner it is in. `*turned` if its edge runs across. */
+static unsigned role_of(tl_layout_kind kind, unsigned shape, unsigned quarter, bool *turned)
+{
+    static const uint8_t diagonals[] = {TL_JOIN_NW, TL_JOIN_NE, TL_JOIN_SW, TL_JOIN_SE};
+    bool corners = kind == TL_BY_CORNERS;
+    bool across = shape & (corners ? 1U << (quarter ^ 1) : quarter & 1 ? TL_JOIN_E : TL_JOIN_W);
+    bool down = shape & (corners ? 1U << (quarter ^ 2) : quarter & 2 ? TL_JOIN_S : TL_JOIN_N);
+    bool filled = shape & (corners ? 1U << quarter : diagonals[quarter]);
+    *turned = across && !down;
+    return 3U * filled + across + down;
+}
+
+/* A quarter as two by two colours, mirrored and turned to lie as the top left one does. */
+static tl_strip look_of(const tl_block *block, const tl_layout_tile *tile, unsigned quarter,
+                        bool turned)
+{
+    tl_rect whole = tl_block_rect(block, tile, quarter);
+    tl_strip look;
+    for (unsigned i = 0; i < 4; i++) {
+        unsigned source = (turned ? i >> 1 | (i & 1) << 1 : i) ^ quarter;
+        tl_rect part = tl_quarter_rect(whole.width, whole.height, source);
+        part.x += whole.x;
+        part.y += whole.y;
+        look.colors[i] = tl_premultiplied_mean(block->sheet, part);
+    }
+    return look;
+}
+
+/* The step between quarters of one role, by that between the others. */
+static double measure_roles(const tl_block *block, const tl_seam_plan *plan, double *worst_quarter,
+                            bool *opaque)
+{
+    tl_strip looks[TL_MOST_SHAPES * TL_QUARTERS];
+    unsigned roles[TL_MOST_SHAPES * TL_QUARTERS];
+    size_t count = plan->tile_count * TL_QUARTERS;
+    *opaque = true;
+    for (unsigned i = 0; i < count; i++) {
+        const tl_layout_tile *tile = &plan->tiles[i / TL_QUARTERS];
+        bool turned = false;
+        roles[i] = role_of(block->layout->kind, tile->shape, i % TL_QUARTERS, &turned);
+        looks[i] = look_of(block, tile, i % TL_QUARTERS, turned);
+        *opaque &= tl_all_opaque(looks[i].colors, 4);
+    }
+    tl_step_tally all = {0};
+    *worst_quarter = 0;
+    for (size_t i = 0; i < count; i++) {
+        tl_step_tally own = {0};
+        for (size_t k = 0; k < count; k++) {
+            if (k == i)
+                continue;
+            uint32_t step = tl_strip_step(&looks[i], &looks[k]);
+            tl_count_step(&own, roles[i] == roles[k], step);
+            tl_count_step(&all, roles[i] == roles[k], step);
+        }
+        *worst_quarter = TL_MAX(*worst_quarter, tl_step_ratio(&own));
+    }
+    return tl_step_ratio(&all);
+}
+
+/* The quick tests come first. */
+static bool is_block(const search *s, const tl_seam_plan *plan, tl_found_block *found)
+{
+    const tl_block *block = &found->block;
+    const limits *most = all_limits;
+    while (plan->tile_count < most->least_tiles)
+        most++;
+    const tl_tile_strips *tiles[TL_MOST_SHAPES];
+    for (size_t i = 0; i < plan->tile_count; i++) {
+        const tl_layout_tile *tile = &plan->tiles[i];
+        size_t at = (size_t)(block->row + tile->row) * s->columns + block->column + tile->column;
+        if (s->blank[at])
+            return false;
+        tiles[i] = &s->strips[at];
+    }
+    if (tl_seam_ratio(plan, tiles, FIRST_SAMPLE) > most->seams + 0.2)
+        return false;
+    double seams = tl_seam_ratio(plan, tiles, SIZE_MAX);
+    if (seams > most->seams)
+        return false;
+    tl_seam_details details = tl_seam_details_of(plan, tiles);
+    if (details.worst_tile > most->worst_tile || details.roughness > most->roughness)
+        return false;
+    double worst_quarter = 0;
+    bool opaque = false;
+    double roles = measure_roles(block, plan, &worst_quarter, &opaque);
+    found->doubt = (seams + roles) / 2;
+    return roles <= most->roles && worst_quarter <= most->worst_quarter &&
+           (opaque || most->least_tiles || details.roughness <= most_roughness_of_cutouts);
+}
+
+static bool try_layout(search *s, const tl_block_layout *layout)
+{
+    if (layout->columns > s->columns || layout->rows > s->rows)
+        return true;
+    tl_pool pool = {0};
+    tl_seam_plan plan;
+    bool ok = tl_plan_seams(s->ctx, &pool, layout, &plan);
+    tl_found_block found = {s->grid, .witness = plan.tile_count};
+    tl_block *block = &found.block;
+    block->layout = layout;
+    for (block->row = 0; ok && block->row + layout->rows <= s->rows; block->row++)
+        for (block->column = 0; ok && block->column + layout->columns <= s->columns;
+             block->column++)
+            ok = !is_block(s, &plan, &found) ||
+                 tl_buffer_add(s->ctx, &s->candidates, &found, sizeof found);
+    tl_pool_free(&pool);
+    return ok;
+}
+
+static int in_reading_order(const void *left, const void *right)
+{
+    const tl_block *a = &((const tl_found_block *)left)->block;
+    const tl_block *b = &((const tl_found_block *)right)->block;
+    if (a->row != b->row)
+        return a->row < b->row ? -1 : 1;
+    if (a->column != b->column)
+        return a->column < b->column ? -1 : 1;
+    return strcmp(a->layout->name, b->layout->name);
+}
+
+/* Larger layouts go first, since they have smaller ones within them. */
+static int likeliest_first(const void *left, const void *right)
+{
+    const tl_found_block *a = left;
+    const tl_found_block *b = right;
+    if (a->witness != b->witness)
+        return a->witness > b->witness ? -1 : 1;
+    if (a->doubt != b->doubt)
+        return a->doubt < b->doubt ? -1 : 1;
+    return in_reading_order(left, right);
+}
+
+static bool claim(const search *s, const tl_block *block)
+{
+    bool *corner = s->taken + (size_t)block->row * s->columns + block->column;
+    for (size_t y = 0; y < block->layout->rows; y++)
+        if (memchr(corner + y * s->columns, true, block->layout->columns))
+            return false;
+    for (size_t y = 0; y < block->layout->rows; y++)
+        memset(corner + y * s->columns, true, block->layout->columns);
+    return true;
+}
+
+static bool keep_likeliest(search *s, tl_buffer *found)
+{
+    tl_found_block *blocks = s->candidates.data;
+    size_t count = TL_ITEMS(s->candidates, tl_found_block);
+    size_t kept = 0;
+    if (!count)
+        return true;
+    qsort(blocks, count, sizeof *blocks, likeliest_first);
+    for (size_t i = 0; i < count; i++)
+        if (claim(s, &blocks[i].block))
+            blocks[kept++] = blocks[i];
+    qsort(blocks, kept, sizeof *blocks, in_reading_order);
+    return tl_buffer_add(s->ctx, found, blocks, kept * sizeof *blocks);
+}
+
+bool tl_find_blocks(tl_context *ctx, tl_pool *pool, tl_block_layout **known, const tl_block *grid,
+                    tl_buffer *found)
+{
+    static const tl_tile_strips nothing;
+    search s = {ctx, *grid};
+    tl_pool scratch = {0};
+    tl_block_sheet_size(grid, &s.columns, &s.rows);
+    size_t count = (size_t)s.columns * s.rows;
+    bool ok = (s.strips = tl_pool_alloc(ctx, &scratch, count, sizeof *s.strips)) &&
+              (s.blank = tl_pool_alloc(ctx, &scratch, count, sizeof *s.blank)) &&
+              (s.taken = tl_pool_alloc(ctx, &scratch, count, sizeof *s.taken));
+    for (uint32_t i = 0; ok && i < count; i++) {
+        s.grid.column = i % s.columns;
+        s.grid.row = i / s.columns;
+        tl_read_strips(&s.grid, &(tl_layout_tile){0}, &s.strips[i]);
+        s.blank[i] = !memcmp(&s.strips[i], &nothing, sizeof nothing);
+    }
+    for (const char *const *name = tl_built_in_layouts(); ok && *name; name++) {
+        const tl_block_layout *layout = tl_layout_find(ctx, pool, known, *name, tl_in(NULL));
+        ok = layout && try_layout(&s, layout);
+    }
+    ok = ok && keep_likeliest(&s, found);
+    tl_buffer_free(&s.candidates);
+    tl_pool_free(&scratch);
+    return ok;
+}

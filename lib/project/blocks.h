@@ -1,0 +1,39 @@
+/* Searching a sheet for blocks of the built-in layouts. */
+#ifndef TL_BLOCKS_H
+#define TL_BLOCKS_H
+
+#include "autotile/seams.h"
+#include <tileloom/project.h>
+
+typedef struct {
+    tl_block block;
+    double doubt;   /* from 0 to about 1 */
+    size_t witness; /* how many tiles bear it out */
+    size_t sheet;   /* for the caller to fill in */
+} tl_found_block;
+
+/* Appends the tl_found_blocks in `grid`'s sheet to `found`, in reading order. They do not overlap.
+ * Of `grid`, the layout and the origin are ignored. Layouts live in the pool and the list. */
+bool tl_find_blocks(tl_context *ctx, tl_pool *pool, tl_block_layout **known, const tl_block *grid,
+                    tl_buffer *found);
+
+typedef struct {
+    const char *path;
+    tl_image image;
+    tl_block grid;
+    uint32_t columns, rows;
+    bool keyed; /* its magenta has been made transparent */
+} tl_scanned_sheet;
+
+#define TL_NO_BLOCKS                                                                              \
+    "no autotile block was found; check --tile-size, --margin and --spacing with --scan --guide " \
+    "FILE.png, or describe the block in a [Layout] section"
+
+struct tl_sheets {
+    tl_pool pool;
+    size_t count;
+    tl_scanned_sheet *sheets;
+    tl_buffer blocks; /* tl_found_block, sheet by sheet */
+};
+
+#endif
