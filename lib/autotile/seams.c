@@ -112,26 +112,41 @@ static inline uint32_t step_of(const tl_strip_pair *pair, const tl_tile_strips *
 
 double tl_seam_ratio(const tl_seam_plan *plan, const tl_tile_strips *const *tiles, size_t most)
 {
-    tl_step_tally all = {0};
-    for (size_t i = 0; i < TL_MIN(most, plan->pair_count); i++)
-        tl_count_step(&all, plan->pairs[i].meet, step_of(&plan->pairs[i], tiles));
-    return tl_step_ratio(&all);
+    uint32_t count = (uint32_t)TL_MIN(most, plan->pair_count);
+    uint32_t sum = 0;
+    uint32_t meeting_sum = 0;
+    uint32_t meeting = 0;
+    for (const tl_strip_pair *pair = plan->pairs; pair < plan->pairs + count; pair++) {
+        uint32_t step = step_of(pair, tiles);
+        sum += step;
+        meeting_sum += pair->meet * step;
+        meeting += pair->meet;
+    }
+    return tl_step_ratio(
+        &(tl_step_tally){{sum - meeting_sum, meeting_sum}, {count - meeting, meeting}});
 }
 
 tl_seam_details tl_seam_details_of(const tl_seam_plan *plan, const tl_tile_strips *const *tiles)
 {
     tl_step_tally by_tile[TL_MOST_SHAPES] = {0};
+    tl_step_tally by_strip[TL_MOST_SHAPES * 4 * TL_LINES] = {0};
     tl_step_tally made = {0};
     for (const tl_strip_pair *pair = plan->pairs; pair < plan->pairs + plan->pair_count; pair++) {
         uint32_t step = step_of(pair, tiles);
-        tl_count_step(&by_tile[pair->tiles[0]], pair->meet, step);
-        tl_count_step(&by_tile[pair->tiles[1]], pair->meet, step);
+        for (size_t end = 0; end < 2; end++) {
+            size_t half = pair->tiles[end] * 4U + pair->axis * 2U + pair->half;
+            tl_count_step(&by_tile[pair->tiles[end]], pair->meet, step);
+            if (pair->joins || !pair->meet)
+                tl_count_step(&by_strip[half * TL_LINES + pair->lines[end]], pair->meet, step);
+        }
         if (pair->joins)
             tl_count_step(&made, !pair->touches, step);
     }
     tl_seam_details details = {.roughness = tl_step_ratio(&made)};
     for (size_t i = 0; i < plan->tile_count; i++)
         details.worst_tile = TL_MAX(details.worst_tile, tl_step_ratio(&by_tile[i]));
+    for (size_t i = 0; i < plan->tile_count * 4 * TL_LINES; i++)
+        details.worst_strip = TL_MAX(details.worst_strip, tl_step_ratio(&by_strip[i]));
     return details;
 }
 

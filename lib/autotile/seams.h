@@ -73,8 +73,9 @@ bool tl_plan_seams(tl_context *ctx, tl_pool *pool, const tl_block_layout *layout
 double tl_seam_ratio(const tl_seam_plan *plan, const tl_tile_strips *const *tiles, size_t most);
 
 typedef struct {
-    double worst_tile; /* the seam measure of the tile that fits least */
-    double roughness;  /* the step where tiles are made to meet, by that where they touch anyway */
+    double worst_tile;  /* the seam measure of the tile that fits least */
+    double worst_strip; /* likewise, of the strips on which tiles join */
+    double roughness;   /* the step where tiles are made to meet, by that where they touch anyway */
 } tl_seam_details;
 
 tl_seam_details tl_seam_details_of(const tl_seam_plan *plan, const tl_tile_strips *const *tiles);

@@ -2,7 +2,7 @@
 #include "image/pixels.h"
 #include "project/terrains.h"
 
-enum { SAME_FILL = 4, SAME_TERRAIN = 12, MOST_BLEMISH = 32 };
+enum { SAME_FILL = 4, SAME_TERRAIN = 12, MOST_BLEMISH = 32, OUTLINE_BLACK = 40 };
 
 typedef struct {
     uint32_t levels[4][256];
@@ -34,8 +34,22 @@ static tl_color median_of(const histogram *h)
     return (tl_color){median[0], median[1], median[2], median[3]};
 }
 
+/* The mean distance from the median, in the channel where it is greatest. */
+static int spread_of(const histogram *h, tl_color median)
+{
+    const int middles[] = {median.r, median.g, median.b};
+    uint64_t most = 0;
+    for (size_t channel = 0; channel < 3; channel++) {
+        uint64_t sum = 0;
+        for (int level = 0; level < 256; level++)
+            sum += (uint64_t)h->levels[channel][level] * (unsigned)abs(level - middles[channel]);
+        most = TL_MAX(most, sum);
+    }
+    return (int)(most / TL_MAX(h->count, 1));
+}
+
 /* Gives false if the fill has holes. */
-static bool read_inside(const tl_block *block, tl_color *color)
+static bool read_inside(const tl_block *block, tl_block_use *use)
 {
     histogram h = {0};
     bool opaque = true;
@@ -49,12 +63,13 @@ static bool read_inside(const tl_block *block, tl_color *color)
         }
         count_pixels(&h, block->sheet, rect);
     }
-    *color = median_of(&h);
+    use->inside = median_of(&h);
+    use->inside_spread = spread_of(&h, use->inside);
     return opaque;
 }
 
 /* From the sides of tiles along which there is nothing of the terrain. */
-static tl_color read_outside(const tl_block *block)
+static void read_outside(const tl_block *block, tl_block_use *use)
 {
     static const uint8_t bits[2][4] = {{TL_JOIN_N, TL_JOIN_E, TL_JOIN_S, TL_JOIN_W},
                                        {3, 10, 12, 5}};
@@ -70,7 +85,8 @@ static tl_color read_outside(const tl_block *block)
             if (tile->shape && !(tile->shape & bits[layout->kind == TL_BY_CORNERS][side]))
                 count_pixels(&h, block->sheet, sides[side]);
     }
-    return median_of(&h);
+    use->outside = median_of(&h);
+    use->outside_spread = spread_of(&h, use->outside);
 }
 
 static const char *name_of_color(tl_color c)
@@ -107,6 +123,7 @@ static tl_terrain *terrain_to_share(const tl_terrains *list, size_t i)
     for (size_t k = 0; k < i; k++) {
         const tl_block_use *use = &list->uses[k];
         if (use->terrain->above || tl_color_distance(use->inside, own->inside) > SAME_FILL ||
+            abs(use->inside_spread - own->inside_spread) > SAME_FILL ||
             block_at(list, k)->block.layout->kind != block_at(list, i)->block.layout->kind)
             continue;
         if (use->against == own->against)
@@ -121,8 +138,8 @@ static bool add_block(tl_terrains *list, size_t i)
     const tl_found_block *found = block_at(list, i);
     size_t count = TL_ITEMS(list->sheets->blocks, tl_found_block);
     tl_block_use *use = &list->uses[i];
-    bool opaque = read_inside(&found->block, &use->inside);
-    use->outside = read_outside(&found->block);
+    bool opaque = read_inside(&found->block, use);
+    read_outside(&found->block, use);
     bool kit = found->block.layout->kind == TL_BY_SIDES;
     bool above = !opaque || (kit && use->outside.a < 128);
     const tl_scanned_sheet *sheet = &list->sheets->sheets[found->sheet];
@@ -194,12 +211,15 @@ static bool find_surroundings(tl_terrains *list, size_t i, bool complete)
         return true;
     for (const tl_terrain *t = list->terrains; t < list->terrains + list->count; t++) {
         int distance = tl_color_distance(t->color, use->outside);
-        if (!t->above && distance < least) {
+        /* So far each block has a terrain of its own. Planks in the colour of sand are no sand. */
+        bool busier = !t->image && list->uses[t - list->terrains].inside_spread >
+                                       use->outside_spread + SAME_TERRAIN / 2;
+        if (!t->above && !busier && distance < least) {
             least = distance;
             use->against = t;
         }
     }
-    if (use->against)
+    if (use->against || tl_color_distance(use->outside, (tl_color){0}) < OUTLINE_BLACK)
         return true;
     if (!find_plain_tile(list, i))
         return false;
@@ -229,6 +249,21 @@ static void share_terrains(tl_terrains *list, size_t blocks)
     }
 }
 
+/* Closes the gaps in the names' numbers. */
+static bool name_again(tl_terrains *list)
+{
+    size_t count = list->count;
+    for (list->count = 0; list->count < count;) {
+        tl_terrain old = list->terrains[list->count];
+        tl_terrain *named = tl_add_terrain(list, old.wish, old.color);
+        if (!named)
+            return false;
+        old.name = named->name;
+        *named = old;
+    }
+    return true;
+}
+
 /* A block lies above what it is drawn on, as far as a few rounds can settle that. */
 static void rank_terrains(const tl_terrains *list, size_t blocks)
 {
@@ -248,8 +283,10 @@ bool tl_terrains_of_blocks(tl_terrains *list, bool complete)
         ok = add_block(list, i);
     for (size_t i = 0; ok && i < blocks; i++)
         ok = find_surroundings(list, i, complete);
-    if (ok && complete)
+    if (ok && complete) {
         share_terrains(list, blocks);
+        ok = name_again(list);
+    }
     if (ok)
         rank_terrains(list, blocks);
     return ok;

@@ -2,22 +2,27 @@
  * that the layout gives one role must look alike, which a roof and a doorstep do not. */
 #include "project/blocks.h"
 #include "image/pixels.h"
+#include <math.h>
 
-enum { FIRST_SAMPLE = 128 };
+/* What a quarter of a neighbour layout shows. A corner layout has six roles too. */
+enum { OUTER_CORNER, EDGE, INNER_CORNER, FILL = 5, ROLES };
 
 /* The most that a block may score. The fewer its tiles, the more easily chance passes for one. */
 typedef struct {
     size_t least_tiles;
-    double seams, worst_tile, roughness, roles, worst_quarter;
+    double seams, worst_tile, worst_strip, roughness, roles, worst_quarter;
 } limits;
 
-static const limits all_limits[] = {{46, TL_SEAM_LIMIT, 9, 99, 0.75, 9},
-                                    {13, 0.55, 0.7, 99, 0.5, 0.9},
-                                    {5, 0.42, 0.55, 2.5, 0.42, 0.8},
-                                    {0, 0.42, 0.5, 2.5, 0.42, 0.7}};
+static const limits all_limits[] = {
+    {46, TL_SEAM_LIMIT, INFINITY, INFINITY, INFINITY, 0.75, INFINITY},
+    {13, 0.55, 0.7, 0.95, INFINITY, 0.5, 0.9},
+    {5, 0.42, 0.55, 0.85, 2.5, 0.48, 0.8},
+    {0, 0.42, 0.5, 1.2, 1.4, 0.42, 0.7}};
 
-/* For the smallest blocks on a transparent ground, which is where bushes and barrels are. */
-static const double most_roughness_of_cutouts = 1.3;
+/* Up to this roughness, a poor strip is put down to the texture. */
+static const double smooth = 1.3;
+/* Up to this seam measure, roughness only means that the art is flat. */
+static const double exact = 0.06;
 
 typedef struct {
     tl_context *ctx;
@@ -56,23 +61,26 @@ static tl_strip look_of(const tl_block *block, const tl_layout_tile *tile, unsig
     return look;
 }
 
-/* The step between quarters of one role, by that between the others. */
-static double measure_roles(const tl_block *block, const tl_seam_plan *plan, double *worst_quarter,
-                            bool *opaque)
+typedef struct {
+    double ratio; /* the step between quarters of one role, by that between the others */
+    double worst_quarter;
+    double from_fill[ROLES]; /* the mean step */
+} role_measures;
+
+static role_measures measure_roles(const tl_block *block, const tl_seam_plan *plan)
 {
     tl_strip looks[TL_MOST_SHAPES * TL_QUARTERS];
     unsigned roles[TL_MOST_SHAPES * TL_QUARTERS];
     size_t count = plan->tile_count * TL_QUARTERS;
-    *opaque = true;
+    role_measures measures = {0};
     for (unsigned i = 0; i < count; i++) {
         const tl_layout_tile *tile = &plan->tiles[i / TL_QUARTERS];
         bool turned = false;
         roles[i] = role_of(block->layout->kind, tile->shape, i % TL_QUARTERS, &turned);
         looks[i] = look_of(block, tile, i % TL_QUARTERS, turned);
-        *opaque &= tl_all_opaque(looks[i].colors, 4);
     }
     tl_step_tally all = {0};
-    *worst_quarter = 0;
+    tl_step_tally by_role[ROLES] = {0};
     for (size_t i = 0; i < count; i++) {
         tl_step_tally own = {0};
         for (size_t k = 0; k < count; k++) {
@@ -81,10 +89,23 @@ static double measure_roles(const tl_block *block, const tl_seam_plan *plan, dou
             uint32_t step = tl_strip_step(&looks[i], &looks[k]);
             tl_count_step(&own, roles[i] == roles[k], step);
             tl_count_step(&all, roles[i] == roles[k], step);
+            tl_count_step(&by_role[roles[i]], roles[k] == FILL, step);
         }
-        *worst_quarter = TL_MAX(*worst_quarter, tl_step_ratio(&own));
+        measures.worst_quarter = TL_MAX(measures.worst_quarter, tl_step_ratio(&own));
     }
-    return tl_step_ratio(&all);
+    for (size_t role = 0; role < ROLES; role++)
+        measures.from_fill[role] =
+            (double)by_role[role].sums[1] / TL_MAX(by_role[role].counts[1], 1);
+    measures.ratio = tl_step_ratio(&all);
+    return measures;
+}
+
+/* An edge shows about half as much of the outside as an outer corner, and an inner corner less. */
+static bool roles_are_in_order(const double from_fill[ROLES], double seams)
+{
+    double texture = from_fill[FILL];
+    return from_fill[EDGE] >= from_fill[OUTER_CORNER] / 4 &&
+           (seams <= exact || from_fill[INNER_CORNER] <= from_fill[EDGE] * 0.75 + texture / 2);
 }
 
 /* The quick tests come first. */
@@ -102,20 +123,23 @@ static bool is_block(const search *s, const tl_seam_plan *plan, tl_found_block *
             return false;
         tiles[i] = &s->strips[at];
     }
-    if (tl_seam_ratio(plan, tiles, FIRST_SAMPLE) > most->seams + 0.2)
-        return false;
+    /* Most places are ruled out by a sample, with a margin for its error. */
+    for (size_t sample = 48; 2 * sample < plan->pair_count; sample *= 4)
+        if (tl_seam_ratio(plan, tiles, sample) > most->seams + 2.2 / sqrt((double)sample))
+            return false;
     double seams = tl_seam_ratio(plan, tiles, SIZE_MAX);
     if (seams > most->seams)
         return false;
     tl_seam_details details = tl_seam_details_of(plan, tiles);
-    if (details.worst_tile > most->worst_tile || details.roughness > most->roughness)
+    if (details.worst_tile > most->worst_tile ||
+        (details.roughness > smooth && details.worst_strip > most->worst_strip) ||
+        (seams > exact && details.roughness > most->roughness))
         return false;
-    double worst_quarter = 0;
-    bool opaque = false;
-    double roles = measure_roles(block, plan, &worst_quarter, &opaque);
-    found->doubt = (seams + roles) / 2;
-    return roles <= most->roles && worst_quarter <= most->worst_quarter &&
-           (opaque || most->least_tiles || details.roughness <= most_roughness_of_cutouts);
+    role_measures roles = measure_roles(block, plan);
+    found->doubt = (seams + roles.ratio) / 2;
+    bool small = block->layout->kind == TL_BY_NEIGHBOURS && most != all_limits;
+    return roles.ratio <= most->roles && roles.worst_quarter <= most->worst_quarter &&
+           (!small || roles_are_in_order(roles.from_fill, seams));
 }
 
 static bool try_layout(search *s, const tl_block_layout *layout)

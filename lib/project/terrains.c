@@ -32,7 +32,7 @@ tl_terrain *tl_add_terrain(tl_terrains *list, const char *wish, tl_color color)
         name = tl_pool_printf(list->ctx, list->pool, "%s%zu", stem, ++namesakes);
     if (!name)
         return NULL;
-    list->terrains[list->count] = (tl_terrain){name, .color = color};
+    list->terrains[list->count] = (tl_terrain){name, wish, .color = color};
     return &list->terrains[list->count++];
 }
 

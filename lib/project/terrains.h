@@ -6,7 +6,7 @@
 #include "project/palette.h"
 
 typedef struct {
-    const char *name;
+    const char *name, *wish;
     const char *image; /* the value of its Image line; NULL if it has blocks instead */
     tl_color color;
     bool above;    /* on layer 2 */
@@ -18,7 +18,8 @@ typedef struct {
     tl_terrain *terrain;
     const tl_terrain *against; /* or NULL */
     const char *rim;           /* failing that, a plain tile like its rim, as Image has it */
-    tl_color inside, outside;
+    tl_color inside, outside;  /* medians */
+    int inside_spread, outside_spread; /* how far the pixels are from them */
 } tl_block_use;
 
 typedef struct {

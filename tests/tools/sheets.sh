@@ -1,0 +1,133 @@
+# shellcheck shell=bash
+# tl-init with sheets, and projects that follow their painting's size.
+
+# Writes shore.png (water in sand, blob47) and lawn.png (grass on sand, corner16).
+brushes() {
+    small_tileset
+    tl-bake -t tileset.ini --pair water,sand "$@" -o shore.png
+    tl-bake -q -t tileset.ini --pair sand,grass --layout corner16 "$@" -o lawn.png
+    rm tileset.ini
+}
+
+# blocks SIZE SHEET...: the origins and layouts that a scan finds, on one line.
+blocks() {
+    tl-init -q --scan --tile-size "$@" | sed -n 's/^Autotile.* @\([0-9,]* [a-z0-9]*\).*/\1/p' | paste -sd/ -
+}
+
+test_scan_prints_a_section_for_each_block() {
+    brushes
+    quietly tl-init --scan shore.png lawn.png ./lawn.png grass.png --tile-size 8 --guide guide.png
+    equal "$(grep -E '^(\[|Code|Auto)' stdout)" "[Tile shore]
+Code = 1
+Autotile = shore.png @0,0 blob47
+[Tile lawn]
+Code = 2
+Autotile = lawn.png @0,0 corner16"
+    has stdout "drawn on shore.png @10,1"
+    [ ! -e tileset.ini ]
+    # The first block's frame, and the middle of its fill, six times enlarged.
+    equal "$(picture pixel guide.png 57 240)" ffe132ff
+    equal "$(picture pixel guide.png $((56 + 76 * 6)) $((56 + 20 * 6)))" "$(picture pixel shore.png 76 20)"
+}
+
+test_scan_minds_margin_and_spacing() {
+    brushes --extrude 1
+    mv shore.png 'my shore.png'
+    quietly tl-init --scan 'my shore.png' --tile-size 8 --margin 1 --spacing 2
+    equal "$(grep -A2 Sheet stdout)" $'[Sheet "my shore.png"]\nMargin = 1\nSpacing = 2'
+    has stdout 'Autotile = "my shore.png" @0,0 blob47'
+}
+
+test_scan_takes_magenta_for_nothing_and_offers_frames() {
+    picture flat strip.png 48x24 ff00ff
+    picture fill strip.png 2,2,20,20 2050c0
+    picture fill strip.png 26,2,20,20 2252c4
+    quietly tl-init --scan strip.png --tile-size 8
+    has stdout "Transparent = ff00ff"
+    has stdout "Animation = 2 250"
+    equal "$(blocks 8 strip.png)" "0,0 nine/3,0 nine"
+}
+
+test_sheet_starts_a_project_with_what_the_blocks_are_drawn_on() {
+    brushes
+    quietly tl-init --sheet shore.png lawn.png --tile-size 8 -o game
+    equal "$(grep -E '^(\[Tile |Auto|Image|Height)' game/tileset.ini)" "[Tile shore]
+Autotile = ../shore.png @0,0 blob47 against sand
+Height = 20
+[Tile lawn]
+Autotile = ../lawn.png @0,0 corner16 against sand
+Height = 30
+[Tile sand]
+Image = ../shore.png @10,1
+Height = 10"
+    equal "$(grep -c ^RGB game/tileset.ini)" 3
+    has game/tileset.ini "RGB $(picture pixel game/painting.png 0 0 | cut -c-6) = sand"
+    has game/tileset.ini "RGB $(picture pixel game/painting.png 15 2 | cut -c-6) = lawn"
+}
+
+test_wrong_calls_and_empty_sheets_say_what_to_do() {
+    brushes
+    exits 2 tl-init --scan shore.png
+    says "--tile-size"
+    exits 2 tl-init --scan shore.png --tile-size 3
+    says "from 4 to 1024"
+    exits 2 tl-init water.png --guide guide.png
+    says "add --scan or --sheet"
+    exits 2 tl-init --scan shore.png --tile-size 8 --guide shore.png
+    exits 0 tl-init --scan grass.png --tile-size 8
+    says "grass.png: warning: no autotile block was found"
+    exits 1 tl-init --sheet grass.png --tile-size 8
+    says "check --tile-size"
+    picture flat huge.png 2052x2048 000
+    exits 1 tl-init --scan huge.png --tile-size 4
+    says "513x512 tiles are past the limit"
+    [ ! -e tileset.ini ]
+}
+
+test_a_block_is_not_taken_for_a_texture() {
+    brushes
+    exits 1 tl-init water.png lawn.png
+    says "lawn.png: error: this is no texture, but has an autotile block (corner16); add --sheet --tile-size 8"
+    picture flat framed.png 48x48 403020
+    picture fill framed.png 3,3,42,42 a08060
+    exits 0 tl-init framed.png
+    says "warning: this may be an autotile block (nine)"
+}
+
+test_scan_finds_the_blocks_of_real_packs_and_no_houses_or_trees() {
+    needs_corpus
+    cd "$TILELOOM_CORPUS/packs" || return
+    equal "$(blocks 16 ninja/TilesetWater.png | sed 's/ blob11x5//g')" 0,0/13,0/0,6/13,6/0,12
+    equal "$(blocks 16 ninja/TilesetFloor.png | sed 's/ blob11x5//g')" 0,0/11,0/0,7/11,7/0,14/11,14/0,21/11,21
+    equal "$(blocks 32 lpc/terrain.png | sed 's/ lpc//g')" "0,0/3,0/12,0/0,6/3,6/6,6/0,12 nine"
+    equal "$(blocks 16 dualgrid/*.png)" "0,0 corner16/0,0 corner16/0,0 corner16"
+    equal "$(blocks 32 wang/wangblob.png)" "0,0 blob7x7"
+    equal "$(blocks 16 ninja/Tileset{House,Nature,FloorDetail}.png)" ""
+}
+
+test_cells_have_exactly_their_pixels() {
+    picture flat painting.png 10x5 000
+    picture fill painting.png 4,0,3,3 fff
+    picture fill painting.png 8,4,2,1 fff
+    printf '[AutoTerrain]\nR0 = 1\nR255 = 2\n' > rules.ini
+    equal "$(tl-terrain painting.png -r rules.ini --cell 4 --to csv | xargs)" "1,2,1 1,1,2"
+    equal "$(tl-terrain painting.png -r rules.ini --cell 99 --to csv | xargs)" 1
+    exits 2 tl-terrain painting.png -r rules.ini --cell 4 --size 3x2
+    tl-terrain painting.png -r rules.ini -o map.tlm
+    exits 1 tl-terrain painting.png -r rules.ini --cell 4 --onto map.tlm
+    says "10x5 cells, not 3x2; drop --cell"
+}
+
+test_a_widened_painting_widens_the_map() {
+    small_tileset
+    picture flat map.png 256x8 2050c0
+    quietly tl-init water.png sand.png --painting map.png -o game
+    equal "$(cat game/.gitignore)" /build/
+    picture flat map.png 300x8 2050c0
+    quietly make -s -C game
+    equal "$(picture size game/build/preview.png)" 1200x32
+    mkdir other
+    echo mine > other/.gitignore
+    quietly tl-init water.png -o other
+    equal "$(cat other/.gitignore)" mine
+}
