@@ -150,6 +150,13 @@ tl_seam_details tl_seam_details_of(const tl_seam_plan *plan, const tl_tile_strip
     return details;
 }
 
+/* Sets of 47 are drawn tile by tile, and a user's kit may be anything, so those get more room. */
+double tl_seam_limit(const tl_block_layout *layout)
+{
+    bool built_in = tl_find_word(layout->name, tl_built_in_layouts()) >= 0;
+    return built_in && layout->count < TL_MOST_SHAPES - 1 ? 0.55 : 0.75;
+}
+
 bool tl_measure_seams(tl_context *ctx, const tl_block *block, double *measure)
 {
     tl_pool pool = {0};

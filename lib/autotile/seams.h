@@ -5,7 +5,7 @@
 #include "tileset/layout.h"
 
 /* A block whose seam measure is above this has the wrong layout or origin. */
-#define TL_SEAM_LIMIT 0.75
+double tl_seam_limit(const tl_block_layout *layout);
 
 /* The seam measure of a block that has passed tl_block_check: the mean colour step between tiles
  * that the layout lets meet, divided by that between the others. Near 0 for a true block, and near

@@ -68,7 +68,8 @@ static bool read_inside(const tl_block *block, tl_block_use *use)
     return opaque;
 }
 
-/* From the sides of tiles along which there is nothing of the terrain. */
+/* From the sides of tiles along which there is nothing of the terrain, or better from a whole tile
+ * without it. */
 static void read_outside(const tl_block *block, tl_block_use *use)
 {
     static const uint8_t bits[2][4] = {{TL_JOIN_N, TL_JOIN_E, TL_JOIN_S, TL_JOIN_W},
@@ -81,6 +82,10 @@ static void read_outside(const tl_block *block, tl_block_use *use)
                                  {r.x + r.width - 1, r.y, 1, r.height},
                                  {r.x, r.y + r.height - 1, r.width, 1},
                                  {r.x, r.y, 1, r.height}};
+        if (layout->kind == TL_BY_CORNERS && !tile->shape) {
+            count_pixels(&h, block->sheet, r);
+            break;
+        }
         for (size_t side = 0; side < 4; side++)
             if (tile->shape && !(tile->shape & bits[layout->kind == TL_BY_CORNERS][side]))
                 count_pixels(&h, block->sheet, sides[side]);

@@ -7,17 +7,17 @@
 /* What a quarter of a neighbour layout shows. A corner layout has six roles too. */
 enum { OUTER_CORNER, EDGE, INNER_CORNER, FILL = 5, ROLES };
 
-/* The most that a block may score. The fewer its tiles, the more easily chance passes for one. */
+/* The most that a block may score. The fewer its tiles, the more easily chance passes for one.
+ * No limit on seams is above tl_seam_limit. */
 typedef struct {
     size_t least_tiles;
     double seams, worst_tile, worst_strip, roughness, roles, worst_quarter;
 } limits;
 
-static const limits all_limits[] = {
-    {46, TL_SEAM_LIMIT, INFINITY, INFINITY, INFINITY, 0.75, INFINITY},
-    {13, 0.55, 0.7, 0.95, INFINITY, 0.5, 0.9},
-    {5, 0.42, 0.55, 0.85, 2.5, 0.48, 0.8},
-    {0, 0.42, 0.5, 1.2, 1.4, 0.42, 0.7}};
+static const limits all_limits[] = {{46, 0.75, INFINITY, INFINITY, INFINITY, 0.75, INFINITY},
+                                    {13, 0.55, 0.7, 0.95, INFINITY, 0.5, 0.9},
+                                    {5, 0.42, 0.55, 0.85, 2.5, 0.48, 0.8},
+                                    {0, 0.42, 0.5, 1.2, 1.4, 0.42, 0.7}};
 
 /* Up to this roughness, a poor strip is put down to the texture. */
 static const double smooth = 1.3;

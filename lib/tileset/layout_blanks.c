@@ -35,16 +35,19 @@ static int apart(tl_color a, tl_color b)
     return abs(a.r - b.r) + abs(a.g - b.g) + abs(a.b - b.b) + abs(a.a - b.a);
 }
 
-/* True if the lone tile is, all over, like what lies outside the top left corner `corner`. */
+/* True if the middle of the lone tile is like the outside of `corner`, a top left corner. */
 static bool is_background(const tl_block *block, const tl_layout_tile *lone,
                           const tl_layout_tile *corner)
 {
-    tl_rect outside = tl_block_rect(block, corner, TL_WHOLE_TILE);
-    outside.height = tl_ceil_div(outside.height, 16);
-    tl_color background = tl_premultiplied_mean(block->sheet, outside);
-    tl_color whole = tl_premultiplied_mean(block->sheet, tl_block_rect(block, lone, TL_WHOLE_TILE));
-    tl_color edge = tl_premultiplied_mean(block->sheet, tl_block_rect(block, corner, 0));
-    return 4 * apart(whole, background) < apart(edge, background);
+    tl_rect tip = tl_block_rect(block, corner, TL_WHOLE_TILE);
+    tl_rect middle = tl_block_rect(block, lone, 3);
+    middle.x -= middle.width / 2;
+    middle.y -= middle.height / 2;
+    tip.width = tl_ceil_div(tip.width, 8);
+    tip.height = tl_ceil_div(tip.height, 8);
+    tl_color outside = tl_premultiplied_mean(block->sheet, tip);
+    tl_color inside = tl_premultiplied_mean(block->sheet, tl_block_rect(block, corner, 3));
+    return 3 * apart(tl_premultiplied_mean(block->sheet, middle), outside) < apart(inside, outside);
 }
 
 /* `rest` is the block's layout without its lone tiles. */
@@ -55,7 +58,7 @@ static bool lone_is_left_out(const tl_block *block, const tl_block_layout *rest)
         if (!tl_layout_quarter(rest, 0, quarter))
             return false;
     return is_transparent(block, lone) ||
-           (!strcmp(rest->name, "blob7x7") && block->tile_width > 1 && block->tile_height > 1 &&
+           (!strcmp(rest->name, "blob7x7") &&
             is_background(block, lone, tl_layout_quarter(rest, 0, 0)));
 }
 

@@ -104,9 +104,9 @@ static void seams_tell_a_wrong_origin_or_layout(void **state)
         assert_true(seams_of(block) < 0.2);
         tl_block moved = block;
         moved.column++;
-        assert_true(seams_of(moved) > TL_SEAM_LIMIT);
+        assert_true(seams_of(moved) > tl_seam_limit(block.layout));
         block.layout = tl_layout_find(&ctx, &pool, &known, pairs[i][1], tl_in(NULL));
-        assert_true(seams_of(block) > TL_SEAM_LIMIT);
+        assert_true(seams_of(block) > tl_seam_limit(block.layout));
     }
     tl_block tiny = draw_block("a2", (tl_block){NULL, 1, 1}, (tl_color){0}, 0, &seed);
     assert_true(seams_of(tiny) >= 0);
