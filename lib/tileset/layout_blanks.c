@@ -59,7 +59,8 @@ static bool lone_is_left_out(const tl_block *block, const tl_block_layout *rest)
             return false;
     return is_transparent(block, lone) ||
            (!strcmp(rest->name, "blob7x7") &&
-            is_background(block, lone, tl_layout_quarter(rest, 0, 0)));
+            is_background(block, lone,
+                          tl_layout_quarter(rest, TL_JOIN_E | TL_JOIN_SE | TL_JOIN_S, 0)));
 }
 
 bool tl_block_drop_blanks(tl_context *ctx, tl_pool *pool, tl_block *block)

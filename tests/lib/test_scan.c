@@ -96,7 +96,7 @@ static void seams_tell_a_wrong_origin_or_layout(void **state)
     (void)state;
     static const char *const pairs[][2] = {{"blob47", "blob11x5"}, {"blob11x5", "blob47"},
                                            {"blob7x7", "blob47"},  {"corner16", "sides16"},
-                                           {"lpc", "corner16"},    {"sides16", "corner16"}};
+                                           {"lpc", "corner16"},    {"sides16", "lpc"}};
     uint32_t seed = 2;
     for (size_t i = 0; i < TL_COUNT(pairs); i++) {
         tl_block block = draw_block(pairs[i][0], (tl_block){NULL, 16, 16, 0, 0, 1, 1},
