@@ -1,3 +1,4 @@
+/* tl-render: maps as pictures, pages and pyramids. */
 #include "cli.h"
 #include <tileloom/font.h>
 
@@ -5,11 +6,15 @@ enum { USUAL_FONT_SIZE = 14 };
 
 static const cli_option options[] = {
     {"output", 'o', "PATH", "a PNG, or a zoomable page if it ends in .html"},
+    {"out-dir", 0, "DIR", "write a PNG there for each map, or LDtk level"},
     {"cache", 0, "FILE", "take the transitions from this cache"},
     {"region", 0, "X,Y,W,H", "only these cells"},
     {"scale", 0, "F", "shrink or enlarge, such as 0.25 or 3"},
     {"fit", 0, "WxH", "scale to the largest picture that fits"},
     {"layers", 0, "LIST", "only these layers, such as 1,3-4"},
+    {"show-layer", 0, "NAME", "only the layers of this name; may be repeated"},
+    {"hide-layer", 0, "NAME", "leave out the layers of this name; may be repeated"},
+    {"ignore-visibility", 0, NULL, "draw the layers that the map hides, too"},
     {"no-transitions", 0, NULL, "draw plain tiles"},
     {"background", 0, "COLOR", "under transparent pixels, as RRGGBB[AA]"},
     {"show", 0, "LIST", "any of grid,codes,collision,heights,objects,labels"},
@@ -37,21 +42,27 @@ static bool read_geometry(cli *tool, tl_render_options *render)
     char *end = NULL;
     if (scale)
         render->scale = strtod(scale, &end);
-    if (scale && (*end || !(render->scale > 0 && render->scale <= TL_MAX_SIDE)))
+    if (scale && (*end || !(render->scale > 0)))
         return bad_value(tool, "scale", "give a number above 0, such as 0.25 or 3");
+    if (render->scale > TL_MAX_SIDE)
+        return bad_value(tool, "scale", "keep it within the limit of 65536");
     return cli_size(tool, "fit", INT32_MAX, &render->fit_width, &render->fit_height);
 }
 
 static bool add_layers(cli *tool, const char *item, tl_render_options *render)
 {
     int64_t first = 0;
-    bool ok = tl_scan_int(&item, 1, TL_MAX_LAYERS, &first);
+    bool ok = tl_scan_int(&item, 1, TL_MAX_MAP_LAYERS, &first);
     int64_t last = first;
-    if (!ok || (*item && (*item != '-' || !tl_parse_int(item + 1, first, TL_MAX_LAYERS, &last))))
+    if (!ok ||
+        (*item && (*item != '-' || !tl_parse_int(item + 1, first, TL_MAX_MAP_LAYERS, &last))))
         return bad_value(tool, "layers", "give layers from 1, such as 1,3-4");
-    for (; first <= last; first++)
-        render->hidden_layers &= ~(1U << (first - 1));
-    return true;
+    if (!render->only_layers)
+        render->only_layers =
+            tl_pool_alloc(tool->ctx, &tool->pool, TL_MAX_MAP_LAYERS, sizeof(bool));
+    for (; render->only_layers && first <= last; first++)
+        ((bool *)render->only_layers)[first - 1] = true;
+    return render->only_layers != NULL;
 }
 
 static bool add_overlay(cli *tool, const char *item, tl_render_options *render)
@@ -68,7 +79,7 @@ static bool read_lists(cli *tool, tl_render_options *render)
 {
     const char *name = NULL;
     const char *value = NULL;
-    render->hidden_layers = cli_text(tool, "layers") ? UINT32_MAX : 0;
+
     for (size_t position = 0; cli_next_option(tool, &position, &name, &value);) {
         bool layers = !strcmp(name, "layers");
         if (!layers && strcmp(name, "show") != 0)
@@ -81,6 +92,23 @@ static bool read_lists(cli *tool, tl_render_options *render)
                 return false;
     }
     return true;
+}
+
+/* All the values of an option, NULL-ended; or NULL if it was not given. */
+static bool read_names(cli *tool, const char *option, const char *const **names)
+{
+    const char *name = NULL;
+    const char *value = NULL;
+    size_t count = 0;
+    for (size_t position = 0; cli_next_option(tool, &position, &name, &value);)
+        count += !strcmp(name, option);
+    const char **next =
+        count ? tl_pool_alloc(tool->ctx, &tool->pool, count + 1, sizeof *next) : NULL;
+    *names = next;
+    for (size_t position = 0; next && cli_next_option(tool, &position, &name, &value);)
+        if (!strcmp(name, option))
+            *next++ = value;
+    return next || !count;
 }
 
 static bool read_colors(cli *tool, tl_render_options *render)
@@ -140,13 +168,22 @@ static bool read_options(cli *tool, tl_render_options *render, tl_pyramid_option
     int64_t font_size = USUAL_FONT_SIZE;
     if (!check_extension(tool) || !read_geometry(tool, render) || !read_lists(tool, render) ||
         !read_colors(tool, render) || !read_pyramid(tool, pyramid) ||
+        !read_names(tool, "show-layer", &render->show_layers) ||
+        !read_names(tool, "hide-layer", &render->hide_layers) ||
+        !cli_excludes(tool, "out-dir", "output", "tiles", "cache", "findings", NULL) ||
         !cli_excludes(tool, "scale", "fit", NULL) ||
         !cli_choice(tool, "compress", compressions, &small) ||
         !cli_int(tool, "font-size", 4, 256, &font_size))
         return false;
     if (cli_text(tool, "findings") && !wants_page(tool))
         return tl_bad_call(tool->ctx, "--findings are listed on a page; give -o FILE.html");
+    if (tool->operand_count > 1 && !cli_text(tool, "out-dir"))
+        return tl_bad_call(
+            tool->ctx, "there are %zu maps; name one, or give --out-dir DIR for a picture of each",
+            tool->operand_count);
     render->small = small;
+    render->ignore_visibility = cli_text(tool, "ignore-visibility");
+    render->keep_art = !cli_text(tool, "tileset");
     render->no_transitions = cli_text(tool, "no-transitions");
     return !(render->show & TL_SHOW_LABELS) ||
            (render->font = tl_font_open(tool->ctx, cli_text(tool, "font"), (uint32_t)font_size));
@@ -156,14 +193,14 @@ static bool draw(cli *tool, const tl_map *map, tl_tileset *tileset, const tl_ren
                  const tl_pyramid_options *pyramid)
 {
     tl_context *ctx = tool->ctx;
-    if (map->layer_count < TL_MAX_LAYERS &&
-        !(~render->hidden_layers & ((1U << map->layer_count) - 1)))
+    if (render->only_layers && !map->part_count &&
+        !memchr(render->only_layers, true, map->layer_count))
         return tl_bad_call(ctx, "%s has only %u layer%s; choose --layers among them", map->source,
                            map->layer_count, TL_PLURAL(map->layer_count));
     if (pyramid->folder)
         return cli_write_depfile(tool, pyramid->folder) &&
                tl_render_pyramid(ctx, map, tileset, render, pyramid);
-    tl_output *out = tl_tileset_spare(ctx, tileset, cli_text(tool, "output"))
+    tl_output *out = !tileset || tl_tileset_spare(ctx, tileset, cli_text(tool, "output"))
                          ? cli_open_output(tool, true)
                          : NULL;
     return out &&
@@ -184,12 +221,15 @@ static bool run(cli *tool)
                                .skip_objects =
                                    !page && !(render.show & (TL_SHOW_OBJECTS | TL_SHOW_LABELS))};
     const char *cache_path = cli_text(tool, "cache");
+    reading.worlds = true;
+    reading.as_drawn = !cli_has_tileset(tool, NULL);
     tl_map *map = cli_load_map(tool, &reading);
-    tl_tileset *tileset = map ? cli_load_tileset(tool, map, NULL) : NULL;
-    tl_cache *cache =
-        tileset && cache_path ? tl_cache_load(tool->ctx, cache_path, reading.rows) : NULL;
+    tl_tileset *tileset = NULL;
+    bool ok =
+        map && ((map->own_art && render.keep_art) || (tileset = cli_load_tileset(tool, map, NULL)));
+    tl_cache *cache = ok && cache_path ? tl_cache_load(tool->ctx, cache_path, reading.rows) : NULL;
     render.cache = cache;
-    bool ok = tileset && (cache || !cache_path) && draw(tool, map, tileset, &render, &pyramid);
+    ok = ok && (cache || !cache_path) && draw(tool, map, tileset, &render, &pyramid);
     tl_cache_free(cache);
     tl_tileset_free(tileset);
     tl_map_free(map);
@@ -210,7 +250,7 @@ int main(int argc, char **argv)
                     "tl-terrain painting.png | tl-render --fit 800x600 > overview.png\n"
                     "tl-render island.tlm -o island.html",
         .options = tables,
-        .most_operands = 1,
+        .most_operands = SIZE_MAX,
         .run = run};
     return cli_main(&tool, argc, argv);
 }

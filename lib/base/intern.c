@@ -70,6 +70,13 @@ bool tl_intern_add(tl_context *ctx, tl_intern *set, const void *key, uint32_t *n
     return true;
 }
 
+bool tl_intern_find(const tl_intern *set, const void *key, uint32_t *number)
+{
+    uint32_t found = set->count ? *find_slot(set, key) : 0;
+    *number = found - 1;
+    return found != 0;
+}
+
 void tl_intern_clear(tl_intern *set)
 {
     if (set->slots)

@@ -15,6 +15,8 @@ typedef struct {
 
 /* Gives the key's number, which equals the earlier `count` if it is new. */
 bool tl_intern_add(tl_context *ctx, tl_intern *set, const void *key, uint32_t *number);
+/* Gives the number of a key that is there, and else false. */
+bool tl_intern_find(const tl_intern *set, const void *key, uint32_t *number);
 void tl_intern_clear(tl_intern *set);
 void tl_intern_free(tl_intern *set);
 

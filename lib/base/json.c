@@ -91,26 +91,45 @@ static bool skip_string(outline *o, const char **at)
     return true;
 }
 
+/* Passes a string, and the bulk array after it if it is such a key. `*users_depth` is that of the
+ * member "properties" while within one, and else 0. */
+static bool pass_string(outline *o, size_t depth, size_t *users_depth, const char **copied,
+                        const char **at)
+{
+    const char *key = *at;
+    if (!skip_string(o, at))
+        return false;
+    size_t length = (size_t)(*at - key) - 1;
+    if (*users_depth && depth > *users_depth)
+        return true;
+    *users_depth = length == 10 && !memcmp(key, "properties", length) ? depth : 0;
+    return !is_bulk_key(o, key, length) || replace_bulk(o, copied, at);
+}
+
 static bool make_outline(outline *o)
 {
     tl_context *ctx = o->json->ctx;
     const char *end = o->json->end;
     const char *copied = o->json->text;
     size_t depth = 0;
-    for (const char *at = copied; at < end;) {
-        o->line += tl_ends_line(at, end);
+    size_t users_depth = 0;
+    unsigned comma_line = 0;
+    for (const char *at = copied; (at = tl_skip_space(at, end, &o->line)) < end;) {
         char c = *at++;
+        bool closes = c == '}' || c == ']';
+        if (closes && comma_line)
+            return tl_fail(ctx, tl_at(o->json->name, comma_line),
+                           "not valid JSON: a comma stands before a closing '%c'; remove it", c);
+        comma_line = c == ',' ? o->line : 0;
         depth += c == '{' || c == '[';
-        depth -= depth && (c == '}' || c == ']');
+        depth -= depth && closes;
+        users_depth = depth < users_depth ? 0 : users_depth;
         if (depth > TL_MAX_NESTING)
             return tl_fail(ctx, tl_at(o->json->name, o->line),
                            "nested more than %d deep, which no map is; check the file",
                            TL_MAX_NESTING);
-        if (c == '{' && !tl_buffer_add(ctx, &o->object_lines, &o->line, sizeof o->line))
-            return false;
-        const char *key = at;
-        if (c == '"' && (!skip_string(o, &at) || (is_bulk_key(o, key, (size_t)(at - key) - 1) &&
-                                                  !replace_bulk(o, &copied, &at))))
+        if ((c == '{' && !tl_buffer_add(ctx, &o->object_lines, &o->line, sizeof o->line)) ||
+            (c == '"' && !pass_string(o, depth, &users_depth, &copied, &at)))
             return false;
     }
     return tl_buffer_add(ctx, &o->text, copied, (size_t)(end - copied)) &&
@@ -199,17 +218,30 @@ bool tl_json_flag(const cJSON *object, const char *key)
            !strcmp(text, "1") || !strcmp(text, "true");
 }
 
+cJSON *tl_json_value(tl_context *ctx, const char *text)
+{
+    errno = 0;
+    cJSON *value = cJSON_ParseWithOpts(text, NULL, true);
+    if (!value && errno == ENOMEM)
+        (void)tl_no_memory(ctx);
+    else if (!value)
+        tl_set_error(ctx, TL_INVALID, tl_in(NULL), "\"%.40s\" is not JSON; correct it", text);
+    return value;
+}
+
 bool tl_json_number(const tl_json *json, const cJSON *object, const char *key, double *value)
 {
     const cJSON *item = tl_json_get(object, key);
     if (!item)
         return true;
     double number = cJSON_GetNumberValue(item);
-    if (cJSON_IsString(item)) {
-        errno = 0;
-        cJSON *parsed = cJSON_ParseWithOpts(item->valuestring, NULL, true);
-        if (!parsed && errno == ENOMEM)
-            return tl_no_memory(json->ctx);
+    int64_t whole = 0;
+    if (cJSON_IsString(item) && tl_parse_int(item->valuestring, INT32_MIN, UINT32_MAX, &whole)) {
+        number = (double)whole;
+    } else if (cJSON_IsString(item)) {
+        cJSON *parsed = tl_json_value(json->ctx, item->valuestring);
+        if (!parsed && json->ctx->error.status == TL_NO_MEMORY)
+            return false;
         number = cJSON_GetNumberValue(parsed);
         cJSON_Delete(parsed);
     }

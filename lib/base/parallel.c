@@ -1,3 +1,4 @@
+/* A queue of tasks, and the threads that take from it. */
 #include "base/parallel.h"
 #include <pthread.h>
 #include <sched.h>
@@ -8,7 +9,7 @@ enum { STACK_BYTES = 1 << 20 };
 typedef struct {
     tl_context *ctx;
     const tl_tasks *tasks;
-    pthread_mutex_t lock;
+    pthread_mutex_t lock, hook_lock;
     pthread_cond_t advanced;
     size_t started, finished, failed_at, ring;
     bool finishing;
@@ -56,8 +57,10 @@ static void finish_ready_tasks(queue *q, tl_context *ctx)
         size_t task = q->finished;
         pthread_mutex_unlock(&q->lock);
         bool ok = !q->tasks->finish || q->tasks->finish(ctx, q->tasks->user, task);
+        pthread_mutex_lock(&q->hook_lock);
         if (q->ctx->progress)
             q->ctx->progress(q->ctx->user, task + 1, q->tasks->count);
+        pthread_mutex_unlock(&q->hook_lock);
         pthread_mutex_lock(&q->lock);
         if (!ok)
             note_failure(q, ctx, task);
@@ -67,12 +70,40 @@ static void finish_ready_tasks(queue *q, tl_context *ctx)
     q->finishing = false;
 }
 
+/* The caller's hooks hear from one worker at a time. */
+static void pass_warning(void *user, const tl_message *warning)
+{
+    queue *q = user;
+    pthread_mutex_lock(&q->hook_lock);
+    q->ctx->warn(q->ctx->user, warning);
+    pthread_mutex_unlock(&q->hook_lock);
+}
+
+static bool pass_dependency(void *user, const char *path)
+{
+    queue *q = user;
+    pthread_mutex_lock(&q->hook_lock);
+    bool ok = q->ctx->depend(q->ctx->user, path);
+    pthread_mutex_unlock(&q->hook_lock);
+    return ok;
+}
+
+static bool pass_allocation(void *user, size_t bytes)
+{
+    const queue *q = user;
+    return q->ctx->may_allocate(q->ctx->user, bytes);
+}
+
 static void *run_worker(void *argument)
 {
     const worker *self = argument;
     queue *q = self->queue;
-    tl_context ctx = {
-        .jobs = 1, .user = q->ctx->user, .may_allocate = q->ctx->may_allocate, .parent = q->ctx};
+    tl_context ctx = {.jobs = 1,
+                      .user = q,
+                      .warn = q->ctx->warn ? pass_warning : NULL,
+                      .depend = q->ctx->depend ? pass_dependency : NULL,
+                      .may_allocate = q->ctx->may_allocate ? pass_allocation : NULL,
+                      .parent = q->ctx};
     pthread_mutex_lock(&q->lock);
     while (q->started < q->tasks->count && q->failed_at == SIZE_MAX) {
         if (q->started >= q->finished + q->ring) {
@@ -99,6 +130,7 @@ bool tl_run_tasks(tl_context *ctx, const tl_tasks *tasks)
     queue q = {.ctx = ctx,
                .tasks = tasks,
                .lock = PTHREAD_MUTEX_INITIALIZER,
+               .hook_lock = PTHREAD_MUTEX_INITIALIZER,
                .advanced = PTHREAD_COND_INITIALIZER,
                .failed_at = SIZE_MAX};
     q.ring = tasks->finish ? (size_t)tasks->workers * TL_SLOTS_PER_WORKER : TL_COUNT(q.done);
@@ -120,6 +152,7 @@ bool tl_run_tasks(tl_context *ctx, const tl_tasks *tasks)
         pthread_join(workers[running].thread, NULL);
     pthread_cond_destroy(&q.advanced);
     pthread_mutex_destroy(&q.lock);
+    pthread_mutex_destroy(&q.hook_lock);
     if (q.failed_at != SIZE_MAX)
         ctx->error = q.error;
     return q.failed_at == SIZE_MAX;

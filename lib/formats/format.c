@@ -1,5 +1,6 @@
 /* What the formats share. */
 #include "formats/format.h"
+#include <stdio.h>
 
 /* Fails, or with `lossy` warns unless `format` is in the list of those already `warned` of. */
 static bool report_loss(tl_context *ctx, bool lossy, tl_buffer *warned, const char *format,
@@ -34,6 +35,26 @@ bool tl_write_loss(tl_writing *writing, const char *format, ...)
     tl_format_message(&loss, TL_LOSSY, tl_in(writing->map->source), format, args);
     va_end(args);
     return report_loss(writing->ctx, writing->options->lossy, &writing->warned, format, &loss);
+}
+
+static bool lose_in_writing(void *user, const char *kind, tl_place place, const char *what)
+{
+    tl_writing *writing = user;
+    tl_message loss = {.line = place.line};
+    snprintf(loss.file, sizeof loss.file, "%s", place.file);
+    snprintf(loss.text, sizeof loss.text, "%s, which %s cannot hold", what,
+             writing->options->format);
+    return report_loss(writing->ctx, writing->options->lossy, &writing->warned, kind, &loss);
+}
+
+bool tl_write_plain(tl_writing *writing, unsigned carries)
+{
+    const tl_tileset *tileset = writing->options->tileset;
+    if (tileset && tileset->ini_path) /* it replaces the map's own art */
+        carries &= ~(unsigned)TL_CARRIES_ART;
+    writing->map = tl_map_plain(writing->ctx, &writing->pool, writing->map,
+                                &(tl_plain_target){carries, lose_in_writing, writing});
+    return writing->map != NULL;
 }
 
 const uint8_t *tl_chosen_layer(tl_writing *writing)

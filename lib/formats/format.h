@@ -2,7 +2,7 @@
 #ifndef TL_FORMAT_H
 #define TL_FORMAT_H
 
-#include "map/map.h"
+#include "map/plain.h"
 #include <tileloom/formats.h>
 
 #define TL_WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
@@ -34,6 +34,8 @@ typedef struct {
     bool (*read)(tl_reading *reading);  /* or NULL */
     bool (*write)(tl_writing *writing); /* or NULL */
     unsigned takes;
+    unsigned carries; /* the TL_CARRIES_ flags, if `write` is to be given a plain map */
+    bool whole;       /* `write` is given the map as it is */
 } tl_format;
 
 /* Report something that cannot be kept, as in "3 blocked cells cannot be stored in a Lyphia map".
@@ -42,6 +44,9 @@ typedef struct {
 bool tl_read_loss(tl_reading *reading, tl_place place, const char *format, ...) TL_PRINTF(3, 4);
 bool tl_write_loss(tl_writing *writing, const char *format, ...) TL_PRINTF(2, 3);
 
+/* Puts a plain view in place of writing->map, and reports what that loses. */
+bool tl_write_plain(tl_writing *writing, unsigned carries);
+
 /* For csv, raw and c: the cells of the chosen layer. Warns of used layers that are passed over. */
 const uint8_t *tl_chosen_layer(tl_writing *writing);
 
@@ -49,6 +54,23 @@ const uint8_t *tl_chosen_layer(tl_writing *writing);
  * `cell_bytes` each. Otherwise sets reading->map to an empty map. */
 bool tl_start_map(tl_reading *reading, tl_place place, int64_t width, int64_t height,
                   int64_t layers, size_t cell_bytes, size_t room);
+
+/* One of the maps that a file lists. */
+typedef struct {
+    const char *name;
+    const char *path; /* of its own file; or NULL */
+    tl_place place;
+    int64_t x, y;
+    const void *user;
+} tl_world_entry;
+
+/* May be called from several threads at once. */
+typedef tl_map *tl_entry_loader(tl_context *ctx, const tl_world_entry *entry,
+                                const tl_read_options *options);
+
+/* Sets reading->map to the one that the options choose, or to the world of all, at least one. */
+bool tl_read_world(tl_reading *reading, const tl_world_entry *entries, size_t count,
+                   tl_entry_loader *load);
 
 bool tl_c_write(tl_writing *writing);
 bool tl_csv_read(tl_reading *reading);
@@ -65,10 +87,6 @@ bool tl_text_write(tl_writing *writing);
 
 /* Which format a JSON file is in, going by its first telling key: "json", "tmj" or "ldtk". */
 const char *tl_json_dialect(const tl_input *input);
-
-/* False if the value is not text, a number or a boolean. */
-struct cJSON;
-bool tl_json_property(const char *name, const struct cJSON *value, tl_property *property);
 
 /* The opening of a JSON map: its size and tile size, each followed by a comma. */
 void tl_put_json_sizes(tl_output *out, const tl_map *map);

@@ -185,16 +185,6 @@ static bool read_blocked(parser *p)
     return true;
 }
 
-bool tl_json_property(const char *name, const cJSON *value, tl_property *property)
-{
-    *property = (tl_property){name, TL_TEXT, value->valuestring, value->valuedouble};
-    if (cJSON_IsBool(value))
-        *property = (tl_property){name, TL_BOOLEAN, NULL, cJSON_IsTrue(value)};
-    if (cJSON_IsNumber(value))
-        property->type = TL_NUMBER;
-    return property->type != TL_TEXT || cJSON_IsString(value);
-}
-
 static bool read_properties(parser *p, const cJSON *node, tl_object *object)
 {
     const cJSON *properties;
@@ -203,7 +193,9 @@ static bool read_properties(parser *p, const cJSON *node, tl_object *object)
     p->properties.size = 0;
     for (const cJSON *item = properties ? properties->child : NULL; item; item = item->next) {
         tl_property property;
-        if (!tl_json_property(item->string, item, &property))
+        if (!tl_json_property(p->ctx, &p->reading->pool, item->string, item, &property))
+            return false;
+        if (property.type >= TL_RECORD || cJSON_IsNull(item))
             return tl_fail(p->ctx, tl_json_place(&p->json, node),
                            "the property \"%s\" is not text, a number or a boolean; make it one",
                            item->string);

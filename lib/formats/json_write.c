@@ -65,14 +65,8 @@ static void put_blocked(tl_output *out, const tl_map *map)
 
 void tl_put_json_properties(tl_output *out, const tl_object *object)
 {
-    tl_puts(out, "{");
-    for (size_t i = 0; i < object->property_count; i++) {
-        tl_puts(out, i ? ", " : "");
-        tl_put_json_text(out, object->properties[i].name);
-        tl_puts(out, ": ");
-        tl_put_json_value(out, &object->properties[i]);
-    }
-    tl_puts(out, "}");
+    tl_put_json_value(out, &(tl_property){"", TL_RECORD, .members = object->properties,
+                                          .member_count = object->property_count});
 }
 
 void tl_put_json_objects(tl_output *out, const tl_map *map)

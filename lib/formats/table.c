@@ -15,27 +15,27 @@ static bool write_tlm(tl_writing *writing)
     return tl_tlm_write(writing->ctx, writing->map, writing->out);
 }
 
+enum { PICTURED = TL_CARRIES_OBJECTS | TL_CARRIES_ART, TILED = TL_TAKES_PICTURES | TL_TAKES_TILED };
+
 /* The first is the one for pipes. */
 static const tl_format formats[] = {
-    {{"tlm", .binary = true}, {".tlm"}, read_tlm, write_tlm},
-    {{"json"}, {".json"}, tl_json_map_read, tl_json_map_write},
+    {{"tlm", .binary = true}, {".tlm"}, read_tlm, write_tlm, 0, PICTURED},
+    {{"json"}, {".json"}, tl_json_map_read, tl_json_map_write, 0, PICTURED},
     {{"csv"}, {".csv"}, tl_csv_read, tl_csv_write, TL_TAKES_LAYER},
     {{"raw", .binary = true}, {".raw"}, tl_raw_read, tl_raw_write, TL_TAKES_LAYER},
     {{"c"}, {".h", ".c"}, NULL, tl_c_write, TL_TAKES_LAYER},
-    {{"lyphia", .binary = true}, {".map"}, tl_lyphia_read, tl_lyphia_write},
-    {{"text", .needs_tileset = true}, {".txt"}, tl_text_read, tl_text_write},
-    {{"tmx", .needs_tileset = true},
-     {".tmx"},
-     tl_tiled_read,
-     tl_tmx_write,
-     TL_TAKES_PICTURES | TL_TAKES_TILED},
-    {{"tmj", .needs_tileset = true},
-     {".tmj"},
-     tl_tiled_read,
-     tl_tmj_write,
-     TL_TAKES_PICTURES | TL_TAKES_TILED},
+    {{"lyphia", .binary = true}, {".map"}, tl_lyphia_read, tl_lyphia_write, 0, TL_CARRIES_OBJECTS},
+    {{"text", .needs_tileset = true}, {".txt"}, tl_text_read, tl_text_write, 0, PICTURED},
+    {{"tmx", .needs_tileset = true}, {".tmx"}, tl_tiled_read, tl_tmx_write, TILED, PICTURED},
+    {{"tmj", .needs_tileset = true}, {".tmj"}, tl_tiled_read, tl_tmj_write, TILED, PICTURED},
+    {{"world"}, {".world"}, tl_tiled_world_read, NULL},
     {{"ldtk"}, {".ldtk", ".ldtkl"}, tl_ldtk_read, NULL},
-    {{"godot", .needs_tileset = true}, {".tscn"}, NULL, tl_godot_write, TL_TAKES_PICTURES},
+    {{"godot", .needs_tileset = true},
+     {".tscn"},
+     NULL,
+     tl_godot_write,
+     TL_TAKES_PICTURES,
+     PICTURED},
 };
 
 static const tl_format *find_by_name(tl_context *ctx, const char *name)
@@ -50,26 +50,27 @@ static const tl_format *find_by_name(tl_context *ctx, const char *name)
     return NULL;
 }
 
-static const tl_format *find_by_path(tl_context *ctx, const char *path, const char *option)
+static const tl_format *find_by_path(tl_context *ctx, const char *path, bool writing)
 {
     const char *extension = tl_path_extension(path);
     if (tl_is_stdio(path) || (!*extension && tl_after(path, "/dev/")))
         return formats;
     const char *usual[TL_COUNT(formats) + 1] = {0};
-    for (size_t i = 0; i < TL_COUNT(formats); i++) {
+    for (size_t i = 0, count = 0; i < TL_COUNT(formats); i++) {
         if (tl_find_word(extension, formats[i].extensions) >= 0)
             return &formats[i];
-        usual[i] = formats[i].extensions[0];
+        if (writing ? formats[i].write != NULL : formats[i].read != NULL)
+            usual[count++] = formats[i].extensions[0];
     }
     tl_set_error(ctx, TL_BAD_CALL, tl_in(path),
                  "the extension names no map format; give %s FORMAT, or rename the file (%s)",
-                 option, tl_suggest(extension, usual).text);
+                 writing ? "--to" : "--from", tl_suggest(extension, usual).text);
     return NULL;
 }
 
 static const tl_format *find_reader(tl_context *ctx, const char *name, const char *path)
 {
-    const tl_format *format = name ? find_by_name(ctx, name) : find_by_path(ctx, path, "--from");
+    const tl_format *format = name ? find_by_name(ctx, name) : find_by_path(ctx, path, false);
     if (!format || format->read)
         return format;
     (void)tl_bad_call(ctx, "the format %s can only be written; read the map that it was made from",
@@ -79,7 +80,7 @@ static const tl_format *find_reader(tl_context *ctx, const char *name, const cha
 
 static const tl_format *find_writer(tl_context *ctx, const char *name, const char *path)
 {
-    const tl_format *format = name ? find_by_name(ctx, name) : find_by_path(ctx, path, "--to");
+    const tl_format *format = name ? find_by_name(ctx, name) : find_by_path(ctx, path, true);
     if (!format || format->write)
         return format;
     (void)tl_bad_call(ctx, "the format %s can only be read; write another, such as tmx or json",
@@ -173,8 +174,10 @@ static bool check_options(const tl_writing *writing, const tl_format *format)
 static bool check_map(tl_writing *writing)
 {
     const tl_map *map = writing->map;
-    if (map->partial)
+    if (map->store->partial)
         return tl_bad_call(writing->ctx, "a map that was read only in part cannot be written");
+    if (map->part_count)
+        return tl_bad_call(writing->ctx, "a world is no map; write its maps one by one");
     for (unsigned layer = 0; layer < map->layer_count; layer++)
         if (map->layers[layer].erased &&
             !tl_write_loss(writing, "erased cells cannot be written, only laid over a map"))
@@ -190,6 +193,9 @@ bool tl_map_write(tl_context *ctx, const tl_map *map, const tl_write_options *op
     const tl_format *format = find_writer(ctx, own.format, path ? path : "-");
     tl_writing writing = {.ctx = ctx, .map = map, .options = &own, .out = out};
     bool ok = format && check_options(&writing, format) && check_map(&writing);
+    if (ok)
+        own.format = format->info.name;
+    ok = ok && (format->whole || tl_write_plain(&writing, format->carries));
     tl_tileset *carried = NULL;
     if (ok && format->info.needs_tileset && !own.tileset) {
         if (map->picture_count)

@@ -38,6 +38,24 @@ void tl_map_find_codes(const tl_map *map, unsigned layer, tl_rect rect, tl_code_
         mark_codes(tl_map_row(map, layer, y) + rect.x, rect.width, codes->used[layer]);
 }
 
+bool tl_map_find_values(tl_context *ctx, const tl_map *map, unsigned layer, tl_rect rect,
+                        tl_buffer *used)
+{
+    const tl_layer *l = &map->layers[layer];
+    used->size = 0;
+    if (!tl_buffer_pad(ctx, used, l->palette ? l->palette_size : (size_t)1 << 8 * l->cell_bytes))
+        return false;
+    bool *flags = used->data;
+    for (uint32_t y = rect.y; rect.width && y < rect.y + rect.height; y++) {
+        size_t first = (size_t)y * map->width + rect.x;
+        if (l->cell_bytes == 1)
+            mark_codes(l->cells + first, rect.width, flags);
+        for (size_t i = first; l->cell_bytes > 1 && i < first + rect.width; i++)
+            flags[tl_layer_value(l, i)] = true;
+    }
+    return true;
+}
+
 size_t tl_count_set(const uint8_t *bytes, size_t count)
 {
     size_t total = 0;

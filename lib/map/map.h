@@ -2,13 +2,20 @@
 #ifndef TL_MAP_INTERNAL_H
 #define TL_MAP_INTERNAL_H
 
-#include "base/input.h"
+#include "base/intern.h"
+#include "base/json.h"
 #include <tileloom/map.h>
 #include <tileloom/output.h>
 
-/* The native file into which a map's cells point. */
-struct tl_map_file {
-    tl_input input;
+struct tl_map_store {
+    tl_pool pool;
+    tl_buffer layers, objects, pictures, strata, arts, parts;
+    tl_buffer palettes; /* for each layer, NULL or its struct tl_palette_index */
+    tl_input file;      /* the native one into which cells point */
+    tl_shelf *shelf;    /* that it was read with; or NULL */
+    bool owns_shelf;
+    bool partial; /* only some rows were read */
+    uint64_t stored_ground_hash;
 };
 
 static inline size_t tl_map_area(const tl_map *map)
@@ -16,15 +23,57 @@ static inline size_t tl_map_area(const tl_map *map)
     return (size_t)map->width * map->height;
 }
 
+/* The stored bytes of a row, which are its codes if tl_layer_is_bytes. */
 static inline uint8_t *tl_map_row(const tl_map *map, unsigned layer, uint32_t y)
 {
-    return map->layers[layer].cells + (size_t)y * map->width;
+    return map->layers[layer].cells + (size_t)y * map->width * map->layers[layer].cell_bytes;
 }
 
 static inline tl_rect tl_map_bounds(const tl_map *map)
 {
     return (tl_rect){0, 0, map->width, map->height};
 }
+
+static inline uint32_t tl_layer_value(const tl_layer *layer, size_t cell)
+{
+    if (layer->cell_bytes == 1)
+        return layer->cells[cell];
+    return layer->cell_bytes == 2 ? ((const uint16_t *)layer->cells)[cell]
+                                  : ((const uint32_t *)layer->cells)[cell];
+}
+
+static inline tl_content tl_layer_content(const tl_layer *layer, uint32_t value)
+{
+    return layer->palette ? layer->palette[value] : (tl_content){value};
+}
+
+/* True if each cell is one byte that is its code, and none is flipped. */
+bool tl_layer_is_bytes(const tl_layer *layer);
+
+/* The values, or the codes, of `count` cells from x,y, which may go on into further rows. */
+void tl_map_values(const tl_map *map, unsigned layer, uint32_t x, uint32_t y, size_t count,
+                   uint32_t *values);
+void tl_map_codes(const tl_map *map, unsigned layer, uint32_t x, uint32_t y, size_t count,
+                  uint32_t *codes);
+
+/* The two halves of tl_map_set, for many cells. A value stays good while it is in some cell, or
+ * the layer has a palette; so store a bare code before asking for anything else. */
+bool tl_map_value_for(tl_context *ctx, tl_map *map, unsigned layer, tl_content content,
+                      uint32_t *value);
+void tl_map_store_values(tl_map *map, unsigned layer, uint32_t x, uint32_t y, size_t count,
+                         const uint32_t *values);
+struct tl_palette_index;
+void tl_palette_index_free(struct tl_palette_index *index);
+
+/* Gives a layer a palette now, so that every value from tl_map_value_for stays good. */
+bool tl_map_need_palette(tl_context *ctx, tl_map *map, unsigned layer);
+
+/* Removes a palette that says no more than that each value is its code. */
+void tl_map_drop_idle_palette(tl_map *map, unsigned layer);
+
+/* Makes `used` a bool for each value that the layer can hold: whether `rect` has it. */
+bool tl_map_find_values(tl_context *ctx, const tl_map *map, unsigned layer, tl_rect rect,
+                        tl_buffer *used);
 
 /* `rect` with a border of `cells`, as far as the map goes. */
 tl_rect tl_map_around(const tl_map *map, tl_rect rect, uint32_t cells);
@@ -43,9 +92,55 @@ tl_place tl_map_place(const tl_map *map, unsigned layer, uint32_t y);
 /* Marks a cell of hand edits as erased. */
 bool tl_map_erase(tl_context *ctx, tl_map *map, unsigned layer, uint32_t x, uint32_t y);
 
-void tl_put_json_value(tl_output *out, const tl_property *property);
+/* Adds a layer over these cells, or over empty ones for NULL, and no stratum. */
+bool tl_map_push_layer(tl_context *ctx, tl_map *map, uint8_t *cells);
 
-/* Which codes occur in each layer. */
+/* Has the map use this shelf, or for NULL one of its own. */
+bool tl_map_use_shelf(tl_context *ctx, tl_map *map, tl_shelf *shelf);
+
+/* Adds art whose text and arrays outlive the map. */
+bool tl_map_share_art(tl_context *ctx, tl_map *map, const tl_art *art);
+
+/* Hands `part` over to a world, also on failure. */
+bool tl_map_add_part(tl_context *ctx, tl_map *world, tl_world_part part);
+
+/* The art of a tile, or NULL. */
+static inline const tl_art *tl_map_art(const tl_map *map, tl_tile_ref tile)
+{
+    return tile.art && tile.art <= map->art_count ? &map->arts[tile.art - 1] : NULL;
+}
+
+/* A stratum with what its groups add to its appearance. */
+tl_stratum tl_stratum_as_shown(const tl_map *map, size_t index);
+
+/* Where a tile is: its picture, with the true size, and its rectangle in that. The path is empty
+ * if it has no picture; the rectangle is empty if it lies beyond its sheet. Without a shelf,
+ * no file is read, and the stated sizes count. */
+bool tl_art_locate(tl_context *ctx, tl_shelf *shelf, const tl_art *art, uint32_t id,
+                   tl_art_picture *picture, tl_rect *rect);
+
+/* The kind of an object that was given none. */
+#define TL_USUAL_KIND "object"
+
+/* "orthogonal" and so on, and "a polygon" and so on. */
+const char *tl_orientation_name(tl_orientation orientation);
+const char *tl_form_name(tl_form form);
+
+/* True for a number that an editor's 32-bit integer can hold. */
+static inline bool tl_is_whole(double number)
+{
+    return number >= INT32_MIN && number <= INT32_MAX && number == (int32_t)number;
+}
+
+/* Takes a whole number from 0 up, also from text. False for anything else, and for NULL. */
+bool tl_property_index(const tl_property *property, uint32_t *value);
+
+/* A property's value as plain JSON, and back. Text points into `value`; null is empty text. */
+void tl_put_json_value(tl_output *out, const tl_property *property);
+bool tl_json_property(tl_context *ctx, tl_pool *pool, const char *name, const cJSON *value,
+                      tl_property *property);
+
+/* Which codes occur in each layer of a plain map: see plain.h. */
 typedef struct {
     bool used[TL_MAX_LAYERS][TL_CODES];
 } tl_code_set;

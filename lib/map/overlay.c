@@ -12,7 +12,7 @@ static void overlay_layer(uint8_t *restrict cells, const tl_layer *edits, size_t
 
 bool tl_map_overlay(tl_context *ctx, tl_map *map, const tl_map *edits)
 {
-    if (map->partial || edits->partial)
+    if (map->store->partial || edits->store->partial)
         return tl_bad_call(ctx, "maps that were read only in part cannot be overlaid");
     if (map->width != edits->width || map->height != edits->height)
         return tl_fail(ctx, tl_in(edits->source),

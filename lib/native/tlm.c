@@ -8,8 +8,8 @@ enum { MAX_CHECKSUM_BYTES = 4 * TL_MAX_SIDE / TL_BAND_ROWS };
 uint64_t tl_map_ground_hash(const tl_map *map)
 {
     uint8_t checksums[MAX_CHECKSUM_BYTES];
-    if (map->partial)
-        return map->stored_ground_hash;
+    if (map->store->partial)
+        return map->store->stored_ground_hash;
     tl_band_checksums(map->layers[0].cells, map->width, map->height, checksums);
     return tl_fnv(TL_FNV_START, checksums, 4 * (size_t)tl_band_count(map->height));
 }
@@ -58,7 +58,7 @@ static bool read_notes(tl_context *ctx, tl_map *map, tl_cursor notes, const char
         picture.cut = tl_take8(&notes);
         picture.x = tl_take32(&notes);
         picture.y = tl_take32(&notes);
-        picture.path = tl_path_beside(ctx, &map->pool, path, tl_take_text(&notes));
+        picture.path = tl_path_beside(ctx, &map->store->pool, path, tl_take_text(&notes));
         if (!picture.path || !sound(ctx, map, picture.layer < TL_MAX_LAYERS) ||
             !tl_map_add_picture(ctx, map, &picture))
             return false;
@@ -70,13 +70,14 @@ static bool read_notes(tl_context *ctx, tl_map *map, tl_cursor notes, const char
 
 static bool take_cells(tl_context *ctx, tl_map *map, const tl_tlm *file, const tl_rect *rows)
 {
-    uint8_t *planes = map->file->input.bytes + TL_HEADER_BYTES;
+    uint8_t *planes = map->store->file.bytes + TL_HEADER_BYTES;
     for (; map->layer_count < file->layer_count; planes += tl_map_area(map))
-        map->layers[map->layer_count++] = (tl_layer){.name = "", .cells = planes};
+        if (!tl_map_push_layer(ctx, map, planes))
+            return false;
     map->blocked = file->has_blocked ? planes : NULL;
     tl_rect wanted = rows ? tl_map_around(map, *rows, 1) : tl_map_bounds(map);
-    map->partial = wanted.height < map->height;
-    map->stored_ground_hash = file->ground_hash;
+    map->store->partial = wanted.height < map->height;
+    map->store->stored_ground_hash = file->ground_hash;
     size_t ground_checksums = 4 * (size_t)tl_band_count(map->height);
     uint8_t flags = 0;
     for (size_t i = 0; map->blocked && i < (size_t)wanted.height * map->width; i++)
@@ -94,11 +95,9 @@ tl_map *tl_tlm_read(tl_context *ctx, tl_input *input, const tl_rect *rows, bool 
     if (result != TL_READ_OK)
         return NULL;
     tl_map *map = tl_map_frame(ctx, input->name, file.width, file.height);
-    if (!map || !(map->file = tl_pool_alloc(ctx, &map->pool, 1, sizeof *map->file))) {
-        tl_map_free(map);
+    if (!map)
         return NULL;
-    }
-    map->file->input = *input;
+    map->store->file = *input;
     input->bytes = NULL;
     input->mapped = false;
     tl_buffer properties = {0};

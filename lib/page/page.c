@@ -227,7 +227,9 @@ static bool put_page(page *p, const tl_code_set *codes, tl_output *facts)
 static bool prepare(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
                     const tl_render_options *options, tl_code_set *codes)
 {
-    if (map->partial)
+    if (!tileset || map->part_count || map->stratum_count)
+        return tl_bad_call(ctx, "a page needs a map that is drawn from a tileset");
+    if (map->store->partial)
         return tl_bad_call(ctx, "a page needs the whole map; load all of its rows");
     if (tl_map_area(map) > MOST_CELLS)
         return tl_fail(ctx, tl_in(map->source),

@@ -1,6 +1,6 @@
 /* A PNG's Adler-32 without reading its bytes, which would be a third of all the work. The checksum
- * is made of sums of bytes, plain and weighted by position. Those of a cell's picture are taken
- * once, and then serve wherever the cell lies. */
+ * is made of sums of bytes, plain and weighted by position. Those of a block's picture are taken
+ * once, and then serve wherever the block lies. */
 #include "render/painter.h"
 
 enum { MODULUS = 65521 };
@@ -32,29 +32,30 @@ TL_VECTORIZED static byte_sums take_sums(const uint8_t *bytes, uint32_t row_byte
 bool tl_painter_checksum(tl_context *ctx, tl_painter *painter, uint32_t y, uint32_t rows,
                          uint32_t *adler)
 {
-    const tl_view *view = &painter->scene->view;
-    uint32_t height = view->cell.rows;
-    uint32_t period = view->cell.columns * painter->scene->channels;
-    uint64_t stride = ((uint64_t)view->x.cells * period + 1) % MODULUS;
+    const tl_view *view = painter->view;
+    uint32_t height = view->block.rows;
+    uint32_t period = view->block.columns * view->channels;
+    uint64_t stride = ((uint64_t)view->x.blocks * period + 1) % MODULUS;
     uint64_t plain = 0;
     uint64_t by_position = 0;
     for (uint32_t top = 0; top < rows; top += height) {
-        const uint32_t *looks = tl_painter_row(ctx, painter, view->x.first,
-                                               view->y.first + (y + top) / height, view->x.cells);
-        if (!looks ||
-            !tl_buffer_pad(ctx, &painter->byte_sums, painter->looks.count * sizeof(byte_sums)))
+        const uint32_t *looks = tl_painter_row(ctx, painter, 0, (y + top) / height, view->x.blocks);
+        if (!looks)
             return false;
         uint64_t position = top * stride % MODULUS + 1;
-        for (uint32_t x = 0; x < view->x.cells; x++, position += period) {
-            byte_sums *sums = (byte_sums *)painter->byte_sums.data + looks[x];
-            if (!sums->taken) {
+        for (uint32_t x = 0; x < view->x.blocks; x++, position += period) {
+            uint64_t *note = &TL_ITEM(painter->kept, tl_kept_block, looks[x]).note;
+            byte_sums sums;
+            memcpy(&sums, note, sizeof sums);
+            if (!sums.taken) {
                 const uint8_t *picture = tl_painter_picture(ctx, painter, looks[x]);
                 if (!picture)
                     return false;
-                *sums = take_sums(picture, period, height);
+                sums = take_sums(picture, period, height);
+                memcpy(note, &sums, sizeof sums);
             }
-            plain += sums->plain;
-            by_position += position * sums->plain + stride * sums->by_row + sums->by_column;
+            plain += sums.plain;
+            by_position += position * sums.plain + stride * sums.by_row + sums.by_column;
         }
         plain %= MODULUS;
         by_position %= MODULUS;

@@ -14,7 +14,13 @@ typedef struct {
     int64_t width;          /* of its label, or 0 */
     size_t first, count;    /* in `text` */
     tl_color colors[2];
+    size_t order;
 } placed;
+
+typedef struct {
+    tl_point from, to;
+    tl_color color;
+} stroke;
 
 struct tl_labels {
     tl_pool pool;
@@ -22,7 +28,8 @@ struct tl_labels {
     tl_buffer letters; /* by a character's number */
     tl_buffer text;    /* characters' numbers */
     tl_buffer objects; /* from the top down */
-    int64_t reach;     /* nothing is drawn further than this above or below a cell's top */
+    tl_buffer strokes;
+    int64_t reach; /* nothing is drawn further than this above or below a cell's top */
 };
 
 void tl_labels_free(struct tl_labels *labels)
@@ -34,6 +41,7 @@ void tl_labels_free(struct tl_labels *labels)
     tl_buffer_free(&labels->letters);
     tl_buffer_free(&labels->text);
     tl_buffer_free(&labels->objects);
+    tl_buffer_free(&labels->strokes);
     free(labels);
 }
 
@@ -65,10 +73,10 @@ static bool add_letter(tl_context *ctx, struct tl_labels *labels, tl_font *font,
     return tl_buffer_add(ctx, &labels->letters, &made, sizeof made);
 }
 
-static bool lay_out_name(tl_context *ctx, const tl_scene *scene, placed *p)
+static bool lay_out_name(tl_context *ctx, const tl_view *view, placed *p)
 {
     static const char *const color_names[] = {"top_color", "bottom_color"};
-    struct tl_labels *labels = scene->labels;
+    struct tl_labels *labels = view->labels;
     const char *text = p->object->name;
     p->first = TL_ITEMS(labels->text, uint32_t);
     for (const char *end = text + strlen(text); text < end; p->count++) {
@@ -77,7 +85,7 @@ static bool lay_out_name(tl_context *ctx, const tl_scene *scene, placed *p)
         character = TL_MAX(character, ' ');
         if (!tl_intern_add(ctx, &labels->characters, &character, &number) ||
             (number == TL_ITEMS(labels->letters, letter) &&
-             !add_letter(ctx, labels, scene->options.font, character)) ||
+             !add_letter(ctx, labels, view->scene.options.font, character)) ||
             !tl_buffer_add(ctx, &labels->text, &number, sizeof number))
             return false;
         p->width += ((letter *)labels->letters.data)[number].glyph.advance;
@@ -85,7 +93,7 @@ static bool lay_out_name(tl_context *ctx, const tl_scene *scene, placed *p)
     bool own_color = false;
     for (size_t i = 0; i < 2; i++) {
         const tl_property *own = tl_object_property(p->object, color_names[i]);
-        tl_color given = scene->options.label_colors[i];
+        tl_color given = view->scene.options.label_colors[i];
         p->colors[i] = own_color ? p->colors[0] : given.a ? given : (tl_color){255, 255, 255, 255};
         own_color = own && tl_color_parse(own->text, &p->colors[i]);
     }
@@ -98,49 +106,80 @@ static int compare_placed(const void *a, const void *b)
     const placed *second = b;
     if (first->top != second->top)
         return first->top < second->top ? -1 : 1;
-    return first->object < second->object ? -1 : 1;
+    return first->order < second->order ? -1 : 1;
 }
 
-bool tl_labels_prepare(tl_context *ctx, tl_scene *scene)
-{
-    const tl_view *view = &scene->view;
-    const tl_map *map = scene->map;
-    struct tl_labels *labels = scene->labels = tl_alloc(ctx, 1, sizeof *labels);
-    if (!labels)
-        return false;
-    int64_t em = scene->options.show & TL_SHOW_LABELS ? scene->options.font->size : 0;
-    labels->characters.key_size = sizeof(uint32_t);
-    labels->reach = 3 * em + LEAST_MARKER + 2 + tl_axis_edge(&view->y, view->y.first + 1);
-    for (const tl_object *object = map->objects; object < map->objects + map->object_count;
-         object++) {
-        if ((uint32_t)object->x >= map->width || (uint32_t)object->y >= map->height)
-            continue;
-        placed p = {.object = object, .top = tl_axis_edge(&view->y, object->y)};
-        if (p.top < -labels->reach || p.top > view->y.size + labels->reach)
-            continue;
-        p.bottom = tl_axis_edge(&view->y, object->y + 1);
-        int64_t left = tl_axis_edge(&view->x, object->x);
-        p.x = left + (tl_axis_edge(&view->x, object->x + 1) - left) / 2;
-        int64_t widest = em * (int64_t)strlen(object->name) + labels->reach + p.x - left;
-        if (p.x < -widest || p.x > view->x.size + widest)
-            continue;
-        if ((em && !lay_out_name(ctx, scene, &p)) ||
-            !tl_buffer_add(ctx, &labels->objects, &p, sizeof p))
-            return false;
-    }
-    if (labels->objects.size)
-        qsort(labels->objects.data, TL_ITEMS(labels->objects, placed), sizeof(placed),
-              compare_placed);
-    return true;
-}
-
-static void draw_marker(const tl_canvas *canvas, const placed *p)
+static tl_color color_of(const tl_object *object)
 {
     static const char *const kinds[] = {"start", "trigger", "spawn", "item", "label", NULL};
     static const tl_color colors[] = {{90, 200, 255, 255},  {70, 235, 90, 255},
                                       {200, 110, 255, 255}, {255, 70, 60, 255},
                                       {255, 215, 50, 255},  {255, 255, 255, 255}};
-    tl_color color = colors[tl_find_word(p->object->kind, kinds) + 1];
+    return colors[tl_find_word(object->kind, kinds) + 1];
+}
+
+/* The outline of an object that is more than its cell. */
+static bool add_outline(tl_context *ctx, const tl_view *view, const tl_scene_part *part,
+                        const tl_object *object, tl_buffer *points)
+{
+    if (!(view->scene.options.show & TL_SHOW_OBJECTS) || !part->own_art || !object->shape)
+        return true;
+    if (!tl_shape_outline(ctx, part->map, object->shape, points))
+        return false;
+    size_t count = TL_ITEMS(*points, tl_point);
+    for (size_t i = object->shape->form == TL_POLYLINE; count > 1 && i < count; i++) {
+        stroke s = {tl_view_point(view, part, TL_ITEM(*points, tl_point, (i + count - 1) % count)),
+                    tl_view_point(view, part, TL_ITEM(*points, tl_point, i)), color_of(object)};
+        if (!tl_buffer_add(ctx, &view->labels->strokes, &s, sizeof s))
+            return false;
+    }
+    return true;
+}
+
+static bool add_object(tl_context *ctx, const tl_view *view, const tl_scene_part *part,
+                       const tl_object *object)
+{
+    const tl_render_options *options = &view->scene.options;
+    struct tl_labels *labels = view->labels;
+    int64_t em = options->show & TL_SHOW_LABELS ? options->font->size : 0;
+    if ((uint32_t)object->x >= part->map->width || (uint32_t)object->y >= part->map->height)
+        return true;
+    tl_box cell = tl_view_box(view, part, tl_cell_box(&part->projection, object->x, object->y));
+    placed p = {object, cell.left + (cell.right - cell.left) / 2, cell.top, cell.bottom,
+                .order = labels->objects.size};
+    labels->reach = TL_MAX(labels->reach, 3 * em + LEAST_MARKER + 3 + cell.bottom - cell.top);
+    int64_t widest = em * (int64_t)strlen(object->name) + labels->reach + p.x - cell.left;
+    if (p.top < -labels->reach || p.top > view->y.size + labels->reach || p.x < -widest ||
+        p.x > view->x.size + widest)
+        return true;
+    return (!em || lay_out_name(ctx, view, &p)) &&
+           tl_buffer_add(ctx, &labels->objects, &p, sizeof p);
+}
+
+bool tl_labels_prepare(tl_context *ctx, tl_view *view)
+{
+    struct tl_labels *labels = view->labels = tl_alloc(ctx, 1, sizeof *labels);
+    if (!labels)
+        return false;
+    labels->characters.key_size = sizeof(uint32_t);
+    tl_buffer points = {0};
+    bool ok = true;
+    for (size_t i = 0; i < view->scene.part_count; i++) {
+        const tl_scene_part *part = &view->scene.parts[i];
+        for (size_t k = 0; ok && k < part->map->object_count; k++)
+            ok = add_object(ctx, view, part, &part->map->objects[k]) &&
+                 add_outline(ctx, view, part, &part->map->objects[k], &points);
+    }
+    tl_buffer_free(&points);
+    if (labels->objects.size)
+        qsort(labels->objects.data, TL_ITEMS(labels->objects, placed), sizeof(placed),
+              compare_placed);
+    return ok;
+}
+
+static void draw_marker(const tl_canvas *canvas, const placed *p)
+{
+    tl_color color = color_of(p->object);
     int64_t radius = TL_MAX((p->bottom - p->top) * 3 / 8, LEAST_MARKER);
     int64_t centre = p->top + (p->bottom - p->top) / 2;
     for (int64_t dy = -radius; dy <= radius; dy++) {
@@ -161,10 +200,10 @@ static tl_color gradient(const tl_color colors[2], int64_t above_baseline, int64
     return mixed;
 }
 
-static void draw_name(const tl_scene *scene, const tl_canvas *canvas, const placed *p, bool outline)
+static void draw_name(const tl_view *view, const tl_canvas *canvas, const placed *p, bool outline)
 {
-    const struct tl_labels *labels = scene->labels;
-    int64_t em = scene->options.font->size;
+    const struct tl_labels *labels = view->labels;
+    int64_t em = view->scene.options.font->size;
     int64_t baseline = p->top - em / 4 - OUTLINE;
     int64_t pen = p->x - p->width / 2;
     for (size_t i = 0; i < p->count; i++) {
@@ -183,9 +222,9 @@ static void draw_name(const tl_scene *scene, const tl_canvas *canvas, const plac
     }
 }
 
-void tl_labels_draw(const tl_scene *scene, const tl_canvas *canvas)
+void tl_labels_draw(const tl_view *view, const tl_canvas *canvas)
 {
-    const struct tl_labels *labels = scene->labels;
+    const struct tl_labels *labels = view->labels;
     const placed *all = labels->objects.data;
     size_t count = labels->objects.size / sizeof *all;
     tl_rect window = canvas->window;
@@ -197,6 +236,12 @@ void tl_labels_draw(const tl_scene *scene, const tl_canvas *canvas)
         else
             end = middle;
     }
+    for (size_t i = 0; i < TL_ITEMS(labels->strokes, stroke); i++) {
+        const stroke *s = &TL_ITEM(labels->strokes, stroke, i);
+        if (TL_MAX(s->from.y, s->to.y) + 1 >= window.y &&
+            TL_MIN(s->from.y, s->to.y) - 1 <= window.y + window.height)
+            tl_draw_line(canvas, s->from, s->to, s->color);
+    }
     for (int names = 0; names < 2; names++) {
         for (size_t i = first; i < count && all[i].top <= labels->reach + window.y + window.height;
              i++) {
@@ -204,10 +249,10 @@ void tl_labels_draw(const tl_scene *scene, const tl_canvas *canvas)
             int64_t half = p->width / 2 + labels->reach;
             if (p->x + half < window.x || p->x - half > (int64_t)window.x + window.width)
                 continue;
-            if (!names && scene->options.show & TL_SHOW_OBJECTS)
+            if (!names && view->scene.options.show & TL_SHOW_OBJECTS)
                 draw_marker(canvas, p);
             for (int pass = 0; names && p->count && pass < 2; pass++)
-                draw_name(scene, canvas, p, !pass);
+                draw_name(view, canvas, p, !pass);
         }
     }
 }

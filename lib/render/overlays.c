@@ -4,55 +4,70 @@
 
 enum { DIGIT_WIDTH = 4, LINE_HEIGHT = 7, LEAST_MARK = 7, ROW_PIECE = 512 };
 
-typedef struct {
-    int64_t left, top, right, bottom;
-} box;
-
 static const tl_color red = {235, 30, 40, 230};
+static const tl_color grid_color = {0, 0, 0, 90};
 
-static void fill(const tl_canvas *canvas, box b, tl_color color)
+static void fill(const tl_canvas *canvas, tl_box b, tl_color color)
 {
     tl_canvas_fill(canvas, b.left, b.top, b.right, b.bottom, color);
 }
 
-static void draw_sides(const tl_canvas *canvas, box b, unsigned sides, int64_t thickness,
+static void draw_sides(const tl_canvas *canvas, tl_box b, unsigned sides, int64_t thickness,
                        tl_color color)
 {
-    box inner = {b.left + (sides & TL_LEFT ? thickness : 0),
-                 b.top + (sides & TL_TOP ? thickness : 0),
-                 b.right - (sides & TL_RIGHT ? thickness : 0),
-                 b.bottom - (sides & TL_BOTTOM ? thickness : 0)};
-    fill(canvas, (box){b.left, b.top, b.right, inner.top}, color);
-    fill(canvas, (box){b.left, inner.bottom, b.right, b.bottom}, color);
-    fill(canvas, (box){b.left, inner.top, inner.left, inner.bottom}, color);
-    fill(canvas, (box){inner.right, inner.top, b.right, inner.bottom}, color);
+    tl_box inner = {b.left + (sides & TL_LEFT ? thickness : 0),
+                    b.top + (sides & TL_TOP ? thickness : 0),
+                    b.right - (sides & TL_RIGHT ? thickness : 0),
+                    b.bottom - (sides & TL_BOTTOM ? thickness : 0)};
+    fill(canvas, (tl_box){b.left, b.top, b.right, inner.top}, color);
+    fill(canvas, (tl_box){b.left, inner.bottom, b.right, b.bottom}, color);
+    fill(canvas, (tl_box){b.left, inner.top, inner.left, inner.bottom}, color);
+    fill(canvas, (tl_box){inner.right, inner.top, b.right, inner.bottom}, color);
 }
 
-static int64_t cell_pixels(const tl_axis *axis)
+/* The size of a part's cells in the picture. */
+static tl_box cell_size(const tl_view *view, const tl_scene_part *part)
 {
-    return (int64_t)(axis->tile * axis->output / axis->source);
+    const tl_projection *p = &part->projection;
+    return (tl_box){0, 0, p->cell_width * (int64_t)view->x.output / (int64_t)view->x.source,
+                    p->cell_height * (int64_t)view->y.output / (int64_t)view->y.source};
+}
+
+static bool is_square(const tl_scene_part *part)
+{
+    return part->map->grid.orientation == TL_ORTHOGONAL;
+}
+
+static tl_box window_of(const tl_canvas *canvas, int64_t margin)
+{
+    tl_rect w = canvas->window;
+    return (tl_box){w.x - margin, w.y - margin, w.x + margin + w.width, w.y + margin + w.height};
 }
 
 /* When cells are small, only every second, fourth, … line is drawn. */
-static void draw_grid_lines(const tl_canvas *canvas, const tl_axis *axis, bool upright)
+static void draw_grid_lines(const tl_view *view, const tl_scene_part *part, const tl_canvas *canvas,
+                            bool upright)
 {
-    const tl_color color = {0, 0, 0, 90};
-    int64_t from = upright ? canvas->window.x : canvas->window.y;
-    int64_t to = from + (upright ? canvas->window.width : canvas->window.height);
-    uint64_t every = 1;
-    while (every * axis->tile * axis->output < 4 * axis->source)
-        every *= 2;
-    uint32_t first = 0;
-    uint32_t end = 0;
-    tl_axis_cells(axis, from - 1, to + 1, &first, &end);
-    for (uint64_t cell = (first + every - 1) / every * every; cell < end; cell += every) {
-        int64_t at = tl_axis_edge(axis, (int64_t)cell);
-        fill(canvas, upright ? (box){at, 0, at + 1, INT64_MAX} : (box){0, at, INT64_MAX, at + 1},
-             color);
+    const tl_projection *p = &part->projection;
+    const tl_axis *axis = upright ? &view->x : &view->y;
+    tl_box cells = tl_cells_box(p, tl_map_bounds(part->map));
+    tl_box near = tl_box_shared(tl_view_source(view, part, window_of(canvas, 1)), cells);
+    tl_box all = tl_view_box(view, part, cells);
+    int64_t step = upright ? p->cell_width : p->cell_height;
+    while ((uint64_t)step * axis->output < 4 * axis->source)
+        step *= 2;
+    int64_t start = upright ? cells.left : cells.top;
+    int64_t first = start - tl_floor_div(start - (upright ? near.left : near.top), step) * step;
+    for (int64_t line = first; line < (upright ? near.right : near.bottom); line += step) {
+        int64_t at = tl_axis_edge(axis, line + (upright ? part->x : part->y));
+        fill(canvas,
+             upright ? (tl_box){at, all.top, at + 1, all.bottom}
+                     : (tl_box){all.left, at, all.right, at + 1},
+             grid_color);
     }
 }
 
-static void draw_collision(const tl_canvas *canvas, box cell, unsigned open)
+static void draw_collision(const tl_canvas *canvas, tl_box cell, unsigned open)
 {
     int64_t side = TL_MIN(cell.right - cell.left, cell.bottom - cell.top);
     if (!open || side < 3)
@@ -62,7 +77,8 @@ static void draw_collision(const tl_canvas *canvas, box cell, unsigned open)
 }
 
 /* Writes on line `line` of a cell from its top left or, if that is negative, its bottom right. */
-static void draw_number(const tl_canvas *canvas, box cell, int line, int32_t number, tl_color color)
+static void draw_number(const tl_canvas *canvas, tl_box cell, int line, int32_t number,
+                        tl_color color)
 {
     /* Three by five dots, from the top left in the highest bit: 0 to 9, and a minus. */
     static const uint16_t digits[] = {075557, 026227, 071747, 071317, 055711, 074717,
@@ -78,40 +94,52 @@ static void draw_number(const tl_canvas *canvas, box cell, int line, int32_t num
         top + height <= canvas->window.y ||
         top >= (int64_t)canvas->window.y + canvas->window.height)
         return;
-    fill(canvas, (box){left, top, left + width, top + height}, (tl_color){0, 0, 0, 170});
+    fill(canvas, (tl_box){left, top, left + width, top + height}, (tl_color){0, 0, 0, 170});
     for (int64_t i = 0; i < length; i++) {
         unsigned dots = digits[text[i] == '-' ? 10 : text[i] - '0'];
         for (; dots; dots &= dots - 1) {
             int place = 14 - __builtin_ctz(dots);
             int64_t x = left + (1 + i * DIGIT_WIDTH + place % 3) * dot;
             int64_t y = top + (1 + place / 3) * dot;
-            fill(canvas, (box){x, y, x + dot, y + dot}, color);
+            fill(canvas, (tl_box){x, y, x + dot, y + dot}, color);
         }
     }
 }
 
-static void draw_numbers(const tl_scene *scene, const tl_canvas *canvas, box cell, uint32_t x,
-                         uint32_t y)
+static void draw_numbers(const tl_scene_part *part, unsigned show, const tl_canvas *canvas,
+                         tl_box cell, uint32_t x, uint32_t y)
 {
+    const tl_map *map = part->map;
     int line = 0;
-    for (unsigned i = 0; scene->options.show & TL_SHOW_CODES && i < scene->layer_count; i++) {
-        uint8_t code = tl_map_row(scene->map, scene->layers[i], y)[x];
-        if (code || !scene->layers[i])
-            draw_number(canvas, cell, line++, code,
-                        (tl_color){scene->layers[i] ? 130 : 255, 255, 255, 255});
+    if (!is_square(part)) { /* keep clear of the corners, which are the neighbours' */
+        int64_t across = (cell.right - cell.left) / 4;
+        int64_t down = (cell.bottom - cell.top) / 4;
+        cell =
+            (tl_box){cell.left + across, cell.top + down, cell.right - across, cell.bottom - down};
     }
-    const tl_tile *ground = scene->tileset->tiles[0][tl_map_row(scene->map, 0, y)[x]];
-    if (scene->options.show & TL_SHOW_HEIGHTS)
+    for (unsigned layer = 0; show & TL_SHOW_CODES && layer < map->layer_count; layer++) {
+        uint32_t code = tl_map_get(map, layer, x, y).code;
+        if (part->shown[layer] && (code || (!layer && part->tileset)))
+            draw_number(canvas, cell, line++, (int32_t)code,
+                        (tl_color){layer ? 130 : 255, 255, 255, 255});
+    }
+    const tl_tile *ground =
+        part->tileset ? tl_tileset_tile(part->tileset, 0, tl_map_get(map, 0, x, y).code) : NULL;
+    if (show & TL_SHOW_HEIGHTS)
         draw_number(canvas, cell, -1, ground ? ground->height : 0, (tl_color){255, 225, 80, 255});
 }
 
-static void draw_mark(const tl_canvas *canvas, box cell, tl_mark mark)
+static tl_color mark_color(tl_mark mark)
 {
-    tl_color color =
-        mark == TL_MARK_ERROR ? (tl_color){255, 0, 40, 255} : (tl_color){255, 190, 0, 255};
+    return mark == TL_MARK_ERROR ? (tl_color){255, 0, 40, 255} : (tl_color){255, 190, 0, 255};
+}
+
+static void draw_mark(const tl_canvas *canvas, tl_box cell, tl_mark mark)
+{
+    tl_color color = mark_color(mark);
     int64_t side = TL_MIN(cell.right - cell.left, cell.bottom - cell.top);
     int64_t grow = TL_MAX((LEAST_MARK - side + 1) / 2, 0);
-    cell = (box){cell.left - grow, cell.top - grow, cell.right + grow, cell.bottom + grow};
+    cell = (tl_box){cell.left - grow, cell.top - grow, cell.right + grow, cell.bottom + grow};
     int64_t line = TL_MAX(side / 12, 1);
     draw_sides(canvas, cell, TL_ALL_SIDES, line + 1, (tl_color){0, 0, 0, 200});
     draw_sides(canvas, cell, TL_ALL_SIDES, line, color);
@@ -119,70 +147,119 @@ static void draw_mark(const tl_canvas *canvas, box cell, tl_mark mark)
     fill(canvas, cell, color);
 }
 
-static void draw_cells(const tl_scene *scene, const tl_canvas *canvas, tl_rect cells, bool marks)
+/* Fills and outlines a cell that is no box. A grid needs only the upper half of each outline. */
+static void draw_outline(const tl_scene_part *part, const tl_canvas *canvas, tl_box cell,
+                         tl_color color, uint8_t fill_alpha)
 {
-    const tl_view *view = &scene->view;
-    unsigned show = marks ? 0 : scene->options.show;
-    bool numbers = show & (TL_SHOW_CODES | TL_SHOW_HEIGHTS) && cell_pixels(&view->y) >= LINE_HEIGHT;
-    box cell = {0, tl_axis_edge(&view->y, cells.y), 0, tl_axis_edge(&view->y, cells.y + 1)};
+    const tl_projection *p = &part->projection;
+    tl_point corners[TL_OUTLINE_CORNERS];
+    tl_cell_outline(p, corners);
+    for (size_t i = 0; i < TL_OUTLINE_CORNERS; i++)
+        corners[i] =
+            (tl_point){(double)cell.left +
+                           corners[i].x * (double)(cell.right - cell.left) / (double)p->cell_width,
+                       (double)cell.top + corners[i].y * (double)(cell.bottom - cell.top) /
+                                              (double)p->cell_height};
+    if (fill_alpha)
+        tl_fill_convex(canvas, corners, TL_OUTLINE_CORNERS,
+                       (tl_color){color.r, color.g, color.b, fill_alpha});
+    for (size_t i = 0; i < (fill_alpha ? TL_OUTLINE_CORNERS : TL_OUTLINE_CORNERS / 2); i++)
+        tl_draw_line(canvas, corners[(i + TL_OUTLINE_CORNERS - 1) % TL_OUTLINE_CORNERS], corners[i],
+                     color);
+}
+
+/* Draws the overlays in `show` on at most ROW_PIECE cells; or for 0, the marks. */
+static void draw_run(const tl_view *view, const tl_scene_part *part, const tl_canvas *canvas,
+                     tl_cell_run run, unsigned show)
+{
+    const tl_projection *p = &part->projection;
+    tl_box first = {run.left, run.top, run.left + p->cell_width, run.top + p->cell_height};
+    tl_box cell = tl_view_box(view, part, first);
+    bool square = is_square(part);
     uint8_t open[ROW_PIECE];
-    if (!marks && cell.top == cell.bottom)
+    if (show && cell.top == cell.bottom)
         return;
-    memset(open, TL_ALL_SIDES, sizeof open);
-    if (show & TL_SHOW_COLLISION)
-        tl_walk_row(scene->tileset, scene->map, cells.x, cells.y, cells.width, open);
-    const uint8_t *marked =
-        marks ? scene->options.marks + (size_t)cells.y * scene->map->width + cells.x : NULL;
-    for (uint32_t i = 0; i < cells.width; i++) {
-        if (marked ? !marked[i] : !numbers && open[i] == TL_ALL_SIDES)
+    memset(open, TL_ALL_SIDES, run.count);
+    if (show & TL_SHOW_COLLISION && square)
+        tl_scene_sides(part, run.x, run.y, run.count, open);
+    for (int64_t i = 0; i < run.count; i++) {
+        uint32_t x = (uint32_t)(run.x + i * run.step_x);
+        uint32_t y = (uint32_t)(run.y + i * run.step_y);
+        tl_mark mark = show ? TL_UNMARKED
+                            : (tl_mark)view->scene.options.marks[(size_t)y * part->map->width + x];
+        if (show & TL_SHOW_COLLISION && !square)
+            tl_scene_sides(part, x, y, 1, &open[i]);
+        if (!mark && !(show & ~(unsigned)TL_SHOW_COLLISION) && open[i] == TL_ALL_SIDES)
             continue;
-        cell.left = tl_axis_edge(&view->x, cells.x + i);
-        cell.right = tl_axis_edge(&view->x, cells.x + i + 1);
-        if (marked)
-            draw_mark(canvas, cell, (tl_mark)marked[i]);
-        if (open[i] != TL_ALL_SIDES)
+        cell.left = tl_axis_edge(&view->x, part->x + first.left + i * p->pitch);
+        cell.right = tl_axis_edge(&view->x, part->x + first.right + i * p->pitch);
+        if (show & TL_SHOW_GRID)
+            draw_outline(part, canvas, cell, grid_color, 0);
+        if (mark && (square || cell.bottom - cell.top < LEAST_MARK))
+            draw_mark(canvas, cell, mark);
+        else if (mark)
+            draw_outline(part, canvas, cell, mark_color(mark), 130);
+        if (open[i] != TL_ALL_SIDES && square)
             draw_collision(canvas, cell, open[i]);
-        if (numbers)
-            draw_numbers(scene, canvas, cell, cells.x + i, cells.y);
+        else if (open[i] != TL_ALL_SIDES)
+            draw_outline(part, canvas, cell, red, 70);
+        if (show & (TL_SHOW_CODES | TL_SHOW_HEIGHTS))
+            draw_numbers(part, show, canvas, cell, x, y);
     }
 }
 
-static void draw_each_cell(const tl_scene *scene, const tl_canvas *canvas, bool marks)
+static void draw_each_cell(const tl_view *view, const tl_scene_part *part, const tl_canvas *canvas,
+                           unsigned show)
 {
-    tl_rect window = canvas->window;
-    int64_t margin = marks ? LEAST_MARK : 0;
-    uint32_t left = 0;
-    uint32_t right = 0;
-    uint32_t y = 0;
-    uint32_t bottom = 0;
-    tl_axis_cells(&scene->view.x, window.x - margin, window.x + margin + window.width, &left,
-                  &right);
-    tl_axis_cells(&scene->view.y, window.y - margin, window.y + margin + window.height, &y,
-                  &bottom);
-    for (; y < bottom; y++)
-        for (uint32_t x = left; x < right; x += ROW_PIECE)
-            draw_cells(scene, canvas, (tl_rect){x, y, TL_MIN(right - x, ROW_PIECE), 1}, marks);
-}
-
-void tl_overlays_draw(const tl_scene *scene, const tl_canvas *canvas)
-{
-    if (scene->options.show & TL_SHOW_GRID) {
-        draw_grid_lines(canvas, &scene->view.x, true);
-        draw_grid_lines(canvas, &scene->view.y, false);
+    const tl_projection *p = &part->projection;
+    tl_box near =
+        tl_view_source(view, part, window_of(canvas, show ? !is_square(part) : LEAST_MARK));
+    int64_t line = 0;
+    int64_t end = 0;
+    for (tl_lines_within(p, near, &line, &end); !tl_box_empty(near) && line < end; line++) {
+        for (tl_cell_run rest = tl_run_within(p, line, near); rest.count;) {
+            tl_cell_run run = rest;
+            run.count = TL_MIN(rest.count, ROW_PIECE);
+            draw_run(view, part, canvas, run, show);
+            rest.count -= run.count;
+            rest.x += (uint32_t)(ROW_PIECE * rest.step_x);
+            rest.y += (uint32_t)(ROW_PIECE * rest.step_y);
+            rest.left += ROW_PIECE * p->pitch;
+        }
     }
-    if (scene->options.show & (TL_SHOW_CODES | TL_SHOW_HEIGHTS | TL_SHOW_COLLISION))
-        draw_each_cell(scene, canvas, false);
-    if (scene->options.marks)
-        draw_each_cell(scene, canvas, true);
 }
 
-void tl_overlays_check(tl_context *ctx, const tl_scene *scene)
+void tl_overlays_draw(const tl_view *view, const tl_canvas *canvas)
 {
+    const tl_scene *scene = &view->scene;
+    for (size_t i = 0; (scene->options.show || scene->options.marks) && i < scene->part_count;
+         i++) {
+        const tl_scene_part *part = &scene->parts[i];
+        int64_t height = cell_size(view, part).bottom;
+        unsigned show =
+            scene->options.show &
+            (TL_SHOW_COLLISION |
+             (height >= LINE_HEIGHT ? TL_SHOW_GRID | TL_SHOW_CODES | TL_SHOW_HEIGHTS : 0));
+        if (scene->options.show & TL_SHOW_GRID && is_square(part)) {
+            draw_grid_lines(view, part, canvas, true);
+            draw_grid_lines(view, part, canvas, false);
+            show &= ~(unsigned)TL_SHOW_GRID;
+        }
+        if (show)
+            draw_each_cell(view, part, canvas, show);
+        if (scene->options.marks && scene->part_count == 1)
+            draw_each_cell(view, part, canvas, 0);
+    }
+}
+
+void tl_overlays_check(tl_context *ctx, const tl_view *view)
+{
+    const tl_scene *scene = &view->scene;
+    tl_box cell = cell_size(view, scene->parts);
     if (scene->options.show & (TL_SHOW_CODES | TL_SHOW_HEIGHTS) &&
-        (cell_pixels(&scene->view.x) <= 3 * DIGIT_WIDTH ||
-         cell_pixels(&scene->view.y) < LINE_HEIGHT))
-        tl_warn(ctx, tl_in(scene->map->source),
+        (cell.right <= 3 * DIGIT_WIDTH || cell.bottom < LINE_HEIGHT))
+        tl_warn(ctx, tl_in(scene->parts->map->source),
                 "cells are only %lld pixels wide, and numbers that do not fit are left out; raise "
                 "--scale",
-                (long long)cell_pixels(&scene->view.x));
+                (long long)cell.right);
 }

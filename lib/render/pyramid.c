@@ -1,7 +1,7 @@
 /* z/x/y tiles for map viewers. */
 #include "base/parallel.h"
 #include "image/png_write.h"
-#include "render/painter.h"
+#include "render/sampling.h"
 #include <pthread.h>
 
 enum { KEPT_BYTES = 64 << 20, USUAL_TILE_SIZE = 256, LEAST_TILE_SIZE = 16, MOST_TILE_SIZE = 4096 };
@@ -12,7 +12,7 @@ typedef struct {
 } encoded;
 
 typedef struct {
-    tl_scene scene;
+    tl_view view;
     tl_pyramid_options options;
     unsigned workers;
     uint8_t *pixels; /* a tile for each worker */
@@ -20,7 +20,7 @@ typedef struct {
     unsigned level;
     uint32_t columns;
     size_t first_tile; /* of this level, in this shard */
-    tl_painter *painters;
+    tl_sampler *samplers;
 
     /* Files that are already encoded, by a 128-bit hash of their pixels. */
     pthread_mutex_t lock;
@@ -65,18 +65,18 @@ static bool save_file(tl_context *ctx, const pyramid *p, size_t tile, encoded fi
 /* A tile that reaches past the map is transparent there, and so needs alpha. */
 static bool draw_tile(tl_context *ctx, pyramid *p, unsigned worker, size_t tile, tl_canvas *canvas)
 {
-    const tl_view *view = &p->scene.view;
+    const tl_view *view = &p->view;
     uint32_t side = p->options.tile_size;
     uint32_t x = (uint32_t)(tile % p->columns) * side;
     uint32_t y = (uint32_t)(tile / p->columns) * side;
     tl_rect shown = {x, y, TL_MIN(side, view->x.size - x), TL_MIN(side, view->y.size - y)};
-    unsigned channels = p->scene.channels;
+    unsigned channels = p->view.channels;
     *canvas = (tl_canvas){p->pixels + (size_t)worker * side * side * 4, (size_t)side * channels,
                           channels, shown};
     bool whole = shown.width == side && shown.height == side;
     if (!whole)
         memset(canvas->bytes, 0, side * canvas->stride);
-    if (!tl_painter_draw(ctx, &p->painters[worker], canvas))
+    if (!tl_sampler_draw(ctx, &p->samplers[worker], canvas))
         return false;
     for (size_t i = (size_t)side * side; !whole && channels == 3 && i--;) {
         memmove(canvas->bytes + 4 * i, canvas->bytes + 3 * i, 3);
@@ -103,7 +103,7 @@ static bool write_tile(tl_context *ctx, void *user, unsigned worker, size_t task
     if (file.bytes)
         return save_file(ctx, p, tile, file);
     tl_output *out = tl_output_memory(ctx);
-    tl_deflate_level level = p->scene.options.small ? TL_DEFLATE_SMALL : TL_DEFLATE_FAST;
+    tl_deflate_level level = p->view.scene.options.small ? TL_DEFLATE_SMALL : TL_DEFLATE_FAST;
     return out && tl_output_close(out, tl_png_write_canvas(ctx, &canvas, level, out) &&
                                            (file.bytes = tl_output_bytes(out, &file.size)) &&
                                            share_file(ctx, p, hash, &file) &&
@@ -115,29 +115,30 @@ static bool write_levels(tl_context *ctx, pyramid *p)
 {
     uint32_t side = p->options.tile_size;
     uint32_t shards = p->options.shards;
-    tl_rect region = p->scene.options.region;
-    const tl_tileset *tileset = p->scene.tileset;
-    uint64_t longest =
-        TL_MAX(region.width * tileset->tile_width, region.height * tileset->tile_height);
+    uint64_t longest = TL_MAX(p->view.scene.width, p->view.scene.height);
     unsigned deepest = 0;
     while ((uint64_t)side << deepest < longest)
         deepest++;
     size_t dealt = 0;
-    unsigned channels = p->scene.channels;
+    unsigned channels = p->view.channels;
     for (p->level = 0; p->level <= deepest; p->level++) {
-        if (!tl_scene_view_halved(ctx, &p->scene, deepest - p->level))
+        if (!tl_view_halve(ctx, &p->view, deepest - p->level))
             return false;
         /* The last pixels of an averaged level are only partly on the map. */
-        p->scene.channels = p->scene.view.sampling == TL_AVERAGE ? 4 : channels;
-        p->columns = tl_ceil_div(p->scene.view.x.size, side);
-        size_t tiles = (size_t)p->columns * tl_ceil_div(p->scene.view.y.size, side);
+        uint64_t shrink = p->view.x.source;
+        p->view.channels = p->view.sampling == TL_AVERAGE || p->view.scene.width % shrink ||
+                                   p->view.scene.height % shrink
+                               ? 4
+                               : channels;
+        p->columns = tl_ceil_div(p->view.x.size, side);
+        size_t tiles = (size_t)p->columns * tl_ceil_div(p->view.y.size, side);
         p->first_tile = (p->options.shard - 1 + shards - dealt % shards) % shards;
         dealt += tiles;
         size_t count = (tiles + shards - 1 - p->first_tile) / shards;
-        p->painters = tl_painters_new(ctx, &p->scene, p->workers);
+        p->samplers = tl_samplers_new(ctx, &p->view, p->workers);
         unsigned workers = tl_worker_count(ctx, TL_MIN(count, p->workers));
-        bool ok = p->painters && tl_run_tasks(ctx, &(tl_tasks){count, workers, p, write_tile});
-        tl_painters_free(p->painters, p->workers);
+        bool ok = p->samplers && tl_run_tasks(ctx, &(tl_tasks){count, workers, p, write_tile});
+        tl_samplers_free(p->samplers, p->workers);
         if (!ok)
             return false;
     }
@@ -160,9 +161,9 @@ bool tl_render_pyramid(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
     if (!p.options.shard || p.options.shard > p.options.shards)
         return tl_bad_call(ctx, "there is no shard %u of %u; count them from 1", p.options.shard,
                            p.options.shards);
-    bool ok = tl_scene_prepare(ctx, &p.scene, map, tileset, options) &&
+    bool ok = tl_view_open(ctx, &p.view, map, tileset, options) &&
               (p.pixels = tl_alloc(ctx, p.workers, side * side * 4)) && write_levels(ctx, &p);
-    tl_scene_free(&p.scene);
+    tl_view_free(&p.view);
     free(p.pixels);
     tl_intern_free(&p.hashes);
     tl_buffer_free(&p.files);

@@ -1,7 +1,7 @@
 /* One picture of a map, streamed or in memory. */
 #include "base/parallel.h"
 #include "image/png_write.h"
-#include "render/painter.h"
+#include "render/sampling.h"
 
 enum {
     PIXELS_WORTH_SUMMING = 128,
@@ -10,82 +10,69 @@ enum {
 
 static bool draw_band(tl_context *ctx, void *user, unsigned worker, const tl_canvas *canvas)
 {
-    return tl_painter_draw(ctx, (tl_painter *)user + worker, canvas);
+    return tl_sampler_draw(ctx, (tl_sampler *)user + worker, canvas);
 }
 
 static bool band_checksum(tl_context *ctx, void *user, unsigned worker, uint32_t y, uint32_t rows,
                           uint32_t *adler)
 {
-    return tl_painter_checksum(ctx, (tl_painter *)user + worker, y, rows, adler);
+    return tl_painter_checksum(ctx, &((tl_sampler *)user)[worker].painter, y, rows, adler);
 }
 
 static bool band_repeats(void *user, uint32_t y, uint32_t rows)
 {
-    const tl_scene *scene = ((const tl_painter *)user)->scene;
-    const tl_map *map = scene->map;
-    uint32_t cell_height = scene->view.cell.rows;
-    if (rows % cell_height)
-        return false;
-    uint32_t count = rows / cell_height;
-    uint32_t first = scene->view.y.first + y / cell_height;
-    tl_rect around = tl_map_around(map, scene->options.region, 1);
-    bool same = first > count && first + count < map->height;
-    for (unsigned shown = 0; same && shown < scene->layer_count; shown++) {
-        unsigned layer = scene->layers[shown];
-        same = !scene->varied[shown];
-        for (uint32_t row = first - !layer; same && row < first + count + !layer; row++)
-            same = !memcmp(tl_map_row(map, layer, row) + around.x,
-                           tl_map_row(map, layer, row - count) + around.x, around.width);
-    }
-    return same;
+    const tl_view *view = ((const tl_sampler *)user)->painter.view;
+    uint32_t height = view->block.rows;
+    return rows % height == 0 && tl_scene_repeats(&view->scene, y / height, rows / height);
 }
 
-static bool stream(tl_context *ctx, const tl_scene *scene, tl_output *out)
+static bool stream(tl_context *ctx, const tl_view *view, tl_output *out)
 {
-    const tl_view *view = &scene->view;
+    const tl_render_options *options = &view->scene.options;
     unsigned workers = tl_worker_count(ctx, MOST_WORKERS);
-    tl_painter *painters = tl_painters_new(ctx, scene, workers);
-    bool only_cells = view->sampling == TL_COPY && !scene->options.show && !scene->options.marks;
-    bool large_cells = view->cell.columns * view->cell.rows >= PIXELS_WORTH_SUMMING;
+    tl_sampler *samplers = tl_samplers_new(ctx, view, workers);
+    bool only_blocks = view->sampling == TL_COPY && !options->show && !options->marks;
+    bool summed = only_blocks && view->block.columns * view->block.rows >= PIXELS_WORTH_SUMMING &&
+                  view->x.size % view->block.columns == 0 && view->y.size % view->block.rows == 0;
     tl_png_source source = {.width = view->x.size,
                             .height = view->y.size,
-                            .channels = scene->channels,
-                            .level = scene->options.small ? TL_DEFLATE_SMALL : TL_DEFLATE_FAST,
-                            .row_unit = tl_ceil_div(view->y.size, view->y.cells),
+                            .channels = view->channels,
+                            .level = options->small ? TL_DEFLATE_SMALL : TL_DEFLATE_FAST,
+                            .row_unit = tl_ceil_div(view->y.block * view->y.output, view->y.source),
                             .workers = workers,
-                            .user = painters,
+                            .user = samplers,
                             .draw = draw_band,
-                            .repeats = only_cells ? band_repeats : NULL,
-                            .checksum = only_cells && large_cells ? band_checksum : NULL};
-    bool ok = painters && tl_png_write(ctx, &source, out);
-    tl_painters_free(painters, workers);
+                            .repeats = only_blocks ? band_repeats : NULL,
+                            .checksum = summed ? band_checksum : NULL};
+    bool ok = samplers && tl_png_write(ctx, &source, out);
+    tl_samplers_free(samplers, workers);
     return ok;
 }
 
 bool tl_render_png(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
                    const tl_render_options *options, tl_output *out)
 {
-    tl_scene scene;
-    bool ok = tl_scene_prepare(ctx, &scene, map, tileset, options) && tl_scene_view(ctx, &scene) &&
-              stream(ctx, &scene, out);
-    tl_scene_free(&scene);
+    tl_view view;
+    bool ok = tl_view_open(ctx, &view, map, tileset, options) && tl_view_scale(ctx, &view) &&
+              stream(ctx, &view, out);
+    tl_view_free(&view);
     return ok;
 }
 
 bool tl_render_image(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
                      const tl_render_options *options, tl_image *image)
 {
-    tl_scene scene;
+    tl_view view;
     *image = (tl_image){0};
-    bool ok = tl_scene_prepare(ctx, &scene, map, tileset, options) && tl_scene_view(ctx, &scene) &&
-              tl_image_new(ctx, scene.view.x.size, scene.view.y.size, image);
-    scene.channels = 4;
+    bool ok = tl_view_open(ctx, &view, map, tileset, options) && tl_view_scale(ctx, &view) &&
+              tl_image_new(ctx, view.x.size, view.y.size, image);
+    view.channels = 4;
     tl_canvas canvas = {(uint8_t *)image->pixels, image->width * sizeof(tl_color), 4,
                         (tl_rect){0, 0, image->width, image->height}};
-    tl_painter *painter = ok ? tl_painters_new(ctx, &scene, 1) : NULL;
-    ok = painter && tl_painter_draw(ctx, painter, &canvas);
-    tl_painters_free(painter, 1);
-    tl_scene_free(&scene);
+    tl_sampler *sampler = ok ? tl_samplers_new(ctx, &view, 1) : NULL;
+    ok = sampler && tl_sampler_draw(ctx, sampler, &canvas);
+    tl_samplers_free(sampler, 1);
+    tl_view_free(&view);
     if (!ok)
         tl_image_free(image);
     return ok;

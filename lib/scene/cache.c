@@ -154,8 +154,9 @@ static bool finish_file(tl_context *ctx, building *b)
 tl_cache *tl_cache_build(tl_context *ctx, const tl_map *map, const tl_tileset *tileset)
 {
     tl_code_set codes = {0};
-    if (map->partial ? !tl_bad_call(ctx, "a cache needs the whole map, not some of its rows")
-                     : !tl_tileset_check_codes(ctx, tileset, map, 0, tl_map_bounds(map), &codes))
+    if (map->store->partial
+            ? !tl_bad_call(ctx, "a cache needs the whole map, not some of its rows")
+            : !tl_tileset_check_codes(ctx, tileset, map, 0, tl_map_bounds(map), &codes))
         return NULL;
     tl_autotile_rules rules = tl_autotile_rules_of(tileset);
     building b = {.map = map, .row = tl_alloc(ctx, map->width, sizeof(uint32_t))};

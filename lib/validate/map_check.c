@@ -106,7 +106,7 @@ static bool check_map(tl_check *check, tl_tileset *tileset, const tl_validate_op
 bool tl_validate_map(tl_validator *validator, const tl_map *map, tl_tileset *tileset,
                      const tl_validate_options *options)
 {
-    if (map->partial)
+    if (map->store->partial)
         return tl_bad_call(validator->ctx, "only a whole map can be checked; load all its rows");
     tl_check *check = tl_alloc(validator->ctx, 1, sizeof *check);
     if (!check)

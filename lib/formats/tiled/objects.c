@@ -1,264 +1,227 @@
-/* From Tiled's objects, which are shapes in pixels, to objects on cells. */
+/* Tiled's objects. Each has what it says itself, then what its template says, then its tile. */
 #include "formats/tiled/read.h"
+#include "map/copy.h"
+#include "map/projection.h"
 #include <math.h>
-
-/* An object has what it says itself, then what its template says, then what its tile says. */
-enum { OWN, TEMPLATE, TILE, SOURCES };
 
 enum { FREE_OBJECT_BYTES = 1 << 26, OBJECT_BYTES_PER_FILE_BYTE = 64 };
 
-typedef struct {
-    tl_property property;
-    size_t order;
-} ranked_property;
-
-typedef struct {
-    tl_tiled_reader *r;
-    const tl_tiled_layer *layer;
-    tl_buffer ranked, properties;
-
-    const cJSON *nodes[SOURCES];
-    const tl_json *files[SOURCES];
-    tl_tiled_tile tile;
-    tl_place place;
-    const char *name;
-    long long id;
-} object_reader;
-
-#define OBJECT_LOSS(o, format, ...)                                                              \
-    tl_read_loss((o)->r->reading, (o)->place, "object %lld \"%s\": " format, (o)->id, (o)->name, \
-                 __VA_ARGS__)
-
-static unsigned source_of(const object_reader *o, const char *key)
+/* XML has points as "x,y x,y", which is JSON but for the brackets and a comma. */
+static cJSON *parse_points(const tl_tiled_file *file, const cJSON *node)
 {
-    return tl_json_get(o->nodes[OWN], key) || !o->nodes[TEMPLATE] ? OWN : TEMPLATE;
+    char *text = tl_pool_printf(file->ctx, file->pool, "[%s]", tl_json_text(node, "points", ""));
+    if (!text)
+        return NULL;
+    for (char *at = text + 1; *at; at++)
+        if (*at == ' ' && !strchr("[, ", at[-1]) && at[strspn(at, " ")] != ']')
+            *at = ',';
+    cJSON *numbers = tl_json_value(file->ctx, text);
+    if (!numbers && file->ctx->error.status != TL_NO_MEMORY)
+        tl_set_error(file->ctx, TL_INVALID, tl_tiled_place(file, node),
+                     "these points cannot be read; write them as x,y x,y");
+    return numbers;
 }
 
-static bool get_number(const object_reader *o, const char *key, double *value)
+static bool read_points(const tl_tiled_file *file, const cJSON *node, tl_shape *shape)
 {
-    unsigned source = source_of(o, key);
-    return tl_json_number(o->files[source], o->nodes[source], key, value);
-}
-
-static bool add_property(object_reader *o, tl_property property)
-{
-    return tl_buffer_add(o->r->ctx, &o->ranked, &(ranked_property){property, o->ranked.size},
-                         sizeof(ranked_property));
-}
-
-static bool read_property(object_reader *o, unsigned source, const cJSON *item)
-{
-    bool keyed = item->string != NULL; /* JSON before Tiled 1.2 */
-    const char *name = keyed ? item->string : tl_json_text(item, "name", "");
-    const char *type = keyed ? "" : tl_json_text(item, "type", "");
-    const cJSON *value = keyed ? item : tl_json_get(item, "value");
-    tl_property property;
-    if (!value || !strcmp(type, "class") || !strcmp(type, "list") ||
-        !tl_json_property(name, value, &property))
-        return OBJECT_LOSS(o, "the property \"%s\" is not text, a number or a boolean", name);
-    bool reference = !strcmp(type, "object");
-    if (!strcmp(type, "bool")) {
-        property = (tl_property){name, TL_BOOLEAN, NULL, tl_json_flag(item, "value")};
-    } else if (reference || !strcmp(type, "int") || !strcmp(type, "float")) {
-        property = (tl_property){name, TL_NUMBER};
-        if (!tl_json_number(o->files[source], item, "value", &property.number))
-            return false;
+    bool xml = file->tree.xml;
+    cJSON *numbers = xml ? parse_points(file, node) : NULL;
+    const cJSON *list = xml ? numbers : node;
+    shape->point_count = (size_t)cJSON_GetArraySize(list) / (xml ? 2 : 1);
+    tl_point *points =
+        list ? tl_pool_alloc(file->ctx, file->pool, shape->point_count, sizeof *points) : NULL;
+    const cJSON *item = list ? list->child : NULL;
+    bool ok = (shape->points = points) != NULL;
+    for (size_t i = 0; ok && item && i < shape->point_count; i++) {
+        const cJSON *y = xml ? item->next : tl_json_get(item, "y");
+        points[i] = (tl_point){cJSON_GetNumberValue(xml ? item : tl_json_get(item, "x")),
+                               cJSON_GetNumberValue(y)};
+        ok = isfinite(points[i].x + points[i].y) ||
+             tl_fail(file->ctx, tl_tiled_place(file, xml ? node : item),
+                     "point %zu is not two numbers; correct it", i + 1);
+        item = xml ? y->next : item->next;
     }
-    return (!reference || property.number == 0 ||
-            OBJECT_LOSS(o, "the property \"%s\" refers to an object by an id, which is not kept",
-                        name)) &&
-           add_property(o, property);
+    cJSON_Delete(numbers);
+    return ok;
 }
 
-static int compare_properties(const void *first, const void *second)
+static bool read_form(const tl_tiled_file *file, const cJSON *node, tl_shape *shape)
 {
-    const ranked_property *a = first;
-    const ranked_property *b = second;
-    int by_name = strcmp(a->property.name, b->property.name);
-    return by_name ? by_name : (a->order > b->order) - (a->order < b->order);
-}
-
-/* Keeps the first of each name. The first `sizes` of them stand for the rectangle. */
-static bool settle_properties(object_reader *o, size_t sizes, tl_object *object)
-{
-    ranked_property *ranked = o->ranked.data;
-    size_t count = o->ranked.size / sizeof *ranked;
-    if (count)
-        qsort(ranked, count, sizeof *ranked, compare_properties);
-    o->properties.size = 0;
-    for (size_t i = 0; i < count; i++) {
-        const tl_property *property = &ranked[i].property;
-        if (!i || strcmp(property->name, ranked[i - 1].property.name) != 0) {
-            if (!tl_buffer_add(o->r->ctx, &o->properties, property, sizeof *property))
-                return false;
-        } else if (ranked[i - 1].order < sizes * sizeof *ranked &&
-                   !OBJECT_LOSS(o, "the rectangle's size replaces the property \"%s\"",
-                                property->name)) {
-            return false;
-        }
+    for (unsigned form = TL_POINT; tl_form_names[form]; form++) {
+        const cJSON *mark = tl_json_get(node, tl_form_names[form]);
+        if (!mark || cJSON_IsFalse(mark))
+            continue;
+        shape->form = (tl_form)form;
+        shape->inherits &= ~(uint32_t)TL_INHERITS_FORM;
+        shape->point_count = 0;
+        return (form != TL_POLYGON && form != TL_POLYLINE) || read_points(file, mark, shape);
     }
-    object->properties = o->properties.data;
-    object->property_count = TL_ITEMS(o->properties, tl_property);
     return true;
 }
 
-static bool read_properties(object_reader *o, tl_object *object)
+bool tl_tiled_read_shape(const tl_tiled_file *file, const cJSON *node, tl_object *object,
+                         tl_shape *shape)
 {
-    size_t sizes = TL_ITEMS(o->ranked, ranked_property);
-    for (unsigned source = OWN; source < SOURCES; source++) {
-        const cJSON *list =
-            source == TILE ? o->tile.properties : tl_json_get(o->nodes[source], "properties");
-        for (const cJSON *item = list ? list->child : NULL; item; item = item->next)
-            if (!read_property(o, source, item))
-                return false;
-    }
-    return settle_properties(o, sizes, object);
+    static const char *const taken[] = {"name",    "type",    "class",   "gid",      "point",
+                                        "ellipse", "capsule", "polygon", "polyline", NULL};
+    static const struct {
+        const char *key;
+        uint32_t inherited;
+    } stated[] = {{"name", TL_INHERITS_NAME},       {"width", TL_INHERITS_SIZE},
+                  {"height", TL_INHERITS_SIZE},     {"rotation", TL_INHERITS_ROTATION},
+                  {"opacity", TL_INHERITS_OPACITY}, {"visible", TL_INHERITS_VISIBLE},
+                  {"gid", TL_INHERITS_TILE}};
+    for (size_t i = 0; shape->inherits && i < TL_COUNT(stated); i++)
+        if (tl_json_get(node, stated[i].key))
+            shape->inherits &= ~stated[i].inherited;
+    const char *kind = tl_json_text(node, "type", "");
+    kind = *kind ? kind : tl_json_text(node, "class", "");
+    shape->inherits =
+        *kind ? shape->inherits & ~(uint32_t)TL_INHERITS_KIND : shape->inherits | TL_INHERITS_KIND;
+    object->kind = *kind ? kind : object->kind ? object->kind : TL_USUAL_KIND;
+    object->name = tl_json_text(node, "name", object->name);
+    object->line = tl_tiled_place(file, node).line;
+    object->shape = shape;
+    tl_properties own = {0};
+    bool ok = tl_tiled_read_record(file, node, tl_shape_fields, shape, taken, &shape->extras) &&
+              read_form(file, node, shape) &&
+              tl_tiled_read_properties(file, tl_json_get(node, "properties"), &own);
+    object->properties = own.items;
+    object->property_count = own.count;
+    return ok;
 }
 
-static bool find_sources(object_reader *o, const cJSON *node)
+/* A template's gid counts in its own tileset, not in the map's. */
+static bool read_template(tl_tiled_reader *r, const tl_tiled_file *file, tl_object *object)
 {
-    tl_tiled_reader *r = o->r;
-    o->nodes[OWN] = node;
-    o->files[OWN] = r->json;
-    o->nodes[TEMPLATE] = o->nodes[TILE] = NULL;
-    o->tile = (tl_tiled_tile){0};
-    if (tl_json_get(node, "template")) {
-        const tl_tiled_file *file = tl_tiled_open(r, node, "template", "template");
-        if (!file)
-            return false;
-        const cJSON *root = file->tree.json.root;
-        o->files[TEMPLATE] = &file->tree.json;
-        o->nodes[TEMPLATE] =
-            file->tree.xml ? tl_tiled_first(root, "objects") : tl_json_get(root, "object");
-    }
-    int64_t id = 0;
+    const tl_json *json = &file->tree.json;
+    bool xml = file->tree.xml;
+    const cJSON *node =
+        xml ? tl_tiled_first(json->root, "objects") : tl_json_get(json->root, "object");
+    const cJSON *art =
+        xml ? tl_tiled_first(json->root, "tilesets") : tl_json_get(json->root, "tileset");
+    tl_shape shape = {0};
     int64_t gid = 0;
-    unsigned source = source_of(o, "gid");
-    if (!tl_json_int(r->json, node, "id", 0, UINT32_MAX, &id) ||
-        !tl_json_int(o->files[source], o->nodes[source], "gid", 0, UINT32_MAX, &gid))
+    int64_t first = 1;
+    tl_fields_reset(tl_shape_fields, &shape);
+    if (!node)
+        return tl_fail(r->ctx, tl_in(file->path), "the template has no object; save it again");
+    if (!tl_tiled_read_shape(file, node, object, &shape) ||
+        !tl_json_int(json, node, "gid", 0, UINT32_MAX, &gid) ||
+        !tl_json_int(json, art, "firstgid", 1, TL_GID_MASK, &first))
         return false;
-    o->id = id;
-    o->name = tl_json_text(o->nodes[source_of(o, "name")], "name", "");
-    o->place = tl_json_place(r->json, node);
-    if (gid > TL_GID_MASK && !OBJECT_LOSS(o, "its tile cannot stay %s", "flipped"))
-        return false;
-    /* A template's gid counts in its own tileset, not in the map's. */
-    if (source == OWN && gid && !tl_tiled_find_tile(r, (uint32_t)gid & TL_GID_MASK, &o->tile))
-        return false;
-    if (!o->tile.set)
-        return true;
-    o->nodes[TILE] = o->tile.node;
-    o->files[TILE] = &o->tile.set->file->tree.json;
-    return !tl_tiled_marked(o->tile.set->node, NULL) ||
-           OBJECT_LOSS(o, "a tile of \"%s\" is only kept on a tile layer",
-                       tl_json_text(o->tile.set->node, "name", ""));
-}
-
-static bool check_shape(object_reader *o)
-{
-    static const char *const shapes[] = {"polygon", "polyline", "ellipse", "capsule", "text"};
-    for (size_t i = 0; i < TL_COUNT(shapes); i++) {
-        const cJSON *shape = tl_json_get(o->nodes[source_of(o, shapes[i])], shapes[i]);
-        if (shape && !cJSON_IsFalse(shape) &&
-            !OBJECT_LOSS(o, "its %s cannot be kept, only its place", shapes[i]))
+    if (art && (gid & TL_GID_MASK) >= first) {
+        shape.tile = (tl_tile_ref){0, (uint32_t)((gid & TL_GID_MASK) - first),
+                                   (uint32_t)(gid >> TL_GID_BITS)};
+        if (!tl_tiled_read_art(r, file, art, &shape.tile.art))
             return false;
     }
-    double rotation = 0;
-    return get_number(o, "rotation", &rotation) &&
-           (fmod(rotation, 360) == 0 ||
-            OBJECT_LOSS(o, "its rotation by %g degrees cannot be kept", rotation));
+    return tl_keep_object(&(tl_keeper){r->ctx, file->pool, tl_in(file->path)}, object);
 }
 
-/* Moves x,y from the point by which a tile object is held to its top left. */
-static void align(const object_reader *o, double *x, double *y, double width, double height)
+static const tl_object *find_template(tl_tiled_reader *r, const cJSON *node)
 {
-    static const char *const anchors[] = {"topleft",     "top",   "topright",   "left",
-                                          "center",      "right", "bottomleft", "bottom",
-                                          "bottomright", NULL};
-    const cJSON *set = o->tile.set ? o->tile.set->node : NULL;
-    int anchor = tl_find_word(tl_json_text(set, "objectalignment", ""), anchors);
-    div_t halves = div(anchor < 0 ? tl_find_word("bottomleft", anchors) : anchor, 3);
-    *x -= width * halves.rem / 2;
-    *y -= height * halves.quot / 2;
-}
-
-/* An object lies on the cell under the middle of its first cell's worth. */
-static bool place_object(object_reader *o, tl_object *object)
-{
-    const tl_tiled_reader *r = o->r;
-    double tile_width = (double)r->tile_width;
-    double tile_height = (double)r->tile_height;
-    double x = 0;
-    double y = 0;
-    double width = 0;
-    double height = 0;
-    if (!get_number(o, "x", &x) || !get_number(o, "y", &y) || !get_number(o, "width", &width) ||
-        !get_number(o, "height", &height))
-        return false;
-    if (tl_json_get(o->nodes[source_of(o, "gid")], "gid")) {
-        width = width > 0 ? width : tile_width;
-        height = height > 0 ? height : tile_height;
-        align(o, &x, &y, width, height);
+    tl_tiled_file file = {r->ctx, r->file.pool};
+    uint64_t print[2];
+    uint32_t number = 0;
+    if (!(file.path =
+              tl_path_beside(r->ctx, file.pool, r->file.path, tl_json_text(node, "template", ""))))
+        return NULL;
+    tl_fingerprint((const uint8_t *)file.path, strlen(file.path), print);
+    bool ok = tl_intern_add(r->ctx, &r->template_paths, print, &number);
+    if (ok && number == TL_ITEMS(r->templates, tl_object)) {
+        tl_object object = {0};
+        ok = tl_tiled_open(&file, "template", tl_tiled_place(&r->file, node)) &&
+             read_template(r, &file, &object) &&
+             tl_buffer_add(r->ctx, &r->templates, &object, sizeof object);
+        tl_tiled_close(&file);
     }
-    x = floor((x + o->layer->offset_x + fmin(width, tile_width) / 2) / tile_width) -
-        (double)r->left;
-    y = floor((y + o->layer->offset_y + fmin(height, tile_height) / 2) / tile_height) -
-        (double)r->top;
-    if (!(x >= INT32_MIN && x <= INT32_MAX && y >= INT32_MIN && y <= INT32_MAX))
-        return tl_fail(r->ctx, o->place, "object %lld \"%s\" lies too far away; move it to the map",
-                       o->id, o->name);
-    object->x = (int32_t)x;
-    object->y = (int32_t)y;
-    width = fmax(round(width / tile_width), 1);
-    height = fmax(round(height / tile_height), 1);
-    return width * height == 1 ||
-           (add_property(o, (tl_property){"width", TL_NUMBER, NULL, width}) &&
-            add_property(o, (tl_property){"height", TL_NUMBER, NULL, height}));
+    return ok ? &TL_ITEM(r->templates, tl_object, number) : NULL;
 }
 
-static const char *kind_of(const object_reader *o)
+static size_t property_bytes(const tl_property *properties, size_t count)
 {
-    for (unsigned source = OWN; source < SOURCES; source++) {
-        const char *kind = tl_json_text(o->nodes[source], "type", "");
-        if (*kind || *(kind = tl_json_text(o->nodes[source], "class", "")))
-            return kind;
-    }
-    return "object";
+    size_t bytes = count * sizeof *properties;
+    for (const tl_property *p = properties; count--; p++)
+        bytes += strlen(p->name) + (p->text ? strlen(p->text) : 0) +
+                 (p->class_name ? strlen(p->class_name) : 0) +
+                 (p->editor_type ? strlen(p->editor_type) : 0) +
+                 property_bytes(p->members, p->member_count);
+    return bytes;
 }
 
 /* Each object gets a copy of its template, so two small files could fill the memory. */
-static bool check_growth(const object_reader *o, const tl_object *object)
+static bool check_growth(tl_tiled_reader *r, const tl_object *object)
 {
-    tl_tiled_reader *r = o->r;
-    r->object_bytes += strlen(object->kind) + strlen(object->name) + o->ranked.size;
-    for (size_t i = 0; i < object->property_count; i++) {
-        const tl_property *property = &object->properties[i];
-        r->object_bytes += strlen(property->name) + (property->text ? strlen(property->text) : 0);
-    }
+    const tl_shape *shape = object->shape;
+    r->object_bytes += strlen(object->kind) + (object->name ? strlen(object->name) : 0) +
+                       (shape->extras ? strlen(shape->extras) : 0) +
+                       shape->point_count * sizeof(tl_point) +
+                       property_bytes(object->properties, object->property_count);
     return r->object_bytes <=
                FREE_OBJECT_BYTES + (uint64_t)r->reading->input->size * OBJECT_BYTES_PER_FILE_BYTE ||
-           tl_fail(r->ctx, o->place,
+           tl_fail(r->ctx, tl_at(r->map->source, object->line),
                    "the objects take far more from templates and tiles than the map itself holds; "
                    "shorten those");
 }
 
-static bool read_object(object_reader *o, const cJSON *node)
+static bool find_tile(tl_tiled_reader *r, const cJSON *node, tl_shape *shape)
 {
-    o->ranked.size = 0;
-    if (!find_sources(o, node))
+    int64_t gid = 0;
+    if (!tl_json_int(&r->file.tree.json, node, "gid", 0, UINT32_MAX, &gid))
         return false;
-    tl_object object = {kind_of(o), o->name, .line = o->place.line};
-    return check_shape(o) && place_object(o, &object) && read_properties(o, &object) &&
-           check_growth(o, &object) && tl_map_add_object(o->r->ctx, o->r->reading->map, &object);
+    if (!(gid & TL_GID_MASK))
+        return true;
+    shape->tile = tl_tiled_find_tile(r, (uint32_t)gid);
+    return shape->tile.art ||
+           tl_fail(r->ctx, tl_tiled_place(&r->file, node),
+                   "object %u: no tileset has the tile %u; remove it, or restore its tileset",
+                   shape->id, (uint32_t)gid & TL_GID_MASK);
 }
 
-bool tl_tiled_read_objects(tl_tiled_reader *r, const tl_tiled_layer *layer)
+static bool read_object(tl_tiled_reader *r, const cJSON *node)
 {
-    object_reader o = {r, layer};
-    bool ok = true;
-    for (const cJSON *node = tl_tiled_first(layer->node, "objects"); ok && node; node = node->next)
-        ok = read_object(&o, node);
-    tl_buffer_free(&o.ranked);
-    tl_buffer_free(&o.properties);
-    return ok;
+    enum { OWN, SIZE, TEMPLATE, TILE, SOURCES };
+    tl_properties lists[SOURCES] = {0};
+    tl_object object = {0};
+    tl_shape shape = {0};
+    tl_fields_reset(tl_shape_fields, &shape);
+    if (*tl_json_text(node, "template", "")) {
+        const tl_object *template = find_template(r, node);
+        if (!template)
+            return false;
+        object = *template;
+        shape = *template->shape;
+        shape.id = 0;
+        shape.inherits = 2 * TL_INHERITS_FORM - 1;
+        lists[TEMPLATE] = (tl_properties){object.properties, object.property_count};
+    }
+    if (!tl_tiled_read_shape(&r->file, node, &object, &shape) || !find_tile(r, node, &shape))
+        return false;
+    shape.stratum = (uint32_t)r->map->stratum_count - 1;
+    lists[OWN] = (tl_properties){object.properties, object.property_count};
+    const tl_art *art = tl_map_art(r->map, shape.tile);
+    const tl_art_tile *tile = art ? tl_art_find(art, shape.tile.id) : NULL;
+    if (tile && *tile->kind && shape.inherits & TL_INHERITS_KIND &&
+        !strcmp(object.kind, TL_USUAL_KIND))
+        object.kind = tile->kind;
+    lists[TILE] = tile ? tile->properties : (tl_properties){0};
+
+    tl_property size[2];
+    lists[SIZE] = (tl_properties){size, tl_size_in_cells(r->map, &shape, size)};
+    tl_properties all;
+    if (!tl_place_object(r->ctx, r->map, &object) ||
+        !tl_tiled_join_properties(&r->file, lists, SOURCES, &all))
+        return false;
+    object.properties = all.items;
+    object.property_count = all.count;
+    return check_growth(r, &object) && tl_map_add_object(r->ctx, r->map, &object);
+}
+
+bool tl_tiled_read_objects(tl_tiled_reader *r, const cJSON *layer)
+{
+    for (const cJSON *node = tl_tiled_first(layer, "objects"); node; node = node->next)
+        if (!read_object(r, node))
+            return false;
+    return true;
 }

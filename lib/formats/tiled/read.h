@@ -2,64 +2,71 @@
 #ifndef TL_TILED_READ_H
 #define TL_TILED_READ_H
 
-#include "base/intern.h"
 #include "formats/tiled/tree.h"
+#include "map/fields.h"
 
-/* The rest of a gid says how the tile is flipped. */
-enum { TL_GID_MASK = 0x0FFFFFFF };
+/* Above these bits, a gid has the tile's flips. */
+enum { TL_GID_BITS = 28, TL_GID_MASK = (1 << TL_GID_BITS) - 1 };
 
-/* The map, or a tileset or template that it names. */
-typedef struct tl_tiled_file {
-    tl_tiled_tree tree;
-    tl_input input;
+/* A map, tileset or template that is being read. What is read from it points into its tree and
+ * its pool, and has to be copied to last. */
+typedef struct {
+    tl_context *ctx;
+    tl_pool *pool;
     const char *path;
-    struct tl_tiled_file *next;
+    tl_input input;
+    tl_tiled_tree tree;
 } tl_tiled_file;
 
-typedef struct {
-    const tl_tiled_file *file;
-    const cJSON *node;
-    uint32_t first_gid;
-} tl_tiled_set;
+/* Opens and parses a "tileset" or "template" that `place` names, for tl_tiled_close, which is
+ * also due after a failure. `file` has its context, pool and path. */
+bool tl_tiled_open(tl_tiled_file *file, const char *kind, tl_place place);
+void tl_tiled_close(tl_tiled_file *file);
 
-typedef struct {
-    const tl_tiled_set *set;
-    uint32_t id;
-    const cJSON *node, *properties; /* either may be NULL */
-} tl_tiled_tile;
+static inline tl_place tl_tiled_place(const tl_tiled_file *file, const cJSON *node)
+{
+    return tl_json_place(&file->tree.json, node);
+}
 
-typedef struct {
-    const cJSON *node;
-    double offset_x, offset_y; /* its groups' included */
-} tl_tiled_layer;
+/* Reads a record: the fields that the node states, and into `*extras` all other members but the
+ * NULL-ended ones that the caller has `taken`. */
+bool tl_tiled_read_record(const tl_tiled_file *file, const cJSON *node, const tl_field *fields,
+                          void *record, const char *const *taken, const char **extras);
+
+/* Reads the member "properties", in any of its forms. Of several with one name, the first stays. */
+bool tl_tiled_read_properties(const tl_tiled_file *file, const cJSON *list,
+                              tl_properties *properties);
+
+/* Joins lists of properties; all but those of the first become inherited. */
+bool tl_tiled_join_properties(const tl_tiled_file *file, const tl_properties *lists, size_t count,
+                              tl_properties *joined);
+
+/* Reads an object as far as its node says, over what `object` and `shape` have from a template.
+ * Its gid is left to the caller. */
+bool tl_tiled_read_shape(const tl_tiled_file *file, const cJSON *node, tl_object *object,
+                         tl_shape *shape);
 
 typedef struct {
     tl_context *ctx;
     tl_reading *reading;
-    tl_tiled_file map_file; /* heads the list of files */
-    const tl_json *json;    /* the map's */
-    bool ours, infinite;
-    int64_t tile_width, tile_height;
-    int64_t left, top; /* Tiled's coordinates of cell 0,0 */
+    tl_tiled_file file;
+    tl_map *map;
+    size_t listed_arts; /* those of the map itself, which come first */
     uint64_t object_bytes;
-
-    tl_tiled_set *sets;
-    size_t set_count;
-    tl_intern paths, tile_keys;
-    tl_buffer files, tiles; /* by their numbers in those */
+    tl_intern template_paths;
+    tl_buffer templates; /* objects, by their paths' numbers */
 } tl_tiled_reader;
 
-/* Opens, only once, the file of this kind that `node` of the map names under `key`. */
-const tl_tiled_file *tl_tiled_open(tl_tiled_reader *r, const cJSON *node, const char *key,
-                                   const char *kind);
-bool tl_tiled_read_tilesets(tl_tiled_reader *r);
-void tl_tiled_close_files(tl_tiled_reader *r);
+/* Reads a member of "tilesets", of the map or a template, into the map's arts. A template's is
+ * added only if the map lacks it. Gives one more than its index. */
+bool tl_tiled_read_art(tl_tiled_reader *r, const tl_tiled_file *file, const cJSON *node,
+                       uint32_t *art);
 
-/* Finds a gid without flags, other than 0. `tile->set` is NULL if no tileset has it. */
-bool tl_tiled_find_tile(tl_tiled_reader *r, uint32_t gid, tl_tiled_tile *tile);
-/* Has the map carry the tile's picture, if that fills one cell as it is. */
-bool tl_tiled_carry_picture(tl_tiled_reader *r, const tl_tiled_tile *tile, unsigned layer,
-                            uint8_t code);
+/* The tile of a gid; its art is 0 if none of the map's can have it. */
+tl_tile_ref tl_tiled_find_tile(const tl_tiled_reader *r, uint32_t gid);
+
+/* Reads the objects of the map's last stratum. */
+bool tl_tiled_read_objects(tl_tiled_reader *r, const cJSON *layer);
 
 /* A stream of the gids of a layer or chunk. */
 typedef struct {
@@ -86,8 +93,7 @@ typedef struct {
 } tl_tiled_chunk;
 
 /* Reads all the chunks of one layer: into the map's layer `index`, or as blocked cells. */
-enum { TL_TILED_BLOCKED_INDEX = TL_MAX_LAYERS };
+enum { TL_TILED_BLOCKED_INDEX = TL_MAX_MAP_LAYERS };
 bool tl_tiled_read_cells(tl_tiled_reader *r, tl_tiled_chunk *chunks, size_t count, unsigned index);
-bool tl_tiled_read_objects(tl_tiled_reader *r, const tl_tiled_layer *layer);
 
 #endif

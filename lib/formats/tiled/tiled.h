@@ -16,6 +16,7 @@
 
 /* Reads either form, going by the content. */
 bool tl_tiled_read(tl_reading *reading);
+bool tl_tiled_world_read(tl_reading *reading);
 bool tl_tmx_write(tl_writing *writing);
 bool tl_tmj_write(tl_writing *writing);
 

@@ -1,3 +1,4 @@
+/* Tiled's XML into a tree in the shape of its JSON. */
 #include "formats/tiled/tree.h"
 #include "base/escape.h"
 #include <expat.h>
@@ -18,19 +19,23 @@ typedef struct {
     const char *tag, *key;
     element_role role;
     const char *type;
+    const char *parent;  /* if the rule holds only there */
+    const char *content; /* the key for the element's text */
 } element_rule;
 
 static const element_rule rules[] = {
-    {"property", "properties", MEMBER},
+    {"property", "properties", MEMBER, .content = "value"},
     {"properties", NULL, MERGED},
     {"object", "objects", MEMBER},
     {"tile", "tiles", MEMBER},
     {"tileset", "tilesets", MEMBER},
     {"chunk", "chunks", MEMBER},
     {"layer", "layers", MEMBER, "tilelayer"},
+    {"objectgroup", "objectgroup", CHILD, .parent = "tile"},
     {"objectgroup", "layers", MEMBER, "objectgroup"},
     {"imagelayer", "layers", MEMBER, "imagelayer"},
     {"group", "layers", MEMBER, "group"},
+    {"data", "imagedata", CHILD, .parent = "image", .content = "data"},
     {"data", NULL, MERGED},
     {"image", NULL, IMAGE},
     {"tileoffset", "tileoffset", CHILD},
@@ -38,12 +43,30 @@ static const element_rule rules[] = {
     {"capsule", "capsule", CHILD},
     {"polygon", "polygon", CHILD},
     {"polyline", "polyline", CHILD},
-    {"text", "text", CHILD},
+    {"point", "point", CHILD},
+    {"text", "text", CHILD, .content = "text"},
+    {"item", "items", MEMBER, .content = "value"},
+    {"animation", NULL, MERGED},
+    {"frame", "animation", MEMBER},
+    {"grid", "grid", CHILD},
+    {"transformations", "transformations", CHILD},
+    {"wangsets", NULL, MERGED},
+    {"wangset", "wangsets", MEMBER},
+    {"wangcolor", "colors", MEMBER},
+    {"wangcornercolor", "cornercolors", MEMBER},
+    {"wangedgecolor", "edgecolors", MEMBER},
+    {"wangtile", "wangtiles", MEMBER},
+    {"terraintypes", NULL, MERGED},
+    {"terrain", "terrains", MEMBER},
+    {"editorsettings", "editorsettings", CHILD},
+    {"chunksize", "chunksize", CHILD},
+    {"export", "export", CHILD},
 };
 
 typedef struct {
-    cJSON *node; /* NULL within an element that is ignored */
-    bool holds_cells, holds_value;
+    cJSON *node;              /* NULL within an element that is ignored */
+    const element_rule *rule; /* NULL for the root */
+    bool holds_cells;
     size_t text_start;
     unsigned text_line;
 } open_element;
@@ -77,8 +100,9 @@ static bool add_text(const xml_parser *p, cJSON *node, const char *key, const ch
 
 static bool add_attributes(const xml_parser *p, cJSON *node, const char **attributes, bool image)
 {
-    static const char *const in_xml[] = {"source", "width", "height", "trans", NULL};
-    static const char *const in_json[] = {"image", "imagewidth", "imageheight", "transparentcolor"};
+    static const char *const in_xml[] = {"source", "width", "height", "trans", "format", NULL};
+    static const char *const in_json[] = {"image", "imagewidth", "imageheight", "transparentcolor",
+                                          "imageformat"};
     for (; *attributes; attributes += 2) {
         int found = image ? tl_find_word(*attributes, in_xml) : 0;
         if (found >= 0 && !add_text(p, node, image ? in_json[found] : *attributes, attributes[1]))
@@ -119,25 +143,25 @@ static bool open_child(xml_parser *p, const char *tag, const char **attributes)
     if (parent->holds_cells && !strcmp(tag, "tile"))
         return add_cell(p, attributes);
     const element_rule *rule = rules;
-    while (rule < rules + TL_COUNT(rules) && strcmp(rule->tag, tag) != 0)
+    while (rule < rules + TL_COUNT(rules) &&
+           (strcmp(rule->tag, tag) != 0 ||
+            (rule->parent && (!parent->rule || strcmp(rule->parent, parent->rule->tag) != 0))))
         rule++;
-    if (!parent->node || rule == rules + TL_COUNT(rules))
+    if (!parent->node || rule == rules + TL_COUNT(rules) ||
+        (rule->role == CHILD && tl_json_get(parent->node, rule->key)))
         return true;
-    if (rule->role == IMAGE)
-        return add_attributes(p, parent->node, attributes, true);
-    if (rule->role == CHILD && tl_json_get(parent->node, rule->key))
-        return true;
-    element->node = rule->role == MERGED ? parent->node : add_node(parent->node, rule);
+    bool merged = rule->role == MERGED || rule->role == IMAGE;
+    element->node = merged ? parent->node : add_node(parent->node, rule);
     if (!element->node)
         return tl_no_memory(p->tree->json.ctx);
-    element->holds_cells = !strcmp(tag, "data") || !strcmp(tag, "chunk");
-    element->holds_value = !strcmp(tag, "property");
+    element->rule = rule;
+    element->holds_cells = !rule->content && (!strcmp(tag, "data") || !strcmp(tag, "chunk"));
     element->text_start = p->tree->cell_text.size;
     element->text_line = here(p).line;
-    if (rule->role != MERGED)
+    if (!merged)
         element->node->valueint = (int)element->text_line;
     return (!rule->type || add_text(p, element->node, "type", rule->type)) &&
-           add_attributes(p, element->node, attributes, false);
+           add_attributes(p, element->node, attributes, rule->role == IMAGE);
 }
 
 static bool open_root(xml_parser *p, const char *tag, const char **attributes)
@@ -170,10 +194,11 @@ static bool close_element(const xml_parser *p, const open_element *element)
 {
     tl_context *ctx = p->tree->json.ctx;
     tl_buffer *text = &p->tree->cell_text;
-    if (element->holds_value) { /* text of several lines is the element's content */
-        bool ok = tl_json_get(element->node, "value") ||
+    const char *key = element->rule ? element->rule->content : NULL;
+    if (key) {
+        bool ok = tl_json_get(element->node, key) ||
                   (tl_buffer_add(ctx, text, "", 1) &&
-                   add_text(p, element->node, "value", (char *)text->data + element->text_start));
+                   add_text(p, element->node, key, (char *)text->data + element->text_start));
         text->size = element->text_start;
         return ok;
     }
@@ -198,7 +223,8 @@ static void on_end(void *user, const char *tag)
 static void on_text(void *user, const char *text, int length)
 {
     xml_parser *p = user;
-    if (!p->failed && (p->open[p->depth - 1].holds_cells || p->open[p->depth - 1].holds_value))
+    const open_element *element = &p->open[p->depth - 1];
+    if (!p->failed && (element->holds_cells || (element->rule && element->rule->content)))
         stop_unless(p, tl_buffer_add(p->tree->json.ctx, &p->tree->cell_text, text, (size_t)length));
 }
 
@@ -296,6 +322,12 @@ bool tl_tiled_marked(const cJSON *node, const char *mark)
     const char *value =
         cJSON_GetStringValue(tl_tiled_property(tl_json_get(node, "properties"), TL_TILED_MARK));
     return value && (!mark || !strcmp(value, mark));
+}
+
+bool tl_tiled_has_mark(tl_properties properties, const char *mark)
+{
+    const tl_property *found = tl_property_find(properties, TL_TILED_MARK);
+    return found && found->type == TL_TEXT && (!mark || !strcmp(found->text, mark));
 }
 
 bool tl_tiled_stand_in_name(const char *name, unsigned layer)

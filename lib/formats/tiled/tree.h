@@ -32,5 +32,6 @@ static inline const cJSON *tl_tiled_first(const cJSON *node, const char *key)
 const cJSON *tl_tiled_property(const cJSON *properties, const char *name);
 /* True if the node has our mark: with this value, or with any for NULL. */
 bool tl_tiled_marked(const cJSON *node, const char *mark);
+bool tl_tiled_has_mark(tl_properties properties, const char *mark);
 
 #endif

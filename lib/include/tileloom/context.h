@@ -26,7 +26,7 @@ TL_BEGIN_API
 enum {
     TL_MAX_SIDE = 65536,   /* of a map in cells, or of an input picture in pixels */
     TL_MAX_AREA = 1 << 30, /* likewise: 32768 x 32768 */
-    TL_MAX_LAYERS = 32,
+    TL_MAX_LAYERS = 32,    /* of a tileset */
     TL_MAX_TILE_SIDE = 1024,
     TL_MAX_JOBS = 256,
     TL_CODES = 256

@@ -11,11 +11,19 @@ typedef struct {
     bool lossy;             /* drop, with a warning, what a map cannot hold */
     bool edits;             /* these are hand edits, which may erase cells */
     uint32_t width, height; /* for "raw" */
-    const char *level;      /* for "ldtk" */
+    /* Of an LDtk project or a Tiled world: the one to read, by its name. */
+    const char *level;
     /* For "tlm": read and check only these rows, and the one above and below. No other cell may
      * then be used. Other formats read everything. */
     const tl_rect *rows;
     bool skip_objects; /* the caller needs none, so a reader may leave them out */
+    /* Without `level`, read a Tiled world or an LDtk project of several levels as a map that has
+     * `parts`, instead of asking for a choice. */
+    bool worlds;
+    /* Read a map that Tileloom wrote for Tiled like any other: with its pictures, and with its
+     * transitions as layers. Otherwise it is the map that it was made from, and needs a tileset. */
+    bool as_drawn;
+    tl_shelf *shelf; /* to share tilesets and pictures with other maps; or NULL */
 } tl_read_options;
 
 /* Reads a map from a path, or from standard input for NULL or "-", for tl_map_free. `options`

@@ -49,9 +49,19 @@ typedef struct {
     bool tolerant;            /* draw a code without a picture in magenta, instead of failing */
     const tl_cache *cache;    /* take the stacks from here; a stale one is refused */
     bool small;               /* slower, smaller, and the same bytes on every processor */
+
+    /* Layers by name, ignoring case, in NULL-ended lists; or NULL. As in tmxrasterizer, a layer
+     * that the map hides stays hidden unless visibility is ignored. */
+    const char *const *hide_layers, *const *show_layers;
+    bool ignore_visibility;
+    /* Only the tile layers whose index has true here, among TL_MAX_MAP_LAYERS; or NULL. */
+    const bool *only_layers;
+    bool keep_art; /* the tileset is only for maps without art of their own */
+    uint64_t time; /* the moment of animations, in milliseconds */
 } tl_render_options;
 
-/* Streams a PNG without ever holding the picture. */
+/* Streams a PNG of a map or a world without ever holding the picture. Here and below, `tileset`
+ * may be NULL for a map that has `own_art`, which a tileset from a file replaces. */
 bool tl_render_png(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
                    const tl_render_options *options, tl_output *out);
 

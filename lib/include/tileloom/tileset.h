@@ -96,6 +96,13 @@ void tl_tileset_free(tl_tileset *tileset);
 /* The first tile of that name, ignoring ASCII case; or NULL. */
 const tl_tile *tl_tileset_find(const tl_tileset *tileset, const char *name);
 
+/* The tile for a code of the layer with that index; or NULL. */
+static inline const tl_tile *tl_tileset_tile(const tl_tileset *tileset, unsigned layer,
+                                             uint32_t code)
+{
+    return layer < tileset->layer_count && code < TL_CODES ? tileset->tiles[layer][code] : NULL;
+}
+
 /* The sides through which a code's cell can be entered: all, for a code without a tile. */
 uint8_t tl_tileset_walk(const tl_tileset *tileset, unsigned layer, uint8_t code);
 

@@ -1,0 +1,165 @@
+/* What maps, tilesets and templates have in common: files, fields and properties. */
+#include "formats/tiled/read.h"
+
+bool tl_tiled_open(tl_tiled_file *file, const char *kind, tl_place place)
+{
+    if (!tl_is_file(file->path))
+        return tl_fail_as(file->ctx, TL_MISSING_FILE, place,
+                          "the %s %s is missing or is no file; put it there, or correct the path",
+                          kind, file->path);
+    return (tl_input_open(file->ctx, file->path, &file->input) || tl_blame(file->ctx, place)) &&
+           tl_tiled_parse(file->ctx, &file->input, kind, &file->tree);
+}
+
+void tl_tiled_close(tl_tiled_file *file)
+{
+    tl_tiled_tree_free(&file->tree);
+    tl_input_close(&file->input);
+}
+
+static bool is_taken(const char *key, const char *const *taken)
+{
+    while (*taken && strcmp(*taken, key) != 0)
+        taken++;
+    return *taken || *key == '#' || !strcmp(key, "properties");
+}
+
+bool tl_tiled_read_record(const tl_tiled_file *file, const cJSON *node, const tl_field *fields,
+                          void *record, const char *const *taken, const char **extras)
+{
+    if (!tl_fields_read(&file->tree.json, node, file->path, file->pool, fields, record))
+        return false;
+    cJSON *rest = NULL;
+    bool ok = true;
+    for (cJSON *item = node->child; ok && item && item->string; item = item->next)
+        if (!tl_field_find(fields, item->string) && !is_taken(item->string, taken))
+            ok = (rest || (rest = cJSON_CreateObject())) &&
+                 cJSON_AddItemToObjectCS(rest, item->string, cJSON_Duplicate(item, true));
+    char *text = ok && rest ? cJSON_PrintUnformatted(rest) : NULL;
+    ok = (ok && (text || !rest)) || tl_no_memory(file->ctx);
+    ok = ok && (!text || (*extras = tl_pool_copy(file->ctx, file->pool, text)));
+    cJSON_free(text);
+    cJSON_Delete(rest);
+    return ok;
+}
+
+static bool read_typed(const tl_tiled_file *file, const cJSON *item, tl_property *property);
+
+static bool read_members(const tl_tiled_file *file, const cJSON *list, tl_property **members,
+                         size_t *count)
+{
+    *count = (size_t)cJSON_GetArraySize(list);
+    tl_property *next = *members = tl_pool_alloc(file->ctx, file->pool, *count, sizeof *next);
+    for (const cJSON *item = list ? list->child : NULL; next && item; item = item->next, next++)
+        if (item->string /* JSON before Tiled 1.2 */
+                ? !tl_json_property(file->ctx, file->pool, item->string, item, next)
+                : !read_typed(file, item, next))
+            return false;
+    return next != NULL;
+}
+
+/* In XML, a class has "properties" and a list "items"; in JSON, both have a "value". */
+static bool read_value(const tl_tiled_file *file, const cJSON *item, const char *type,
+                       tl_property *property)
+{
+    const cJSON *value = tl_json_get(item, "value");
+    if (!strcmp(type, "list")) {
+        tl_property *members = NULL;
+        bool ok = read_members(file, file->tree.xml ? tl_json_get(item, "items") : value, &members,
+                               &property->member_count);
+        property->type = TL_LIST;
+        property->members = members;
+        return ok;
+    }
+    if (!strcmp(type, "class") && !cJSON_IsObject(value)) {
+        tl_properties members;
+        bool ok = tl_tiled_read_properties(file, tl_json_get(item, "properties"), &members);
+        *property = (tl_property){property->name, TL_RECORD, .members = members.items,
+                                  .member_count = members.count};
+        return ok;
+    }
+    if (!strcmp(type, "bool")) {
+        *property = (tl_property){property->name, TL_BOOLEAN, NULL, tl_json_flag(item, "value")};
+        return true;
+    }
+    if (strcmp(type, "int") != 0 && strcmp(type, "float") != 0 && strcmp(type, "object") != 0)
+        return tl_json_property(file->ctx, file->pool, property->name, value, property);
+    property->type = TL_NUMBER;
+    return !*tl_json_text(item, "value", "0") ||
+           tl_json_number(&file->tree.json, item, "value", &property->number);
+}
+
+static bool read_typed(const tl_tiled_file *file, const cJSON *item, tl_property *property)
+{
+    static const char *const told_by_value[] = {"", "string", "int", "bool", "class", "list", NULL};
+    const char *type = tl_json_text(item, "type", "");
+    *property = (tl_property){tl_json_text(item, "name", "")};
+    if (!read_value(file, item, type, property))
+        return false;
+    bool told = tl_find_word(type, told_by_value) >= 0 ||
+                (!strcmp(type, "float") && !tl_is_whole(property->number));
+    property->editor_type = told ? NULL : type;
+    property->class_name = tl_json_text(item, "propertytype", NULL);
+    return true;
+}
+
+/* Equal names stay in their order. */
+static int compare_places(const void *first, const void *second)
+{
+    const tl_property *a = *(const tl_property *const *)first;
+    const tl_property *b = *(const tl_property *const *)second;
+    int by_name = strcmp(a->name, b->name);
+    return by_name ? by_name : (a > b) - (a < b);
+}
+
+static bool keep_first_of_each(const tl_tiled_file *file, const tl_property *all, size_t count,
+                               tl_properties *kept)
+{
+    *kept = (tl_properties){all, count};
+    size_t ascending = 1;
+    while (ascending < count && strcmp(all[ascending - 1].name, all[ascending].name) < 0)
+        ascending++;
+    if (ascending >= count)
+        return true;
+    const tl_property **order = tl_pool_alloc(file->ctx, file->pool, count, sizeof(void *));
+    tl_property *firsts = tl_pool_alloc(file->ctx, file->pool, count, sizeof *firsts);
+    if (!order || !firsts)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        order[i] = &all[i];
+    qsort(order, count, sizeof(void *), compare_places);
+    *kept = (tl_properties){firsts};
+    for (size_t i = 0; i < count; i++)
+        if (!i || strcmp(order[i]->name, order[i - 1]->name) != 0)
+            firsts[kept->count++] = *order[i];
+    return true;
+}
+
+bool tl_tiled_read_properties(const tl_tiled_file *file, const cJSON *list,
+                              tl_properties *properties)
+{
+    tl_property *all = NULL;
+    size_t count = 0;
+    *properties = (tl_properties){0};
+    return !list || (read_members(file, list, &all, &count) &&
+                     keep_first_of_each(file, all, count, properties));
+}
+
+bool tl_tiled_join_properties(const tl_tiled_file *file, const tl_properties *lists, size_t count,
+                              tl_properties *joined)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += lists[i].count;
+    *joined = lists[0];
+    if (total == joined->count)
+        return true;
+    tl_property *all = tl_pool_alloc(file->ctx, file->pool, total, sizeof *all);
+    for (size_t i = 0, next = 0; all && i < count; i++) {
+        for (size_t k = 0; k < lists[i].count; k++, next++) {
+            all[next] = lists[i].items[k];
+            all[next].inherited = i > 0;
+        }
+    }
+    return all && keep_first_of_each(file, all, total, joined);
+}

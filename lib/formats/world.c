@@ -1,0 +1,99 @@
+/* Files that hold several maps: choosing one of them, or reading all as a world. */
+#include "base/parallel.h"
+#include "formats/format.h"
+#include "map/copy.h"
+
+static const tl_world_entry *choose(const tl_reading *reading, const tl_world_entry *entries,
+                                    size_t count)
+{
+    const char *wanted = reading->options->level;
+    const tl_world_entry *chosen = NULL;
+    size_t matches = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (wanted && !strcmp(wanted, entries[i].name))
+            return &entries[i];
+        if (!wanted || tl_same_word(wanted, entries[i].name) ||
+            tl_same_word(wanted, tl_path_name(entries[i].name))) {
+            chosen = &entries[i];
+            matches++;
+        }
+    }
+    if (matches == 1)
+        return chosen;
+    tl_place place = tl_in(reading->input->name);
+    if (matches)
+        tl_set_error(reading->ctx, TL_BAD_CALL, place,
+                     "there are %zu levels%s; choose one of these with --level", matches,
+                     wanted ? " of that name" : "");
+    else
+        tl_set_error(reading->ctx, TL_BAD_CALL, place,
+                     "there is no level \"%s\"; choose one of these with --level", wanted);
+    for (size_t i = 0; i < count; i++)
+        tl_add_detail(&reading->ctx->error, "  %s", entries[i].name);
+    return NULL;
+}
+
+typedef struct {
+    const tl_world_entry *entries;
+    tl_entry_loader *load;
+    tl_read_options options;
+    tl_world_part *parts;
+} loading;
+
+static tl_map *load_named(tl_context *ctx, const loading *l, const tl_world_entry *entry)
+{
+    tl_map *map = l->load(ctx, entry, &l->options);
+    if (!map)
+        return NULL;
+    map->name = entry->name;
+    if (tl_keep_text(&(tl_keeper){ctx, &map->store->pool, entry->place}, &map->name))
+        return map;
+    tl_map_free(map);
+    return NULL;
+}
+
+static bool load_part(tl_context *ctx, void *user, unsigned worker, size_t number)
+{
+    (void)worker;
+    const loading *l = user;
+    return (l->parts[number].map = load_named(ctx, l, &l->entries[number])) != NULL;
+}
+
+static bool load_all(tl_reading *reading, loading *l, size_t count)
+{
+    tl_context *ctx = reading->ctx;
+    if (count > TL_MAX_PARTS)
+        return tl_fail(ctx, tl_in(reading->input->name),
+                       "the world has %zu maps; keep it within the limit of %d", count,
+                       TL_MAX_PARTS);
+    tl_map *world = reading->map = tl_map_new(ctx, reading->input->name, 1, 1, 1);
+    if (!world || !tl_map_use_shelf(ctx, world, l->options.shelf))
+        return false;
+    l->options.shelf = world->store->shelf;
+    for (const tl_world_entry *entry = l->entries; entry < l->entries + count; entry++) {
+        if (entry->x != (int32_t)entry->x || entry->y != (int32_t)entry->y)
+            return tl_fail(ctx, entry->place, "%s lies too far away; move it nearer", entry->name);
+        if (!tl_map_add_part(ctx, world,
+                             (tl_world_part){NULL, (int32_t)entry->x, (int32_t)entry->y}))
+            return false;
+    }
+    l->parts = world->parts;
+    if (!tl_run_tasks(ctx, &(tl_tasks){count, tl_worker_count(ctx, count), l, load_part}))
+        return false;
+    world->own_art = true;
+    for (size_t i = 0; i < count; i++)
+        world->own_art &= world->parts[i].map->own_art;
+    return true;
+}
+
+bool tl_read_world(tl_reading *reading, const tl_world_entry *entries, size_t count,
+                   tl_entry_loader *load)
+{
+    loading l = {entries, load, *reading->options};
+    l.options.level = NULL;
+    l.options.worlds = false;
+    if (reading->options->worlds && !reading->options->level && (count > 1 || entries->path))
+        return load_all(reading, &l, count);
+    const tl_world_entry *chosen = choose(reading, entries, count);
+    return chosen && (reading->map = load_named(reading->ctx, &l, chosen));
+}

@@ -1,0 +1,335 @@
+/* Reducing a map to a plain one, and naming what that loses. */
+#include "map/plain.h"
+#include <math.h>
+
+typedef struct {
+    tl_context *ctx;
+    tl_pool *pool;
+    const tl_map *map;
+    const tl_plain_target *target;
+    bool art; /* the map has its own, and the target is meant to carry it */
+} reducer;
+
+static bool lose(const reducer *r, unsigned line, const char *format, ...) TL_PRINTF(3, 4);
+
+static bool lose(const reducer *r, unsigned line, const char *format, ...)
+{
+    if (!r->target->lose)
+        return true;
+    tl_message loss;
+    va_list args;
+    va_start(args, format);
+    tl_format_message(&loss, TL_LOSSY, tl_in(NULL), format, args);
+    va_end(args);
+    return r->target->lose(r->target->user, format, tl_at(r->map->source, line), loss.text);
+}
+
+/* The first that is neither ours nor taken from elsewhere; or NULL. */
+static const char *own_property(tl_properties properties, const char *but)
+{
+    for (size_t i = 0; i < properties.count; i++)
+        if (!properties.items[i].inherited && strcmp(properties.items[i].name, but) != 0)
+            return properties.items[i].name;
+    return NULL;
+}
+
+static bool fills_cell(const tl_map *map, const tl_art *art, const tl_art_picture *picture,
+                       tl_rect rect)
+{
+    return *picture->path && !picture->key.a && !art->offset_x && !art->offset_y &&
+           rect.width == map->tile_width && rect.height == map->tile_height &&
+           TL_MAX(rect.width, rect.height) <= TL_MAX_TILE_SIDE;
+}
+
+/* Conversion does not need the pictures, so one that cannot be read counts as it is stated. */
+static bool derive_picture(tl_context *ctx, tl_map *map, unsigned layer, tl_content content)
+{
+    const tl_art *art = tl_map_art(map, content.tile);
+    tl_art_picture picture;
+    tl_rect rect;
+    if (!tl_art_locate(ctx, map->store->shelf, art, content.tile.id, &picture, &rect)) {
+        if (ctx->error.status == TL_NO_MEMORY)
+            return false;
+        ctx->error.status = TL_OK;
+        (void)tl_art_locate(ctx, NULL, art, content.tile.id, &picture, &rect);
+    }
+    return !fills_cell(map, art, &picture, rect) ||
+           tl_map_add_picture(ctx, map,
+                              &(tl_map_picture){(uint8_t)layer, (uint8_t)content.code, true, rect.x,
+                                                rect.y, picture.path, *art->path ? 0 : art->line});
+}
+
+bool tl_map_derive_pictures(tl_context *ctx, tl_map *map)
+{
+    bool plain = map->own_art && map->layer_count <= TL_MAX_LAYERS;
+    for (unsigned layer = 0; plain && layer < map->layer_count; layer++)
+        plain = tl_layer_is_bytes(&map->layers[layer]);
+    for (unsigned layer = 0; plain && layer < map->layer_count; layer++) {
+        const tl_content *palette = map->layers[layer].palette;
+        for (unsigned code = 1; palette && code < TL_CODES; code++)
+            if (palette[code].tile.art && !derive_picture(ctx, map, layer, palette[code]))
+                return false;
+    }
+    return true;
+}
+
+static bool has_picture(const tl_map *map, unsigned layer, uint32_t code)
+{
+    for (size_t i = 0; i < map->picture_count; i++)
+        if (map->pictures[i].layer == layer && map->pictures[i].code == code)
+            return true;
+    return false;
+}
+
+static bool states_code(const tl_map *map, tl_tile_ref tile)
+{
+    const tl_art *art = tl_map_art(map, tile);
+    const tl_art_tile *entry = art ? tl_art_find(art, tile.id) : NULL;
+    return !art || (entry && tl_property_find(entry->properties, "code"));
+}
+
+/* `owners` has the first content with each code so far. */
+static const char *fault_of(const reducer *r, unsigned layer, tl_content content,
+                            const tl_content *owners)
+{
+    const tl_art *art = tl_map_art(r->map, content.tile);
+    const tl_art_tile *tile = art ? tl_art_find(art, content.tile.id) : NULL;
+    if (content.code >= TL_CODES)
+        return "has a code past 255";
+    if (content.tile.flips)
+        return "is flipped or rotated";
+    tl_tile_ref owner = owners[content.code].tile;
+    if (owners[content.code].code &&
+        (owner.art != content.tile.art || owner.id != content.tile.id) &&
+        (r->art || !states_code(r->map, owner) || !states_code(r->map, content.tile)))
+        return "shares its code with another tile";
+    if (!r->art || !art)
+        return NULL;
+    if (tile && tile->frame_count)
+        return "is animated";
+    return has_picture(r->map, layer, content.code) ? NULL : "is not a picture that fills one cell";
+}
+
+static bool lose_content(const reducer *r, unsigned layer, uint32_t value, const char *fault)
+{
+    const tl_map *map = r->map;
+    const tl_layer *l = &map->layers[layer];
+    size_t cell = 0;
+    while (tl_layer_value(l, cell) != value)
+        cell++;
+    tl_content content = tl_layer_content(l, value);
+    const tl_art *art = tl_map_art(map, content.tile);
+    uint32_t y = (uint32_t)(cell / map->width);
+    const char *what = tl_pool_printf(r->ctx, r->pool, "layer \"%s\", cell %zu,%u: %s %u%s%s%s %s",
+                                      l->name, cell % map->width, y, art ? "tile" : "code",
+                                      art ? content.tile.id : content.code, art ? " of \"" : "",
+                                      art ? art->name : "", art ? "\"" : "", fault);
+    return what && r->target->lose(r->target->user, fault, tl_map_place(map, layer, y), what);
+}
+
+static bool check_contents(const reducer *r, unsigned layer)
+{
+    tl_content owners[TL_CODES] = {0};
+    const char *reported[8] = {0};
+    tl_buffer used = {0};
+    bool ok = tl_map_find_values(r->ctx, r->map, layer, tl_map_bounds(r->map), &used);
+    for (uint32_t value = 1; ok && value < used.size; value++) {
+        if (!TL_ITEM(used, bool, value))
+            continue;
+        tl_content content = tl_layer_content(&r->map->layers[layer], value);
+        const char *fault = fault_of(r, layer, content, owners);
+        size_t known = 0;
+        while (reported[known] && reported[known] != fault)
+            known++;
+        if (fault && !reported[known])
+            ok = lose_content(r, layer, value, reported[known] = fault);
+        if (content.code < TL_CODES && !owners[content.code].code)
+            owners[content.code] = content;
+    }
+    tl_buffer_free(&used);
+    return ok;
+}
+
+static bool reduce_layer(const reducer *r, unsigned number, tl_layer *plain)
+{
+    const tl_layer *layer = &r->map->layers[number];
+    *plain = (tl_layer){layer->name, layer->cells, layer->erased, layer->lines, 1};
+    if (r->target->lose && (layer->palette || layer->cell_bytes > 1) && !check_contents(r, number))
+        return false;
+    if (tl_layer_is_bytes(layer))
+        return true;
+    size_t area = tl_map_area(r->map);
+    plain->cells = tl_pool_alloc(r->ctx, r->pool, area, 1);
+    for (size_t i = 0; plain->cells && i < area; i++) {
+        uint32_t code = tl_layer_content(layer, tl_layer_value(layer, i)).code;
+        plain->cells[i] = code < TL_CODES ? (uint8_t)code : 0;
+    }
+    return plain->cells != NULL;
+}
+
+static bool check_stratum(const reducer *r, size_t index)
+{
+    tl_stratum s = tl_stratum_as_shown(r->map, index);
+    const char *property = own_property(s.properties, "tileloom");
+    bool drawn = s.kind == TL_TILE_LAYER;
+    bool tinted = (s.tint.r & s.tint.g & s.tint.b & s.tint.a) != 255;
+    bool art = r->art || !r->map->own_art;
+    return (!property ||
+            lose(r, s.line, "layer \"%s\" has the property \"%s\"", s.name, property)) &&
+           (!drawn || s.visible || lose(r, s.line, "layer \"%s\" is hidden", s.name)) &&
+           (!drawn || s.opacity == 1 ||
+            lose(r, s.line, "layer \"%s\" has an opacity of %g", s.name, s.opacity)) &&
+           (!drawn || !tinted || lose(r, s.line, "layer \"%s\" has a tint", s.name)) &&
+           (!drawn || (s.offset_x == 0 && s.offset_y == 0) ||
+            lose(r, s.line, "layer \"%s\" has an offset of %g,%g pixels", s.name, s.offset_x,
+                 s.offset_y)) &&
+           (!drawn || !*s.blend || !strcmp(s.blend, "normal") ||
+            lose(r, s.line, "layer \"%s\" has the blend mode %s", s.name, s.blend)) &&
+           (s.kind != TL_IMAGE_LAYER || lose(r, s.line, "\"%s\" is an image layer", s.name)) &&
+           (!art || !s.stamp_count ||
+            lose(r, s.line, "layer \"%s\" has freely placed tiles", s.name));
+}
+
+static bool check_art(const reducer *r, const tl_art *art)
+{
+    unsigned line = *art->path ? 0 : art->line;
+    const char *property = own_property(art->properties, "");
+    if (tl_property_find(art->properties, "tileloom"))
+        return true;
+    for (size_t i = 0; i < art->tile_entry_count; i++) {
+        const tl_art_tile *tile = &art->tiles[i];
+        property = property ? property : own_property(tile->properties, "code");
+        if ((tile->shape_count &&
+             !lose(r, line, "tile %u of \"%s\" has collision shapes", tile->id, art->name)) ||
+            (*tile->kind && !lose(r, line, "tile %u of \"%s\" has a class", tile->id, art->name)))
+            return false;
+    }
+    return (!property ||
+            lose(r, line, "the tileset \"%s\" has the property \"%s\"", art->name, property)) &&
+           (!strstr(art->extras, "\"wangsets\":") ||
+            lose(r, line, "the tileset \"%s\" has Wang sets", art->name));
+}
+
+static bool check_appearance(const reducer *r)
+{
+    const tl_map *map = r->map;
+    const char *property = own_property(map->properties, "tileloom");
+    bool ok = (map->grid.orientation == TL_ORTHOGONAL ||
+               lose(r, 0, "the map is %s", tl_orientation_name(map->grid.orientation))) &&
+              (!property || lose(r, 0, "the map has the property \"%s\"", property)) &&
+              (!r->art || !map->background.a || lose(r, 0, "the map has a %s", "background"));
+    for (size_t i = 0; ok && i < map->stratum_count; i++)
+        ok = check_stratum(r, i);
+    for (size_t i = 0; ok && r->art && i < map->art_count; i++)
+        ok = check_art(r, &map->arts[i]);
+    return ok;
+}
+
+static bool is_multiple(double pixels, uint32_t tile)
+{
+    return fmod(pixels, tile) == 0;
+}
+
+/* On a map that we exported, a rectangle or point is a way to name cells, however it is drawn. */
+static const char *shape_fault(const reducer *r, const tl_shape *shape)
+{
+    const tl_map *map = r->map;
+    if (shape->tile.art && (r->art || !map->own_art))
+        return "a tile";
+    if (shape->form > TL_POINT)
+        return tl_form_name(shape->form);
+    if (fmod(shape->rotation, 360) != 0)
+        return "a rotation";
+    bool on_cells =
+        shape->width > 0 && shape->height > 0 && is_multiple(shape->x, map->tile_width) &&
+        is_multiple(shape->y, map->tile_height) && is_multiple(shape->width, map->tile_width) &&
+        is_multiple(shape->height, map->tile_height);
+    return on_cells || !r->art ? NULL : "a place between cells";
+}
+
+static bool reduce_object(const reducer *r, tl_object *object)
+{
+    const tl_shape *shape = object->shape;
+    const char *fault = shape ? shape_fault(r, shape) : NULL;
+    uint32_t id = shape ? shape->id : 0;
+    if (fault && !lose(r, object->line, "object %u \"%s\" has %s", id, object->name, fault))
+        return false;
+    tl_property *kept = tl_pool_alloc(r->ctx, r->pool, object->property_count, sizeof *kept);
+    size_t count = 0;
+    for (size_t i = 0; kept && i < object->property_count; i++) {
+        const tl_property *p = &object->properties[i];
+        if (p->type < TL_RECORD)
+            kept[count++] = (tl_property){p->name, p->type, p->text, p->number, NULL, 0, "", ""};
+        if ((p->type >= TL_RECORD &&
+             !lose(r, object->line, "object %u \"%s\": the property \"%s\" is a class or a list",
+                   id, object->name, p->name)) ||
+            (p->number != 0 && !strcmp(p->editor_type, "object") &&
+             !lose(r, object->line, "object %u \"%s\": the property \"%s\" refers to an object", id,
+                   object->name, p->name)))
+            return false;
+    }
+    *object =
+        (tl_object){object->kind, object->name, object->x, object->y, kept, count, object->line};
+    return kept != NULL;
+}
+
+static bool is_plain_object(const tl_object *object)
+{
+    bool plain = !object->shape;
+    for (size_t i = 0; i < object->property_count; i++)
+        plain &= object->properties[i].type < TL_RECORD;
+    return plain;
+}
+
+static bool reduce_objects(const reducer *r, tl_map *plain)
+{
+    const tl_map *map = r->map;
+    for (size_t i = 0; i < map->object_count; i++) {
+        if (is_plain_object(&map->objects[i]))
+            continue;
+        if (plain->objects == map->objects) {
+            plain->objects = tl_pool_alloc(r->ctx, r->pool, map->object_count, sizeof(tl_object));
+            if (!plain->objects)
+                return false;
+            memcpy(plain->objects, map->objects, map->object_count * sizeof(tl_object));
+        }
+        if (!reduce_object(r, &plain->objects[i]))
+            return false;
+    }
+    return true;
+}
+
+const tl_map *tl_map_plain(tl_context *ctx, tl_pool *pool, const tl_map *map,
+                           const tl_plain_target *target)
+{
+    reducer r = {ctx, pool, map, target, map->own_art && target->carries & TL_CARRIES_ART};
+    bool whole = target->carries & TL_CARRIES_OBJECTS;
+    bool sized = !map->exported && TL_MAX(map->tile_width, map->tile_height) <= TL_MAX_TILE_SIDE;
+    tl_map *plain = tl_pool_alloc(ctx, pool, 1, sizeof *plain);
+    if (!plain)
+        return NULL;
+    *plain = (tl_map){map->source,
+                      map->width,
+                      map->height,
+                      TL_MIN(map->layer_count, TL_MAX_LAYERS),
+                      NULL,
+                      map->blocked,
+                      map->objects,
+                      whole ? map->object_count : 0,
+                      sized ? map->tile_width : 0,
+                      sized ? map->tile_height : 0,
+                      map->pictures,
+                      map->picture_count,
+                      map->start_slots,
+                      "",
+                      "",
+                      .extras = "",
+                      .store = map->store};
+    bool ok = (plain->layers = tl_pool_alloc(ctx, pool, plain->layer_count, sizeof(tl_layer))) &&
+              (!whole || map->layer_count == plain->layer_count ||
+               lose(&r, 0, "the map has %u layers, which is more than %d", map->layer_count,
+                    TL_MAX_LAYERS));
+    for (unsigned layer = 0; ok && layer < plain->layer_count; layer++)
+        ok = reduce_layer(&r, layer, &plain->layers[layer]);
+    return ok && (!whole || (check_appearance(&r) && reduce_objects(&r, plain))) ? plain : NULL;
+}

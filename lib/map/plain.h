@@ -1,0 +1,28 @@
+/* A plain map is what version 1 of the native files holds, and the simpler formats no more of: at
+ * most TL_MAX_LAYERS layers of one-byte codes, pictures that each fill a cell, and objects on cells
+ * with properties that are text, numbers or booleans. */
+#ifndef TL_PLAIN_H
+#define TL_PLAIN_H
+
+#include "map/projection.h"
+
+/* What a target is meant to carry, beside codes. */
+enum { TL_CARRIES_OBJECTS = 1, TL_CARRIES_ART = 2 };
+
+typedef struct {
+    unsigned carries;
+    /* Told of each thing that a plain map cannot hold, as in "layer \"Sky\" is hidden". Things of
+     * one kind have the same `kind`. False stops the call. NULL accepts every loss. */
+    bool (*lose)(void *user, const char *kind, tl_place place, const char *what);
+    void *user;
+} tl_plain_target;
+
+/* Gives a plain view of a map, which lives in the pool and borrows from the map. */
+const tl_map *tl_map_plain(tl_context *ctx, tl_pool *pool, const tl_map *map,
+                           const tl_plain_target *target);
+
+/* If the map's layers are plain, has it carry the pictures of those tiles of its own art that fill
+ * one cell as they are. */
+bool tl_map_derive_pictures(tl_context *ctx, tl_map *map);
+
+#endif

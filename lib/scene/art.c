@@ -1,0 +1,260 @@
+/* A map's own art as sprites: its tiles, and all that lies freely on it. */
+#include "map/shelf.h"
+#include "scene/pass.h"
+#include <math.h>
+
+/* Passes a fault of the input over, if the layer may show magenta instead. */
+static bool forgiven(const tl_stage *stage, const tl_appearance *look, tl_recipe *recipe)
+{
+    if (!look->tolerant || stage->ctx->error.status >= TL_NO_MEMORY)
+        return false;
+    stage->ctx->error.status = TL_OK;
+    *recipe = tl_missing_recipe(look->part);
+    return true;
+}
+
+static bool find_recipe(tl_stage *stage, const tl_appearance *look, const tl_art *art, uint32_t id,
+                        tl_recipe *recipe)
+{
+    tl_place place = tl_at(*art->path ? art->path : look->part->map->source, art->line);
+    tl_art_picture picture;
+    tl_rect rect;
+    if (!tl_art_locate(stage->ctx, stage->shelf, art, id, &picture, &rect))
+        return tl_blame(stage->ctx, place);
+    if (art->colors) {
+        const tl_art_tile *tile = tl_art_find(art, id);
+        *recipe = (tl_recipe){.source = rect, .key = tile ? tile->color : (tl_color){0}};
+        return true;
+    }
+    if (!*picture.path)
+        return tl_fail(stage->ctx, look->place,
+                       "layer \"%s\": tile %u of \"%s\" has no picture file, and one that is "
+                       "embedded is not drawn; give it one, or name a tileset with -t",
+                       look->name, id, art->name);
+    if (!rect.width || rect.width > TL_MAX_SIDE || rect.height > TL_MAX_SIDE)
+        return tl_fail_as(stage->ctx, TL_WRONG_SIZE, look->place,
+                          "layer \"%s\": tile %u of \"%s\" lies beyond %s, which is %ux%u; restore "
+                          "the picture, or paint over the tile",
+                          look->name, id, art->name, picture.path, picture.width, picture.height);
+    return tl_stage_picture(stage, &picture, rect, place, recipe);
+}
+
+/* As in Tiled, a frame still shows at the very end of its time, and one of no time for ever. */
+static size_t frame_at(const tl_art_tile *tile, uint64_t time)
+{
+    uint64_t loop = 0;
+    bool ends = false;
+    for (size_t i = 0; i < tile->frame_count; i++) {
+        loop += tile->frames[i].milliseconds;
+        ends |= !tile->frames[i].milliseconds;
+    }
+    time = time && !ends && loop ? (time - 1) % loop + 1 : time;
+    size_t frame = 0;
+    for (; tile->frames[frame].milliseconds && time > tile->frames[frame].milliseconds; frame++)
+        time -= tile->frames[frame].milliseconds;
+    return frame;
+}
+
+/* Every frame is drawn in the size of the tile itself. */
+static bool place_frame(tl_stage *stage, const tl_appearance *look, tl_tile_ref tile, tl_pose pose,
+                        const void *moment, tl_placed *placed)
+{
+    const tl_art *art = tl_map_art(look->part->map, tile);
+    tl_recipe recipe;
+    if (!find_recipe(stage, look, art, tile.id, &recipe) && !forgiven(stage, look, &recipe))
+        return false;
+    recipe.flips = tile.flips;
+    recipe.moment = moment;
+    tl_point scale = {pose.width / recipe.source.width, pose.height / recipe.source.height};
+    tl_point shift = {0};
+    if (art->fill_mode == TL_KEEP_ASPECT) {
+        scale.x = scale.y = fmin(scale.x, scale.y);
+        shift = (tl_point){(0.5 - pose.held.x) * (pose.width - recipe.source.width * scale.x),
+                           (0.5 - pose.held.y) * (pose.height - recipe.source.height * scale.y)};
+        pose.width = recipe.source.width * scale.x;
+        pose.height = recipe.source.height * scale.y;
+    }
+    shift = (tl_point){shift.x + art->offset_x * scale.x, shift.y + art->offset_y * scale.y};
+    return tl_stage_pose(stage, look, recipe, pose, shift, placed);
+}
+
+static bool place_all_frames(tl_stage *stage, const tl_appearance *look, const tl_art_tile *entry,
+                             tl_tile_ref tile, tl_pose pose, tl_placed *first)
+{
+    uint32_t last = 0;
+    for (size_t i = 0; i < entry->frame_count; i++) {
+        tl_placed placed;
+        tile.id = entry->frames[i].id;
+        if (!place_frame(stage, look, tile, pose, &entry->frames[i], &placed))
+            return false;
+        *first = i ? *first : placed;
+        tl_sprite *sprites = stage->scene->sprites.data;
+        if (!placed.sprite || placed.x != first->x || placed.y != first->y ||
+            sprites[placed.sprite].width != sprites[first->sprite].width ||
+            sprites[placed.sprite].height != sprites[first->sprite].height)
+            return !first->sprite ||
+                   tl_fail(stage->ctx, look->place,
+                           "layer \"%s\": the frames of tile %u land in different places, so it "
+                           "cannot be played; give them one size",
+                           look->name, entry->id);
+        sprites[i ? last : placed.sprite].next = placed.sprite;
+        sprites[last = placed.sprite].next = first->sprite;
+        sprites[last].milliseconds = entry->frames[i].milliseconds;
+    }
+    return true;
+}
+
+bool tl_stage_art_tile(tl_stage *stage, const tl_appearance *look, tl_tile_ref tile, tl_pose pose,
+                       tl_placed *placed)
+{
+    const tl_art *art = tl_map_art(look->part->map, tile);
+    const tl_art_tile *entry = tl_art_find(art, tile.id);
+    if (!(pose.width > 0 && pose.height > 0)) {
+        tl_recipe own;
+        if (!find_recipe(stage, look, art, tile.id, &own) && !forgiven(stage, look, &own))
+            return false;
+        pose.width = own.source.width;
+        pose.height = own.source.height;
+    }
+    if (entry && entry->frame_count > 1 && stage->scene->flags & TL_SCENE_MOVING)
+        return place_all_frames(stage, look, entry, tile, pose, placed);
+    if (entry && entry->frame_count)
+        tile.id = entry->frames[frame_at(entry, stage->scene->options.time)].id;
+    return place_frame(stage, look, tile, pose, NULL, placed);
+}
+
+/* Makes a pass of the placed sprites in stage->scratch. */
+static bool add_free_pass(tl_stage *stage, tl_pass pass)
+{
+    tl_scene *scene = stage->scene;
+    pass.kind = TL_FREE_PASS;
+    if (!(pass.free_count = TL_ITEMS(stage->scratch, tl_placed)))
+        return true;
+    tl_placed *placed = tl_pool_alloc(stage->ctx, &scene->pool, pass.free_count, sizeof *placed);
+    tl_box *groups = tl_pool_alloc(stage->ctx, &scene->pool,
+                                   tl_ceil_div(pass.free_count, TL_FREE_GROUP), sizeof *groups);
+    if (!placed || !groups)
+        return false;
+    pass.free = memcpy(placed, stage->scratch.data, stage->scratch.size);
+    pass.groups = groups;
+    for (size_t i = 0; i < pass.free_count; i++) {
+        const tl_sprite *sprite = tl_scene_sprite(scene, placed[i].sprite);
+        tl_box box =
+            tl_box_moved((tl_box){0, 0, sprite->width, sprite->height}, placed[i].x, placed[i].y);
+        groups[i / TL_FREE_GROUP] = tl_box_around(groups[i / TL_FREE_GROUP], box);
+    }
+    return tl_buffer_add(stage->ctx, &scene->passes, &pass, sizeof pass);
+}
+
+static bool keep(tl_stage *stage, const tl_placed *placed)
+{
+    return !placed->sprite || tl_buffer_add(stage->ctx, &stage->scratch, placed, sizeof *placed);
+}
+
+static bool add_tile(tl_stage *stage, const tl_appearance *look, tl_tile_ref tile, tl_pose pose)
+{
+    tl_placed placed;
+    return !tl_map_art(look->part->map, tile) ||
+           (tl_stage_art_tile(stage, look, tile, pose, &placed) && keep(stage, &placed));
+}
+
+static bool add_whole(tl_stage *stage, const tl_appearance *look, tl_recipe recipe, tl_point corner)
+{
+    tl_placed placed;
+    tl_pose pose = {corner, {0, 0}, recipe.source.width, recipe.source.height, 0, 1};
+    return tl_stage_pose(stage, look, recipe, pose, (tl_point){0}, &placed) && keep(stage, &placed);
+}
+
+static bool add_image(tl_stage *stage, const tl_appearance *look, const tl_stratum *stratum)
+{
+    tl_rect all = {0};
+    tl_recipe recipe;
+    if (!*stratum->picture.path)
+        return !strstr(stratum->extras, "\"imagedata\":") || look->tolerant ||
+               tl_fail(stage->ctx, look->place,
+                       "layer \"%s\" has an embedded picture, which is not drawn; give it a file",
+                       look->name);
+    bool found = tl_shelf_picture_size(stage->ctx, stage->shelf, stratum->picture.path, &all.width,
+                                       &all.height) ||
+                 tl_blame(stage->ctx, look->place);
+    return (found ? tl_stage_picture(stage, &stratum->picture, all, look->place, &recipe)
+                  : forgiven(stage, look, &recipe)) &&
+           add_whole(stage, look, recipe, (tl_point){0});
+}
+
+static int compare_heights(const void *first, const void *second)
+{
+    const tl_object *a = *(const tl_object *const *)first;
+    const tl_object *b = *(const tl_object *const *)second;
+    if (a->shape->y != b->shape->y)
+        return a->shape->y < b->shape->y ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
+static bool add_objects(tl_stage *stage, const tl_appearance *look, size_t stratum)
+{
+    const tl_map *map = look->part->map;
+    tl_buffer list = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < map->object_count; i++) {
+        const tl_object *object = &map->objects[i];
+        const tl_shape *shape = object->shape;
+        if (!shape || shape->stratum != stratum || !shape->visible)
+            continue;
+        if (shape->form == TL_TEXT_BOX)
+            tl_warn(stage->ctx, tl_at(map->source, object->line),
+                    "object %u is a text, which is not drawn; --show objects marks its place",
+                    shape->id);
+        ok = !shape->tile.art || tl_buffer_add(stage->ctx, &list, &object, sizeof(void *));
+    }
+    size_t count = TL_ITEMS(list, void *);
+    if (count && map->strata[stratum].order == TL_BY_HEIGHT)
+        qsort(list.data, count, sizeof(void *), compare_heights);
+    for (size_t i = 0; ok && i < count; i++) {
+        const tl_object *object = TL_ITEM(list, const tl_object *, i);
+        const tl_shape *shape = object->shape;
+        tl_appearance own = *look;
+        own.place.line = object->line;
+        tl_pose pose = {tl_project(&look->part->projection, (tl_point){shape->x, shape->y}),
+                        tl_alignment_point(map, tl_map_art(map, shape->tile)),
+                        shape->width,
+                        shape->height,
+                        shape->rotation,
+                        shape->opacity};
+        ok = add_tile(stage, &own, shape->tile, pose);
+    }
+    tl_buffer_free(&list);
+    return ok;
+}
+
+bool tl_stage_free_art(tl_stage *stage, const tl_appearance *look, size_t index)
+{
+    const tl_stratum *stratum = &look->part->map->strata[index];
+    bool image = stratum->kind == TL_IMAGE_LAYER;
+    stage->scratch.size = 0;
+    for (size_t i = 0; i < stratum->stamp_count; i++) {
+        const tl_stamp *stamp = &stratum->stamps[i];
+        tl_pose pose = {{stamp->x, stamp->y}, {0, 0}, stamp->width,
+                        stamp->height,        0,      stamp->opacity};
+        if (!add_tile(stage, look, stamp->tile, pose))
+            return false;
+    }
+    return (!image || add_image(stage, look, stratum)) &&
+           (stratum->kind != TL_OBJECT_LAYER || add_objects(stage, look, index)) &&
+           add_free_pass(stage, (tl_pass){.part = look->part,
+                                          .repeat_x = image && stratum->repeat_x,
+                                          .repeat_y = image && stratum->repeat_y});
+}
+
+bool tl_stage_background(tl_stage *stage, const tl_scene_part *part)
+{
+    const tl_map *map = part->map;
+    tl_appearance look = {part, "", tl_in(map->source), .tint = {255, 255, 255, 255}, .opacity = 1};
+    tl_box box = tl_cells_box(&part->projection, tl_map_bounds(map));
+    tl_recipe recipe = {
+        .source = {0, 0, (uint32_t)(box.right - box.left), (uint32_t)(box.bottom - box.top)},
+        .key = map->background};
+    stage->scratch.size = 0;
+    return add_whole(stage, &look, recipe, (tl_point){(double)box.left, (double)box.top}) &&
+           add_free_pass(stage, (tl_pass){.part = part});
+}

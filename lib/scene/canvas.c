@@ -1,0 +1,194 @@
+/* How large the picture is, where each map lies in it, and how it is cut into blocks. */
+#include "map/plain.h"
+#include "map/shelf.h"
+#include "scene/pass.h"
+#include <math.h>
+
+enum { CHUNK = 16, LEAST_BLOCK = 8, BLOCK_OF_HUGE_CELLS = 64 };
+
+static bool choose_art(tl_stage *stage, const tl_map *map, tl_scene_part *part)
+{
+    const tl_tileset *tileset = stage->tileset;
+    /* One that was made from the map's pictures is the same art, or less of it. */
+    bool replaces = tileset && tileset->ini_path && !stage->scene->options.keep_art;
+    bool own_art = map->own_art ? !replaces : map->exported;
+    *part = (tl_scene_part){map, map->own_art && own_art ? NULL : tileset, NULL, own_art};
+    if (!part->tileset && !map->own_art)
+        return tl_bad_call(stage->ctx, "%s has no art of its own; give a tileset", map->source);
+    if (map->grid.orientation == TL_OBLIQUE)
+        return tl_fail(stage->ctx, tl_in(map->source),
+                       "the map is oblique, which is not drawn; use another orientation");
+    bool own_grid = !part->tileset || map->grid.orientation != TL_ORTHOGONAL;
+    part->projection = tl_projection_of(map, own_grid ? map->tile_width : tileset->tile_width,
+                                        own_grid ? map->tile_height : tileset->tile_height);
+    return (part->shown = tl_pool_alloc(stage->ctx, &stage->scene->pool, map->layer_count, 1)) &&
+           (!part->tileset || (part->plain = tl_map_plain(stage->ctx, &stage->scene->pool, map,
+                                                          &(tl_plain_target){0})));
+}
+
+/* Tiled holds an infinite map in chunks, and draws those that have a tile. */
+static tl_box used_chunks(const tl_map *map)
+{
+    tl_box used = {0};
+    for (unsigned layer = 0; layer < map->layer_count; layer++) {
+        for (uint32_t y = 0; y < map->height; y++) {
+            const tl_layer *l = &map->layers[layer];
+            size_t row = (size_t)y * map->width;
+            uint32_t left = 0;
+            uint32_t right = map->width;
+            while (left < right && !tl_layer_value(l, row + left))
+                left++;
+            while (left < right && !tl_layer_value(l, row + right - 1))
+                right--;
+            used = tl_box_around(used, (tl_box){left, y, right, y + 1});
+        }
+    }
+    int64_t x = map->grid.origin_x;
+    int64_t y = map->grid.origin_y;
+    tl_box chunks = {tl_floor_div(used.left + x, CHUNK) * CHUNK,
+                     tl_floor_div(used.top + y, CHUNK) * CHUNK,
+                     -tl_floor_div(-used.right - x, CHUNK) * CHUNK,
+                     -tl_floor_div(-used.bottom - y, CHUNK) * CHUNK};
+    return tl_box_moved(tl_box_empty(used) ? (tl_box){0, 0, 1, 1} : chunks, -x, -y);
+}
+
+static tl_box box_of_map(const tl_scene_part *part)
+{
+    const tl_map *map = part->map;
+    tl_projection p = part->projection;
+    if (part->own_art && map->grid.pixel_width)
+        return (tl_box){0, 0, map->grid.pixel_width, map->grid.pixel_height};
+    if (!part->own_art || !map->grid.infinite)
+        return tl_cells_box(&p, tl_map_bounds(map));
+    tl_box used = used_chunks(map);
+    p.grid.origin_x = (int32_t)(p.grid.origin_x + used.left);
+    p.grid.origin_y = (int32_t)(p.grid.origin_y + used.top);
+    return tl_cells_box(&p, (tl_rect){0, 0, (uint32_t)(used.right - used.left),
+                                      (uint32_t)(used.bottom - used.top)});
+}
+
+static tl_box moved_outward(tl_box box, double x, double y)
+{
+    x = fmin(fmax(x, INT32_MIN), INT32_MAX);
+    y = fmin(fmax(y, INT32_MIN), INT32_MAX);
+    return (tl_box){box.left + (int64_t)floor(x), box.top + (int64_t)floor(y),
+                    box.right + (int64_t)ceil(x), box.bottom + (int64_t)ceil(y)};
+}
+
+/* As in Tiled, offsets and image layers enlarge the picture, hidden ones too. */
+static bool make_room_for_layers(tl_stage *stage, const tl_map *map, tl_box *box)
+{
+    const tl_box cells = *box;
+    for (size_t i = 0; i < map->stratum_count; i++) {
+        tl_stratum s = tl_stratum_as_shown(map, i);
+        tl_box moved = moved_outward(cells, s.offset_x, s.offset_y);
+        if (s.kind == TL_IMAGE_LAYER) {
+            uint32_t width = 0;
+            uint32_t height = 0;
+            if (*s.picture.path &&
+                !tl_shelf_picture_size(stage->ctx, stage->shelf, s.picture.path, &width, &height)) {
+                if (stage->ctx->error.status == TL_NO_MEMORY)
+                    return false;
+                stage->ctx->error.status = TL_OK; /* it comes up again if the layer is drawn */
+            }
+            moved = moved_outward((tl_box){0, 0, width, height}, s.offset_x, s.offset_y);
+            moved = (tl_box){
+                s.repeat_x ? cells.left : moved.left, s.repeat_y ? cells.top : moved.top,
+                s.repeat_x ? cells.right : moved.right, s.repeat_y ? cells.bottom : moved.bottom};
+        }
+        if (s.kind != TL_GROUP)
+            *box = tl_box_around(*box, moved);
+    }
+    return true;
+}
+
+/* A world's cells are those of its first map, counted from its top left. */
+static bool cut_region(const tl_stage *stage, const tl_map *map, tl_box *box)
+{
+    const tl_projection *p = &stage->scene->parts->projection;
+    tl_rect r = stage->scene->options.region;
+    uint32_t width = map->part_count
+                         ? tl_ceil_div((uint64_t)(box->right - box->left), (uint64_t)p->cell_width)
+                         : map->width;
+    uint32_t height =
+        map->part_count ? tl_ceil_div((uint64_t)(box->bottom - box->top), (uint64_t)p->cell_height)
+                        : map->height;
+    if (!r.height || (uint64_t)r.x + r.width > width || (uint64_t)r.y + r.height > height)
+        return tl_fail(
+            stage->ctx, tl_in(map->source),
+            "the region %u,%u,%u,%u leaves the map, which is %ux%u cells; keep it inside", r.x, r.y,
+            r.width, r.height, width, height);
+    tl_box cells = {r.x * p->cell_width, r.y * p->cell_height,
+                    ((int64_t)r.x + r.width) * p->cell_width,
+                    ((int64_t)r.y + r.height) * p->cell_height};
+    *box = map->part_count ? tl_box_moved(cells, box->left, box->top) : tl_cells_box(p, r);
+    return true;
+}
+
+/* Any size is right, but with the grid's own period equal cells give equal blocks. */
+static uint32_t block_side(const tl_scene_part *part, int64_t period)
+{
+    while (!part->tileset && period < LEAST_BLOCK)
+        period *= 2;
+    return period > TL_MAX_TILE_SIDE ? BLOCK_OF_HUGE_CELLS : (uint32_t)period;
+}
+
+static bool settle(tl_stage *stage, const tl_map *map, tl_box box)
+{
+    tl_scene *scene = stage->scene;
+    if (TL_MAX(box.right - box.left, box.bottom - box.top) > TL_MAX_PICTURE_SIDE)
+        return tl_fail(stage->ctx, tl_in(map->source),
+                       "the picture would be %lldx%lld pixels; move its far parts nearer, to keep "
+                       "each side within the limit of %d",
+                       (long long)(box.right - box.left), (long long)(box.bottom - box.top),
+                       TL_MAX_PICTURE_SIDE);
+    const tl_scene_part *first = scene->parts;
+    const tl_projection *p = &first->projection;
+    scene->width = (uint32_t)(box.right - box.left);
+    scene->height = (uint32_t)(box.bottom - box.top);
+    scene->block_width = block_side(first, p->pitch);
+    scene->block_height = block_side(
+        first, p->grid.orientation == TL_ORTHOGONAL ? p->cell_height : p->twice_line_step);
+    scene->columns = tl_ceil_div(scene->width, scene->block_width);
+    scene->rows = tl_ceil_div(scene->height, scene->block_height);
+    for (tl_scene_part *part = scene->parts; part < scene->parts + scene->part_count; part++) {
+        part->x -= box.left;
+        part->y -= box.top;
+        part->clip = part->map->grid.cropped ? tl_box_shared(part->clip, box) : box;
+        part->clip = tl_box_moved(part->clip, -box.left, -box.top);
+    }
+    return true;
+}
+
+bool tl_stage_canvas(tl_stage *stage, const tl_map *map)
+{
+    tl_scene *scene = stage->scene;
+    scene->part_count = TL_MAX(map->part_count, 1);
+    if (!(scene->parts =
+              tl_pool_alloc(stage->ctx, &scene->pool, scene->part_count, sizeof *scene->parts)))
+        return false;
+    tl_box box = {0};
+    for (size_t i = 0; i < scene->part_count; i++) {
+        tl_scene_part *part = &scene->parts[i];
+        if (!choose_art(stage, map->part_count ? map->parts[i].map : map, part))
+            return false;
+        if (map->part_count) { /* another tile size moves the maps with it */
+            const tl_map *own = part->map;
+            bool resized =
+                part->tileset && own->grid.orientation == TL_ORTHOGONAL && own->tile_width;
+            part->x = resized ? tl_floor_div(map->parts[i].x * part->projection.cell_width,
+                                             own->tile_width)
+                              : map->parts[i].x;
+            part->y = resized ? tl_floor_div(map->parts[i].y * part->projection.cell_height,
+                                             own->tile_height)
+                              : map->parts[i].y;
+        }
+        part->clip = tl_box_moved(box_of_map(part), part->x, part->y);
+        box = tl_box_around(box, part->clip);
+    }
+    if (scene->options.region.width)
+        return cut_region(stage, map, &box) && settle(stage, map, box);
+    return (!scene->parts->own_art || map->grid.cropped ||
+            make_room_for_layers(stage, map, &box)) &&
+           settle(stage, map, box);
+}

@@ -1,0 +1,103 @@
+/* How a scene is built: as passes, each of which lays sprites over those before it. */
+#ifndef TL_PASS_H
+#define TL_PASS_H
+
+#include "scene/scene.h"
+
+/* A sprite with its top left: in a part's pixels, or for a cell from the top left of its box. */
+typedef struct {
+    uint32_t sprite; /* 0, the first, shows nothing */
+    bool whole;      /* it is exactly one cell */
+    int64_t x, y;
+} tl_placed;
+
+/* How the cells with one value are drawn. */
+typedef struct {
+    tl_placed placed;
+    const tl_tile *varied;     /* NULL, or the tile that chooses among… */
+    const tl_placed *variants; /* …these */
+} tl_cell_art;
+
+typedef enum { TL_CELL_PASS, TL_TRANSITION_PASS, TL_FREE_PASS } tl_pass_kind;
+
+enum { TL_FREE_GROUP = 64 };
+
+typedef struct {
+    tl_pass_kind kind;
+    const tl_scene_part *part;
+
+    unsigned layer;
+    const tl_cell_art *cells; /* by value */
+    tl_box reach;             /* around all their sprites, from a cell's top left */
+    bool aligned;             /* cells are blocks */
+    bool varied;
+    const bool *used; /* by value */
+    uint32_t value_count;
+
+    const uint32_t *const *edges; /* of transitions: by terrain and frame, a sprite */
+
+    const tl_placed *free;
+    size_t free_count;
+    const tl_box *groups; /* around each TL_FREE_GROUP of them */
+    bool repeat_x, repeat_y;
+} tl_pass;
+
+/* What a layer does to all that is on it. */
+typedef struct {
+    const tl_scene_part *part;
+    const char *name;
+    tl_place place;
+    double x, y; /* its offset */
+    tl_color tint;
+    double opacity;
+    uint32_t toggle;
+    bool tolerant; /* what cannot be drawn is magenta */
+} tl_appearance;
+
+typedef struct {
+    tl_context *ctx;
+    tl_scene *scene;
+    tl_tileset *tileset;
+    tl_shelf *shelf;
+    tl_intern recipes, picture_paths;
+    tl_buffer scratch;
+    tl_code_set codes; /* of the tileset, that are to be decoded */
+} tl_stage;
+
+/* Where a tile goes, in a part's pixels. */
+typedef struct {
+    tl_point anchor;
+    tl_point held;        /* how far across and down the tile the anchor is, from 0 to 1 */
+    double width, height; /* 0 for the tile's own */
+    double degrees;       /* about the anchor */
+    double opacity;
+} tl_pose;
+
+/* sprites.c. These number a sprite, and the second also finds its place. */
+bool tl_stage_sprite(tl_stage *stage, const tl_recipe *recipe, uint32_t *number);
+bool tl_stage_pose(tl_stage *stage, const tl_appearance *look, tl_recipe recipe, tl_pose pose,
+                   tl_point shift, tl_placed *placed);
+/* The recipe for a picture's rectangle, and for what stands for one that cannot be drawn. */
+bool tl_stage_picture(tl_stage *stage, const tl_art_picture *picture, tl_rect rect, tl_place place,
+                      tl_recipe *recipe);
+tl_recipe tl_missing_recipe(const tl_scene_part *part);
+
+/* art.c: a map's own art. A tile that cannot be drawn gives an error that says why. */
+bool tl_stage_art_tile(tl_stage *stage, const tl_appearance *look, tl_tile_ref tile, tl_pose pose,
+                       tl_placed *placed);
+/* Adds a pass for the stratum's image, stamps or tile objects. */
+bool tl_stage_free_art(tl_stage *stage, const tl_appearance *look, size_t stratum);
+bool tl_stage_background(tl_stage *stage, const tl_scene_part *part);
+
+/* cells.c: each adds a pass. */
+bool tl_stage_cells(tl_stage *stage, const tl_appearance *look, unsigned layer);
+bool tl_stage_transitions(tl_stage *stage, const tl_appearance *look);
+
+/* canvas.c: sets the parts, the picture's size and the blocks. */
+bool tl_stage_canvas(tl_stage *stage, const tl_map *map);
+
+/* cutouts.c: gives every sprite its pixels, and finds out what they are like. */
+bool tl_stage_cut_out(tl_stage *stage);
+void tl_tint_pixels(tl_color *pixels, size_t count, tl_color tint);
+
+#endif

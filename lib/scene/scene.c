@@ -1,0 +1,191 @@
+/* Building a scene: which layers are drawn, and in what order. */
+#include "scene/pass.h"
+
+static bool numbers_chosen(const tl_render_options *options)
+{
+    return options->hidden_layers || options->only_layers;
+}
+
+static bool is_chosen(const tl_render_options *options, const tl_stratum *s)
+{
+    bool tiles = s->kind == TL_TILE_LAYER;
+    if ((options->hide_layers && tl_find_word(s->name, options->hide_layers) >= 0) ||
+        (options->show_layers && tl_find_word(s->name, options->show_layers) < 0) ||
+        (tiles && s->layer < TL_MAX_LAYERS && options->hidden_layers >> s->layer & 1))
+        return false;
+    if (options->only_layers)
+        return tiles && options->only_layers[s->layer];
+    return s->visible || options->ignore_visibility;
+}
+
+/* Without an editor's list, a layer is as it is, under its own name or else the tileset's. */
+static tl_stratum stratum_of(const tl_scene_part *part, size_t index)
+{
+    const tl_map *map = part->map;
+    if (map->stratum_count)
+        return tl_stratum_as_shown(map, index);
+    tl_stratum stratum = tl_usual_stratum(TL_TILE_LAYER);
+    stratum.layer = (uint32_t)index;
+    stratum.name = map->layers[index].name;
+    if (!*stratum.name && part->tileset && index < part->tileset->layer_count)
+        stratum.name = part->tileset->layer_names[index];
+    return stratum;
+}
+
+static size_t stratum_count(const tl_scene_part *part)
+{
+    return part->map->stratum_count ? part->map->stratum_count : part->map->layer_count;
+}
+
+static bool find_toggle(tl_stage *stage, tl_toggle toggle, uint32_t *number)
+{
+    tl_buffer *toggles = &stage->scene->toggles;
+    *number = 0;
+    if (!(stage->scene->flags & TL_SCENE_WHOLE))
+        return true;
+    for (*number = 1; *number < TL_ITEMS(*toggles, tl_toggle); ++*number) {
+        const tl_toggle *known = &TL_ITEM(*toggles, tl_toggle, *number);
+        if (known->layer == toggle.layer && known->transitions == toggle.transitions &&
+            known->shown == toggle.shown && !strcmp(known->name, toggle.name))
+            return true;
+    }
+    return tl_buffer_add(stage->ctx, toggles, &toggle, sizeof toggle);
+}
+
+static bool add_transitions(tl_stage *stage, tl_appearance look, bool shown)
+{
+    const tl_scene *scene = stage->scene;
+    const tl_scene_part *part = look.part;
+    shown &= !scene->options.no_transitions;
+    if (!part->tileset || part->map->grid.orientation != TL_ORTHOGONAL ||
+        !(shown || scene->flags & TL_SCENE_WHOLE))
+        return true;
+    return find_toggle(stage, (tl_toggle){"transitions", 0, true, !scene->options.no_transitions},
+                       &look.toggle) &&
+           tl_stage_transitions(stage, &look);
+}
+
+static bool add_stratum(tl_stage *stage, const tl_scene_part *part, size_t index)
+{
+    tl_scene *scene = stage->scene;
+    tl_stratum s = stratum_of(part, index);
+    bool tiles = s.kind == TL_TILE_LAYER;
+    bool shown = is_chosen(&scene->options, &s);
+    if (s.kind == TL_GROUP || !(tiles || part->own_art) ||
+        !(shown || scene->flags & TL_SCENE_WHOLE))
+        return true;
+    tl_appearance look = {
+        part,       s.name,     tl_at(part->map->source, s.line),
+        s.offset_x, s.offset_y, s.tint,
+        s.opacity,  0,          scene->options.tolerant || (!shown && part->own_art)};
+    if (!part->own_art && part->map->own_art) /* its appearance went with its art */
+        look = (tl_appearance){part, s.name, look.place,   0, 0, {255, 255, 255, 255},
+                               1,    0,      look.tolerant};
+    if (tiles)
+        part->shown[s.layer] = shown;
+    size_t toggles = scene->toggles.size;
+    size_t passes = scene->passes.size;
+    tl_toggle toggle = {s.name, tiles && scene->part_count == 1 ? s.layer + 1 : 0, false, shown};
+    if (!find_toggle(stage, toggle, &look.toggle) ||
+        (tiles && !tl_stage_cells(stage, &look, s.layer)) ||
+        (tiles && !s.layer && !add_transitions(stage, look, shown)) ||
+        (part->own_art && part->map->stratum_count && !tl_stage_free_art(stage, &look, index)))
+        return false;
+    if (scene->passes.size == passes) {
+        scene->toggles.size = toggle.layer ? scene->toggles.size : toggles;
+        return true;
+    }
+    return !*s.blend || !strcmp(s.blend, "normal") || !part->own_art || look.tolerant ||
+           tl_fail(stage->ctx, look.place,
+                   "layer \"%s\" has the blend mode %s, which is not drawn; make it normal, or "
+                   "leave it out with --hide-layer",
+                   s.name, s.blend);
+}
+
+static bool add_part(tl_stage *stage, const tl_scene_part *part)
+{
+    const tl_render_options *options = &stage->scene->options;
+    if (tl_box_empty(part->clip))
+        return true;
+    if (options->cache && part->tileset &&
+        !tl_cache_check(stage->ctx, options->cache, part->plain, part->tileset))
+        return false;
+    if (part->own_art && part->map->background.a && !numbers_chosen(options) &&
+        !options->show_layers && !tl_stage_background(stage, part))
+        return false;
+    for (size_t i = 0; i < stratum_count(part); i++)
+        if (!add_stratum(stage, part, i))
+            return false;
+    return true;
+}
+
+/* Of several maps some may well lack a layer, so this is no error. */
+static void check_names(const tl_stage *stage, const tl_map *map, const char *const *names)
+{
+    const tl_scene *scene = stage->scene;
+    for (; names && *names; names++) {
+        bool found = false;
+        bool group = false;
+        for (size_t p = 0; p < scene->part_count; p++) {
+            for (size_t i = 0; i < stratum_count(&scene->parts[p]); i++) {
+                tl_stratum s = stratum_of(&scene->parts[p], i);
+                *(s.kind == TL_GROUP ? &group : &found) |= tl_same_word(s.name, *names);
+            }
+        }
+        if (!found)
+            tl_warn(stage->ctx, tl_in(map->source), "there is no layer \"%s\"; %s", *names,
+                    group ? "name the layers of that group" : "tl-convert --info lists them");
+    }
+}
+
+bool tl_scene_build(tl_context *ctx, tl_scene *scene, const tl_map *map, tl_tileset *tileset,
+                    const tl_render_options *options, unsigned flags)
+{
+    *scene = (tl_scene){*options, flags, tileset};
+    tl_shelf *own_shelf = map->store->shelf ? NULL : tl_shelf_new(ctx);
+    tl_stage stage = {ctx,
+                      scene,
+                      tileset,
+                      own_shelf ? own_shelf : map->store->shelf,
+                      {.key_size = sizeof(tl_recipe)},
+                      {.key_size = 2 * sizeof(uint64_t)}};
+    uint32_t nothing = 0;
+    bool ok =
+        stage.shelf && tl_stage_sprite(&stage, &(tl_recipe){0}, &nothing) &&
+        tl_buffer_add(ctx, &scene->toggles, &(tl_toggle){"", .shown = true}, sizeof(tl_toggle)) &&
+        tl_stage_canvas(&stage, map);
+    if (ok) {
+        check_names(&stage, map, options->hide_layers);
+        check_names(&stage, map, options->show_layers);
+    }
+    for (size_t i = 0; ok && i < scene->part_count; i++)
+        ok = add_part(&stage, &scene->parts[i]);
+    ok = ok && (!tileset || tl_tileset_decode_codes(ctx, tileset, &stage.codes)) &&
+         tl_stage_cut_out(&stage);
+    tl_intern_free(&stage.recipes);
+    tl_intern_free(&stage.picture_paths);
+    tl_buffer_free(&stage.scratch);
+    tl_shelf_free(own_shelf);
+    return ok;
+}
+
+void tl_scene_free(tl_scene *scene)
+{
+    for (size_t i = 0; i < TL_ITEMS(scene->pictures, tl_scene_picture); i++)
+        free(TL_ITEM(scene->pictures, tl_scene_picture, i).pixels);
+    tl_buffer_free(&scene->sprites);
+    tl_buffer_free(&scene->toggles);
+    tl_buffer_free(&scene->pictures);
+    tl_buffer_free(&scene->passes);
+    tl_pool_free(&scene->pool);
+}
+
+void tl_scene_sides(const tl_scene_part *part, uint32_t x, uint32_t y, uint32_t count,
+                    uint8_t *sides)
+{
+    const tl_map *map = part->map;
+    if (part->tileset)
+        tl_walk_row(part->tileset, part->plain, x, y, count, sides);
+    for (size_t i = 0; !part->tileset && i < count; i++)
+        sides[i] = map->blocked && map->blocked[(size_t)y * map->width + x + i] ? 0 : TL_ALL_SIDES;
+}

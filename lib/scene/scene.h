@@ -1,0 +1,134 @@
+/* What is drawn of a map. All rules end here: masks, variants, flips, animation and projection.
+ *
+ * The picture is cut into equal blocks, which are the cells of a map that is drawn from a tileset.
+ * A block's look is an ordered list of pieces of sprites, and looks.h finds them. Whoever draws or
+ * stores a map needs nothing else. A scene does not change once it is built. */
+#ifndef TL_SCENE_H
+#define TL_SCENE_H
+
+#include "map/projection.h"
+#include "tileset/tileset.h"
+#include <tileloom/render.h>
+
+enum { TL_MAX_PICTURE_SIDE = TL_MAX_SIDE * TL_MAX_TILE_SIDE };
+
+/* All that decides a sprite. Equal recipes are one sprite, so it has no padding. */
+typedef struct {
+    /* Its pixels: a frame of a tile's atlas, or else a rectangle of a picture, or else a colour. */
+    const tl_tile *tile;
+    uint32_t frame;
+    uint32_t picture; /* one more than its index into tl_scene.pictures */
+    tl_rect source;   /* for any of the three, its size */
+    tl_color key;     /* of the picture; or the colour */
+    uint32_t flips;
+    tl_color tint; /* its alpha is the opacity */
+
+    uint32_t toggle; /* index into tl_scene.toggles */
+    /* If `width` is not 0, it is stretched to that size and turned about its middle, which then
+     * lies at x,y from the sprite's top left. */
+    struct {
+        double width, height, degrees, x, y;
+    } warp;
+    const void *moment; /* tells apart the frames of an animation that have the same pixels */
+} tl_recipe;
+
+typedef struct {
+    tl_recipe recipe;
+    uint32_t width, height;      /* as it is drawn */
+    uint32_t next, milliseconds; /* of an animation: a ring of sprites of one size. Else 0 */
+
+    uint32_t base;          /* the sprite that has its pixels */
+    const tl_color *pixels; /* flipped and tinted, but not warped; NULL if made when asked for */
+    tl_rect ink;            /* no frame shows anything outside of this */
+    bool opaque;            /* in every frame */
+    bool crisp;             /* each of `pixels` is opaque or zero */
+} tl_sprite;
+
+/* A rectangle of a sprite, in a block. */
+typedef struct {
+    uint32_t sprite;
+    uint32_t from_x, from_y;
+    uint16_t x, y, width, height;
+} tl_piece;
+
+/* Something that a viewer can show or hide: the layers of one name, or the transitions. */
+typedef struct {
+    const char *name;
+    unsigned layer; /* from 1, if it is a tile layer of a lone map; else 0 */
+    bool transitions, shown;
+} tl_toggle;
+
+/* A map in the picture. */
+typedef struct {
+    const tl_map *map;
+    const tl_tileset *tileset; /* for what is not drawn from its own art; or NULL */
+    const tl_map *plain;       /* its codes, if there is a tileset */
+    bool own_art;              /* that is drawn */
+    tl_projection projection;
+    int64_t x, y; /* added to the projection's pixels, these give the picture's */
+    tl_box clip;  /* in the picture */
+    bool *shown;  /* for each layer */
+} tl_scene_part;
+
+typedef struct {
+    const char *path;
+    tl_place place;   /* that names it */
+    tl_color *pixels; /* of its sprites */
+} tl_scene_picture;
+
+/* Flags for tl_scene_build. */
+enum {
+    TL_SCENE_WHOLE = 1, /* leave out nothing that is hidden or covered, and set the toggles */
+    TL_SCENE_MOVING = 2 /* keep every frame of an animation, and not just that at options.time */
+};
+
+typedef struct {
+    tl_render_options options;
+    unsigned flags;
+    const tl_tileset *tileset; /* or NULL */
+    uint32_t width, height;    /* in pixels */
+    uint32_t block_width, block_height, columns, rows;
+    tl_scene_part *parts;
+    size_t part_count;
+    tl_buffer sprites, toggles, pictures;
+
+    /* Private to this folder. */
+    tl_buffer passes;
+    tl_pool pool;
+} tl_scene;
+
+/* Builds the scene of a map or a world, as far as the options say what is to be drawn, and decodes
+ * the pictures for it. `tileset` is as for tl_render_png. Call tl_scene_free even on failure. */
+bool tl_scene_build(tl_context *ctx, tl_scene *scene, const tl_map *map, tl_tileset *tileset,
+                    const tl_render_options *options, unsigned flags);
+void tl_scene_free(tl_scene *scene);
+
+static inline const tl_sprite *tl_scene_sprite(const tl_scene *scene, uint32_t number)
+{
+    return &TL_ITEM(scene->sprites, tl_sprite, number);
+}
+
+/* Finds out whether every pixel is opaque. */
+bool tl_scene_opaque(tl_context *ctx, const tl_scene *scene, bool *opaque);
+
+/* True if `count` rows of blocks from `first` surely equal as many before them. */
+bool tl_scene_repeats(const tl_scene *scene, uint32_t first, uint32_t count);
+
+/* For `count` cells of a row: the sides through which each can be entered. */
+void tl_scene_sides(const tl_scene_part *part, uint32_t x, uint32_t y, uint32_t count,
+                    uint8_t *sides);
+
+typedef struct {
+    const tl_color *first;
+    size_t stride; /* in pixels */
+} tl_pixel_rows;
+
+/* A piece's pixels, which are made in `spare`, a block's worth, unless they are at hand. */
+tl_pixel_rows tl_piece_pixels(const tl_scene *scene, const tl_piece *piece, tl_color *spare);
+
+/* Draws pieces in order, over nothing, into a block's worth of pixels. `spare` is another. Returns
+ * true if the result is known to be opaque. */
+bool tl_pieces_draw(const tl_scene *scene, const tl_piece *pieces, size_t count, tl_color *to,
+                    tl_color *spare);
+
+#endif
