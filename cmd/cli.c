@@ -80,11 +80,20 @@ static void print_warning(void *user, const tl_message *warning)
     print_message(user, "warning", warning);
 }
 
-static bool note_dependency(void *user, const char *path)
+static bool add_path(cli *tool, tl_buffer *list, const char *path)
 {
-    cli *tool = user;
     const char *copy = tl_pool_copy(tool->ctx, &tool->pool, path);
-    return copy && tl_buffer_add(tool->ctx, &tool->dependencies, &copy, sizeof copy);
+    return copy && tl_buffer_add(tool->ctx, list, &copy, sizeof copy);
+}
+
+static bool note_dependency(void *tool, const char *path)
+{
+    return add_path(tool, &((cli *)tool)->dependencies, path);
+}
+
+static bool note_absence(void *tool, const char *path)
+{
+    return add_path(tool, &((cli *)tool)->absences, path);
 }
 
 static bool under_parallel_make(void)
@@ -171,6 +180,7 @@ static bool run(cli *tool)
     context.warn = tool->quiet ? NULL : print_warning;
     context.progress = tool->quiet || !isatty(STDERR_FILENO) ? NULL : show_progress;
     context.depend = cli_text(tool, "depfile") ? note_dependency : NULL;
+    context.absent = context.depend ? note_absence : NULL;
     return guard_inputs(tool) && run_as_one(tool);
 }
 
@@ -193,6 +203,7 @@ int cli_main(const cli_tool *tool, int argc, char **argv)
     tl_guard_end(&context);
     tl_buffer_free(&self.given);
     tl_buffer_free(&self.dependencies);
+    tl_buffer_free(&self.absences);
     tl_pool_free(&self.pool);
     if (ok)
         return self.status;

@@ -38,7 +38,7 @@ struct cli {
     tl_pool pool; /* freed at the end */
 
     /* Private. */
-    tl_buffer given, dependencies;
+    tl_buffer given, dependencies, absences;
     bool quiet, progress_shown;
     double started, progress_at;
 };

@@ -107,6 +107,8 @@ bool cli_write_depfile(cli *tool, const char *target)
     put_dependencies(out, list, " \\\n  ", "");
     tl_puts(out, "\n");
     put_dependencies(out, list, "", ":\n"); /* so that make survives a deleted input */
+    for (size_t i = 0; i < TL_ITEMS(tool->absences, char *); i++)
+        tl_put_make_absence(out, target, TL_ITEM(tool->absences, char *, i));
     return tl_output_close(out, true);
 }
 
