@@ -133,19 +133,6 @@ static bool may_replace(tl_context *ctx, const char *path)
                       "else, or renew it with tl-convert --edit-file");
 }
 
-/* A map may be rewritten as a map, and an edit file renewed. */
-static bool release_map(cli *tool)
-{
-    const char *output = cli_text(tool, "output");
-    const char *map = cli_text(tool, "onto");
-    if (!strcmp(tool->tool->name, "tl-convert"))
-        map = tool->operand_count && !tl_is_stdio(*tool->operands) ? *tool->operands : "/dev/stdin";
-    if (tl_is_stdio(output) || cli_text(tool, "info") || cli_text(tool, "colors"))
-        return true;
-    return !(cli_text(tool, "edit-file") || (map && tl_same_file(map, output))) ||
-           tl_guard_release(tool->ctx, output);
-}
-
 /* What is named as an input is safe even if the run never gets to open it. */
 static bool guard_inputs(cli *tool)
 {
@@ -154,7 +141,7 @@ static bool guard_inputs(cli *tool)
         tl_guard_start(tool->ctx, may_replace) && (!tileset || tl_guard_input(tool->ctx, tileset));
     for (size_t i = 0; ok && i < tool->operand_count; i++)
         ok = tl_guard_input(tool->ctx, tool->operands[i]);
-    return ok && release_map(tool);
+    return ok;
 }
 
 /* A run's files are put in place together, when it has succeeded and read all that it will. But a

@@ -84,8 +84,6 @@ bool cli_ground_code(cli *tool, const tl_tileset *tileset, const char *text, uin
 /* Writes --depfile, if given, for `target`. Call it when all input is read and before the output
  * is complete, so that make never trusts an output whose dependencies were not recorded. */
 bool cli_write_depfile(cli *tool, const char *target);
-/* Fails if the option `name`, a second output, would replace an operand or the main output. */
-bool cli_second_output(cli *tool, const char *name);
 /* Fails if `path` means standard output, and that is a terminal. */
 bool cli_fit_for_binary(cli *tool, const char *path);
 /* Opens -o or standard output. */
@@ -93,7 +91,8 @@ tl_output *cli_open_output(cli *tool, bool binary);
 /* Writes the depfile if `ok`, then closes an output from cli_open_output. */
 bool cli_close_output(cli *tool, tl_output *out, bool ok);
 /* Writes a map as -o and cli_write_options say. Loads a tileset if the format needs one and
- * `tileset` is NULL. */
-bool cli_save_map(cli *tool, const tl_map *map, tl_tileset *tileset);
+ * `tileset` is NULL. Of all that the run reads, only the map at `source`, if any, may be replaced.
+ */
+bool cli_save_map(cli *tool, const tl_map *map, tl_tileset *tileset, const char *source);
 
 #endif

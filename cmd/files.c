@@ -1,5 +1,6 @@
 /* Turning options into inputs and outputs. */
 #include "options.h"
+#include <tileloom/guard.h>
 #include <unistd.h>
 
 static const char default_tileset[] = "tileset.ini";
@@ -112,17 +113,6 @@ bool cli_write_depfile(cli *tool, const char *target)
     return tl_output_close(out, true);
 }
 
-bool cli_second_output(cli *tool, const char *name)
-{
-    const char *path = cli_text(tool, name);
-    const char *output = cli_text(tool, "output");
-    bool taken = path && output && !strcmp(path, output);
-    for (size_t i = 0; path && i < tool->operand_count; i++)
-        taken |= tl_same_file(path, tool->operands[i]);
-    return !taken || !strcmp(path, "/dev/null") ||
-           tl_bad_call(tool->ctx, "--%s would replace %s; give it a file of its own", name, path);
-}
-
 bool cli_fit_for_binary(cli *tool, const char *path)
 {
     return !tl_is_stdio(path) || !isatty(STDOUT_FILENO) ||
@@ -147,7 +137,18 @@ bool cli_close_output(cli *tool, tl_output *out, bool ok)
                                     cli_write_depfile(tool, cli_text(tool, "output")));
 }
 
-bool cli_save_map(cli *tool, const tl_map *map, tl_tileset *tileset)
+/* The map that was read may be rewritten as a map, and an edit file renewed. */
+static bool release_old_map(cli *tool, const char *source)
+{
+    const char *output = cli_text(tool, "output");
+    if (source && tl_is_stdio(source))
+        source = "/dev/stdin";
+    bool own = !tl_is_stdio(output) &&
+               (cli_text(tool, "edit-file") || (source && tl_same_file(source, output)));
+    return !own || tl_guard_release(tool->ctx, output);
+}
+
+bool cli_save_map(cli *tool, const tl_map *map, tl_tileset *tileset, const char *source)
 {
     int64_t layer = 0;
     tl_format_info format;
@@ -165,8 +166,9 @@ bool cli_save_map(cli *tool, const tl_map *map, tl_tileset *tileset)
                                 .use_tileset = cli_text(tool, "use-tileset"),
                                 .encoding = cli_text(tool, "encoding"),
                                 .edit_file = cli_text(tool, "edit-file")};
-    tl_output *out = cli_open_output(tool, format.binary);
+    tl_output *group = release_old_map(tool, source) ? tl_output_group(tool->ctx) : NULL;
+    tl_output *out = group ? cli_open_output(tool, format.binary) : NULL;
     bool ok = out && cli_close_output(tool, out, tl_map_write(tool->ctx, map, &options, out));
     tl_tileset_free(loaded);
-    return ok;
+    return group && tl_output_close(group, ok);
 }

@@ -60,7 +60,8 @@ static bool run(cli *tool)
         return false;
     tl_map *map = cli_load_map(tool, &options);
     bool ok = map && overlay_edits(tool, map, options) &&
-              (cli_text(tool, "info") ? describe(tool, map, form) : cli_save_map(tool, map, NULL));
+              (cli_text(tool, "info") ? describe(tool, map, form)
+                                      : cli_save_map(tool, map, NULL, cli_input(tool, 0)));
     tl_map_free(map);
     return ok;
 }

@@ -200,9 +200,7 @@ static bool draw(cli *tool, const tl_map *map, tl_tileset *tileset, const tl_ren
     if (pyramid->folder)
         return cli_write_depfile(tool, pyramid->folder) &&
                tl_render_pyramid(ctx, map, tileset, render, pyramid);
-    tl_output *out = !tileset || tl_tileset_spare(ctx, tileset, cli_text(tool, "output"))
-                         ? cli_open_output(tool, true)
-                         : NULL;
+    tl_output *out = cli_open_output(tool, true);
     return out &&
            cli_close_output(tool, out,
                             wants_page(tool) ? tl_render_page(ctx, map, tileset, render,

@@ -55,7 +55,7 @@ static bool paint(cli *tool, const char *path, tl_tileset *tileset, const tl_pai
     tl_read_options reading = {0};
     int64_t cell = 0;
     if (!cli_map_options(tool, &reading) || !cli_int(tool, "cell", 1, TL_MAX_SIDE, &cell) ||
-        !cli_excludes(tool, "cell", "size", NULL) || !cli_second_output(tool, "show-unmatched"))
+        !cli_excludes(tool, "cell", "size", NULL))
         return false;
     tl_paint_options painting = {reading.width, reading.height, .cell = (uint32_t)cell};
     if ((fill && !cli_ground_code(tool, tileset, fill, &painting.fill)) ||
@@ -63,7 +63,7 @@ static bool paint(cli *tool, const char *path, tl_tileset *tileset, const tl_pai
         return false;
     tl_map *map = cli_text(tool, "show-unmatched") ? mark_and_paint(tool, path, rules, &painting)
                                                    : tl_paint(tool->ctx, path, rules, &painting);
-    bool ok = map && cli_save_map(tool, map, tileset);
+    bool ok = map && cli_save_map(tool, map, tileset, onto);
     tl_map_free(onto ? painting.onto : map);
     return ok;
 }

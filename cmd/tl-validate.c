@@ -98,8 +98,6 @@ static bool check_against(job *j, const tl_map *map, tl_tileset *tileset)
     const char *picture = cli_text(j->tool, "picture");
     if (!picture || !tileset)
         return tl_validate_map(j->validator, map, tileset, &extras);
-    if (!tl_tileset_spare(j->tool->ctx, tileset, picture))
-        return false;
     extras.picture = tl_output_open(j->tool->ctx, picture);
     return extras.picture &&
            tl_output_close(extras.picture, tl_validate_map(j->validator, map, tileset, &extras));
@@ -125,8 +123,6 @@ static bool check_map(job *j, const char *path)
 static bool check_all(job *j)
 {
     cli *tool = j->tool;
-    if (!cli_second_output(tool, "picture"))
-        return false;
     bool needs_one_map = cli_text(tool, "cache") || cli_text(tool, "picture");
     bool piped = !tool->operand_count && map_is_piped(tool->ctx);
     if (needs_one_map && tool->operand_count + piped != 1)

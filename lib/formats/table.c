@@ -216,6 +216,8 @@ bool tl_map_save(tl_context *ctx, const tl_map *map, const tl_write_options *opt
     tl_format_info info;
     if (!tl_format_for_writing(ctx, options ? options->format : NULL, path, &info))
         return false;
-    tl_output *out = tl_output_open(ctx, path);
-    return out && tl_output_close(out, tl_map_write(ctx, map, options, out));
+    tl_output *group = tl_output_group(ctx);
+    tl_output *out = group ? tl_output_open(ctx, path) : NULL;
+    bool ok = out && tl_output_close(out, tl_map_write(ctx, map, options, out));
+    return group && tl_output_close(group, ok);
 }
