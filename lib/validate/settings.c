@@ -126,10 +126,8 @@ static bool read_entry(tl_validator *validator, const tl_ini_entry *entry,
         return add_waiver(validator, entry->place, entry->value);
     if (key > 1)
         return read_severity(validator, entry, (tl_rule_id)(key - 2), &earlier[key - 2]);
-    tl_hint hint = tl_suggest(entry->key, keys);
-    tl_warn(validator->ctx, entry->place, "unknown key %s is ignored; %s", entry->key,
-            hint.near ? hint.text : "use Forbid, Waive or a rule of --list-rules");
-    return true;
+    return tl_ini_unknown_key(validator->ctx, entry, keys,
+                              "use Forbid, Waive or a rule of --list-rules");
 }
 
 static bool read_sections(tl_validator *validator, const char *path)

@@ -157,3 +157,10 @@ test_a_header_cannot_claim_more_than_the_file_holds() {
     exits 1 tl-terrain --colors huge.png
     says "too short to hold 32000x32000"
 }
+
+test_an_unknown_key_of_validate_is_an_error() {
+    small_tileset
+    printf '[Validate]\nForbit = water, grass\n' >> tileset.ini
+    exits 1 tl-validate -t tileset.ini
+    says "tileset.ini:24: error: unknown key Forbit; did you mean Forbid?"
+}

@@ -316,7 +316,8 @@ test_severities() {
     exits 1 tl-validate map.json
     says "did you mean speck?"
     lacks stderr rock.png
-    exits 0 tl-validate map.json --warn ground-hole
+    grep -v spek tileset.ini > mended.ini
+    exits 0 tl-validate map.json -t mended.ini --warn ground-hole
     exits 2 tl-validate map.json --ignore ground-hol
     says "did you mean ground-hole?"
 }
