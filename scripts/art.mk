@@ -5,7 +5,7 @@
 art: all
 	scripts/make-art samples/island
 	$(MAKE) demo
-	convert -size 1200x544 'xc:#141c2e' \
+	"$$(scripts/find-imagemagick)" -size 1200x544 'xc:#141c2e' \
 		\( samples/island/painting.png -sample 600% \) -geometry +14+170 -composite \
 		$(BUILD)/island/preview.png -geometry +368+0 -composite \
 		-fill '#f2fcf6' -draw 'polygon 334,268 347,268 347,260 361,272 347,284 347,276 334,276' \

@@ -3,13 +3,18 @@
 Usage: bench.py [peers] [giant] [floors] [calls] [growth]
 """
 import os
+import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from typing import Callable
 
 import inputs
 from timing import (against_command, against_floor, against_peer, heading, megabytes, run, seconds)
+
+MAGICK = subprocess.run([Path(__file__).parents[1] / "find-imagemagick"], capture_output=True,
+                        text=True, check=False).stdout.strip()
 
 
 def rasterize(name: str, map_path: str, tileset: str, scale: str = "1") -> None:
@@ -21,13 +26,14 @@ def rasterize(name: str, map_path: str, tileset: str, scale: str = "1") -> None:
 
 
 def bake_with_imagemagick(tiles: list[Path], masks: str) -> str:
-    return "; ".join(f"convert -size 512x32 tile:{tile} {masks} -alpha off -compose CopyOpacity "
-                     f"-composite PNG32:magick-{tile.name}" for tile in tiles)
+    return "; ".join(f"{shlex.quote(MAGICK)} -size 512x32 tile:{tile} {masks} -alpha off "
+                     f"-compose CopyOpacity -composite PNG32:magick-{tile.name}" for tile in tiles)
 
 
 def paint(name: str, painting: str, rules: str) -> None:
     against_peer(name, f"tl-terrain {painting} {rules} --size 500x500 -o map.raw",
-                 f"convert {painting} -sample 500x500 -channel R -separate -depth 8 gray:peer.raw")
+                 f"{shlex.quote(MAGICK)} {painting} -sample 500x500 -channel R -separate "
+                 "-depth 8 gray:peer.raw")
 
 
 def peers(tileset: str, world: str, giant: str) -> None:
@@ -45,7 +51,7 @@ def peers(tileset: str, world: str, giant: str) -> None:
                   tileset)
         rasterize("Small", inputs.write_map("small.tlm", inputs.landscape(50, 50, 15)), tileset)
         rasterize("Thumbnail", world, tileset, "0.125")
-    if shutil.which("convert"):
+    if MAGICK:
         many = inputs.tileset(Path("many"), 32, 24)
         run("tl-mask --size 32 -o masks.png")
         against_peer("Bake", f"tl-bake -t {many} --layout strip -o strips",
