@@ -4,5 +4,7 @@
 .PHONY: test-phaser
 
 test-phaser: all $(BUILD)/tests/picture
-	$(WITH_TOOLS) $(MAKE) -C samples/phaser OUT="$(abspath $(BUILD))/phaser" screenshot
+	sed '1s/{/{"blocked": [[3, 3], [30, 20]],/' samples/island/places.json > $(BUILD)/blocked.json
+	$(WITH_TOOLS) $(MAKE) -C samples/phaser OUT="$(abspath $(BUILD))/phaser" \
+		EDITS="$(abspath $(BUILD))/blocked.json" screenshot
 	$(BUILD)/tests/picture same $(BUILD)/phaser/screenshot.png $(BUILD)/phaser/expected.png 3

@@ -85,8 +85,11 @@ static void start_layer(writer *w, const char *tag, const char *name, bool visib
     if (!e->xml) {
         tl_emit_int(e, "x", 0);
         tl_emit_int(e, "y", 0);
-        tl_emit_int(e, "opacity", 1);
     }
+    /* Phaser ignores `visible`, and heeds only the opacity. */
+    bool clear = !visible && !strcmp(tag, "layer");
+    if (clear || !e->xml)
+        tl_emit_int(e, "opacity", !clear);
     tl_emit_flag(e, "visible", visible);
     if (locked)
         tl_emit_flag(e, "locked", true);
