@@ -80,6 +80,12 @@ static void print_warning(void *user, const tl_message *warning)
     print_message(user, "warning", warning);
 }
 
+void cli_input_failed(void *tool, const tl_message *error)
+{
+    print_message(tool, "error", error);
+    ((cli *)tool)->status = 1;
+}
+
 static bool add_path(cli *tool, tl_buffer *list, const char *path)
 {
     const char *copy = tl_pool_copy(tool->ctx, &tool->pool, path);

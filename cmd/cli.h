@@ -53,6 +53,9 @@ extern const cli_option cli_write_options[]; /* --to --layer --flatten --use-til
 
 int cli_main(const cli_tool *tool, int argc, char **argv);
 
+/* Prints the error of one input of several, and has the run exit with 1. `tool` is a cli. */
+void cli_input_failed(void *tool, const tl_message *error);
+
 /* The option's last value, "" for a switch, or NULL if it was not given. */
 const char *cli_text(const cli *tool, const char *name);
 /* Steps through the options that were given, in order. Start with `*position` at 0. */
@@ -76,6 +79,8 @@ tl_map *cli_load_map(cli *tool, tl_read_options *options);
 /* Loads -t if it was given; else the pictures that `map`, which may be NULL, carries; else
  * tileset.ini. Applies --transitions. */
 tl_tileset *cli_load_tileset(cli *tool, const tl_map *map, const tl_problem_sink *problems);
+/* -t, or else tileset.ini if that is there; or NULL. */
+const char *cli_tileset_path(const cli *tool);
 /* True if cli_load_tileset has something to load. */
 bool cli_has_tileset(const cli *tool, const tl_map *map);
 /* A tile's code from its number or its name; `tileset` may be NULL. */

@@ -29,10 +29,15 @@ tl_map *cli_load_map(cli *tool, tl_read_options *options)
     return path ? tl_map_load(tool->ctx, path, options) : NULL;
 }
 
+const char *cli_tileset_path(const cli *tool)
+{
+    const char *path = cli_text(tool, "tileset");
+    return path ? path : tl_path_exists(default_tileset) ? default_tileset : NULL;
+}
+
 bool cli_has_tileset(const cli *tool, const tl_map *map)
 {
-    return cli_text(tool, "tileset") || (map && map->picture_count) ||
-           tl_path_exists(default_tileset);
+    return cli_tileset_path(tool) || (map && map->picture_count);
 }
 
 tl_tileset *cli_load_tileset(cli *tool, const tl_map *map, const tl_problem_sink *problems)

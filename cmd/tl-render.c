@@ -1,5 +1,6 @@
 /* tl-render: maps as pictures, pages and pyramids. */
 #include "cli.h"
+#include <tileloom/batch.h>
 #include <tileloom/font.h>
 
 enum { USUAL_FONT_SIZE = 14 };
@@ -208,6 +209,45 @@ static bool draw(cli *tool, const tl_map *map, tl_tileset *tileset, const tl_ren
                                              : tl_render_png(ctx, map, tileset, render, out));
 }
 
+static bool draw_each(cli *tool, const tl_render_options *render, tl_read_options reading)
+{
+    int rule = -1;
+    if (!tool->operand_count)
+        return tl_bad_call(tool->ctx, "--out-dir names each picture after its map; name the maps");
+    if (!cli_map_options(tool, &reading) ||
+        !cli_choice(tool, "transitions", tl_transition_names(), &rule))
+        return false;
+    tl_transitions transitions = rule > 0 ? TL_CLOCKWISE : TL_MERGED;
+    tl_batch batch = {(const char *const *)tool->operands,
+                      tool->operand_count,
+                      cli_text(tool, "out-dir"),
+                      reading,
+                      cli_tileset_path(tool),
+                      rule < 0 ? NULL : &transitions,
+                      cli_input_failed,
+                      tool};
+    return tl_render_batch(tool->ctx, &batch, render) && cli_write_depfile(tool, batch.folder);
+}
+
+static bool draw_one(cli *tool, tl_render_options *render, const tl_pyramid_options *pyramid,
+                     tl_read_options reading)
+{
+    const char *cache_path = cli_text(tool, "cache");
+    tl_map *map = cli_load_map(tool, &reading);
+    tl_tileset *tileset = NULL;
+    tl_cache *cache = NULL;
+    bool ok =
+        map &&
+        ((map->own_art && render->keep_art) || (tileset = cli_load_tileset(tool, map, NULL))) &&
+        (!cache_path ||
+         (render->cache = cache = tl_cache_load(tool->ctx, cache_path, reading.rows))) &&
+        draw(tool, map, tileset, render, pyramid);
+    tl_cache_free(cache);
+    tl_tileset_free(tileset);
+    tl_map_free(map);
+    return ok;
+}
+
 static bool run(cli *tool)
 {
     tl_render_options render = {0};
@@ -217,20 +257,11 @@ static bool run(cli *tool)
     bool page = wants_page(tool);
     tl_read_options reading = {.rows = render.region.width && !page ? &render.region : NULL,
                                .skip_objects =
-                                   !page && !(render.show & (TL_SHOW_OBJECTS | TL_SHOW_LABELS))};
-    const char *cache_path = cli_text(tool, "cache");
-    reading.worlds = true;
-    reading.as_drawn = !cli_has_tileset(tool, NULL);
-    tl_map *map = cli_load_map(tool, &reading);
-    tl_tileset *tileset = NULL;
-    bool ok =
-        map && ((map->own_art && render.keep_art) || (tileset = cli_load_tileset(tool, map, NULL)));
-    tl_cache *cache = ok && cache_path ? tl_cache_load(tool->ctx, cache_path, reading.rows) : NULL;
-    render.cache = cache;
-    ok = ok && (cache || !cache_path) && draw(tool, map, tileset, &render, &pyramid);
-    tl_cache_free(cache);
-    tl_tileset_free(tileset);
-    tl_map_free(map);
+                                   !page && !(render.show & (TL_SHOW_OBJECTS | TL_SHOW_LABELS)),
+                               .worlds = true,
+                               .as_drawn = !cli_tileset_path(tool)};
+    bool ok = cli_text(tool, "out-dir") ? draw_each(tool, &render, reading)
+                                        : draw_one(tool, &render, &pyramid, reading);
     tl_font_close(render.font);
     return ok;
 }
@@ -242,11 +273,13 @@ int main(int argc, char **argv)
     static const cli_tool tool = {
         .name = "tl-render",
         .summary = "draw a map as a picture, a zoomable page or a pyramid of tiles",
-        .usage = "[MAP] [-t TILESET] [OPTION]... [-o PICTURE.png | -o PAGE.html | --tiles DIR]",
+        .usage = "[MAP] [-t TILESET] [OPTION]... [-o PICTURE.png | -o PAGE.html | --tiles DIR]\n"
+                 "MAP... [-t TILESET] [OPTION]... --out-dir DIR",
         .examples = "tl-render island.tlm -o island.png\n"
                     "tl-render island.tlm --region 10,10,25,19 --scale 2 --show grid -o view.png\n"
                     "tl-terrain painting.png | tl-render --fit 800x600 > overview.png\n"
-                    "tl-render island.tlm -o island.html",
+                    "tl-render island.tlm -o island.html\n"
+                    "tl-render maps/*.tmx --hide-layer Collision --out-dir previews",
         .options = tables,
         .most_operands = SIZE_MAX,
         .run = run};

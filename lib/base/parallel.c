@@ -79,13 +79,22 @@ static void pass_warning(void *user, const tl_message *warning)
     pthread_mutex_unlock(&q->hook_lock);
 }
 
-static bool pass_dependency(void *user, const char *path)
+static bool pass_path(queue *q, bool (*hook)(void *user, const char *path), const char *path)
 {
-    queue *q = user;
     pthread_mutex_lock(&q->hook_lock);
-    bool ok = q->ctx->depend(q->ctx->user, path);
+    bool ok = hook(q->ctx->user, path);
     pthread_mutex_unlock(&q->hook_lock);
     return ok;
+}
+
+static bool pass_dependency(void *user, const char *path)
+{
+    return pass_path(user, ((queue *)user)->ctx->depend, path);
+}
+
+static bool pass_absence(void *user, const char *path)
+{
+    return pass_path(user, ((queue *)user)->ctx->absent, path);
 }
 
 static bool pass_allocation(void *user, size_t bytes)
@@ -102,6 +111,7 @@ static void *run_worker(void *argument)
                       .user = q,
                       .warn = q->ctx->warn ? pass_warning : NULL,
                       .depend = q->ctx->depend ? pass_dependency : NULL,
+                      .absent = q->ctx->absent ? pass_absence : NULL,
                       .may_allocate = q->ctx->may_allocate ? pass_allocation : NULL,
                       .parent = q->ctx};
     pthread_mutex_lock(&q->lock);

@@ -143,6 +143,14 @@ bool tl_map_block(tl_context *ctx, tl_map *map, uint32_t x, uint32_t y)
     return true;
 }
 
+bool tl_map_tint(tl_context *ctx, tl_map *map)
+{
+    if (!map->tint &&
+        (map->tint = tl_pool_alloc(ctx, &map->store->pool, tl_map_area(map), sizeof *map->tint)))
+        memset(map->tint, 255, tl_map_area(map) * sizeof *map->tint);
+    return map->tint != NULL;
+}
+
 bool tl_map_erase(tl_context *ctx, tl_map *map, unsigned layer, uint32_t x, uint32_t y)
 {
     if (!need_plane(ctx, map, &map->layers[layer].erased))

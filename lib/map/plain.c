@@ -217,6 +217,7 @@ static bool check_appearance(const reducer *r)
     bool ok = (map->grid.orientation == TL_ORTHOGONAL ||
                lose(r, 0, "the map is %s", tl_orientation_name(map->grid.orientation))) &&
               (!property || lose(r, 0, "the map has the property \"%s\"", property)) &&
+              (!map->tint || lose(r, 0, "the map has a %s for each cell", "tint")) &&
               (!r->art || !map->background.a || lose(r, 0, "the map has a %s", "background"));
     for (size_t i = 0; ok && i < map->stratum_count; i++)
         ok = check_stratum(r, i);
@@ -321,6 +322,7 @@ const tl_map *tl_map_plain(tl_context *ctx, tl_pool *pool, const tl_map *map,
                       map->pictures,
                       map->picture_count,
                       map->start_slots,
+                      NULL,
                       "",
                       "",
                       .extras = "",

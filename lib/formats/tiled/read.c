@@ -174,8 +174,11 @@ static bool read_layer(survey *s, const found_layer *layer)
     if (!tl_tiled_read_record(&r->file, layer->node, tl_stratum_fields, &stratum, taken,
                               &stratum.extras) ||
         !tl_tiled_read_properties(&r->file, tl_json_get(layer->node, "properties"),
-                                  &stratum.properties) ||
-        !tl_map_add_stratum(r->ctx, r->map, &stratum))
+                                  &stratum.properties))
+        return false;
+    if (strchr("0123456789abcdefABCDEF", *tl_json_text(layer->node, "tintcolor", "")))
+        stratum.tint = tl_usual_stratum(layer->kind).tint; /* Tiled takes none without a '#' */
+    if (!tl_map_add_stratum(r->ctx, r->map, &stratum))
         return false;
     if (layer->kind != TL_TILE_LAYER)
         return layer->kind != TL_OBJECT_LAYER || tl_tiled_read_objects(r, layer->node);

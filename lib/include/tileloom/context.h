@@ -61,11 +61,11 @@ typedef struct tl_context {
     unsigned jobs; /* threads to work with; 0 means one per core */
     tl_message error;
 
-    void *user; /* handed to the hooks */
+    void *user; /* handed to the hooks, which worker threads may call too */
     void (*warn)(void *user, const tl_message *warning);
     /* Told of each file or folder that the result depends on. Returning false fails the call. */
     bool (*depend)(void *user, const char *path);
-    /* May be called from any worker thread, but never from two at once. */
+    /* Like those above, it is never called from two threads at once. */
     void (*progress)(void *user, size_t done, size_t total);
     /* Asked, from any thread, before the library allocates. False counts as out of memory. */
     bool (*may_allocate)(void *user, size_t bytes);

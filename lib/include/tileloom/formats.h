@@ -16,7 +16,7 @@ typedef struct {
     /* For "tlm": read and check only these rows, and the one above and below. No other cell may
      * then be used. Other formats read everything. */
     const tl_rect *rows;
-    bool skip_objects; /* the caller needs none, so a reader may leave them out */
+    bool skip_objects; /* the caller needs none but those that are drawn */
     /* Without `level`, read a Tiled world or an LDtk project of several levels as a map that has
      * `parts`, instead of asking for a choice. */
     bool worlds;

@@ -123,6 +123,10 @@ typedef struct tl_map {
     size_t picture_count;
     uint8_t start_slots; /* room for starts in a Lyphia file */
 
+    /* For each cell, a colour that multiplies all that is drawn there, with an alpha of 255; or
+     * NULL. tl_map_tint makes it. */
+    tl_color *tint;
+
     /* What an editor adds. Without strata, the layers are drawn in order, as they are. */
     const char *name, *uid; /* of an LDtk level or a world's map; or empty */
     tl_grid grid;
@@ -163,6 +167,9 @@ tl_content tl_map_get(const tl_map *map, unsigned layer, uint32_t x, uint32_t y)
  * lapse. */
 bool tl_map_set(tl_context *ctx, tl_map *map, unsigned layer, uint32_t x, uint32_t y,
                 tl_content content);
+
+/* Gives the map a `tint`, all white, unless it has one. */
+bool tl_map_tint(tl_context *ctx, tl_map *map);
 
 /* Blocks a cell, which must be on the map. */
 bool tl_map_block(tl_context *ctx, tl_map *map, uint32_t x, uint32_t y);
