@@ -77,7 +77,7 @@ bool cli_map_options(cli *tool, tl_read_options *options);
 /* Loads the first operand, with those options added. */
 tl_map *cli_load_map(cli *tool, tl_read_options *options);
 /* Loads -t if it was given; else the pictures that `map`, which may be NULL, carries; else
- * tileset.ini. Applies --transitions. */
+ * tileset.ini, unless the map has its own art. Applies --transitions. */
 tl_tileset *cli_load_tileset(cli *tool, const tl_map *map, const tl_problem_sink *problems);
 /* -t, or else tileset.ini if that is there; or NULL. */
 const char *cli_tileset_path(const cli *tool);
@@ -95,9 +95,9 @@ bool cli_fit_for_binary(cli *tool, const char *path);
 tl_output *cli_open_output(cli *tool, bool binary);
 /* Writes the depfile if `ok`, then closes an output from cli_open_output. */
 bool cli_close_output(cli *tool, tl_output *out, bool ok);
-/* Writes a map as -o and cli_write_options say. Loads a tileset if the format needs one and
- * `tileset` is NULL. Of all that the run reads, only the map at `source`, if any, may be replaced.
- */
+/* Writes a map as -o and cli_write_options say. If `tileset` is NULL, loads one where the format
+ * needs it, or where -t replaces the map's own art. Of all that the run reads, only the map at
+ * `source`, if any, may be replaced. */
 bool cli_save_map(cli *tool, const tl_map *map, tl_tileset *tileset, const char *source);
 
 #endif

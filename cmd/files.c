@@ -37,6 +37,8 @@ const char *cli_tileset_path(const cli *tool)
 
 bool cli_has_tileset(const cli *tool, const tl_map *map)
 {
+    if (map && map->own_art)
+        return cli_text(tool, "tileset") || map->picture_count;
     return cli_tileset_path(tool) || (map && map->picture_count);
 }
 
@@ -47,8 +49,12 @@ tl_tileset *cli_load_tileset(cli *tool, const tl_map *map, const tl_problem_sink
     if (!cli_choice(tool, "transitions", tl_transition_names(), &transitions))
         return NULL;
     if (!cli_has_tileset(tool, map)) {
-        tl_set_error(tool->ctx, TL_CANNOT_OPEN, tl_in(default_tileset),
-                     "there is no tileset here; name one with -t, or start one with tl-init");
+        if (map && map->own_art)
+            tl_set_error(tool->ctx, TL_BAD_CALL, tl_in(map->source),
+                         "the map's own art cannot serve as a tileset; name one with -t");
+        else
+            tl_set_error(tool->ctx, TL_CANNOT_OPEN, tl_in(default_tileset),
+                         "there is no tileset here; name one with -t, or start one with tl-init");
         return NULL;
     }
     tl_tileset *tileset = !path && map && map->picture_count
@@ -161,7 +167,8 @@ bool cli_save_map(cli *tool, const tl_map *map, tl_tileset *tileset, const char 
         !tl_format_for_writing(tool->ctx, cli_text(tool, "to"), cli_text(tool, "output"), &format))
         return false;
     tl_tileset *loaded = NULL;
-    if (!tileset && format.needs_tileset && !(tileset = loaded = cli_load_tileset(tool, map, NULL)))
+    bool wanted = map->own_art ? cli_text(tool, "tileset") != NULL : format.needs_tileset;
+    if (!tileset && wanted && !(tileset = loaded = cli_load_tileset(tool, map, NULL)))
         return false;
     tl_write_options options = {.format = format.name,
                                 .lossy = cli_text(tool, "lossy"),
@@ -170,7 +177,8 @@ bool cli_save_map(cli *tool, const tl_map *map, tl_tileset *tileset, const char 
                                 .flatten = cli_text(tool, "flatten"),
                                 .use_tileset = cli_text(tool, "use-tileset"),
                                 .encoding = cli_text(tool, "encoding"),
-                                .edit_file = cli_text(tool, "edit-file")};
+                                .edit_file = cli_text(tool, "edit-file"),
+                                .embed_tilesets = cli_text(tool, "embed-tilesets")};
     tl_output *group = release_old_map(tool, source) ? tl_output_group(tool->ctx) : NULL;
     tl_output *out = group ? cli_open_output(tool, format.binary) : NULL;
     bool ok = out && cli_close_output(tool, out, tl_map_write(tool->ctx, map, &options, out));

@@ -4,6 +4,7 @@
 static const cli_option own_options[] = {
     {"overlay", 0, "FILE", "lay these hand edits over the map; may be repeated"},
     {"edit-file", 0, NULL, "write empty hand edits for Tiled, with the map as a locked backdrop"},
+    {"embed-tilesets", 0, NULL, "put a Tiled map's external tilesets into it, as Phaser needs"},
     {"info", 0, NULL, "print the size, layers, tile counts and objects instead of converting"},
     {"format", 0, "text|json", "the form of --info (default: text)"},
     {0}};
@@ -46,7 +47,7 @@ static bool check_call(cli *tool)
     tl_format_info format;
     return cli_requires(tool, "format", "info") &&
            cli_excludes(tool, "info", "to", "layer", "flatten", "use-tileset", "encoding",
-                        "edit-file", NULL) &&
+                        "edit-file", "embed-tilesets", NULL) &&
            (cli_text(tool, "info") || tl_format_for_writing(tool->ctx, cli_text(tool, "to"),
                                                             cli_text(tool, "output"), &format));
 }

@@ -47,14 +47,31 @@ static bool lose_in_writing(void *user, const char *kind, tl_place place, const 
     return report_loss(writing->ctx, writing->options->lossy, &writing->warned, kind, &loss);
 }
 
-bool tl_write_plain(tl_writing *writing, unsigned carries)
+bool tl_writes_own_art(const tl_writing *writing)
 {
     const tl_tileset *tileset = writing->options->tileset;
-    if (tileset && tileset->ini_path) /* it replaces the map's own art */
+    return writing->map->own_art && !(tileset && tileset->ini_path);
+}
+
+bool tl_write_need_tileset(tl_writing *writing)
+{
+    tl_write_options *options = writing->options;
+    if (!writing->needs_tileset || options->tileset)
+        return true;
+    if (!writing->map->picture_count)
+        return tl_bad_call(writing->ctx, "writing %s needs a tileset; give one with -t",
+                           options->format);
+    options->tileset = writing->carried = tl_tileset_from_map(writing->ctx, writing->map, NULL);
+    return options->tileset != NULL;
+}
+
+bool tl_write_plain(tl_writing *writing, unsigned carries)
+{
+    if (!tl_writes_own_art(writing))
         carries &= ~(unsigned)TL_CARRIES_ART;
     writing->map = tl_map_plain(writing->ctx, &writing->pool, writing->map,
                                 &(tl_plain_target){carries, lose_in_writing, writing});
-    return writing->map != NULL;
+    return writing->map && tl_write_need_tileset(writing);
 }
 
 const uint8_t *tl_chosen_layer(tl_writing *writing)

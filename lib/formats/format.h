@@ -19,10 +19,13 @@ typedef struct {
 typedef struct {
     tl_context *ctx;
     const tl_map *map;
-    const tl_write_options *options; /* `tileset` is set if the format needs one */
+    /* `tileset` is set if the format needs one; for a map with own art, only by tl_write_plain. */
+    tl_write_options *options;
     tl_output *out;
     tl_pool pool; /* scratch, freed afterwards */
     tl_buffer warned;
+    bool needs_tileset;
+    tl_tileset *carried; /* made from the map's pictures */
 } tl_writing;
 
 /* The write options that only some formats understand. */
@@ -34,8 +37,8 @@ typedef struct {
     bool (*read)(tl_reading *reading);  /* or NULL */
     bool (*write)(tl_writing *writing); /* or NULL */
     unsigned takes;
-    unsigned carries; /* the TL_CARRIES_ flags, if `write` is to be given a plain map */
-    bool whole;       /* `write` is given the map as it is */
+    /* The TL_CARRIES_ flags, if `write` is to be given a plain map; or table.c's WHOLE. */
+    unsigned carries;
 } tl_format;
 
 /* Report something that cannot be kept, as in "3 blocked cells cannot be stored in a Lyphia map".
@@ -43,6 +46,12 @@ typedef struct {
  * and the caller goes on without the thing. */
 bool tl_read_loss(tl_reading *reading, tl_place place, const char *format, ...) TL_PRINTF(3, 4);
 bool tl_write_loss(tl_writing *writing, const char *format, ...) TL_PRINTF(2, 3);
+
+/* True if the map has its own art, and no tileset was given to replace it. */
+bool tl_writes_own_art(const tl_writing *writing);
+
+/* Sets options->tileset from the map's pictures, if the format needs one and has none. */
+bool tl_write_need_tileset(tl_writing *writing);
 
 /* Puts a plain view in place of writing->map, and reports what that loses. */
 bool tl_write_plain(tl_writing *writing, unsigned carries);

@@ -16,6 +16,7 @@ static bool write_tlm(tl_writing *writing)
 }
 
 enum { PICTURED = TL_CARRIES_OBJECTS | TL_CARRIES_ART, TILED = TL_TAKES_PICTURES | TL_TAKES_TILED };
+enum { WHOLE = TL_CARRIES_ART << 1 };
 
 /* The first is the one for pipes. */
 static const tl_format formats[] = {
@@ -26,16 +27,11 @@ static const tl_format formats[] = {
     {{"c"}, {".h", ".c"}, NULL, tl_c_write, TL_TAKES_LAYER},
     {{"lyphia", .binary = true}, {".map"}, tl_lyphia_read, tl_lyphia_write, 0, TL_CARRIES_OBJECTS},
     {{"text", .needs_tileset = true}, {".txt"}, tl_text_read, tl_text_write, 0, PICTURED},
-    {{"tmx", .needs_tileset = true}, {".tmx"}, tl_tiled_read, tl_tmx_write, TILED, PICTURED},
-    {{"tmj", .needs_tileset = true}, {".tmj"}, tl_tiled_read, tl_tmj_write, TILED, PICTURED},
+    {{"tmx", .needs_tileset = true}, {".tmx"}, tl_tiled_read, tl_tmx_write, TILED, WHOLE},
+    {{"tmj", .needs_tileset = true}, {".tmj"}, tl_tiled_read, tl_tmj_write, TILED, WHOLE},
     {{"world"}, {".world"}, tl_tiled_world_read, NULL},
     {{"ldtk"}, {".ldtk", ".ldtkl"}, tl_ldtk_read, NULL},
-    {{"godot", .needs_tileset = true},
-     {".tscn"},
-     NULL,
-     tl_godot_write,
-     TL_TAKES_PICTURES,
-     PICTURED},
+    {{"godot", .needs_tileset = true}, {".tscn"}, NULL, tl_godot_write, TL_TAKES_PICTURES, WHOLE},
 };
 
 static const tl_format *find_by_name(tl_context *ctx, const char *name)
@@ -159,6 +155,7 @@ static bool check_options(const tl_writing *writing, const tl_format *format)
         {options->use_tileset != NULL, TL_TAKES_PICTURES, "--use-tileset", "tmx, tmj or godot"},
         {options->encoding != NULL, TL_TAKES_TILED, "--encoding", "tmx or tmj"},
         {options->edit_file, TL_TAKES_TILED, "--edit-file", "tmx or tmj"},
+        {options->embed_tilesets, TL_TAKES_TILED, "--embed-tilesets", "tmx or tmj"},
     };
     for (size_t i = 0; i < TL_COUNT(special); i++)
         if (special[i].given && !(format->takes & special[i].needs))
@@ -193,18 +190,14 @@ bool tl_map_write(tl_context *ctx, const tl_map *map, const tl_write_options *op
     const tl_format *format = find_writer(ctx, own.format, path ? path : "-");
     tl_writing writing = {.ctx = ctx, .map = map, .options = &own, .out = out};
     bool ok = format && check_options(&writing, format) && check_map(&writing);
-    if (ok)
+    if (ok) {
         own.format = format->info.name;
-    ok = ok && (format->whole || tl_write_plain(&writing, format->carries));
-    tl_tileset *carried = NULL;
-    if (ok && format->info.needs_tileset && !own.tileset) {
-        if (map->picture_count)
-            ok = (own.tileset = carried = tl_tileset_from_map(ctx, map, NULL)) != NULL;
-        else
-            ok = tl_bad_call(ctx, "writing %s needs a tileset; give one", format->info.name);
+        writing.needs_tileset = format->info.needs_tileset;
+        ok = (format->carries == WHOLE ? map->own_art || tl_write_need_tileset(&writing)
+                                       : tl_write_plain(&writing, format->carries)) &&
+             format->write(&writing);
     }
-    ok = ok && format->write(&writing);
-    tl_tileset_free(carried);
+    tl_tileset_free(writing.carried);
     tl_pool_free(&writing.pool);
     tl_buffer_free(&writing.warned);
     return ok;

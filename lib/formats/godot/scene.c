@@ -190,6 +190,8 @@ static bool block_solid_void(tl_writing *writing, tl_map *map)
 
 bool tl_godot_write(tl_writing *writing)
 {
+    if (!tl_write_plain(writing, TL_CARRIES_OBJECTS | TL_CARRIES_ART))
+        return false;
     const tl_map *map = writing->map;
     if (map->width > LONGEST_SIDE || map->height > LONGEST_SIDE)
         return tl_fail(writing->ctx, tl_in(map->source),

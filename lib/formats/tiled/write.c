@@ -298,10 +298,10 @@ static bool write_map(tl_writing *writing, bool xml)
 
 bool tl_tmx_write(tl_writing *writing)
 {
-    return write_map(writing, true);
+    return tl_write_plain(writing, TL_CARRIES_OBJECTS | TL_CARRIES_ART) && write_map(writing, true);
 }
 
 bool tl_tmj_write(tl_writing *writing)
 {
-    return write_map(writing, false);
+    return tl_write_plain(writing, TL_CARRIES_OBJECTS | TL_CARRIES_ART) && write_map(writing, false);
 }

@@ -39,12 +39,14 @@ typedef struct {
     bool lossy;         /* drop, with a warning, what the format cannot hold */
     unsigned layer;     /* for the one-layer formats: from 1, or 0 if the user chose none */
 
-    /* For the formats that show pictures. */
+    /* For the formats that show pictures. One that was loaded from a file replaces a map's own
+     * art, in every format. */
     tl_tileset *tileset;
     bool flatten;            /* one finished ground layer instead of transition layers */
     const char *use_tileset; /* refer to this baked folder instead of writing pictures */
     const char *encoding;    /* of Tiled's layers; NULL for the format's default */
     bool edit_file;          /* write empty hand edits, with the map as a locked backdrop */
+    bool embed_tilesets;     /* put Tiled's external tilesets into the map */
 } tl_write_options;
 
 /* Writes a map. Pictures that go with it are saved beside tl_output_path(out). */
@@ -58,7 +60,7 @@ bool tl_map_save(tl_context *ctx, const tl_map *map, const tl_write_options *opt
 typedef struct {
     const char *name;
     bool binary;        /* unfit for a terminal */
-    bool needs_tileset; /* to be written, unless the map carries pictures */
+    bool needs_tileset; /* to be written, unless the map carries pictures or its own art */
 } tl_format_info;
 
 /* The format in which `path` would be written, given tl_write_options.format. */
