@@ -10,14 +10,14 @@ PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O3 -g
 ISAL ?= $(shell $(PKG_CONFIG) --exists libisal && echo yes)
 
-PACKAGES := libpng zlib libcjson expat libzstd libjpeg libxxhash \
+PACKAGES := libpng zlib libcjson expat libzstd  libjpeg \
 	$(if $(filter yes,$(ISAL)),libisal)
 FONT_PACKAGES := freetype2 fontconfig
 system_headers = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
 
 TL_CPPFLAGS := -Ilib -Ilib/include -I$(BUILD)/embedded -D_GNU_SOURCE -D_DARWIN_C_SOURCE \
 	-D_FILE_OFFSET_BITS=64 $(if $(filter yes,$(ISAL)),-DTL_HAVE_ISAL) \
-	$(call system_headers,$(PACKAGES) $(FONT_PACKAGES))
+	$(call system_headers,$(PACKAGES) $(FONT_PACKAGES) libxxhash)
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wvla -Wno-missing-field-initializers
 TL_CFLAGS := -std=c11 -pthread -fPIC -fvisibility=hidden -ffp-contract=off $(WARNINGS) $(WERROR)
 LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -pthread -lm

@@ -184,6 +184,8 @@ int cli_main(const cli_tool *tool, int argc, char **argv)
     context.user = &self;
 #ifdef M_ARENA_MAX
     mallopt(M_ARENA_MAX, 2); /* each thread would reserve 64 MB, which ulimit -v counts */
+    mallopt(M_TRIM_THRESHOLD, 64 << 20); /* one map's memory serves the next */
+    mallopt(M_MMAP_THRESHOLD, 2 << 20);
 #endif
     catch_signals();
     bool ok = cli_parse(&self, argc, argv) && run(&self);

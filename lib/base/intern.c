@@ -1,24 +1,11 @@
 /* Numbering keys through an open hash table. */
 #include "base/intern.h"
+#define XXH_INLINE_ALL /* which spares every tool the loading of a library */
 #include <xxhash.h>
-
-static inline uint64_t stir(uint64_t hash, uint64_t word)
-{
-    hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
-    return hash ^ hash >> 29;
-}
 
 uint64_t tl_hash(const void *bytes, size_t size, uint64_t seed)
 {
-    const uint8_t *at = bytes;
-    uint64_t word = 0;
-    for (; size >= 8; at += 8, size -= 8) {
-        memcpy(&word, at, 8);
-        seed = stir(seed, word);
-    }
-    for (word = 0; size; size--)
-        word = word << 8 | *at++;
-    return stir(stir(seed, word), 0);
+    return XXH3_64bits_withSeed(bytes, size, seed);
 }
 
 void tl_fingerprint(const uint8_t *bytes, size_t size, uint64_t fingerprint[2])
@@ -28,12 +15,16 @@ void tl_fingerprint(const uint8_t *bytes, size_t size, uint64_t fingerprint[2])
     fingerprint[1] = hash.high64;
 }
 
-static uint32_t *find_slot(const tl_intern *set, const void *key)
+/* A slot holds a key's number plus one, under the upper half of its hash, which spares nearly all
+ * comparisons with other keys, and all hashing when the table grows. */
+static uint64_t *find_slot(const tl_intern *set, const void *key, uint64_t *tag)
 {
     size_t mask = set->slot_count - 1;
-    size_t at = tl_hash(key, set->key_size, 0) & mask;
+    *tag = XXH3_64bits(key, set->key_size) >> 32;
+    size_t at = *tag & mask;
     while (set->slots[at] &&
-           memcmp(tl_intern_key(set, set->slots[at] - 1), key, set->key_size) != 0)
+           (set->slots[at] >> 32 != *tag ||
+            memcmp(tl_intern_key(set, (uint32_t)set->slots[at] - 1), key, set->key_size) != 0))
         at = (at + 1) & mask;
     return &set->slots[at];
 }
@@ -41,18 +32,19 @@ static uint32_t *find_slot(const tl_intern *set, const void *key)
 static bool double_slots(tl_context *ctx, tl_intern *set)
 {
     size_t count = set->slot_count ? 2 * set->slot_count : 256;
-    uint32_t *slots = tl_alloc(ctx, count, sizeof *slots);
+    uint64_t *slots = tl_alloc(ctx, count, sizeof *slots);
     if (!slots)
         return false;
+    for (size_t i = 0; i < set->slot_count; i++) {
+        size_t at = set->slots[i] >> 32 & (count - 1);
+        while (set->slots[i] && slots[at])
+            at = (at + 1) & (count - 1);
+        if (set->slots[i])
+            slots[at] = set->slots[i];
+    }
     free(set->slots);
     set->slots = slots;
     set->slot_count = count;
-    for (uint32_t i = 0; i < set->count; i++) {
-        size_t at = tl_hash(tl_intern_key(set, i), set->key_size, 0) & (count - 1);
-        while (slots[at])
-            at = (at + 1) & (count - 1);
-        slots[at] = i + 1;
-    }
     return true;
 }
 
@@ -60,19 +52,21 @@ bool tl_intern_add(tl_context *ctx, tl_intern *set, const void *key, uint32_t *n
 {
     if (set->count >= set->slot_count / 2 && !double_slots(ctx, set))
         return false;
-    uint32_t *slot = find_slot(set, key);
+    uint64_t tag = 0;
+    uint64_t *slot = find_slot(set, key, &tag);
     if (!*slot) {
         if (!tl_buffer_add(ctx, &set->keys, key, set->key_size))
             return false;
-        *slot = ++set->count;
+        *slot = tag << 32 | ++set->count;
     }
-    *number = *slot - 1;
+    *number = (uint32_t)*slot - 1;
     return true;
 }
 
 bool tl_intern_find(const tl_intern *set, const void *key, uint32_t *number)
 {
-    uint32_t found = set->count ? *find_slot(set, key) : 0;
+    uint64_t tag = 0;
+    uint32_t found = set->count ? (uint32_t)*find_slot(set, key, &tag) : 0;
     *number = found - 1;
     return found != 0;
 }

@@ -9,7 +9,7 @@ typedef struct {
     size_t key_size;
     uint32_t count;
     tl_buffer keys;
-    uint32_t *slots; /* a key's number plus one */
+    uint64_t *slots;
     size_t slot_count;
 } tl_intern;
 
@@ -25,9 +25,8 @@ static inline const void *tl_intern_key(const tl_intern *set, uint32_t number)
     return (const char *)set->keys.data + number * set->key_size;
 }
 
-/* For tables in memory only: it differs between machines. */
 uint64_t tl_hash(const void *bytes, size_t size, uint64_t seed);
-/* Likewise, but so long that different contents never share one in practice. */
+/* A hash so long that different contents never share one in practice. */
 void tl_fingerprint(const uint8_t *bytes, size_t size, uint64_t fingerprint[2]);
 
 #endif

@@ -111,6 +111,7 @@ static bool place_values(tl_stage *stage, const tl_appearance *look, tl_pass *pa
     pass->used =
         (const bool *)tl_pool_text(stage->ctx, &scene->pool, used->data, pass->value_count);
     pass->cells = cells;
+    pass->plain = true;
     for (uint32_t value = 0; cells && pass->used && value < pass->value_count; value++) {
         const tl_placed *placed = &cells[value].placed;
         if (pass->used[value] && !place_value(stage, look, pass->layer, value, &cells[value]))
@@ -120,6 +121,7 @@ static bool place_values(tl_stage *stage, const tl_appearance *look, tl_pass *pa
             tl_box_around(pass->reach, tl_box_moved((tl_box){0, 0, sprite->width, sprite->height},
                                                     placed->x, placed->y));
         pass->varied |= cells[value].varied != NULL;
+        pass->plain &= !pass->varied && (placed->whole || !placed->sprite);
     }
     return cells && pass->used;
 }

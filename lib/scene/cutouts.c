@@ -7,6 +7,8 @@
 
 #define MOST_PIXELS ((size_t)1 << 29)
 
+enum { FRAME_ROOM = 4000 << 10 };
+
 typedef struct {
     tl_pool pool;
     tl_input input;
@@ -216,12 +218,32 @@ static bool cut_pictures(tl_stage *stage)
     return tl_run_tasks(stage->ctx, &tasks);
 }
 
-/* A transition's pixels are made when they are asked for, since few of its frames are. */
+/* A transition's pixels are made when they are asked for, since few of its frames are. Room that
+ * stays untouched costs nothing, and without any they are made anew each time. */
+static bool make_room_for_frame(tl_stage *stage, tl_sprite *sprite)
+{
+    size_t bytes = sizeof(struct tl_made_frame) + area_of(sprite) * sizeof(tl_color);
+    if (!stage->frame_room && bytes <= FRAME_ROOM / TL_OVERLAY_FRAMES) {
+        stage->frame_room_left = FRAME_ROOM / bytes;
+        stage->made = tl_pool_alloc(stage->ctx, &stage->scene->pool, stage->frame_room_left,
+                                    sizeof *stage->made);
+        stage->frame_room = tl_pool_alloc(stage->ctx, &stage->scene->pool, stage->frame_room_left,
+                                          bytes - sizeof *stage->made);
+        if (!stage->made || !stage->frame_room)
+            return false;
+    }
+    if (stage->frame_room_left) {
+        sprite->made = &stage->made[--stage->frame_room_left];
+        sprite->made->pixels = stage->frame_room + stage->frame_room_left * area_of(sprite);
+    }
+    return true;
+}
+
 static bool take_from_tileset(tl_stage *stage, tl_sprite *sprite)
 {
     const tl_recipe *recipe = &sprite->recipe;
     if (recipe->frame < TL_PLAIN_FRAME)
-        return true;
+        return make_room_for_frame(stage, sprite);
     const tl_color *pixels =
         tl_tile_pixels(stage->tileset, recipe->tile, recipe->frame - TL_PLAIN_FRAME);
     if (!pixels) { /* its picture was at fault */

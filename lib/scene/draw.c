@@ -32,6 +32,33 @@ static void draw_warped(const tl_sprite *sprite, const tl_sprite *base, tl_color
     }
 }
 
+static void draw_frame(const tl_scene *scene, const tl_sprite *sprite, tl_color *to)
+{
+    tl_draw_frame(scene->tileset, sprite->recipe.tile, sprite->recipe.frame, to);
+    tl_tint_pixels(to, (size_t)sprite->width * sprite->height, sprite->recipe.tint);
+}
+
+/* NULL if there is no room for it, or while another thread is making it. */
+static const struct tl_made_frame *made_frame(const tl_scene *scene, const tl_sprite *sprite)
+{
+    struct tl_made_frame *made = sprite->made;
+    int state = made ? __atomic_load_n(&made->state, __ATOMIC_ACQUIRE) : TL_BEING_MADE;
+    if (state != TL_UNMADE ||
+        !__atomic_compare_exchange_n(&made->state, &state, TL_BEING_MADE, false, __ATOMIC_ACQUIRE,
+                                     __ATOMIC_ACQUIRE))
+        return state == TL_MADE ? made : NULL;
+    size_t width = sprite->width;
+    draw_frame(scene, sprite, made->pixels);
+    made->bottom = sprite->height;
+    while (made->top < made->bottom && tl_all_transparent(made->pixels + made->top * width, width))
+        made->top++;
+    while (made->top < made->bottom &&
+           tl_all_transparent(made->pixels + (made->bottom - 1) * width, width))
+        made->bottom--;
+    __atomic_store_n(&made->state, TL_MADE, __ATOMIC_RELEASE);
+    return made;
+}
+
 tl_pixel_rows tl_piece_pixels(const tl_scene *scene, const tl_piece *piece, tl_color *spare)
 {
     const tl_sprite *sprite = tl_scene_sprite(scene, piece->sprite);
@@ -41,9 +68,10 @@ tl_pixel_rows tl_piece_pixels(const tl_scene *scene, const tl_piece *piece, tl_c
     if (sprite->pixels && sprite->recipe.warp.width == 0)
         return (tl_pixel_rows){sprite->pixels + skipped, sprite->width};
     if (recipe->tile && !sprite->pixels) {
-        tl_draw_frame(scene->tileset, recipe->tile, recipe->frame, spare);
-        tl_tint_pixels(spare, (size_t)sprite->width * sprite->height, recipe->tint);
-        return (tl_pixel_rows){spare + skipped, sprite->width};
+        const struct tl_made_frame *made = made_frame(scene, base);
+        if (!made)
+            draw_frame(scene, base, spare);
+        return (tl_pixel_rows){(made ? made->pixels : spare) + skipped, sprite->width};
     }
     tl_color flat = recipe->key;
     tl_tint_pixels(&flat, 1, recipe->tint);
@@ -69,8 +97,10 @@ static void draw_piece(const tl_scene *scene, tl_piece piece, bool on_opaque, tl
                        tl_color *spare)
 {
     const tl_sprite *sprite = tl_scene_sprite(scene, piece.sprite);
-    uint32_t top = TL_MAX(piece.from_y, sprite->ink.y);
-    uint32_t bottom = TL_MIN(piece.from_y + piece.height, sprite->ink.y + sprite->ink.height);
+    const struct tl_made_frame *made = made_frame(scene, tl_scene_sprite(scene, sprite->base));
+    uint32_t top = TL_MAX(piece.from_y, made ? made->top : sprite->ink.y);
+    uint32_t bottom = TL_MIN(piece.from_y + piece.height,
+                             made ? made->bottom : sprite->ink.y + sprite->ink.height);
     if (top >= bottom)
         return;
     piece.y = (uint16_t)(piece.y + top - piece.from_y);

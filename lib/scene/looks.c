@@ -109,6 +109,25 @@ static uint32_t *as_blocks(const row *r, const tl_pass *pass, const tl_cell_run 
     return whole ? r->numbers + (left - r->blocks.left) / r->scene->block_width : NULL;
 }
 
+/* Most cells repeat the one before, on a block that does too. */
+static bool lay_plain_run(row *r, const tl_pass *pass, const uint32_t *values, uint32_t *blocks,
+                          uint32_t count)
+{
+    for (uint32_t i = 0; i < count;) {
+        uint32_t value = values[i];
+        uint32_t under = blocks[i];
+        uint32_t look = under;
+        uint32_t sprite = pass->cells[value].placed.sprite;
+        if (sprite && !step_whole(r, &look, sprite))
+            return false;
+        for (; !sprite && i < count && values[i] == value;)
+            i++;
+        for (; i < count && values[i] == value && blocks[i] == under; i++)
+            blocks[i] = look;
+    }
+    return true;
+}
+
 static bool lay_run(row *r, const tl_pass *pass, tl_cell_run run, uint32_t *values)
 {
     const tl_scene_part *part = pass->part;
@@ -120,6 +139,8 @@ static bool lay_run(row *r, const tl_pass *pass, tl_cell_run run, uint32_t *valu
             tl_map_values(map, pass->layer, (uint32_t)(run.x + i * run.step_x),
                           (uint32_t)(run.y + i * run.step_y), 1, &values[i]);
     uint32_t *blocks = as_blocks(r, pass, &run);
+    if (blocks && pass->plain)
+        return lay_plain_run(r, pass, values, blocks, run.count);
     bool leftward = map->grid.orientation == TL_ORTHOGONAL && map->grid.order >= TL_LEFT_DOWN;
     for (uint32_t k = 0; k < run.count; k++) {
         int64_t i = leftward ? run.count - 1 - k : k;

@@ -31,6 +31,7 @@ typedef struct {
     tl_box reach;             /* around all their sprites, from a cell's top left */
     bool aligned;             /* cells are blocks */
     bool varied;
+    bool plain;       /* each value has one sprite that is exactly its cell, or none */
     const bool *used; /* by value */
     uint32_t value_count;
 
@@ -62,6 +63,9 @@ typedef struct {
     tl_intern recipes, picture_paths;
     tl_buffer scratch;
     tl_code_set codes; /* of the tileset, that are to be decoded */
+    struct tl_made_frame *made;
+    tl_color *frame_room;
+    size_t frame_room_left; /* in frames */
 } tl_stage;
 
 /* Where a tile goes, in a part's pixels. */
@@ -95,6 +99,14 @@ bool tl_stage_transitions(tl_stage *stage, const tl_appearance *look);
 
 /* canvas.c: sets the parts, the picture's size and the blocks. */
 bool tl_stage_canvas(tl_stage *stage, const tl_map *map);
+
+/* The first thread to need a transition's frame keeps it for all. */
+enum { TL_UNMADE, TL_BEING_MADE, TL_MADE };
+struct tl_made_frame {
+    int state;
+    uint32_t top, bottom; /* of the rows that show anything */
+    tl_color *pixels;
+};
 
 /* cutouts.c: gives every sprite its pixels, and finds out what they are like. */
 bool tl_stage_cut_out(tl_stage *stage);

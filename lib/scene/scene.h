@@ -2,7 +2,7 @@
  *
  * The picture is cut into equal blocks, which are the cells of a map that is drawn from a tileset.
  * A block's look is an ordered list of pieces of sprites, and looks.h finds them. Whoever draws or
- * stores a map needs nothing else. A scene does not change once it is built. */
+ * stores a map needs nothing else. Once it is built, threads may share a scene. */
 #ifndef TL_SCENE_H
 #define TL_SCENE_H
 
@@ -41,7 +41,8 @@ typedef struct {
     const tl_color *pixels; /* flipped and tinted, but not warped; NULL if made when asked for */
     tl_rect ink;            /* no frame shows anything outside of this */
     bool opaque;            /* in every frame */
-    bool crisp;             /* each of `pixels` is opaque or zero */
+    struct tl_made_frame *made; /* room for a transition's pixels, once they are asked for */
+    bool crisp;                 /* each of `pixels` is opaque or zero */
 } tl_sprite;
 
 /* A rectangle of a sprite, in a block. */
