@@ -68,6 +68,26 @@ tl_box tl_cells_box(const tl_projection *p, tl_rect cells)
     return box;
 }
 
+tl_box tl_whole_box(const tl_projection *p)
+{
+    if (!is_staggered(p)) {
+        tl_box box = tl_cells_box(p, (tl_rect){0, 0, p->width, p->height});
+        int64_t side = (int64_t)p->width + p->height;
+        return p->grid.orientation != TL_ISOMETRIC
+                   ? box
+                   : (tl_box){box.left, box.top, box.left + TL_MAX(side * p->cell_width / 2, 1),
+                              box.top + TL_MAX(side * p->cell_height / 2, 1)};
+    }
+    bool columns = columns_staggered(p);
+    int64_t line_step = p->twice_line_step / 2;
+    int64_t across = columns ? p->shift : p->pitch;
+    int64_t down = columns ? p->twice_line_step : line_step;
+    tl_box box = {0, 0, p->width * across, p->height * down};
+    box.right += columns ? p->shift - p->side_x : p->height > 1 ? p->shift : 0;
+    box.bottom += !columns ? line_step - p->side_y : p->width > 1 ? line_step : 0;
+    return tl_box_moved(box, p->grid.origin_x * across, p->grid.origin_y * down);
+}
+
 void tl_cell_outline(const tl_projection *p, tl_point corners[TL_OUTLINE_CORNERS])
 {
     double width = (double)p->cell_width;

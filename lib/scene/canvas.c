@@ -1,6 +1,6 @@
 /* How large the picture is, where each map lies in it, and how it is cut into blocks. */
 #include "map/plain.h"
-#include "map/shelf.h"
+
 #include "scene/pass.h"
 #include <math.h>
 
@@ -59,12 +59,13 @@ static tl_box box_of_map(const tl_scene_part *part)
     if (part->own_art && map->grid.pixel_width)
         return (tl_box){0, 0, map->grid.pixel_width, map->grid.pixel_height};
     if (!part->own_art || !map->grid.infinite)
-        return tl_cells_box(&p, tl_map_bounds(map));
+        return tl_whole_box(&p);
     tl_box used = used_chunks(map);
     p.grid.origin_x = (int32_t)(p.grid.origin_x + used.left);
     p.grid.origin_y = (int32_t)(p.grid.origin_y + used.top);
-    return tl_cells_box(&p, (tl_rect){0, 0, (uint32_t)(used.right - used.left),
-                                      (uint32_t)(used.bottom - used.top)});
+    p.width = (uint32_t)(used.right - used.left);
+    p.height = (uint32_t)(used.bottom - used.top);
+    return tl_whole_box(&p);
 }
 
 static tl_box moved_outward(tl_box box, double x, double y)
@@ -75,31 +76,16 @@ static tl_box moved_outward(tl_box box, double x, double y)
                     box.right + (int64_t)ceil(x), box.bottom + (int64_t)ceil(y)};
 }
 
-/* As in Tiled, offsets and image layers enlarge the picture, hidden ones too. */
-static bool make_room_for_layers(tl_stage *stage, const tl_map *map, tl_box *box)
+/* As in Tiled, the offsets of layers enlarge the picture, those of hidden ones too. */
+static tl_box with_room_for_offsets(const tl_map *map, tl_box cells)
 {
-    const tl_box cells = *box;
+    tl_box box = cells;
     for (size_t i = 0; i < map->stratum_count; i++) {
         tl_stratum s = tl_stratum_as_shown(map, i);
-        tl_box moved = moved_outward(cells, s.offset_x, s.offset_y);
-        if (s.kind == TL_IMAGE_LAYER) {
-            uint32_t width = 0;
-            uint32_t height = 0;
-            if (*s.picture.path &&
-                !tl_shelf_picture_size(stage->ctx, stage->shelf, s.picture.path, &width, &height)) {
-                if (stage->ctx->error.status == TL_NO_MEMORY)
-                    return false;
-                stage->ctx->error.status = TL_OK; /* it comes up again if the layer is drawn */
-            }
-            moved = moved_outward((tl_box){0, 0, width, height}, s.offset_x, s.offset_y);
-            moved = (tl_box){
-                s.repeat_x ? cells.left : moved.left, s.repeat_y ? cells.top : moved.top,
-                s.repeat_x ? cells.right : moved.right, s.repeat_y ? cells.bottom : moved.bottom};
-        }
         if (s.kind != TL_GROUP)
-            *box = tl_box_around(*box, moved);
+            box = tl_box_around(box, moved_outward(cells, s.offset_x, s.offset_y));
     }
-    return true;
+    return box;
 }
 
 /* A world's cells are those of its first map, counted from its top left. */
@@ -188,7 +174,7 @@ bool tl_stage_canvas(tl_stage *stage, const tl_map *map)
     }
     if (scene->options.region.width)
         return cut_region(stage, map, &box) && settle(stage, map, box);
-    return (!scene->parts->own_art || map->grid.cropped ||
-            make_room_for_layers(stage, map, &box)) &&
-           settle(stage, map, box);
+    return settle(stage, map,
+                  scene->parts->own_art && !map->grid.cropped ? with_room_for_offsets(map, box)
+                                                              : box);
 }

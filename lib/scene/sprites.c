@@ -90,7 +90,9 @@ bool tl_stage_pose(tl_stage *stage, const tl_appearance *look, tl_recipe recipe,
     recipe.flips &= ~(uint32_t)TL_TURN_120;
     recipe.toggle = look->toggle;
     recipe.tint = look->tint;
-    recipe.tint.a = (uint8_t)rounded(look->tint.a * fmin(fmax(look->opacity * pose.opacity, 0), 1));
+    /* Qt counts opacity in 256ths. */
+    uint32_t opacity = (uint32_t)(fmin(fmax(look->opacity * pose.opacity, 0), 1) * 256) * 255 >> 8;
+    recipe.tint.a = (uint8_t)tl_div255(look->tint.a * opacity);
 
     tl_point box[2] = {{rounded(middle.x - own.x / 2), rounded(middle.y - own.y / 2)}};
     box[1] = (tl_point){box[0].x + own.x, box[0].y + own.y};
