@@ -1,0 +1,321 @@
+/* Finding the cells and sides that a map's own collision closes. */
+#include "map/solid.h"
+#include <math.h>
+#include <strings.h>
+
+const char *const tl_solid_source_names[] = {"layer", "property", "kind", "value", "shapes", NULL};
+
+static const tl_solid_rule usual[] = {{TL_SOLID_LAYER, "collision*"},
+                                      {TL_SOLID_KIND, "collision*"},
+                                      {TL_SOLID_PROPERTY, "collides"},
+                                      {TL_SOLID_PROPERTY, "solid"},
+                                      {TL_SOLID_SHAPES, ""}};
+const tl_solid_rules tl_usual_solid_rules = {usual, TL_COUNT(usual)};
+
+typedef struct {
+    tl_context *ctx;
+    tl_pool *pool;
+    const tl_map *map;
+    tl_solid_rules rules;
+    tl_solid *solid;
+    tl_projection projection;
+    tl_footprint footprint;
+    tl_buffer points, sides;
+} search;
+
+static bool name_matches(const char *pattern, const char *name)
+{
+    size_t length = strlen(pattern);
+    return length && pattern[length - 1] == '*' ? !strncasecmp(pattern, name, length - 1)
+                                                : tl_same_word(pattern, name);
+}
+
+static bool is_named(search *s, tl_solid_source source, const char *name)
+{
+    uint64_t matched = 0;
+    for (size_t i = 0; i < s->rules.count; i++)
+        if (s->rules.items[i].source == source && name_matches(s->rules.items[i].name, name))
+            matched |= (uint64_t)1 << i;
+    s->solid->matched |= matched;
+    return matched;
+}
+
+static bool is_numbered(search *s, uint32_t code)
+{
+    int64_t number = 0;
+    for (const tl_solid_rule *rule = s->rules.items; rule < s->rules.items + s->rules.count; rule++)
+        if (rule->source == TL_SOLID_VALUE && tl_parse_int(rule->name, code, code, &number))
+            return is_named(s, TL_SOLID_VALUE, rule->name);
+    return false;
+}
+
+/* Older editors have only text. */
+static bool has_flag(search *s, tl_properties properties)
+{
+    for (const tl_property *p = properties.items; properties.count--; p++)
+        if ((p->type == TL_TEXT ? tl_same_word(p->text, "true") || !strcmp(p->text, "1")
+                                : p->number != 0) &&
+            is_named(s, TL_SOLID_PROPERTY, p->name))
+            return true;
+    return false;
+}
+
+/* The layer of blocked cells in a map that Tileloom wrote is solid whatever the rules. */
+static bool layer_is_solid(search *s, const tl_stratum *stratum)
+{
+    const tl_property *mark = tl_property_find(stratum->properties, "tileloom");
+    return is_named(s, TL_SOLID_LAYER, stratum->name) || has_flag(s, stratum->properties) ||
+           (mark && mark->type == TL_TEXT && !strcmp(mark->text, "blocked"));
+}
+
+static bool need_plane(search *s)
+{
+    return s->solid->closed ||
+           (s->solid->closed = tl_pool_alloc(s->ctx, s->pool, s->map->height, s->map->width));
+}
+
+static tl_point tile_size(const tl_art *art, const tl_art_tile *tile)
+{
+    if (tile->crop.width && tile->crop.height)
+        return (tl_point){tile->crop.width, tile->crop.height};
+    if (tile->picture.width && tile->picture.height)
+        return (tl_point){tile->picture.width, tile->picture.height};
+    return (tl_point){TL_MAX(art->tile_width, 1), TL_MAX(art->tile_height, 1)};
+}
+
+/* Sets `points` to a collision shape's corners within its tile. */
+static bool outline_in_tile(search *s, const tl_object *object, tl_outline *outline)
+{
+    tl_stratum plain = tl_usual_stratum(TL_OBJECT_LAYER);
+    const tl_map flat = {.tile_width = 1, .tile_height = 1, .strata = &plain, .stratum_count = 1};
+    tl_shape shape = object->shape ? *object->shape : (tl_shape){0};
+    shape.stratum = 0;
+    bool ok = tl_shape_outline(s->ctx, &flat, &shape, &s->points);
+    *outline = tl_outline_of(&shape, &s->points);
+    return ok;
+}
+
+/* The middle is the tile's, or for a larger tile also that of the cell it stands on. All around
+ * it must be covered, so that half a tile is open whichever half it is. */
+static bool shapes_cover_middle(search *s, tl_tile_ref ref, const tl_art_tile *tile, bool *covered)
+{
+    static const tl_point around[] = {{-0.02, -0.01}, {0.01, -0.02}, {0.02, 0.01}, {-0.01, 0.02}};
+    const tl_art *art = tl_map_art(s->map, ref);
+    const tl_point size = tile_size(art, tile);
+    const tl_point foot = {s->map->tile_width / 2.0 - art->offset_x,
+                           size.y - s->map->tile_height / 2.0 - art->offset_y};
+    const tl_point middles[] = {{size.x / 2, size.y / 2},
+                                {ref.flips & TL_FLIP_X ? size.x - foot.x : foot.x,
+                                 ref.flips & TL_FLIP_Y ? size.y - foot.y : foot.y}};
+    unsigned held = 0;
+    for (size_t i = 0; i < tile->shape_count; i++) {
+        tl_outline outline;
+        if (!outline_in_tile(s, &tile->shapes[i], &outline))
+            return false;
+        for (unsigned k = 0; k < 8; k++) {
+            tl_point at = {middles[k / 4].x + around[k % 4].x, middles[k / 4].y + around[k % 4].y};
+            held |= (unsigned)tl_outline_holds(outline, at) << k;
+        }
+    }
+    *covered = (held & 15) == 15 || held >> 4 == 15;
+    return true;
+}
+
+static const tl_art_tile *entry_of(const tl_map *map, tl_tile_ref ref)
+{
+    const tl_art *art = tl_map_art(map, ref);
+    return art ? tl_art_find(art, ref.id) : NULL;
+}
+
+static bool find_closed_sides(search *s, tl_content content, uint8_t *closed)
+{
+    const tl_art_tile *tile = entry_of(s->map, content.tile);
+    bool solid =
+        is_numbered(s, content.code) ||
+        (tile && (has_flag(s, tile->properties) || is_named(s, TL_SOLID_KIND, tile->kind) ||
+                  is_named(s, TL_SOLID_VALUE, tile->kind)));
+    if (!solid && tile && tile->shape_count && is_named(s, TL_SOLID_SHAPES, "") &&
+        !shapes_cover_middle(s, content.tile, tile, &solid))
+        return false;
+    uint32_t walk = TL_CLOSED;
+    if (tile && tl_property_find(tl_map_art(s->map, content.tile)->properties, "tileloom"))
+        (void)tl_property_index(tl_property_find(tile->properties, "walk"), &walk);
+    *closed = solid ? TL_CLOSED : ~walk & TL_CLOSED;
+    return true;
+}
+
+static bool add_cells(search *s, unsigned number, bool all)
+{
+    const tl_layer *layer = &s->map->layers[number];
+    const uint32_t count = layer->palette          ? layer->palette_size
+                           : layer->cell_bytes > 1 ? UINT16_MAX + 1
+                                                   : TL_CODES;
+    if (!tl_buffer_pad(s->ctx, &s->sides, count))
+        return false;
+    uint8_t *sides = s->sides.data;
+    memset(sides + 1, TL_CLOSED, count - 1);
+    for (uint32_t value = 1; !all && value < count; value++)
+        if (!find_closed_sides(s, tl_layer_content(layer, value), &sides[value]))
+            return false;
+    if (!tl_count_set(sides, count))
+        return true;
+    if (!need_plane(s))
+        return false;
+    uint8_t *closed = s->solid->closed;
+    for (size_t i = 0, area = tl_map_area(s->map); i < area; i++) {
+        uint32_t value = tl_layer_value(layer, i);
+        closed[i] |= value < count ? sides[value] : all * TL_CLOSED;
+    }
+    return true;
+}
+
+/* Closes the sides between the middles that the line from a to b parts: those in a row, or with
+ * `columns` those in a column. */
+static void part_cells(search *s, tl_point a, tl_point b, bool columns)
+{
+    const size_t width = s->map->width;
+    const double lines = columns ? s->map->width : s->map->height;
+    const double length = columns ? s->map->height : s->map->width;
+    if (columns) {
+        a = (tl_point){a.y, a.x};
+        b = (tl_point){b.y, b.x};
+    }
+    const size_t end = (size_t)fmax(fmin(ceil(fmax(a.y, b.y) - 0.5), lines), 0);
+    for (size_t line = (size_t)fmin(fmax(ceil(fmin(a.y, b.y) - 0.5), 0), lines); line < end;
+         line++) {
+        double after = ceil(a.x + ((double)line + 0.5 - a.y) / (b.y - a.y) * (b.x - a.x) - 0.5);
+        if (!(after >= 1 && after < length))
+            continue;
+        uint8_t *second = s->solid->closed +
+                          (columns ? (size_t)after * width + line : line * width + (size_t)after);
+        uint8_t *first = second - (columns ? width : 1);
+        if (*first != TL_CLOSED && *second != TL_CLOSED) {
+            *first |= columns ? TL_CLOSED_BOTTOM : TL_CLOSED_RIGHT;
+            *second |= columns ? TL_CLOSED_TOP : TL_CLOSED_LEFT;
+        }
+    }
+}
+
+static bool close_footprint(search *s)
+{
+    if (!need_plane(s))
+        return false;
+    for (size_t i = 0; i < TL_ITEMS(s->footprint.runs, tl_cell_run); i++) {
+        const tl_cell_run run = TL_ITEM(s->footprint.runs, tl_cell_run, i);
+        for (int64_t k = 0; k < run.count; k++)
+            s->solid->closed[(run.y + k * run.step_y) * s->map->width + run.x + k * run.step_x] =
+                TL_CLOSED;
+    }
+    s->footprint.runs.size = 0;
+    return true;
+}
+
+/* Staggered cells have no sides to close, so there a line closes the cells that it runs through. */
+static bool add_outline(search *s, tl_outline outline)
+{
+    const tl_projection *p = &s->projection;
+    const bool staggered = tl_is_staggered(&p->grid);
+    if (!tl_footprint_inside(s->ctx, p, outline, &s->footprint) ||
+        (staggered && !s->footprint.runs.size &&
+         !tl_footprint_edges(s->ctx, p, outline, &s->footprint)) ||
+        !close_footprint(s))
+        return false;
+    for (size_t i = 0; !staggered && i < tl_outline_edges(outline); i++) {
+        tl_point a = tl_in_cells(p, outline.points[i]);
+        tl_point b = tl_in_cells(p, outline.points[(i + 1) % outline.count]);
+        part_cells(s, a, b, false);
+        part_cells(s, a, b, true);
+    }
+    return true;
+}
+
+/* `points` has the corners of the tile object, with which its shapes stretch, flip and turn. */
+static bool add_tile_shapes(search *s, tl_tile_ref ref, const tl_art_tile *tile)
+{
+    const tl_point size = tile_size(tl_map_art(s->map, ref), tile);
+    tl_point frame[4];
+    if (s->points.size != sizeof frame)
+        return true;
+    memcpy(frame, s->points.data, sizeof frame);
+    for (size_t i = 0; i < tile->shape_count; i++) {
+        tl_outline outline;
+        if (!outline_in_tile(s, &tile->shapes[i], &outline))
+            return false;
+        for (tl_point *p = s->points.data; p < outline.points + outline.count; p++) {
+            double across = ref.flips & TL_FLIP_X ? 1 - p->x / size.x : p->x / size.x;
+            double down = ref.flips & TL_FLIP_Y ? 1 - p->y / size.y : p->y / size.y;
+            p->x = frame->x + across * (frame[1].x - frame->x) + down * (frame[3].x - frame->x);
+            p->y = frame->y + across * (frame[1].y - frame->y) + down * (frame[3].y - frame->y);
+        }
+        if (!add_outline(s, outline))
+            return false;
+    }
+    return true;
+}
+
+static bool add_object(search *s, size_t index)
+{
+    const tl_map *map = s->map;
+    const tl_object *object = &map->objects[index];
+    const tl_shape *shape = object->shape;
+    const tl_art_tile *tile = shape ? entry_of(map, shape->tile) : NULL;
+    const bool whole = (shape && layer_is_solid(s, &map->strata[shape->stratum])) ||
+                       is_named(s, TL_SOLID_KIND, object->kind) ||
+                       has_flag(s, (tl_properties){object->properties, object->property_count});
+    const bool by_shapes = tile && tile->shape_count && is_named(s, TL_SOLID_SHAPES, "");
+    if (!whole && !by_shapes)
+        return true;
+    if (!s->solid->objects &&
+        !(s->solid->objects = tl_pool_alloc(s->ctx, s->pool, map->object_count, sizeof(bool))))
+        return false;
+    s->solid->objects[index] = true;
+    if (!shape)
+        return tl_footprint_box(s->ctx, &s->projection, tl_plain_object_cells(object),
+                                &s->footprint) &&
+               close_footprint(s);
+    return tl_shape_outline(s->ctx, map, shape, &s->points) &&
+           (by_shapes ? add_tile_shapes(s, shape->tile, tile)
+                      : add_outline(s, tl_outline_of(shape, &s->points)));
+}
+
+static bool add_stratum(search *s, size_t index)
+{
+    const tl_stratum *stratum = &s->map->strata[index];
+    const bool all =
+        stratum->kind != TL_GROUP && stratum->kind != TL_IMAGE_LAYER && layer_is_solid(s, stratum);
+    if (stratum->kind == TL_TILE_LAYER)
+        return add_cells(s, stratum->layer, all);
+    for (size_t i = 0; all && i < stratum->stamp_count; i++) {
+        const tl_stamp *stamp = &stratum->stamps[i];
+        const double x = stamp->x + stratum->offset_x;
+        const double y = stamp->y + stratum->offset_y;
+        const tl_point corners[] = {{x, y},
+                                    {x + stamp->width, y},
+                                    {x + stamp->width, y + stamp->height},
+                                    {x, y + stamp->height}};
+        if (!add_outline(s, (tl_outline){corners, TL_COUNT(corners), true}))
+            return false;
+    }
+    return true;
+}
+
+bool tl_find_solid(tl_context *ctx, tl_pool *pool, const tl_map *map, tl_solid_rules rules,
+                   tl_solid *solid)
+{
+    search s = {
+        ctx,   pool,
+        map,   rules,
+        solid, tl_projection_of(map, TL_MAX(map->tile_width, 1), TL_MAX(map->tile_height, 1))};
+    *solid = (tl_solid){0};
+    bool ok = true;
+    for (unsigned i = 0; ok && !map->stratum_count && i < map->layer_count; i++)
+        ok = add_cells(&s, i, is_named(&s, TL_SOLID_LAYER, map->layers[i].name));
+    for (size_t i = 0; ok && i < map->stratum_count; i++)
+        ok = add_stratum(&s, i);
+    for (size_t i = 0; ok && i < map->object_count; i++)
+        ok = add_object(&s, i);
+    tl_footprint_free(&s.footprint);
+    tl_buffer_free(&s.points);
+    tl_buffer_free(&s.sides);
+    return ok;
+}
