@@ -22,6 +22,9 @@ void tl_add_detail(tl_message *message, const char *format, ...) TL_PRINTF(2, 3)
 
 /* After a failure to open a file that `place` names: makes that input the culprit. Gives false. */
 bool tl_blame(tl_context *ctx, tl_place place);
+/* True while some run is writing `path`, and has not yet put it in place. */
+bool tl_output_pending(const char *path);
+
 bool tl_depend(tl_context *ctx, const char *path);
 /* The caller's own context, of which a worker's is a copy. */
 tl_context *tl_root_context(tl_context *ctx);

@@ -1,6 +1,8 @@
 /* Files that are written whole or not at all, alone or in groups. */
 #include "base/guard.h"
 #include "base/input.h"
+#include "base/intern.h"
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -27,6 +29,7 @@ struct tl_output {
     int fd;                /* -1 for memory */
     int failure;           /* the first errno */
     tl_buffer pending;
+    const char *stands_for;
     uint32_t claim;      /* with the guard */
     tl_output *group;    /* that it was opened in, or NULL */
     new_folder *folders; /* the latest first; in a group, the outermost has them all */
@@ -93,12 +96,34 @@ static bool make_folders(tl_output *out, const char *path)
     return ok;
 }
 
+/* A temporary's name starts with this, by which other runs know what it is to become. */
+static unsigned long name_tag(const char *path)
+{
+    return (unsigned long)tl_hash(tl_path_name(path), strlen(tl_path_name(path)), 0);
+}
+
+bool tl_output_pending(const char *path)
+{
+    char folder[PATH_MAX];
+    char prefix[32];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(tl_path_name(path) - path), path);
+    snprintf(prefix, sizeof prefix, ".tl-%lx-", name_tag(path));
+    DIR *listing = opendir(folder);
+    bool found = false;
+    for (const struct dirent *entry; listing && !found && (entry = readdir(listing));)
+        found = tl_after(entry->d_name, prefix) != NULL;
+    if (listing)
+        closedir(listing);
+    return found;
+}
+
 static int create_temporary(tl_output *out)
 {
     int folder = (int)(tl_path_name(out->target) - out->target);
     for (unsigned attempt = 0;; attempt++) {
-        char *name = tl_pool_printf(out->ctx, &out->pool, "%.*s.tl-%ld-%lx-%u.tmp", folder,
-                                    out->target, (long)getpid(), (unsigned long)out, attempt);
+        char *name =
+            tl_pool_printf(out->ctx, &out->pool, "%.*s.tl-%lx-%ld-%lx-%u.tmp", folder, out->target,
+                           name_tag(out->target), (long)getpid(), (unsigned long)out, attempt);
         if (!name)
             return ENOMEM;
         out->fd = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -205,7 +230,12 @@ const uint8_t *tl_output_bytes(tl_output *out, size_t *size)
 
 const char *tl_output_path(const tl_output *out)
 {
-    return out->path;
+    return out->stands_for ? out->stands_for : out->path;
+}
+
+void tl_output_stand_for(tl_output *out, const char *name)
+{
+    out->stands_for = name;
 }
 
 bool tl_output_ok(const tl_output *out)

@@ -179,14 +179,16 @@ static void draw_run(const tl_view *view, const tl_scene_part *part, const tl_ca
     uint8_t open[ROW_PIECE];
     if (show && cell.top == cell.bottom)
         return;
+    const uint8_t *marks = view->scene.options.marks;
+    for (const tl_scene_part *before = view->scene.parts; !show && before < part; before++)
+        marks += tl_map_area(before->map);
     memset(open, TL_ALL_SIDES, run.count);
     if (show & TL_SHOW_COLLISION && square)
         tl_scene_sides(part, run.x, run.y, run.count, open);
     for (int64_t i = 0; i < run.count; i++) {
         uint32_t x = (uint32_t)(run.x + i * run.step_x);
         uint32_t y = (uint32_t)(run.y + i * run.step_y);
-        tl_mark mark = show ? TL_UNMARKED
-                            : (tl_mark)view->scene.options.marks[(size_t)y * part->map->width + x];
+        tl_mark mark = show ? TL_UNMARKED : (tl_mark)marks[(size_t)y * part->map->width + x];
         if (show & TL_SHOW_COLLISION && !square)
             tl_scene_sides(part, x, y, 1, &open[i]);
         if (!mark && !(show & ~(unsigned)TL_SHOW_COLLISION) && open[i] == TL_ALL_SIDES)
@@ -247,7 +249,7 @@ void tl_overlays_draw(const tl_view *view, const tl_canvas *canvas)
         }
         if (show)
             draw_each_cell(view, part, canvas, show);
-        if (scene->options.marks && scene->part_count == 1)
+        if (scene->options.marks)
             draw_each_cell(view, part, canvas, 0);
     }
 }

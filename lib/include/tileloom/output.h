@@ -29,6 +29,10 @@ const uint8_t *tl_output_bytes(tl_output *out, size_t *size);
 /* The path given to tl_output_open; NULL for standard output and memory. */
 const char *tl_output_path(const tl_output *out);
 
+/* Has tl_output_path give `name`, which must outlive the output: for a file that will be moved
+ * there. */
+void tl_output_stand_for(tl_output *out, const char *name);
+
 /* These remember a failure, and tl_output_close reports it. */
 void tl_put(tl_output *out, const void *bytes, size_t size);
 void tl_puts(tl_output *out, const char *text);

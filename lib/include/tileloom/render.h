@@ -45,7 +45,7 @@ typedef struct {
     unsigned show;
     tl_font *font;            /* needed for TL_SHOW_LABELS */
     tl_color label_colors[2]; /* top and bottom; white if transparent */
-    const uint8_t *marks;     /* a tl_mark for each cell of the map, to frame it; or NULL */
+    const uint8_t *marks;     /* a tl_mark for each cell of the map, or a world's maps; or NULL */
     bool tolerant;            /* draw a code without a picture in magenta, instead of failing */
     const tl_cache *cache;    /* take the stacks from here; a stale one is refused */
     bool small;               /* slower, smaller, and the same bytes on every processor */
