@@ -8,7 +8,7 @@
 /* What one place in a sheet shows. */
 typedef struct {
     const tl_tile *tile; /* NULL for a blank */
-    uint8_t frame;       /* an atlas frame; above the ground, TL_PLAIN_FRAME + variant */
+    uint32_t frame;
 } tl_slot;
 
 /* A grid of tiles with a margin of `extrude` and a spacing of twice that. */

@@ -46,7 +46,8 @@ static bool find_toggle(tl_stage *stage, tl_toggle toggle, uint32_t *number)
     for (*number = 1; *number < TL_ITEMS(*toggles, tl_toggle); ++*number) {
         const tl_toggle *known = &TL_ITEM(*toggles, tl_toggle, *number);
         if (known->layer == toggle.layer && known->transitions == toggle.transitions &&
-            known->shown == toggle.shown && !strcmp(known->name, toggle.name))
+            known->shown == toggle.shown && known->parent == toggle.parent &&
+            !strcmp(known->name, toggle.name))
             return true;
     }
     return tl_buffer_add(stage->ctx, toggles, &toggle, sizeof toggle);
@@ -60,8 +61,10 @@ static bool add_transitions(tl_stage *stage, tl_appearance look, bool shown)
     if (!part->tileset || part->map->grid.orientation != TL_ORTHOGONAL ||
         !(shown || scene->flags & TL_SCENE_WHOLE))
         return true;
-    return find_toggle(stage, (tl_toggle){"transitions", 0, true, !scene->options.no_transitions},
-                       &look.toggle) &&
+    return find_toggle(
+               stage,
+               (tl_toggle){"transitions", 0, true, !scene->options.no_transitions, look.toggle},
+               &look.toggle) &&
            tl_stage_transitions(stage, &look);
 }
 

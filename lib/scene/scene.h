@@ -42,6 +42,7 @@ typedef struct {
     tl_rect ink;            /* no frame shows anything outside of this */
     bool opaque;            /* in every frame */
     struct tl_made_frame *made; /* room for a transition's pixels, once they are asked for */
+    bool overhang;              /* it hangs above a picture's base, and so over the player */
     bool crisp;                 /* each of `pixels` is opaque or zero */
 } tl_sprite;
 
@@ -57,6 +58,7 @@ typedef struct {
     const char *name;
     unsigned layer; /* from 1, if it is a tile layer of a lone map; else 0 */
     bool transitions, shown;
+    uint32_t parent; /* a toggle that must be on as well; or 0 */
 } tl_toggle;
 
 /* A map in the picture. */

@@ -58,7 +58,7 @@ bool tl_builder_picture(tl_builder *builder, tl_place place, const char *name, t
     if (!*name)
         return tl_fail(builder->ctx, place, "no picture is named here; give a PNG file");
     *picture = (tl_picture){.origin = place.file, .line = place.line};
-    picture->path = tl_path_beside(builder->ctx, &builder->tileset->pool, place.file, name);
+    picture->path = tl_path_beside(builder->ctx, &builder->tileset->store->pool, place.file, name);
     return picture->path != NULL;
 }
 
@@ -66,11 +66,12 @@ bool tl_builder_picture(tl_builder *builder, tl_place place, const char *name, t
 static bool keep_masks(tl_builder *builder, tl_masks *made, const tl_masks **masks)
 {
     tl_tileset *tileset = builder->tileset;
-    if (!made || !tl_buffer_add(builder->ctx, &tileset->mask_store, &made, sizeof(tl_masks *))) {
+    if (!made ||
+        !tl_buffer_add(builder->ctx, &tileset->store->mask_sets, &made, sizeof(tl_masks *))) {
         tl_masks_free(made);
         return false;
     }
-    tileset->mask_sets = tileset->mask_store.data;
+    tileset->mask_sets = tileset->store->mask_sets.data;
     tileset->mask_set_count++;
     *masks = made;
     return true;
@@ -113,8 +114,8 @@ bool tl_builder_masks(tl_builder *builder, const tl_ini_entry *entry, const tl_m
     if (!*entry->value)
         return tl_fail(builder->ctx, entry->place,
                        "Masks is empty; name a folder, a sheet or a style");
-    const char *path =
-        tl_path_beside(builder->ctx, &builder->tileset->pool, entry->place.file, entry->value);
+    const char *path = tl_path_beside(builder->ctx, &builder->tileset->store->pool,
+                                      entry->place.file, entry->value);
     if (!path)
         return false;
     int style = tl_find_word(entry->value, tl_mask_style_names());
@@ -211,6 +212,12 @@ static bool enter_cells(tl_builder *builder, const tl_tile *tile)
 {
     tl_tileset *tileset = builder->tileset;
     unsigned count = (unsigned)tile->columns * tile->rows;
+    tl_buffer *list = &tileset->store->tiles[tile->layer];
+    size_t needed = TL_MAX(tile->code + count, TL_CODES) * sizeof(tl_tile *);
+    if (needed > list->size && !tl_buffer_pad(builder->ctx, list, needed - list->size))
+        return false;
+    tileset->tiles[tile->layer] = list->data;
+    tileset->code_counts[tile->layer] = (uint32_t)TL_ITEMS(*list, tl_tile *);
     tl_tile **slots = &tileset->tiles[tile->layer][tile->code];
     for (unsigned i = 0; i < count; i++)
         if (slots[i])
@@ -222,9 +229,9 @@ static bool enter_cells(tl_builder *builder, const tl_tile *tile)
                               count > 1 || slots[i]->columns * slots[i]->rows > 1
                                   ? ", because a picture takes a code for each of its cells"
                                   : "");
-    tl_tile *cells = tl_pool_alloc(builder->ctx, &tileset->pool, count, sizeof *cells);
-    tl_picture *pictures =
-        tl_pool_alloc(builder->ctx, &tileset->pool, tile->variant_count + 1, sizeof *pictures);
+    tl_tile *cells = tl_pool_alloc(builder->ctx, &tileset->store->pool, count, sizeof *cells);
+    tl_picture *pictures = tl_pool_alloc(builder->ctx, &tileset->store->pool,
+                                         tile->variant_count + 1, sizeof *pictures);
     if (!cells || !pictures)
         return false;
     memcpy(pictures, tile->pictures, (tile->variant_count + 1) * sizeof *pictures);
@@ -233,6 +240,9 @@ static bool enter_cells(tl_builder *builder, const tl_tile *tile)
         cells[i] = *tile;
         cells[i].code = (uint8_t)(tile->code + i);
         cells[i].pictures = pictures;
+        cells[i].moment_count = 1;
+        cells[i].first_frame = tile->layer ? TL_PLAIN_FRAME : 0;
+        cells[i].frame_count = TL_PLAIN_FRAME + 1 + tile->variant_count - cells[i].first_frame;
     }
     tileset->layer_count = TL_MAX(tileset->layer_count, tile->layer + 1U);
     return true;
@@ -290,12 +300,18 @@ tl_tileset *tl_tileset_build(tl_context *ctx, const char *path, const tl_problem
                              bool (*fill)(tl_builder *builder, const void *source),
                              const void *source)
 {
+    static tl_tile *const no_tiles[TL_CODES];
     tl_tileset *tileset = tl_alloc(ctx, 1, sizeof *tileset);
-    if (!tileset)
+    if (!tileset || !(tileset->store = tl_alloc(ctx, 1, sizeof *tileset->store))) {
+        free(tileset);
         return NULL;
-    for (unsigned layer = 0; layer < TL_MAX_LAYERS; layer++)
+    }
+    for (unsigned layer = 0; layer < TL_MAX_LAYERS; layer++) {
         tileset->layer_names[layer] = "";
-    tileset->path = tl_pool_copy(ctx, &tileset->pool, path);
+        tileset->tiles[layer] = (tl_tile **)no_tiles;
+        tileset->code_counts[layer] = TL_CODES;
+    }
+    tileset->path = tl_pool_copy(ctx, &tileset->store->pool, path);
     tl_builder builder = {.ctx = ctx, .tileset = tileset, .problems = problems};
     if (tileset->path && fill(&builder, source) && settle(&builder))
         return tileset;

@@ -111,6 +111,15 @@ bool tl_tileset_decode_codes(tl_context *ctx, tl_tileset *tileset, const tl_code
     return decode(ctx, tileset, codes, NULL);
 }
 
+bool tl_tileset_decode_tiles(tl_context *ctx, tl_tileset *tileset, const tl_tile *const *tiles,
+                             size_t count)
+{
+    tl_code_set codes = {0};
+    for (size_t i = 0; i < count; i++)
+        codes.used[tiles[i]->layer][tiles[i]->code] = true;
+    return decode(ctx, tileset, &codes, NULL);
+}
+
 bool tl_tileset_decode(tl_context *ctx, tl_tileset *tileset, const tl_problem_sink *problems)
 {
     return decode(ctx, tileset, NULL, problems);

@@ -3,7 +3,7 @@
  * To read a tileset: call tl_layout_read for each [Layout] section. For each Autotile line, get a
  * layout from tl_layout_find or tl_layout_of_wang, fill in a tl_block, and call tl_block_check and
  * tl_block_drop_blanks; tl_block_draw_shape(block, layout->fill, …) then gives the plain picture of
- * a tile without an Image. To draw a map, go on in autotile/pieces.h. */
+ * a tile without an Image. To draw a map, go on in tileset/pieces.h. */
 #ifndef TL_LAYOUT_H
 #define TL_LAYOUT_H
 

@@ -10,7 +10,8 @@ tl_tileset *tl_tileset_load(tl_context *ctx, const char *path, const tl_problem_
 
 static bool add_plain_tile(tl_builder *builder, uint8_t layer, uint8_t code, tl_picture *picture)
 {
-    tl_tile tile = {.name = tl_path_stem(builder->ctx, &builder->tileset->pool, picture->path),
+    tl_tile tile = {.name =
+                        tl_path_stem(builder->ctx, &builder->tileset->store->pool, picture->path),
                     .origin = picture->origin,
                     .line = picture->line,
                     .layer = layer,
@@ -29,7 +30,7 @@ static bool read_map_pictures(tl_builder *builder, const void *source)
     tileset->tile_height = TL_MIN(map->tile_height, TL_MAX_TILE_SIDE);
     for (size_t i = 0; i < map->picture_count; i++) {
         const tl_map_picture *carried = &map->pictures[i];
-        tl_picture picture = {tl_pool_copy(builder->ctx, &tileset->pool, carried->path),
+        tl_picture picture = {tl_pool_copy(builder->ctx, &tileset->store->pool, carried->path),
                               tileset->path,
                               carried->line,
                               carried->cut,

@@ -11,6 +11,16 @@ const char *const *tl_mask_names(void)
     return names;
 }
 
+typedef struct {
+    tl_masks masks;
+    tl_pool pool;
+} pooled_masks;
+
+static tl_pool *pool_of(tl_masks *masks)
+{
+    return &((pooled_masks *)masks)->pool;
+}
+
 tl_masks *tl_masks_new(tl_context *ctx, const char *source, uint32_t width, uint32_t height)
 {
     if (!width || !height || width > TL_MAX_TILE_SIDE || height > TL_MAX_TILE_SIDE) {
@@ -18,12 +28,12 @@ tl_masks *tl_masks_new(tl_context *ctx, const char *source, uint32_t width, uint
                           TL_MAX_TILE_SIDE);
         return NULL;
     }
-    tl_masks *masks = tl_alloc(ctx, 1, sizeof *masks);
+    tl_masks *masks = tl_alloc(ctx, 1, sizeof(pooled_masks));
     if (!masks)
         return NULL;
     size_t area = (size_t)width * height;
-    uint8_t *planes = tl_pool_alloc(ctx, &masks->pool, TL_MASKS, area);
-    masks->source = planes ? tl_pool_copy(ctx, &masks->pool, source) : NULL;
+    uint8_t *planes = tl_pool_alloc(ctx, pool_of(masks), TL_MASKS, area);
+    masks->source = planes ? tl_pool_copy(ctx, pool_of(masks), source) : NULL;
     if (!masks->source) {
         tl_masks_free(masks);
         return NULL;
@@ -38,7 +48,7 @@ tl_masks *tl_masks_new(tl_context *ctx, const char *source, uint32_t width, uint
 void tl_masks_free(tl_masks *masks)
 {
     if (masks)
-        tl_pool_free(&masks->pool);
+        tl_pool_free(pool_of(masks));
     free(masks);
 }
 
@@ -97,7 +107,7 @@ static bool read_sheet(tl_context *ctx, tl_masks *masks)
 
 static bool read_mask(tl_context *ctx, tl_masks *masks, unsigned mask, const char *name)
 {
-    const char *path = tl_path_join(ctx, &masks->pool, masks->source, name);
+    const char *path = tl_path_join(ctx, pool_of(masks), masks->source, name);
     tl_image image;
     if (!path || !tl_image_load(ctx, path, &image))
         return tl_blame(ctx, tl_in(masks->source));
@@ -140,7 +150,7 @@ static bool read_group(tl_context *ctx, tl_masks *masks, const tl_listing *files
 static bool read_folder(tl_context *ctx, tl_masks *masks)
 {
     tl_listing files;
-    bool ok = tl_list_folder(ctx, &masks->pool, masks->source, &files);
+    bool ok = tl_list_folder(ctx, pool_of(masks), masks->source, &files);
     for (unsigned first = 0; ok && first < TL_MASKS; first += 4)
         ok = read_group(ctx, masks, &files, first);
     return ok;

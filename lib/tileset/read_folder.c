@@ -15,7 +15,8 @@ static bool find_file(tl_builder *builder, const char *folder, const tl_listing 
                       const char *name, const char **path)
 {
     const char *listed = tl_listed(files, name);
-    *path = listed ? tl_path_join(builder->ctx, &builder->tileset->pool, folder, listed) : NULL;
+    *path =
+        listed ? tl_path_join(builder->ctx, &builder->tileset->store->pool, folder, listed) : NULL;
     return !listed || *path;
 }
 
@@ -28,7 +29,7 @@ static bool find_code_file(const layer *l, unsigned code, const char *extension,
 
 static bool read_sections(const layer *l, const char *path, tl_ini_section **sections)
 {
-    return tl_ini_read(l->builder->ctx, &l->builder->tileset->pool, path, sections) ||
+    return tl_ini_read(l->builder->ctx, &l->builder->tileset->store->pool, path, sections) ||
            tl_blame(l->builder->ctx, tl_in(l->folder));
 }
 
@@ -76,7 +77,7 @@ static bool read_tile(const layer *l, unsigned code, const char *picture_path)
     tile.code = (uint8_t)code;
     tile.origin = picture_path ? picture_path : l->folder;
     tile.pictures = &picture;
-    tile.name = tl_pool_printf(builder->ctx, &builder->tileset->pool, "%u", code);
+    tile.name = tl_pool_printf(builder->ctx, &builder->tileset->store->pool, "%u", code);
     if (!tile.name || !read_code_traits(l, &tile) || !tl_builder_add(builder, &tile))
         return false;
     for (unsigned i = 1; i < (unsigned)tile.columns * tile.rows; i++) {
@@ -108,7 +109,7 @@ static bool read_name(const layer *l, const char *path)
 static bool read_numbered_file(const layer *l, const char *name, int64_t code)
 {
     tl_context *ctx = l->builder->ctx;
-    const char *path = tl_path_join(ctx, &l->builder->tileset->pool, l->folder, name);
+    const char *path = tl_path_join(ctx, &l->builder->tileset->store->pool, l->folder, name);
     if (path && code >= TL_CODES)
         return tl_builder_survive(
             l->builder, tl_fail(ctx, tl_in(path), "codes end at 255; give this file a lower one"));
@@ -120,7 +121,7 @@ static bool read_layer(layer *l)
     tl_builder *builder = l->builder;
     const char *name_file = NULL;
     const char *default_file = NULL;
-    if (!tl_list_folder(builder->ctx, &builder->tileset->pool, l->folder, &l->files))
+    if (!tl_list_folder(builder->ctx, &builder->tileset->store->pool, l->folder, &l->files))
         return tl_builder_survive(builder, tl_blame(builder->ctx, tl_in(builder->tileset->path)));
     l->defaults = (tl_tile){.layer = (uint8_t)l->index, .walk = TL_ALL_SIDES, .shares = {100}};
     if (!find_file(builder, l->folder, &l->files, "layer.ini", &name_file) ||
@@ -162,14 +163,14 @@ bool tl_read_tileset_folder(tl_builder *builder, const void *unused)
     tl_listing files;
     tl_ini_section *sections = NULL;
     tileset->is_folder = true;
-    if (!tl_list_folder(ctx, &tileset->pool, tileset->path, &files) ||
+    if (!tl_list_folder(ctx, &tileset->store->pool, tileset->path, &files) ||
         !find_file(builder, tileset->path, &files, "tilemap.ini", &tileset->ini_path))
         return false;
     if (!tileset->ini_path)
         return tl_fail_as(
             ctx, TL_MISSING_FILE, tl_in(tileset->path),
             "this folder has no tilemap.ini; name a tileset's folder or its INI file");
-    if (!tl_ini_read(ctx, &tileset->pool, tileset->ini_path, &sections))
+    if (!tl_ini_read(ctx, &tileset->store->pool, tileset->ini_path, &sections))
         return tl_blame(ctx, tl_in(tileset->path));
     if (!tl_builder_settings(builder, sections))
         return false;

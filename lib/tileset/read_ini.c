@@ -19,7 +19,7 @@ static bool read_walk(draft *d)
     tl_context *ctx = d->builder->ctx;
     if (!entry)
         return true;
-    char *list = tl_pool_copy(ctx, &d->builder->tileset->pool, entry->value);
+    char *list = tl_pool_copy(ctx, &d->builder->tileset->store->pool, entry->value);
     if (!list)
         return false;
     uint8_t walk = 0;
@@ -38,7 +38,7 @@ static bool read_variant(draft *d, const tl_ini_entry *entry)
 {
     tl_context *ctx = d->builder->ctx;
     tl_tile *tile = &d->tile;
-    char *text = tl_pool_copy(ctx, &d->builder->tileset->pool, entry->value);
+    char *text = tl_pool_copy(ctx, &d->builder->tileset->store->pool, entry->value);
     if (!text)
         return false;
     int share = tl_cut_percent(text);
@@ -155,7 +155,7 @@ bool tl_read_tileset_ini(tl_builder *builder, const void *unused)
     tl_tileset *tileset = builder->tileset;
     tl_ini_section *sections = NULL;
     tileset->ini_path = tileset->path;
-    if (!tl_ini_read(builder->ctx, &tileset->pool, tileset->path, &sections) ||
+    if (!tl_ini_read(builder->ctx, &tileset->store->pool, tileset->path, &sections) ||
         !tl_builder_settings(builder, sections))
         return false;
     int32_t ground_count = 0;

@@ -11,7 +11,8 @@ const char *const *tl_transition_names(void)
 
 const char *const *tl_tileset_section_kinds(void)
 {
-    static const char *const kinds[] = {"TileMap", "Tile", "AutoTerrain", "Validate", "Mask", NULL};
+    static const char *const kinds[] = {"TileMap", "Tile",  "AutoTerrain", "Validate",
+                                        "Mask",    "Sheet", "Layout",      NULL};
     return kinds;
 }
 
@@ -20,7 +21,7 @@ void tl_tileset_free(tl_tileset *tileset)
     if (!tileset)
         return;
     for (unsigned layer = 0; layer < tileset->layer_count; layer++) {
-        for (unsigned code = 0; code < TL_CODES; code++) {
+        for (unsigned code = 0; code < tileset->code_counts[layer]; code++) {
             tl_tile *tile = tileset->tiles[layer][code];
             for (unsigned v = 0; tile && v <= tile->variant_count; v++)
                 tl_image_free(&tile->pictures[v].image);
@@ -30,42 +31,62 @@ void tl_tileset_free(tl_tileset *tileset)
     }
     for (size_t i = 0; i < tileset->mask_set_count; i++)
         tl_masks_free(tileset->mask_sets[i]);
-    tl_buffer_free(&tileset->mask_store);
-    tl_pool_free(&tileset->pool);
+    tl_buffer_free(&tileset->store->mask_sets);
+    for (unsigned layer = 0; layer < TL_MAX_LAYERS; layer++)
+        tl_buffer_free(&tileset->store->tiles[layer]);
+    tl_pool_free(&tileset->store->pool);
+    free(tileset->store);
     free(tileset);
 }
 
 const tl_tile *tl_tileset_find(const tl_tileset *tileset, const char *name)
 {
     for (unsigned layer = 0; layer < tileset->layer_count; layer++)
-        for (unsigned code = 0; code < TL_CODES; code++)
+        for (unsigned code = 0; code < tileset->code_counts[layer]; code++)
             if (tileset->tiles[layer][code] &&
                 tl_same_word(tileset->tiles[layer][code]->name, name))
                 return tileset->tiles[layer][code];
     return NULL;
 }
 
-uint8_t tl_tileset_walk(const tl_tileset *tileset, unsigned layer, uint8_t code)
+bool tl_tileset_is_plain(const tl_tileset *tileset)
 {
-    const tl_tile *tile = tileset->tiles[layer][code];
+    for (unsigned layer = 0; layer < tileset->layer_count; layer++) {
+        if (tileset->code_counts[layer] > TL_CODES)
+            return false;
+        for (unsigned code = 0; code < TL_CODES; code++) {
+            const tl_tile *tile = tileset->tiles[layer][code];
+            if (tile && (tile->edges || tile->overhang || tile->milliseconds || tile->hard_edges))
+                return false;
+        }
+    }
+    return true;
+}
+
+uint8_t tl_tileset_walk(const tl_tileset *tileset, unsigned layer, uint32_t code)
+{
+    const tl_tile *tile = tl_tileset_tile(tileset, layer, code);
     return tile ? tile->walk : TL_ALL_SIDES;
 }
 
 void tl_walk_row(const tl_tileset *tileset, const tl_map *map, uint32_t x, uint32_t y,
                  uint32_t count, uint8_t *sides)
 {
+    size_t first = (size_t)y * map->width + x;
     memset(sides, TL_ALL_SIDES, count);
-    for (unsigned layer = 0; layer < map->layer_count; layer++) {
-        const uint8_t *codes = tl_map_row(map, layer, y) + x;
+    for (unsigned layer = 0; layer < TL_MIN(map->layer_count, tileset->layer_count); layer++) {
+        const tl_layer *l = &map->layers[layer];
         for (size_t i = 0; i < count;) {
-            size_t end = i + tl_run_length(codes + i, count - i);
-            uint8_t walk = tl_tileset_walk(tileset, layer, codes[i]);
+            size_t end =
+                i + (l->cell_bytes > 1 ? 1 : tl_run_length(l->cells + first + i, count - i));
+            uint32_t code = tl_layer_content(l, tl_layer_value(l, first + i)).code;
+            uint8_t walk = tl_tileset_walk(tileset, layer, code);
             for (; walk != TL_ALL_SIDES && i < end; i++)
                 sides[i] &= walk;
             i = end;
         }
     }
-    const uint8_t *blocked = map->blocked ? map->blocked + (size_t)y * map->width + x : NULL;
+    const uint8_t *blocked = map->blocked ? map->blocked + first : NULL;
     for (size_t i = 0; blocked && i < count; i++)
         sides[i] = blocked[i] ? 0 : sides[i];
 }
@@ -90,30 +111,38 @@ unsigned tl_tile_variant(const tl_tileset *tileset, const tl_tile *tile, uint32_
     return passed == tile->variant_count ? 0 : passed + 1;
 }
 
-const tl_color *tl_tile_pixels(const tl_tileset *tileset, const tl_tile *tile, unsigned variant)
+bool tl_fail_no_tile(tl_context *ctx, const tl_tileset *tileset, const tl_map *map, unsigned layer,
+                     tl_rect rect, uint32_t value)
 {
-    const tl_color *pixels = tile->pictures[variant].image.pixels;
-    return pixels ? pixels + (size_t)(tile->code - tile->first_code) * tl_tile_area(tileset) : NULL;
+    const tl_layer *l = &map->layers[layer];
+    size_t i = 0;
+    while (tl_layer_value(l, (rect.y + i / rect.width) * map->width + rect.x + i % rect.width) !=
+           value)
+        i++;
+    uint32_t y = (uint32_t)(rect.y + i / rect.width);
+    return tl_fail(ctx, tl_map_place(map, layer, y),
+                   "layer %u has code %u, first at %zu,%u, which has no tile%s%s; %s", layer + 1,
+                   tl_layer_content(l, value).code, rect.x + i % rect.width, y,
+                   tileset ? " in " : "", tileset ? tileset->path : "",
+                   tileset ? "add the tile, or change the cell" : "name a tileset with -t");
 }
 
 bool tl_tileset_check_codes(tl_context *ctx, const tl_tileset *tileset, const tl_map *map,
                             unsigned layer, tl_rect rect, tl_code_set *codes)
 {
-    tl_tile *const *tiles = tileset->tiles[layer];
-    bool known = true;
-    tl_map_find_codes(map, layer, rect, codes);
-    for (unsigned code = 1; code < TL_CODES; code++)
-        known &= tiles[code] || !codes->used[layer][code];
-    for (uint32_t y = rect.y; !known && y < rect.y + rect.height; y++) {
-        const uint8_t *row = tl_map_row(map, layer, y);
-        for (uint32_t x = rect.x; x < rect.x + rect.width; x++)
-            if (row[x] && !tiles[row[x]])
-                return tl_fail(ctx, tl_map_place(map, layer, y),
-                               "layer %u has code %u, first at %u,%u, which has no tile in %s; add "
-                               "the tile, or change the cell",
-                               layer + 1, row[x], x, y, tileset->path);
+    tl_buffer used = {0};
+    bool ok = tl_map_find_values(ctx, map, layer, rect, &used);
+    for (uint32_t value = 0; ok && value < used.size; value++) {
+        if (!TL_ITEM(used, bool, value))
+            continue;
+        uint32_t code = tl_layer_content(&map->layers[layer], value).code;
+        if (code && !tl_tileset_tile(tileset, layer, code))
+            ok = tl_fail_no_tile(ctx, tileset, map, layer, rect, value);
+        else if (codes && code < TL_CODES && layer < TL_MAX_LAYERS)
+            codes->used[layer][code] = true;
     }
-    return true;
+    tl_buffer_free(&used);
+    return ok;
 }
 
 static bool masks_read(const tl_masks *masks, const char *path)
@@ -140,7 +169,7 @@ bool tl_tileset_reads(const tl_tileset *tileset, const char *path)
     for (size_t i = 0; i < tileset->mask_set_count; i++)
         reads |= masks_read(tileset->mask_sets[i], path);
     for (unsigned layer = 0; layer < tileset->layer_count; layer++) {
-        for (unsigned code = 0; code < TL_CODES; code++) {
+        for (unsigned code = 0; code < tileset->code_counts[layer]; code++) {
             const tl_tile *tile = tileset->tiles[layer][code];
             if (!tile || tile->code != tile->first_code)
                 continue;

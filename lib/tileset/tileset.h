@@ -6,13 +6,23 @@
 #include "map/map.h"
 #include <tileloom/tileset.h>
 
+struct tl_tileset_store {
+    tl_pool pool;
+    tl_buffer mask_sets;
+    tl_buffer tiles[TL_MAX_LAYERS];
+    tl_buffer sources; /* pointers to each file of pictures */
+    tl_buffer files;   /* the paths of other files that it reads */
+};
+
 /* The kinds of section that a tileset's INI may hold, whoever reads them. */
 enum {
     TL_SECTION_TILEMAP,
     TL_SECTION_TILE,
     TL_SECTION_AUTOTERRAIN,
     TL_SECTION_VALIDATE,
-    TL_SECTION_MASK
+    TL_SECTION_MASK,
+    TL_SECTION_SHEET,
+    TL_SECTION_LAYOUT
 };
 const char *const *tl_tileset_section_kinds(void);
 
@@ -24,15 +34,30 @@ static inline size_t tl_tile_area(const tl_tileset *tileset)
 /* Decodes the pictures of the given codes, in parallel. */
 bool tl_tileset_decode_codes(tl_context *ctx, tl_tileset *tileset, const tl_code_set *codes);
 
+/* The same for a list of tiles, which may repeat. */
+bool tl_tileset_decode_tiles(tl_context *ctx, tl_tileset *tileset, const tl_tile *const *tiles,
+                             size_t count);
+
+static inline bool tl_tile_has_picture(const tl_tile *tile)
+{
+    return tile->pictures[0].path || tile->pictures[0].image.pixels;
+}
+
 /* A decoded tile's own cell of its picture or variant; NULL if it has no picture. */
 const tl_color *tl_tile_pixels(const tl_tileset *tileset, const tl_tile *tile, unsigned variant);
 
-/* Fails at the first cell in `rect` whose code, not 0, has no tile. Adds the codes to `codes`. */
+/* Fails at the first cell in `rect` with this value, whose code has no tile. `tileset` may be NULL.
+ */
+bool tl_fail_no_tile(tl_context *ctx, const tl_tileset *tileset, const tl_map *map, unsigned layer,
+                     tl_rect rect, uint32_t value);
+
+/* Fails at a cell in `rect` whose code, not 0, has no tile. Adds the codes below 256 to
+ * `codes`, which may be NULL. */
 bool tl_tileset_check_codes(tl_context *ctx, const tl_tileset *tileset, const tl_map *map,
                             unsigned layer, tl_rect rect, tl_code_set *codes);
 
-/* For `count` cells from x,y: the sides through which each can be entered, all layers and the
- * map's blocked cells together. */
+/* For `count` cells from x,y of any map: the sides through which each can be entered, all layers
+ * and the map's blocked cells together. */
 void tl_walk_row(const tl_tileset *tileset, const tl_map *map, uint32_t x, uint32_t y,
                  uint32_t count, uint8_t *sides);
 

@@ -87,7 +87,12 @@ static void caches_of_every_index_width_equal_the_oracle(void **state)
     static const uint32_t cases[][4] = {{1, 1, 2, 1},   {1, 70, 3, 1},  {70, 1, 3, 1},
                                         {37, 40, 2, 1}, {90, 70, 5, 2}, {310, 300, 256, 4}};
     static tl_tile tiles[TL_CODES];
-    static tl_tileset tileset = {.path = "tiles", .diagonals = true};
+    static tl_tile *ground[TL_CODES];
+    static tl_tileset tileset = {.path = "tiles",
+                                 .layer_count = 1,
+                                 .tiles = {ground},
+                                 .code_counts = {TL_CODES},
+                                 .diagonals = true};
     tl_context ctx = {0};
     uint32_t seed = 1;
     for (int code = 1; code < TL_CODES; code++) {

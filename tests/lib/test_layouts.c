@@ -1,7 +1,7 @@
 /* Layouts give the pieces that their published tables and rules say. */
 #include "support.h"
 
-#include "autotile/pieces.h"
+#include "tileset/pieces.h"
 #include <stdio.h>
 
 enum { N = 1, NE = 2, E = 4, SE = 8, S = 16, SW = 32, W = 64, NW = 128, NO = -1 };
@@ -51,7 +51,7 @@ static void expect(const tl_piece_table *table, int around, int quarter, half so
     tl_image sheet = {0};
     tl_block block = {&sheet, 2, 2};
     assert_false(table->of[around].lacking);
-    tl_rect rect = tl_block_rect(&block, tl_piece(&table->of[around], quarter, 0), quarter);
+    tl_rect rect = tl_block_rect(&block, tl_pick_tile(&table->of[around], quarter, 0), quarter);
     if ((int)rect.x != source.x || (int)rect.y != source.y)
         fail_msg("quarter %d of %d is %u,%u, not %d,%d", quarter, around, rect.x, rect.y, source.x,
                  source.y);
@@ -153,11 +153,12 @@ static void lpc_makes_its_diagonals_and_varies_its_fill(void **state)
     for (int shape = 1; shape < 16; shape++)
         for (int q = 0; q < 4; q++)
             expect(table, shape, q, find(shapes, 3, parts[shape][q] ? parts[shape][q] : shape, q));
-    assert_null(tl_piece(&table->of[0], 0, 0));
+    assert_null(tl_pick_tile(&table->of[0], 0, 0));
     assert_false(table->of[0].lacking);
     int times[6][3] = {0};
     for (uint32_t i = 0; i < 20; i++) {
-        const tl_layout_tile *tile = tl_piece(&table->of[15], i % 4, UINT32_MAX / 20 * (i + 1) - 9);
+        const tl_layout_tile *tile =
+            tl_pick_tile(&table->of[15], i % 4, UINT32_MAX / 20 * (i + 1) - 9);
         times[tile->row][tile->column]++;
     }
     assert_int_equal(times[3][1], 17);
@@ -174,7 +175,7 @@ static void kits_make_what_they_can(void **state)
     assert_int_equal(layout->kind, TL_BY_SIDES);
     for (int around = 0; around < 256; around++) {
         for (int q = 0; q < 4; q++) {
-            const tl_layout_tile *tile = tl_piece(&table->of[around], q, 0);
+            const tl_layout_tile *tile = tl_pick_tile(&table->of[around], q, 0);
             int shown = (q % 2 ? E : W) | (q / 2 ? S : N);
             assert_int_equal(shapes[tile->row * 4 + tile->column] & shown, around & shown);
         }
@@ -237,8 +238,8 @@ static void wang_sets_give_a_layout_for_each_outer_colour(void **state)
     assert_memory_equal(outer, ((bool[256]){[1] = true, [3] = true}), sizeof outer);
     const tl_piece_table *table = table_of(tl_layout_of_wang(&ctx, &pool, &set, 2, 1, tl_in("")));
     assert_int_equal(table->of[15].choices, 2);
-    assert_int_equal(tl_piece(&table->of[15], 0, UINT32_MAX / 100 * 74)->column, 1);
-    assert_int_equal(tl_piece(&table->of[15], 0, UINT32_MAX / 100 * 76)->column, 0);
+    assert_int_equal(tl_pick_tile(&table->of[15], 0, UINT32_MAX / 100 * 74)->column, 1);
+    assert_int_equal(tl_pick_tile(&table->of[15], 0, UINT32_MAX / 100 * 76)->column, 0);
     expect(table, 8, 3, (half){7, 1});
     assert_true(table->of[3].lacking);
     expect(table_of(tl_layout_of_wang(&ctx, &pool, &set, 2, 3, tl_in(""))), 3, 0, (half){8, 2});

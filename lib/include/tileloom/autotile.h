@@ -7,13 +7,7 @@
 
 TL_BEGIN_API
 
-enum {
-    TL_OVERLAY_FRAMES = 54, /* the 16 masks, then their unions */
-    TL_PLAIN_FRAME = 54,    /* followed by the variants */
-    TL_ATLAS_FRAMES = 64,
-    TL_ATLAS_COLUMNS = 16,
-    TL_MAX_OVERLAYS = 8
-};
+enum { TL_ATLAS_FRAMES = 64, TL_ATLAS_COLUMNS = 16, TL_MAX_OVERLAYS = 8 };
 
 typedef struct {
     uint8_t terrain, frame;

@@ -33,7 +33,6 @@ typedef struct {
     uint32_t width, height;
     bool diagonals;              /* if false, the last four repeat the inner corners */
     uint8_t *coverage[TL_MASKS]; /* 0 to 255 per pixel, row by row */
-    tl_pool pool;                /* private */
 } tl_masks;
 
 typedef enum { TL_ROUND, TL_SQUARE, TL_ROUGH, TL_DITHER } tl_mask_style;

@@ -10,7 +10,20 @@ TL_BEGIN_API
 /* Sides through which a cell can be entered. */
 enum { TL_TOP = 1, TL_BOTTOM = 2, TL_LEFT = 4, TL_RIGHT = 8, TL_ALL_SIDES = 15 };
 
-enum { TL_MAX_VARIANTS = 9 };
+enum {
+    TL_MAX_CODE = 65535,
+    TL_MAX_VARIANTS = 9,
+    TL_MAX_OVERHANG = 64,      /* rows of a picture above its base */
+    TL_MAX_AUTOTILES = 255,    /* blocks of one tile */
+    TL_MAX_MOMENTS = 256,      /* of an animation */
+    TL_MAX_TILE_FRAMES = 65535 /* of one tile, over all its moments */
+};
+
+/* A tile's frames, as tileloom-atlas(5) numbers them. */
+enum {
+    TL_OVERLAY_FRAMES = 54, /* the 16 masks, then their unions */
+    TL_PLAIN_FRAME = 54     /* followed by the variants, and then any overhang or drawn edges */
+};
 
 typedef enum { TL_MERGED, TL_CLOCKWISE } tl_transitions;
 
@@ -19,9 +32,11 @@ typedef struct {
     const char *path;   /* NULL if there is none */
     const char *origin; /* the file, and its line, that names it */
     unsigned line;
-    bool cut; /* only the tile at x,y of it counts */
+    bool cut; /* only the tiles from the pixel x,y of it count */
     uint32_t x, y;
-    tl_image image; /* empty until it is decoded; then its cells, one below the other */
+    /* Empty until it is decoded; then its cells, one below the other, for each moment in turn. */
+    tl_image image;
+    struct tl_source *source; /* private */
 } tl_picture;
 
 typedef struct tl_tile {
@@ -29,12 +44,12 @@ typedef struct tl_tile {
     const char *origin; /* the file, and its line, that defines it */
     unsigned line;
     uint8_t layer; /* from 0, like tl_map.layers */
-    uint8_t code;
-    uint8_t walk;
+    uint16_t code;
+    uint8_t walk; /* of this cell, with Solid */
     int32_t height;
 
-    /* A picture of several cells is `columns * rows` tiles with consecutive codes. */
-    uint8_t first_code;
+    /* A picture of several cells is `columns * rows` tiles with consecutive codes: its base. */
+    uint16_t first_code;
     uint16_t columns, rows;
 
     /* pictures[0] is the Image; variant v is pictures[v], with a chance of shares[v] percent.
@@ -43,8 +58,21 @@ typedef struct tl_tile {
     unsigned variant_count;
     tl_picture *pictures;
 
-    const tl_masks *masks; /* ground only; NULL only in a tileset with problems */
+    const tl_masks *masks; /* ground only; NULL with `hard_edges`, or in a tileset with problems */
     tl_picture atlas;      /* ground only: retouched frames */
+    bool hard_edges;       /* Masks = none */
+
+    uint16_t overhang; /* how many rows of the picture lie above its base, and take no cells */
+    tl_properties properties;
+
+    /* Its animation: a still tile has one moment, and no `milliseconds`. */
+    unsigned moment_count;
+    const uint32_t *milliseconds; /* of each moment; at least 1 */
+
+    /* Its frames at the first moment are these numbers; those of each further moment follow. */
+    uint32_t first_frame, frame_count;
+
+    struct tl_drawn_edges *edges; /* private; NULL without an Autotile */
 } tl_tile;
 
 typedef struct {
@@ -53,17 +81,16 @@ typedef struct {
     bool is_folder;
     uint32_t tile_width, tile_height;
     unsigned layer_count;
-    const char *layer_names[TL_MAX_LAYERS];  /* may be empty */
-    tl_tile *tiles[TL_MAX_LAYERS][TL_CODES]; /* NULL where a code has none */
+    const char *layer_names[TL_MAX_LAYERS]; /* may be empty */
+    tl_tile **tiles[TL_MAX_LAYERS];         /* by layer and code; NULL where a code has none */
+    uint32_t code_counts[TL_MAX_LAYERS];    /* the length of each: at least TL_CODES */
     tl_transitions transitions;
     bool diagonals;
     uint32_t seed;
     tl_masks **mask_sets; /* each distinct set */
     size_t mask_set_count;
 
-    /* Private. */
-    tl_pool pool;
-    tl_buffer mask_store;
+    struct tl_tileset_store *store; /* private */
 } tl_tileset;
 
 /* Told of a fault in a tileset, so that loading can go on. Returning false stops it after all. */
@@ -72,9 +99,10 @@ typedef struct {
     void *user;
 } tl_problem_sink;
 
-/* Reads an INI file or a folder, for tl_tileset_free. Pictures are checked for presence and size
- * but not decoded. With `problems`, a fault that leaves the rest readable is reported there
- * instead, and a tile whose picture is at fault stays, with a NULL path. */
+/* Reads an INI file or a folder, for tl_tileset_free. Pictures are checked for presence and size,
+ * and only the sheets of autotile blocks are decoded. With `problems`, a fault that leaves the rest
+ * readable is reported there instead, and a tile whose picture is at fault stays, with a NULL path.
+ */
 tl_tileset *tl_tileset_load(tl_context *ctx, const char *path, const tl_problem_sink *problems);
 
 /* Builds a tileset from the tile size and pictures that a map carries. All heights are 0. */
@@ -100,11 +128,16 @@ const tl_tile *tl_tileset_find(const tl_tileset *tileset, const char *name);
 static inline const tl_tile *tl_tileset_tile(const tl_tileset *tileset, unsigned layer,
                                              uint32_t code)
 {
-    return layer < tileset->layer_count && code < TL_CODES ? tileset->tiles[layer][code] : NULL;
+    bool listed = layer < tileset->layer_count && code < tileset->code_counts[layer];
+    return listed ? tileset->tiles[layer][code] : NULL;
 }
 
+/* True if version 1 of the cache and of tileset.json say all that is drawn: no code is past 255,
+ * and no tile has an Autotile, overhang, an animation or Masks = none. */
+bool tl_tileset_is_plain(const tl_tileset *tileset);
+
 /* The sides through which a code's cell can be entered: all, for a code without a tile. */
-uint8_t tl_tileset_walk(const tl_tileset *tileset, unsigned layer, uint8_t code);
+uint8_t tl_tileset_walk(const tl_tileset *tileset, unsigned layer, uint32_t code);
 
 /* Which of its pictures a tile shows at x,y: 0, or a variant. */
 unsigned tl_tile_variant(const tl_tileset *tileset, const tl_tile *tile, uint32_t x, uint32_t y);

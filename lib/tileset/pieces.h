@@ -6,8 +6,8 @@
  *     if (pieces->lacking)
  *         fail with tl_fail_lacking
  *     else if (pieces->choices)
- *         draw tl_block_rect(block, tl_piece(pieces, 0, roll), TL_WHOLE_TILE)
- *     else for each quarter with a tile = tl_piece(pieces, quarter, roll)
+ *         draw tl_block_rect(block, tl_pick_tile(pieces, 0, roll), TL_WHOLE_TILE)
+ *     else for each quarter with a tile = tl_pick_tile(pieces, quarter, roll)
  *         draw tl_block_rect(block, tile, quarter) at tl_quarter_rect(width, height, quarter)
  *
  * The last form is right for whole tiles too. Where `against` gives the quarters different blocks,
@@ -38,8 +38,8 @@ const tl_piece_table *tl_piece_table_make(tl_context *ctx, tl_pool *pool,
 
 /* The tile to take a quarter from. `roll` is any well-mixed hash of the cell, the same for its four
  * quarters; it chooses among whole tiles by weight, and 0 gives the usual one. */
-static inline const tl_layout_tile *tl_piece(const tl_pieces *pieces, unsigned quarter,
-                                             uint32_t roll)
+static inline const tl_layout_tile *tl_pick_tile(const tl_pieces *pieces, unsigned quarter,
+                                                 uint32_t roll)
 {
     const tl_layout_tile *tile = pieces->quarters[quarter];
     if (pieces->choices > 1)

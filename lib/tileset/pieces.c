@@ -1,5 +1,5 @@
 /* The table of a layout's pieces. */
-#include "autotile/pieces.h"
+#include "tileset/pieces.h"
 
 static tl_pieces pieces_of(const tl_block_layout *layout, uint8_t shape)
 {
