@@ -1,3 +1,4 @@
+/* tl-terrain: a painted picture becomes a map. */
 #include "cli.h"
 #include <tileloom/terrain.h>
 
@@ -6,6 +7,7 @@ static const cli_option options[] = {
     {"cell", 0, "N", "take N by N pixels for a cell (default: 1)"},
     {"fill", 0, "CODE", "the ground under transparent pixels, by code or name"},
     {"onto", 0, "FILE", "paint on this map, and keep the rest of it"},
+    {"tint", 0, "FILE.png", "tint each cell with this picture's mean colour there"},
     {"colors", 0, NULL, "only list the painting's colours, with counts"},
     {"show-unmatched", 0, "FILE.png", "mark the pixels that match no rule"},
     {0}};
@@ -54,13 +56,16 @@ static bool paint(cli *tool, const char *path, tl_tileset *tileset, const tl_pai
     const char *onto = cli_text(tool, "onto");
     tl_read_options reading = {0};
     int64_t cell = 0;
+    uint8_t ground = 0;
     if (!cli_map_options(tool, &reading) || !cli_int(tool, "cell", 1, TL_MAX_SIDE, &cell) ||
         !cli_excludes(tool, "cell", "size", NULL))
         return false;
-    tl_paint_options painting = {reading.width, reading.height, .cell = (uint32_t)cell};
-    if ((fill && !cli_ground_code(tool, tileset, fill, &painting.fill)) ||
+    tl_paint_options painting = {reading.width, reading.height, .cell = (uint32_t)cell,
+                                 .tint = cli_text(tool, "tint")};
+    if ((fill && !cli_ground_code(tool, tileset, fill, &ground)) ||
         (onto && !(painting.onto = tl_map_load(tool->ctx, onto, &reading))))
         return false;
+    painting.fill = ground;
     tl_map *map = cli_text(tool, "show-unmatched") ? mark_and_paint(tool, path, rules, &painting)
                                                    : tl_paint(tool->ctx, path, rules, &painting);
     bool ok = map && cli_save_map(tool, map, tileset, onto);

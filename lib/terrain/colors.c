@@ -1,34 +1,5 @@
-/* A painting's colours: which rule each matches, and how many there are. */
-#include "terrain/rules.h"
-
-/* Lower is better: whole colours that are equal, then the narrowest range that holds the red,
- * then the nearest rule, whole colours first, and last the lowest code. */
-static uint32_t rank_of(const tl_rule *rule, tl_color color, uint8_t code, int *distance)
-{
-    int outside = TL_MAX(rule->low - color.r, color.r - rule->high);
-    *distance = rule->whole ? tl_color_distance(rule->color, color) : TL_MAX(outside, 0);
-    uint32_t breadth = *distance ? 0 : (uint32_t)(rule->high - rule->low);
-    return (uint32_t)*distance << 17 | (uint32_t)!rule->whole << 16 | breadth << 8 | code;
-}
-
-const tl_rule *tl_match_rule(const tl_paint_rules *rules, unsigned layer, tl_color color,
-                             int tolerance)
-{
-    const tl_buffer *list = &rules->sections[layer].rules;
-    const tl_rule *best = NULL;
-    uint32_t best_rank = UINT32_MAX;
-    for (size_t i = 0; i < list->size / sizeof *best; i++) {
-        const tl_rule *rule = (const tl_rule *)list->data + i;
-        int distance = 0;
-        uint32_t rank =
-            rank_of(rule, color, tl_outcome_of(rules, rule->outcomes[layer])->vote, &distance);
-        if (distance <= tolerance && rank < best_rank) {
-            best_rank = rank;
-            best = rule;
-        }
-    }
-    return best;
-}
+/* A painting's colours: how many there are, and which match no rule. */
+#include "terrain/match.h"
 
 bool tl_tally_color(tl_context *ctx, tl_color_tally *tally, tl_color_count seen)
 {
@@ -108,14 +79,21 @@ bool tl_paint_mark_unmatched(tl_context *ctx, const tl_image *painting, const tl
     size_t area = tl_image_area(painting);
     if (!tl_image_new(ctx, width, height, marked))
         return false;
-    bool stray = false;
-    for (size_t i = 0; i < area; i++) {
+    tl_matcher matcher = {rules, 0, rules->sections[0].tolerance};
+    const tl_paint_rule *rule = NULL;
+    bool ok = true;
+    for (size_t i = 0; ok && i < area; i++) {
         tl_color c = painting->pixels[i];
         if (!i || tl_pixel_get(&c) != tl_pixel_get(&painting->pixels[i - 1]))
-            stray = c.a >= 128 && !tl_match_rule(rules, 0, c, rules->sections[0].tolerance);
+            ok = tl_match(ctx, &matcher, c, &rule);
         tl_color pale = {(uint8_t)(170 + c.r / 3), (uint8_t)(170 + c.g / 3),
                          (uint8_t)(170 + c.b / 3), c.a};
-        marked->pixels[i] = stray ? magenta : pale;
+        marked->pixels[i] = c.a >= 128 && !rule ? magenta : pale;
+    }
+    tl_matcher_free(&matcher);
+    if (!ok) {
+        tl_image_free(marked);
+        return false;
     }
     /* One pixel is lost in a large painting, so each block that has any is framed. */
     uint32_t block = TL_MAX(width, height) / 64;

@@ -1,5 +1,8 @@
 /* Streams a painting's rows into cells. Each row is held as runs of one kind of colour. */
 #include "image/decoder.h"
+#include "terrain/match.h"
+#include "terrain/objects.h"
+#include "terrain/tint.h"
 #include "terrain/vote.h"
 
 enum { MEMO_BITS = 14, MOST_STRAYS_KEPT = 1 << 16, STRAYS_LISTED = 12 };
@@ -16,17 +19,19 @@ typedef struct {
     tl_context *ctx;
     const char *name;
     uint32_t width, height;
-    uint32_t spanned_width, spanned_height; /* by the cells, of which the last may jut out */
+    tl_axis axes[2];
     tl_decoder *png;
     const tl_image *image;
     tl_color *decoded;
 
     tl_election election;
+    tl_matcher matchers[TL_MAX_LAYERS];
     tl_intern kind_numbers;
     known_color *memo;
     tl_buffer runs;    /* of all pixel rows of the current row of cells */
     tl_buffer cursors; /* for each of those rows, the run that the next cell starts in */
     tl_buffer present;
+    tl_buffer object_runs[TL_MAX_LAYERS]; /* for each section */
 
     tl_color_tally strays;
     uint64_t stray_pixels, silent_cells;
@@ -39,22 +44,49 @@ static bool add_kind(painting *p, const tl_color_kind *kind)
            tl_buffer_grow(p->ctx, &p->present, sizeof(uint32_t));
 }
 
-static bool classify(painting *p, tl_color color, uint32_t *number)
+static bool find_kind(painting *p, tl_color color, uint32_t *number)
 {
     const tl_paint_rules *rules = p->election.rules;
+    const tl_paint_rule *matched[TL_MAX_LAYERS];
+    for (unsigned layer = 0; layer < rules->layer_count; layer++) {
+        matched[layer] = NULL;
+        if (rules->sections[layer].rules.size &&
+            !tl_match(p->ctx, &p->matchers[layer], color, &matched[layer]))
+            return false;
+    }
+    if (!tl_intern_add(p->ctx, &p->kind_numbers, matched, number))
+        return false;
+    if (++*number < TL_ITEMS(p->present, uint32_t))
+        return true;
+    tl_color_kind kind = {0};
+    for (unsigned layer = 0; layer < rules->layer_count; layer++) {
+        kind.rules[layer] = matched[layer];
+        kind.has_objects |= matched[layer] && matched[layer]->objects;
+    }
+    return add_kind(p, &kind);
+}
+
+static bool classify(painting *p, tl_color color, uint32_t *number)
+{
     uint32_t pixel = color.a < 128 ? 0 : tl_pixel_get(&color) | 0xFF000000;
     known_color *known = &p->memo[pixel * 0x9E3779B1U >> (32 - MEMO_BITS)];
     if (pixel && known->pixel != pixel) {
-        tl_color_kind kind = {0};
-        for (unsigned layer = 0; layer < rules->layer_count; layer++)
-            kind.rules[layer] =
-                tl_match_rule(rules, layer, color, rules->sections[layer].tolerance);
-        if (!tl_intern_add(p->ctx, &p->kind_numbers, kind.rules, &known->kind) ||
-            (++known->kind == p->present.size / sizeof *number && !add_kind(p, &kind)))
+        if (!find_kind(p, color, &known->kind))
             return false;
         known->pixel = pixel;
     }
     *number = pixel ? known->kind : 0;
+    return true;
+}
+
+/* Objects go by pixels and not by the vote, so that a dot smaller than a cell is not lost. */
+static bool note_objects(painting *p, const tl_color_kind *kind, tl_patch_run pixels)
+{
+    for (unsigned layer = 0; layer < p->election.rules->layer_count; layer++) {
+        pixels.key = kind->rules[layer] ? kind->rules[layer]->objects : 0;
+        if (pixels.key && !tl_add_patch_run(p->ctx, &p->object_runs[layer], pixels))
+            return false;
+    }
     return true;
 }
 
@@ -95,8 +127,10 @@ static bool read_row(painting *p, uint32_t y)
         run next = {.end = end_of_run(row, x, p->width)};
         if (!classify(p, row[x], &next.kind))
             return false;
-        if (tl_is_stray(&p->election, (tl_color_kind *)p->election.kinds.data + next.kind) &&
-            !note_strays(p, (tl_color_count){row[x], next.end - x, x, y}))
+        const tl_color_kind *kind = &TL_ITEM(p->election.kinds, tl_color_kind, next.kind);
+        if ((tl_is_stray(&p->election, kind) &&
+             !note_strays(p, (tl_color_count){row[x], next.end - x, x, y})) ||
+            (kind->has_objects && !note_objects(p, kind, (tl_patch_run){x, next.end, y})))
             return false;
         count -= count && runs[count - 1].kind == next.kind;
         runs[count++] = next;
@@ -104,11 +138,6 @@ static bool read_row(painting *p, uint32_t y)
     }
     p->runs.size = (first + count) * sizeof *runs;
     return true;
-}
-
-static uint32_t first_pixel(uint32_t cell, uint32_t pixels, uint32_t cells)
-{
-    return (uint32_t)((uint64_t)cell * pixels / cells);
 }
 
 /* Counts the kinds within some columns. `*steady` becomes the first column at which any row
@@ -137,16 +166,15 @@ static size_t count_kinds(painting *p, uint32_t left, uint32_t right, uint32_t *
 
 static void decide_row(painting *p, uint32_t y)
 {
-    uint32_t cells = p->election.map->width;
+    tl_axis axis = p->axes[0];
     const uint32_t *present = p->present.data;
-    for (uint32_t x = 0, span = 1; x < cells; x += span, span = 1) {
-        uint32_t left = first_pixel(x, p->spanned_width, cells);
-        uint32_t right = TL_MAX(first_pixel(x + 1, p->spanned_width, cells), left + 1);
-        right = TL_MIN(right, p->width);
+    for (uint32_t x = 0, span = 1; x < axis.cells; x += span, span = 1) {
+        uint32_t left = tl_first_pixel(axis, x);
+        uint32_t right = tl_end_pixel(axis, x);
         uint32_t steady = 0;
         size_t count = count_kinds(p, left, right, &steady);
         if (count == 1 && steady > right)
-            span = TL_MAX(first_pixel(steady, cells, p->spanned_width), x + 1) - x;
+            span = TL_MAX((uint32_t)((uint64_t)steady * axis.cells / axis.spanned), x + 1) - x;
         bool voted = count == 1 ? tl_elect_unopposed(&p->election, *present, x, y, span)
                                 : tl_elect(&p->election, present, count, x, y);
         if (!voted && !p->silent_cells) {
@@ -161,12 +189,11 @@ static void decide_row(painting *p, uint32_t y)
 
 static bool paint_rows(painting *p)
 {
-    uint32_t rows = p->election.map->height;
+    uint32_t rows = p->axes[1].cells;
     uint32_t next = 0;
     for (uint32_t y = 0; y < rows; y++) {
-        uint32_t top = first_pixel(y, p->spanned_height, rows);
-        uint32_t bottom = TL_MAX(first_pixel(y + 1, p->spanned_height, rows), top + 1);
-        bottom = TL_MIN(bottom, p->height);
+        uint32_t top = tl_first_pixel(p->axes[1], y);
+        uint32_t bottom = tl_end_pixel(p->axes[1], y);
         if (top == next)
             p->runs.size = p->cursors.size = 0;
         else /* a map that is taller than its painting uses the one row again */
@@ -175,6 +202,8 @@ static bool paint_rows(painting *p)
             if (!read_row(p, next))
                 return false;
         decide_row(p, y);
+        if (!tl_end_row(&p->election.placer, y))
+            return false;
         if (p->ctx->progress)
             p->ctx->progress(p->ctx->user, y + 1, rows);
     }
@@ -203,13 +232,18 @@ static bool report_strays(painting *p)
         "a comment):",
         (unsigned long long)p->silent_cells, TL_PLURAL(p->silent_cells), p->first_silent[0],
         p->first_silent[1], p->silent_cells == 1 ? "s" : "ve", rules->path);
+    tl_matcher nearest = {rules, 0, 255};
+    const tl_paint_rule *rule = NULL;
     for (size_t i = 0; i < TL_MIN(count, STRAYS_LISTED); i++) {
         tl_color c = colors[i].color;
+        if (!tl_match(p->ctx, &nearest, c, &rule))
+            break;
         tl_add_detail(&p->ctx->error,
                       "  RGB %02x%02x%02x = %.100s ; red %u, %u pixel%s, first at %u,%u", c.r, c.g,
-                      c.b, tl_match_rule(rules, 0, c, 255)->value, c.r, colors[i].count,
-                      TL_PLURAL(colors[i].count), colors[i].x, colors[i].y);
+                      c.b, rule->value, c.r, colors[i].count, TL_PLURAL(colors[i].count),
+                      colors[i].x, colors[i].y);
     }
+    tl_matcher_free(&nearest);
     if (count > STRAYS_LISTED)
         tl_add_detail(&p->ctx->error, "  ; and %s%zu rarer colours, which --colors lists",
                       count == MOST_STRAYS_KEPT ? "over " : "", count - STRAYS_LISTED);
@@ -226,8 +260,6 @@ static tl_map *make_map(painting *p, const tl_paint_options *options)
     uint32_t cell = TL_MAX(options->cell, 1);
     uint32_t width = options->width ? options->width : tl_ceil_div(p->width, cell);
     uint32_t height = options->width ? options->height : tl_ceil_div(p->height, cell);
-    p->spanned_width = options->cell ? width * cell : p->width;
-    p->spanned_height = options->cell ? height * cell : p->height;
     if (onto && (options->width || options->cell) &&
         (width != onto->width || height != onto->height)) {
         tl_set_error(p->ctx, TL_INVALID, tl_in(onto->source),
@@ -235,12 +267,48 @@ static tl_map *make_map(painting *p, const tl_paint_options *options)
                      width, height, options->cell ? "--cell" : "--size");
         return NULL;
     }
-    if (onto)
-        return onto;
-    tl_map *map = tl_map_new(p->ctx, p->name, width, height, 1);
-    if (map && options->fill)
-        memset(map->layers[0].cells, options->fill, tl_map_area(map));
-    return map;
+    if (onto && onto->part_count) {
+        tl_set_error(p->ctx, TL_INVALID, tl_in(onto->source),
+                     "this is a world of %zu maps; paint on one, by its file or with --level",
+                     onto->part_count);
+        return NULL;
+    }
+    p->axes[0] =
+        (tl_axis){p->width, onto ? onto->width : width, options->cell ? width * cell : p->width};
+    p->axes[1] = (tl_axis){p->height, onto ? onto->height : height,
+                           options->cell ? height * cell : p->height};
+    return onto ? onto : tl_map_new(p->ctx, p->name, width, height, 1);
+}
+
+static bool fill_ground(tl_context *ctx, tl_map *map, uint32_t code)
+{
+    if (!tl_map_set(ctx, map, 0, 0, 0, (tl_content){code}))
+        return false;
+    uint8_t *cells = map->layers[0].cells;
+    size_t size = tl_map_area(map) * map->layers[0].cell_bytes;
+    for (size_t done = map->layers[0].cell_bytes; done < size; done *= 2)
+        memcpy(cells + done, cells, TL_MIN(done, size - done));
+    return true;
+}
+
+static bool prepare(painting *p, tl_pool *pool, const tl_paint_options *options)
+{
+    tl_context *ctx = p->ctx;
+    tl_election *e = &p->election;
+    tl_map *map = e->placer.map;
+    bool ok = options->onto || !options->fill || fill_ground(ctx, map, options->fill);
+    for (unsigned layer = 0; ok && layer < e->rules->layer_count; layer++) {
+        p->matchers[layer] = (tl_matcher){e->rules, layer, e->rules->sections[layer].tolerance};
+        ok = layer < map->layer_count || tl_map_add_layer(ctx, map);
+    }
+    p->kind_numbers.key_size = e->rules->layer_count * sizeof(tl_paint_rule *);
+    p->strays.colors.key_size = sizeof(tl_color);
+    return ok && (p->memo = tl_pool_alloc(ctx, pool, 1 << MEMO_BITS, sizeof *p->memo)) &&
+           (p->decoded = tl_pool_alloc(ctx, pool, p->width, sizeof *p->decoded)) &&
+           (e->code_pixels = tl_pool_alloc(ctx, pool, TL_BALLOTS, sizeof(uint32_t))) &&
+           (e->outcome_pixels =
+                tl_pool_alloc(ctx, pool, e->rules->outcomes.count, sizeof(uint32_t))) &&
+           add_kind(p, &(tl_color_kind){.transparent = true});
 }
 
 static tl_map *paint(painting *p, const tl_paint_rules *rules, const tl_paint_options *options)
@@ -248,17 +316,17 @@ static tl_map *paint(painting *p, const tl_paint_rules *rules, const tl_paint_op
     tl_context *ctx = p->ctx;
     tl_pool pool = {0};
     tl_map *map = make_map(p, options);
-    bool ok = map;
-    while (ok && map->layer_count < rules->layer_count)
-        ok = tl_map_add_layer(ctx, map);
-    p->election = (tl_election){.rules = rules, .map = map};
-    p->kind_numbers.key_size = rules->layer_count * sizeof(tl_rule *);
-    p->strays.colors.key_size = sizeof(tl_color);
-    ok = ok && (p->memo = tl_pool_alloc(ctx, &pool, 1 << MEMO_BITS, sizeof *p->memo)) &&
-         (p->decoded = tl_pool_alloc(ctx, &pool, p->width, sizeof *p->decoded)) &&
-         (p->election.outcome_pixels =
-              tl_pool_alloc(ctx, &pool, rules->outcomes.count, sizeof(uint32_t))) &&
-         add_kind(p, &(tl_color_kind){.transparent = true}) && paint_rows(p) && report_strays(p);
+    p->election = (tl_election){rules, {ctx, p->name, rules, map}};
+    bool ok = map && prepare(p, &pool, options) && paint_rows(p) && report_strays(p) &&
+              tl_check_patches(&p->election.placer) &&
+              (!options->tint || tl_paint_tint(ctx, options->tint, p->axes, map));
+    for (unsigned layer = 0; layer < rules->layer_count; layer++) {
+        ok =
+            ok && tl_add_painted_objects(ctx, p->name, rules, &p->object_runs[layer], p->axes, map);
+        tl_buffer_free(&p->object_runs[layer]);
+        tl_matcher_free(&p->matchers[layer]);
+    }
+    tl_placer_free(&p->election.placer);
     tl_buffer_free(&p->election.kinds);
     tl_buffer_free(&p->runs);
     tl_buffer_free(&p->cursors);

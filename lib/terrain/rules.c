@@ -1,6 +1,9 @@
 /* Reading [AutoTerrain] sections. */
 #include "terrain/rules.h"
 #include "base/ini.h"
+#include <stdio.h>
+
+enum { MOST_PRIORITIES = 8192, MOST_NAMES_COMPARED = 2048 };
 
 typedef struct {
     tl_context *ctx;
@@ -8,6 +11,9 @@ typedef struct {
     const tl_tileset *tileset;
     unsigned layer;
     const tl_ini_entry *tolerances[TL_MAX_LAYERS];
+    uint16_t priority_count;
+    tl_intern keys;      /* the section and the colour of each rule for a whole colour */
+    tl_buffer key_rules; /* for each, the index of its first rule */
 } reader;
 
 /* One tile in a rule's value. */
@@ -17,14 +23,32 @@ typedef struct {
     int share; /* -1 for the rest */
 } term;
 
+static bool refuse_name(const reader *r, const tl_ini_entry *entry, const char *name)
+{
+    const char *names[MOST_NAMES_COMPARED + 1] = {0};
+    size_t count = 0;
+    for (unsigned layer = 0; layer < r->tileset->layer_count; layer++) {
+        for (uint32_t code = 0; code < r->tileset->code_counts[layer]; code++) {
+            const tl_tile *known = tl_tileset_tile(r->tileset, layer, code);
+            if (known && known->code == known->first_code && count < MOST_NAMES_COMPARED)
+                names[count++] = known->name;
+        }
+    }
+    return tl_fail(r->ctx, entry->place, "%s has no tile named \"%s\"; %s", r->tileset->path, name,
+                   strchr(name, '#')   ? "start a comment after a value with ;"
+                   : strchr(name, '@') ? "put + before an object"
+                                       : tl_suggest(name, names).text);
+}
+
 static bool resolve(const reader *r, const tl_ini_entry *entry, char *text, term *t)
 {
     int64_t code = 0;
     t->layer = r->layer;
     if (tl_parse_int(text, INT32_MIN, INT32_MAX, &code)) {
-        t->choice = (tl_choice){.code = (uint8_t)code};
-        return (code >= 0 && code < TL_CODES) ||
-               tl_fail(r->ctx, entry->place, "there is no code %s; give one from 0 to 255", text);
+        t->choice = (tl_choice){(uint16_t)code, 0, 1, 1};
+        return (code >= 0 && code <= TL_MAX_CODE) ||
+               tl_fail(r->ctx, entry->place, "there is no code %s; give one from 0 to %d", text,
+                       TL_MAX_CODE);
     }
     const char *name = tl_ini_unquote(text);
     if (!*name)
@@ -33,30 +57,32 @@ static bool resolve(const reader *r, const tl_ini_entry *entry, char *text, term
         return tl_fail(r->ctx, entry->place,
                        "\"%s\" is not a code; give a number, or a tileset with -t", name);
     const tl_tile *tile = tl_tileset_find(r->tileset, name);
-    if (!tile) {
-        const char *names[TL_CODES + 1] = {0};
-        for (size_t i = 0, count = 0; i < (size_t)TL_MAX_LAYERS * TL_CODES && count < TL_CODES;
-             i++) {
-            const tl_tile *known = r->tileset->tiles[i / TL_CODES][i % TL_CODES];
-            if (known && known->code == known->first_code)
-                names[count++] = known->name;
-        }
-        return tl_fail(r->ctx, entry->place, "%s has no tile named \"%s\"; %s", r->tileset->path,
-                       name,
-                       strchr(name, '#') ? "start a comment after a value with ;"
-                                         : tl_suggest(name, names).text);
-    }
+    if (!tile)
+        return refuse_name(r, entry, name);
     t->layer = tile->layer;
-    t->choice = (tl_choice){tile->code, 0, (uint8_t)(tile->columns - 1), (uint8_t)(tile->rows - 1)};
+    t->choice = (tl_choice){tile->code, 0, tile->columns, tile->rows};
     return !r->layer || t->layer == r->layer ||
            tl_fail(r->ctx, entry->place,
                    "%s is on layer %u, but these rules are for layer %u; move the rule", name,
                    t->layer + 1, r->layer + 1);
 }
 
+static bool note_large(const reader *r, const term *t)
+{
+    bool **flags = &r->rules->sections[t->layer].in_large_picture;
+    size_t cells = (size_t)t->choice.columns * t->choice.rows;
+    if (cells == 1)
+        return true;
+    if (!*flags && !(*flags = tl_pool_alloc(r->ctx, &r->rules->pool, TL_MAX_CODE + 1, 1)))
+        return false;
+    memset(*flags + t->choice.code, true, cells);
+    r->rules->most_rows = TL_MAX(r->rules->most_rows, t->choice.rows);
+    return true;
+}
+
 /* Shares take the rolls in the order written, and a tile without one takes what they leave. */
 static bool make_outcome(const reader *r, const tl_ini_entry *entry, const term *terms,
-                         size_t count, unsigned layer, uint32_t *number)
+                         size_t count, unsigned layer, uint32_t *numbers)
 {
     tl_outcome outcome = {0};
     const term *rest = NULL;
@@ -78,16 +104,63 @@ static bool make_outcome(const reader *r, const tl_ini_entry *entry, const term 
                            "the shares of layer %u add up to %d%%; keep them within 100", layer + 1,
                            bound);
         outcome.choices[outcome.count] = t->choice;
-        outcome.choices[outcome.count++].bound = (uint8_t)bound;
+        outcome.choices[outcome.count++].bound = (uint16_t)bound;
     }
     if (rest) {
         outcome.choices[outcome.count] = rest->choice;
         outcome.choices[outcome.count++].bound = 100;
     }
+    if (!outcome.count)
+        return true;
     outcome.vote = rest ? rest->choice.code : outcome.choices[0].code;
-    if (outcome.count)
-        r->rules->layer_count = TL_MAX(r->rules->layer_count, layer + 1);
-    return tl_intern_add(r->ctx, &r->rules->outcomes, &outcome, number);
+    if (layer && outcome.choices[0].bound < 100 &&
+        tl_outcome_of(r->rules, numbers[0])->choices[0].bound < 100)
+        outcome.ground = numbers[0];
+    r->rules->layer_count = TL_MAX(r->rules->layer_count, layer + 1);
+    return tl_intern_add(r->ctx, &r->rules->outcomes, &outcome, &numbers[layer]);
+}
+
+static void print_of(tl_label label, uint64_t print[4])
+{
+    tl_fingerprint((const uint8_t *)label.kind, strlen(label.kind), print);
+    tl_fingerprint((const uint8_t *)label.name, strlen(label.name), print + 2);
+}
+
+bool tl_find_label(const tl_paint_rules *rules, tl_label label, uint32_t *index)
+{
+    uint64_t print[4];
+    print_of(label, print);
+    return tl_intern_find(&rules->label_prints, print, index);
+}
+
+/* Reads what follows an @: a kind, and perhaps a name. */
+static bool read_label(const reader *r, const tl_ini_entry *entry, char *text, uint32_t *index)
+{
+    size_t length = strlen(text);
+    if (length && text[length - 1] == '%')
+        return tl_fail(r->ctx, entry->place,
+                       "an object takes no share, since each patch makes one; drop it, or put a "
+                       "name that ends in %% in quotes");
+    bool spaced = strspn(text, " \t");
+    tl_label label = {tl_next_item(&text, " \t"), ""};
+    if (spaced || !*label.kind || strpbrk(label.kind, "\"'"))
+        return tl_fail(r->ctx, entry->place,
+                       "an object needs a kind of one word; write @start, or @item \"Brass key\"");
+    if (text) {
+        text = tl_trim(text);
+        label.name = tl_ini_unquote(text);
+        if (label.name == text && strspn(text, "\"'"))
+            return tl_fail(r->ctx, entry->place,
+                           "cannot read the name %s; end it with its quote, and put + before "
+                           "anything else",
+                           text);
+    }
+    uint64_t print[4];
+    print_of(label, print);
+    r->rules->layer_count = TL_MAX(r->rules->layer_count, r->layer + 1);
+    return tl_intern_add(r->ctx, &r->rules->label_prints, print, index) &&
+           (*index < TL_ITEMS(r->rules->labels, tl_label) ||
+            tl_buffer_add(r->ctx, &r->rules->labels, &label, sizeof label));
 }
 
 /* Like tl_next_item, but a separator within quotes is part of a name. */
@@ -97,6 +170,10 @@ static char *next_term(char **list, char separator)
     if (!item)
         return NULL;
     char *end = item + strspn(item, " \t");
+    if (*end == '@') {
+        end += strcspn(end, " \t+");
+        end += strspn(end, " \t");
+    }
     char *closing = *end == '"' || *end == '\'' ? strchr(end + 1, *end) : NULL;
     end = strchr(closing ? closing : end, separator);
     *list = end ? end + 1 : NULL;
@@ -112,31 +189,50 @@ static char *copy_value(const reader *r, const tl_ini_entry *entry)
     return tl_pool_copy(r->ctx, &r->rules->pool, one_name ? entry->raw : entry->value);
 }
 
-static bool read_value(const reader *r, const tl_ini_entry *entry, tl_rule *rule)
+/* A tile's own name may start with @ too. */
+static bool is_object(const reader *r, const char *text)
+{
+    char name[256];
+    if (*text != '@')
+        return false;
+    snprintf(name, sizeof name, "%s", text);
+    (void)tl_cut_percent(name);
+    return !r->tileset || !tl_tileset_find(r->tileset, name);
+}
+
+static bool read_value(const reader *r, const tl_ini_entry *entry, tl_paint_rule *rule)
 {
     term terms[TL_MAX_CHOICES];
+    tl_object_list objects = {0};
     size_t count = 0;
+    unsigned layers = 0;
     char *list = copy_value(r, entry);
     if (!list)
         return false;
-    for (char *text; (text = next_term(&list, '+')); count++) {
-        if (count == TL_MAX_CHOICES)
-            return tl_fail(r->ctx, entry->place, "this rule has too many tiles; keep to %d",
-                           TL_MAX_CHOICES);
-        terms[count].share = tl_cut_percent(text);
-        if (terms[count].share < -1)
+    for (char *text; (text = next_term(&list, '+'));) {
+        if (count + objects.count == TL_MAX_CHOICES)
+            return tl_fail(r->ctx, entry->place,
+                           "this rule has too many tiles and objects; keep to %d", TL_MAX_CHOICES);
+        if (is_object(r, text)) {
+            if (!read_label(r, entry, text + 1, &objects.labels[objects.count++]))
+                return false;
+            continue;
+        }
+        term *t = &terms[count++];
+        if ((t->share = tl_cut_percent(text)) < -1)
             return tl_fail(r->ctx, entry->place,
                            "cannot read the share; write a whole one up to 100, as in tree 30%%");
-        if (!resolve(r, entry, text, &terms[count]))
+        if (!resolve(r, entry, text, t) || !note_large(r, t))
             return false;
+        layers = TL_MAX(layers, t->layer + 1);
     }
-    for (unsigned layer = 0; layer < TL_MAX_LAYERS; layer++)
-        if (!make_outcome(r, entry, terms, count, layer, &rule->outcomes[layer]))
+    for (unsigned layer = 0; layer < layers; layer++)
+        if (!make_outcome(r, entry, terms, count, layer, rule->outcomes))
             return false;
-    return true;
+    return tl_intern_add(r->ctx, &r->rules->object_lists, &objects, &rule->objects);
 }
 
-static bool read_key(const reader *r, const tl_ini_entry *entry, tl_rule *rule)
+static bool read_key(const reader *r, const tl_ini_entry *entry, tl_paint_rule *rule)
 {
     const char *color = tl_after(entry->key, "RGB");
     if (color) {
@@ -159,40 +255,53 @@ static bool read_key(const reader *r, const tl_ini_entry *entry, tl_rule *rule)
     return true;
 }
 
-/* Two rules compete if some pixel would have no reason to prefer either. */
-static bool compete(const tl_rule *a, const tl_rule *b)
+static bool agree(const reader *r, const tl_ini_entry *entry, const tl_paint_rule *rule,
+                  const tl_paint_rule *other)
 {
-    if (a->whole || b->whole)
-        return a->whole && b->whole && !tl_color_distance(a->color, b->color);
-    return a->high - a->low == b->high - b->low && a->low <= b->high && b->low <= a->high;
+    return (other->objects == rule->objects &&
+            !memcmp(other->outcomes, rule->outcomes, sizeof rule->outcomes)) ||
+           tl_fail(r->ctx, entry->place,
+                   "%s = %s on line %u disagrees with %s = %s on line %u; keep one", rule->key,
+                   rule->value, rule->line, other->key, other->value, other->line);
 }
 
-static bool read_rule(const reader *r, const tl_ini_entry *entry)
+/* Two rules must agree if some pixel would have no reason to prefer either. */
+static bool check_rivals(reader *r, const tl_ini_entry *entry, const tl_paint_rule *rule)
+{
+    const tl_buffer *list = &r->rules->sections[r->layer].rules;
+    const tl_paint_rule *rules = list->data;
+    uint32_t count = (uint32_t)TL_ITEMS(*list, tl_paint_rule);
+    if (rule->whole) {
+        uint32_t key[] = {r->layer, tl_pixel_get(&rule->color)};
+        uint32_t number = 0;
+        if (!tl_intern_add(r->ctx, &r->keys, key, &number))
+            return false;
+        return number < TL_ITEMS(r->key_rules, uint32_t)
+                   ? agree(r, entry, rule, &rules[TL_ITEM(r->key_rules, uint32_t, number)])
+                   : tl_buffer_add(r->ctx, &r->key_rules, &count, sizeof count);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (!rules[i].whole && rules[i].high - rules[i].low == rule->high - rule->low &&
+            rules[i].low <= rule->high && rule->low <= rules[i].high &&
+            !agree(r, entry, rule, &rules[i]))
+            return false;
+    return true;
+}
+
+static bool read_rule(reader *r, const tl_ini_entry *entry)
 {
     tl_buffer *list = &r->rules->sections[r->layer].rules;
-    tl_rule rule = {.key = entry->key, .value = entry->raw, .line = entry->place.line};
+    tl_paint_rule rule = {.key = entry->key, .value = entry->raw, .line = entry->place.line};
     if (!read_key(r, entry, &rule) || !read_value(r, entry, &rule))
         return false;
     if (list->size == TL_MAX_RULES * sizeof rule)
         return tl_fail(r->ctx, entry->place,
                        "a layer has more than %d rules; use ranges or Tolerance", TL_MAX_RULES);
-    for (size_t i = 0; i < list->size / sizeof rule; i++) {
-        const tl_rule *other = (const tl_rule *)list->data + i;
-        if (compete(other, &rule) &&
-            memcmp(other->outcomes, rule.outcomes, sizeof rule.outcomes) != 0)
-            return tl_fail(r->ctx, entry->place,
-                           "%s = %s on line %u disagrees with %s = %s on line %u; keep one",
-                           rule.key, rule.value, rule.line, other->key, other->value, other->line);
-    }
-    return tl_buffer_add(r->ctx, list, &rule, sizeof rule);
+    return check_rivals(r, entry, &rule) && tl_buffer_add(r->ctx, list, &rule, sizeof rule);
 }
 
-static bool read_priority(const reader *r, const tl_ini_entry *entry)
+static bool read_priority(reader *r, const tl_ini_entry *entry)
 {
-    uint16_t *priority = r->rules->sections[r->layer].priority;
-    uint16_t rank = UINT16_MAX;
-    for (unsigned code = 0; code < TL_CODES; code++)
-        rank = priority[code] && priority[code] <= rank ? (uint16_t)(priority[code] - 1) : rank;
     char *list = copy_value(r, entry);
     if (!list)
         return false;
@@ -200,8 +309,18 @@ static bool read_priority(const reader *r, const tl_ini_entry *entry)
         term t;
         if (!resolve(r, entry, text, &t))
             return false;
-        uint16_t *own = &r->rules->sections[t.layer].priority[t.choice.code];
-        *own = *own ? *own : rank--;
+        uint16_t **ranks = &r->rules->sections[t.layer].priority;
+        if (!*ranks &&
+            !(*ranks = tl_pool_alloc(r->ctx, &r->rules->pool, TL_MAX_CODE + 1, sizeof **ranks)))
+            return false;
+        if ((*ranks)[t.choice.code])
+            continue;
+        if (r->priority_count == MOST_PRIORITIES)
+            return tl_fail(r->ctx, entry->place,
+                           "more than %d tiles have Priority; list only those that are painted "
+                           "thinly",
+                           MOST_PRIORITIES);
+        (*ranks)[t.choice.code] = (uint16_t)(MOST_PRIORITIES - r->priority_count++);
     }
     return true;
 }
@@ -259,13 +378,20 @@ tl_paint_rules *tl_paint_rules_load(tl_context *ctx, const char *path, const tl_
     if (!rules)
         return NULL;
     rules->outcomes.key_size = sizeof(tl_outcome);
+    rules->object_lists.key_size = sizeof(tl_object_list);
+    rules->label_prints.key_size = 4 * sizeof(uint64_t);
     rules->seed = tileset ? tileset->seed : 0;
     rules->path = tl_pool_copy(ctx, &rules->pool, tl_input_name(path));
     reader r = {.ctx = ctx, .rules = rules, .tileset = tileset};
+    r.keys.key_size = 2 * sizeof(uint32_t);
     tl_ini_section *sections = NULL;
     uint32_t keep = 0;
-    if (rules->path && tl_intern_add(ctx, &rules->outcomes, &(tl_outcome){0}, &keep) &&
-        tl_ini_read(ctx, &rules->pool, path, &sections) && read_sections(&r, sections))
+    bool ok = rules->path && tl_intern_add(ctx, &rules->outcomes, &(tl_outcome){0}, &keep) &&
+              tl_intern_add(ctx, &rules->object_lists, &(tl_object_list){0}, &keep) &&
+              tl_ini_read(ctx, &rules->pool, path, &sections) && read_sections(&r, sections);
+    tl_intern_free(&r.keys);
+    tl_buffer_free(&r.key_rules);
+    if (ok)
         return rules;
     tl_paint_rules_free(rules);
     return NULL;
@@ -278,6 +404,9 @@ void tl_paint_rules_free(tl_paint_rules *rules)
     for (unsigned layer = 0; layer < TL_MAX_LAYERS; layer++)
         tl_buffer_free(&rules->sections[layer].rules);
     tl_intern_free(&rules->outcomes);
+    tl_intern_free(&rules->object_lists);
+    tl_intern_free(&rules->label_prints);
+    tl_buffer_free(&rules->labels);
     tl_pool_free(&rules->pool);
     free(rules);
 }

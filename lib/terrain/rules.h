@@ -9,17 +9,29 @@
 enum { TL_MAX_CHOICES = 16, TL_MAX_RULES = 4096, TL_KEEP = 0 };
 
 typedef struct {
-    uint8_t code;
-    uint8_t bound; /* it is chosen by the rolls below this that no earlier choice took */
-    uint8_t last_column, last_row; /* of a picture that is placed whole */
+    uint16_t code;
+    uint16_t bound;         /* it is chosen by the rolls below this that no earlier choice took */
+    uint16_t columns, rows; /* the cells that it takes */
 } tl_choice;
 
 /* What a rule does to one layer. Number TL_KEEP has no choices, and leaves the cell alone. */
 typedef struct {
-    uint8_t vote; /* the code that its pixels vote for */
-    uint8_t count;
+    uint16_t vote; /* the code that its pixels vote for */
+    uint16_t count;
+    uint32_t ground; /* the rule's outcome for the ground, if both scatter; or TL_KEEP */
     tl_choice choices[TL_MAX_CHOICES];
 } tl_outcome;
+
+/* What is written after @. */
+typedef struct {
+    const char *kind, *name;
+} tl_label;
+
+/* The objects of a rule. List 0 is empty. */
+typedef struct {
+    uint32_t count;
+    uint32_t labels[TL_MAX_CHOICES];
+} tl_object_list;
 
 typedef struct {
     bool whole; /* a whole colour, or else a range of red */
@@ -27,13 +39,16 @@ typedef struct {
     uint8_t low, high;
     const char *key, *value;
     unsigned line;
+    uint32_t objects; /* the number of its list */
     uint32_t outcomes[TL_MAX_LAYERS];
-} tl_rule;
+} tl_paint_rule;
 
 typedef struct {
     tl_buffer rules;
     int32_t tolerance;
-    uint16_t priority[TL_CODES]; /* greater wins; 0 for none */
+    /* Each NULL, or for every code: */
+    uint16_t *priority;     /* greater wins; 0 for none */
+    bool *in_large_picture; /* whether it is a cell of one that the rules place */
 } tl_rule_section;
 
 struct tl_paint_rules {
@@ -41,7 +56,10 @@ struct tl_paint_rules {
     uint32_t seed;
     unsigned layer_count;
     tl_rule_section sections[TL_MAX_LAYERS];
-    tl_intern outcomes;
+    unsigned most_rows; /* that a picture takes */
+    tl_intern outcomes, object_lists;
+    tl_buffer labels;
+    tl_intern label_prints; /* a fingerprint of each */
     tl_pool pool;
 };
 
@@ -50,9 +68,8 @@ static inline const tl_outcome *tl_outcome_of(const tl_paint_rules *rules, uint3
     return (const tl_outcome *)rules->outcomes.keys.data + number;
 }
 
-/* The rule of a layer's section that a colour matches, given a tolerance; or NULL. */
-const tl_rule *tl_match_rule(const tl_paint_rules *rules, unsigned layer, tl_color color,
-                             int tolerance);
+/* Gives the index of a label that some rule has, and else false. */
+bool tl_find_label(const tl_paint_rules *rules, tl_label label, uint32_t *index);
 
 /* The greatest difference in red, green or blue. */
 static inline int tl_color_distance(tl_color a, tl_color b)

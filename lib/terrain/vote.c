@@ -1,46 +1,7 @@
+/* Counting a cell's pixels, layer by layer. */
 #include "terrain/vote.h"
-#include <tileloom/reader.h>
 
-enum { ANY_GROUND = -1 };
-
-static void place_whole(tl_election *e, unsigned layer, tl_choice choice, uint32_t x, uint32_t y)
-{
-    if (y < choice.last_row || x + choice.last_column >= e->map->width)
-        return;
-    for (uint32_t row = y - choice.last_row; row <= y; row++)
-        if (tl_count_set(tl_map_row(e->map, layer, row) + x, choice.last_column + 1U))
-            return;
-    uint8_t code = choice.code;
-    for (uint32_t row = y - choice.last_row; row <= y; row++)
-        for (uint32_t column = x; column <= x + choice.last_column; column++)
-            tl_map_row(e->map, layer, row)[column] = code++;
-    e->covered_until[layer] = (uint64_t)y * e->map->width + x + choice.last_column + 1;
-}
-
-static void apply(tl_election *e, unsigned layer, uint32_t number, uint32_t x, uint32_t y,
-                  uint32_t cells)
-{
-    const tl_outcome *outcome = tl_outcome_of(e->rules, number);
-    uint8_t *row = tl_map_row(e->map, layer, y);
-    bool certain = outcome->choices[0].bound == 100;
-    if (!layer && certain) {
-        memset(row + x, outcome->choices[0].code, cells);
-        return;
-    }
-    for (uint32_t end = x + cells; outcome->count && x < end; x++) {
-        uint32_t roll = certain ? 0 : tl_roll(x, y, e->rules->seed, layer + 1, 0);
-        unsigned chosen = 0;
-        while (chosen < outcome->count && roll >= outcome->choices[chosen].bound)
-            chosen++;
-        if (chosen == outcome->count || (uint64_t)y * e->map->width + x < e->covered_until[layer])
-            continue;
-        tl_choice choice = outcome->choices[chosen];
-        if (choice.last_column || choice.last_row)
-            place_whole(e, layer, choice, x, y);
-        else
-            row[x] = choice.code;
-    }
-}
+enum { ANY_GROUND = -1, PRIORITY_SHIFT = 49, PIXELS_SHIFT = 17 };
 
 /* What a ground rule adds with + counts only where its ground won, so that a road with Priority
  * gets none of the forest's trees. */
@@ -49,7 +10,7 @@ static uint32_t outcome_of(const tl_election *e, const tl_color_kind *kind, unsi
 {
     if (kind->rules[layer])
         return kind->rules[layer]->outcomes[layer];
-    const tl_rule *rule = kind->rules[0];
+    const tl_paint_rule *rule = kind->rules[0];
     if (!rule || (ground != ANY_GROUND && rule->outcomes[0] != TL_KEEP &&
                   tl_outcome_of(e->rules, rule->outcomes[0])->vote != ground))
         return TL_KEEP;
@@ -58,7 +19,7 @@ static uint32_t outcome_of(const tl_election *e, const tl_color_kind *kind, unsi
 
 /* Gives the winning code, or -1 if every pixel abstains. */
 static int hold_vote(tl_election *e, const uint32_t *present, size_t count, unsigned layer,
-                     int ground, uint8_t current, uint32_t *winning_outcome)
+                     int ground, uint32_t current, uint32_t *winning_outcome)
 {
     const tl_color_kind *kinds = e->kinds.data;
     const uint16_t *priority = e->rules->sections[layer].priority;
@@ -72,17 +33,19 @@ static int hold_vote(tl_election *e, const uint32_t *present, size_t count, unsi
             if (!layer && tl_is_stray(e, kind))
                 continue;
             uint32_t outcome = outcome_of(e, kind, layer, ground);
-            uint8_t code = outcome == TL_KEEP ? current : tl_outcome_of(e->rules, outcome)->vote;
+            uint32_t code = outcome == TL_KEEP ? current : tl_outcome_of(e->rules, outcome)->vote;
             if (pass == 0) {
                 e->code_pixels[code] += kind->pixels;
                 e->outcome_pixels[outcome] += kind->pixels;
             } else if (pass == 1) {
-                uint64_t rank = outcome == TL_KEEP ? 0 : priority[code];
-                uint64_t score = rank << 40 | (uint64_t)e->code_pixels[code] << 8 | (255U - code);
-                winner = score > best ? code : winner;
+                uint64_t rank = outcome == TL_KEEP || !priority ? 0 : priority[code];
+                uint64_t score = rank << PRIORITY_SHIFT |
+                                 (uint64_t)e->code_pixels[code] << PIXELS_SHIFT |
+                                 (TL_BALLOTS - code);
+                winner = score > best ? (int)code : winner;
                 best = TL_MAX(best, score);
             } else {
-                uint32_t pixels = code == winner ? e->outcome_pixels[outcome] : 0;
+                uint32_t pixels = (int)code == winner ? e->outcome_pixels[outcome] : 0;
                 if (pixels > most || (pixels && pixels == most && outcome < *winning_outcome)) {
                     most = pixels;
                     *winning_outcome = outcome;
@@ -99,12 +62,13 @@ bool tl_elect(tl_election *election, const uint32_t *present, size_t count, uint
     int ground = ANY_GROUND;
     for (unsigned layer = 0; layer < election->rules->layer_count; layer++) {
         uint32_t outcome = TL_KEEP;
+        uint32_t current = tl_code_at(election->placer.map, layer, x, y);
         int winner = hold_vote(election, present, count, layer, ground,
-                               tl_map_row(election->map, layer, y)[x], &outcome);
+                               TL_MIN(current, TL_BALLOTS - 1), &outcome);
         if (winner < 0)
             return false;
         ground = layer ? ground : winner;
-        apply(election, layer, outcome, x, y, 1);
+        tl_place_outcome(&election->placer, layer, outcome, x, y, 1);
     }
     return true;
 }
@@ -116,6 +80,7 @@ bool tl_elect_unopposed(tl_election *election, uint32_t kind, uint32_t x, uint32
     if (tl_is_stray(election, only))
         return false;
     for (unsigned layer = 0; layer < election->rules->layer_count; layer++)
-        apply(election, layer, outcome_of(election, only, layer, ANY_GROUND), x, y, cells);
+        tl_place_outcome(&election->placer, layer, outcome_of(election, only, layer, ANY_GROUND), x,
+                         y, cells);
     return true;
 }

@@ -2,22 +2,24 @@
 #ifndef TL_VOTE_H
 #define TL_VOTE_H
 
-#include "terrain/rules.h"
+#include "terrain/place.h"
+
+/* One for each code of a rule, and one for any greater code that the cell has already. */
+enum { TL_BALLOTS = TL_MAX_CODE + 2 };
 
 /* Colours that match the same rule in every section are one kind. */
 typedef struct {
-    const tl_rule *rules[TL_MAX_LAYERS];
-    bool transparent;
+    const tl_paint_rule *rules[TL_MAX_LAYERS];
+    bool transparent, has_objects;
     uint32_t pixels; /* in the cell that is being counted */
 } tl_color_kind;
 
 typedef struct {
     const tl_paint_rules *rules;
-    tl_map *map;
+    tl_placer placer;
     tl_buffer kinds;
     uint32_t *outcome_pixels; /* zero between votes, like `code_pixels` */
-    uint32_t code_pixels[TL_CODES];
-    uint64_t covered_until[TL_MAX_LAYERS]; /* the cell after the last that a whole picture took */
+    uint32_t *code_pixels;    /* TL_BALLOTS of them */
 } tl_election;
 
 static inline bool tl_is_stray(const tl_election *election, const tl_color_kind *kind)

@@ -59,6 +59,62 @@ test_large_pictures_are_placed_whole_in_reading_order() {
     equal "$(layer 2)" 20/32/23/32/03
 }
 
+test_a_certain_picture_goes_before_any_that_is_scattered() {
+    small_tileset
+    picture flat painting.png 3x6 000
+    picture fill painting.png 1,2,1,1 fff
+    rules 'R0 = grass + rock 99%' 'R255 = grass + tree'
+    equal "$(layer 2)" 111/121/131/111/111/111
+    tl-terrain painting.png -r rules.ini -o once.tlm
+    tl-terrain painting.png -r rules.ini --onto once.tlm | cmp - once.tlm
+}
+
+test_a_patch_without_its_picture_is_an_error() {
+    small_tileset
+    picture flat painting.png 3x3 000
+    picture fill painting.png 1,2,1,1 fff
+    rules 'R0 = grass + rock' 'R255 = grass + tree'
+    exits 1 tl-terrain painting.png -r rules.ini -o map.tlm
+    says "the patch at cell 1,2 gets no picture from R255 = grass + tree (rules.ini:3), since other"
+    [ ! -e map.tlm ]
+    picture fill painting.png 2,0,1,1 fff
+    rules 'R0 = grass' 'R255 = grass + tree'
+    exits 1 tl-terrain painting.png -r rules.ini
+    says "cell 2,0"
+    says "it would leave the map"
+}
+
+test_a_scattered_picture_keeps_to_its_ground() {
+    small_tileset
+    picture flat painting.png 2x5 000
+    picture fill painting.png 0,0,2,1 fff
+    rules 'R0 = grass + tree 99%' 'R255 = sand'
+    equal "$(layer 2)" 00/22/33/22/33
+    rules 'R0 = grass 50% + water + tree 99%' 'R255 = sand'
+    equal "$(layer 2)" 00/22/33/22/33
+}
+
+test_each_patch_makes_its_objects_once() {
+    picture flat painting.png 16x8 000
+    picture fill painting.png 0,0,3,3 0ff
+    picture fill painting.png 13,6,1,1 f00
+    rules 'R0 = 1' 'RGB 00ffff = 1 + @start' 'R255 = 2 + @item "Key; A + B" + @label Far shore'
+    tl-terrain painting.png -r rules.ini -o map.json
+    has map.json '"kind": "start", "x": 1, "y": 1'
+    tl-terrain painting.png -r rules.ini --onto map.json --to json | cmp - map.json
+    tl-terrain painting.png -r rules.ini --cell 4 -o map.json
+    has map.json '"kind": "item", "x": 3, "y": 1, "name": "Key; A + B"'
+    has map.json '"name": "Far shore"'
+    for wrong in '@item 30%' '@' '@"Key"' '@item "Key'; do
+        rules "R0 = 1 + $wrong"
+        exits 1 tl-terrain painting.png -r rules.ini
+        says rules.ini:2
+    done
+    rules 'R0 = 1 + @start' 'R0 = 1 + @item'
+    exits 1 tl-terrain painting.png -r rules.ini
+    says disagrees
+}
+
 test_onto_keeps_the_rest_of_the_map() {
     echo '{"width": 3, "height": 1, "layers": [{"rows": [[1, 2, 3]]}, {"rows": [[4, 5, 6]]}],
         "objects": [{"kind": "start", "x": 1, "y": 0}]}' > base.json

@@ -7,6 +7,9 @@
 
 TL_BEGIN_API
 
+/* How many patches of a painting may make objects, in each section of the rules. */
+enum { TL_MAX_PAINTED_PATCHES = 100000 };
+
 typedef struct tl_paint_rules tl_paint_rules;
 
 /* Reads the [AutoTerrain] sections of an INI file, for tl_paint_rules_free. `tileset` may be NULL
@@ -18,12 +21,13 @@ void tl_paint_rules_free(tl_paint_rules *rules);
 
 typedef struct {
     uint32_t width, height; /* in cells; 0 for one cell per pixel, or for the size of `onto` */
-    uint8_t fill;           /* the ground under transparent pixels */
+    uint16_t fill;          /* the ground under transparent pixels */
     tl_map *onto;           /* paint on this map instead of a new one; or NULL */
     uint32_t cell;          /* instead of a size: pixels for a cell, each way; or 0 */
+    const char *tint;       /* a picture, whose mean colours become the cells' tint; or NULL */
 } tl_paint_options;
 
-/* Turns the PNG at `path` (NULL or "-" for standard input) into a map. Returns `options->onto`,
+/* Turns the picture at `path` (NULL or "-" for standard input) into a map. Returns `options->onto`,
  * which a failure leaves partly painted, or else a new map for tl_map_free. */
 tl_map *tl_paint(tl_context *ctx, const char *path, const tl_paint_rules *rules,
                  const tl_paint_options *options);
