@@ -37,17 +37,12 @@ static bool read_old_frames(const tl_tiled_file *file, tl_art_tile *tile)
     return frames != NULL;
 }
 
-/* Takes the objects out of the group, whose other members are extras. */
+/* The other members of the group are extras. */
 static bool read_collision(const tl_tiled_file *file, cJSON *node, tl_art_tile *tile)
 {
-    cJSON *list =
-        cJSON_DetachItemFromObjectCaseSensitive(tl_json_get(node, "objectgroup"), "objects");
+    const cJSON *list = tl_json_get(tl_json_get(node, "objectgroup"), "objects");
     if (!list)
         return true;
-    if (!cJSON_AddItemToObjectCS(node, "#shapes", list)) {
-        cJSON_Delete(list);
-        return tl_no_memory(file->ctx);
-    }
     size_t count = (size_t)cJSON_GetArraySize(list);
     tl_object *objects = tl_pool_alloc(file->ctx, file->pool, count, sizeof *objects);
     tl_shape *shapes = tl_pool_alloc(file->ctx, file->pool, count, sizeof *shapes);
@@ -65,7 +60,6 @@ static bool read_collision(const tl_tiled_file *file, cJSON *node, tl_art_tile *
 static bool read_tile(const tl_tiled_file *file, cJSON *node, const cJSON *properties,
                       tl_art_tile *tile)
 {
-    static const char *const taken[] = {"class", "animation", NULL};
     const cJSON *frames = tl_json_get(node, "animation");
     int64_t id = 0;
     if (!(node->string && tl_parse_int(node->string, 0, TL_GID_MASK, &id)) &&
@@ -74,7 +68,7 @@ static bool read_tile(const tl_tiled_file *file, cJSON *node, const cJSON *prope
     *tile = (tl_art_tile){(uint32_t)id, tl_json_text(node, "class", "")};
     return (node == properties ||
             (read_collision(file, node, tile) &&
-             tl_tiled_read_record(file, node, tl_art_tile_fields, tile, taken, &tile->extras))) &&
+             tl_tiled_read_record(file, node, tl_art_tile_fields, tile, tl_tile_keys, &tile->extras))) &&
            tl_tiled_read_properties(file, properties, &tile->properties) &&
            (frames && node != properties ? read_frames(file, frames, tile)
                                          : read_old_frames(file, tile));
@@ -98,19 +92,34 @@ static bool read_tiles(const tl_tiled_file *file, const cJSON *node, tl_art *art
     return ok;
 }
 
+/* The model sorts tiles by id, but Tiled shows them in the order of the file. */
+static bool note_order(const tl_tiled_file *file, tl_art *art)
+{
+    size_t count = art->tile_entry_count;
+    size_t ascending = 1;
+    while (ascending < count && art->tiles[ascending - 1].id <= art->tiles[ascending].id)
+        ascending++;
+    if (ascending >= count)
+        return true;
+    char *ids = tl_pool_alloc(file->ctx, file->pool, count, sizeof "4294967295");
+    for (size_t i = 0, used = 0; ids && i < count; i++)
+        used += (size_t)sprintf(ids + used, i ? ",%u" : "%u", art->tiles[i].id);
+    return ids && (art->extras = tl_pool_printf(file->ctx, file->pool, "{\"%s\":[%s]%s%s",
+                                                TL_TILE_ORDER, ids, *art->extras ? "," : "}",
+                                                art->extras + (*art->extras != '\0')));
+}
+
 static bool read_whole(const tl_tiled_file *file, const cJSON *node, tl_art *art)
 {
-    static const char *const taken[] = {"firstgid",       "type",       "tiles",
-                                        "tileproperties", "tileoffset", NULL};
     static const tl_field offset[] = {{"x", TL_SIGNED_FIELD, offsetof(tl_art, offset_x)},
                                       {"y", TL_SIGNED_FIELD, offsetof(tl_art, offset_y)},
                                       {0}};
     *art = (tl_art){.line = tl_tiled_place(file, node).line};
-    return tl_tiled_read_record(file, node, tl_art_fields, art, taken, &art->extras) &&
+    return tl_tiled_read_record(file, node, tl_art_fields, art, tl_tileset_keys, &art->extras) &&
            tl_fields_read(&file->tree.json, tl_json_get(node, "tileoffset"), NULL, NULL, offset,
                           art) &&
            tl_tiled_read_properties(file, tl_json_get(node, "properties"), &art->properties) &&
-           read_tiles(file, node, art);
+           read_tiles(file, node, art) && note_order(file, art);
 }
 
 typedef struct {
@@ -184,6 +193,10 @@ bool tl_tiled_read_art(tl_tiled_reader *r, const tl_tiled_file *file, const cJSO
             return true;
         }
     }
+    if (path && r->reading->options->tolerant && !tl_path_exists(path)) {
+        tl_art absent = {tl_path_stem(r->ctx, file->pool, path), path, .first_gid = (uint32_t)gid};
+        return absent.name && tl_map_add_art(r->ctx, map, &absent);
+    }
     return path && share(r, path, tl_tiled_place(file, node), (uint32_t)gid);
 }
 
@@ -204,6 +217,6 @@ tl_tile_ref tl_tiled_find_tile(const tl_tiled_reader *r, uint32_t gid)
     uint32_t id = (gid & TL_GID_MASK) - art->first_gid;
     /* A sheet may have grown since it was counted, and Tiled counts 0 if it cannot find it. */
     bool possible =
-        *art->sheet.path || !art->tile_count || id < art->tile_count || tl_art_find(art, id);
+        r->reading->options->tolerant || *art->sheet.path || !art->tile_count || id < art->tile_count || tl_art_find(art, id);
     return (tl_tile_ref){possible ? (uint32_t)after : 0, id, gid >> TL_GID_BITS};
 }

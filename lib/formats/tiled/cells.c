@@ -40,6 +40,10 @@ static bool read_own_tile(layer_reader *l, const tl_art *art, tl_properties own,
     if (!stated && (layer < 2 || tile.id >= TL_CODES))
         return CELL_LOSS(l, "tile %u of \"%s\" is a transition piece or a blank, not a whole tile",
                          tile.id, art->name);
+    if (l->r->reading->options->edits && tl_tiled_has_mark(l->r->map->properties, TL_TILED_EDITS)) {
+        *content = (tl_content){code, code ? tile : (tl_tile_ref){0}};
+        return true; /* tl_map_overlay finds its layer */
+    }
     (void)tl_property_index(tl_property_find(own, "layer"), &layer);
     if (layer && layer != l->index + 1)
         return CELL_LOSS(l, "tile %u of \"%s\" belongs on layer %u and cannot be kept on layer %u",

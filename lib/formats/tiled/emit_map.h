@@ -7,7 +7,7 @@
 /* Writes `map`, which need not be writing->map, to writing->out, and reports its losses.
  *
  * - A cell is written as its content's `tile`; a code without one is a loss. An object without a
- *   shape is its cell, or as many as its `width` and `height` say, on an object layer at the top.
+ *   shape is its cell, or as many as its `width` and `height` say, on the layer "objects".
  * - Arts keep their `first_gid` where they can; one that is 0 or overlaps is given the next free.
  *   An art with a `path` is referred to, unless options->embed_tilesets.
  * - Ids of 0, on strata and shapes, are given the next free. Inherited properties are left out.

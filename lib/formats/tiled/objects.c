@@ -62,8 +62,6 @@ static bool read_form(const tl_tiled_file *file, const cJSON *node, tl_shape *sh
 bool tl_tiled_read_shape(const tl_tiled_file *file, const cJSON *node, tl_object *object,
                          tl_shape *shape)
 {
-    static const char *const taken[] = {"name",    "type",    "class",   "gid",      "point",
-                                        "ellipse", "capsule", "polygon", "polyline", NULL};
     static const struct {
         const char *key;
         uint32_t inherited;
@@ -83,7 +81,7 @@ bool tl_tiled_read_shape(const tl_tiled_file *file, const cJSON *node, tl_object
     object->line = tl_tiled_place(file, node).line;
     object->shape = shape;
     tl_properties own = {0};
-    bool ok = tl_tiled_read_record(file, node, tl_shape_fields, shape, taken, &shape->extras) &&
+    bool ok = tl_tiled_read_record(file, node, tl_shape_fields, shape, tl_object_keys, &shape->extras) &&
               read_form(file, node, shape) &&
               tl_tiled_read_properties(file, tl_json_get(node, "properties"), &own);
     object->properties = own.items;
@@ -95,11 +93,8 @@ bool tl_tiled_read_shape(const tl_tiled_file *file, const cJSON *node, tl_object
 static bool read_template(tl_tiled_reader *r, const tl_tiled_file *file, tl_object *object)
 {
     const tl_json *json = &file->tree.json;
-    bool xml = file->tree.xml;
-    const cJSON *node =
-        xml ? tl_tiled_first(json->root, "objects") : tl_json_get(json->root, "object");
-    const cJSON *art =
-        xml ? tl_tiled_first(json->root, "tilesets") : tl_json_get(json->root, "tileset");
+    const cJSON *node = tl_json_get(json->root, "object");
+    const cJSON *art = tl_json_get(json->root, "tileset");
     tl_shape shape = {0};
     int64_t gid = 0;
     int64_t first = 1;
@@ -131,8 +126,9 @@ static const tl_object *find_template(tl_tiled_reader *r, const cJSON *node)
     bool ok = tl_intern_add(r->ctx, &r->template_paths, print, &number);
     if (ok && number == TL_ITEMS(r->templates, tl_object)) {
         tl_object object = {0};
-        ok = tl_tiled_open(&file, "template", tl_tiled_place(&r->file, node)) &&
-             read_template(r, &file, &object) &&
+        ok = ((r->reading->options->tolerant && !tl_path_exists(file.path)) ||
+              (tl_tiled_open(&file, "template", tl_tiled_place(&r->file, node)) &&
+               read_template(r, &file, &object))) &&
              tl_buffer_add(r->ctx, &r->templates, &object, sizeof object);
         tl_tiled_close(&file);
     }
@@ -191,7 +187,7 @@ static bool read_object(tl_tiled_reader *r, const cJSON *node)
         if (!template)
             return false;
         object = *template;
-        shape = *template->shape;
+        shape = template->shape ? *template->shape : shape;
         shape.id = 0;
         shape.inherits = 2 * TL_INHERITS_FORM - 1;
         lists[TEMPLATE] = (tl_properties){object.properties, object.property_count};

@@ -155,8 +155,6 @@ static bool read_arts(tl_tiled_reader *r)
 
 static bool read_layer(survey *s, const found_layer *layer)
 {
-    static const char *const taken[] = {"type",   "x",    "y",      "width",   "height", "startx",
-                                        "starty", "data", "chunks", "objects", "layers", NULL};
     tl_tiled_reader *r = s->r;
     tl_tiled_chunk *chunks =
         layer->chunk_count ? &TL_ITEM(s->chunks, tl_tiled_chunk, layer->first_chunk) : NULL;
@@ -171,13 +169,17 @@ static bool read_layer(survey *s, const found_layer *layer)
         (!tl_json_number(s->json, layer->node, "x", &stratum.offset_x) ||
          !tl_json_number(s->json, layer->node, "y", &stratum.offset_y)))
         return false;
-    if (!tl_tiled_read_record(&r->file, layer->node, tl_stratum_fields, &stratum, taken,
+    if (!tl_tiled_read_record(&r->file, layer->node, tl_stratum_fields, &stratum, tl_layer_keys[layer->kind],
                               &stratum.extras) ||
         !tl_tiled_read_properties(&r->file, tl_json_get(layer->node, "properties"),
                                   &stratum.properties))
         return false;
     if (strchr("0123456789abcdefABCDEF", *tl_json_text(layer->node, "tintcolor", "")))
         stratum.tint = tl_usual_stratum(layer->kind).tint; /* Tiled takes none without a '#' */
+    if (!strcmp(stratum.blend, "normal"))
+        stratum.blend = "";
+    if (layer->kind == TL_TILE_LAYER && !*stratum.encoding)
+        stratum.encoding = r->file.tree.xml ? "xml" : "csv";
     if (!tl_map_add_stratum(r->ctx, r->map, &stratum))
         return false;
     if (layer->kind != TL_TILE_LAYER)
@@ -190,12 +192,10 @@ static bool read_layer(survey *s, const found_layer *layer)
 
 static bool read_header(survey *s)
 {
-    static const char *const taken[] = {"type",       "width",    "height", "tilewidth",
-                                        "tileheight", "tilesets", "layers", NULL};
     tl_tiled_reader *r = s->r;
     const cJSON *root = s->json->root;
     s->exported = tl_tiled_marked(root, NULL) && !r->reading->options->as_drawn;
-    return tl_tiled_read_record(&r->file, root, tl_grid_fields, &s->grid, taken, &s->extras) &&
+    return tl_tiled_read_record(&r->file, root, tl_grid_fields, &s->grid, tl_map_keys, &s->extras) &&
            tl_json_need_int(s->json, root, "width", 0, INT32_MAX, &s->width) &&
            tl_json_need_int(s->json, root, "height", 0, INT32_MAX, &s->height) &&
            (s->grid.infinite ||
@@ -236,7 +236,7 @@ bool tl_tiled_read(tl_reading *reading)
     for (size_t i = 0; ok && i < TL_ITEMS(s.layers, found_layer); i++)
         ok = read_layer(&s, &TL_ITEM(s.layers, found_layer, i));
     if (ok)
-        r.map->own_art &= !only_codes(r.map);
+        r.map->own_art &= reading->options->as_drawn || !only_codes(r.map);
     ok = ok && tl_map_derive_pictures(r.ctx, r.map);
     tl_buffer_free(&s.layers);
     tl_buffer_free(&s.chunks);

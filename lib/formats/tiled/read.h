@@ -2,8 +2,8 @@
 #ifndef TL_TILED_READ_H
 #define TL_TILED_READ_H
 
-#include "formats/tiled/tree.h"
-#include "map/fields.h"
+#include "formats/tiled/extras.h"
+#include "formats/tiled/tiled.h"
 
 /* Above these bits, a gid has the tile's flips. */
 enum { TL_GID_BITS = 28, TL_GID_MASK = (1 << TL_GID_BITS) - 1 };
@@ -28,10 +28,9 @@ static inline tl_place tl_tiled_place(const tl_tiled_file *file, const cJSON *no
     return tl_json_place(&file->tree.json, node);
 }
 
-/* Reads a record: the fields that the node states, and into `*extras` all other members but the
- * NULL-ended ones that the caller has `taken`. */
+/* Reads a record: the fields that the node states, and what the model has no place for. */
 bool tl_tiled_read_record(const tl_tiled_file *file, const cJSON *node, const tl_field *fields,
-                          void *record, const char *const *taken, const char **extras);
+                          void *record, const tl_key *keys, const char **extras);
 
 /* Reads the member "properties", in any of its forms. Of several with one name, the first stays. */
 bool tl_tiled_read_properties(const tl_tiled_file *file, const cJSON *list,

@@ -17,45 +17,70 @@ void tl_tiled_close(tl_tiled_file *file)
     tl_input_close(&file->input);
 }
 
-static bool is_taken(const char *key, const char *const *taken)
-{
-    while (*taken && strcmp(*taken, key) != 0)
-        taken++;
-    return *taken || *key == '#' || !strcmp(key, "properties");
-}
-
 bool tl_tiled_read_record(const tl_tiled_file *file, const cJSON *node, const tl_field *fields,
-                          void *record, const char *const *taken, const char **extras)
+                          void *record, const tl_key *keys, const char **extras)
 {
+    tl_builder b = {file->ctx, file->pool, .origin = file->tree.json.name};
+    cJSON rest = {.type = cJSON_Object};
+    *extras = "";
     if (!tl_fields_read(&file->tree.json, node, file->path, file->pool, fields, record))
         return false;
-    cJSON *rest = NULL;
-    bool ok = true;
-    for (cJSON *item = node->child; ok && item && item->string; item = item->next)
-        if (!tl_field_find(fields, item->string) && !is_taken(item->string, taken))
-            ok = (rest || (rest = cJSON_CreateObject())) &&
-                 cJSON_AddItemToObjectCS(rest, item->string, cJSON_Duplicate(item, true));
-    char *text = ok && rest ? cJSON_PrintUnformatted(rest) : NULL;
-    ok = (ok && (text || !rest)) || tl_no_memory(file->ctx);
-    ok = ok && (!text || (*extras = tl_pool_copy(file->ctx, file->pool, text)));
+    tl_build_extras(&b, &rest, keys, node, file->tree.xml);
+    if (b.failed || !rest.child)
+        return !b.failed;
+    char *text = cJSON_PrintUnformatted(&rest);
+    bool ok = text ? (*extras = tl_pool_copy(file->ctx, file->pool, text)) != NULL
+                   : tl_no_memory(file->ctx);
     cJSON_free(text);
-    cJSON_Delete(rest);
     return ok;
 }
 
 static bool read_typed(const tl_tiled_file *file, const cJSON *item, tl_property *property);
 
+static bool read_plain(const tl_tiled_file *file, const char *name, const cJSON *value,
+                       tl_property *property);
+
+/* Members have no stated types in a class in JSON, and nowhere in JSON before Tiled 1.2. */
 static bool read_members(const tl_tiled_file *file, const cJSON *list, tl_property **members,
                          size_t *count)
 {
     *count = (size_t)cJSON_GetArraySize(list);
     tl_property *next = *members = tl_pool_alloc(file->ctx, file->pool, *count, sizeof *next);
-    for (const cJSON *item = list ? list->child : NULL; next && item; item = item->next, next++)
-        if (item->string /* JSON before Tiled 1.2 */
-                ? !tl_json_property(file->ctx, file->pool, item->string, item, next)
-                : !read_typed(file, item, next))
+    for (const cJSON *item = list ? list->child : NULL; next && item; item = item->next, next++) {
+        bool typed = !item->string && (tl_json_get(item, "value") || tl_json_get(item, "name") ||
+                                       tl_json_get(item, "type"));
+        if (!(typed ? read_typed(file, item, next)
+                    : read_plain(file, item->string ? item->string : "", item, next)))
             return false;
+    }
     return next != NULL;
+}
+
+static bool read_list(const tl_tiled_file *file, const cJSON *list, tl_property *property)
+{
+    tl_property *members = NULL;
+    bool ok = read_members(file, list, &members, &property->member_count);
+    property->type = TL_LIST;
+    property->members = members;
+    return ok;
+}
+
+static bool read_class(const tl_tiled_file *file, const cJSON *list, tl_property *property)
+{
+    tl_properties members;
+    bool ok = tl_tiled_read_properties(file, list, &members);
+    *property = (tl_property){property->name, TL_RECORD, .members = members.items,
+                              .member_count = members.count};
+    return ok;
+}
+
+static bool read_plain(const tl_tiled_file *file, const char *name, const cJSON *value,
+                       tl_property *property)
+{
+    *property = (tl_property){name};
+    if (cJSON_IsArray(value) || cJSON_IsObject(value))
+        return (cJSON_IsArray(value) ? read_list : read_class)(file, value, property);
+    return tl_json_property(file->ctx, file->pool, name, value, property);
 }
 
 /* In XML, a class has "properties" and a list "items"; in JSON, both have a "value". */
@@ -63,27 +88,16 @@ static bool read_value(const tl_tiled_file *file, const cJSON *item, const char 
                        tl_property *property)
 {
     const cJSON *value = tl_json_get(item, "value");
-    if (!strcmp(type, "list")) {
-        tl_property *members = NULL;
-        bool ok = read_members(file, file->tree.xml ? tl_json_get(item, "items") : value, &members,
-                               &property->member_count);
-        property->type = TL_LIST;
-        property->members = members;
-        return ok;
-    }
-    if (!strcmp(type, "class") && !cJSON_IsObject(value)) {
-        tl_properties members;
-        bool ok = tl_tiled_read_properties(file, tl_json_get(item, "properties"), &members);
-        *property = (tl_property){property->name, TL_RECORD, .members = members.items,
-                                  .member_count = members.count};
-        return ok;
-    }
+    if (!strcmp(type, "list") && !cJSON_IsArray(value))
+        return read_list(file, tl_json_get(item, "items"), property);
+    if (!strcmp(type, "class") && !cJSON_IsObject(value))
+        return read_class(file, tl_json_get(item, "properties"), property);
     if (!strcmp(type, "bool")) {
         *property = (tl_property){property->name, TL_BOOLEAN, NULL, tl_json_flag(item, "value")};
         return true;
     }
     if (strcmp(type, "int") != 0 && strcmp(type, "float") != 0 && strcmp(type, "object") != 0)
-        return tl_json_property(file->ctx, file->pool, property->name, value, property);
+        return read_plain(file, property->name, value, property);
     property->type = TL_NUMBER;
     return !*tl_json_text(item, "value", "0") ||
            tl_json_number(&file->tree.json, item, "value", &property->number);
@@ -91,16 +105,18 @@ static bool read_value(const tl_tiled_file *file, const cJSON *item, const char 
 
 static bool read_typed(const tl_tiled_file *file, const cJSON *item, tl_property *property)
 {
-    static const char *const told_by_value[] = {"", "string", "int", "bool", "class", "list", NULL};
+    static const char *const told_by_value[] = {"", "string", "bool", "class", "list", NULL};
     const char *type = tl_json_text(item, "type", "");
     *property = (tl_property){tl_json_text(item, "name", "")};
     if (!read_value(file, item, type, property))
         return false;
     bool told = tl_find_word(type, told_by_value) >= 0 ||
-                (!strcmp(type, "float") && !tl_is_whole(property->number));
+                !strcmp(type, tl_is_whole(property->number) ? "int" : "float");
     property->editor_type = told ? NULL : type;
     property->class_name = tl_json_text(item, "propertytype", NULL);
-    return true;
+    return strcmp(type, "file") != 0 || property->type != TL_TEXT ||
+           !tl_is_local_path(property->text) ||
+           (property->text = tl_path_beside(file->ctx, file->pool, file->path, property->text));
 }
 
 /* Equal names stay in their order. */

@@ -1,5 +1,5 @@
 /* Tiled's .world files: maps at places that are listed, or taken from their names. */
-#include "formats/tiled/tree.h"
+#include "map/tiled/tree.h"
 #include <regex.h>
 
 enum { LONGEST_PATTERN = 200 };

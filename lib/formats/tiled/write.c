@@ -1,7 +1,8 @@
 /* Writing a map, or empty hand edits for it, as TMX or TMJ. */
 #include "base/escape.h"
 #include "formats/tiled/emit.h"
-#include "formats/tiled/tree.h"
+#include "formats/tiled/emit_map.h"
+#include "formats/tiled/tiled.h"
 #include <tileloom/render.h>
 
 /* Qt loads no picture of more than 256 MB. */
@@ -296,12 +297,19 @@ static bool write_map(tl_writing *writing, bool xml)
     return ok;
 }
 
+static bool write_either(tl_writing *writing, bool xml)
+{
+    if (tl_writes_own_art(writing) && !writing->options->edit_file)
+        return tl_tiled_write_map(writing, writing->map, xml);
+    return tl_write_plain(writing, TL_CARRIES_OBJECTS | TL_CARRIES_ART) && write_map(writing, xml);
+}
+
 bool tl_tmx_write(tl_writing *writing)
 {
-    return tl_write_plain(writing, TL_CARRIES_OBJECTS | TL_CARRIES_ART) && write_map(writing, true);
+    return write_either(writing, true);
 }
 
 bool tl_tmj_write(tl_writing *writing)
 {
-    return tl_write_plain(writing, TL_CARRIES_OBJECTS | TL_CARRIES_ART) && write_map(writing, false);
+    return write_either(writing, false);
 }

@@ -3,13 +3,13 @@
 #define TL_TILED_TREE_H
 
 #include "base/json.h"
-#include "formats/tiled/tiled.h"
 
-/* From XML, every value is a string, and cells are kept in `cell_text`. */
+/* From XML, every value is a string, the nodes lie in the pool, and cells are kept apart. */
 typedef struct {
     tl_json json;
     bool xml;
     tl_buffer cell_text;
+    tl_pool pool;
 } tl_tiled_tree;
 
 /* Parses XML or JSON that holds a "map", "tileset" or "template". The input must outlive the
@@ -17,7 +17,7 @@ typedef struct {
 bool tl_tiled_parse(tl_context *ctx, const tl_input *input, const char *kind, tl_tiled_tree *tree);
 void tl_tiled_tree_free(tl_tiled_tree *tree);
 
-/* The text of a layer's or chunk's cells in XML, which may be changed; NULL if it has none. */
+/* The text of a layer's or chunk's cells in XML, which may be changed if it is base64; NULL if it has none. */
 char *tl_tiled_cell_text(const tl_tiled_tree *tree, const cJSON *node, size_t *size,
                          unsigned *line);
 
@@ -27,11 +27,5 @@ static inline const cJSON *tl_tiled_first(const cJSON *node, const char *key)
     const cJSON *list = tl_json_get(node, key);
     return list ? list->child : NULL;
 }
-
-/* The value of a custom property in a "properties" list; NULL if it is absent. */
-const cJSON *tl_tiled_property(const cJSON *properties, const char *name);
-/* True if the node has our mark: with this value, or with any for NULL. */
-bool tl_tiled_marked(const cJSON *node, const char *mark);
-bool tl_tiled_has_mark(tl_properties properties, const char *mark);
 
 #endif
