@@ -66,9 +66,9 @@ static bool read_tile(const tl_tiled_file *file, cJSON *node, const cJSON *prope
         !tl_json_need_int(&file->tree.json, node, "id", 0, TL_GID_MASK, &id))
         return false;
     *tile = (tl_art_tile){(uint32_t)id, tl_json_text(node, "class", "")};
-    return (node == properties ||
-            (read_collision(file, node, tile) &&
-             tl_tiled_read_record(file, node, tl_art_tile_fields, tile, tl_tile_keys, &tile->extras))) &&
+    return (node == properties || (read_collision(file, node, tile) &&
+                                   tl_tiled_read_record(file, node, tl_art_tile_fields, tile,
+                                                        tl_tile_keys, &tile->extras))) &&
            tl_tiled_read_properties(file, properties, &tile->properties) &&
            (frames && node != properties ? read_frames(file, frames, tile)
                                          : read_old_frames(file, tile));
@@ -216,7 +216,7 @@ tl_tile_ref tl_tiled_find_tile(const tl_tiled_reader *r, uint32_t gid)
     const tl_art *art = &arts[after - 1];
     uint32_t id = (gid & TL_GID_MASK) - art->first_gid;
     /* A sheet may have grown since it was counted, and Tiled counts 0 if it cannot find it. */
-    bool possible =
-        r->reading->options->tolerant || *art->sheet.path || !art->tile_count || id < art->tile_count || tl_art_find(art, id);
+    bool possible = r->reading->options->tolerant || *art->sheet.path || !art->tile_count ||
+                    id < art->tile_count || tl_art_find(art, id);
     return (tl_tile_ref){possible ? (uint32_t)after : 0, id, gid >> TL_GID_BITS};
 }

@@ -36,9 +36,9 @@ static bool start_packing(packer *p, const tl_tiled_cells *cells, uint64_t size)
 {
     if (cells->encoding == TL_AS_ZSTD)
         return (p->zstd = ZSTD_createCCtx()) &&
-               !ZSTD_isError(ZSTD_CCtx_setParameter(p->zstd, ZSTD_c_compressionLevel,
-                                                    cells->level < 0 ? USUAL_ZSTD_LEVEL
-                                                                     : cells->level)) &&
+               !ZSTD_isError(
+                   ZSTD_CCtx_setParameter(p->zstd, ZSTD_c_compressionLevel,
+                                          cells->level < 0 ? USUAL_ZSTD_LEVEL : cells->level)) &&
                !ZSTD_isError(ZSTD_CCtx_setPledgedSrcSize(p->zstd, size));
     return cells->encoding < TL_AS_ZLIB ||
            deflateInit2(&p->zlib, TL_MIN(cells->level, Z_BEST_COMPRESSION), Z_DEFLATED,

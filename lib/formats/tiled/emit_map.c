@@ -28,7 +28,8 @@ static void *allocate(writer *w, size_t count, size_t size)
 }
 
 /* Adds a field unless it has its usual value, which is `stated` all the same. */
-static void add_field(writer *w, cJSON *node, const tl_field *field, const void *record, bool stated)
+static void add_field(writer *w, cJSON *node, const tl_field *field, const void *record,
+                      bool stated)
 {
     tl_builder *b = &w->b;
     const void *at = tl_field_at(field, record);
@@ -253,13 +254,17 @@ static void add_tilesets(writer *w)
     uint32_t *first_gids = allocate(w, map->art_count, sizeof *first_gids);
     cJSON *list = tl_node_add(&w->b, w->root, "tilesets", cJSON_Array);
     uint64_t next = 1;
+    uint64_t unused = 1; /* a sheet that has grown moves no other until its new tiles are used */
     for (size_t i = 0; first_gids && i < map->art_count && !w->b.failed; i++) {
         const tl_art *art = &map->arts[i];
         if (!art->first_gid && !spans[i] && map == w->writing->map)
             continue; /* only a template has it */
         uint64_t last = art->tile_entry_count ? art->tiles[art->tile_entry_count - 1].id + 1ULL : 0;
-        uint64_t first = TL_MAX(next, art->first_gid);
+        uint64_t first = art->first_gid >= unused ? art->first_gid : next;
         next = first + TL_MAX(TL_MAX(spans[i], last), art->tile_count);
+        unused = art->path && *art->path && !w->writing->options->embed_tilesets
+                     ? first + TL_MAX(spans[i], next > first)
+                     : next;
         if (first + spans[i] > TL_GID_MASK + 1ULL)
             w->b.failed = !tl_fail(w->b.ctx, tl_in(map->source),
                                    "the tiles of \"%s\" lie past Tiled's limit of %d; use fewer",
@@ -293,8 +298,8 @@ static const uint32_t *find_gids(writer *w, const tl_stratum *stratum)
 static tl_cell_encoding choose_encoding(const writer *w, const tl_stratum *stratum)
 {
     const tl_write_options *options = w->writing->options;
-    const char *own = stratum->compression && *stratum->compression ? stratum->compression
-                                                                    : stratum->encoding;
+    const char *own =
+        stratum->compression && *stratum->compression ? stratum->compression : stratum->encoding;
     int found = tl_find_word(options->encoding ? options->encoding : own ? own : "", encodings);
     /* Tilesets are embedded for Phaser, which passes over compressed layers. */
     bool unfit = w->b.form == TL_IN_JSON &&
@@ -376,13 +381,14 @@ static void add_tile_layer(writer *w, cJSON *node, const tl_stratum *stratum)
     tl_builder *b = &w->b;
     const tl_map *map = w->map;
     const cJSON *level = tl_json_get(w->root, "compressionlevel");
-    tl_tiled_cells cells = {map,
-                            stratum->layer,
-                            find_gids(w, stratum),
-                            {0, 0, map->width, map->height},
-                            choose_encoding(w, stratum),
-                            cJSON_IsNumber(level) ? TL_MAX(level->valueint, -1) : -1,
-                            map == w->writing->map};
+    tl_tiled_cells cells = {
+        map,
+        stratum->layer,
+        find_gids(w, stratum),
+        {0, 0, map->width, map->height},
+        choose_encoding(w, stratum),
+        cJSON_IsNumber(level) && level->valueint >= 0 ? TL_MAX(level->valueint, 1) : -1,
+        map == w->writing->map};
     tl_node_take(node, "encoding");
     tl_node_take(node, "compression");
     if (cells.encoding >= TL_AS_BASE64 || (cells.encoding == TL_AS_CSV && b->form == TL_IN_XML))
@@ -487,9 +493,9 @@ static void add_layers(writer *w)
     for (size_t i = 0; nodes && i < map->stratum_count && !w->b.failed; i++) {
         const tl_stratum *stratum = &map->strata[i];
         if ((depth = TL_MIN(depth, stratum->depth)) > DEEPEST_GROUP)
-            w->b.failed = !tl_fail(w->b.ctx, tl_at(map->source, stratum->line),
-                                   "groups are nested more than %d deep; ungroup some",
-                                   DEEPEST_GROUP);
+            w->b.failed =
+                !tl_fail(w->b.ctx, tl_at(map->source, stratum->line),
+                         "groups are nested more than %d deep; ungroup some", DEEPEST_GROUP);
         nodes[i] = add_layer(w, lists[depth], stratum);
         listed[stratum->layer] |= stratum->kind == TL_TILE_LAYER;
         if (stratum->kind == TL_GROUP && !w->b.failed)
@@ -524,7 +530,8 @@ static void add_map(writer *w)
 {
     tl_builder *b = &w->b;
     const tl_map *map = w->map;
-    cJSON *root = w->root = add_record(w, NULL, tl_map_keys, tl_grid_fields, &map->grid, map->extras);
+    cJSON *root = w->root =
+        add_record(w, NULL, tl_map_keys, tl_grid_fields, &map->grid, map->extras);
     if (!strcmp(tl_json_text(root, "version", ""), "1.9"))
         w->kind_key = "class";
     bool hexagonal = map->grid.orientation == TL_HEXAGONAL;
@@ -548,12 +555,12 @@ static void add_map(writer *w)
 
 static bool start(writer *w, tl_writing *writing, const tl_map *map, bool xml)
 {
-    *w = (writer){{writing->ctx, &writing->pool, xml ? TL_IN_XML : TL_IN_JSON,
-                   tl_output_path(writing->out)},
-                  writing,
-                  map,
-                  .parsed = cJSON_CreateArray(),
-                  .kind_key = "type"};
+    *w = (writer){
+        {writing->ctx, &writing->pool, xml ? TL_IN_XML : TL_IN_JSON, tl_output_path(writing->out)},
+        writing,
+        map,
+        .parsed = cJSON_CreateArray(),
+        .kind_key = "type"};
     tl_build_from(&w->b, writing->map->source);
     return w->parsed || tl_no_memory(writing->ctx);
 }
@@ -563,9 +570,9 @@ static bool finish(writer *w, const char *tag, const tl_key *keys)
     if (!tl_json_get(w->root, "version"))
         tl_node_text(&w->b, w->root, "version", "1.8");
     tl_node_text(&w->b, w->root, "type", tag);
-    bool ok = !w->b.failed &&
-              (w->b.form == TL_IN_XML ? tl_tiled_print_xml(w->writing, tag, keys, w->root)
-                                      : tl_tiled_print_json(w->writing, w->root));
+    bool ok =
+        !w->b.failed && (w->b.form == TL_IN_XML ? tl_tiled_print_xml(w->writing, tag, keys, w->root)
+                                                : tl_tiled_print_json(w->writing, w->root));
     cJSON_Delete(w->parsed);
     return ok;
 }
@@ -581,8 +588,9 @@ static bool check_map(tl_writing *writing, const tl_map *map)
     size_t blocked = tl_map_count_blocked(map);
     return (!map->tint ||
             tl_write_loss(writing, "the cells have a tint, which Tiled has only for layers")) &&
-           (!blocked || tl_write_loss(writing, "%zu blocked cell%s cannot be kept in a map with "
-                                               "its own art",
+           (!blocked || tl_write_loss(writing,
+                                      "%zu blocked cell%s cannot be kept in a map with "
+                                      "its own art",
                                       blocked, TL_PLURAL(blocked)));
 }
 

@@ -8,8 +8,8 @@
  *
  * - A cell is written as its content's `tile`; a code without one is a loss. An object without a
  *   shape is its cell, or as many as its `width` and `height` say, on the layer "objects".
- * - Arts keep their `first_gid` where they can; one that is 0 or overlaps is given the next free.
- *   An art with a `path` is referred to, unless options->embed_tilesets.
+ * - Arts keep their `first_gid` where they can; one that is 0 or would share gids is given the next
+ * free. An art with a `path` is referred to, unless options->embed_tilesets.
  * - Ids of 0, on strata and shapes, are given the next free. Inherited properties are left out.
  * - Paths are relative to the working directory, as in any map. Nothing has to be at them yet,
  *   if the sizes of the pictures are stated.

@@ -22,7 +22,7 @@ typedef struct {
     const uint32_t *gids; /* for each value; NULL if there are no tiles */
     tl_box box;           /* which may reach beyond the map */
     tl_cell_encoding encoding;
-    int level; /* of compression; -1 for the usual */
+    int level;   /* of compression; -1 for the usual */
     bool spaced; /* in JSON, as Tiled does it */
 } tl_tiled_cells;
 

@@ -107,7 +107,7 @@ static void add_known(tl_builder *b, cJSON *node, const tl_key *key, const cJSON
 {
     if (key->keys == tl_property_keys) {
         tl_tiled_file file = {b->ctx, b->pool, b->form ? b->origin : NULL,
- .tree = {{b->ctx, b->origin}, xml}};
+                              .tree = {{b->ctx, b->origin}, xml}};
         tl_properties properties = {0};
         b->failed |= !tl_tiled_read_properties(&file, item, &properties);
         tl_build_properties(b, node, b->failed ? (tl_properties){0} : properties);

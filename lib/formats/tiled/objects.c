@@ -81,9 +81,10 @@ bool tl_tiled_read_shape(const tl_tiled_file *file, const cJSON *node, tl_object
     object->line = tl_tiled_place(file, node).line;
     object->shape = shape;
     tl_properties own = {0};
-    bool ok = tl_tiled_read_record(file, node, tl_shape_fields, shape, tl_object_keys, &shape->extras) &&
-              read_form(file, node, shape) &&
-              tl_tiled_read_properties(file, tl_json_get(node, "properties"), &own);
+    bool ok =
+        tl_tiled_read_record(file, node, tl_shape_fields, shape, tl_object_keys, &shape->extras) &&
+        read_form(file, node, shape) &&
+        tl_tiled_read_properties(file, tl_json_get(node, "properties"), &own);
     object->properties = own.items;
     object->property_count = own.count;
     return ok;

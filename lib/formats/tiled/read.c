@@ -169,8 +169,8 @@ static bool read_layer(survey *s, const found_layer *layer)
         (!tl_json_number(s->json, layer->node, "x", &stratum.offset_x) ||
          !tl_json_number(s->json, layer->node, "y", &stratum.offset_y)))
         return false;
-    if (!tl_tiled_read_record(&r->file, layer->node, tl_stratum_fields, &stratum, tl_layer_keys[layer->kind],
-                              &stratum.extras) ||
+    if (!tl_tiled_read_record(&r->file, layer->node, tl_stratum_fields, &stratum,
+                              tl_layer_keys[layer->kind], &stratum.extras) ||
         !tl_tiled_read_properties(&r->file, tl_json_get(layer->node, "properties"),
                                   &stratum.properties))
         return false;
@@ -195,7 +195,8 @@ static bool read_header(survey *s)
     tl_tiled_reader *r = s->r;
     const cJSON *root = s->json->root;
     s->exported = tl_tiled_marked(root, NULL) && !r->reading->options->as_drawn;
-    return tl_tiled_read_record(&r->file, root, tl_grid_fields, &s->grid, tl_map_keys, &s->extras) &&
+    return tl_tiled_read_record(&r->file, root, tl_grid_fields, &s->grid, tl_map_keys,
+                                &s->extras) &&
            tl_json_need_int(s->json, root, "width", 0, INT32_MAX, &s->width) &&
            tl_json_need_int(s->json, root, "height", 0, INT32_MAX, &s->height) &&
            (s->grid.infinite ||

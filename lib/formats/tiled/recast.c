@@ -44,10 +44,10 @@ static bool save(recaster *r, tl_image *image, const char *name, size_t number,
                  tl_art_picture *picture)
 {
     const char *folder = tl_export_path(r->writing, ".tiles");
-    const char *path =
-        folder ? tl_pool_printf(r->ctx, r->pool, "%s/%zu-%.*s.png", folder, number,
-                                (int)TL_MIN(strspn(name, TL_WORD_CHARACTERS), 64), name)
-               : NULL;
+    const char *path = folder
+                           ? tl_pool_printf(r->ctx, r->pool, "%s/%zu-%.*s.png", folder, number,
+                                            (int)TL_MIN(strspn(name, TL_WORD_CHARACTERS), 64), name)
+                           : NULL;
     *picture = (tl_art_picture){path, image->width, image->height, picture->key};
     bool ok = path && tl_image_save(r->ctx, image, path);
     tl_image_free(image);
@@ -189,7 +189,8 @@ static tl_tile_ref recast_tile(const recaster *r, tl_tile_ref tile)
     if (entry)
         tile.id = (uint32_t)(entry - old->tiles);
     else if (old->columns_fixed && old->columns)
-        tile.id = tile.id / old->columns * tl_map_art(r->map, tile)->columns + tile.id % old->columns;
+        tile.id =
+            tile.id / old->columns * tl_map_art(r->map, tile)->columns + tile.id % old->columns;
     return tile;
 }
 
@@ -266,10 +267,11 @@ static bool find_cell(const recaster *r, const tl_stamp *stamp, uint32_t *x, uin
 
 static tl_box covered(const tl_map *map, const tl_stamp *s)
 {
-    return (tl_box){(int64_t)fmin(fmax(floor(s->x / map->tile_width), 0), map->width - 1),
-                    (int64_t)fmin(fmax(floor(s->y / map->tile_height), 0), map->height - 1),
-                    (int64_t)fmin(fmax(ceil((s->x + s->width) / map->tile_width), 1), map->width),
-                    (int64_t)fmin(fmax(ceil((s->y + s->height) / map->tile_height), 1), map->height)};
+    return (tl_box){
+        (int64_t)fmin(fmax(floor(s->x / map->tile_width), 0), map->width - 1),
+        (int64_t)fmin(fmax(floor(s->y / map->tile_height), 0), map->height - 1),
+        (int64_t)fmin(fmax(ceil((s->x + s->width) / map->tile_width), 1), map->width),
+        (int64_t)fmin(fmax(ceil((s->y + s->height) / map->tile_height), 1), map->height)};
 }
 
 /* The lowest plane of its kind that is over all earlier stamps that it meets; from 1. Each opacity
@@ -286,7 +288,8 @@ static bool choose_plane(recaster *r, const tl_stamp *stamp, uint32_t *chosen)
     plane wanted = {top >= MOST_STACKED || !find_cell(r, stamp, &unused, &unused), stamp->opacity};
     const plane *planes = r->planes.data;
     uint32_t i = top - (top && wanted.objects);
-    while (i < count && (planes[i].objects != wanted.objects || planes[i].opacity != wanted.opacity))
+    while (i < count &&
+           (planes[i].objects != wanted.objects || planes[i].opacity != wanted.opacity))
         i++;
     *chosen = i + 1;
     for (int64_t y = box.top; y < box.bottom; y++)
@@ -395,10 +398,9 @@ static bool recast_stratum(recaster *r, const tl_stratum *s)
     stratum.kind = s->kind == TL_STAMP_LAYER ? TL_TILE_LAYER : s->kind;
     /* Whatever draws the map would draw the entities' outlines too. */
     stratum.visible &= s->kind != TL_OBJECT_LAYER || !r->from->grid.cropped;
-    if (*picture->path &&
-        (!measure(r, picture) ||
-         !cut(r, picture, (tl_rect){0, 0, picture->width, picture->height}, s->name,
-              r->from->art_count + 1 + (size_t)(s - r->from->strata))))
+    if (*picture->path && (!measure(r, picture) ||
+                           !cut(r, picture, (tl_rect){0, 0, picture->width, picture->height},
+                                s->name, r->from->art_count + 1 + (size_t)(s - r->from->strata))))
         return false;
     return (s->kind == TL_TILE_LAYER ? add_cells(r, s)
                                      : add_stratum(r, stratum) && add_objects(r, s)) &&
@@ -434,16 +436,16 @@ static bool start_map(recaster *r)
             !(from->tile_height % r->split) && !(down % (from->tile_height / r->split)))
             break;
     bool whole = r->split <= MOST_SPLIT;
-    if (!whole && !tl_write_loss(r->writing,
-                                 "the level is %ux%u pixels, but Tiled's maps are whole cells",
-                                 across, down))
+    if (!whole &&
+        !tl_write_loss(r->writing, "the level is %ux%u pixels, but Tiled's maps are whole cells",
+                       across, down))
         return false;
     r->split = whole ? r->split : 1;
     uint32_t width = from->tile_width / r->split;
     uint32_t height = from->tile_height / r->split;
-    tl_map *map = r->map = tl_map_new(r->ctx, from->source,
-                                      across ? tl_ceil_div(across, width) : from->width,
-                                      down ? tl_ceil_div(down, height) : from->height, 1);
+    tl_map *map = r->map =
+        tl_map_new(r->ctx, from->source, across ? tl_ceil_div(across, width) : from->width,
+                   down ? tl_ceil_div(down, height) : from->height, 1);
     if (!map)
         return false;
     map->tile_width = width;

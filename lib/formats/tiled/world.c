@@ -1,5 +1,5 @@
 /* Tiled's .world files: maps at places that are listed, or taken from their names. */
-#include "map/tiled/tree.h"
+#include "formats/tiled/tiled.h"
 #include <regex.h>
 
 enum { LONGEST_PATTERN = 200 };

@@ -24,6 +24,8 @@ typedef struct {
      * transitions as layers. Otherwise it is the map that it was made from, and needs a tileset. */
     bool as_drawn;
     tl_shelf *shelf; /* to share tilesets and pictures with other maps; or NULL */
+    /* Take a Tiled map whose tileset or template files are missing, as during a merge. */
+    bool tolerant;
 } tl_read_options;
 
 /* Reads a map from a path, or from standard input for NULL or "-", for tl_map_free. `options`

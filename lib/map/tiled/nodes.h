@@ -2,8 +2,8 @@
 #ifndef TL_TILED_NODES_H
 #define TL_TILED_NODES_H
 
-#include "map/tiled/schema.h"
 #include "map/fields.h"
+#include "map/tiled/schema.h"
 
 enum { TL_MOST_MEMBERS = 64 };
 

@@ -74,21 +74,21 @@ const tl_key tl_object_keys[] = {
         KEY("tintcolor", COLOR, own), KEY("offsetx", NUMBER, own, "0"),                          \
         KEY("offsety", NUMBER, own, "0"), KEY("parallaxx", NUMBER, 0, "1"),                      \
         KEY("parallaxy", NUMBER, 0, "1"), KEY("mode", TEXT, own, "normal")
-#define OBJECT_LAYER(own, properties)                                 \
+#define OBJECT_LAYER(own, properties)                                  \
     KEY("color", COLOR), KEY("draworder", TEXT, (own) | J, "topdown"), \
         LAYER("objectgroup", own, 0), properties, LIST("objects", M | J, "object", tl_object_keys)
 
 static const tl_key chunk_keys[] = {KEY("x", NUMBER),      KEY("y", NUMBER),   KEY("width", NUMBER),
                                     KEY("height", NUMBER), KEY("data", CELLS), {0}};
 
-static const tl_key tile_layer_keys[] = {
-    LAYER("tilelayer", M, M),
-    KEY("startx", NUMBER, M | ONLY_J),
-    KEY("starty", NUMBER, M | ONLY_J),
-    OWN_PROPERTIES,
-    MERGED("data", KEY("encoding", TEXT, M), KEY("compression", TEXT, M), KEY("data", CELLS, M),
-           LIST("chunks", M | CLOSED, "chunk", chunk_keys)),
-    {0}};
+static const tl_key tile_layer_keys[] = {LAYER("tilelayer", M, M),
+                                         KEY("startx", NUMBER, M | ONLY_J),
+                                         KEY("starty", NUMBER, M | ONLY_J),
+                                         OWN_PROPERTIES,
+                                         MERGED("data", KEY("encoding", TEXT, M),
+                                                KEY("compression", TEXT, M), KEY("data", CELLS, M),
+                                                LIST("chunks", M | CLOSED, "chunk", chunk_keys)),
+                                         {0}};
 static const tl_key object_layer_keys[] = {OBJECT_LAYER(M, OWN_PROPERTIES), {0}};
 const tl_key tl_collision_keys[] = {OBJECT_LAYER(0, PROPERTIES(0)), {0}};
 static const tl_key image_layer_keys[] = {LAYER("imagelayer", M, M),
@@ -98,8 +98,8 @@ static const tl_key image_layer_keys[] = {LAYER("imagelayer", M, M),
                                           OWN_PROPERTIES,
                                           {0}};
 
-#define LAYERS                                                                  \
-    KEY("layers", LIST, M | J, "tilelayer", "layer", tile_layer_keys),          \
+#define LAYERS                                                                   \
+    KEY("layers", LIST, M | J, "tilelayer", "layer", tile_layer_keys),           \
         KEY("layers", LIST, M, "objectgroup", "objectgroup", object_layer_keys), \
         KEY("layers", LIST, M, "imagelayer", "imagelayer", image_layer_keys),    \
         KEY("layers", LIST, M, "group", "group", group_keys)
@@ -149,10 +149,10 @@ static const tl_key wang_set_keys[] = {
     PROPERTIES(0),
     {0}};
 
-#define EDITOR_SETTINGS                                                                      \
-    RECORD("editorsettings", 0,                                                              \
-           RECORD("chunksize", 0, KEY("width", NUMBER, X | J, "16"),                         \
-                  KEY("height", NUMBER, X | J, "16")),                                       \
+#define EDITOR_SETTINGS                                              \
+    RECORD("editorsettings", 0,                                      \
+           RECORD("chunksize", 0, KEY("width", NUMBER, X | J, "16"), \
+                  KEY("height", NUMBER, X | J, "16")),               \
            RECORD("export", 0, KEY("target", PATH, 0, ""), KEY("format", TEXT, 0, "")))
 
 const tl_key tl_tileset_keys[] = {

@@ -80,7 +80,8 @@ static const tl_key *find_spelled(const tl_key *keys, const char *name, bool ele
 static bool add_attributes(xml_parser *p, const open_element *element, const char **attributes)
 {
     for (; *attributes; attributes += 2) {
-        const tl_key *key = element->merged ? find_spelled(element->keys, *attributes, false) : NULL;
+        const tl_key *key =
+            element->merged ? find_spelled(element->keys, *attributes, false) : NULL;
         if (element->merged && !key)
             note_unkept(p, element, *attributes);
         else
@@ -265,7 +266,8 @@ TL_VECTORIZED static bool count_plain_lines(const char *text, size_t size, unsig
         size_t count = TL_MIN(size - done, BLOCK);
         for (size_t i = 0; i < count; i++) {
             found += at[i] == '\n';
-            special |= (at[i] == '&') | (at[i] == ']') | ((at[i] == '\r') & (at[i + 1] != '\n'));
+            special |= (uint8_t)((at[i] == '&') | (at[i] == ']') |
+                                 ((at[i] == '\r') & (at[i + 1] != '\n')));
         }
         *lines += found;
     }

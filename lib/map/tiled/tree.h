@@ -17,7 +17,8 @@ typedef struct {
 bool tl_tiled_parse(tl_context *ctx, const tl_input *input, const char *kind, tl_tiled_tree *tree);
 void tl_tiled_tree_free(tl_tiled_tree *tree);
 
-/* The text of a layer's or chunk's cells in XML, which may be changed if it is base64; NULL if it has none. */
+/* The text of a layer's or chunk's cells in XML, which may be changed if it is base64; NULL if it
+ * has none. */
 char *tl_tiled_cell_text(const tl_tiled_tree *tree, const cJSON *node, size_t *size,
                          unsigned *line);
 
