@@ -265,7 +265,7 @@ TL_VECTORIZED static bool count_plain_lines(const char *text, size_t size, unsig
         uint8_t found = 0;
         size_t count = TL_MIN(size - done, BLOCK);
         for (size_t i = 0; i < count; i++) {
-            found += at[i] == '\n';
+            found = (uint8_t)(found + (at[i] == '\n'));
             special |= (uint8_t)((at[i] == '&') | (at[i] == ']') |
                                  ((at[i] == '\r') & (at[i + 1] != '\n')));
         }
