@@ -16,6 +16,9 @@ static const cli_option options[] = {
     {"show-layer", 0, "NAME", "only the layers of this name; may be repeated"},
     {"hide-layer", 0, "NAME", "leave out the layers of this name; may be repeated"},
     {"ignore-visibility", 0, NULL, "draw the layers that the map hides, too"},
+    {"time", 0, "MS", "draw this moment of the animations"},
+    {"animate", 0, NULL, "write a looping APNG"},
+    {"duration", 0, "MS", "cut that loop to this length"},
     {"no-transitions", 0, NULL, "draw plain tiles"},
     {"background", 0, "COLOR", "under transparent pixels, as RRGGBB[AA]"},
     {"show", 0, "LIST", "any of grid,codes,collision,heights,objects,labels"},
@@ -127,6 +130,20 @@ static bool read_colors(cli *tool, tl_render_options *render)
             bad_value(tool, "label-colors", "give one or two colours, such as ffffff,ffb000"));
 }
 
+static bool read_times(cli *tool, tl_render_options *render)
+{
+    int64_t time = 0;
+    int64_t duration = 0;
+    bool ok = cli_int(tool, "time", 0, UINT32_MAX, &time) &&
+              cli_int(tool, "duration", 1, TL_MAX_LOOP_MILLISECONDS, &duration) &&
+              cli_requires(tool, "duration", "animate") &&
+              cli_excludes(tool, "animate", "tiles", NULL);
+    render->time = (uint64_t)time;
+    render->duration = (uint32_t)duration;
+    render->animate = cli_text(tool, "animate");
+    return ok;
+}
+
 static bool read_pyramid(cli *tool, tl_pyramid_options *pyramid)
 {
     int64_t size = 0;
@@ -168,7 +185,7 @@ static bool read_options(cli *tool, tl_render_options *render, tl_pyramid_option
     int small = 0;
     int64_t font_size = USUAL_FONT_SIZE;
     if (!check_extension(tool) || !read_geometry(tool, render) || !read_lists(tool, render) ||
-        !read_colors(tool, render) || !read_pyramid(tool, pyramid) ||
+        !read_colors(tool, render) || !read_times(tool, render) || !read_pyramid(tool, pyramid) ||
         !read_names(tool, "show-layer", &render->show_layers) ||
         !read_names(tool, "hide-layer", &render->hide_layers) ||
         !cli_excludes(tool, "out-dir", "output", "tiles", "cache", "findings", NULL) ||
@@ -199,8 +216,8 @@ static bool draw(cli *tool, const tl_map *map, tl_tileset *tileset, const tl_ren
         return tl_bad_call(ctx, "%s has only %u layer%s; choose --layers among them", map->source,
                            map->layer_count, TL_PLURAL(map->layer_count));
     if (pyramid->folder)
-        return cli_write_depfile(tool, pyramid->folder) &&
-               tl_render_pyramid(ctx, map, tileset, render, pyramid);
+        return tl_render_pyramid(ctx, map, tileset, render, pyramid) &&
+               cli_write_depfile(tool, pyramid->folder);
     tl_output *out = cli_open_output(tool, true);
     return out &&
            cli_close_output(tool, out,

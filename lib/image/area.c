@@ -1,3 +1,4 @@
+/* Means and summed-area tables of small pictures. */
 #include "image/area.h"
 
 static inline tl_light light_of(const tl_color *pixel)
@@ -23,8 +24,44 @@ TL_VECTORIZED static void add_row(tl_light *restrict sums, const tl_color *restr
         sums[x] += light_of(&row[x]) * weight;
 }
 
-void tl_area_means(const tl_image *image, tl_area_grid grid, tl_light *means)
+/* For opaque pixels in whole fields. A channel's sum over one field fits 16 bits, so a pixel's four
+ * add up in one word. */
+TL_VECTORIZED static void whole_means(const tl_image *image, tl_area_grid grid, tl_light *means)
 {
+    typedef uint16_t channels __attribute__((vector_size(8)));
+    uint16_t sums[TL_MAX_TILE_SIDE * 4];
+    size_t bytes = (size_t)image->width * 4;
+    size_t across = image->width / grid.columns;
+    size_t down = image->height / grid.rows;
+    float scale = 255.0F / (float)(across * down);
+    const uint8_t *from = (const uint8_t *)image->pixels;
+    for (uint32_t row = 0; row < grid.rows; row++) {
+        for (size_t i = 0; i < bytes; i++)
+            sums[i] = from[i];
+        for (size_t y = 1; y < down; y++)
+            for (size_t i = 0; i < bytes; i++)
+                sums[i] = (uint16_t)(sums[i] + from[y * bytes + i]);
+        from += down * bytes;
+        for (size_t x = 0; x < image->width;) {
+            channels total = {0};
+            for (size_t end = x + across; x < end; x++) {
+                channels pixel;
+                memcpy(&pixel, sums + 4 * x, sizeof pixel);
+                total += pixel;
+            }
+            *means++ =
+                __builtin_convertvector(__builtin_convertvector(total, tl_sum), tl_light) * scale;
+        }
+    }
+}
+
+void tl_area_means(const tl_image *image, bool opaque, tl_area_grid grid, tl_light *means)
+{
+    if (opaque && image->width % grid.columns == 0 && image->height % grid.rows == 0 &&
+        tl_image_area(image) <= (size_t)grid.columns * grid.rows * (UINT16_MAX / 255)) {
+        whole_means(image, grid, means);
+        return;
+    }
     tl_light sums[TL_MAX_TILE_SIDE];
     uint32_t width = image->width;
     uint32_t height = image->height;

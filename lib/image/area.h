@@ -20,8 +20,9 @@ static inline size_t tl_area_table_size(tl_area_grid grid)
     return ((size_t)grid.columns + 1) * (grid.rows + 1) * sizeof(tl_sum);
 }
 
-/* Fills `means` with the mean light of each field of the grid, row by row. */
-void tl_area_means(const tl_image *image, tl_area_grid grid, tl_light *means);
+/* Fills `means` with the mean light of each field of the grid, row by row. `opaque` promises
+ * that the picture is, and is only quicker. */
+void tl_area_means(const tl_image *image, bool opaque, tl_area_grid grid, tl_light *means);
 void tl_area_table(const tl_light *means, tl_area_grid grid, tl_sum *table);
 
 /* A position along one axis of the grid: a whole step and the fraction after it. */

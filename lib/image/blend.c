@@ -1,3 +1,4 @@
+/* Laying pixels over each other, in straight alpha. */
 #include "image/pixels.h"
 
 /* With an opaque backdrop the general formula reduces to (s*a + d*(255-a) + 127) / 255, and two

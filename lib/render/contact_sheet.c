@@ -1,6 +1,5 @@
 /* Each terrain over the one below it, for judging masks at a glance. */
-#include "tileset/tileset.h"
-#include <tileloom/render.h>
+#include "render/stream.h"
 
 enum { PANEL_WIDTH = 16, PANEL_HEIGHT = 11 };
 
@@ -20,71 +19,81 @@ static const char pattern[PANEL_HEIGHT][PANEL_WIDTH + 1] = {
     "................"};
 /* clang-format on */
 
-static size_t terrains_by_height(const tl_tileset *tileset, uint8_t order[TL_CODES])
+static int compare_heights(const void *first, const void *second)
 {
-    size_t count = 0;
-    for (unsigned code = 1; code < TL_CODES; code++) {
-        const tl_tile *tile = tileset->tiles[0][code];
-        if (!tile)
-            continue;
-        size_t at = count++;
-        for (; at && tileset->tiles[0][order[at - 1]]->height > tile->height; at--)
-            order[at] = order[at - 1];
-        order[at] = (uint8_t)code;
-    }
-    return count;
+    const tl_tile *a = *(const tl_tile *const *)first;
+    const tl_tile *b = *(const tl_tile *const *)second;
+    return a->height != b->height ? (a->height > b->height) - (a->height < b->height)
+                                  : a->code - b->code;
 }
 
-static void draw_panel(const tl_map *map, uint32_t left, uint32_t top, const uint8_t codes[3])
+static bool list_terrains(tl_context *ctx, const tl_tileset *tileset, tl_buffer *terrains)
 {
-    for (uint32_t y = 0; y < PANEL_HEIGHT; y++)
-        for (uint32_t x = 0; x < PANEL_WIDTH; x++)
-            tl_map_row(map, 0, top + y)[left + x] = codes[pattern[y][x] == '.'   ? 0
-                                                          : pattern[y][x] == '#' ? 1
-                                                                                 : 2];
+    for (uint32_t code = 1; code <= UINT16_MAX; code++) {
+        const tl_tile *tile = tl_tileset_tile(tileset, 0, code);
+        if (tile && !tl_buffer_add(ctx, terrains, &tile, sizeof(void *)))
+            return false;
+    }
+    if (TL_ITEMS(*terrains, void *) < 2)
+        return tl_fail(ctx, tl_in(tileset->path),
+                       "a contact sheet shows terrains meeting; add a second ground tile");
+    qsort(terrains->data, TL_ITEMS(*terrains, void *), sizeof(void *), compare_heights);
+    return true;
+}
+
+static bool draw_panel(tl_context *ctx, tl_map *panel, const tl_tile *const *order, size_t count,
+                       size_t i)
+{
+    size_t below = i - 1;
+    while (below && order[below]->height == order[i]->height)
+        below--;
+    const tl_tile *third = order[i + 1 < count ? i + 1 : below ? below - 1 : i];
+    for (uint32_t y = 0; y < PANEL_HEIGHT; y++) {
+        for (uint32_t x = 0; x < PANEL_WIDTH; x++) {
+            const tl_tile *tile = pattern[y][x] == '.'   ? order[below]
+                                  : pattern[y][x] == '#' ? order[i]
+                                                         : third;
+            if (!tl_map_set(ctx, panel, 0, x, y, (tl_content){tile->code}))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Each panel is a map of a world, so that none reaches into the next. */
+static bool add_panels(tl_context *ctx, tl_map *world, const tl_tileset *tileset,
+                       const tl_buffer *terrains)
+{
+    uint32_t count = (uint32_t)TL_ITEMS(*terrains, void *);
+    uint32_t columns = 1;
+    while (columns * columns < count - 1)
+        columns++;
+    for (uint32_t i = 0; i + 1 < count; i++) {
+        tl_world_part part = {tl_map_new(ctx, tileset->path, PANEL_WIDTH, PANEL_HEIGHT, 1),
+                              (int32_t)(i % columns * PANEL_WIDTH * tileset->tile_width),
+                              (int32_t)(i / columns * PANEL_HEIGHT * tileset->tile_height)};
+        if (!part.map || !tl_map_add_part(ctx, world, part) ||
+            !draw_panel(ctx, part.map, terrains->data, count, i + 1))
+            return false;
+    }
+    return true;
 }
 
 bool tl_render_contact_sheet(tl_context *ctx, tl_tileset *tileset, tl_output *out)
 {
-    uint8_t order[TL_CODES] = {0};
-    size_t count = terrains_by_height(tileset, order);
-    if (count < 2)
-        return tl_fail(ctx, tl_in(tileset->path),
-                       "a contact sheet shows terrains meeting; add a second ground tile");
-    uint32_t panels = (uint32_t)count - 1;
-    uint32_t columns = 1;
-    while (columns * columns < panels)
-        columns++;
-    tl_map *map = tl_map_new(ctx, tileset->path, columns * PANEL_WIDTH,
-                             tl_ceil_div(panels, columns) * PANEL_HEIGHT, 1);
-    if (!map)
-        return false;
-    /* Panels are drawn one by one, so that none reaches into the next. */
-    tl_image sheet;
-    bool ok = tl_image_new(ctx, map->width * tileset->tile_width,
-                           map->height * tileset->tile_height, &sheet);
-    for (uint32_t i = 0; ok && i < panels; i++) {
-        size_t below = i;
-        while (below &&
-               tileset->tiles[0][order[below]]->height == tileset->tiles[0][order[i + 1]]->height)
-            below--;
-        uint8_t codes[] = {order[below], order[i + 1],
-                           order[i + 2 < count ? i + 2
-                                 : below       ? below - 1
-                                               : i + 1]};
-        tl_render_options options = {.region = {i % columns * PANEL_WIDTH,
-                                                i / columns * PANEL_HEIGHT, PANEL_WIDTH,
-                                                PANEL_HEIGHT}};
-        tl_image panel;
-        memset(map->layers[0].cells, 0, tl_map_area(map));
-        draw_panel(map, options.region.x, options.region.y, codes);
-        ok = tl_render_image(ctx, map, tileset, &options, &panel);
-        tl_image_paste(&sheet, &panel, options.region.x * tileset->tile_width,
-                       options.region.y * tileset->tile_height);
-        tl_image_free(&panel);
-    }
-    ok = ok && tl_image_write(ctx, &sheet, out);
-    tl_image_free(&sheet);
-    tl_map_free(map);
+    tl_buffer terrains = {0};
+    tl_view view = {0};
+    tl_png_source source = {0};
+    tl_map *world = tl_map_new(ctx, tileset->path, 1, 1, 1);
+    bool ok = world && list_terrains(ctx, tileset, &terrains) &&
+              add_panels(ctx, world, tileset, &terrains) &&
+              tl_view_open(ctx, &view, world, tileset, &(tl_render_options){0}, 0) &&
+              tl_view_scale(ctx, &view) && tl_stream_start(ctx, &view, &source);
+    source.level = TL_DEFLATE_PORTABLE;
+    ok = ok && tl_png_write(ctx, &source, out);
+    tl_stream_free(&source);
+    tl_view_free(&view);
+    tl_map_free(world);
+    tl_buffer_free(&terrains);
     return ok;
 }

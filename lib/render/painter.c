@@ -6,7 +6,7 @@ enum {
     LEAST_BUDGET = 2 << 20,
     ROW_BUDGET = 1 << 30, /* beyond this, not even one row's are kept */
     SLAB_BYTES = 128 << 10,
-    MOST_LOOKS = 1 << 17
+    MOST_LOOKS = 1 << 16
 };
 
 tl_painter tl_painter_for(const tl_view *view, unsigned workers)
@@ -57,21 +57,40 @@ const uint32_t *tl_painter_row(tl_context *ctx, tl_painter *painter, uint32_t x,
     return painter->row_looks;
 }
 
-static bool compose(tl_context *ctx, tl_painter *painter, uint32_t look)
+void tl_painter_seek(tl_painter *painter, uint64_t time)
+{
+    painter->time = time;
+    for (size_t i = 0; i < TL_ITEMS(painter->kept, tl_kept_block); i++) {
+        tl_kept_block *kept = &TL_ITEM(painter->kept, tl_kept_block, i);
+        if (kept->moves)
+            *kept = (tl_kept_block){.room = kept->room};
+    }
+}
+
+bool tl_painter_compose(tl_context *ctx, tl_painter *painter, uint32_t look)
 {
     const tl_scene *scene = &painter->view->scene;
     size_t area = tl_image_area(&painter->block);
     tl_color *block = painter->block.pixels;
     tl_color background = scene->options.background;
     size_t count = 0;
-    const tl_piece *pieces = tl_look_pieces(ctx, &painter->looks, look, &count);
-    if (pieces && !tl_pieces_draw(scene, pieces, count, block, painter->spare) && background.a) {
+    tl_piece *pieces = (tl_piece *)tl_look_pieces(ctx, &painter->looks, look, &count);
+    if (!pieces)
+        return false;
+    for (size_t i = 0; scene->flags & TL_SCENE_MOVING && i < count; i++) {
+        TL_ITEM(painter->kept, tl_kept_block, look).moves |=
+            tl_scene_sprite(scene, pieces[i].sprite)->next != 0;
+        pieces[i].sprite = tl_sprite_at(scene, pieces[i].sprite, painter->time);
+    }
+    painter->block_opaque = tl_pieces_draw(scene, pieces, count, block, painter->spare);
+    if (!painter->block_opaque && background.a) {
         for (size_t i = 0; i < area; i++)
             painter->spare[i] = background;
-        tl_blend(painter->spare, block, area, background.a == 255);
+        painter->block_opaque = background.a == 255;
+        tl_blend(painter->spare, block, area, painter->block_opaque);
         memcpy(block, painter->spare, area * sizeof *block);
     }
-    return pieces != NULL;
+    return true;
 }
 
 static void *picture_space(tl_context *ctx, tl_painter *painter)
@@ -91,18 +110,22 @@ const void *tl_painter_finish(tl_context *ctx, tl_painter *painter, uint32_t loo
 {
     const tl_view *view = painter->view;
     size_t fields = (size_t)view->block.columns * view->block.rows;
-    void *picture = painter->overflow;
-    if (painter->pictures_held * painter->picture_bytes < ROW_BUDGET &&
-        !(TL_ITEM(painter->kept, tl_kept_block, look).picture = picture =
-              picture_space(ctx, painter)))
+    tl_kept_block *kept = &TL_ITEM(painter->kept, tl_kept_block, look);
+    if ((!kept->room && painter->pictures_held * painter->picture_bytes < ROW_BUDGET &&
+         !(kept->room = picture_space(ctx, painter))) ||
+        !tl_painter_compose(ctx, painter, look))
         return NULL;
-    if (!compose(ctx, painter, look))
-        return NULL;
+    void *picture = kept->room ? kept->room : painter->overflow;
+    kept->picture = kept->room;
+    if (view->palette) {
+        (void)tl_palette_number(view->palette, painter->block.pixels, fields, picture);
+        return picture;
+    }
     if (view->sampling != TL_AVERAGE && fields == tl_image_area(&painter->block)) {
         tl_pack_pixels(picture, painter->block.pixels, fields, view->channels);
         return picture;
     }
-    tl_area_means(&painter->block, view->block, painter->means);
+    tl_area_means(&painter->block, painter->block_opaque, view->block, painter->means);
     if (view->sampling == TL_AVERAGE)
         tl_area_table(painter->means, view->block, picture);
     else

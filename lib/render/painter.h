@@ -10,14 +10,18 @@ typedef struct {
     tl_looks looks;
     tl_buffer kept; /* for each look, a tl_kept_block */
 
+    uint64_t time;
+    tl_image block; /* the look that was last composed */
+
     /* Private. */
     tl_pool pool;
     tl_rect row; /* the blocks whose looks are in `row_looks` */
     const uint32_t *row_looks;
     tl_buffer slabs;
     size_t picture_bytes, pictures_per_slab, pictures_held, budget;
-    tl_image block;
+
     tl_color *spare;
+    bool block_opaque;
     tl_light *means;
     void *overflow;
 } tl_painter;
@@ -25,6 +29,8 @@ typedef struct {
 typedef struct {
     const void *picture; /* NULL until it is drawn */
     uint64_t note;       /* 0 until then too, and the caller's to use */
+    void *room;
+    bool moves;
 } tl_kept_block;
 
 /* A painter for the view's current scale. It allocates when it is first used, and keeps its share
@@ -36,6 +42,11 @@ void tl_painter_free(tl_painter *painter);
 const uint32_t *tl_painter_row(tl_context *ctx, tl_painter *painter, uint32_t x, uint32_t y,
                                uint32_t count);
 
+/* Goes to another moment of the scene's animations, and forgets the blocks that move. */
+void tl_painter_seek(tl_painter *painter, uint64_t time);
+
+/* Draws a look into painter->block. */
+bool tl_painter_compose(tl_context *ctx, tl_painter *painter, uint32_t look);
 const void *tl_painter_finish(tl_context *ctx, tl_painter *painter, uint32_t look);
 
 /* A look's packed pixels or, under TL_AVERAGE, its summed-area table. Use it before the next. */

@@ -1,6 +1,7 @@
 /* z/x/y tiles for map viewers. */
 #include "base/parallel.h"
 #include "image/png_write.h"
+#include "render/pyramid_folder.h"
 #include "render/sampling.h"
 #include <pthread.h>
 
@@ -110,28 +111,39 @@ static bool write_tile(tl_context *ctx, void *user, unsigned worker, size_t task
                                            save_file(ctx, p, tile, file));
 }
 
+static tl_pyramid_extent extent_of(const pyramid *p)
+{
+    const tl_scene *scene = &p->view.scene;
+    uint64_t side = p->options.tile_size;
+    tl_pyramid_extent extent = {p->options.folder, 1};
+    while (side << (extent.level_count - 1) < TL_MAX(scene->width, scene->height))
+        extent.level_count++;
+    for (unsigned level = extent.level_count; level--; side *= 2) {
+        extent.levels[level].columns = tl_ceil_div(scene->width, side);
+        extent.levels[level].rows = tl_ceil_div(scene->height, side);
+    }
+    return extent;
+}
+
 /* Tiles are dealt to the shards in turn, on from level to level. */
 static bool write_levels(tl_context *ctx, pyramid *p)
 {
-    uint32_t side = p->options.tile_size;
     uint32_t shards = p->options.shards;
-    uint64_t longest = TL_MAX(p->view.scene.width, p->view.scene.height);
-    unsigned deepest = 0;
-    while ((uint64_t)side << deepest < longest)
-        deepest++;
+    const tl_pyramid_extent extent = extent_of(p);
+    unsigned deepest = extent.level_count - 1;
+    if (!tl_pyramid_begin(ctx, &extent))
+        return false;
     size_t dealt = 0;
     unsigned channels = p->view.channels;
     for (p->level = 0; p->level <= deepest; p->level++) {
         if (!tl_view_halve(ctx, &p->view, deepest - p->level))
             return false;
-        /* The last pixels of an averaged level are only partly on the map. */
+        /* The last pixels of a level may be only partly on the map. */
         uint64_t shrink = p->view.x.source;
-        p->view.channels = p->view.sampling == TL_AVERAGE || p->view.scene.width % shrink ||
-                                   p->view.scene.height % shrink
-                               ? 4
-                               : channels;
-        p->columns = tl_ceil_div(p->view.x.size, side);
-        size_t tiles = (size_t)p->columns * tl_ceil_div(p->view.y.size, side);
+        p->view.channels =
+            p->view.scene.width % shrink || p->view.scene.height % shrink ? 4 : channels;
+        p->columns = extent.levels[p->level].columns;
+        size_t tiles = (size_t)p->columns * extent.levels[p->level].rows;
         p->first_tile = (p->options.shard - 1 + shards - dealt % shards) % shards;
         dealt += tiles;
         size_t count = (tiles + shards - 1 - p->first_tile) / shards;
@@ -142,7 +154,7 @@ static bool write_levels(tl_context *ctx, pyramid *p)
         if (!ok)
             return false;
     }
-    return true;
+    return shards > 1 || tl_pyramid_end(ctx, &extent);
 }
 
 bool tl_render_pyramid(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
@@ -158,10 +170,13 @@ bool tl_render_pyramid(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
     if (side < LEAST_TILE_SIZE || side > MOST_TILE_SIZE)
         return tl_bad_call(ctx, "a pyramid's tiles cannot be %zu pixels; give from %d to %d", side,
                            LEAST_TILE_SIZE, MOST_TILE_SIZE);
+    if (!*layout->folder)
+        return tl_bad_call(ctx, "the pyramid's folder has no name; give one");
     if (!p.options.shard || p.options.shard > p.options.shards)
         return tl_bad_call(ctx, "there is no shard %u of %u; count them from 1", p.options.shard,
                            p.options.shards);
-    bool ok = tl_view_open(ctx, &p.view, map, tileset, options) &&
+    bool ok = tl_view_open(ctx, &p.view, map, tileset, options, 0) &&
+              tl_view_drop_alpha(ctx, &p.view) &&
               (p.pixels = tl_alloc(ctx, p.workers, side * side * 4)) && write_levels(ctx, &p);
     tl_view_free(&p.view);
     free(p.pixels);

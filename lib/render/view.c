@@ -52,17 +52,21 @@ tl_point tl_view_point(const tl_view *view, const tl_scene_part *part, tl_point 
 }
 
 bool tl_view_open(tl_context *ctx, tl_view *view, const tl_map *map, tl_tileset *tileset,
-                  const tl_render_options *options)
+                  const tl_render_options *options, unsigned flags)
 {
-    *view = (tl_view){0};
-    bool opaque = options->background.a == 255;
+    *view = (tl_view){.channels = 4};
     if (options->show & TL_SHOW_LABELS && !options->font)
         return tl_bad_call(ctx, "labels need a font");
-    if (!tl_scene_build(ctx, &view->scene, map, tileset, options, 0) ||
-        (!opaque && !tl_scene_opaque(ctx, &view->scene, &opaque)))
-        return false;
+    return tl_scene_build(ctx, &view->scene, map, tileset, options, flags) &&
+           tl_view_find_tint(ctx, view);
+}
+
+bool tl_view_drop_alpha(tl_context *ctx, tl_view *view)
+{
+    bool opaque = view->scene.options.background.a == 255;
+    bool ok = opaque || tl_scene_opaque(ctx, &view->scene, &opaque);
     view->channels = opaque ? 3 : 4;
-    return true;
+    return ok;
 }
 
 static void natural_scale(tl_view *view)
@@ -94,6 +98,10 @@ static bool settle(tl_context *ctx, tl_view *view)
                                      (uint32_t)(y->block * y->output / y->source)};
     } else if (x->output >= x->source && y->output >= y->source) {
         view->sampling = TL_ENLARGE;
+        view->block = (tl_area_grid){x->block, y->block};
+    } else if (x->output * TL_MOST_FILTERED_PIXELS >= x->source &&
+               y->output * TL_MOST_FILTERED_PIXELS >= y->source) {
+        view->sampling = TL_SHRINK;
         view->block = (tl_area_grid){x->block, y->block};
     } else {
         view->sampling = TL_AVERAGE;

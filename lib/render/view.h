@@ -3,7 +3,8 @@
 #define TL_VIEW_H
 
 #include "image/area.h"
-#include "scene/scene.h"
+#include "image/palette.h"
+#include "render/motion.h"
 
 /* One direction of a view: `source` pixels of the scene become `output` pixels. */
 typedef struct {
@@ -22,24 +23,33 @@ static inline int64_t tl_axis_edge(const tl_axis *axis, int64_t pixel)
 /* The blocks, from `*first` to before `*end`, that touch some pixels of the picture. */
 void tl_axis_blocks(const tl_axis *axis, int64_t from, int64_t to, uint32_t *first, uint32_t *end);
 
+enum { TL_MOST_FILTERED_PIXELS = 3 };
+
 typedef enum {
     TL_COPY,    /* a block is a whole number of pixels, no more than it has in the scene */
     TL_ENLARGE, /* each pixel is the nearest of the natural picture */
-    TL_AVERAGE  /* pixels straddle blocks */
+    TL_SHRINK, /* each is the average of a few of its pixels: up to TL_MOST_FILTERED_PIXELS each way
+                */
+    TL_AVERAGE /* each is the average of more, and straddles blocks */
 } tl_sampling;
 
 typedef struct {
     tl_scene scene;
-    unsigned channels;
+    unsigned channels;       /* 4, 3, or 1 for numbers in the palette */
+    tl_palette *palette;     /* complete, so threads only read it */
+    const tl_motion *motion; /* of an animation */
+    bool tinted;
     tl_axis x, y;
     tl_sampling sampling;
     tl_area_grid block;       /* the size at which blocks' pictures, or their tables, are kept */
     struct tl_labels *labels; /* for the current scale; or NULL */
 } tl_view;
 
-/* Builds the scene. Call tl_view_free even on failure. */
+/* Builds the scene, with these flags, for 4 channels. Call tl_view_free even on failure. */
 bool tl_view_open(tl_context *ctx, tl_view *view, const tl_map *map, tl_tileset *tileset,
-                  const tl_render_options *options);
+                  const tl_render_options *options, unsigned flags);
+/* Goes to 3 channels if every pixel is opaque. */
+bool tl_view_drop_alpha(tl_context *ctx, tl_view *view);
 /* Set the scale: from the options' scale or fit, or to exactly 1 / 2^halvings. */
 bool tl_view_scale(tl_context *ctx, tl_view *view);
 bool tl_view_halve(tl_context *ctx, tl_view *view, unsigned halvings);
@@ -49,6 +59,10 @@ void tl_view_free(tl_view *view);
 tl_box tl_view_box(const tl_view *view, const tl_scene_part *part, tl_box box);
 tl_box tl_view_source(const tl_view *view, const tl_scene_part *part, tl_box box);
 tl_point tl_view_point(const tl_view *view, const tl_scene_part *part, tl_point point);
+
+/* Sets `tinted`; and gives the tint of a block of such a view. */
+bool tl_view_find_tint(tl_context *ctx, tl_view *view);
+tl_color tl_view_tint(const tl_view *view, uint32_t column, uint32_t row);
 
 /* Lays out the objects and labels that can be seen in the view. */
 bool tl_labels_prepare(tl_context *ctx, tl_view *view);

@@ -34,6 +34,8 @@ typedef struct tl_font {
     bool (*glyph)(tl_context *ctx, struct tl_font *font, uint32_t character, tl_glyph *glyph);
 } tl_font;
 
+enum { TL_MAX_LOOP_MILLISECONDS = 60000, TL_MAX_LOOP_FRAMES = 1000 };
+
 /* Zeroed options give the whole map at its natural size. */
 typedef struct {
     tl_rect region;                 /* in cells; all of the map if its width is 0 */
@@ -56,8 +58,10 @@ typedef struct {
     bool ignore_visibility;
     /* Only the tile layers whose index has true here, among TL_MAX_MAP_LAYERS; or NULL. */
     const bool *only_layers;
-    bool keep_art; /* the tileset is only for maps without art of their own */
-    uint64_t time; /* the moment of animations, in milliseconds */
+    bool keep_art;     /* the tileset is only for maps without art of their own */
+    uint64_t time;     /* the moment of animations, in milliseconds */
+    bool animate;      /* for tl_render_png: an APNG of one loop, from `time` on */
+    uint32_t duration; /* of that loop at most, in milliseconds; or 0 */
 } tl_render_options;
 
 /* Streams a PNG of a map or a world without ever holding the picture. Here and below, `tileset`
@@ -76,7 +80,9 @@ typedef struct {
 } tl_pyramid_options;
 
 /* Writes folder/z/x/y.png: one tile at z = 0, doubling up to the natural size. The options'
- * scale and fit do not apply. */
+ * scale and fit do not apply. Tiles that an earlier pyramid has beyond these are removed. The
+ * folder's time is set far back at the start, and to now once all the shards' tiles are written by
+ * this one call. */
 bool tl_render_pyramid(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
                        const tl_render_options *options, const tl_pyramid_options *layout);
 
