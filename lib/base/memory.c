@@ -1,10 +1,22 @@
+/* Checked allocation, pools and growing buffers. */
 #include "base/base.h"
 #include <stdio.h>
 #include <sys/mman.h>
 
-typedef union block {
-    union block *next;
-    max_align_t alignment;
+/* Small requests share blocks, each twice the last up to the most. A sanitizer sees more if none
+ * do. */
+enum { FIRST_SHARED_BLOCK = 512, LARGEST_SHARED_BLOCK = 64 << 10 };
+#ifdef __SANITIZE_ADDRESS__
+enum { MOST_SHARED_BYTES = 0 };
+#else
+enum { MOST_SHARED_BYTES = 4 << 10 };
+#endif
+
+/* The first of a pool's is the one that is being shared out. */
+typedef struct block {
+    struct block *next;
+    size_t size, used;
+    max_align_t bytes[];
 } block;
 
 static bool permitted(const tl_context *ctx, size_t bytes)
@@ -44,13 +56,32 @@ void *tl_alloc(tl_context *ctx, size_t count, size_t size)
 
 void *tl_pool_alloc(tl_context *ctx, tl_pool *pool, size_t count, size_t size)
 {
+    const size_t unit = _Alignof(max_align_t);
     size_t bytes = TL_MIN(saturating_product(count, size), SIZE_MAX / 2);
-    block *made = tl_alloc(ctx, 1, sizeof *made + bytes);
+    bool shared = bytes < (size_t)MOST_SHARED_BYTES;
+    block *first = pool->blocks;
+    bytes = shared ? (TL_MAX(bytes, 1) + unit - 1) / unit * unit : bytes;
+    if (shared && first && first->size - first->used >= bytes) {
+        first->used += bytes;
+        return (char *)first->bytes + first->used - bytes;
+    }
+    size_t room = !shared ? 0
+                  : first ? TL_MIN(2 * first->size, LARGEST_SHARED_BLOCK)
+                          : FIRST_SHARED_BLOCK;
+    room = TL_MAX(room, bytes);
+    block *made = tl_alloc(ctx, 1, sizeof *made + room);
     if (!made)
         return NULL;
-    made->next = pool->blocks;
-    pool->blocks = made;
-    return made + 1;
+    made->size = room;
+    made->used = bytes;
+    if (first && !shared) {
+        made->next = first->next;
+        first->next = made;
+    } else {
+        made->next = first;
+        pool->blocks = made;
+    }
+    return made->bytes;
 }
 
 char *tl_pool_text(tl_context *ctx, tl_pool *pool, const char *text, size_t length)
