@@ -18,7 +18,7 @@ const cli_option cli_read_options[] = {
     {0}};
 
 const cli_option cli_write_options[] = {
-    {"to", 0, "tlm|json|csv|raw|c|lyphia|text|tmx|tmj|godot",
+    {"to", 0, "tlm|tlm1|json|csv|raw|c|lyphia|text|tmx|tmj|godot",
      "the output's format (default: by extension; tlm for a pipe)"},
     {"layer", 0, "N", "the layer for csv, raw and c (default: 1)"},
     {"flatten", 0, NULL, "export one finished ground layer, without transition layers"},

@@ -65,13 +65,45 @@ bool tl_write_need_tileset(tl_writing *writing)
     return options->tileset != NULL;
 }
 
+static bool drop_replaced_art(tl_writing *writing)
+{
+    return !writing->map->own_art || tl_writes_own_art(writing) ||
+           (writing->map = tl_map_without_art(writing->ctx, &writing->pool, writing->map));
+}
+
 bool tl_write_plain(tl_writing *writing, unsigned carries)
 {
-    if (!tl_writes_own_art(writing))
-        carries &= ~(unsigned)TL_CARRIES_ART;
-    writing->map = tl_map_plain(writing->ctx, &writing->pool, writing->map,
-                                &(tl_plain_target){carries, lose_in_writing, writing});
-    return writing->map && tl_write_need_tileset(writing);
+    return drop_replaced_art(writing) &&
+           (writing->map = tl_map_plain(writing->ctx, &writing->pool, writing->map,
+                                        &(tl_plain_target){carries, lose_in_writing, writing})) &&
+           tl_write_need_tileset(writing);
+}
+
+static bool need_version_2(void *user, const char *kind, tl_place place, const char *what)
+{
+    (void)kind;
+    (void)place;
+    (void)what;
+    *(uint32_t *)user = 2;
+    return false;
+}
+
+bool tl_write_native(tl_writing *writing, uint32_t *version)
+{
+    tl_plain_target target = {TL_CARRIES_OBJECTS | TL_CARRIES_ART, need_version_2, version};
+    *version = 1;
+    if (!drop_replaced_art(writing))
+        return false;
+    const tl_map *plain = tl_map_plain(writing->ctx, &writing->pool, writing->map, &target);
+    if (plain)
+        writing->map = plain;
+    return plain || *version == 2;
+}
+
+bool tl_share_shelf(const tl_reading *reading)
+{
+    return !(reading->map->own_art || reading->map->art_count) ||
+           tl_map_use_shelf(reading->ctx, reading->map, reading->options->shelf);
 }
 
 const uint8_t *tl_chosen_layer(tl_writing *writing)

@@ -56,6 +56,19 @@ bool tl_write_need_tileset(tl_writing *writing);
 /* Puts a plain view in place of writing->map, and reports what that loses. */
 bool tl_write_plain(tl_writing *writing, unsigned carries);
 
+/* For tlm and json: puts a plain view in place of writing->map if that loses nothing, and gives the
+ * version that the map then needs. */
+bool tl_write_native(tl_writing *writing, uint32_t *version);
+
+/* Has reading->map use the caller's shelf, if it has art. */
+bool tl_share_shelf(const tl_reading *reading);
+
+/* A row with commas between its numbers, which `read` gives as tl_map_values does. */
+typedef void tl_value_reader(const tl_map *map, unsigned layer, uint32_t x, uint32_t y,
+                             size_t count, uint32_t *values);
+void tl_put_values(tl_output *out, const tl_map *map, unsigned layer, uint32_t y,
+                   tl_value_reader *read);
+
 /* For csv, raw and c: the cells of the chosen layer. Warns of used layers that are passed over. */
 const uint8_t *tl_chosen_layer(tl_writing *writing);
 

@@ -6,13 +6,21 @@
 static bool read_tlm(tl_reading *reading)
 {
     const tl_read_options *options = reading->options;
-    reading->map = tl_tlm_read(reading->ctx, reading->input, options->rows, options->skip_objects);
-    return reading->map != NULL;
+    reading->map = tl_tlm_read(reading->ctx, reading->input,
+                               &(tl_tlm_options){options->rows, options->skip_objects});
+    return reading->map && tl_share_shelf(reading);
 }
 
 static bool write_tlm(tl_writing *writing)
 {
-    return tl_tlm_write(writing->ctx, writing->map, writing->out);
+    uint32_t version = 0;
+    return tl_write_native(writing, &version) &&
+           tl_tlm_write(writing->ctx, writing->map, version, writing->out);
+}
+
+static bool write_tlm1(tl_writing *writing)
+{
+    return tl_tlm_write(writing->ctx, writing->map, 1, writing->out);
 }
 
 enum { PICTURED = TL_CARRIES_OBJECTS | TL_CARRIES_ART, TILED = TL_TAKES_PICTURES | TL_TAKES_TILED };
@@ -20,8 +28,9 @@ enum { WHOLE = TL_CARRIES_ART << 1 };
 
 /* The first is the one for pipes. */
 static const tl_format formats[] = {
-    {{"tlm", .binary = true}, {".tlm"}, read_tlm, write_tlm, 0, PICTURED},
-    {{"json"}, {".json"}, tl_json_map_read, tl_json_map_write, 0, PICTURED},
+    {{"tlm", .binary = true}, {".tlm"}, read_tlm, write_tlm, 0, WHOLE},
+    {{"tlm1", .binary = true}, {NULL}, read_tlm, write_tlm1, 0, PICTURED},
+    {{"json"}, {".json"}, tl_json_map_read, tl_json_map_write, 0, WHOLE},
     {{"csv"}, {".csv"}, tl_csv_read, tl_csv_write, TL_TAKES_LAYER},
     {{"raw", .binary = true}, {".raw"}, tl_raw_read, tl_raw_write, TL_TAKES_LAYER},
     {{"c"}, {".h", ".c"}, NULL, tl_c_write, TL_TAKES_LAYER},
@@ -55,7 +64,7 @@ static const tl_format *find_by_path(tl_context *ctx, const char *path, bool wri
     for (size_t i = 0, count = 0; i < TL_COUNT(formats); i++) {
         if (tl_find_word(extension, formats[i].extensions) >= 0)
             return &formats[i];
-        if (writing ? formats[i].write != NULL : formats[i].read != NULL)
+        if (*formats[i].extensions && (writing ? formats[i].write != NULL : formats[i].read != NULL))
             usual[count++] = formats[i].extensions[0];
     }
     tl_set_error(ctx, TL_BAD_CALL, tl_in(path),

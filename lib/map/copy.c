@@ -27,7 +27,7 @@ static void *keep_array(const tl_keeper *keeper, const void *items, size_t count
     return copy && count ? memcpy(copy, items, count * size) : copy;
 }
 
-static bool keep_fields(const tl_keeper *keeper, const tl_field *fields, void *record)
+bool tl_keep_fields(const tl_keeper *keeper, const tl_field *fields, void *record)
 {
     for (const tl_field *field = fields; field->key; field++) {
         void *at = tl_field_at(field, record);
@@ -89,7 +89,7 @@ static bool keep_shape(const tl_keeper *keeper, const tl_shape **shape)
 {
     tl_shape *copy = keep_array(keeper, *shape, 1, sizeof *copy);
     *shape = copy;
-    return copy && keep_fields(keeper, tl_shape_fields, copy) && tl_keep_text(keeper, &copy->uid) &&
+    return copy && tl_keep_fields(keeper, tl_shape_fields, copy) && tl_keep_text(keeper, &copy->uid) &&
            tl_keep_text(keeper, &copy->extras) &&
            (copy->points = keep_array(keeper, copy->points, copy->point_count, sizeof(tl_point)));
 }
@@ -108,7 +108,7 @@ bool tl_keep_object(const tl_keeper *keeper, tl_object *object)
 
 bool tl_keep_stratum(const tl_keeper *keeper, tl_stratum *stratum)
 {
-    return keep_fields(keeper, tl_stratum_fields, stratum) &&
+    return tl_keep_fields(keeper, tl_stratum_fields, stratum) &&
            tl_keep_text(keeper, &stratum->extras) &&
            tl_keep_properties(keeper, &stratum->properties) &&
            (stratum->stamps =
@@ -122,7 +122,7 @@ static bool keep_tile(const tl_keeper *keeper, tl_art_tile *tile)
     for (size_t i = 0; shapes && i < tile->shape_count; i++)
         if (!tl_keep_object(keeper, &shapes[i]))
             return false;
-    return shapes && keep_fields(keeper, tl_art_tile_fields, tile) &&
+    return shapes && tl_keep_fields(keeper, tl_art_tile_fields, tile) &&
            tl_keep_text(keeper, &tile->extras) && tl_keep_properties(keeper, &tile->properties) &&
            (tile->frames = keep_array(keeper, tile->frames, tile->frame_count, sizeof(tl_frame)));
 }
@@ -143,7 +143,7 @@ bool tl_keep_art(const tl_keeper *keeper, tl_art *art)
             return false;
     if (tiles && art->tile_entry_count)
         qsort(tiles, art->tile_entry_count, sizeof *tiles, compare_ids);
-    return tiles && keep_fields(keeper, tl_art_fields, art) && keep_path(keeper, &art->path) &&
+    return tiles && tl_keep_fields(keeper, tl_art_fields, art) && keep_path(keeper, &art->path) &&
            tl_keep_text(keeper, &art->extras) && tl_keep_properties(keeper, &art->properties);
 }
 

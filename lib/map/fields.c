@@ -8,10 +8,7 @@ const char *const tl_form_names[] = {"rectangle", "point",    "ellipse", "capsul
                                      "polygon",   "polyline", "text",    NULL};
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define FIELD(key, type, member, ...)                                 \
-    {                                                                 \
-        key, TL_##type##_FIELD, offsetof(RECORD, member), __VA_ARGS__ \
-    }
+#define FIELD TL_FIELD
 #define PICTURE(picture)                                                           \
     FIELD("image", PATH, picture.path), FIELD("imagewidth", COUNT, picture.width), \
         FIELD("imageheight", COUNT, picture.height), FIELD("transparentcolor", COLOR, picture.key)
@@ -129,6 +126,25 @@ void tl_fields_reset(const tl_field *fields, void *record)
     }
 }
 
+bool tl_field_is_usual(const tl_field *field, const void *record)
+{
+    const void *at = tl_field_at(field, record);
+    if (field->type <= TL_PATH_FIELD)
+        return !*(const char *const *)at || !**(const char *const *)at;
+    if (field->type == TL_REAL_FIELD)
+        return *(const double *)at == field->usual;
+    if (field->type == TL_FLAG_FIELD)
+        return *(const bool *)at == (field->usual != 0);
+    return !memcmp(at, &(uint32_t){field->usual != 0 ? UINT32_MAX : 0}, sizeof(uint32_t));
+}
+
+bool tl_property_is_path(const tl_property *property)
+{
+    return property->type == TL_TEXT && property->editor_type &&
+           !strcmp(property->editor_type, "file") && *property->text &&
+           !strstr(property->text, "://");
+}
+
 bool tl_editor_color(const char *text, tl_color *color)
 {
     if (!tl_color_parse(text, color))
@@ -161,6 +177,11 @@ static bool read_field(const tl_json *json, const cJSON *node, const tl_field *f
         return tl_json_number(json, node, field->key, at);
     case TL_FLAG_FIELD:
         *(bool *)at = tl_json_flag(node, field->key);
+        return true;
+    case TL_WIDE_FIELD:
+        if (!tl_json_int(json, node, field->key, 0, UINT32_MAX, &whole))
+            return false;
+        *(uint32_t *)at = (uint32_t)whole;
         return true;
     case TL_COUNT_FIELD:
     case TL_SIGNED_FIELD:

@@ -11,6 +11,7 @@ typedef enum {
     TL_PATH_FIELD,   /* likewise */
     TL_REAL_FIELD,   /* double */
     TL_COUNT_FIELD,  /* uint32_t */
+    TL_WIDE_FIELD,   /* likewise, and past INT32_MAX too */
     TL_SIGNED_FIELD, /* int32_t */
     TL_FLAG_FIELD,   /* bool */
     TL_COLOR_FIELD,  /* tl_color, as #RRGGBB or #AARRGGBB */
@@ -26,6 +27,12 @@ typedef struct {
     const char *const *words;
 } tl_field;
 
+/* An entry for a member of the type RECORD. */
+#define TL_FIELD(key, type, member, ...)                              \
+    {                                                                 \
+        key, TL_##type##_FIELD, offsetof(RECORD, member), __VA_ARGS__ \
+    }
+
 extern const tl_field tl_grid_fields[], tl_stratum_fields[], tl_shape_fields[], tl_art_fields[],
     tl_art_tile_fields[], tl_frame_fields[];
 
@@ -39,11 +46,16 @@ static inline void *tl_field_at(const tl_field *field, const void *record)
 
 const tl_field *tl_field_find(const tl_field *fields, const char *key);
 void tl_fields_reset(const tl_field *fields, void *record);
+bool tl_field_is_usual(const tl_field *field, const void *record);
 
 /* Sets the fields that `node` states. Text points into the tree, and paths, which start beside
  * the file `beside`, into the pool. */
 bool tl_fields_read(const tl_json *json, const cJSON *node, const char *beside, tl_pool *pool,
                     const tl_field *fields, void *record);
+
+/* True for a property that names a file. Like all paths in a map, it then starts from the working
+ * directory. */
+bool tl_property_is_path(const tl_property *property);
 
 /* Reads #RRGGBB or #AARRGGBB, with or without the '#'. */
 bool tl_editor_color(const char *text, tl_color *color);

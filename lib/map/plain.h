@@ -21,6 +21,9 @@ typedef struct {
 const tl_map *tl_map_plain(tl_context *ctx, tl_pool *pool, const tl_map *map,
                            const tl_plain_target *target);
 
+/* Gives a view of a map that has its own art, as one that is drawn from a tileset. */
+const tl_map *tl_map_without_art(tl_context *ctx, tl_pool *pool, const tl_map *map);
+
 /* If the map's layers are plain, has it carry the pictures of those tiles of its own art that fill
  * one cell as they are. */
 bool tl_map_derive_pictures(tl_context *ctx, tl_map *map);

@@ -1,3 +1,4 @@
+/* What reading and writing maps and caches have in common. */
 #include "native/checked_reader.h"
 
 void tl_explain_read(tl_context *ctx, tl_read_result result, const char *name, const char *what,
@@ -16,11 +17,11 @@ void tl_explain_read(tl_context *ctx, tl_read_result result, const char *name, c
                      what, result == TL_READ_SHORT ? "cut short" : "damaged");
 }
 
-void tl_seal_header(uint8_t header[TL_HEADER_BYTES], const char magic[4], uint32_t width,
+void tl_seal_header(uint8_t header[TL_HEADER_BYTES], const char magic[4], uint32_t version, uint32_t width,
                     uint32_t height)
 {
     memcpy(header, magic, 4);
-    tl_store32(header + 4, TL_FILE_VERSION);
+    tl_store32(header + 4, version);
     tl_store32(header + 8, width);
     tl_store32(header + 12, height);
     tl_store32(header + TL_HEADER_BYTES - 4, tl_crc32(header, TL_HEADER_BYTES - 4));

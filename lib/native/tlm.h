@@ -5,9 +5,24 @@
 #include "map/map.h"
 #include <tileloom/output.h>
 
-/* Takes over the input's bytes, which become the map's cells. With `rows`, only they and their
- * neighbours are checked, and the map is partial. */
-tl_map *tl_tlm_read(tl_context *ctx, tl_input *input, const tl_rect *rows, bool skip_objects);
-bool tl_tlm_write(tl_context *ctx, const tl_map *map, tl_output *out);
+typedef struct {
+    const tl_rect *rows; /* if they suffice, only they and their neighbours are checked */
+    bool skip_objects;   /* unless they may be drawn */
+} tl_tlm_options;
+
+/* Takes over the input's bytes, which become the map's cells. */
+tl_map *tl_tlm_read(tl_context *ctx, tl_input *input, const tl_tlm_options *options);
+
+/* Version 1 takes a plain map, and version 2 any. */
+bool tl_tlm_write(tl_context *ctx, const tl_map *map, uint32_t version, tl_output *out);
+
+static inline void tl_reverse_bytes(uint8_t *bytes, size_t count)
+{
+    for (size_t i = 0; i < count / 2; i++) {
+        uint8_t first = bytes[i];
+        bytes[i] = bytes[count - 1 - i];
+        bytes[count - 1 - i] = first;
+    }
+}
 
 #endif

@@ -147,7 +147,7 @@ static bool finish_file(tl_context *ctx, building *b)
     tl_store64(header + 24, tl_map_ground_hash(map));
     tl_store64(header + 32, heights_hash(&b->stacker.rules));
     tl_store32(header + 40, start);
-    tl_seal_header(header, "TLC\x1A", map->width, map->height);
+    tl_seal_header(header, "TLC\x1A", 1, map->width, map->height);
     return true;
 }
 

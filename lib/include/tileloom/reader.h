@@ -8,15 +8,20 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { TL_FILE_VERSION = 1, TL_HEADER_BYTES = 48, TL_BAND_ROWS = 16 };
+enum { TL_FILE_VERSION = 2, TL_HEADER_BYTES = 48, TL_BAND_ROWS = 16 };
 
 typedef enum {
     TL_READ_OK,
     TL_READ_FOREIGN, /* another kind of file */
-    TL_READ_NEWER,   /* a version after TL_FILE_VERSION */
+    TL_READ_NEWER,   /* a later version than the call takes */
     TL_READ_SHORT,
     TL_READ_DAMAGED
 } tl_read_result;
+
+static inline uint32_t tl_load16(const uint8_t *at)
+{
+    return (uint32_t)at[0] | (uint32_t)at[1] << 8;
+}
 
 static inline uint32_t tl_load32(const uint8_t *at)
 {
@@ -26,6 +31,13 @@ static inline uint32_t tl_load32(const uint8_t *at)
 static inline uint64_t tl_load64(const uint8_t *at)
 {
     return tl_load32(at) | (uint64_t)tl_load32(at + 4) << 32;
+}
+
+/* Number `index` of an array whose items have 1, 2 or 4 bytes. */
+static inline uint32_t tl_load_item(const uint8_t *items, size_t index, uint32_t bytes)
+{
+    const uint8_t *at = items + index * bytes;
+    return bytes == 1 ? *at : bytes == 2 ? tl_load16(at) : tl_load32(at);
 }
 
 /* Define TL_READER_CRC32(bytes, size) first to use a faster CRC-32, such as zlib's. */
@@ -88,11 +100,17 @@ static inline tl_read_result tl_header_check(const uint8_t *bytes, size_t size, 
     return sound ? TL_READ_OK : TL_READ_DAMAGED;
 }
 
+static inline bool tl_after_version_1(const void *data, size_t size, const char *magic)
+{
+    return size >= 8 && !memcmp(data, magic, 4) && tl_load32((const uint8_t *)data + 4) > 1;
+}
+
 /* Steps through a section. Reading past its end gives zeros and empty text, and sets `failed`. */
 typedef struct {
     const uint8_t *at;
     size_t left;
     bool failed;
+    bool keyed; /* it is over records of version 2 */
 } tl_cursor;
 
 /* The next `size` bytes, or NULL. */
@@ -127,58 +145,153 @@ static inline const char *tl_take_text(tl_cursor *cursor)
     return at ? (const char *)at : "";
 }
 
+/* The next `size` bytes, to step through. */
+static inline tl_cursor tl_take_part(tl_cursor *cursor, size_t size)
+{
+    static const uint8_t nothing[1] = {0};
+    const uint8_t *at = tl_take(cursor, size);
+    tl_cursor part = {at ? at : nothing, at ? size : 0, !at, false};
+    return part;
+}
+
 /* An open map. It points into the bytes that it was opened from. */
 typedef struct {
     uint32_t width, height, layer_count, object_count;
     bool has_blocked;
     uint64_t ground_hash;
-    const uint8_t *planes; /* the layers, then the blocked cells */
+    const uint8_t *planes; /* the layers, then the blocked cells, then the tint */
     const uint8_t *checksums;
     tl_cursor objects, notes;
+    uint32_t version;
+    bool has_tint;
+    const uint8_t *table, *palettes; /* of version 2 */
 } tl_tlm;
 
-/* Checks the header and the file's size, so that no function below can leave the bytes. To notice
- * damage as well, call tl_tlm_rows_sound and tl_tlm_objects_sound for what you use. */
-static inline tl_read_result tl_tlm_open(tl_tlm *map, const void *data, size_t size)
+typedef struct {
+    const uint8_t *cells, *palette;
+    uint32_t cell_bytes, palette_size;
+} tl_tlm_plane;
+
+static inline uint32_t tl_tlm_plane_count(const tl_tlm *map)
+{
+    return map->layer_count + map->has_blocked + map->has_tint;
+}
+
+/* `index` counts from 0, and must be below tl_tlm_plane_count. */
+static inline tl_tlm_plane tl_tlm_plane_at(const tl_tlm *map, uint32_t index)
+{
+    size_t area = (size_t)map->width * map->height;
+    tl_tlm_plane plane = {map->planes + index * area, NULL, 1, 0};
+    if (map->version == 1)
+        return plane;
+    const uint8_t *sums = map->table + 8 * (size_t)index;
+    uint32_t bytes = index ? tl_load32(sums - 8) : 0;
+    uint32_t entries = index ? tl_load32(sums - 4) : 0;
+    plane.cells = map->planes + bytes * ((area + 3) / 4 * 4);
+    plane.palette = map->palettes + 16 * (size_t)entries;
+    plane.cell_bytes = tl_load32(sums) - bytes;
+    plane.palette_size = tl_load32(sums + 4) - entries;
+    return plane;
+}
+
+/* Checks the table of planes that follows the header of version 2. Gives its end, and how many
+ * bytes a cell takes in all the planes. */
+static inline tl_read_result tl_tlm_open_table(tl_tlm *map, const uint8_t *bytes, size_t size,
+                                               uint64_t *end, uint32_t *cell_bytes)
+{
+    uint32_t count = tl_tlm_plane_count(map);
+    uint32_t entries = 0;
+    if (size < TL_HEADER_BYTES + 8 * (size_t)count)
+        return TL_READ_SHORT;
+    map->table = bytes + TL_HEADER_BYTES;
+    map->palettes = map->table + 8 * (size_t)count;
+    *cell_bytes = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t each = tl_load32(map->table + 8 * i) - *cell_bytes;
+        uint32_t fixed = map->has_tint && i + 1 == count ? 4 : 1;
+        if (tl_load32(map->table + 8 * i + 4) < entries ||
+            (i < map->layer_count ? each != 1 && each != 2 && each != 4 : each != fixed))
+            return TL_READ_DAMAGED;
+        *cell_bytes += each;
+        entries = tl_load32(map->table + 8 * i + 4);
+    }
+    *end = TL_HEADER_BYTES + 8 * (uint64_t)count + 16 * (uint64_t)entries + 4;
+    if (*end > size)
+        return TL_READ_SHORT;
+    return tl_section_sound(map->table, (size_t)*end - TL_HEADER_BYTES - 4) ? TL_READ_OK
+                                                                            : TL_READ_DAMAGED;
+}
+
+/* Opens a map of any version. Checks the header and the file's size, so that no function below can
+ * leave the bytes. To notice damage as well, call tl_tlm_rows_sound, tl_tlm_objects_sound and
+ * tl_tlm_notes_sound for what you use. */
+static inline tl_read_result tl_tlm_open_any(tl_tlm *map, const void *data, size_t size)
 {
     const uint8_t *bytes = (const uint8_t *)data;
     memset(map, 0, sizeof *map);
+    tl_tlm found = *map;
     tl_read_result result = tl_header_check(bytes, size, "TLM\x1A");
     if (result != TL_READ_OK)
         return result;
-    uint32_t layers = tl_load32(bytes + 16);
-    uint32_t blocked = tl_load32(bytes + 20);
-    uint64_t planes = (uint64_t)layers + blocked;
-    if (!layers || layers > 32 || blocked > 1)
+    found.version = tl_load32(bytes + 4);
+    found.width = tl_load32(bytes + 8);
+    found.height = tl_load32(bytes + 12);
+    found.layer_count = tl_load32(bytes + 16);
+    found.has_blocked = (bytes[20] & 1) != 0;
+    found.has_tint = (bytes[20] & 2) != 0;
+    bool first = found.version == 1;
+    if (!found.layer_count || found.layer_count > (first ? 32U : 1024U) ||
+        tl_load32(bytes + 20) > (first ? 1U : 3U))
         return TL_READ_DAMAGED;
-    uint64_t checksums = TL_HEADER_BYTES + planes * tl_load32(bytes + 8) * tl_load32(bytes + 12);
-    uint64_t objects = checksums + 4 * planes * tl_band_count(tl_load32(bytes + 12));
+    uint64_t count = tl_tlm_plane_count(&found);
+    uint64_t area = (uint64_t)found.width * found.height;
+    uint64_t planes = TL_HEADER_BYTES;
+    uint32_t cell_bytes = (uint32_t)count;
+    if (!first && (result = tl_tlm_open_table(&found, bytes, size, &planes, &cell_bytes)))
+        return result;
+    uint64_t checksums = planes + cell_bytes * (first ? area : (area + 3) / 4 * 4);
+    uint64_t objects = checksums + 4 * count * tl_band_count(found.height);
     uint64_t notes = objects + tl_load32(bytes + 36) + 4;
     uint64_t end = notes + tl_load32(bytes + 40) + 4;
     if (end != size)
         return end > size ? TL_READ_SHORT : TL_READ_DAMAGED;
-    map->width = tl_load32(bytes + 8);
-    map->height = tl_load32(bytes + 12);
-    map->layer_count = layers;
-    map->has_blocked = blocked != 0;
-    map->ground_hash = tl_load64(bytes + 24);
-    map->object_count = tl_load32(bytes + 32);
-    map->planes = bytes + TL_HEADER_BYTES;
-    map->checksums = bytes + checksums;
-    map->objects.at = bytes + objects;
-    map->objects.left = tl_load32(bytes + 36);
-    map->notes.at = bytes + notes;
-    map->notes.left = tl_load32(bytes + 40);
+    found.ground_hash = tl_load64(bytes + 24);
+    found.object_count = tl_load32(bytes + 32);
+    found.planes = bytes + planes;
+    found.checksums = bytes + checksums;
+    found.objects.at = bytes + objects;
+    found.objects.left = tl_load32(bytes + 36);
+    found.objects.keyed = !first;
+    found.notes.at = bytes + notes;
+    found.notes.left = tl_load32(bytes + 40);
+    for (uint32_t i = 0; !first && i < count; i++) {
+        tl_tlm_plane plane = tl_tlm_plane_at(&found, i);
+        for (uint64_t padding = area; padding % 4; padding++)
+            if (tl_load_item(plane.cells, (size_t)padding, plane.cell_bytes))
+                return TL_READ_DAMAGED;
+    }
+    *map = found;
     return TL_READ_OK;
 }
 
-/* Checks `count` rows from `first`, in every layer and in the blocked cells. */
+/* The same for a game that knows only version 1: at most 32 layers of one-byte codes. */
+static inline tl_read_result tl_tlm_open(tl_tlm *map, const void *data, size_t size)
+{
+    memset(map, 0, sizeof *map);
+    return tl_after_version_1(data, size, "TLM\x1A") ? TL_READ_NEWER
+                                                     : tl_tlm_open_any(map, data, size);
+}
+
+/* Checks `count` rows from `first`, in every layer, the blocked cells and the tint. */
 static inline bool tl_tlm_rows_sound(const tl_tlm *map, uint32_t first, uint32_t count)
 {
-    for (size_t plane = 0; plane < map->layer_count + map->has_blocked; plane++)
-        if (!tl_bands_sound(map->planes + plane * map->width * map->height, map->width, map->height,
-                            map->checksums + 4 * plane * tl_band_count(map->height), first, count))
+    for (uint32_t i = 0; i < tl_tlm_plane_count(map); i++) {
+        tl_tlm_plane plane = tl_tlm_plane_at(map, i);
+        if (!tl_bands_sound(plane.cells, (size_t)map->width * plane.cell_bytes, map->height,
+                            map->checksums + 4 * (size_t)i * tl_band_count(map->height), first,
+                            count))
             return false;
+    }
     return true;
 }
 
@@ -187,12 +300,50 @@ static inline bool tl_tlm_objects_sound(const tl_tlm *map)
     return tl_section_sound(map->objects.at, map->objects.left);
 }
 
-/* The code at x,y of a layer, counted from 1. It is 0 off the map. */
+static inline bool tl_tlm_notes_sound(const tl_tlm *map)
+{
+    return tl_section_sound(map->notes.at, map->notes.left);
+}
+
+/* x and y are swapped first. */
+enum { TL_READ_SWAP_XY = 2, TL_READ_FLIP_Y = 4, TL_READ_FLIP_X = 8 };
+
+typedef struct {
+    uint32_t code; /* 0 if the cell is empty */
+    uint32_t art;  /* the map's own, counted from 1; or 0 */
+    uint32_t tile; /* of that art */
+    uint32_t flips;
+} tl_tlm_content;
+
+static inline tl_tlm_content tl_tlm_look_up(const tl_tlm_plane *plane, uint32_t value)
+{
+    tl_tlm_content content = {value, 0, 0, 0};
+    if (value < plane->palette_size) {
+        const uint8_t *at = plane->palette + 16 * (size_t)value;
+        content.code = tl_load32(at);
+        content.art = tl_load32(at + 4);
+        content.tile = tl_load32(at + 8);
+        content.flips = tl_load32(at + 12);
+    }
+    return content;
+}
+
+/* What the cell x,y of a layer, counted from 1, holds. It is empty off the map. */
+static inline tl_tlm_content tl_tlm_cell(const tl_tlm *map, uint32_t layer, uint32_t x, uint32_t y)
+{
+    tl_tlm_content empty = {0, 0, 0, 0};
+    if (!layer || layer > map->layer_count || x >= map->width || y >= map->height)
+        return empty;
+    tl_tlm_plane plane = tl_tlm_plane_at(map, layer - 1);
+    return tl_tlm_look_up(&plane,
+                          tl_load_item(plane.cells, (size_t)y * map->width + x, plane.cell_bytes));
+}
+
+/* Its code, if that fits a byte, as all of version 1 do; else 0. */
 static inline uint8_t tl_tlm_code(const tl_tlm *map, uint32_t layer, uint32_t x, uint32_t y)
 {
-    if (!layer || layer > map->layer_count || x >= map->width || y >= map->height)
-        return 0;
-    return map->planes[((size_t)(layer - 1) * map->height + y) * map->width + x];
+    uint32_t code = tl_tlm_cell(map, layer, x, y).code;
+    return (uint8_t)(code < 256 ? code : 0);
 }
 
 /* True if the map itself blocks the cell, and off the map. Tiles may block more. */
@@ -201,38 +352,28 @@ static inline bool tl_tlm_blocked(const tl_tlm *map, uint32_t x, uint32_t y)
     if (x >= map->width || y >= map->height)
         return true;
     return map->has_blocked &&
-           map->planes[((size_t)map->layer_count * map->height + y) * map->width + x];
+           tl_tlm_plane_at(map, map->layer_count).cells[(size_t)y * map->width + x];
 }
 
-typedef struct {
-    int32_t x, y;
-    const char *kind, *name;
-    tl_cursor properties; /* for tl_tlm_next_property */
-} tl_tlm_object;
-
-/* Reads the next object from a copy of tl_tlm.objects. False after the last, or on failure. */
-static inline bool tl_tlm_next_object(tl_cursor *objects, tl_tlm_object *object)
+/* 0xRRGGBB, which multiplies all that is drawn on the cell. White if there is none. */
+static inline uint32_t tl_tlm_tint(const tl_tlm *map, uint32_t x, uint32_t y)
 {
-    if (!objects->left)
-        return false;
-    object->x = (int32_t)tl_take32(objects);
-    object->y = (int32_t)tl_take32(objects);
-    object->kind = tl_take_text(objects);
-    object->name = tl_take_text(objects);
-    object->properties.left = tl_take32(objects);
-    object->properties.at = tl_take(objects, object->properties.left);
-    object->properties.failed = objects->failed;
-    return !objects->failed;
+    if (!map->has_tint || x >= map->width || y >= map->height)
+        return 0xFFFFFF;
+    const uint8_t *at =
+        tl_tlm_plane_at(map, tl_tlm_plane_count(map) - 1).cells + 4 * ((size_t)y * map->width + x);
+    return (uint32_t)at[0] << 16 | (uint32_t)at[1] << 8 | at[2];
 }
 
 typedef struct {
-    const char *name;
-    uint8_t type;     /* 0 text, 1 number, 2 boolean */
-    const char *text; /* empty unless it is text */
-    double number;    /* 0 or 1 for a boolean */
+    const char *name;  /* empty in a list */
+    uint8_t type;      /* 0 text, 1 number, 2 boolean; in version 2 also 3 record, 4 list */
+    const char *text;  /* empty unless it is text */
+    double number;     /* 0 or 1 for a boolean */
+    tl_cursor members; /* of a record or a list; else none */
 } tl_tlm_property;
 
-/* Reads an object's next property. False after the last, or on failure. */
+/* Reads the next of some properties or members. False after the last, or on failure. */
 static inline bool tl_tlm_next_property(tl_cursor *properties, tl_tlm_property *property)
 {
     if (!properties->left || properties->failed)
@@ -246,8 +387,122 @@ static inline bool tl_tlm_next_property(tl_cursor *properties, tl_tlm_property *
         uint64_t bits = at ? tl_load64(at) : 0;
         memcpy(&property->number, &bits, sizeof bits);
     }
-    properties->failed |= property->type > 2;
+    property->members = tl_take_part(properties, property->type > 2 ? tl_take32(properties) : 0);
+    properties->failed |= property->type > (properties->keyed ? 4 : 2);
+    property->members.keyed = true;
     return !properties->failed;
+}
+
+/* Finds a property or a member by its name. */
+static inline bool tl_tlm_find(tl_cursor record, const char *name, tl_tlm_property *found)
+{
+    while (tl_tlm_next_property(&record, found))
+        if (!strcmp(found->name, name))
+            return true;
+    return false;
+}
+
+/* These give its number or boolean, its text, and its members; or else `usual`, "" and none. */
+static inline double tl_tlm_number(tl_cursor record, const char *name, double usual)
+{
+    tl_tlm_property found;
+    return tl_tlm_find(record, name, &found) && (found.type == 1 || found.type == 2) ? found.number
+                                                                                     : usual;
+}
+
+static inline const char *tl_tlm_text(tl_cursor record, const char *name)
+{
+    tl_tlm_property found;
+    return tl_tlm_find(record, name, &found) ? found.text : "";
+}
+
+static inline tl_cursor tl_tlm_members(tl_cursor record, const char *name)
+{
+    tl_tlm_property found;
+    return tl_tlm_find(record, name, &found) ? found.members : tl_take_part(&record, 0);
+}
+
+/* The members of a list's item, counted from 0; or none. */
+static inline tl_cursor tl_tlm_item(tl_cursor list, uint32_t index)
+{
+    tl_tlm_property item;
+    while (tl_tlm_next_property(&list, &item))
+        if (!index--)
+            return item.members;
+    return tl_take_part(&list, 0);
+}
+
+/* Likewise a whole number, if it is one that 32 signed bits hold; else 0. */
+static inline int32_t tl_tlm_whole(tl_cursor record, const char *name)
+{
+    double number = tl_tlm_number(record, name, 0);
+    return number >= INT32_MIN && number <= INT32_MAX ? (int32_t)number : 0;
+}
+
+/* The map's own record, with the keys of tileloom-json(5). Version 1 has none. */
+static inline tl_cursor tl_tlm_record(const tl_tlm *map)
+{
+    tl_cursor notes = map->notes;
+    tl_cursor record = tl_take_part(&notes, map->version > 1 ? notes.left : 0);
+    record.keyed = true;
+    return record;
+}
+
+/* The name of a layer, counted from 1; it may be empty. */
+static inline const char *tl_tlm_layer_name(const tl_tlm *map, uint32_t layer)
+{
+    tl_cursor notes = map->notes;
+    const char *name = "";
+    if (map->version != 1)
+        return tl_tlm_text(tl_tlm_item(tl_tlm_members(tl_tlm_record(map), "layers"), layer - 1),
+                           "name");
+    tl_take(&notes, 9);
+    for (uint32_t i = 0; layer <= map->layer_count && i < layer; i++)
+        name = tl_take_text(&notes);
+    return name;
+}
+
+/* The record with a layer's appearance and properties; or none, and then it has the usual. */
+static inline tl_cursor tl_tlm_layer_stratum(const tl_tlm *map, uint32_t layer)
+{
+    tl_cursor strata = tl_tlm_members(tl_tlm_record(map), "strata");
+    tl_tlm_property stratum;
+    while (tl_tlm_next_property(&strata, &stratum))
+        if (!strcmp(tl_tlm_text(stratum.members, "type"), "tilelayer") &&
+            (uint32_t)tl_tlm_whole(stratum.members, "layer") + 1 == layer)
+            return stratum.members;
+    return tl_take_part(&strata, 0);
+}
+
+typedef struct {
+    int32_t x, y;
+    const char *kind, *name;
+    tl_cursor properties; /* for tl_tlm_next_property and tl_tlm_find */
+    tl_cursor shape;      /* a record: its form and geometry in pixels; or none */
+} tl_tlm_object;
+
+/* Reads the next object from a copy of tl_tlm.objects. False after the last, or on failure. */
+static inline bool tl_tlm_next_object(tl_cursor *objects, tl_tlm_object *object)
+{
+    tl_tlm_property record;
+    if (!objects->left || (objects->keyed && !tl_tlm_next_property(objects, &record)))
+        return false;
+    if (objects->keyed) {
+        object->x = tl_tlm_whole(record.members, "x");
+        object->y = tl_tlm_whole(record.members, "y");
+        object->kind = tl_tlm_text(record.members, "kind");
+        object->name = tl_tlm_text(record.members, "name");
+        object->properties = tl_tlm_members(record.members, "properties");
+        object->shape = tl_tlm_members(record.members, "shape");
+        return true;
+    }
+    object->x = (int32_t)tl_take32(objects);
+    object->y = (int32_t)tl_take32(objects);
+    object->kind = tl_take_text(objects);
+    object->name = tl_take_text(objects);
+    object->properties = tl_take_part(objects, tl_take32(objects));
+    object->shape = tl_take_part(objects, 0);
+    return !objects->failed;
 }
 
 /* An open cache. It belongs to a map with the same size and ground_hash. */
@@ -264,6 +519,8 @@ static inline tl_read_result tl_tlc_open(tl_tlc *cache, const void *data, size_t
 {
     const uint8_t *bytes = (const uint8_t *)data;
     memset(cache, 0, sizeof *cache);
+    if (tl_after_version_1(data, size, "TLC\x1A"))
+        return TL_READ_NEWER;
     tl_read_result result = tl_header_check(bytes, size, "TLC\x1A");
     if (result != TL_READ_OK)
         return result;

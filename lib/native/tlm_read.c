@@ -1,0 +1,224 @@
+/* Reading a .tlm file of either version, whose bytes become the map's cells. */
+#include "native/checked_reader.h"
+
+#include "native/tlm.h"
+#include "native/tree.h"
+
+static bool sound(tl_context *ctx, const tl_map *map, bool condition)
+{
+    if (!condition)
+        tl_explain_read(ctx, TL_READ_DAMAGED, map->source, "map", NULL);
+    return condition;
+}
+
+static bool read_objects(tl_context *ctx, tl_map *map, const tl_tlm *file, tl_buffer *properties)
+{
+    tl_cursor objects = file->objects;
+    if (!sound(ctx, map, tl_tlm_objects_sound(file)))
+        return false;
+    for (tl_tlm_object stored; tl_tlm_next_object(&objects, &stored);) {
+        properties->size = 0;
+        for (tl_tlm_property p; tl_tlm_next_property(&stored.properties, &p);) {
+            tl_property property = {p.name, (tl_property_type)p.type, p.text, p.number};
+            if (!tl_buffer_add(ctx, properties, &property, sizeof property))
+                return false;
+        }
+        tl_object object = {stored.kind, stored.name,      stored.x,
+                            stored.y,    properties->data, properties->size / sizeof(tl_property)};
+        if (!sound(ctx, map, !stored.properties.failed) || !tl_map_add_object(ctx, map, &object))
+            return false;
+    }
+    return sound(ctx, map, !objects.failed && map->object_count == file->object_count);
+}
+
+static bool read_notes(tl_context *ctx, tl_map *map, tl_cursor notes, const char *path)
+{
+    if (!sound(ctx, map, tl_section_sound(notes.at, notes.left)))
+        return false;
+    map->tile_width = tl_take32(&notes);
+    map->tile_height = tl_take32(&notes);
+    map->start_slots = tl_take8(&notes);
+    for (unsigned layer = 0; layer < map->layer_count; layer++)
+        if (!tl_map_name_layer(ctx, map, layer, tl_take_text(&notes)))
+            return false;
+    while (notes.left && !notes.failed) {
+        tl_map_picture picture = {0};
+        picture.layer = (uint8_t)(tl_take8(&notes) - 1);
+        picture.code = tl_take8(&notes);
+        picture.cut = tl_take8(&notes);
+        picture.x = tl_take32(&notes);
+        picture.y = tl_take32(&notes);
+        picture.path = tl_path_beside(ctx, &map->store->pool, path, tl_take_text(&notes));
+        if (!picture.path || !sound(ctx, map, picture.layer < TL_MAX_LAYERS) ||
+            !tl_map_add_picture(ctx, map, &picture))
+            return false;
+    }
+    return sound(ctx, map,
+                 !notes.failed && map->tile_width <= TL_MAX_TILE_SIDE &&
+                     map->tile_height <= TL_MAX_TILE_SIDE);
+}
+
+/* Makes the tree that a JSON parser would. Without `nodes` it only counts them. */
+static bool parse_members(tl_cursor members, unsigned depth, cJSON *parent, cJSON *nodes,
+                          size_t *count)
+{
+    static const int types[] = {cJSON_String, cJSON_Number, cJSON_False, cJSON_Object, cJSON_Array};
+    cJSON unused;
+    cJSON **link = &parent->child;
+    for (tl_tlm_property p; tl_tlm_next_property(&members, &p);) {
+        cJSON *node = *link = nodes ? &nodes[*count] : &unused;
+        *node = (cJSON){.type = p.type == TL_BOOLEAN && p.number != 0 ? cJSON_True : types[p.type],
+                        .valuestring = (char *)p.text,
+                        .valuedouble = p.number,
+                        .string = parent->type == cJSON_Object ? (char *)p.name : NULL};
+        link = &node->next;
+        ++*count;
+        if (p.type >= TL_RECORD &&
+            (depth == TL_MAX_NESTING || !parse_members(p.members, depth + 1, node, nodes, count)))
+            return false;
+    }
+    return !members.failed;
+}
+
+static bool parse_section(tl_tree_reader *r, const tl_map *map, tl_cursor section, cJSON *root)
+{
+    tl_context *ctx = r->json->ctx;
+    size_t count = 0;
+    if (!sound(ctx, map,
+               tl_section_sound(section.at, section.left) &&
+                   parse_members(section, 1, &(cJSON){0}, NULL, &count)))
+        return false;
+    cJSON *nodes = tl_pool_alloc(ctx, r->pool, count, sizeof *nodes);
+    return nodes && parse_members(section, 1, root, nodes, &(size_t){0});
+}
+
+static bool read_note_tree(tl_tree_reader *r, tl_map *map, const tl_tlm *file)
+{
+    static const char *const others[] = {"layers", "start_slots", "pictures", NULL};
+    tl_context *ctx = r->json->ctx;
+    cJSON root = {.type = cJSON_Object};
+    const cJSON *layers = NULL;
+    if (!parse_section(r, map, file->notes, &root) ||
+        !tl_tree_member(r, &root, "layers", cJSON_Array, &layers) ||
+        !sound(ctx, map, cJSON_GetArraySize(layers) == (int)map->layer_count))
+        return false;
+    unsigned number = 0;
+    for (const cJSON *node = layers->child; node; node = node->next) {
+        tl_layer layer = {0};
+        if (!tl_tree_read(r, node, &tl_layer_record, NULL, &layer) ||
+            !tl_map_name_layer(ctx, map, number++, layer.name))
+            return false;
+    }
+    return tl_tree_read_notes(r, &root, others, map);
+}
+
+static bool read_object_tree(tl_tree_reader *r, tl_map *map, const tl_tlm *file)
+{
+    cJSON list = {.type = cJSON_Array, .string = (char *)"objects"};
+    return parse_section(r, map, file->objects, &list) &&
+           tl_tree_read_objects(r, &(cJSON){.type = cJSON_Object, .child = &list}, map) &&
+           sound(r->json->ctx, map, map->object_count == file->object_count);
+}
+
+static bool take_layer(tl_context *ctx, tl_map *map, const tl_tlm *file)
+{
+    tl_tlm_plane plane = tl_tlm_plane_at(file, map->layer_count);
+    if (!sound(ctx, map,
+               plane.cell_bytes == 4 ? plane.palette_size > 0
+                                     : plane.palette_size <= 1U << 8 * plane.cell_bytes) ||
+        !tl_map_push_layer(ctx, map, (uint8_t *)plane.cells))
+        return false;
+    tl_layer *layer = &map->layers[map->layer_count - 1];
+    layer->cell_bytes = plane.cell_bytes;
+    tl_content *palette =
+        plane.palette_size ? tl_stored_palette(ctx, map, layer, plane.palette_size) : NULL;
+    for (uint32_t value = 0; palette && value < plane.palette_size; value++) {
+        tl_tlm_content c = tl_tlm_look_up(&plane, value);
+        palette[value] = (tl_content){c.code, {c.art, c.tile, c.flips}};
+    }
+    return palette || !plane.palette_size;
+}
+
+/* Puts wide cells into the machine's order. True if the palette has all their values. */
+static bool settle_cells(const tl_map *map, const tl_layer *layer)
+{
+    bool reversed = __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__;
+    uint32_t most = 0;
+    for (size_t i = 0; layer->cell_bytes > 1 && reversed && i < tl_map_area(map); i++)
+        tl_reverse_bytes(layer->cells + i * layer->cell_bytes, layer->cell_bytes);
+    for (size_t i = 0; layer->cell_bytes > 1 && layer->palette && i < tl_map_area(map); i++)
+        most = TL_MAX(most, tl_layer_value(layer, i));
+    return !most || most < layer->palette_size;
+}
+
+/* Only where each cell is drawn within its own place do some rows suffice. */
+static bool check_cells(tl_context *ctx, tl_map *map, const tl_tlm *file, const tl_rect *rows)
+{
+    bool local = !map->own_art && !map->exported && !map->stratum_count && !map->grid.orientation;
+    tl_rect wanted = rows && local ? tl_map_around(map, *rows, 1) : tl_map_bounds(map);
+    map->store->partial = wanted.height < map->height;
+    map->store->stored_ground_hash = file->ground_hash;
+    size_t first = (size_t)wanted.y * map->width;
+    size_t end = first + (size_t)wanted.height * map->width;
+    const uint8_t *blocked = map->blocked;
+    const tl_color *tint = map->tint;
+    uint8_t flags = 0;
+    uint8_t alpha = 255;
+    for (size_t i = first; blocked && i < end; i++)
+        flags |= blocked[i];
+    for (size_t i = first; tint && i < end; i++)
+        alpha &= tint[i].a;
+    size_t ground_checksums = 4 * (size_t)tl_band_count(map->height);
+    bool ok = flags <= 1 && alpha == 255 && tl_tlm_rows_sound(file, wanted.y, wanted.height) &&
+              (!tl_layer_is_bytes(map->layers) ||
+               tl_fnv(TL_FNV_START, file->checksums, ground_checksums) == file->ground_hash);
+    for (unsigned layer = 0; ok && layer < map->layer_count; layer++)
+        ok = settle_cells(map, &map->layers[layer]);
+    return sound(ctx, map, ok);
+}
+
+static bool read_parts(tl_tree_reader *r, tl_map *map, const tl_tlm *file,
+                       const tl_tlm_options *options)
+{
+    tl_context *ctx = r->json->ctx;
+    while (map->layer_count < file->layer_count)
+        if (!take_layer(ctx, map, file))
+            return false;
+    if (file->has_blocked)
+        map->blocked = (uint8_t *)tl_tlm_plane_at(file, file->layer_count).cells;
+    if (file->has_tint)
+        map->tint = (tl_color *)tl_tlm_plane_at(file, file->layer_count + file->has_blocked).cells;
+    bool first = file->version == 1;
+    if (!(first ? read_notes(ctx, map, file->notes, r->path) : read_note_tree(r, map, file)) ||
+        !check_cells(ctx, map, file, options->rows))
+        return false;
+    tl_buffer properties = {0};
+    bool ok = options->skip_objects && !map->art_count
+                  ? options->rows || sound(ctx, map, tl_tlm_objects_sound(file))
+              : first ? read_objects(ctx, map, file, &properties)
+                      : read_object_tree(r, map, file);
+    tl_buffer_free(&properties);
+    return ok && (first || tl_map_check_records(ctx, map));
+}
+
+tl_map *tl_tlm_read(tl_context *ctx, tl_input *input, const tl_tlm_options *options)
+{
+    tl_tlm file;
+    tl_read_result result = tl_tlm_open_any(&file, input->bytes, input->size);
+    tl_explain_read(ctx, result, input->name, "map", input->bytes);
+    tl_map *map =
+        result == TL_READ_OK ? tl_map_frame(ctx, input->name, file.width, file.height) : NULL;
+    if (!map)
+        return NULL;
+    map->store->file = *input;
+    input->bytes = NULL;
+    input->mapped = false;
+    tl_pool pool = {0};
+    tl_tree_reader reader = {&(tl_json){ctx, map->source}, &pool, input->path};
+    bool ok = read_parts(&reader, map, &file, options);
+    tl_pool_free(&pool);
+    if (ok)
+        return map;
+    tl_map_free(map);
+    return NULL;
+}
