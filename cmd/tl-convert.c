@@ -13,6 +13,7 @@ static bool overlay_edits(cli *tool, tl_map *map, tl_read_options options)
 {
     options.format = NULL; /* --from is about MAP */
     options.edits = true;
+    options.as_drawn = options.worlds = false;
     options.width = map->width;
     options.height = map->height;
     const char *name;
@@ -42,23 +43,36 @@ static bool describe(cli *tool, const tl_map *map, bool json)
     return out && cli_close_output(tool, out, true);
 }
 
-static bool check_call(cli *tool)
+static bool check_call(cli *tool, tl_format_info *format)
 {
-    tl_format_info format;
     return cli_requires(tool, "format", "info") &&
            cli_excludes(tool, "info", "to", "layer", "flatten", "use-tileset", "encoding",
                         "edit-file", "embed-tilesets", NULL) &&
            (cli_text(tool, "info") || tl_format_for_writing(tool->ctx, cli_text(tool, "to"),
-                                                            cli_text(tool, "output"), &format));
+                                                            cli_text(tool, "output"), format));
+}
+
+/* Without a tileset to export it anew, an export goes to another editor's format as it is. */
+static bool carries_export(const cli *tool, const char *format)
+{
+    static const char *const editors[] = {"tmx", "tmj", "godot", NULL};
+    static const char *const changes[] = {"overlay", "edit-file", "flatten", "use-tileset",
+                                          "transitions"};
+    bool carried = format && tl_find_word(format, editors) >= 0 && !cli_tileset_path(tool);
+    for (size_t i = 0; i < TL_COUNT(changes); i++)
+        carried &= !cli_text(tool, changes[i]);
+    return carried;
 }
 
 static bool run(cli *tool)
 {
     static const char *const forms[] = {"text", "json", NULL};
     int form = 0;
-    tl_read_options options = {0};
-    if (!check_call(tool) || !cli_choice(tool, "format", forms, &form))
+    tl_format_info format = {0};
+    if (!check_call(tool, &format) || !cli_choice(tool, "format", forms, &form))
         return false;
+    tl_read_options options = {.worlds = cli_text(tool, "info") && !cli_text(tool, "overlay"),
+                               .as_drawn = carries_export(tool, format.name)};
     tl_map *map = cli_load_map(tool, &options);
     bool ok = map && overlay_edits(tool, map, options) &&
               (cli_text(tool, "info") ? describe(tool, map, form)

@@ -103,7 +103,9 @@ static tl_map *read_input(tl_context *ctx, const tl_format *format, tl_input *in
     }
     if (format->read == tl_json_map_read && !(format = find_by_name(ctx, tl_json_dialect(input))))
         return NULL;
-    tl_reading reading = {.ctx = ctx, .input = input, .options = options};
+    tl_read_options own = *options;
+    own.name = NULL; /* it is not that of a world's maps */
+    tl_reading reading = {.ctx = ctx, .input = input, .options = &own};
     if (!format->read(&reading)) {
         tl_map_free(reading.map);
         reading.map = NULL;
@@ -119,10 +121,13 @@ static const tl_write_options default_writing;
 tl_map *tl_map_load(tl_context *ctx, const char *path, const tl_read_options *options)
 {
     options = options ? options : &default_reading;
-    const tl_format *format = find_reader(ctx, options->format, path ? path : "-");
+    const char *name = options->name ? options->name : path ? path : "-";
+    const tl_format *format = find_reader(ctx, options->format, name);
     tl_input input;
     if (!format || !tl_input_open(ctx, path, &input))
         return NULL;
+    if (options->name)
+        input.name = input.path = name;
     tl_map *map = read_input(ctx, format, &input, options);
     tl_input_close(&input);
     return map;

@@ -1,5 +1,6 @@
 /* Reducing a map to a plain one, and naming what that loses. */
 #include "map/plain.h"
+#include "map/fields.h"
 #include <math.h>
 
 typedef struct {
@@ -180,7 +181,7 @@ static bool check_stratum(const reducer *r, size_t index)
            (!drawn || s.opacity == 1 ||
             lose(r, s.line, "layer \"%s\" has an opacity of %g", s.name, s.opacity)) &&
            (!drawn || !tinted || lose(r, s.line, "layer \"%s\" has a tint", s.name)) &&
-           (!drawn || (s.offset_x == 0 && s.offset_y == 0) ||
+           (!(drawn || (r->art && s.kind != TL_GROUP)) || (s.offset_x == 0 && s.offset_y == 0) ||
             lose(r, s.line, "layer \"%s\" has an offset of %g,%g pixels", s.name, s.offset_x,
                  s.offset_y)) &&
            (!drawn || !*s.blend || !strcmp(s.blend, "normal") ||
@@ -218,6 +219,9 @@ static bool check_appearance(const reducer *r)
                lose(r, 0, "the map is %s", tl_orientation_name(map->grid.orientation))) &&
               (!property || lose(r, 0, "the map has the property \"%s\"", property)) &&
               (!map->tint || lose(r, 0, "the map has a %s for each cell", "tint")) &&
+              (!r->art || !map->grid.infinite || lose(r, 0, "the map is %s", "infinite")) &&
+              (!r->art || !map->grid.pixel_width ||
+               lose(r, 0, "the map ends within its last %s", "cells")) &&
               (!r->art || !map->background.a || lose(r, 0, "the map has a %s", "background"));
     for (size_t i = 0; ok && i < map->stratum_count; i++)
         ok = check_stratum(r, i);
@@ -261,7 +265,10 @@ static bool reduce_object(const reducer *r, tl_object *object)
         const tl_property *p = &object->properties[i];
         if (p->type < TL_RECORD)
             kept[count++] = (tl_property){p->name, p->type, p->text, p->number, NULL, 0, "", ""};
-        if ((p->type >= TL_RECORD &&
+        if ((r->art && tl_property_is_path(p) &&
+             !lose(r, object->line, "object %u \"%s\": the property \"%s\" names a file", id,
+                   object->name, p->name)) ||
+            (p->type >= TL_RECORD &&
              !lose(r, object->line, "object %u \"%s\": the property \"%s\" is a class or a list",
                    id, object->name, p->name)) ||
             (p->number != 0 && !strcmp(p->editor_type, "object") &&

@@ -45,7 +45,8 @@ const tl_record tl_object_record = {
     {BRANCH("properties", TL_PROPERTY_LIST, properties, property_count, NULL),
      {"shape", TL_OPTIONAL_RECORD, offsetof(RECORD, shape), 0, &shape}},
     {"x", "y"},
-    offsetof(RECORD, line)};
+    offsetof(RECORD, line),
+    {"name", "properties"}};
 #undef RECORD
 
 #define RECORD tl_stamp

@@ -32,6 +32,7 @@ struct tl_record {
     tl_branch branches[TL_MAX_BRANCHES + 1];
     const char *needed[4]; /* keys that are always written, and that a file must have */
     size_t line;           /* the offset of that member, or 0 */
+    const char *kept[3];   /* keys that are always written, too */
 };
 
 /* An entry of a JSON map's palette. */
@@ -51,6 +52,7 @@ typedef struct {
     tl_context *ctx;
     tl_pool *pool;
     const char *path;
+    const char *source; /* beside which the files of properties start; NULL to leave them */
 } tl_tree_writer;
 
 /* Leaves out what has its usual value. */

@@ -73,13 +73,26 @@ static bool add_field(gathering *g, const tl_field *field, const void *item, boo
     return value.type != TL_TEXT || value.text;
 }
 
+static bool always_has(const tl_record *record, const char *key)
+{
+    return record && (tl_find_word(key, record->needed) >= 0 || tl_find_word(key, record->kept) >= 0);
+}
+
 static bool add_fields(gathering *g, const tl_field *field, const void *item,
-                       const char *const *needed)
+                       const tl_record *record)
 {
     for (; field && field->key; field++)
-        if (!add_field(g, field, item, needed && tl_find_word(field->key, needed) >= 0))
+        if (!add_field(g, field, item, always_has(record, field->key)))
             return false;
     return true;
+}
+
+static bool move_file(const tl_tree_writer *w, tl_property *property)
+{
+    if (!w->source || !tl_property_is_path(property) || *property->text == '/')
+        return true;
+    const char *path = tl_path_beside(w->ctx, w->pool, w->source, property->text);
+    return path && (property->text = relative(w, path));
 }
 
 /* Splits a record or a list into its bare values, and the types of those that have any. */
@@ -103,7 +116,7 @@ static bool split(const tl_tree_writer *w, const tl_property *whole, unsigned de
         bare[i] = *member;
         if (!add_fields(&g, tl_property_type_fields, member, NULL) ||
             (member->type >= TL_RECORD && !split(w, member, depth + 1, &bare[i], &inner)) ||
-            (tl_property_is_path(member) && !(bare[i].text = relative(w, member->text))))
+            !move_file(w, &bare[i]))
             return false;
         if (inner.member_count)
             add(&g, "members", inner);
@@ -116,7 +129,7 @@ static bool split(const tl_tree_writer *w, const tl_property *whole, unsigned de
     return typed != NULL;
 }
 
-static bool add_branch(gathering *g, const tl_branch *branch, const char *item)
+static bool add_branch(gathering *g, const tl_branch *branch, const char *item, bool kept)
 {
     const tl_tree_writer *w = g->writer;
     const void *inner = item + branch->offset;
@@ -127,8 +140,11 @@ static bool add_branch(gathering *g, const tl_branch *branch, const char *item)
         memcpy(&inner, inner, sizeof inner);
     if (branch->kind >= TL_RECORD_LIST)
         memcpy(&count, item + branch->count, sizeof count);
-    if (!inner || (branch->kind >= TL_RECORD_LIST && !count))
+    if (!inner || (branch->kind >= TL_RECORD_LIST && !count)) {
+        if (kept)
+            add(g, branch->key, (tl_property){"", TL_RECORD});
         return true;
+    }
     bool ok = branch->kind == TL_RECORD_LIST ? tl_tree_of_list(w, branch->record, inner, count, &tree)
               : branch->record
                   ? tl_tree_of(w, branch->record, inner, &tree)
@@ -143,18 +159,21 @@ static bool add_branch(gathering *g, const tl_branch *branch, const char *item)
 
 static bool gather(gathering *g, const tl_record *record, const void *item)
 {
-    bool ok = add_fields(g, record->fields[0], item, record->needed) &&
-              add_fields(g, record->fields[1], item, record->needed);
+    bool ok = add_fields(g, record->fields[0], item, record) &&
+              add_fields(g, record->fields[1], item, record);
     for (const tl_branch *branch = record->branches; ok && branch->key; branch++)
-        ok = add_branch(g, branch, item);
+        ok = add_branch(g, branch, item, always_has(record, branch->key));
     return ok;
 }
 
 bool tl_tree_of(const tl_tree_writer *writer, const tl_record *record, const void *item,
                 tl_property *tree)
 {
+    tl_tree_writer own = *writer;
+    if (record == &tl_art_record && *((const tl_art *)item)->path)
+        own.source = NULL;
     gathering g;
-    g.writer = writer;
+    g.writer = &own;
     g.count = 0;
     return gather(&g, record, item) && finish(&g, tree);
 }

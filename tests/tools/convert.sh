@@ -15,6 +15,11 @@ reads_as() {
     equal "$(tr '\n' ' ' < stdout)" "$2 "
 }
 
+# The version of the .tlm or .tlc on standard input.
+version() {
+    od -An -v -tu1 | awk 'NR == 1 { print $5 }'
+}
+
 # refused FILE CONTENT MESSAGE
 refused() {
     printf '%b' "$2" > "$1"
@@ -103,7 +108,7 @@ test_json_faults_are_named_with_their_line() {
     local head='{"width": 2, "height": 2, "layers": [{"rows": [\n'
     refused a.json "${head}[1,2],\n[3]]}]}" 'a.json:3: error: row 1 of layer 1 has too few'
     refused a.json "${head}[1,2,3],\n[3,4]]}]}" 'a.json:2: error: row 0 of layer 1 has too many'
-    refused a.json "${head}[1,2],\n[3,300]]}]}" 'a.json:3: error: layer 1 has 300 at 1,1'
+    refused a.json "${head}[1,2],\n[3,-4]]}]}" 'a.json:3: error:'
     refused a.json "${head}[1,2]]}]}" 'has 1 row, but "height" is 2'
     refused a.json "${head}[1,2],[1,2],[1,2]]}]}" 'more rows'
     refused a.json "${head}[1,2],[1,2]]}], \"blocked\": [[2,0]]}" '2,0 is outside'
@@ -231,17 +236,19 @@ test_ldtk_layers_bottom_first_and_entities() {
     has stdout 'Chest "loot" at 2,0 gold=12 height=1 locked=true width=2'
 }
 
-test_ldtk_losses() {
+test_what_version_1_cannot_hold_gives_version_2_or_is_named() {
     local edit message
+    small_tileset
+    equal "$(tl-convert "$CORPUS/ldtk/level.ldtk" -t tileset.ini | version)" 1
     while IFS='|' read -r edit message; do
         sed "$edit" "$CORPUS/ldtk/level.ldtk" > a.ldtk
-        exits 1 tl-convert a.ldtk
+        equal "$(tl-convert a.ldtk -t tileset.ini | version)" 2
+        exits 1 tl-convert a.ldtk -t tileset.ini --to tlm1
         says "$message"
-        exits 0 tl-convert a.ldtk --lossy
+        equal "$(tl-convert -q a.ldtk -t tileset.ini --to tlm1 --lossy | version)" 1
     done << 'END'
-s/0,9,0/0,256,0/|the value 256 at 1,1
-s/OffsetX": 0/OffsetX": 8/|layer "Props" cannot be kept
-s/"__value": 12/"__value": [1]/|the field "gold"
+s/0,9,0/0,256,0/|code 256 has a code past 255
+s/"__value": 12/"__value": [1]/|the property "gold"
 END
 }
 

@@ -26,6 +26,9 @@ typedef struct {
     tl_shelf *shelf; /* to share tilesets and pictures with other maps; or NULL */
     /* Take a Tiled map whose tileset or template files are missing, as during a merge. */
     bool tolerant;
+    /* Stands for the path in all but the opening: gives the format, the place that relative paths
+     * start from, and the name in messages. Or NULL. */
+    const char *name;
 } tl_read_options;
 
 /* Reads a map from a path, or from standard input for NULL or "-", for tl_map_free. `options`

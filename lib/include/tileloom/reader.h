@@ -261,7 +261,7 @@ static inline tl_read_result tl_tlm_open_any(tl_tlm *map, const void *data, size
     found.checksums = bytes + checksums;
     found.objects.at = bytes + objects;
     found.objects.left = tl_load32(bytes + 36);
-    found.objects.keyed = !first;
+    found.objects.keyed = found.notes.keyed = !first;
     found.notes.at = bytes + notes;
     found.notes.left = tl_load32(bytes + 40);
     for (uint32_t i = 0; !first && i < count; i++) {
