@@ -5,9 +5,16 @@ static const struct {
     size_t depth; /* 1 in the root, 3 in a layer */
     const char *key, *format;
 } telling_keys[] = {
-    {3, "rows", "json"}, {3, "values", "json"},        {3, "data", "tmj"},         {3, "chunks", "tmj"},
-    {1, "orientation", "tmj"},  {1, "tilesets", "tmj"},     {1, "compressionlevel", "tmj"},
-    {1, "tiledversion", "tmj"}, {1, "jsonVersion", "ldtk"}, {1, "__header__", "ldtk"},
+    {3, "rows", "json"},
+    {3, "values", "json"},
+    {3, "data", "tmj"},
+    {3, "chunks", "tmj"},
+    {1, "orientation", "tmj"},
+    {1, "tilesets", "tmj"},
+    {1, "compressionlevel", "tmj"},
+    {1, "tiledversion", "tmj"},
+    {1, "jsonVersion", "ldtk"},
+    {1, "__header__", "ldtk"},
 };
 
 const char *tl_json_dialect(const tl_input *input)

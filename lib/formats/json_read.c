@@ -96,8 +96,9 @@ static bool read_rows(parser *p, const cJSON *node, const char *key, unsigned la
         size_t found;
         unsigned line;
         if (tl_scan_char(&s, ']'))
-            return tl_fail(p->ctx, s.place, "%s has %u row%s, but \"height\" is %u; make them agree",
-                           what, y, TL_PLURAL(y), map->height);
+            return tl_fail(p->ctx, s.place,
+                           "%s has %u row%s, but \"height\" is %u; make them agree", what, y,
+                           TL_PLURAL(y), map->height);
         if (!scan_list(&s, p->numbers, map->width, &found, &line))
             return false;
         if (found != map->width)
@@ -187,8 +188,9 @@ static bool read_layers(parser *p)
     for (const cJSON *node = layers->child; p->numbers && node; node = node->next)
         if (!read_layer(p, node, layer++))
             return false;
-    return p->numbers && (!tl_json_get(root, "tint") || (tl_map_tint(p->ctx, p->reading->map) &&
-                                                         read_rows(p, root, "tint", 0, store_tint)));
+    return p->numbers &&
+           (!tl_json_get(root, "tint") ||
+            (tl_map_tint(p->ctx, p->reading->map) && read_rows(p, root, "tint", 0, store_tint)));
 }
 
 static bool read_blocked(parser *p)

@@ -64,7 +64,8 @@ static const tl_format *find_by_path(tl_context *ctx, const char *path, bool wri
     for (size_t i = 0, count = 0; i < TL_COUNT(formats); i++) {
         if (tl_find_word(extension, formats[i].extensions) >= 0)
             return &formats[i];
-        if (*formats[i].extensions && (writing ? formats[i].write != NULL : formats[i].read != NULL))
+        if (*formats[i].extensions &&
+            (writing ? formats[i].write != NULL : formats[i].read != NULL))
             usual[count++] = formats[i].extensions[0];
     }
     tl_set_error(ctx, TL_BAD_CALL, tl_in(path),

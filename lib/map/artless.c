@@ -40,7 +40,8 @@ static bool drop_from_layers(tl_context *ctx, tl_pool *pool, const tl_map *map, 
         tl_layer *layer = &view->layers[i];
         if (!layer->palette)
             continue;
-        tl_content *palette = copy_of(ctx, pool, layer->palette, layer->palette_size, sizeof *palette);
+        tl_content *palette =
+            copy_of(ctx, pool, layer->palette, layer->palette_size, sizeof *palette);
         if (!(layer->palette = palette))
             return false;
         for (uint32_t value = 0; value < layer->palette_size; value++)

@@ -89,8 +89,8 @@ static bool keep_shape(const tl_keeper *keeper, const tl_shape **shape)
 {
     tl_shape *copy = keep_array(keeper, *shape, 1, sizeof *copy);
     *shape = copy;
-    return copy && tl_keep_fields(keeper, tl_shape_fields, copy) && tl_keep_text(keeper, &copy->uid) &&
-           tl_keep_text(keeper, &copy->extras) &&
+    return copy && tl_keep_fields(keeper, tl_shape_fields, copy) &&
+           tl_keep_text(keeper, &copy->uid) && tl_keep_text(keeper, &copy->extras) &&
            (copy->points = keep_array(keeper, copy->points, copy->point_count, sizeof(tl_point)));
 }
 

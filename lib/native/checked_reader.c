@@ -17,8 +17,8 @@ void tl_explain_read(tl_context *ctx, tl_read_result result, const char *name, c
                      what, result == TL_READ_SHORT ? "cut short" : "damaged");
 }
 
-void tl_seal_header(uint8_t header[TL_HEADER_BYTES], const char magic[4], uint32_t version, uint32_t width,
-                    uint32_t height)
+void tl_seal_header(uint8_t header[TL_HEADER_BYTES], const char magic[4], uint32_t version,
+                    uint32_t width, uint32_t height)
 {
     memcpy(header, magic, 4);
     tl_store32(header + 4, version);

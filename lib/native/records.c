@@ -3,12 +3,11 @@
 
 #define FIELDS(...) ((const tl_field[]){__VA_ARGS__, {0}})
 #define FIELD TL_FIELD
-#define TILE(tile)                                                 \
-    FIELD("art", COUNT, tile.art), FIELD("tile", COUNT, tile.id), \
-        FIELD("flips", COUNT, tile.flips)
+#define TILE(tile) \
+    FIELD("art", COUNT, tile.art), FIELD("tile", COUNT, tile.id), FIELD("flips", COUNT, tile.flips)
 #define EXTRAS FIELD("extras", TEXT, extras)
-#define BRANCH(key, kind, member, count, record)                           \
-    {                                                                      \
+#define BRANCH(key, kind, member, count, record)                             \
+    {                                                                        \
         key, kind, offsetof(RECORD, member), offsetof(RECORD, count), record \
     }
 #define LIST(member, count, record) BRANCH(#member, TL_RECORD_LIST, member, count, &(record))
@@ -22,8 +21,10 @@ const tl_field tl_property_type_fields[] = {FIELD("type", TEXT, editor_type),
 #undef RECORD
 
 #define RECORD tl_point
-static const tl_record point = {
-    "point", sizeof(RECORD), {FIELDS(FIELD("x", REAL, x), FIELD("y", REAL, y))}, .needed = {"x", "y"}};
+static const tl_record point = {"point",
+                                sizeof(RECORD),
+                                {FIELDS(FIELD("x", REAL, x), FIELD("y", REAL, y))},
+                                .needed = {"x", "y"}};
 #undef RECORD
 
 #define RECORD tl_shape
@@ -96,9 +97,9 @@ static const tl_record grid = {
     sizeof(RECORD),
     {tl_grid_fields,
      FIELDS(FIELD("origin_x", SIGNED, origin_x), FIELD("origin_y", SIGNED, origin_y),
-            FIELD("stated_width", COUNT, stated_width), FIELD("stated_height", COUNT, stated_height),
-            FIELD("cropped", FLAG, cropped), FIELD("pixel_width", COUNT, pixel_width),
-            FIELD("pixel_height", COUNT, pixel_height))}};
+            FIELD("stated_width", COUNT, stated_width),
+            FIELD("stated_height", COUNT, stated_height), FIELD("cropped", FLAG, cropped),
+            FIELD("pixel_width", COUNT, pixel_width), FIELD("pixel_height", COUNT, pixel_height))}};
 #undef RECORD
 
 #define RECORD tl_layer

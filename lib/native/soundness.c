@@ -70,7 +70,8 @@ static bool check_stratum(const checker *c, const tl_stratum *s, bool *shown)
 {
     bool tiles = s->kind == TL_TILE_LAYER;
     uint32_t deepest = s == c->map->strata ? 0 : s[-1].depth + (s[-1].kind == TL_GROUP);
-    if (!need(c, s->depth <= TL_MIN(deepest, TL_MAX_NESTING), "has a \"depth\" that no group gives") ||
+    if (!need(c, s->depth <= TL_MIN(deepest, TL_MAX_NESTING),
+              "has a \"depth\" that no group gives") ||
         !need(c, !tiles || (s->layer < c->map->layer_count && !shown[s->layer]),
               "has a \"layer\" that the map lacks, or that another has"))
         return false;

@@ -35,9 +35,9 @@ uint64_t tl_map_ground_hash(const tl_map *map)
         tl_band_checksums(map->layers[0].cells, map->width, map->height, checksums);
     else
         for (uint32_t y = 0; y < map->height; y += TL_BAND_ROWS)
-            tl_store32(checksums + 4 * (size_t)(y / TL_BAND_ROWS),
-                       codes_checksum(map, y,
-                                      (size_t)TL_MIN(map->height - y, TL_BAND_ROWS) * map->width));
+            tl_store32(
+                checksums + 4 * (size_t)(y / TL_BAND_ROWS),
+                codes_checksum(map, y, (size_t)TL_MIN(map->height - y, TL_BAND_ROWS) * map->width));
     return tl_fnv(TL_FNV_START, checksums, 4 * (size_t)tl_band_count(map->height));
 }
 
@@ -99,7 +99,8 @@ static bool put_object(const tl_tree_writer *w, uint32_t version, const tl_objec
     }
     tl_pool pool = {0};
     tl_property tree;
-    bool ok = tl_tree_of(&(tl_tree_writer){w->ctx, &pool, w->path, w->source}, &tl_object_record, object, &tree);
+    bool ok = tl_tree_of(&(tl_tree_writer){w->ctx, &pool, w->path, w->source}, &tl_object_record,
+                         object, &tree);
     put_members(out, &tree, ok);
     tl_pool_free(&pool);
     return ok;

@@ -75,7 +75,8 @@ static bool add_field(gathering *g, const tl_field *field, const void *item, boo
 
 static bool always_has(const tl_record *record, const char *key)
 {
-    return record && (tl_find_word(key, record->needed) >= 0 || tl_find_word(key, record->kept) >= 0);
+    return record &&
+           (tl_find_word(key, record->needed) >= 0 || tl_find_word(key, record->kept) >= 0);
 }
 
 static bool add_fields(gathering *g, const tl_field *field, const void *item,
@@ -145,7 +146,8 @@ static bool add_branch(gathering *g, const tl_branch *branch, const char *item, 
             add(g, branch->key, (tl_property){"", TL_RECORD});
         return true;
     }
-    bool ok = branch->kind == TL_RECORD_LIST ? tl_tree_of_list(w, branch->record, inner, count, &tree)
+    bool ok = branch->kind == TL_RECORD_LIST
+                  ? tl_tree_of_list(w, branch->record, inner, count, &tree)
               : branch->record
                   ? tl_tree_of(w, branch->record, inner, &tree)
                   : split(w, &(tl_property){"", TL_RECORD, .members = inner, .member_count = count},
