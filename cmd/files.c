@@ -167,7 +167,9 @@ bool cli_save_map(cli *tool, const tl_map *map, tl_tileset *tileset, const char 
         !tl_format_for_writing(tool->ctx, cli_text(tool, "to"), cli_text(tool, "output"), &format))
         return false;
     tl_tileset *loaded = NULL;
-    bool wanted = map->own_art ? cli_text(tool, "tileset") != NULL : format.needs_tileset;
+    bool optional = map->art_count && !map->exported && !cli_tileset_path(tool);
+    bool wanted =
+        map->own_art ? cli_text(tool, "tileset") != NULL : format.needs_tileset && !optional;
     if (!tileset && wanted && !(tileset = loaded = cli_load_tileset(tool, map, NULL)))
         return false;
     tl_write_options options = {.format = format.name,

@@ -50,7 +50,9 @@ static bool lose_in_writing(void *user, const char *kind, tl_place place, const 
 bool tl_writes_own_art(const tl_writing *writing)
 {
     const tl_tileset *tileset = writing->options->tileset;
-    return writing->map->own_art && !(tileset && tileset->ini_path);
+    const tl_map *map = writing->map;
+    return map->own_art ? !(tileset && tileset->ini_path)
+                        : map->art_count && !map->exported && !tileset;
 }
 
 bool tl_write_need_tileset(tl_writing *writing)

@@ -47,7 +47,8 @@ typedef struct {
 bool tl_read_loss(tl_reading *reading, tl_place place, const char *format, ...) TL_PRINTF(3, 4);
 bool tl_write_loss(tl_writing *writing, const char *format, ...) TL_PRINTF(2, 3);
 
-/* True if the map has its own art, and no tileset was given to replace it. */
+/* True if the map has its own art, if only tilesets without pictures, and none was given to replace
+ * it. */
 bool tl_writes_own_art(const tl_writing *writing);
 
 /* Sets options->tileset from the map's pictures, if the format needs one and has none. */

@@ -208,8 +208,9 @@ bool tl_map_write(tl_context *ctx, const tl_map *map, const tl_write_options *op
     if (ok) {
         own.format = format->info.name;
         writing.needs_tileset = format->info.needs_tileset;
-        ok = (format->carries == WHOLE ? map->own_art || tl_write_need_tileset(&writing)
-                                       : tl_write_plain(&writing, format->carries)) &&
+        ok = (format->carries == WHOLE
+                  ? tl_writes_own_art(&writing) || tl_write_need_tileset(&writing)
+                  : tl_write_plain(&writing, format->carries)) &&
              format->write(&writing);
     }
     tl_tileset_free(writing.carried);

@@ -142,7 +142,7 @@ bool tl_property_is_path(const tl_property *property)
 {
     return property->type == TL_TEXT && property->editor_type &&
            !strcmp(property->editor_type, "file") && *property->text &&
-           !strstr(property->text, "://");
+           !strchr(property->text, ':');
 }
 
 bool tl_editor_color(const char *text, tl_color *color)

@@ -53,8 +53,8 @@ bool tl_field_is_usual(const tl_field *field, const void *record);
 bool tl_fields_read(const tl_json *json, const cJSON *node, const char *beside, tl_pool *pool,
                     const tl_field *fields, void *record);
 
-/* True for a property that names a file. Its text starts beside the map's source, or beside the
- * file of its art. */
+/* True for a property that names a file. Like all paths in a map, it then starts from the working
+ * directory. */
 bool tl_property_is_path(const tl_property *property);
 
 /* Reads #RRGGBB or #AARRGGBB, with or without the '#'. */

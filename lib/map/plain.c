@@ -67,9 +67,15 @@ bool tl_map_derive_pictures(tl_context *ctx, tl_map *map)
         plain = tl_layer_is_bytes(&map->layers[layer]);
     for (unsigned layer = 0; plain && layer < map->layer_count; layer++) {
         const tl_content *palette = map->layers[layer].palette;
-        for (unsigned code = 1; palette && code < TL_CODES; code++)
-            if (palette[code].tile.art && !derive_picture(ctx, map, layer, palette[code]))
+        const uint8_t *cells = map->layers[layer].cells;
+        bool seen[TL_CODES] = {true};
+        for (size_t i = 0, area = tl_map_area(map); palette && i < area; i++) {
+            if (seen[cells[i]])
+                continue;
+            seen[cells[i]] = true;
+            if (palette[cells[i]].tile.art && !derive_picture(ctx, map, layer, palette[cells[i]]))
                 return false;
+        }
     }
     return true;
 }
@@ -263,8 +269,12 @@ static bool reduce_object(const reducer *r, tl_object *object)
     size_t count = 0;
     for (size_t i = 0; kept && i < object->property_count; i++) {
         const tl_property *p = &object->properties[i];
+        const char *text = p->text;
+        if (tl_property_is_path(p) && *text != '/' && /* as bare text, it is what was written */
+            !(text = tl_path_from(r->ctx, r->pool, r->map->source, text)))
+            return false;
         if (p->type < TL_RECORD)
-            kept[count++] = (tl_property){p->name, p->type, p->text, p->number, NULL, 0, "", ""};
+            kept[count++] = (tl_property){p->name, p->type, text, p->number, NULL, 0, "", ""};
         if ((r->art && tl_property_is_path(p) &&
              !lose(r, object->line, "object %u \"%s\": the property \"%s\" names a file", id,
                    object->name, p->name)) ||

@@ -52,7 +52,6 @@ typedef struct {
     tl_context *ctx;
     tl_pool *pool;
     const char *path;
-    const char *source; /* beside which the files of properties start; NULL to leave them */
 } tl_tree_writer;
 
 /* Leaves out what has its usual value. */

@@ -119,7 +119,9 @@ static bool read_types(tl_tree_reader *r, const cJSON *types, const tl_property 
             !read_fields(r, node, tl_property_type_fields, member) ||
             !tl_tree_member(r, node, "members",
                             member->type == TL_LIST ? cJSON_Array : cJSON_Object, &inner) ||
-            !read_types(r, inner, member))
+            !read_types(r, inner, member) ||
+            (tl_property_is_path(member) &&
+             !(member->text = tl_path_beside(r->json->ctx, r->pool, r->path, member->text))))
             return false;
     }
     return true;

@@ -90,10 +90,8 @@ static bool add_fields(gathering *g, const tl_field *field, const void *item,
 
 static bool move_file(const tl_tree_writer *w, tl_property *property)
 {
-    if (!w->source || !tl_property_is_path(property) || *property->text == '/')
-        return true;
-    const char *path = tl_path_beside(w->ctx, w->pool, w->source, property->text);
-    return path && (property->text = relative(w, path));
+    return !tl_property_is_path(property) || *property->text == '/' ||
+           (property->text = relative(w, property->text));
 }
 
 /* Splits a record or a list into its bare values, and the types of those that have any. */
@@ -171,11 +169,8 @@ static bool gather(gathering *g, const tl_record *record, const void *item)
 bool tl_tree_of(const tl_tree_writer *writer, const tl_record *record, const void *item,
                 tl_property *tree)
 {
-    tl_tree_writer own = *writer;
-    if (record == &tl_art_record && *((const tl_art *)item)->path)
-        own.source = NULL;
     gathering g;
-    g.writer = &own;
+    g.writer = writer;
     g.count = 0;
     return gather(&g, record, item) && finish(&g, tree);
 }
