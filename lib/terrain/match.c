@@ -2,7 +2,7 @@
  * way wherever it is much asked about, and each part lists only the rules that can win in it. */
 #include "terrain/match.h"
 
-enum { FEW_CANDIDATES = 4, VISITS_BEFORE_HALVING = 4, MOST_CANDIDATE_BYTES = 16 << 20 };
+enum { FEW_CANDIDATES = 6, VISITS_BEFORE_HALVING = 24, MOST_CANDIDATE_BYTES = 16 << 20 };
 
 /* Of two ranks the lower wins. From the top they hold the distance; whether it is a range; that
  * range's breadth, if it holds the red; the code; and the rule's index. */
