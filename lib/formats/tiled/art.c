@@ -58,7 +58,7 @@ static bool read_collision(const tl_tiled_file *file, cJSON *node, tl_art_tile *
 
 /* Before Tiled 1.2, JSON has the ids as keys, and the tiles' properties apart from the tiles. */
 static bool read_tile(const tl_tiled_file *file, cJSON *node, const cJSON *properties,
-                      tl_art_tile *tile)
+                      const cJSON *types, tl_art_tile *tile)
 {
     const cJSON *frames = tl_json_get(node, "animation");
     int64_t id = 0;
@@ -69,7 +69,8 @@ static bool read_tile(const tl_tiled_file *file, cJSON *node, const cJSON *prope
     return (node == properties || (read_collision(file, node, tile) &&
                                    tl_tiled_read_record(file, node, tl_art_tile_fields, tile,
                                                         tl_tile_keys, &tile->extras))) &&
-           tl_tiled_read_properties(file, properties, &tile->properties) &&
+           tl_tiled_read_properties(file, properties, tl_json_get(types, node->string),
+                                    &tile->properties) &&
            (frames && node != properties ? read_frames(file, frames, tile)
                                          : read_old_frames(file, tile));
 }
@@ -80,15 +81,16 @@ static bool read_tiles(const tl_tiled_file *file, const cJSON *node, tl_art *art
     const cJSON *apart = tl_json_get(node, "tileproperties");
     size_t most = (size_t)cJSON_GetArraySize(list) + (size_t)cJSON_GetArraySize(apart);
     tl_art_tile *tiles = tl_pool_alloc(file->ctx, file->pool, most, sizeof *tiles);
+    const cJSON *types = tl_json_get(node, "tilepropertytypes");
     bool ok = (art->tiles = tiles) != NULL;
     for (cJSON *tile = list ? list->child : NULL; ok && tile; tile = tile->next)
         ok = read_tile(
             file, tile,
             tl_json_get(tile->string ? apart : tile, tile->string ? tile->string : "properties"),
-            &tiles[art->tile_entry_count++]);
+            types, &tiles[art->tile_entry_count++]);
     for (cJSON *tile = apart ? apart->child : NULL; ok && tile; tile = tile->next)
         if (!tl_json_get(list, tile->string))
-            ok = read_tile(file, tile, tile, &tiles[art->tile_entry_count++]);
+            ok = read_tile(file, tile, tile, types, &tiles[art->tile_entry_count++]);
     return ok;
 }
 
@@ -118,8 +120,8 @@ static bool read_whole(const tl_tiled_file *file, const cJSON *node, tl_art *art
     return tl_tiled_read_record(file, node, tl_art_fields, art, tl_tileset_keys, &art->extras) &&
            tl_fields_read(&file->tree.json, tl_json_get(node, "tileoffset"), NULL, NULL, offset,
                           art) &&
-           tl_tiled_read_properties(file, tl_json_get(node, "properties"), &art->properties) &&
-           read_tiles(file, node, art) && note_order(file, art);
+           tl_tiled_read_own(file, node, &art->properties) && read_tiles(file, node, art) &&
+           note_order(file, art);
 }
 
 typedef struct {
@@ -185,15 +187,17 @@ bool tl_tiled_read_art(tl_tiled_reader *r, const tl_tiled_file *file, const cJSO
         embedded.first_gid = (uint32_t)gid;
         return ok && tl_map_add_art(r->ctx, map, &embedded);
     }
+    const char *name = tl_json_text(node, "source", "");
     const char *path =
-        tl_path_beside(r->ctx, file->pool, file->path, tl_json_text(node, "source", ""));
+        tl_is_built_in(name) ? name : tl_path_beside(r->ctx, file->pool, file->path, name);
     for (uint32_t i = 0; path && !listed && i < map->art_count; i++) {
         if (tl_same_file(path, map->arts[i].path)) {
             *art = i + 1;
             return true;
         }
     }
-    if (path && r->reading->options->tolerant && !tl_path_exists(path)) {
+    if (path &&
+        (tl_is_built_in(name) || (r->reading->options->tolerant && !tl_path_exists(path)))) {
         tl_art absent = {tl_path_stem(r->ctx, file->pool, path), path, .first_gid = (uint32_t)gid};
         return absent.name && tl_map_add_art(r->ctx, map, &absent);
     }

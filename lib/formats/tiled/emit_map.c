@@ -16,6 +16,7 @@ typedef struct {
     const char *kind_key; /* of tiles and objects */
     uint32_t *first_gids; /* for each art */
     double next_layer, next_object;
+    bool gave_ids;
 } writer;
 
 #define LOSE(w, ...) ((w)->b.failed = (w)->b.failed || !tl_write_loss((w)->writing, __VA_ARGS__))
@@ -406,8 +407,10 @@ static void add_tile_layer(writer *w, cJSON *node, const tl_stratum *stratum)
 /* What was read from a file without ids stays so. */
 static void give_id(writer *w, cJSON *node, uint32_t id, unsigned line, double *next)
 {
-    if (!id && (!line || w->map != w->writing->map))
-        tl_node_number(&w->b, node, "id", (*next)++);
+    if (id || (line && w->map == w->writing->map))
+        return;
+    tl_node_number(&w->b, node, "id", (*next)++);
+    w->gave_ids = true;
 }
 
 static cJSON *add_layer(writer *w, cJSON *list, const tl_stratum *stratum)
@@ -546,9 +549,9 @@ static void add_map(writer *w)
     find_next_ids(w);
     add_tilesets(w);
     add_layers(w);
-    if (w->next_layer > 1)
+    if (tl_json_get(root, "nextlayerid") || w->gave_ids)
         tl_node_number(b, root, "nextlayerid", w->next_layer);
-    if (w->next_object > 1 || w->next_layer > 1)
+    if (tl_json_get(root, "nextobjectid") || w->gave_ids)
         tl_node_number(b, root, "nextobjectid", w->next_object);
     tl_build_usual(b, root, tl_map_keys);
 }

@@ -49,7 +49,7 @@ static bool add_numbers(tl_builder *b, cJSON *node, const char *key, const char 
 
 static const char *moved_path(tl_builder *b, const char *name)
 {
-    if (!b->form || !tl_is_local_path(name))
+    if (!b->form || !*name)
         return name;
     const char *path = tl_path_beside(b->ctx, b->pool, b->origin, name);
     return path ? tl_build_path(b, path) : NULL;
@@ -109,7 +109,7 @@ static void add_known(tl_builder *b, cJSON *node, const tl_key *key, const cJSON
         tl_tiled_file file = {b->ctx, b->pool, b->form ? b->origin : NULL,
                               .tree = {{b->ctx, b->origin}, xml}};
         tl_properties properties = {0};
-        b->failed |= !tl_tiled_read_properties(&file, item, &properties);
+        b->failed |= !tl_tiled_read_properties(&file, item, NULL, &properties);
         tl_build_properties(b, node, b->failed ? (tl_properties){0} : properties);
     } else if (cJSON_IsString(item)) {
         add_spelled(b, node, key->name, key->type, item->valuestring);
@@ -147,15 +147,29 @@ static const char *find_unknown(const tl_key *keys, const cJSON *item)
     return name;
 }
 
+/* The first key that the model neither holds nor has extras for, within one that it does hold. */
+static const char *find_unkept(const tl_key *key, const cJSON *item)
+{
+    static const tl_key reference[] = {{"firstgid"}, {"source"}, {0}};
+    static const tl_key points[] = {{"points"}, {"x"}, {"y"}, {0}};
+    if (key->type == TL_KEY_MARK || key->type == TL_KEY_POINTS)
+        return find_unknown(points, item);
+    /* Before Tiled 1.2, JSON has an object of properties, whose keys are the user's. */
+    if (key->flags & TL_CLOSED && (key->keys != tl_property_keys || cJSON_IsArray(item)))
+        return find_unknown(key->keys, item);
+    const char *name = NULL;
+    for (item = key->keys == tl_tileset_keys ? item->child : NULL; item && !name; item = item->next)
+        name = tl_json_get(item, "source") ? find_unknown(reference, item) : NULL;
+    return name;
+}
+
 static void add_member(tl_builder *b, cJSON *node, const tl_key *keys, const cJSON *item, bool xml)
 {
     const char *name = item->string;
     const tl_key *key =
         strcmp(name, TL_XML_ELEMENTS) ? tl_key_find(keys, name) : &tl_unknown_element;
     if (key && key->flags & TL_MODELLED) {
-        /* Before Tiled 1.2, JSON has an object of properties, whose keys are the user's. */
-        bool closed = key->flags & TL_CLOSED && (key->type != TL_KEY_LIST || cJSON_IsArray(item));
-        const char *unknown = closed ? find_unknown(key->keys, item) : NULL;
+        const char *unknown = find_unkept(key, item);
         if (unknown)
             tl_node_text(b, node, TL_UNKEPT,
                          tl_pool_printf(b->ctx, b->pool, "\"%s\" in \"%s\"", unknown, name));

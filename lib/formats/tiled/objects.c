@@ -83,8 +83,7 @@ bool tl_tiled_read_shape(const tl_tiled_file *file, const cJSON *node, tl_object
     tl_properties own = {0};
     bool ok =
         tl_tiled_read_record(file, node, tl_shape_fields, shape, tl_object_keys, &shape->extras) &&
-        read_form(file, node, shape) &&
-        tl_tiled_read_properties(file, tl_json_get(node, "properties"), &own);
+        read_form(file, node, shape) && tl_tiled_read_own(file, node, &own);
     object->properties = own.items;
     object->property_count = own.count;
     return ok;

@@ -137,8 +137,7 @@ static bool start_map(survey *s)
     tl_keeper keeper = {r->ctx, &map->store->pool, place};
     return tl_map_use_shelf(r->ctx, map, r->reading->options->shelf) &&
            tl_keep_text(&keeper, &map->extras) &&
-           tl_tiled_read_properties(&r->file, tl_json_get(s->json->root, "properties"),
-                                    &map->properties) &&
+           tl_tiled_read_own(&r->file, s->json->root, &map->properties) &&
            tl_keep_properties(&keeper, &map->properties);
 }
 
@@ -171,8 +170,7 @@ static bool read_layer(survey *s, const found_layer *layer)
         return false;
     if (!tl_tiled_read_record(&r->file, layer->node, tl_stratum_fields, &stratum,
                               tl_layer_keys[layer->kind], &stratum.extras) ||
-        !tl_tiled_read_properties(&r->file, tl_json_get(layer->node, "properties"),
-                                  &stratum.properties))
+        !tl_tiled_read_own(&r->file, layer->node, &stratum.properties))
         return false;
     if (strchr("0123456789abcdefABCDEF", *tl_json_text(layer->node, "tintcolor", "")))
         stratum.tint = tl_usual_stratum(layer->kind).tint; /* Tiled takes none without a '#' */

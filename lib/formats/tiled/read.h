@@ -32,9 +32,17 @@ static inline tl_place tl_tiled_place(const tl_tiled_file *file, const cJSON *no
 bool tl_tiled_read_record(const tl_tiled_file *file, const cJSON *node, const tl_field *fields,
                           void *record, const tl_key *keys, const char **extras);
 
-/* Reads the member "properties", in any of its forms. Of several with one name, the first stays. */
-bool tl_tiled_read_properties(const tl_tiled_file *file, const cJSON *list,
+/* Reads properties in any of their forms; JSON before Tiled 1.2 has their `types` apart. Of several
+ * with one name, the first stays. */
+bool tl_tiled_read_properties(const tl_tiled_file *file, const cJSON *list, const cJSON *types,
                               tl_properties *properties);
+
+static inline bool tl_tiled_read_own(const tl_tiled_file *file, const cJSON *node,
+                                     tl_properties *properties)
+{
+    return tl_tiled_read_properties(file, tl_json_get(node, "properties"),
+                                    tl_json_get(node, "propertytypes"), properties);
+}
 
 /* Joins lists of properties; all but those of the first become inherited. */
 bool tl_tiled_join_properties(const tl_tiled_file *file, const tl_properties *lists, size_t count,

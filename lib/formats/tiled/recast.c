@@ -281,11 +281,11 @@ static bool choose_plane(recaster *r, const tl_stamp *stamp, uint32_t *chosen)
     tl_box box = covered(r->map, stamp);
     uint32_t count = (uint32_t)TL_ITEMS(r->planes, plane);
     uint32_t top = 0;
-    uint32_t unused = 0;
+    uint32_t cell[2];
     for (int64_t y = box.top; y < box.bottom; y++)
         for (int64_t x = box.left; x < box.right; x++)
             top = TL_MAX(top, r->tops[y * r->map->width + x]);
-    plane wanted = {top >= MOST_STACKED || !find_cell(r, stamp, &unused, &unused), stamp->opacity};
+    plane wanted = {top >= MOST_STACKED || !find_cell(r, stamp, cell, cell + 1), stamp->opacity};
     const plane *planes = r->planes.data;
     uint32_t i = top - (top && wanted.objects);
     while (i < count &&

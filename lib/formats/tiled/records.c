@@ -68,7 +68,7 @@ static bool read_list(const tl_tiled_file *file, const cJSON *list, tl_property 
 static bool read_class(const tl_tiled_file *file, const cJSON *list, tl_property *property)
 {
     tl_properties members;
-    bool ok = tl_tiled_read_properties(file, list, &members);
+    bool ok = tl_tiled_read_properties(file, list, NULL, &members);
     *property = (tl_property){property->name, TL_RECORD, .members = members.items,
                               .member_count = members.count};
     return ok;
@@ -103,20 +103,24 @@ static bool read_value(const tl_tiled_file *file, const cJSON *item, const char 
            tl_json_number(&file->tree.json, item, "value", &property->number);
 }
 
-static bool read_typed(const tl_tiled_file *file, const cJSON *item, tl_property *property)
+static bool note_type(const tl_tiled_file *file, const char *type, tl_property *property)
 {
     static const char *const told_by_value[] = {"", "string", "bool", "class", "list", NULL};
+    bool told = tl_find_word(type, told_by_value) >= 0 ||
+                !strcmp(type, tl_is_whole(property->number) ? "int" : "float");
+    property->editor_type = told ? NULL : type;
+    return !tl_property_is_path(property) ||
+           (property->text = tl_path_beside(file->ctx, file->pool, file->path, property->text));
+}
+
+static bool read_typed(const tl_tiled_file *file, const cJSON *item, tl_property *property)
+{
     const char *type = tl_json_text(item, "type", "");
     *property = (tl_property){tl_json_text(item, "name", "")};
     if (!read_value(file, item, type, property))
         return false;
-    bool told = tl_find_word(type, told_by_value) >= 0 ||
-                !strcmp(type, tl_is_whole(property->number) ? "int" : "float");
-    property->editor_type = told ? NULL : type;
     property->class_name = tl_json_text(item, "propertytype", NULL);
-    return strcmp(type, "file") != 0 || property->type != TL_TEXT ||
-           !tl_is_local_path(property->text) ||
-           (property->text = tl_path_beside(file->ctx, file->pool, file->path, property->text));
+    return note_type(file, type, property);
 }
 
 /* Equal names stay in their order. */
@@ -151,14 +155,18 @@ static bool keep_first_of_each(const tl_tiled_file *file, const tl_property *all
     return true;
 }
 
-bool tl_tiled_read_properties(const tl_tiled_file *file, const cJSON *list,
+bool tl_tiled_read_properties(const tl_tiled_file *file, const cJSON *list, const cJSON *types,
                               tl_properties *properties)
 {
     tl_property *all = NULL;
     size_t count = 0;
     *properties = (tl_properties){0};
-    return !list || (read_members(file, list, &all, &count) &&
-                     keep_first_of_each(file, all, count, properties));
+    if (list && !read_members(file, list, &all, &count))
+        return false;
+    for (size_t i = 0; types && i < count; i++)
+        if (!all[i].editor_type && !note_type(file, tl_json_text(types, all[i].name, ""), &all[i]))
+            return false;
+    return keep_first_of_each(file, all, count, properties);
 }
 
 bool tl_tiled_join_properties(const tl_tiled_file *file, const tl_properties *lists, size_t count,

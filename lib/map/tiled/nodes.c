@@ -75,6 +75,8 @@ void tl_build_from(tl_builder *b, const char *origin)
 const char *tl_build_path(tl_builder *b, const char *path)
 {
     size_t length = b->folder ? strlen(b->folder) : 0;
+    if (tl_is_built_in(path))
+        return path;
     if (b->folder && !strncmp(path, b->folder, length) && path[length] != '/')
         return path + length; /* as it was written, whatever links it goes through */
     path = checked(b, tl_path_from(b->ctx, b->pool, b->target, path));
@@ -107,8 +109,8 @@ static void add_value(tl_builder *b, cJSON *node, const char *key, const tl_prop
 {
     bool json = b->form == TL_IN_JSON;
     if (p->type == TL_TEXT) {
-        bool path = b->form && !strcmp(type_of(p), "file") && tl_is_local_path(p->text);
-        tl_node_text(b, node, key, path ? tl_build_path(b, p->text) : p->text);
+        tl_node_text(b, node, key,
+                     b->form && tl_property_is_path(p) ? tl_build_path(b, p->text) : p->text);
     } else if (p->type == TL_NUMBER) {
         tl_node_number(b, node, key, p->number);
     } else if (p->type == TL_BOOLEAN) {

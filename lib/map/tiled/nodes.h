@@ -28,10 +28,10 @@ void tl_node_number(tl_builder *b, cJSON *parent, const char *key, double number
 /* Takes a member away, and gives it. */
 cJSON *tl_node_take(cJSON *parent, const char *key);
 
-/* False for the value of a "file" property that is empty or a URL. */
-static inline bool tl_is_local_path(const char *text)
+/* True for a file within Tiled itself, such as the tileset of its automapping rules. */
+static inline bool tl_is_built_in(const char *path)
 {
-    return *text && !strchr(text, ':');
+    return tl_after(path, ":/") || tl_after(path, "qrc:/");
 }
 
 /* Names the file beside which the paths in extras start. */
