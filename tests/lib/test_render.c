@@ -303,6 +303,45 @@ static void maps_laid_from_brushes_equal_the_render(void **state)
     }
 }
 
+static void a_tint_multiplies_its_cell_at_every_scale(void **state)
+{
+    (void)state;
+    static const double scales[] = {0.5, 0.8, 0.2};
+    for (uint32_t seed = 1; seed <= 4; seed++) {
+        tl_context ctx = {0};
+        tl_tileset *tileset = random_tileset(&ctx, 8, 6, seed, seed % 2);
+        tl_map *map = random_map(&ctx, 9, 7, seed, seed > 2);
+        tl_image expected = rendered(map, tileset, (tl_render_options){0});
+        must(&ctx, tl_map_tint(&ctx, map));
+        for (uint32_t i = 0, chance = seed; i < 9 * 7; i++)
+            map->tint[i] =
+                (tl_color){draw(&chance, 256), draw(&chance, 256), draw(&chance, 256), 255};
+        for (size_t i = 0; i < 4 * tl_image_area(&expected); i++) {
+            const uint8_t *tint = (uint8_t *)&map->tint[i / 4 / 72 / 6 * 9 + i / 4 % 72 / 8];
+            ((uint8_t *)expected.pixels)[i] =
+                (((uint8_t *)expected.pixels)[i] * tint[i % 4] + 127) / 255;
+        }
+        tl_image tinted = rendered(map, tileset, (tl_render_options){0});
+        assert_memory_equal(tinted.pixels, expected.pixels, 4 * tl_image_area(&expected));
+        tl_image_free(&tinted);
+        tinted = rendered(map, tileset, (tl_render_options){.region = {2, 3, 1, 1}, .scale = 2});
+        assert_memory_equal(tl_image_at(&tinted, 5, 3), tl_image_at(&expected, 18, 19), 4);
+        tl_image_free(&tinted);
+        for (size_t s = 0; s < TL_COUNT(scales); s++) {
+            tinted = rendered(map, tileset, (tl_render_options){.scale = scales[s]});
+            for (uint32_t i = 0; i < tl_image_area(&tinted); i++) {
+                double mean[4];
+                average(&expected, &tinted, i % tinted.width, i / tinted.width, mean);
+                assert_true(mean[3] < 2 || fabs(mean[0] - tinted.pixels[i].r) <= 1.5);
+            }
+            tl_image_free(&tinted);
+        }
+        tl_image_free(&expected);
+        tl_map_free(map);
+        tl_tileset_free(tileset);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -311,6 +350,7 @@ int main(void)
         cmocka_unit_test(a_region_is_a_crop_of_the_whole),
         cmocka_unit_test(shrinking_is_an_area_average),
         cmocka_unit_test(enlarging_repeats_pixels),
+        cmocka_unit_test(a_tint_multiplies_its_cell_at_every_scale),
         cmocka_unit_test(streaming_equals_drawing_in_memory),
         cmocka_unit_test(maps_laid_from_brushes_equal_the_render)};
     return cmocka_run_group_tests_name("render", tests, enter_scratch, leave_scratch);

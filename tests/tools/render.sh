@@ -103,25 +103,35 @@ test_layers_background_and_plain_tiles() {
     says "did you mean grid?"
 }
 
-# changes OVERLAY X,Y,W,H: the overlay draws something there, at four times the size.
-changes() {
-    tl-render map.tlm --scale 4 --show "$1" -o shown.png
-    picture crop shown.png "$2" a.png
-    picture crop plain.png "$2" b.png
-    if picture same a.png b.png 2> /dev/null; then echo no; else echo yes; fi
+# pattern X,Y,W,H [COLOR LETTER]...: that part of shown.png, with a letter for each colour.
+pattern() {
+    local width=${1%,*} script=()
+    picture crop shown.png "$1" part.png
+    shift
+    while [ $# -gt 0 ]; do
+        script+=(-e "s/$1/$2/g")
+        shift 2
+    done
+    picture rgba part.png | od -An -v -tx1 -w$((4 * ${width##*,})) | sed 's/ \(..\) \(..\) \(..\) ../ \1\2\3/g' |
+        sed "${script[@]}" -e 's/ //g' | paste -sd / -
 }
 
-test_each_overlay_draws_where_it_should() {
-    patch_map
-    printf '[Tile ledge]\nLayer = 2\nCode = 9\nImage = rock.png\nWalk = top, left, right\n' >> tileset.ini
-    tl-convert map.tlm --to json | sed 's/\[0,0,0,0,0,1,0,0,/[0,0,0,0,0,1,0,9,/' | tl-convert --from json -o map.tlm
-    tl-render map.tlm --scale 4 -o plain.png
-    equal "$(changes grid 32,5,1,1) $(changes grid 33,33,31,31)" "yes no"
-    equal "$(changes codes 32,32,5,7) $(changes codes 48,48,16,16)" "yes no"
-    equal "$(changes heights 59,57,5,7) $(changes heights 32,32,16,16)" "yes no"
-    equal "$(changes collision 176,176,1,1) $(changes collision 192,160,32,32)" "yes no"
-    equal "$(changes collision 224,191,32,1) $(changes collision 224,160,32,28)" "yes no"
-    equal "$(changes objects 336,336,1,1) $(changes objects 0,0,640,320)" "yes no"
+test_each_thing_shown_has_its_exact_pixels() {
+    picture flat white.png 16x16 ffffff
+    printf '[Tile floor]\nCode = 7\nImage = white.png\n[Tile ledge]\nCode = 8\nImage = white.png
+Height = 1\nWalk = top, left, right\n[Tile wall]\nCode = 9\nImage = white.png\nWalk = none\n' > tileset.ini
+    echo '{"width": 3, "height": 1, "layers": [{"rows": [[7, 8, 9]]}],
+        "objects": [{"kind": "item", "x": 0, "y": 0}]}' > map.json
+    tl-render map.json --show grid -o shown.png
+    equal "$(pattern 15,0,3,2 ffffff . a5a5a5 l 6b6b6b +)" 'l+l/.l.'
+    tl-render map.json --show codes -o shown.png
+    equal "$(pattern 0,0,6,7 ffffff o 555555 '#')" '#####o/#ooo#o/###o#o/###o#o/##o##o/##o##o/#####o'
+    tl-render map.json --show heights -o shown.png
+    equal "$(pattern 26,9,6,7 ffffff . 555555 '#' ffe150 y)" '.#####/.##y##/.#yy##/.##y##/.##y##/.#yyy#/.#####'
+    tl-render map.json --show collision -o shown.png
+    equal "$(pattern 30,13,4,3 ffffff . ed343d R fac1c4 p ec2e37 W)" '..Wp/..Wp/RRWW'
+    tl-render map.json --show objects -o shown.png
+    equal "$(pattern 6,1,5,4 ffffff . 000000 '#' ffd732 y)" '...../..#../.#y#./#yyy#'
 }
 
 test_labels_keep_their_size_and_cross_into_a_region() {
@@ -162,4 +172,38 @@ test_four_shards_are_the_whole_pyramid() {
     for part in part?; do cp -R "$part"/. joined; done
     diff -r whole joined
     exits 2 tl-render map.tlm --tiles zxy --shard 5/4
+}
+
+test_a_pyramid_leaves_no_earlier_tiles_and_tells_make_when_it_is_done() {
+    patch_map
+    tl-render map.tlm --tiles zxy --tile-size 32
+    echo mine | tee zxy/index.html zxy/4/notes.txt > zxy/4/0/007.png
+    tl-render map.tlm --region 0,0,8,4 --tiles zxy --tile-size 32
+    equal "$(cd zxy && find . -type f | sort | paste -sd ' ' -)" \
+        './0/0/0.png ./1/0/0.png ./1/1/0.png ./4/0/007.png ./4/notes.txt ./index.html'
+    touch -d '1 hour ago' map.tlm
+    touch -d '2 hours ago' zxy
+    tl-render map.tlm --region 0,0,8,4 --tiles zxy --tile-size 32
+    [ zxy -nt map.tlm ]
+    rm zxy/1/1/0.png
+    mkdir zxy/1/1/0.png
+    exits 2 tl-render map.tlm --region 0,0,8,4 --tiles zxy --tile-size 32
+    [ zxy -ot map.tlm ]
+}
+
+test_a_picture_of_few_colours_is_indexed() {
+    needs pngcheck
+    patch_map
+    picture flat water.png 8x8 2050c0
+    picture flat grass.png 8x8 40a040
+    local scale
+    for scale in 1 3; do
+        tl-render map.tlm --scale $scale -o few.png
+        pngcheck few.png | grep -q '8-bit palette,'
+        tl-render map.tlm --scale $scale --show objects -o marked.png
+        pngcheck marked.png | grep -q '24-bit RGB'
+        picture crop marked.png "0,0,$((160 * scale)),$((72 * scale))" a.png
+        picture crop few.png "0,0,$((160 * scale)),$((72 * scale))" b.png
+        picture same a.png b.png
+    done
 }
