@@ -13,7 +13,7 @@ static const cli_option options[] = {
     {"guide", 0, "FILE.png", "draw the sheets with coordinates and their blocks"},
     {0}};
 
-static bool start_project(cli *tool, const tl_sheets *sheets)
+static bool start_project(cli *tool, const tl_survey *sheets)
 {
     const char *folder = cli_text(tool, "output");
     tl_project_options project = {(const char *const *)tool->operands,
@@ -23,25 +23,25 @@ static bool start_project(cli *tool, const tl_sheets *sheets)
     return target && tl_project_start(tool->ctx, &project) && cli_write_depfile(tool, target);
 }
 
-static bool print_blocks(cli *tool, const tl_sheets *sheets)
+static bool print_blocks(cli *tool, const tl_survey *sheets)
 {
     tl_output *out = cli_open_output(tool, false);
-    return out && cli_close_output(tool, out, tl_sheets_write(tool->ctx, sheets, out));
+    return out && cli_close_output(tool, out, tl_survey_write(tool->ctx, sheets, out));
 }
 
-static bool save_guide(cli *tool, const tl_sheets *sheets)
+static bool save_guide(cli *tool, const tl_survey *sheets)
 {
     const char *path = cli_text(tool, "guide");
     tl_image guide = {0};
     if (path && tl_is_stdio(path))
         return tl_bad_call(tool->ctx, "--guide cannot go to standard output; give it a file");
-    bool ok = !path || (tl_sheets_guide(tool->ctx, sheets, &guide) &&
+    bool ok = !path || (tl_survey_guide(tool->ctx, sheets, &guide) &&
                         tl_image_save(tool->ctx, &guide, path));
     tl_image_free(&guide);
     return ok;
 }
 
-static tl_sheets *scan_sheets(cli *tool, const char *mode)
+static tl_survey *scan_sheets(cli *tool, const char *mode)
 {
     tl_sheet_options scan = {(const char *const *)tool->operands, tool->operand_count};
     int64_t margin = 0;
@@ -54,7 +54,7 @@ static tl_sheets *scan_sheets(cli *tool, const char *mode)
         return NULL;
     scan.margin = (uint32_t)margin;
     scan.spacing = (uint32_t)spacing;
-    return tl_sheets_scan(tool->ctx, &scan);
+    return tl_survey_sheets(tool->ctx, &scan);
 }
 
 static bool run(cli *tool)
@@ -68,10 +68,10 @@ static bool run(cli *tool)
                                    for_sheets[i]);
         return start_project(tool, NULL);
     }
-    tl_sheets *sheets = scan_sheets(tool, only_scan ? "scan" : "sheet");
+    tl_survey *sheets = scan_sheets(tool, only_scan ? "scan" : "sheet");
     bool ok = sheets && save_guide(tool, sheets) &&
               (only_scan ? print_blocks(tool, sheets) : start_project(tool, sheets));
-    tl_sheets_free(sheets);
+    tl_survey_free(sheets);
     return ok;
 }
 

@@ -2,6 +2,7 @@
  * that the layout gives one role must look alike, which a roof and a doorstep do not. */
 #include "project/blocks.h"
 #include "image/pixels.h"
+#include "project/kits.h"
 #include <math.h>
 
 /* What a quarter of a neighbour layout shows. A corner layout has six roles too. */
@@ -231,7 +232,7 @@ bool tl_find_blocks(tl_context *ctx, tl_pool *pool, tl_block_layout **known, con
         const tl_block_layout *layout = tl_layout_find(ctx, pool, known, *name, tl_in(NULL));
         ok = layout && try_layout(&s, layout);
     }
-    ok = ok && keep_likeliest(&s, found);
+    ok = ok && tl_find_kits(ctx, pool, grid, &s.candidates) && keep_likeliest(&s, found);
     tl_buffer_free(&s.candidates);
     tl_pool_free(&scratch);
     return ok;

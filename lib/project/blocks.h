@@ -1,4 +1,4 @@
-/* Searching a sheet for blocks of the built-in layouts. */
+/* Searching a sheet for blocks of the built-in layouts, and for kits. */
 #ifndef TL_BLOCKS_H
 #define TL_BLOCKS_H
 
@@ -29,11 +29,12 @@ typedef struct {
     "no autotile block was found; check --tile-size, --margin and --spacing with --scan --guide " \
     "FILE.png, or describe the block in a [Layout] section"
 
-struct tl_sheets {
+struct tl_survey {
     tl_pool pool;
     size_t count;
     tl_scanned_sheet *sheets;
     tl_buffer blocks; /* tl_found_block, sheet by sheet */
+    tl_block_layout *kits; /* the layouts of those that are in an order of their own */
 };
 
 #endif

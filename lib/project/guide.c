@@ -168,7 +168,7 @@ static void draw_block(const panel *p, const tl_block *block, size_t number)
         put_tag(&p->canvas, box[0], box[1] + height, size, color, paper, layout->name);
 }
 
-bool tl_sheets_guide(tl_context *ctx, const tl_sheets *sheets, tl_image *guide)
+bool tl_survey_guide(tl_context *ctx, const tl_survey *sheets, tl_image *guide)
 {
     int64_t width = 0;
     int64_t height = 0;

@@ -17,7 +17,7 @@ typedef struct {
 static bool choose_terrains(project *p)
 {
     const tl_project_options *options = p->options;
-    const tl_sheets *sheets = options->sheets;
+    const tl_survey *sheets = options->sheets;
     if (!sheets)
         return tl_terrains_of_textures(&p->list, options->textures, options->texture_count,
                                        &p->tile_width, &p->tile_height);

@@ -1,5 +1,6 @@
 /* Reading sheets and reporting their blocks. */
 #include "image/pixels.h"
+#include "project/kits.h"
 #include "project/terrains.h"
 
 /* Sheets from before alpha channels have magenta for nothing. */
@@ -19,7 +20,7 @@ static bool remove_key(const tl_image *image)
     return keyed;
 }
 
-static bool scan_sheet(tl_context *ctx, tl_sheets *sheets, const tl_sheet_options *options,
+static bool scan_sheet(tl_context *ctx, tl_survey *sheets, const tl_sheet_options *options,
                        const char *path, tl_block_layout **known)
 {
     if (tl_is_stdio(path))
@@ -44,15 +45,20 @@ static bool scan_sheet(tl_context *ctx, tl_sheets *sheets, const tl_sheet_option
     if (!tl_find_blocks(ctx, &sheets->pool, known, &sheet->grid, &sheets->blocks))
         return false;
     size_t count = TL_ITEMS(sheets->blocks, tl_found_block);
-    for (size_t i = before; i < count; i++)
-        TL_ITEM(sheets->blocks, tl_found_block, i).sheet = sheets->count - 1;
+    for (size_t i = before; i < count; i++) {
+        tl_found_block *found = &TL_ITEM(sheets->blocks, tl_found_block, i);
+        found->sheet = sheets->count - 1;
+        if (!*found->block.layout->name &&
+            !tl_name_kit(ctx, &sheets->pool, &sheets->kits, &found->block))
+            return false;
+    }
     return count <= TL_MAX_SCAN_BLOCKS ||
            tl_fail(ctx, tl_in(path),
                    "this brings the blocks past the limit of %d; scan less at once",
                    TL_MAX_SCAN_BLOCKS);
 }
 
-tl_sheets *tl_sheets_scan(tl_context *ctx, const tl_sheet_options *options)
+tl_survey *tl_survey_sheets(tl_context *ctx, const tl_sheet_options *options)
 {
     uint32_t shortest = TL_MIN(options->tile_width, options->tile_height);
     uint32_t longest = TL_MAX(TL_MAX(options->tile_width, options->tile_height),
@@ -62,18 +68,18 @@ tl_sheets *tl_sheets_scan(tl_context *ctx, const tl_sheet_options *options)
                           TL_MIN_SCAN_TILE_SIDE, TL_MAX_TILE_SIDE);
         return NULL;
     }
-    tl_sheets *sheets = tl_alloc(ctx, 1, sizeof *sheets);
+    tl_survey *sheets = tl_alloc(ctx, 1, sizeof *sheets);
     tl_block_layout *known = NULL;
     bool ok = sheets && (sheets->sheets = tl_pool_alloc(ctx, &sheets->pool, options->count,
                                                         sizeof *sheets->sheets));
     for (size_t i = 0; ok && i < options->count; i++)
         ok = scan_sheet(ctx, sheets, options, options->paths[i], &known);
     if (!ok)
-        tl_sheets_free(sheets);
+        tl_survey_free(sheets);
     return ok ? sheets : NULL;
 }
 
-void tl_sheets_free(tl_sheets *sheets)
+void tl_survey_free(tl_survey *sheets)
 {
     if (!sheets)
         return;
@@ -84,7 +90,7 @@ void tl_sheets_free(tl_sheets *sheets)
     free(sheets);
 }
 
-bool tl_sheets_write(tl_context *ctx, const tl_sheets *sheets, tl_output *out)
+bool tl_survey_write(tl_context *ctx, const tl_survey *sheets, tl_output *out)
 {
     size_t count = TL_ITEMS(sheets->blocks, tl_found_block);
     if (!count) {

@@ -28,7 +28,7 @@ typedef struct {
     const char *ini; /* the file to be written, or NULL for one in the working directory */
     size_t count;
     tl_terrain *terrains;
-    const tl_sheets *sheets; /* or NULL */
+    const tl_survey *sheets; /* or NULL */
     tl_block_use *uses;      /* for each of their blocks */
 } tl_terrains;
 

@@ -83,6 +83,45 @@ static void every_layout_is_found_where_it_lies(void **state)
     }
 }
 
+/* Posts with rails, each shape where chance puts it, and one of them missing. */
+static void a_kit_is_found_in_any_order(void **state)
+{
+    (void)state;
+    static const uint8_t optional[] = {0, 1, 4, 16, 64, 21, 69, 81, 84, 85};
+    for (uint32_t round = 0, seed = 4; round < 20; round++) {
+        uint8_t shapes[16];
+        for (uint8_t i = 0; i < 16; i++) {
+            uint32_t other = draw(&seed, i + 1U);
+            shapes[i] = i == other ? 0 : shapes[other];
+            shapes[other] = (i & 1) | (i & 2) << 1 | (i & 4) << 2 | (i & 8) << 3;
+        }
+        uint8_t missing = optional[round % TL_COUNT(optional)];
+        uint32_t side = 12 + draw(&seed, 30);
+        uint32_t columns = round % 2 ? 4 : 8;
+        tl_image sheet;
+        must(&ctx, tl_pool_image(&ctx, &pool, 11 * side, 7 * side, &sheet));
+        for (uint32_t i = 0; i < 16 * side * side; i++) {
+            uint32_t tile = i / side / side;
+            uint32_t x = i % side;
+            uint32_t y = i / side % side;
+            if (shapes[tile] != missing &&
+                is_inside(TL_BY_SIDES, shapes[tile], (x + 0.5) / side, (y + 0.5) / side))
+                *tl_image_at(&sheet, (2 + tile % columns) * side + x,
+                             (1 + tile / columns) * side + y) =
+                    (tl_color){150, 90 + draw(&seed, 30), 40, 255};
+        }
+        tl_buffer found = {0};
+        must(&ctx, tl_find_blocks(&ctx, &pool, &known, &(tl_block){&sheet, side, side}, &found));
+        assert_int_equal(TL_ITEMS(found, tl_found_block), 1);
+        tl_block kit = TL_ITEM(found, tl_found_block, 0).block;
+        assert_int_equal(kit.layout->count, 15);
+        for (const tl_layout_tile *t = kit.layout->tiles; t < kit.layout->tiles + 15; t++)
+            assert_int_equal(t->shape,
+                             shapes[(kit.row + t->row - 1) * columns + kit.column + t->column - 2]);
+        tl_buffer_free(&found);
+    }
+}
+
 static double seams_of(tl_block block)
 {
     double measure = -1;
@@ -166,11 +205,11 @@ static void a_project_is_whole_or_absent_without_memory(void **state)
     for (int refused = 0; !ok; refused++) {
         int left = refused;
         tl_context poor = {.jobs = 1, .user = &left, .may_allocate = allow};
-        tl_sheets *sheets =
-            tl_sheets_scan(&poor, &(tl_sheet_options){(const char *[]){"sheet.png"}, 1, 8, 8});
+        tl_survey *sheets =
+            tl_survey_sheets(&poor, &(tl_sheet_options){(const char *[]){"sheet.png"}, 1, 8, 8});
         ok = sheets &&
              tl_project_start(&poor, &(tl_project_options){.folder = "", .sheets = sheets});
-        tl_sheets_free(sheets);
+        tl_survey_free(sheets);
         assert_true(ok || poor.error.status == TL_NO_MEMORY);
         assert_int_equal(tl_path_exists("tileset.ini"), ok);
         assert_int_equal(tl_path_exists("painting.png"), ok);
@@ -181,6 +220,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(every_layout_is_found_where_it_lies, forget),
+        cmocka_unit_test_teardown(a_kit_is_found_in_any_order, forget),
         cmocka_unit_test_teardown(seams_tell_a_wrong_origin_or_layout, forget),
         cmocka_unit_test_teardown(tiles_that_a_sheet_leaves_out_are_dropped, forget),
         cmocka_unit_test_teardown(a_project_is_whole_or_absent_without_memory, forget)};

@@ -99,10 +99,12 @@ test_scan_finds_the_blocks_of_real_packs_and_no_houses_or_trees() {
     cd "$TILELOOM_CORPUS/packs" || return
     equal "$(blocks 16 ninja/TilesetWater.png | sed 's/ blob11x5//g')" 0,0/13,0/0,6/13,6/0,12
     equal "$(blocks 16 ninja/TilesetFloor.png | sed 's/ blob11x5//g')" 0,0/11,0/0,7/11,7/0,14/11,14/0,21/11,21
-    equal "$(blocks 32 lpc/terrain.png | sed 's/ lpc//g')" "0,0/3,0/12,0/0,6/3,6/6,6/0,12 nine"
+    equal "$(blocks 32 lpc/terrain.png | sed 's/ lpc//g')" "0,0/3,0/6,0 kit1/12,0/0,6/3,6/6,6/0,12 nine"
     equal "$(blocks 16 dualgrid/*.png)" "0,0 corner16/0,0 corner16/0,0 corner16"
     equal "$(blocks 32 wang/wangblob.png)" "0,0 blob7x7"
-    equal "$(blocks 16 ninja/Tileset{House,Nature,FloorDetail}.png)" ""
+    equal "$(blocks 16 ninja/Tileset{House,Nature,FloorDetail}.png)" "8,4 kit1/8,6 kit1/8,8 kit1"
+    equal "$(tl-init --scan --tile-size 16 ninja/TilesetHouse.png | sed -n 's/^Row = //p' | xargs)" \
+        "ES SW E NS NES ESW 0 NE NW W EW NEW NSW NESW"
 }
 
 test_cells_have_exactly_their_pixels() {

@@ -19,27 +19,27 @@ typedef struct {
 } tl_sheet_options;
 
 /* Some sheets, and the blocks of the built-in layouts that were found in them. */
-typedef struct tl_sheets tl_sheets;
+typedef struct tl_survey tl_survey;
 
-/* Reads and searches the sheets, for tl_sheets_free. Finding nothing is no error. */
-tl_sheets *tl_sheets_scan(tl_context *ctx, const tl_sheet_options *options);
+/* Reads and searches the sheets, for tl_survey_free. Finding nothing is no error. */
+tl_survey *tl_survey_sheets(tl_context *ctx, const tl_sheet_options *options);
 
 /* Accepts NULL. */
-void tl_sheets_free(tl_sheets *sheets);
+void tl_survey_free(tl_survey *sheets);
 
 /* Writes a [Tile] section for each block, for a tileset in the working directory. Warns if there
  * is none. */
-bool tl_sheets_write(tl_context *ctx, const tl_sheets *sheets, tl_output *out);
+bool tl_survey_write(tl_context *ctx, const tl_survey *sheets, tl_output *out);
 
 /* Draws the sheets enlarged, with their coordinates and their blocks, for tl_image_free. */
-bool tl_sheets_guide(tl_context *ctx, const tl_sheets *sheets, tl_image *guide);
+bool tl_survey_guide(tl_context *ctx, const tl_survey *sheets, tl_image *guide);
 
 typedef struct {
     const char *const *textures; /* from the lowest terrain to the highest */
     size_t texture_count;
     const char *painting; /* or NULL, to have a first one drawn */
     const char *folder;
-    const tl_sheets *sheets; /* instead of textures; or NULL */
+    const tl_survey *sheets; /* instead of textures; or NULL */
 } tl_project_options;
 
 /* Writes a commented tileset.ini and a Makefile, and a .gitignore unless there is one. If any other

@@ -1,0 +1,306 @@
+/* A kit's two straight pieces show what a side looks like where it joins and where it does not.
+ * From each such pair the kit grows over the tiles around, by one new shape at a time. */
+#include "project/kits.h"
+#include "image/pixels.h"
+#include "terrain/rules.h"
+
+enum { NORTH, EAST, SOUTH, WEST, SIDES };
+enum { SAMPLES = 32, SHAPES = 16, FARTHEST_PAIR = 8, MOST_PAIRS = 8 };
+/* In the channel that differs most, on average. */
+enum { MOST_SIDE_STEP = 72, MOST_COLOR_STEP = 48 };
+enum { OUTLINE_DOUBT = 32 }; /* in flat art, every colour is near the darkest */
+enum { UPRIGHT = TL_JOIN_N | TL_JOIN_S, LEVEL = TL_JOIN_E | TL_JOIN_W };
+
+/* What is known of a tile at a glance. */
+typedef struct {
+    uint32_t opaque[SIDES]; /* a bit for each sample */
+    tl_color mean, darkest; /* of its opaque pixels; all 0 if it has none */
+    bool solid;
+} glance;
+
+typedef struct {
+    tl_context *ctx;
+    tl_pool *pool;
+    const tl_block *grid;
+    uint32_t columns, rows;
+    glance *glances;
+} search;
+
+typedef struct {
+    size_t count;
+    uint32_t tiles[SHAPES]; /* the upright and the level piece first */
+    uint8_t shapes[SHAPES];
+    size_t junctions; /* tiles with two sides or more that join; ends prove little */
+    int steps;        /* of those */
+} kit;
+
+static tl_rect rect_of(const search *s, uint32_t tile)
+{
+    tl_layout_tile place = {(uint16_t)(tile % s->columns), (uint16_t)(tile / s->columns)};
+    return tl_block_rect(s->grid, &place, TL_WHOLE_TILE);
+}
+
+/* Either opaque or all 0, so that shadows count for nothing. */
+static tl_color sample(const search *s, tl_rect r, unsigned side, uint32_t i)
+{
+    uint32_t x = side == EAST ? r.width - 1 : (2 * i + 1) * r.width / (2 * SAMPLES);
+    uint32_t y = side == SOUTH ? r.height - 1 : (2 * i + 1) * r.height / (2 * SAMPLES);
+    tl_color c =
+        *tl_image_at(s->grid->sheet, r.x + (side == WEST ? 0 : x), r.y + (side == NORTH ? 0 : y));
+    return c.a < 192 ? (tl_color){0} : (tl_color){c.r, c.g, c.b, 255};
+}
+
+static glance glance_at(const search *s, uint32_t tile)
+{
+    tl_rect r = rect_of(s, tile);
+    glance g = {0};
+    uint32_t sums[3] = {0};
+    uint32_t count = 0;
+    for (uint32_t y = r.y; y < r.y + r.height; y++) {
+        for (uint32_t x = r.x; x < r.x + r.width; x++) {
+            tl_color c = *tl_image_at(s->grid->sheet, x, y);
+            if (c.a < 192)
+                continue;
+            if (!count++ || c.r + c.g + c.b < g.darkest.r + g.darkest.g + g.darkest.b)
+                g.darkest = (tl_color){c.r, c.g, c.b, 255};
+            sums[0] += c.r;
+            sums[1] += c.g;
+            sums[2] += c.b;
+        }
+    }
+    if (count)
+        g.mean = (tl_color){(uint8_t)(sums[0] / count), (uint8_t)(sums[1] / count),
+                            (uint8_t)(sums[2] / count), 255};
+    g.solid = count == r.width * r.height;
+    for (uint32_t i = 0; count && !g.solid && i < SIDES * SAMPLES; i++)
+        g.opaque[i / SAMPLES] |= (uint32_t)!!sample(s, r, i / SAMPLES, i % SAMPLES).a << i % SAMPLES;
+    return g;
+}
+
+static int bits_in(uint32_t bits)
+{
+    return __builtin_popcount(bits);
+}
+
+static bool runs_through(const glance *g, unsigned side)
+{
+    uint32_t a = g->opaque[side];
+    uint32_t b = g->opaque[side + 2];
+    return 2 * bits_in(a & b) > bits_in(a | b);
+}
+
+static bool is_upright(const glance *g)
+{
+    return runs_through(g, NORTH) && bits_in(g->opaque[NORTH]) <= SAMPLES * 7 / 8 &&
+           !g->opaque[EAST] && !g->opaque[WEST];
+}
+
+static int step_between(tl_color a, tl_color b)
+{
+    return a.a == b.a ? tl_color_distance(a, b) : 255;
+}
+
+/* Compares the middle of where a side would join with four things: a side that joins, the same side
+ * of the straight piece that passes it by, an outline, and nothing. Gives the least step, or more
+ * than MOST_SIDE_STEP if the side is like none of them. */
+static int read_side(const search *s, const kit *k, uint32_t tile, unsigned side, bool *joins)
+{
+    uint32_t open = k->tiles[side % 2];
+    uint32_t passing = k->tiles[1 - side % 2];
+    uint32_t port = s->glances[open].opaque[side];
+    uint32_t own = s->glances[tile].opaque[side];
+    uint32_t first = (uint32_t)__builtin_ctz(port);
+    uint32_t end = SAMPLES - (uint32_t)__builtin_clz(port);
+    uint32_t rim = (end - first + 1) / 3 - (end - first == 2);
+    const tl_rect rects[] = {rect_of(s, tile), rect_of(s, open), rect_of(s, passing)};
+    int steps[4] = {0};
+    for (uint32_t i = first + rim; i < end - rim; i++) {
+        tl_color c = sample(s, rects[0], side, i);
+        tl_color joining = sample(s, rects[1], side, i);
+        steps[0] += step_between(c, joining);
+        steps[1] += step_between(c, sample(s, rects[2], side, i));
+        steps[2] += step_between(c, s->glances[open].darkest) + OUTLINE_DOUBT;
+        steps[3] += step_between(c, (tl_color){0});
+    }
+    int closed = TL_MIN(steps[1], TL_MIN(steps[2], steps[3]));
+    *joins = steps[0] <= closed && steps[0] < steps[1] && 2 * bits_in(own & port) > bits_in(port);
+    if (bits_in(own & ~port & ~s->glances[passing].opaque[side]) > SAMPLES / 4)
+        return INT16_MAX;
+    return (*joins ? steps[0] : closed) / (int)(end - first - 2 * rim);
+}
+
+/* Gives how badly a tile fits the kit, or -1 if it does not. */
+static int read_tile(const search *s, const kit *k, uint32_t tile, uint8_t *shape)
+{
+    const glance *g = &s->glances[tile];
+    int steps = TL_MIN(tl_color_distance(g->mean, s->glances[k->tiles[0]].mean),
+                       tl_color_distance(g->mean, s->glances[k->tiles[1]].mean));
+    if (!g->mean.a || g->solid || steps > MOST_COLOR_STEP)
+        return -1;
+    *shape = 0;
+    for (unsigned side = 0; side < SIDES; side++) {
+        bool joins = false;
+        int step = read_side(s, k, tile, side, &joins);
+        if (step > MOST_SIDE_STEP)
+            return -1;
+        *shape |= (uint8_t)(joins << 2 * side);
+        steps += step;
+    }
+    return steps;
+}
+
+static bool has_shape(const kit *k, uint8_t shape)
+{
+    return memchr(k->shapes, shape, k->count);
+}
+
+static tl_rect bounds_of(const search *s, const kit *k)
+{
+    uint32_t left = UINT32_MAX;
+    uint32_t top = UINT32_MAX;
+    uint32_t right = 0;
+    uint32_t bottom = 0;
+    for (size_t i = 0; i < k->count; i++) {
+        left = TL_MIN(left, k->tiles[i] % s->columns);
+        right = TL_MAX(right, k->tiles[i] % s->columns);
+        top = TL_MIN(top, k->tiles[i] / s->columns);
+        bottom = TL_MAX(bottom, k->tiles[i] / s->columns);
+    }
+    return (tl_rect){left, top, right + 1 - left, bottom + 1 - top};
+}
+
+/* Adds the best of the tiles beside the kit that has a new shape. Anything might pass for a lone
+ * post, so that must lie within the kit's bounds; and an end must do so or fit well. */
+static bool grow(const search *s, kit *k)
+{
+    tl_rect box = bounds_of(s, k);
+    int least = INT32_MAX;
+    for (size_t i = 0; k->count < SHAPES && i < 9 * k->count; i++) {
+        uint32_t x = k->tiles[i / 9] % s->columns + (uint32_t)(i % 3) - 1;
+        uint32_t y = k->tiles[i / 9] / s->columns + (uint32_t)(i / 3 % 3) - 1;
+        uint8_t shape = 0;
+        int steps = x < s->columns && y < s->rows ? read_tile(s, k, y * s->columns + x, &shape) : -1;
+        bool within = x - box.x < box.width && y - box.y < box.height;
+        if (steps < 0 || has_shape(k, shape) ||
+            (!within && bits_in(shape) < 2 && (!shape || steps > MOST_COLOR_STEP)))
+            continue;
+        /* Where two sides meet the evidence is best, and ends wait until those are in. */
+        steps += bits_in(shape) < 2 ? (2 - bits_in(shape)) * MOST_SIDE_STEP : 0;
+        if (steps < least) {
+            least = steps;
+            k->tiles[k->count] = y * s->columns + x;
+            k->shapes[k->count] = shape;
+        }
+    }
+    if (least == INT32_MAX)
+        return false;
+    if (bits_in(k->shapes[k->count++]) > 1) {
+        k->junctions++;
+        k->steps += least;
+    }
+    return true;
+}
+
+static bool try_pair(const search *s, uint32_t upright, uint32_t level, tl_buffer *found)
+{
+    kit k = {2, {upright, level}, {UPRIGHT, LEVEL}, 2};
+    while (grow(s, &k))
+        continue;
+    tl_rect box = bounds_of(s, &k);
+    bool whole = (size_t)box.width * box.height <= 2 * k.count;
+    for (unsigned side = 0; side < SIDES; side++)
+        whole &= has_shape(&k, (uint8_t)(1 << 2 * side | 1 << 2 * ((side + 1) % SIDES)));
+    if (!whole)
+        return true;
+    tl_block_layout *layout = tl_pool_alloc(s->ctx, s->pool, 1, sizeof *layout);
+    tl_layout_tile *tiles = tl_pool_alloc(s->ctx, s->pool, k.count, sizeof *tiles);
+    if (!layout || !tiles)
+        return false;
+    for (size_t i = 0; i < k.count; i++)
+        tiles[i] = (tl_layout_tile){(uint16_t)(k.tiles[i] % s->columns - box.x),
+                                    (uint16_t)(k.tiles[i] / s->columns - box.y), 1, k.shapes[i]};
+    *layout = (tl_block_layout){"", TL_BY_SIDES, box.width, box.height, 0, k.count, tiles};
+    tl_layout_finish(layout);
+    /* A built-in layout of as many tiles has less doubt. */
+    tl_found_block block = {*s->grid, 1.0 + k.steps, k.junctions};
+    block.block.column = box.x;
+    block.block.row = box.y;
+    block.block.layout = layout;
+    return tl_buffer_add(s->ctx, found, &block, sizeof block);
+}
+
+/* Tries the level pieces that are nearest to an upright one. */
+static bool try_upright(const search *s, uint32_t upright, tl_buffer *found)
+{
+    const glance *own = &s->glances[upright];
+    unsigned pairs = 0;
+    for (int reach = 1; reach <= FARTHEST_PAIR; reach++) {
+        for (int i = 0, side = 2 * reach + 1; i < side * side && pairs < MOST_PAIRS; i++) {
+            uint32_t x = upright % s->columns + (uint32_t)(i % side - reach);
+            uint32_t y = upright / s->columns + (uint32_t)(i / side - reach);
+            if (TL_MAX(abs(i % side - reach), abs(i / side - reach)) < reach || x >= s->columns ||
+                y >= s->rows)
+                continue;
+            const glance *g = &s->glances[y * s->columns + x];
+            if (!runs_through(g, EAST) ||
+                2 * bits_in(g->opaque[NORTH] & own->opaque[NORTH]) > bits_in(own->opaque[NORTH]))
+                continue;
+            pairs++;
+            if (!try_pair(s, upright, y * s->columns + x, found))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool tl_find_kits(tl_context *ctx, tl_pool *pool, const tl_block *grid, tl_buffer *found)
+{
+    search s = {ctx, pool, grid};
+    tl_block_sheet_size(grid, &s.columns, &s.rows);
+    uint32_t count = s.columns * s.rows;
+    bool ok = (s.glances = tl_alloc(ctx, count + 1, sizeof *s.glances));
+    for (uint32_t tile = 0; ok && tile < count; tile++)
+        s.glances[tile] = glance_at(&s, tile);
+    for (uint32_t tile = 0; ok && tile < count; tile++)
+        ok = !is_upright(&s.glances[tile]) || try_upright(&s, tile, found);
+    free(s.glances);
+    return ok;
+}
+
+static bool same_order(const tl_block_layout *a, const tl_block_layout *b)
+{
+    bool same = a->count == b->count;
+    for (size_t i = 0; same && i < a->count; i++)
+        same = a->tiles[i].shape == b->tiles[i].shape && a->tiles[i].column == b->tiles[i].column &&
+               a->tiles[i].row == b->tiles[i].row;
+    return same;
+}
+
+bool tl_name_kit(tl_context *ctx, tl_pool *pool, tl_block_layout **kits, tl_block *block)
+{
+    size_t number = 1;
+    for (; *kits && !same_order(*kits, block->layout); kits = &(*kits)->next)
+        number++;
+    if (!*kits) {
+        if (!(*kits = tl_pool_alloc(ctx, pool, 1, sizeof **kits)))
+            return false;
+        **kits = *block->layout;
+        (*kits)->name = tl_pool_printf(ctx, pool, "kit%zu", number);
+    }
+    block->layout = *kits;
+    return block->layout->name;
+}
+
+void tl_put_kit(tl_output *out, const tl_block_layout *layout)
+{
+    tl_printf(out, "\n[Layout %s]\n", layout->name);
+    for (uint32_t i = 0; i < layout->columns * layout->rows; i++) {
+        tl_shape_name name = {"-"};
+        for (const tl_layout_tile *t = layout->tiles; t < layout->tiles + layout->count; t++)
+            if (t->row * layout->columns + t->column == i)
+                name = tl_name_shape(TL_BY_SIDES, t->shape);
+        bool last = (i + 1) % layout->columns == 0;
+        tl_printf(out, "%s %-*s%s", i % layout->columns ? "" : "Row =", last ? 0 : 4, name.text,
+                  last ? "\n" : "");
+    }
+}
