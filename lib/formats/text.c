@@ -1,6 +1,6 @@
 /* A plain text map that lists its own sprites and marks its blocked cells. */
 #include "base/escape.h"
-#include "formats/export.h"
+#include "formats/export/export.h"
 
 enum { MAX_SPRITES = TL_CODES - 1, SHORTEST_CELL = 3, LONGEST_CELL = 6 };
 

@@ -95,15 +95,19 @@ void tl_godot_put_texture(tl_output *out, size_t id, const char *path)
     tl_printf(out, " id=\"%zu\"]\n", id);
 }
 
-void tl_godot_put_atlas(tl_output *out, size_t id, const tl_tileset *tileset, uint32_t extrude)
+void tl_godot_put_atlas(tl_output *out, size_t id, const tl_godot_atlas *atlas)
 {
     tl_printf(out, "\n[sub_resource type=\"TileSetAtlasSource\" id=\"atlas_%zu\"]\n", id);
-    tl_printf(out, "texture = ExtResource(\"%zu\")\n", id);
-    if (extrude)
-        tl_printf(out, "margins = Vector2i(%u, %u)\nseparation = Vector2i(%u, %u)\n", extrude,
-                  extrude, 2 * extrude, 2 * extrude);
-    tl_printf(out, "texture_region_size = Vector2i(%u, %u)\n", tileset->tile_width,
-              tileset->tile_height);
+    tl_printf(out, "texture = ExtResource(\"%u\")\n", atlas->texture);
+    if (atlas->margin_x || atlas->margin_y || atlas->spacing)
+        tl_printf(out, "margins = Vector2i(%u, %u)\nseparation = Vector2i(%u, %u)\n",
+                  atlas->margin_x, atlas->margin_y, atlas->spacing, atlas->spacing);
+    tl_printf(out, "texture_region_size = Vector2i(%u, %u)\n", atlas->width, atlas->height);
+}
+
+const char *tl_godot_neighbour(unsigned direction)
+{
+    return around[direction].name;
 }
 
 /* Terrain 0 is the low one and terrain 1 the high one. Painting weighs the centre far above the
@@ -127,12 +131,14 @@ static void put_godot4_tile(tl_output *out, bool blob, int bits, uint32_t column
 bool tl_godot4_brush_meta(tl_context *ctx, const tl_tileset *tileset, const tl_brush_meta *meta,
                           tl_output *out)
 {
-    (void)ctx;
     bool blob = meta->options.layout == TL_BLOB47;
     tl_brush_order order = tl_brush_order_of(meta->options.layout);
+    uint32_t margin = meta->options.extrude;
+    tl_godot_atlas atlas = {1, tileset->tile_width, tileset->tile_height, margin, margin, 2 * margin};
+    (void)ctx;
     tl_puts(out, "[gd_resource type=\"TileSet\" format=3]\n\n");
     tl_godot_put_texture(out, 1, tl_path_name(meta->picture));
-    tl_godot_put_atlas(out, 1, tileset, meta->options.extrude);
+    tl_godot_put_atlas(out, 1, &atlas);
     for (uint32_t slot = 0; slot < order.columns * order.rows; slot++)
         put_godot4_tile(out, blob, order.bits[slot], slot % order.columns, slot / order.columns);
     tl_printf(out, "\n[resource]\ntile_size = Vector2i(%u, %u)\nterrain_set_0/mode = %d\n",

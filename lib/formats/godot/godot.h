@@ -11,8 +11,17 @@ bool tl_godot3_brush_meta(tl_context *ctx, const tl_tileset *tileset, const tl_b
 bool tl_godot4_brush_meta(tl_context *ctx, const tl_tileset *tileset, const tl_brush_meta *meta,
                           tl_output *out);
 
-/* Godot 4: declares the texture `id`, and opens the atlas source that cuts it into tiles. */
+/* How Godot 4 cuts a texture into tiles. */
+typedef struct {
+    uint32_t texture; /* its id */
+    uint32_t width, height, margin_x, margin_y, spacing;
+} tl_godot_atlas;
+
+/* Declare a texture, and open an atlas source. */
 void tl_godot_put_texture(tl_output *out, size_t id, const char *path);
-void tl_godot_put_atlas(tl_output *out, size_t id, const tl_tileset *tileset, uint32_t extrude);
+void tl_godot_put_atlas(tl_output *out, size_t id, const tl_godot_atlas *atlas);
+
+/* Godot 4's name for a neighbour, clockwise from north. */
+const char *tl_godot_neighbour(unsigned direction);
 
 #endif

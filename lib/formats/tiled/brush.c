@@ -1,96 +1,57 @@
 /* A brush's tileset for Tiled, with the Wang set that lets its terrain tools paint. */
 #include "bake/brush.h"
-#include "base/escape.h"
-#include "formats/tiled/emit.h"
+#include "formats/tiled/emit_map.h"
 #include "formats/tiled/tiled.h"
+#include "formats/tiled/wang.h"
+#include "map/copy.h"
 
-enum { LOW = 1, HIGH = 2, DIRECTIONS = 8 };
+enum { LOW = 1, HIGH = 2 };
 
-static void emit_color(tl_emitter *e, const tl_tile *tile, const char *color)
+static const char *wang_set(tl_context *ctx, tl_pool *pool, const tl_tileset *tileset,
+                            const tl_brush_meta *meta, const char *name)
 {
-    tl_emit_element(e, "wangcolor");
-    tl_emit_text(e, "name", tile->name);
-    tl_emit_text(e, "color", color);
-    tl_emit_int(e, "tile", -1);
-    tl_emit_int(e, "probability", 1);
-    tl_emit_end(e);
-}
-
-static void emit_wang_tile(tl_emitter *e, bool blob, uint32_t slot, int bits)
-{
-    static const int corner_bits[DIRECTIONS] = {0, 2, 0, 8, 0, 4, 0, 1};
-    uint8_t colors[DIRECTIONS] = {0};
-    for (unsigned i = 0; i < DIRECTIONS; i++) {
-        if (blob)
-            colors[i] = bits != TL_BRUSH_ALL_HIGH && bits & 1 << i ? LOW : HIGH;
-        else if (corner_bits[i])
-            colors[i] = bits & corner_bits[i] ? HIGH : LOW;
-    }
-    tl_emit_element(e, "wangtile");
-    tl_emit_int(e, "tileid", slot);
-    tl_emit_key(e, "wangid");
-    tl_puts(e->out, e->xml ? "" : "[");
-    tl_put_codes(e->out, colors, DIRECTIONS);
-    tl_puts(e->out, e->xml ? "" : "]");
-    tl_emit_value_end(e);
-    tl_emit_end(e);
-}
-
-/* A lone low cell has the high terrain all round, just as the plain high tile has. Without a
- * chance of 0, Tiled would sprinkle it over the background. */
-static void emit_lone_cell(tl_emitter *e, tl_brush_order order)
-{
-    tl_emit_list(e, "tiles", false);
-    for (uint32_t slot = 0; slot < order.columns * order.rows; slot++) {
-        if (order.bits[slot])
-            continue;
-        tl_emit_element(e, "tile");
-        tl_emit_int(e, "id", slot);
-        tl_emit_int(e, "probability", 0);
-        tl_emit_end(e);
-    }
-    tl_emit_end(e);
+    bool blob = meta->options.layout == TL_BLOB47;
+    tl_layout_kind kind = blob ? TL_BY_NEIGHBOURS : TL_BY_CORNERS;
+    tl_brush_order order = tl_brush_order_of(meta->options.layout);
+    tl_output *out = tl_output_memory(ctx);
+    if (!out)
+        return NULL;
+    tl_wang_open(out, name, kind, tileset->tiles[0][meta->low]->name,
+                 tileset->tiles[0][meta->high]->name);
+    for (uint32_t slot = 0; slot < order.columns * order.rows; slot++)
+        tl_wang_put_tile(out, slot, slot, kind,
+                         order.bits[slot] == TL_BRUSH_ALL_HIGH ? 0 : (unsigned)order.bits[slot],
+                         blob ? LOW : HIGH, blob ? HIGH : LOW);
+    tl_wang_close(out);
+    return tl_wang_extras(ctx, pool, out);
 }
 
 bool tl_tiled_brush_meta(tl_context *ctx, const tl_tileset *tileset, const tl_brush_meta *meta,
                          tl_output *out)
 {
-    const tl_tile *low = tileset->tiles[0][meta->low];
-    const tl_tile *high = tileset->tiles[0][meta->high];
     tl_pool pool = {0};
-    const char *name = tl_pool_printf(ctx, &pool, "%s and %s", low->name, high->name);
-    if (!name)
-        return false;
-    bool blob = meta->options.layout == TL_BLOB47;
     tl_brush_order order = tl_brush_order_of(meta->options.layout);
     uint32_t border = 2 * meta->options.extrude;
-    tl_export_sheet sheet = {.grid = {.columns = order.columns,
-                                      .rows = order.rows,
-                                      .width = order.columns * (tileset->tile_width + border),
-                                      .height = order.rows * (tileset->tile_height + border)},
-                             .extrude = meta->options.extrude,
-                             .path = tl_path_name(meta->picture)};
-    tl_emitter e = {out, tl_same_word(meta->format, "tsx")};
-    tl_emit_element(&e, "tileset");
-    tl_emit_type(&e, "tileset");
-    tl_emit_text(&e, "version", "1.8");
-    tl_emit_sheet(&e, name, tileset, &sheet, NULL, 0);
-    if (blob)
-        emit_lone_cell(&e, order);
-    tl_emit_list(&e, "wangsets", true);
-    tl_emit_element(&e, "wangset");
-    tl_emit_text(&e, "name", name);
-    tl_emit_text(&e, "type", blob ? "mixed" : "corner");
-    tl_emit_int(&e, "tile", -1);
-    tl_emit_list(&e, "colors", false);
-    emit_color(&e, low, "#0077ff");
-    emit_color(&e, high, "#ff7700");
-    tl_emit_end(&e);
-    tl_emit_list(&e, "wangtiles", false);
-    for (uint32_t slot = 0; slot < order.columns * order.rows; slot++)
-        emit_wang_tile(&e, blob, slot, order.bits[slot]);
-    while (e.depth)
-        tl_emit_end(&e);
+    /* A lone low cell has the high terrain all round, just as the plain high tile has. Without a
+     * chance of 0, Tiled would sprinkle it over the background. */
+    tl_art_tile lone = {.extras = "{\"probability\":0}"};
+    while (order.bits[lone.id])
+        lone.id++;
+    tl_art art = {tl_pool_printf(ctx, &pool, "%s and %s", tileset->tiles[0][meta->low]->name,
+                                 tileset->tiles[0][meta->high]->name),
+                  .sheet = {meta->picture, order.columns * (tileset->tile_width + border),
+                            order.rows * (tileset->tile_height + border)},
+                  .tile_width = tileset->tile_width,
+                  .tile_height = tileset->tile_height,
+                  .margin = meta->options.extrude,
+                  .spacing = border,
+                  .columns = order.columns,
+                  .tile_count = order.columns * order.rows,
+                  .tiles = &lone,
+                  .tile_entry_count = meta->options.layout == TL_BLOB47};
+    bool ok = art.name && (art.extras = wang_set(ctx, &pool, tileset, meta, art.name)) &&
+              tl_keep_art(&(tl_keeper){ctx, &pool}, &art) &&
+              tl_tiled_write_art(ctx, &art, tl_same_word(meta->format, "tsx"), out);
     tl_pool_free(&pool);
-    return true;
+    return ok;
 }

@@ -1,7 +1,7 @@
 /* An LDtk level in Tiled's terms. Stamps become stacked tile layers where they lie on the grid and
  * tile objects elsewhere; colours, and pictures that Tiled would cut otherwise, become PNG files.
  * An offset goes into the tiles, since that of a layer would enlarge Tiled's picture. */
-#include "formats/export.h"
+#include "formats/export/export.h"
 #include "formats/tiled/emit_parts.h"
 #include "image/decoder.h"
 #include "image/pixels.h"
