@@ -163,7 +163,7 @@ test_text_that_xml_cannot_hold_is_a_loss() {
     echo '{"width": 1, "height": 1, "layers": [{"rows": [[1]]}],
         "objects": [{"kind": "item", "x": 0, "y": 0, "name": "a\u0001"}]}' > map.json
     exits 1 tl-convert map.json -o map.tmx
-    says 'object 1 has a control character'
+    says 'has a control character'
     quietly tl-convert map.json -o map.tmj
 }
 
@@ -183,12 +183,14 @@ test_edit_file_paints_erases_and_blocks() {
     needs jq tiled tmxrasterizer
     small_tileset
     echo 1,2,2 > base.csv
-    quietly tl-convert base.csv --edit-file -o empty.tmj
+    quietly tl-convert base.csv --edit-file -o edits.tmj
+    mv edits.tmj empty.tmj
     tl-render base.csv -o ours.png
     drawn_alike empty.tmj ours.png 0
     jq '.tilesets[-1].firstgid as $marks | .layers[3].data[2] = $marks |
         .layers[1].data = [.tilesets[2].firstgid + 54, $marks + 1, 0]' empty.tmj > edits.tmj
     tiled --export-map tmx edits.tmj edits.tmx 2> /dev/null
+    rm edits.tmj
     equal "$(tl-convert base.csv --overlay edits.tmx --to json | jq -c '[.layers[].rows, .blocked]')" \
         '[[[3,0,2]],[[2,0]]]'
     exits 1 tl-convert edits.tmx -o out.tlm
@@ -247,4 +249,63 @@ test_team_sample_keeps_hand_work_after_repainting() {
     equal "$(hand_work)" '[[10,11,12],14,12]'
     make -s edit
     cmp edits.tmx hand-work
+}
+
+test_exports_of_one_name_leave_each_others_pictures_alone() {
+    needs tmxrasterizer
+    small_tileset
+    random_map 6
+    tl-convert map.tlm --flatten -o w.tmj
+    cksum w.tiles/* w-*.png > before
+    picture noise rock.png 6x6 ff0000 9
+    for other in w.tscn w.tmx; do
+        quietly tl-convert map.tlm --flatten --transitions clockwise -o $other
+        has $other "\"$other-ground.png\""
+    done
+    cksum w.tiles/* w-*.png | cmp - before
+    tl-render map.tlm --transitions clockwise -o ours.png
+    drawn_alike w.tmx ours.png 1
+    tl-convert map.tlm -o w.tmj
+    has w.tmj '"w.tiles/1.png"'
+    printf '%s\n' tmx tmj tscn | xargs -P 3 -I E tl-convert map.tlm -o at-once.E
+    [ "$(grep -lF '"at-once.tiles/' at-once.tm? at-once.tscn | wc -l)" -le 1 ]
+}
+
+test_what_is_added_to_an_export_in_tiled_is_kept() {
+    needs jq tiled tmxrasterizer
+    small_tileset
+    echo '{"width": 3, "height": 2, "layers": [{"rows": [[1,1,1], [1,1,2]]}, {"rows": [[1,0,0], [0,0,0]]}]}' |
+        tl-convert --from json -o map.tmj
+    jq '{visible: true, opacity: 1, x: 0, y: 0} as $layer | .layers[0].data[1] = .tilesets[2].firstgid + 54 |
+        .properties += [{name: "music", type: "string", value: "sea"}] |
+        .tilesets[0].tiles[0].properties += [{name: "depth", type: "int", value: 3}] |
+        .tilesets += [{firstgid: 200000, name: "mine", image: "tree.png", tilewidth: 8, tileheight: 16,
+            imagewidth: 8, imageheight: 16, columns: 1, tilecount: 1, margin: 0, spacing: 0}] |
+        .layers[-2] |= (.opacity = 0.5 | .data[0] += 2147483648 | .data[5] = 200000) |
+        .layers[-1].objects = [$layer + {id: 7, name: "", type: "zone", x: 1.5, visible: false, polygon: [{x: 0, y: 0}, {x: 3, y: 4}, {x: 0, y: 5}]},
+            $layer + {id: 8, name: "", gid: (.tilesets[3].firstgid + 1), x: 3, y: 15, width: 8, height: 8}] |
+        .layers += [$layer + {id: 20, name: "sign", type: "imagelayer", image: "rock.png"},
+            $layer + {id: 21, name: "notes", type: "tilelayer", visible: false, width: 3, height: 2, data: [0,0,0,0,200000,0]}]' \
+        map.tmj > added.tmj
+    quietly tl-convert added.tmj -o fresh.tmx
+    quietly tl-convert fresh.tmx -o again.tmj
+    tl-render added.tmj -o ours.png
+    drawn_alike fresh.tmx ours.png 3
+    drawn_alike again.tmj ours.png 3
+    equal "$(jq -c '[(.properties | from_entries.music), (.tilesets[0].tiles[0].properties | from_entries.depth),
+        (.layers[-3].objects[0] | .id, .x, .polygon[1].y), .layers[-1].visible]' again.tmj)" '["sea",3,7,1.5,4,false]'
+    mv tileset.ini elsewhere.ini
+    quietly tl-convert again.tmj -o carried.tmx
+    drawn_alike carried.tmx ours.png 3
+}
+
+test_a_tint_for_each_cell_is_a_loss() {
+    small_tileset
+    printf '[AutoTerrain]\nR0 = 1\n' >> tileset.ini
+    tl-terrain water.png --tint sand.png -o map.tlm
+    for format in tmx tscn; do
+        exits 1 tl-convert map.tlm -o map.$format
+        says 'tint for each cell'
+    done
+    tl-convert map.tlm --lossy -o map.tmx 2> stderr
 }

@@ -3,18 +3,28 @@
 
 static const char *const export_extensions[] = {".tmx", ".tmj", ".tscn", ".json",
                                                 ".xml", ".txt", NULL};
-static const char *const side_suffixes[] = {".tiles/",    "-ground.png",   "-cells.png",
+static const char *const side_suffixes[] = {".tiles",    "-ground.png",   "-cells.png",
                                             "-marks.png", "-backdrop.png", NULL};
 
-/* True if the text names a side file that does not have the text's own extension in its name. */
-static bool has_short_names(const tl_input *text, const char *extension)
+static bool follows(const uint8_t *at, const tl_input *text, const char *word, size_t length)
 {
+    return (size_t)(at - text->bytes) >= length && !memcmp(at - length, word, length);
+}
+
+/* True if the file names a side file after its stem alone. Of that, only the last letters are
+ * compared, since others may be escaped. */
+static bool has_short_names(const tl_input *text)
+{
+    const char *extension = tl_path_extension(text->path);
+    const char *tail = extension;
+    while (tail > text->path && strchr(TL_WORD_CHARACTERS, tail[-1]))
+        tail--;
     const uint8_t *end = text->bytes + text->size;
-    size_t length = strlen(extension);
     for (const char *const *suffix = side_suffixes; *suffix; suffix++)
         for (const uint8_t *at = text->bytes;
-             (at = memmem(at, (size_t)(end - at), *suffix, strlen(*suffix) - 1)); at++)
-            if ((size_t)(at - text->bytes) < length || memcmp(at - length, extension, length) != 0)
+             (at = memmem(at, (size_t)(end - at), *suffix, strlen(*suffix))); at++)
+            if (follows(at, text, tail, (size_t)(extension - tail)) &&
+                !follows(at, text, extension, strlen(extension)))
                 return true;
     return false;
 }
@@ -26,7 +36,7 @@ static bool takes_short_names(const char *path)
     tl_input text;
     if (!tl_is_file(path) || !tl_input_open(&unwatched, path, &text))
         return false;
-    bool takes = text.size && has_short_names(&text, tl_path_extension(path));
+    bool takes = text.size && has_short_names(&text);
     tl_input_close(&text);
     return takes;
 }
