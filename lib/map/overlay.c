@@ -9,9 +9,9 @@ typedef struct {
     tl_context *ctx;
     tl_map *map;
     const tl_map *edits;
-    bool edit_file;  /* its layers may have been moved or deleted, and its tiles know theirs */
-    uint32_t *arts;  /* for each of the edits' arts: 0, or one more than its index in the map */
-    size_t objects;  /* 0, or one more than the index of the stratum for objects with shapes */
+    bool edit_file;   /* its layers may have been moved or deleted, and its tiles know theirs */
+    uint32_t *arts;   /* for each of the edits' arts: 0, or one more than its index in the map */
+    size_t objects;   /* 0, or one more than the index of the stratum for objects with shapes */
     uint32_t last_id; /* of the map's objects */
     tl_pool pool;
 } overlay;
@@ -51,7 +51,10 @@ uint32_t tl_stated_edit_layer(const tl_map *edits, const tl_stratum *stratum)
     /* Without that, ids tell, which Tiled never reuses: Backdrop, the layers, Blocked, objects. */
     for (size_t i = 0; i < edits->stratum_count; i++)
         if (edits->strata[i].kind == TL_OBJECT_LAYER && !strcmp(edits->strata[i].name, "objects"))
-            return stratum->id > 1 && stratum->id <= TL_MAX_LAYERS + 1 && stratum->id + 1 < edits->strata[i].id ? stratum->id - 1 : 0;
+            return stratum->id > 1 && stratum->id <= TL_MAX_LAYERS + 1 &&
+                           stratum->id + 1 < edits->strata[i].id
+                       ? stratum->id - 1
+                       : 0;
     return 0;
 }
 
@@ -185,7 +188,8 @@ static bool lay_layer(overlay *o, const unsigned *targets, unsigned index)
     bool ok = outcomes && (!edited->erased || need_layer(o, targets, targets[index]));
     for (uint32_t y = 0; ok && y < map->height; y++) {
         size_t cell = (size_t)y * map->width;
-        if (!tl_count_set(tl_map_row(o->edits, index, y), (size_t)map->width * edited->cell_bytes) &&
+        if (!tl_count_set(tl_map_row(o->edits, index, y),
+                          (size_t)map->width * edited->cell_bytes) &&
             !(edited->erased && tl_count_set(edited->erased + cell, map->width)))
             continue;
         for (uint32_t x = 0; ok && x < map->width; x++, cell++) {
@@ -257,8 +261,7 @@ static bool adopt_shape(overlay *o, tl_shape *shape)
     shape->opacity *= own.opacity;
     shape->stratum = (uint32_t)o->objects - 1;
     shape->id += shape->id ? o->last_id : 0;
-    return adopt_tile(o, &shape->tile) &&
-           tl_shape_rescale(o->ctx, &o->pool, o->edits, map, shape);
+    return adopt_tile(o, &shape->tile) && tl_shape_rescale(o->ctx, &o->pool, o->edits, map, shape);
 }
 
 static bool add_object(overlay *o, tl_object object)
@@ -294,8 +297,8 @@ bool tl_map_overlay(tl_context *ctx, tl_map *map, const tl_map *edits)
     overlay o = {ctx, map, edits, mark && mark->type == TL_TEXT && !strcmp(mark->text, "edits")};
     for (size_t i = 0; i < map->object_count; i++)
         o.last_id = TL_MAX(o.last_id, map->objects[i].shape ? map->objects[i].shape->id : 0);
-    bool ok = (o.arts = tl_pool_alloc(ctx, &o.pool, edits->art_count, sizeof *o.arts)) &&
-              lay_layers(&o);
+    bool ok =
+        (o.arts = tl_pool_alloc(ctx, &o.pool, edits->art_count, sizeof *o.arts)) && lay_layers(&o);
     for (uint32_t y = 0; ok && edits->blocked && y < map->height; y++)
         for (uint32_t x = 0; ok && x < map->width; x++)
             ok = !edits->blocked[(size_t)y * map->width + x] || tl_map_block(ctx, map, x, y);

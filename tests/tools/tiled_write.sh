@@ -264,7 +264,7 @@ test_exports_of_one_name_leave_each_others_pictures_alone() {
     done
     cksum w.tiles/* w-*.png | cmp - before
     tl-render map.tlm --transitions clockwise -o ours.png
-    drawn_alike w.tmx ours.png 1
+    drawn_alike w.tmx ours.png 3
     tl-convert map.tlm -o w.tmj
     has w.tmj '"w.tiles/1.png"'
     printf '%s\n' tmx tmj tscn | xargs -P 3 -I E tl-convert map.tlm -o at-once.E
@@ -301,7 +301,7 @@ test_what_is_added_to_an_export_in_tiled_is_kept() {
 
 test_a_tint_for_each_cell_is_a_loss() {
     small_tileset
-    printf '[AutoTerrain]\nR0 = 1\n' >> tileset.ini
+    printf '[AutoTerrain]\nRGB 2050c0 = 1\nTolerance = 60\n' >> tileset.ini
     tl-terrain water.png --tint sand.png -o map.tlm
     for format in tmx tscn; do
         exits 1 tl-convert map.tlm -o map.$format

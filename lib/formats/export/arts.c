@@ -136,7 +136,8 @@ static bool describe_tile(describer *d, const tl_art *old, tl_art_tile *entry)
         if (is_reserved(users.items[i].name))
             return tl_fail(d->e->ctx, tl_in(d->e->tileset->path),
                            "exports give the property \"%s\" a meaning of their own; rename that "
-                           "Property", users.items[i].name);
+                           "Property",
+                           users.items[i].name);
     entry->properties = (tl_properties){d->own, d->own_count};
     return (!d->own_count || tl_export_join(d->e, &entry->properties, users)) &&
            keep_additions(d, old, entry);

@@ -59,7 +59,8 @@ static bool add_frames(tl_export *e, const tl_scene *scene, tl_piece *pieces, pl
     for (unsigned frame = 0; frame < MOST_FRAMES; frame++) {
         meaning.milliseconds = 0;
         for (size_t i = 0; i < count; i++)
-            if (players[i].left && (!meaning.milliseconds || players[i].left < meaning.milliseconds))
+            if (players[i].left &&
+                (!meaning.milliseconds || players[i].left < meaning.milliseconds))
                 meaning.milliseconds = players[i].left;
         if (!add_frame(e, scene, pieces, count, meaning))
             return false;
@@ -116,8 +117,8 @@ bool tl_export_compose(tl_export *e, const tl_scene *scene, const tl_piece *piec
         players[i] = (player){pieces[i].sprite, sprite->next ? sprite->milliseconds : 0};
     }
     *tile = (tl_tile_ref){e->composed_art};
-    bool ok = add_frames(e, scene, moving, players, count, meaning) &&
-              number_tile(e, first, &tile->id);
+    bool ok =
+        add_frames(e, scene, moving, players, count, meaning) && number_tile(e, first, &tile->id);
     free(moving);
     return ok;
 }

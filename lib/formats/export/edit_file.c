@@ -190,7 +190,8 @@ static bool save_backdrop(const tl_export *e, const char *path)
     if ((uint64_t)tl_map_area(edited) * tl_tile_area(e->tileset) > MOST_BACKDROP_PIXELS)
         tl_warn(e->ctx, tl_in(path),
                 "Tiled may refuse a picture this large; if so, raise its QT_IMAGEIO_MAXALLOC");
-    tl_output *out = tl_tileset_spare(e->ctx, e->tileset, path) ? tl_output_open(e->ctx, path) : NULL;
+    tl_output *out =
+        tl_tileset_spare(e->ctx, e->tileset, path) ? tl_output_open(e->ctx, path) : NULL;
     return out && tl_output_close(
                       out, tl_render_png(e->ctx, edited, e->tileset, &(tl_render_options){0}, out));
 }

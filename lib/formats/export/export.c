@@ -126,7 +126,8 @@ static bool find_blocked(const tl_export *e, bool solid_void, const uint8_t **bl
         if (!(*blocked = cells))
             return false;
         for (size_t i = 0; i < tl_map_area(source); i++)
-            cells[i] = !tl_layer_value(source->layers, i) || (source->blocked && source->blocked[i]);
+            cells[i] =
+                !tl_layer_value(source->layers, i) || (source->blocked && source->blocked[i]);
     }
     if (*blocked && !tl_count_set(*blocked, tl_map_area(source)))
         *blocked = NULL;
@@ -175,7 +176,7 @@ static bool add_strata(tl_export *e, const uint8_t *blocked, uint32_t *moved)
     own.name = "objects";
     own.order = TL_BY_INDEX;
     own.visible = !source->object_count;
-    return objects < count || tl_export_add_stratum(e, own, NULL);
+    return source->stratum_count || tl_export_add_stratum(e, own, NULL);
 }
 
 /* A tile object shows a tile of the user's own, or one of an earlier export's. */
@@ -192,12 +193,14 @@ static bool move_tile(tl_export *e, const tl_object *object, tl_tile_ref *tile)
     if (found && found->pictures->path) {
         tl_spot spot = tl_sheets_find(e->baked, found, TL_PLAIN_FRAME);
         const tl_sheet *sheet = &e->baked->sheets[spot.sheet];
-        bool stays = tile->id < sheet->columns * sheet->rows && sheet->slots[tile->id].tile == found;
+        bool stays =
+            tile->id < sheet->columns * sheet->rows && sheet->slots[tile->id].tile == found;
         *tile = (tl_tile_ref){e->baked_arts[spot.sheet], stays ? tile->id : spot.slot, tile->flips};
     }
-    return tile->art || tl_write_loss(e->writing,
-                                      "object %u \"%s\" shows a tile of \"%s\" that this export lacks",
-                                      object->shape->id, object->name, art->name);
+    return tile->art ||
+           tl_write_loss(e->writing,
+                         "object %u \"%s\" shows a tile of \"%s\" that this export lacks",
+                         object->shape->id, object->name, art->name);
 }
 
 static bool add_objects(tl_export *e, const uint32_t *moved)
@@ -255,8 +258,10 @@ static bool choose_source(tl_export *e)
     bool replaced = map->own_art || (map->art_count && !map->exported);
     bool ok = replaced || map->grid.orientation != TL_ORTHOGONAL
                   ? tl_write_plain(w, TL_CARRIES_OBJECTS | TL_CARRIES_ART)
-                  : !map->tint || tl_write_loss(w, "the map has a tint for each cell, which %s "
-                                                   "cannot show", w->options->format);
+                  : !map->tint || tl_write_loss(w,
+                                                "the map has a tint for each cell, which %s "
+                                                "cannot show",
+                                                w->options->format);
     e->source = w->map;
     e->tileset = w->options->tileset;
     return ok;
@@ -272,8 +277,8 @@ bool tl_export_map(tl_export *e, tl_writing *writing, bool solid_void)
     for (size_t i = 0; i < e->source->art_count; i++)
         e->source_arts[i] = tl_is_exported_art(&e->source->arts[i]) ? 0 : ++e->sheet_count;
     e->composed_art = e->sheet_count + 1;
-    uint32_t *moved = tl_pool_alloc(e->ctx, &writing->pool,
-                                    e->source->stratum_count + e->source->layer_count, sizeof *moved);
+    uint32_t *moved = tl_pool_alloc(
+        e->ctx, &writing->pool, e->source->stratum_count + e->source->layer_count, sizeof *moved);
     return moved && add_strata(e, blocked, moved) && add_objects(e, moved) &&
            tl_export_plan_composed(e) && add_arts(e) && tl_export_save_sheets(e);
 }

@@ -6,10 +6,25 @@ static bool stands_for(tl_slot slot, uint32_t layer, uint32_t code)
     return tl_is_whole_slot(slot) && slot.tile->layer == layer && slot.tile->code == code;
 }
 
-/* A picture for a code: one that has lost its place, or the plain one, or a stand-in. */
-static bool find_slot(const tl_export *e, tl_buffer *homeless, uint32_t layer, uint32_t code,
+/* A tile's frames lie in their order, so those before an id tell which one it showed. */
+static uint32_t earlier_frames(const tl_art *old, uint32_t id, uint32_t layer, uint32_t code)
+{
+    uint32_t count = 0;
+    for (const tl_art_tile *entry = old->tiles; entry->id < id; entry++) {
+        uint32_t other[2] = {0};
+        count += tl_exported_meaning(old, entry->id, &other[0], &other[1]) && other[0] == layer &&
+                 other[1] == code;
+    }
+    return count;
+}
+
+/* A picture for an old id: one that has lost its place, or the one it had, or a stand-in. */
+static bool find_slot(const tl_export *e, tl_buffer *homeless, const tl_art *old, uint32_t id,
                       tl_slot *slot)
 {
+    uint32_t layer = 0;
+    uint32_t code = 0;
+    (void)tl_exported_meaning(old, id, &layer, &code);
     for (size_t i = 0; i < TL_ITEMS(*homeless, tl_slot); i++) {
         if (stands_for(TL_ITEM(*homeless, tl_slot, i), layer, code)) {
             *slot = TL_ITEM(*homeless, tl_slot, i);
@@ -17,41 +32,49 @@ static bool find_slot(const tl_export *e, tl_buffer *homeless, uint32_t layer, u
             return true;
         }
     }
-    *slot = (tl_slot){tl_tileset_tile(e->tileset, layer, code), TL_PLAIN_FRAME};
+    *slot = (tl_slot){tl_tileset_tile(e->tileset, layer, code),
+                      TL_PLAIN_FRAME + earlier_frames(old, id, layer, code)};
+    slot->frame = tl_is_whole_slot(*slot) ? slot->frame : TL_PLAIN_FRAME;
     if (slot->tile && tl_tile_has_picture(slot->tile))
         return true;
     tl_tile *gone = tl_pool_alloc(e->ctx, &e->writing->pool, 1, sizeof *gone);
     if (gone)
-        *gone = (tl_tile){"missing",    .layer = (uint8_t)layer, .code = (uint16_t)code,
-                          .columns = 1, .rows = 1,               .first_code = (uint16_t)code,
-                          .moment_count = 1, .first_frame = TL_PLAIN_FRAME, .frame_count = 1};
+        *gone = (tl_tile){"missing",
+                          .layer = (uint8_t)layer,
+                          .code = (uint16_t)code,
+                          .columns = 1,
+                          .rows = 1,
+                          .first_code = (uint16_t)code,
+                          .moment_count = 1,
+                          .first_frame = TL_PLAIN_FRAME,
+                          .frame_count = 1};
     return (slot->tile = gone) != NULL;
 }
 
 /* True if the old art gives this id a meaning that the slot does not have. */
-static bool clashes(const tl_art *old, uint32_t id, tl_slot slot, uint32_t *layer, uint32_t *code)
+static bool clashes(const tl_art *old, uint32_t id, tl_slot slot)
 {
-    return tl_exported_meaning(old, id, layer, code) && *layer < TL_MAX_LAYERS &&
-           *code <= TL_MAX_CODE && !stands_for(slot, *layer, *code);
+    uint32_t layer = 0;
+    uint32_t code = 0;
+    return tl_exported_meaning(old, id, &layer, &code) && layer < TL_MAX_LAYERS &&
+           code <= TL_MAX_CODE && !stands_for(slot, layer, code);
 }
 
 static bool arrange(const tl_export *e, const tl_art *old, tl_buffer *slots, bool *moved)
 {
     tl_buffer homeless = {0};
     uint32_t count = (uint32_t)TL_ITEMS(*slots, tl_slot);
-    uint32_t layer = 0;
-    uint32_t code = 0;
     bool ok = true;
     for (uint32_t id = 0; ok && id < count; id++) {
         tl_slot slot = TL_ITEM(*slots, tl_slot, id);
-        if (clashes(old, id, slot, &layer, &code)) {
+        if (clashes(old, id, slot)) {
             *moved = true;
             ok = tl_buffer_add(e->ctx, &homeless, &slot, sizeof slot);
         }
     }
     for (uint32_t id = 0; ok && id < count; id++)
-        if (clashes(old, id, TL_ITEM(*slots, tl_slot, id), &layer, &code))
-            ok = find_slot(e, &homeless, layer, code, &TL_ITEM(*slots, tl_slot, id));
+        if (clashes(old, id, TL_ITEM(*slots, tl_slot, id)))
+            ok = find_slot(e, &homeless, old, id, &TL_ITEM(*slots, tl_slot, id));
     /* Those left over take the blanks after the last tile, and then new places. */
     while (slots->size && !TL_ITEM(*slots, tl_slot, TL_ITEMS(*slots, tl_slot) - 1).tile &&
            TL_ITEMS(*slots, tl_slot) > TL_CODES)

@@ -61,8 +61,11 @@ static bool plan_own_sheet(tl_export *e, tl_export_sheet_kind kind, uint32_t use
         while (first_id < other->grid.first_id + other->grid.columns * other->grid.rows)
             first_id += IDS_BETWEEN_SHEETS;
     tl_export_sheet *sheet = &e->sheets[e->sheet_count++];
-    *sheet = (tl_export_sheet){kind, {.columns = 2, .first_id = first_id}, used,
-                               e->baked->options.extrude, tl_export_path(e->writing, suffix)};
+    *sheet = (tl_export_sheet){kind,
+                               {.columns = 2, .first_id = first_id},
+                               used,
+                               e->baked->options.extrude,
+                               tl_export_path(e->writing, suffix)};
     while (sheet->grid.columns * sheet->grid.columns < used)
         sheet->grid.columns++;
     tl_export_size_sheet(e, sheet);

@@ -3,7 +3,7 @@
 
 static const char *const export_extensions[] = {".tmx", ".tmj", ".tscn", ".json",
                                                 ".xml", ".txt", NULL};
-static const char *const side_suffixes[] = {".tiles",    "-ground.png",   "-cells.png",
+static const char *const side_suffixes[] = {".tiles",     "-ground.png",   "-cells.png",
                                             "-marks.png", "-backdrop.png", NULL};
 
 static bool follows(const uint8_t *at, const tl_input *text, const char *word, size_t length)
@@ -58,7 +58,8 @@ const char *tl_export_path(tl_writing *writing, const char *suffix)
             tl_pool_printf(writing->ctx, &writing->pool, "%.*s%s", stem, path, *extension);
         if (!other)
             return NULL;
-        taken = !tl_same_word(path, other) && (tl_output_pending(other) || takes_short_names(other));
+        taken =
+            !tl_same_word(path, other) && (tl_output_pending(other) || takes_short_names(other));
     }
     return tl_pool_printf(writing->ctx, &writing->pool, "%.*s%s", taken ? (int)strlen(path) : stem,
                           path, suffix);

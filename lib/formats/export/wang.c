@@ -1,6 +1,6 @@
 /* A Wang set for each Autotile, by which editors go on painting with it. */
-#include "formats/export/steps.h"
 #include "formats/tiled/wang.h"
+#include "formats/export/steps.h"
 
 enum { OWN_COLOR = 1, ALL_JOINED = 255 };
 

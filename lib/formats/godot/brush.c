@@ -134,7 +134,8 @@ bool tl_godot4_brush_meta(tl_context *ctx, const tl_tileset *tileset, const tl_b
     bool blob = meta->options.layout == TL_BLOB47;
     tl_brush_order order = tl_brush_order_of(meta->options.layout);
     uint32_t margin = meta->options.extrude;
-    tl_godot_atlas atlas = {1, tileset->tile_width, tileset->tile_height, margin, margin, 2 * margin};
+    tl_godot_atlas atlas = {1,      tileset->tile_width, tileset->tile_height, margin,
+                            margin, 2 * margin};
     (void)ctx;
     tl_puts(out, "[gd_resource type=\"TileSet\" format=3]\n\n");
     tl_godot_put_texture(out, 1, tl_path_name(meta->picture));

@@ -19,7 +19,8 @@ void tl_godot_put_numbers(tl_output *out, const char *key, const char *type, con
 void tl_godot_put_color(tl_output *out, const char *key, tl_color c, double opacity)
 {
     double alpha = c.a / 255.0 * fmin(fmax(opacity, 0), 1);
-    tl_godot_put_numbers(out, key, "Color", (double[]){c.r / 255.0, c.g / 255.0, c.b / 255.0, alpha}, 4);
+    tl_godot_put_numbers(out, key, "Color",
+                         (double[]){c.r / 255.0, c.g / 255.0, c.b / 255.0, alpha}, 4);
 }
 
 void tl_godot_put_text(tl_output *out, const char *key, const char *text)
@@ -68,7 +69,8 @@ static bool put_sprite(tl_godot_scene *g, const char *parent, size_t number, spr
     s.size = s.size.x > 0 && s.size.y > 0 ? s.size : (tl_point){s.rect.width, s.rect.height};
     tl_point scale = {s.size.x / s.rect.width, s.size.y / s.rect.height};
     tl_point corner = tl_turned((tl_point){s.shift.x * scale.x - s.held.x * s.size.x,
-                                           s.shift.y * scale.y - s.held.y * s.size.y}, s.degrees);
+                                           s.shift.y * scale.y - s.held.y * s.size.y},
+                                s.degrees);
     corner = in_scene(g->map, (tl_point){corner.x + s.anchor.x, corner.y + s.anchor.y});
     if (s.degrees == 0) /* on whole pixels, as editors draw it */
         corner = (tl_point){floor(corner.x + 0.5), floor(corner.y + 0.5)};
@@ -85,13 +87,15 @@ static bool put_sprite(tl_godot_scene *g, const char *parent, size_t number, spr
     if (scale.x != 1 || scale.y != 1)
         tl_godot_put_numbers(g->out, "scale", "Vector2", (double[]){scale.x, scale.y}, 2);
     tl_printf(g->out, "texture = ExtResource(\"%u\")\ncentered = false\n%s%s", texture,
-              s.flips & TL_FLIP_X ? "flip_h = true\n" : "", s.flips & TL_FLIP_Y ? "flip_v = true\n" : "");
+              s.flips & TL_FLIP_X ? "flip_h = true\n" : "",
+              s.flips & TL_FLIP_Y ? "flip_v = true\n" : "");
     tl_printf(g->out, "region_enabled = true\nregion_rect = Rect2(%u, %u, %u, %u)\n", s.rect.x,
               s.rect.y, s.rect.width, s.rect.height);
     return true;
 }
 
-static bool put_tile(tl_godot_scene *g, const char *parent, size_t number, tl_tile_ref tile, sprite s)
+static bool put_tile(tl_godot_scene *g, const char *parent, size_t number, tl_tile_ref tile,
+                     sprite s)
 {
     const tl_art *art = tl_map_art(g->map, tile);
     const tl_art_tile *entry = art ? tl_art_find(art, tile.id) : NULL;
@@ -103,27 +107,30 @@ static bool put_tile(tl_godot_scene *g, const char *parent, size_t number, tl_ti
         return false;
     bool pictured = s.rect.width && *s.picture.path;
     bool distorted = s.size.x * s.rect.height != s.size.y * s.rect.width;
-    const char *fault = !pictured                          ? "has no picture"
+    const char *fault = !pictured                         ? "has no picture"
                         : entry && entry->frame_count > 1 ? "is animated"
-                        : tile.flips & TL_SWAP_XY          ? "is flipped about its diagonal"
+                        : tile.flips & TL_SWAP_XY         ? "is flipped about its diagonal"
                         : distorted && art->fill_mode == TL_KEEP_ASPECT ? "keeps its aspect"
                                                                         : NULL;
     s.shift = (tl_point){art->offset_x, art->offset_y};
     s.flips = tile.flips;
-    return (!fault || tl_write_loss(g->writing,
-                                    "tile %u of \"%s\" is placed freely and %s, which godot cannot show",
-                                    id, art->name, fault)) &&
+    return (!fault ||
+            tl_write_loss(g->writing,
+                          "tile %u of \"%s\" is placed freely and %s, which godot cannot show", id,
+                          art->name, fault)) &&
            (!pictured || put_sprite(g, parent, number, s));
 }
 
 static bool put_image(tl_godot_scene *g, const tl_stratum *stratum, const char *parent)
 {
     sprite s = {stratum->picture, .opacity = 1};
-    if (!tl_shelf_picture_size(g->ctx, g->shelf, s.picture.path, &s.picture.width, &s.picture.height))
+    if (!tl_shelf_picture_size(g->ctx, g->shelf, s.picture.path, &s.picture.width,
+                               &s.picture.height))
         return tl_blame(g->ctx, tl_at(g->map->source, stratum->line));
     s.rect = (tl_rect){0, 0, s.picture.width, s.picture.height};
     return (!(stratum->repeat_x || stratum->repeat_y) ||
-            tl_write_loss(g->writing, "the picture of layer \"%s\" repeats, which godot cannot show",
+            tl_write_loss(g->writing,
+                          "the picture of layer \"%s\" repeats, which godot cannot show",
                           stratum->name)) &&
            put_sprite(g, parent, stratum->stamp_count, s);
 }
@@ -141,7 +148,8 @@ static bool put_tile_objects(tl_godot_scene *g, size_t stratum, const char *pare
     const tl_map *map = g->map;
     tl_buffer list = {0};
     bool ok = true;
-    for (const tl_object *object = map->objects; ok && object < map->objects + map->object_count; object++)
+    for (const tl_object *object = map->objects; ok && object < map->objects + map->object_count;
+         object++)
         if (object->shape && object->shape->stratum == stratum && object->shape->tile.art)
             ok = tl_buffer_add(g->ctx, &list, &object, sizeof(void *));
     if (list.size && map->strata[stratum].order == TL_BY_HEIGHT)
@@ -173,7 +181,8 @@ bool tl_godot_put_sprites(tl_godot_scene *g, size_t index, const char *parent)
     }
     if (stratum->kind == TL_OBJECT_LAYER)
         return put_tile_objects(g, index, parent);
-    return stratum->kind != TL_IMAGE_LAYER || !*stratum->picture.path || put_image(g, stratum, parent);
+    return stratum->kind != TL_IMAGE_LAYER || !*stratum->picture.path ||
+           put_image(g, stratum, parent);
 }
 
 /* `outline` has the corners of the object's shape, if it has one. */
@@ -199,7 +208,8 @@ static void put_object(const tl_godot_scene *g, size_t index, const tl_buffer *o
     if (object->shape && *object->shape->uid)
         tl_godot_put_text(g->out, "metadata/uid", object->shape->uid);
     if (count > 1)
-        tl_godot_put_numbers(g->out, "metadata/outline", "PackedVector2Array", outline->data, 2 * count);
+        tl_godot_put_numbers(g->out, "metadata/outline", "PackedVector2Array", outline->data,
+                             2 * count);
 }
 
 bool tl_godot_put_objects(tl_godot_scene *g)
@@ -212,7 +222,8 @@ bool tl_godot_put_objects(tl_godot_scene *g)
         outline.size = 0;
         ok = !shape || (tl_shape_outline(g->ctx, g->map, shape, &outline) &&
                         (shape->form != TL_TEXT_BOX ||
-                         tl_write_loss(g->writing, "object %u is a text, which godot cannot show", shape->id)));
+                         tl_write_loss(g->writing, "object %u is a text, which godot cannot show",
+                                       shape->id)));
         if (ok)
             put_object(g, i, &outline);
     }

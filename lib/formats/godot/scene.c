@@ -53,12 +53,14 @@ static stored_tile *store_tiles(const tl_godot_scene *g, const tl_stratum *strat
         tl_tile_ref ref = layer->palette[value].tile;
         const tl_godot_tile *tile = tl_godot_find_tile(g, ref);
         const char *fault = tile ? fault_of(g, tile, ref.flips, sorted) : NULL;
-        if (fault && !tl_write_loss(g->writing, "layer \"%s\": tile %u of \"%s\" %s, which godot cannot show",
+        if (fault && !tl_write_loss(g->writing,
+                                    "layer \"%s\": tile %u of \"%s\" %s, which godot cannot show",
                                     stratum->name, ref.id, g->map->arts[ref.art - 1].name, fault))
             return NULL;
         if (!tile)
             continue;
-        uint32_t flips = (ref.flips & TL_FLIP_X ? FLIP_H : 0) | (ref.flips & TL_FLIP_Y ? FLIP_V : 0) |
+        uint32_t flips = (ref.flips & TL_FLIP_X ? FLIP_H : 0) |
+                         (ref.flips & TL_FLIP_Y ? FLIP_V : 0) |
                          (ref.flips & TL_SWAP_XY ? TRANSPOSE : 0);
         stored[value].shown = true;
         tl_store32(stored[value].bytes, tile->source | tile->column << 16);
@@ -78,7 +80,8 @@ static bool put_cells(const tl_godot_scene *g, unsigned layer, const stored_tile
     tl_puts(g->out, "tile_map_data = PackedByteArray(\"");
     tl_base64 data = {.out = g->out};
     tl_base64_put(&data, "\0", 2); /* the version */
-    for (uint32_t y = 0; map->layers[layer].palette && y < map->height && tl_output_ok(g->out); y++) {
+    for (uint32_t y = 0; map->layers[layer].palette && y < map->height && tl_output_ok(g->out);
+         y++) {
         uint8_t *end = bytes;
         tl_map_values(map, layer, 0, y, width, values);
         for (uint32_t x = 0; x < width; x++) {
@@ -103,12 +106,14 @@ static bool put_appearance(const tl_godot_scene *g, const tl_stratum *s, role pa
     if (s->opacity != 1 || tl_pixel_get(&s->tint) != UINT32_MAX)
         tl_godot_put_color(g->out, "modulate", s->tint, s->opacity);
     if (s->offset_x != 0 || s->offset_y != 0)
-        tl_godot_put_numbers(g->out, "position", "Vector2", (double[]){s->offset_x, s->offset_y}, 2);
+        tl_godot_put_numbers(g->out, "position", "Vector2", (double[]){s->offset_x, s->offset_y},
+                             2);
     return (!*s->blend || !strcmp(s->blend, "normal") ||
             tl_write_loss(g->writing, "layer \"%s\" has the blend mode %s, which godot cannot show",
                           s->name, s->blend)) &&
            (!strstr(s->extras, "\"parallax") ||
-            tl_write_loss(g->writing, "layer \"%s\" has a parallax, which godot cannot show", s->name));
+            tl_write_loss(g->writing, "layer \"%s\" has a parallax, which godot cannot show",
+                          s->name));
 }
 
 static bool has_sprites(const tl_map *map, size_t index)
@@ -122,7 +127,8 @@ static bool has_sprites(const tl_map *map, size_t index)
 /* Nodes get fixed names, because Godot's must be unique and lack certain characters. */
 static bool put_stratum(tl_godot_scene *g, size_t index, unsigned number, const char *parent)
 {
-    static const char *const names[ROLES] = {"Layer", "Transitions", "Overhang", "Blocked", "Sprites"};
+    static const char *const names[ROLES] = {"Layer", "Transitions", "Overhang", "Blocked",
+                                             "Sprites"};
     tl_stratum s = tl_stratum_as_shown(g->map, index);
     role part = role_of(g->map, index);
     bool sorted = strcmp(parent, ".") != 0;
@@ -130,7 +136,8 @@ static bool put_stratum(tl_godot_scene *g, size_t index, unsigned number, const 
     char name[32];
     snprintf(name, sizeof name, "%s%.0u", names[part], part == BLOCKED ? number - 1 : number);
     tl_printf(g->out, "\n[node name=\"%s\" type=\"%s\" parent=\"%s\"]\n%s", name,
-              part == SPRITES ? "Node2D" : "TileMapLayer", parent, sorted ? "y_sort_enabled = true\n" : "");
+              part == SPRITES ? "Node2D" : "TileMapLayer", parent,
+              sorted ? "y_sort_enabled = true\n" : "");
     if ((part != SPRITES && !stored) || !put_appearance(g, &s, part) ||
         (stored && !put_cells(g, s.layer, stored)))
         return false;
@@ -169,7 +176,9 @@ static bool put_strata(tl_godot_scene *g)
         counts[part]++;
         if (part == LAYER && (end = sorted_end(map, i))) {
             snprintf(sorter, sizeof sorter, "Sorted%u", counts[LAYER]);
-            tl_printf(g->out, "\n[node name=\"%s\" type=\"Node2D\" parent=\".\"]\ny_sort_enabled = true\n", sorter);
+            tl_printf(g->out,
+                      "\n[node name=\"%s\" type=\"Node2D\" parent=\".\"]\ny_sort_enabled = true\n",
+                      sorter);
         }
         if (!put_stratum(g, i, counts[part], i < end ? sorter : "."))
             return false;
@@ -204,8 +213,9 @@ static void put_root(const tl_godot_scene *g)
     tl_godot_put_properties(g->out, map->properties);
     if (!map->background.a)
         return;
-    tl_printf(g->out, "\n[node name=\"Background\" type=\"ColorRect\" parent=\".\"]\n"
-                      "offset_right = %llu\noffset_bottom = %llu\nmouse_filter = 2\n",
+    tl_printf(g->out,
+              "\n[node name=\"Background\" type=\"ColorRect\" parent=\".\"]\n"
+              "offset_right = %llu\noffset_bottom = %llu\nmouse_filter = 2\n",
               (unsigned long long)map->width * map->tile_width,
               (unsigned long long)map->height * map->tile_height);
     tl_godot_put_color(g->out, "color", map->background, 1);
@@ -216,10 +226,13 @@ static bool write_scene(tl_writing *writing, const tl_map *map, const tl_export 
     if (map->grid.orientation != TL_ORTHOGONAL)
         return tl_fail(writing->ctx, tl_in(map->source),
                        "the map is %s, and only orthogonal ones are written for Godot; write tmx "
-                       "or tmj", tl_orientation_name(map->grid.orientation));
-    if ((map->tint && !tl_write_loss(writing, "the map has a tint for each cell, which godot cannot show")) ||
+                       "or tmj",
+                       tl_orientation_name(map->grid.orientation));
+    if ((map->tint &&
+         !tl_write_loss(writing, "the map has a tint for each cell, which godot cannot show")) ||
         (tl_map_count_blocked(map) &&
-         !tl_write_loss(writing, "blocked cells on a map with its own art cannot be written for godot")))
+         !tl_write_loss(writing,
+                        "blocked cells on a map with its own art cannot be written for godot")))
         return false;
     tl_godot_scene g = {writing->ctx, writing, NULL, map, export, tl_shelf_new(writing->ctx)};
     bool ok = g.shelf && put_textures(&g) && tl_godot_put_tile_set(&g);

@@ -73,9 +73,10 @@ bool tl_godot_texture(tl_godot_scene *g, const tl_art_picture *picture, uint32_t
     bool copied = picture->key.a || tl_find_word(tl_path_extension(picture->path), imported) < 0;
     const char *path = copied ? own_path(g) : picture->path;
     tl_image image = {0};
-    bool ok = path && add_texture(g, path, picture->width, picture->height, id) &&
-              tl_buffer_add(g->ctx, &g->picture_textures, id, sizeof *id) &&
-              (!copied || (load_picture(g->ctx, picture, &image) && tl_image_save(g->ctx, &image, path)));
+    bool ok =
+        path && add_texture(g, path, picture->width, picture->height, id) &&
+        tl_buffer_add(g->ctx, &g->picture_textures, id, sizeof *id) &&
+        (!copied || (load_picture(g->ctx, picture, &image) && tl_image_save(g->ctx, &image, path)));
     tl_image_free(&image);
     return ok;
 }
@@ -114,9 +115,10 @@ static bool list_used_tiles(tl_godot_scene *g, bool *used_arts)
             if (!TL_ITEM(used, bool, value))
                 continue;
             used_arts[content.tile.art] = true;
-            ok = content.tile.art ? list_tile(g, content.tile.art, content.tile.id, true)
-                                  : tl_write_loss(g->writing, "layer \"%s\" has the code %u, which has no tile",
-                                                  map->layers[layer].name, content.code);
+            ok = content.tile.art
+                     ? list_tile(g, content.tile.art, content.tile.id, true)
+                     : tl_write_loss(g->writing, "layer \"%s\" has the code %u, which has no tile",
+                                     map->layers[layer].name, content.code);
         }
     }
     tl_buffer_free(&used);
@@ -178,7 +180,8 @@ static bool draw_frame(const tl_godot_scene *g, tl_tile_ref tile, tl_image *shee
     if (rect.width != to->width || rect.height != to->height)
         return tl_write_loss(g->writing,
                              "tile %u of \"%s\" is a frame without a picture of its animation's "
-                             "size, which godot cannot show", tile.id, art->name);
+                             "size, which godot cannot show",
+                             tile.id, art->name);
     if (*loaded != picture.path) {
         tl_image_free(sheet);
         if (!load_picture(g->ctx, &picture, sheet))
@@ -200,7 +203,8 @@ static bool draw_source(const tl_godot_scene *g, const tl_godot_source *source, 
         const tl_godot_tile *tile = &TL_ITEM(g->tiles, tl_godot_tile, i);
         const tl_art_tile *entry = tl_art_find(&g->map->arts[tile->art - 1], tile->id);
         uint32_t frames = frames_of(g, tile);
-        for (uint32_t k = 0; ok && tile->placed && tile->source == number && k < TL_MAX(frames, 1); k++) {
+        for (uint32_t k = 0; ok && tile->placed && tile->source == number && k < TL_MAX(frames, 1);
+             k++) {
             tl_tile_ref shown = {tile->art, frames ? entry->frames[k].id : tile->id};
             ok = draw_frame(g, shown, &sheet, &loaded, &frame);
             tl_image_paste(image, &frame, (int64_t)(tile->column + k) * frame.width,
@@ -217,7 +221,8 @@ static bool add_source(tl_godot_scene *g, const tl_godot_source *source)
     if (TL_ITEMS(g->sources, tl_godot_source) == MOST_SOURCES)
         return tl_fail(g->ctx, tl_in(g->map->source),
                        "the tiles come from more than Godot's limit of %d pictures; join them "
-                       "into sheets", MOST_SOURCES);
+                       "into sheets",
+                       MOST_SOURCES);
     return tl_buffer_add(g->ctx, &g->sources, source, sizeof *source);
 }
 
@@ -278,8 +283,11 @@ static bool place_tiles(tl_godot_scene *g, size_t first, size_t end)
             frames += tile->column = TL_MAX(frames_of(g, tile), 1);
         } else if (r.width) {
             bool sheet = *art->sheet.path;
-            cut.atlas = (tl_godot_atlas){cut.atlas.texture, r.width, r.height,
-                                         sheet ? art->margin : r.x, sheet ? art->margin : r.y,
+            cut.atlas = (tl_godot_atlas){cut.atlas.texture,
+                                         r.width,
+                                         r.height,
+                                         sheet ? art->margin : r.x,
+                                         sheet ? art->margin : r.y,
                                          sheet ? art->spacing : 0};
             if (!cut.atlas.texture && !tl_godot_texture(g, &picture, &cut.atlas.texture))
                 return false;

@@ -36,7 +36,8 @@ typedef struct {
 static int type_of(const tl_property *p)
 {
     if (p->type == TL_NUMBER)
-        return tl_is_whole(p->number) && !tl_same_word(p->editor_type, "float") ? INT_TYPE : FLOAT_TYPE;
+        return tl_is_whole(p->number) && !tl_same_word(p->editor_type, "float") ? INT_TYPE
+                                                                                : FLOAT_TYPE;
     return p->type == TL_BOOLEAN ? BOOL_TYPE : p->type == TL_TEXT ? STRING_TYPE : ANY_TYPE;
 }
 
@@ -71,12 +72,14 @@ static bool put_data(writer *w, const tl_property *p)
     tl_printf(w->out, "%s/0/custom_data_%zu = ", w->key, index);
     tl_put_json_value(w->out, p);
     bool whole = p->type == TL_NUMBER && tl_is_whole(p->number);
-    tl_puts(w->out, whole && TL_ITEM(w->data_layers, data_layer, index).type == FLOAT_TYPE ? ".0\n" : "\n");
+    tl_puts(w->out,
+            whole && TL_ITEM(w->data_layers, data_layer, index).type == FLOAT_TYPE ? ".0\n" : "\n");
     return true;
 }
 
 /* Visits a tile's class and properties, but for those that only Tileloom needs. */
-static bool each_datum(writer *w, const tl_art_tile *entry, bool (*visit)(writer *, const tl_property *))
+static bool each_datum(writer *w, const tl_art_tile *entry,
+                       bool (*visit)(writer *, const tl_property *))
 {
     if (*entry->kind && !tl_property_find(entry->properties, "class") &&
         !visit(w, &(tl_property){"class", TL_TEXT, entry->kind}))
@@ -96,7 +99,8 @@ static void note_wang_set(writer *w, uint32_t art, const cJSON *set)
     unsigned number = w->terrain_set_count++;
     int count = 0;
     tl_printf(w->terrain_sets, "terrain_set_%u/mode = %d\n", number, mode);
-    for (const cJSON *color = tl_tiled_first(set, "colors"); color && count < UINT8_MAX; color = color->next) {
+    for (const cJSON *color = tl_tiled_first(set, "colors"); color && count < UINT8_MAX;
+         color = color->next) {
         char key[64];
         tl_color shown = {0};
         (void)tl_color_parse(tl_json_text(color, "color", ""), &shown);
@@ -108,15 +112,17 @@ static void note_wang_set(writer *w, uint32_t art, const cJSON *set)
     }
     for (const cJSON *item = tl_tiled_first(set, "wangtiles"); item && count; item = item->next) {
         double id = cJSON_GetNumberValue(tl_json_get(item, "tileid"));
-        const tl_godot_tile *tile =
-            tl_is_whole(id) && id >= 0 ? tl_godot_find_tile(w->g, (tl_tile_ref){art, (uint32_t)id}) : NULL;
+        const tl_godot_tile *tile = tl_is_whole(id) && id >= 0
+                                        ? tl_godot_find_tile(w->g, (tl_tile_ref){art, (uint32_t)id})
+                                        : NULL;
         terrain *found = tile ? &w->terrains[tile - (tl_godot_tile *)w->g->tiles.data] : NULL;
         if (!found || found->set)
             continue;
         found->set = number + 1;
         const cJSON *color = tl_tiled_first(item, "wangid");
         for (int i = 0; color && i < DIRECTIONS; i++, color = color->next)
-            if (color->valuedouble >= 1 && color->valuedouble <= count && (!mode || i % 2 == mode % 2))
+            if (color->valuedouble >= 1 && color->valuedouble <= count &&
+                (!mode || i % 2 == mode % 2))
                 found->colors[i] = (uint8_t)color->valuedouble;
     }
 }
@@ -148,7 +154,8 @@ static void put_terrain(const writer *w, const terrain *t)
     int centre = 1;
     for (unsigned i = 0; i < DIRECTIONS; i++)
         centre = TL_MAX(centre, t->colors[i]);
-    tl_printf(w->out, "%s/0/terrain_set = %u\n%s/0/terrain = %d\n", w->key, t->set - 1, w->key, centre - 1);
+    tl_printf(w->out, "%s/0/terrain_set = %u\n%s/0/terrain = %d\n", w->key, t->set - 1, w->key,
+              centre - 1);
     for (unsigned i = 0; i < DIRECTIONS; i++)
         if (t->colors[i])
             tl_printf(w->out, "%s/0/terrains_peering_bit/%s = %d\n", w->key, tl_godot_neighbour(i),
@@ -177,8 +184,11 @@ static void put_walls(writer *w, uint32_t walk)
     for (size_t i = walk != 0; i < (walk ? TL_COUNT(walls) : 1); i++) {
         if (walk & walls[i].side)
             continue;
-        put_polygon(w, (double[]){walls[i].left * x, walls[i].top * y, walls[i].right * x, walls[i].top * y,
-                                  walls[i].right * x, walls[i].bottom * y, walls[i].left * x, walls[i].bottom * y}, 4);
+        put_polygon(w,
+                    (double[]){walls[i].left * x, walls[i].top * y, walls[i].right * x,
+                               walls[i].top * y, walls[i].right * x, walls[i].bottom * y,
+                               walls[i].left * x, walls[i].bottom * y},
+                    4);
         if (walls[i].side == TL_TOP) /* the only direction that Godot's one-way tiles know */
             tl_printf(w->out, "%s/0/physics_layer_0/polygon_0/one_way = true\n", w->key);
     }
@@ -187,7 +197,11 @@ static void put_walls(writer *w, uint32_t walk)
 static bool put_shape(writer *w, const tl_art *art, uint32_t id, tl_shape shape, tl_point top_left)
 {
     tl_stratum stratum = tl_usual_stratum(TL_OBJECT_LAYER);
-    tl_map frame = {.width = 1, .height = 1, .tile_width = 1, .tile_height = 1, .strata = &stratum,
+    tl_map frame = {.width = 1,
+                    .height = 1,
+                    .tile_width = 1,
+                    .tile_height = 1,
+                    .strata = &stratum,
                     .stratum_count = 1};
     stratum.offset_x = top_left.x;
     stratum.offset_y = top_left.y;
@@ -195,9 +209,10 @@ static bool put_shape(writer *w, const tl_art *art, uint32_t id, tl_shape shape,
     if (!tl_shape_outline(w->g->ctx, &frame, &shape, &w->outline))
         return false;
     if (shape.form == TL_POLYLINE || TL_ITEMS(w->outline, tl_point) < 3)
-        return tl_write_loss(w->g->writing,
-                             "tile %u of \"%s\" collides as %s without an inside, which godot cannot hold",
-                             id, art->name, tl_form_name(shape.form));
+        return tl_write_loss(
+            w->g->writing,
+            "tile %u of \"%s\" collides as %s without an inside, which godot cannot hold", id,
+            art->name, tl_form_name(shape.form));
     put_polygon(w, w->outline.data, TL_ITEMS(w->outline, tl_point));
     return true;
 }
@@ -220,7 +235,9 @@ static bool put_entry(writer *w, const tl_art *art, const tl_art_tile *entry, tl
         tl_printf(w->out, "%s/0/y_sort_origin = %llu\n", w->key,
                   (unsigned long long)rise * w->g->map->tile_height);
     w->polygons = 0;
-    put_walls(w, !entry->shape_count && (is_true(entry, "collides") || is_true(entry, "solid")) ? 0 : walk);
+    put_walls(w, !entry->shape_count && (is_true(entry, "collides") || is_true(entry, "solid"))
+                     ? 0
+                     : walk);
     for (size_t i = 0; i < entry->shape_count; i++)
         if (!put_shape(w, art, entry->id, *entry->shapes[i].shape, top_left))
             return false;
@@ -241,11 +258,13 @@ static bool put_tile(writer *w, const tl_godot_atlas *atlas, size_t index)
     tl_printf(w->out, "%s/0 = 0\n", w->key);
     tl_point origin = tl_godot_origin(w->g, tile);
     if (origin.x != 0 || origin.y != 0) /* of half a pixel, the sampling drops the rest */
-        tl_printf(w->out, "%s/0/texture_origin = Vector2i(%.0f, %.0f)\n", w->key, floor(origin.x), floor(origin.y));
+        tl_printf(w->out, "%s/0/texture_origin = Vector2i(%.0f, %.0f)\n", w->key, floor(origin.x),
+                  floor(origin.y));
     if (w->terrains[index].set)
         put_terrain(w, &w->terrains[index]);
-    return !entry || put_entry(w, art, entry,
-                               (tl_point){-origin.x - atlas->width / 2.0, -origin.y - atlas->height / 2.0});
+    return !entry ||
+           put_entry(w, art, entry,
+                     (tl_point){-origin.x - atlas->width / 2.0, -origin.y - atlas->height / 2.0});
 }
 
 static bool put_source(writer *w, uint32_t number)

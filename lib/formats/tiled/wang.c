@@ -28,7 +28,8 @@ void tl_wang_open(tl_output *out, const char *name, tl_layout_kind kind, const c
 void tl_wang_put_tile(tl_output *out, size_t number, uint32_t id, tl_layout_kind kind,
                       unsigned shape, uint8_t joined, uint8_t others)
 {
-    /* For each kind, the bit of a shape in each direction clockwise from north; 0 if it has none. */
+    /* For each kind, the bit of a shape in each direction clockwise from north; 0 if it has none.
+     */
     static const uint8_t bits[][8] = {[TL_BY_NEIGHBOURS] = {1, 2, 4, 8, 16, 32, 64, 128},
                                       [TL_BY_SIDES] = {1, 0, 4, 0, 16, 0, 64, 0},
                                       [TL_BY_CORNERS] = {0, 2, 0, 8, 0, 4, 0, 1}};
