@@ -17,16 +17,26 @@ void tl_fingerprint(const uint8_t *bytes, size_t size, uint64_t fingerprint[2])
 
 /* A slot holds a key's number plus one, under the upper half of its hash, which spares nearly all
  * comparisons with other keys, and all hashing when the table grows. */
-static uint64_t *find_slot(const tl_intern *set, const void *key, uint64_t *tag)
+static inline __attribute__((always_inline)) uint64_t *
+find_sized(const tl_intern *set, const void *key, size_t size, uint64_t *tag)
 {
     size_t mask = set->slot_count - 1;
-    *tag = XXH3_64bits(key, set->key_size) >> 32;
+    *tag = XXH3_64bits(key, size) >> 32;
     size_t at = *tag & mask;
     while (set->slots[at] &&
            (set->slots[at] >> 32 != *tag ||
-            memcmp(tl_intern_key(set, (uint32_t)set->slots[at] - 1), key, set->key_size) != 0))
+            memcmp(tl_intern_key(set, (uint32_t)set->slots[at] - 1), key, size) != 0))
         at = (at + 1) & mask;
     return &set->slots[at];
+}
+
+/* A look's size is spelt out, so that hashing and comparing one take no calls. */
+__attribute__((flatten)) static uint64_t *find_slot(const tl_intern *set, const void *key,
+                                                    uint64_t *tag)
+{
+    enum { LOOK_BYTES = 24 };
+    return set->key_size == LOOK_BYTES ? find_sized(set, key, LOOK_BYTES, tag)
+                                       : find_sized(set, key, set->key_size, tag);
 }
 
 static bool double_slots(tl_context *ctx, tl_intern *set)

@@ -1,21 +1,32 @@
 /* Laying pixels over each other, in straight alpha. */
 #include "image/pixels.h"
 
-/* With an opaque backdrop the general formula reduces to (s*a + d*(255-a) + 127) / 255, and two
- * channels fit side by side in one word. */
+typedef uint32_t eight_pixels __attribute__((vector_size(32)));
+typedef uint16_t sixteen_channels __attribute__((vector_size(32)));
+
+static inline void tint(uint8_t *at, unsigned channels, tl_color color);
+
+/* With an opaque backdrop the general formula reduces to (s*a + d*(255-a) + 127) / 255, which fits
+ * 16 bits: so the low bytes of all 16-bit words are mixed at once, and then the high ones. */
 TL_VECTORIZED static void blend_on_opaque(tl_color *restrict under, const tl_color *restrict over,
                                           size_t count)
 {
-    const uint32_t lanes = 0x00FF00FF;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t s = tl_pixel_get(&over[i]);
-        uint32_t d = tl_pixel_get(&under[i]);
-        uint32_t a = s >> 24;
-        uint32_t red_blue = (s & lanes) * a + (d & lanes) * (255 - a) + 0x00800080;
-        red_blue = (red_blue + (red_blue >> 8 & lanes)) >> 8 & lanes;
-        uint32_t green = tl_div255((s >> 8 & 255) * a + (d >> 8 & 255) * (255 - a));
-        tl_pixel_set(&under[i], red_blue | green << 8 | 0xFF000000);
+    size_t i = 0;
+    for (; __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && i + 8 <= count; i += 8) {
+        sixteen_channels s;
+        sixteen_channels d;
+        memcpy(&s, over + i, sizeof s);
+        eight_pixels alpha = (eight_pixels)s >> 24;
+        memcpy(&d, under + i, sizeof d);
+        sixteen_channels a = (sixteen_channels)(alpha | alpha << 16);
+        sixteen_channels low = (s & 255) * a + (d & 255) * (255 - a) + 128;
+        sixteen_channels high = (s >> 8) * a + (d >> 8) * (255 - a) + 128;
+        d = (low + (low >> 8)) >> 8 | ((high + (high >> 8)) & 0xFF00);
+        eight_pixels mixed = (eight_pixels)d | 0xFF000000;
+        memcpy(under + i, &mixed, sizeof mixed);
     }
+    for (; i < count; i++)
+        tint((uint8_t *)&under[i], 3, over[i]);
 }
 
 /* Every term is below 2^24 and a quotient is never within 2^-16 of the next integer, so float
