@@ -163,7 +163,7 @@ bool cli_save_map(cli *tool, const tl_map *map, tl_tileset *tileset, const char 
 {
     int64_t layer = 0;
     tl_format_info format;
-    if (!cli_int(tool, "layer", 1, TL_MAX_LAYERS, &layer) ||
+    if (!cli_int(tool, "layer", 1, TL_MAX_MAP_LAYERS, &layer) ||
         !tl_format_for_writing(tool->ctx, cli_text(tool, "to"), cli_text(tool, "output"), &format))
         return false;
     tl_tileset *loaded = NULL;

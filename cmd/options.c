@@ -10,7 +10,7 @@ const cli_option cli_transition_options[] = {
     {"transitions", 0, "merged|clockwise", "override the tileset's rule"}, {0}};
 
 const cli_option cli_read_options[] = {
-    {"from", 0, "tlm|json|csv|raw|lyphia|text|tmx|tmj|ldtk",
+    {"from", 0, "tlm|json|csv|tiled-csv|raw|lyphia|text|tmx|tmj|world|ldtk",
      "the input's format (default: by extension; tlm for a pipe)"},
     {"size", 0, "WxH", "the map's size in cells, where the input does not say"},
     {"level", 0, "NAME", "the level of an LDtk project"},
@@ -18,9 +18,9 @@ const cli_option cli_read_options[] = {
     {0}};
 
 const cli_option cli_write_options[] = {
-    {"to", 0, "tlm|tlm1|json|csv|raw|c|lyphia|text|tmx|tmj|godot",
+    {"to", 0, "tlm|tlm1|json|csv|tiled-csv|raw|c|lyphia|text|tmx|tmj|godot",
      "the output's format (default: by extension; tlm for a pipe)"},
-    {"layer", 0, "N", "the layer for csv, raw and c (default: 1)"},
+    {"layer", 0, "N", "the layer for csv, tiled-csv, raw and c (default: 1)"},
     {"flatten", 0, NULL, "export one finished ground layer, without transition layers"},
     {"use-tileset", 0, "DIR", "refer to this baked folder instead of writing pictures"},
     {"encoding", 0, "csv|base64|zlib", "how Tiled's layers are stored"},

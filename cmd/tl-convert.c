@@ -37,10 +37,9 @@ static bool describe(cli *tool, const tl_map *map, bool json)
     if (cli_text(tool, "tileset") && !(tileset = cli_load_tileset(tool, map, NULL)))
         return false;
     tl_output *out = cli_open_output(tool, false);
-    if (out)
-        tl_map_describe(map, tileset, json, out);
+    bool ok = out && (tl_map_describe(map, tileset, json, out) || tl_no_memory(tool->ctx));
     tl_tileset_free(tileset);
-    return out && cli_close_output(tool, out, true);
+    return out && cli_close_output(tool, out, ok);
 }
 
 static bool check_call(cli *tool, tl_format_info *format)
@@ -92,8 +91,10 @@ int main(int argc, char **argv)
                                                 NULL};
     static const cli_tool tool = {
         .name = "tl-convert",
-        .summary = "Converts a map between formats, lays hand edits over it, or describes it.\n"
-                   "Formats: tlm, json, csv, raw, c, lyphia, text, tmx, tmj, ldtk, godot.",
+        .summary =
+            "Converts a map between formats, lays hand edits over it, or describes it.\n"
+            "Formats: tlm, tlm1, json, csv, tiled-csv, raw, c, lyphia, text, tmx, tmj, world,\n"
+            "ldtk, godot.",
         .usage = "[MAP] [--overlay EDITS]... [-o OUT] [options]\n"
                  "[MAP] --edit-file -o EDITS.tmx [options]\n"
                  "[MAP] --info [--format text|json]",

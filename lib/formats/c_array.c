@@ -37,25 +37,34 @@ static char *make_identifier(tl_writing *writing, char first_letter)
 
 bool tl_c_write(tl_writing *writing)
 {
+    unsigned layer = 0;
+    uint32_t most = 0;
+    if (!tl_choose_layer(writing, false, UINT32_MAX, &layer, &most))
+        return false;
     const tl_map *map = writing->map;
     tl_output *out = writing->out;
     const char *lower = make_identifier(writing, 'a');
     const char *upper = lower ? make_identifier(writing, 'A') : NULL;
     if (!upper)
         return false;
-    const uint8_t *cells = tl_chosen_layer(writing);
-    tl_printf(out, "/* Layer %u of a map, as [y][x]. Written by Tileloom. */\n",
-              TL_MAX(writing->options->layer, 1));
+    tl_printf(out, "/* Layer %u of a map, as [y][x]. Written by Tileloom. */\n", layer + 1);
     /* So that another map of this name is a compiler's error, and not silently left out. */
-    unsigned long sum = crc32_z(map->width, cells, tl_map_area(map));
+    const tl_layer *cells = &map->layers[layer];
+    unsigned long sum = crc32_z(map->width, cells->cells, tl_map_area(map) * cells->cell_bytes);
+    for (uint32_t value = 0; value < cells->palette_size; value++)
+        sum = crc32_z(sum, (const uint8_t *)&cells->palette[value].code, sizeof(uint32_t));
     tl_printf(out, "#ifndef %s_%08lX_INCLUDED\n#define %s_%08lX_INCLUDED\n\n", upper, sum, upper,
               sum);
     tl_printf(out, "#define %s_WIDTH %u\n#define %s_HEIGHT %u\n\n", upper, map->width, upper,
               map->height);
-    tl_printf(out, "static const unsigned char %s[%s_HEIGHT][%s_WIDTH] = {\n", lower, upper, upper);
+    tl_printf(out, "static const unsigned %s %s[%s_HEIGHT][%s_WIDTH] = {\n",
+              most > UINT16_MAX  ? "long"
+              : most > UINT8_MAX ? "short"
+                                 : "char",
+              lower, upper, upper);
     for (uint32_t y = 0; y < map->height; y++) {
         tl_puts(out, "    {");
-        tl_put_codes(out, cells + (size_t)y * map->width, map->width);
+        tl_put_values(out, map, layer, y, tl_map_codes);
         tl_puts(out, "},\n");
     }
     tl_puts(out, "};\n\n#endif\n");

@@ -2,6 +2,8 @@
 #include "base/escape.h"
 #include "formats/format.h"
 
+enum { ID_BITS = 28, ID_MASK = (1 << ID_BITS) - 1, MOST_DIGITS = 10 };
+
 typedef struct {
     size_t start;  /* in table.codes */
     size_t fields; /* empty ones too */
@@ -12,12 +14,14 @@ typedef struct {
 typedef struct {
     tl_context *ctx;
     const char *name;
+    bool tiled; /* its numbers are Tiled's ids, with flips */
     char separator;
-    tl_buffer codes, rows;
+    tl_buffer codes, rows; /* a code is a uint32_t, with any flips in its top bits */
     size_t width;
-    bool sparse;           /* some empty cell plainly stands for 0 */
-    unsigned blank_line;   /* the latest after the first row */
-    unsigned inside_blank; /* one with rows on both sides */
+    bool sparse;                    /* some empty cell plainly stands for 0 */
+    unsigned blank_line;            /* the latest after the first row */
+    unsigned inside_blank;          /* one with rows on both sides */
+    unsigned minus_line, zero_line; /* the latest with -1, and with 0 */
 } table;
 
 static char find_separator(const tl_lines *line)
@@ -35,15 +39,35 @@ static const char *skip_blanks(const char *at, const char *stop, char separator)
     return at;
 }
 
-static inline const char *scan_digits(const char *at, const char *stop, unsigned *number)
+static inline const char *scan_digits(const char *at, const char *stop, int64_t *number)
 {
-    for (*number = 0; at < stop && (uint8_t)(*at - '0') < 10 && *number < TL_CODES; at++)
+    for (*number = 0; at < stop && (uint8_t)(*at - '0') < 10 && *number <= UINT32_MAX; at++)
         *number = *number * 10 + (uint8_t)(*at - '0');
     return at;
 }
 
-/* Reads a cell that may be padded, quoted, empty, -1 or end in ".0". Gives its end, or NULL. */
-static const char *scan_dressed(const char *at, const char *stop, char separator, unsigned *code,
+/* Takes the rest of a whole number such as 4.0 or 1.200e+01. Gives its end, or NULL. */
+static const char *scan_fraction(const char *at, const char *stop, int64_t *number)
+{
+    const char *digit = at += at < stop && *at == '.';
+    while (at < stop && (uint8_t)(*at - '0') < 10)
+        at++;
+    const char *end = at;
+    int64_t exponent = 0;
+    if (stop - at >= 2 && (*at | ' ') == 'e') {
+        const char *first = at + 1 + (at[1] == '+');
+        if ((at = scan_digits(first, stop, &exponent)) == first || exponent >= MOST_DIGITS)
+            return NULL;
+    }
+    while (exponent-- && *number <= UINT32_MAX)
+        *number = *number * 10 + (digit < end ? *digit++ - '0' : 0);
+    while (digit < end && *digit == '0')
+        digit++;
+    return digit == end && *number <= UINT32_MAX ? at : NULL;
+}
+
+/* Reads a cell that may be padded, quoted, empty or negative. Gives its end, or NULL. */
+static const char *scan_dressed(const char *at, const char *stop, char separator, int64_t *number,
                                 bool *empty)
 {
     at = skip_blanks(at, stop, separator);
@@ -51,14 +75,11 @@ static const char *scan_dressed(const char *at, const char *stop, char separator
     at = skip_blanks(at + quoted, stop, separator);
     bool negative = at < stop && *at == '-';
     const char *digits = at + negative;
-    at = scan_digits(digits, stop, code);
+    at = scan_digits(digits, stop, number);
     *empty = at == digits;
-    if (negative && *code != 1)
+    if (*empty ? negative : !(at = scan_fraction(at, stop, number)))
         return NULL;
-    if (negative)
-        *code = 0;
-    if (!*empty && stop - at >= 2 && !memcmp(at, ".0", 2))
-        at += 2;
+    *number = negative ? -*number : *number;
     at = skip_blanks(at, stop, separator);
     if (quoted && (at == stop || *at++ != '"'))
         return NULL;
@@ -66,41 +87,55 @@ static const char *scan_dressed(const char *at, const char *stop, char separator
     return at == stop || *at == separator ? at : NULL;
 }
 
-static bool bad_cell(const table *t, const tl_lines *line, const char *cell, size_t x)
+static bool bad_cell(const table *t, const tl_lines *line, const char *cell, size_t x, bool flipped)
 {
     const char *end = memchr(cell, t->separator, (size_t)(line->stop - cell));
-    return tl_fail(t->ctx, tl_at(t->name, line->number),
-                   "\"%.*s\" at %zu,%zu is not a code; write whole numbers from 0 to 255 with one "
-                   "kind of separator (comma, semicolon or tab), and no heading or comment",
+    return tl_fail(t->ctx, tl_at(t->name, line->number), "\"%.*s\" at %zu,%zu is not %s%s",
                    (int)TL_MIN((end ? end : line->stop) - cell, 24), cell, x,
-                   TL_ITEMS(t->rows, row));
+                   TL_ITEMS(t->rows, row),
+                   t->tiled  ? "a tile's id; write whole numbers from -1 up"
+                   : flipped ? "a code; if Tiled exported this, it is a flipped tile: give --from "
+                               "tiled-csv"
+                             : "a code; write whole numbers from 0 to 268435455",
+                   flipped && !t->tiled ? ""
+                                        : " with one kind of separator (comma, semicolon or tab), "
+                                          "and no heading or comment");
 }
 
 static bool read_row(table *t, const tl_lines *line)
 {
     const char *stop = line->stop;
     const char separator = t->separator;
-    row r = {.start = t->codes.size, .line = line->number};
-    uint8_t *codes = tl_buffer_grow(t->ctx, &t->codes, (size_t)(stop - line->start) + 1);
+    const bool tiled = t->tiled;
+    row r = {.start = TL_ITEMS(t->codes, uint32_t), .line = line->number};
+    uint32_t *codes =
+        tl_buffer_grow(t->ctx, &t->codes, ((size_t)(stop - line->start) + 1) * sizeof *codes);
     if (!codes)
         return false;
     size_t numbers = 0;
+    bool zero = false;
     for (const char *cell = line->start;;) {
-        unsigned code;
+        int64_t number;
         bool empty = false;
-        const char *at = scan_digits(cell, stop, &code);
+        const char *at = scan_digits(cell, stop, &number);
         if (at == cell || (at < stop && *at != separator))
-            at = scan_dressed(cell, stop, separator, &code, &empty);
-        if (!at || code >= TL_CODES)
-            return bad_cell(t, line, cell, r.fields);
-        codes[r.fields++] = (uint8_t)code;
+            at = scan_dressed(cell, stop, separator, &number, &empty);
+        bool word = at && number >= INT32_MIN && number <= UINT32_MAX;
+        if (!word || (number != -1 &&
+                      (tiled ? (number & ID_MASK) == ID_MASK : number < 0 || number > ID_MASK)))
+            return bad_cell(t, line, cell, r.fields, word && (number < -ID_MASK || number > 0));
+        if (number == -1)
+            t->minus_line = line->number;
+        zero |= !number && !empty;
+        codes[r.fields++] = empty || number == -1 ? 0 : (uint32_t)number + tiled;
         numbers += !empty;
         r.filled = empty ? r.filled : r.fields;
         if (at == stop)
             break;
         cell = at + 1;
     }
-    t->codes.size = r.start + r.fields;
+    t->zero_line = zero ? line->number : t->zero_line;
+    t->codes.size = (r.start + r.fields) * sizeof *codes;
     t->sparse |= numbers < r.filled || (numbers && t->width && r.filled != t->width);
     t->width = TL_MAX(t->width, r.filled);
     return tl_buffer_add(t->ctx, &t->rows, &r, sizeof r);
@@ -125,6 +160,11 @@ static bool read_rows(table *t, tl_lines *lines)
     }
     if (!t->width)
         return tl_fail(t->ctx, tl_in(t->name), "there are no codes; write a row of them per line");
+    if (!t->tiled && t->minus_line && t->zero_line)
+        return tl_fail(t->ctx, tl_at(t->name, t->minus_line),
+                       "there is both -1, here, and 0, in line %u, so 0 may be a tile; if Tiled "
+                       "exported this, give --from tiled-csv, and else write 0 for -1",
+                       t->zero_line);
     if (t->width == 1 && t->inside_blank)
         return tl_fail(t->ctx, tl_at(t->name, t->inside_blank),
                        "in a single column, a blank line may or may not be a cell; write 0, or "
@@ -167,16 +207,17 @@ static bool make_map(tl_reading *reading, const table *t)
                                                       (int64_t)height, 1, 1, t->codes.size))
         return false;
     for (uint32_t y = 0; y < height; y++) {
-        memcpy(tl_map_row(reading->map, 0, y), (uint8_t *)t->codes.data + rows[y].start, t->width);
-        if (!tl_map_note_line(t->ctx, reading->map, 0, y, rows[y].line))
+        const uint32_t *codes = &TL_ITEM(t->codes, uint32_t, rows[y].start);
+        if (!tl_store_codes(reading, 0, y, codes, ID_BITS) ||
+            !tl_map_note_line(t->ctx, reading->map, 0, y, rows[y].line))
             return false;
     }
     return true;
 }
 
-bool tl_csv_read(tl_reading *reading)
+static bool read_table(tl_reading *reading, bool tiled)
 {
-    table t = {.ctx = reading->ctx, .name = reading->input->name};
+    table t = {reading->ctx, reading->input->name, tiled};
     tl_lines lines;
     bool ok = tl_input_text(t.ctx, reading->input, &lines) && read_rows(&t, &lines) &&
               make_map(reading, &t);
@@ -185,13 +226,46 @@ bool tl_csv_read(tl_reading *reading)
     return ok;
 }
 
+bool tl_csv_read(tl_reading *reading)
+{
+    return read_table(reading, false);
+}
+
+bool tl_tiled_csv_read(tl_reading *reading)
+{
+    return read_table(reading, true);
+}
+
 bool tl_csv_write(tl_writing *writing)
 {
-    const tl_map *map = writing->map;
-    const uint8_t *cells = tl_chosen_layer(writing);
-    for (uint32_t y = 0; y < map->height; y++) {
-        tl_put_codes(writing->out, cells + (size_t)y * map->width, map->width);
+    unsigned layer = 0;
+    uint32_t most = 0;
+    if (!tl_choose_layer(writing, false, ID_MASK, &layer, &most))
+        return false;
+    for (uint32_t y = 0; y < writing->map->height; y++) {
+        tl_put_values(writing->out, writing->map, layer, y, tl_map_codes);
         tl_puts(writing->out, "\n");
+    }
+    return true;
+}
+
+bool tl_tiled_csv_write(tl_writing *writing)
+{
+    unsigned layer = 0;
+    uint32_t most = 0;
+    if (!tl_choose_layer(writing, true, ID_MASK, &layer, &most))
+        return false;
+    const tl_map *map = writing->map;
+    for (uint32_t y = 0; y < map->height; y++) {
+        for (uint32_t x = 0; x < map->width; x++) {
+            tl_content content = tl_map_get(map, layer, x, y);
+            uint32_t id = content.code ? (content.code - 1) | content.tile.flips << ID_BITS : ~0U;
+            bool negative = id > INT32_MAX; /* Tiled prints it as a signed number */
+            char text[16] = "-";
+            char *end = tl_format_index(text + negative, negative ? -id : id);
+            *end++ = x + 1 < map->width ? ',' : '\n';
+            tl_put(writing->out, text, (size_t)(end - text));
+        }
     }
     return true;
 }

@@ -108,17 +108,42 @@ bool tl_share_shelf(const tl_reading *reading)
            tl_map_use_shelf(reading->ctx, reading->map, reading->options->shelf);
 }
 
-const uint8_t *tl_chosen_layer(tl_writing *writing)
+bool tl_choose_layer(tl_writing *writing, bool flips, uint32_t limit, unsigned *layer,
+                     uint32_t *most)
 {
     const tl_map *map = writing->map;
-    if (writing->options->layer)
-        return map->layers[writing->options->layer - 1].cells;
-    for (unsigned layer = 1; layer < map->layer_count; layer++)
-        if (tl_count_set(map->layers[layer].cells, tl_map_area(map)))
+    tl_plain_target target = {flips ? TL_CARRIES_FLIPS : 0, lose_in_writing, writing};
+    *layer = TL_MAX(writing->options->layer, 1) - 1;
+    for (unsigned other = 1; !writing->options->layer && other < map->layer_count; other++)
+        if (tl_count_set(map->layers[other].cells,
+                         tl_map_area(map) * map->layers[other].cell_bytes))
             tl_warn(writing->ctx, tl_in(map->source),
                     "layer %u is used, but only layer 1 is written; choose one with --layer",
-                    layer + 1);
-    return map->layers[0].cells;
+                    other + 1);
+    writing->map =
+        tl_map_layer_view(writing->ctx, &writing->pool, map, *layer, &target, limit, most);
+    return writing->map != NULL;
+}
+
+bool tl_store_codes(const tl_reading *reading, unsigned layer, uint32_t y, const uint32_t *codes,
+                    unsigned bits)
+{
+    tl_map *map = reading->map;
+    uint32_t all = 0;
+    for (size_t x = 0, width = map->width; x < width; x++)
+        all |= codes[x];
+    bool bare = !map->layers[layer].palette && all <= UINT16_MAX;
+    if (bare && !tl_map_value_for(reading->ctx, map, layer, (tl_content){all}, &all))
+        return false;
+    if (bare)
+        tl_map_store_values(map, layer, 0, y, map->width, codes);
+    for (uint32_t x = 0; !bare && x < map->width; x++) {
+        uint64_t flips = (uint64_t)codes[x] >> bits;
+        tl_content content = {codes[x] - (uint32_t)(flips << bits), {.flips = (uint32_t)flips}};
+        if (!tl_map_set(reading->ctx, map, layer, x, y, content))
+            return false;
+    }
+    return true;
 }
 
 bool tl_start_map(tl_reading *reading, tl_place place, int64_t width, int64_t height,

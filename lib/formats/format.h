@@ -70,8 +70,14 @@ typedef void tl_value_reader(const tl_map *map, unsigned layer, uint32_t x, uint
 void tl_put_values(tl_output *out, const tl_map *map, unsigned layer, uint32_t y,
                    tl_value_reader *read);
 
-/* For csv, raw and c: the cells of the chosen layer. Warns of used layers that are passed over. */
-const uint8_t *tl_chosen_layer(tl_writing *writing);
+/* For the formats of one layer: gives its index and its highest code, and reports what they lose of
+ * it. Codes past `limit` become 0. Warns of used layers that are passed over. */
+bool tl_choose_layer(tl_writing *writing, bool flips, uint32_t limit, unsigned *layer,
+                     uint32_t *most);
+
+/* Stores a row of codes, each of which has its flips above its lowest `bits`. */
+bool tl_store_codes(const tl_reading *reading, unsigned layer, uint32_t y, const uint32_t *codes,
+                    unsigned bits);
 
 /* Refuses a size past the limits, or one whose cells cannot fit into `room` bytes of the file at
  * `cell_bytes` each. Otherwise sets reading->map to an empty map. */
@@ -107,6 +113,8 @@ bool tl_raw_read(tl_reading *reading);
 bool tl_raw_write(tl_writing *writing);
 bool tl_text_read(tl_reading *reading);
 bool tl_text_write(tl_writing *writing);
+bool tl_tiled_csv_read(tl_reading *reading);
+bool tl_tiled_csv_write(tl_writing *writing);
 
 /* Which format a JSON file is in, going by its first telling key: "json", "tmj" or "ldtk". */
 const char *tl_json_dialect(const tl_input *input);

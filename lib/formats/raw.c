@@ -20,6 +20,10 @@ bool tl_raw_read(tl_reading *reading)
 
 bool tl_raw_write(tl_writing *writing)
 {
-    tl_put(writing->out, tl_chosen_layer(writing), tl_map_area(writing->map));
+    unsigned layer = 0;
+    uint32_t most = 0;
+    if (!tl_choose_layer(writing, false, UINT8_MAX, &layer, &most))
+        return false;
+    tl_put(writing->out, writing->map->layers[layer].cells, tl_map_area(writing->map));
     return true;
 }

@@ -24,16 +24,17 @@ static bool write_tlm1(tl_writing *writing)
 }
 
 enum { PICTURED = TL_CARRIES_OBJECTS | TL_CARRIES_ART, TILED = TL_TAKES_PICTURES | TL_TAKES_TILED };
-enum { WHOLE = TL_CARRIES_ART << 1 };
+enum { WHOLE = TL_CARRIES_FLIPS << 1 };
 
 /* The first is the one for pipes. */
 static const tl_format formats[] = {
     {{"tlm", .binary = true}, {".tlm"}, read_tlm, write_tlm, 0, WHOLE},
     {{"tlm1", .binary = true}, {NULL}, read_tlm, write_tlm1, 0, PICTURED},
     {{"json"}, {".json"}, tl_json_map_read, tl_json_map_write, 0, WHOLE},
-    {{"csv"}, {".csv"}, tl_csv_read, tl_csv_write, TL_TAKES_LAYER},
-    {{"raw", .binary = true}, {".raw"}, tl_raw_read, tl_raw_write, TL_TAKES_LAYER},
-    {{"c"}, {".h", ".c"}, NULL, tl_c_write, TL_TAKES_LAYER},
+    {{"csv"}, {".csv"}, tl_csv_read, tl_csv_write, TL_TAKES_LAYER, WHOLE},
+    {{"tiled-csv"}, {NULL}, tl_tiled_csv_read, tl_tiled_csv_write, TL_TAKES_LAYER, WHOLE},
+    {{"raw", .binary = true}, {".raw"}, tl_raw_read, tl_raw_write, TL_TAKES_LAYER, WHOLE},
+    {{"c"}, {".h", ".c"}, NULL, tl_c_write, TL_TAKES_LAYER, WHOLE},
     {{"lyphia", .binary = true}, {".map"}, tl_lyphia_read, tl_lyphia_write, 0, TL_CARRIES_OBJECTS},
     {{"text", .needs_tileset = true}, {".txt"}, tl_text_read, tl_text_write, 0, PICTURED},
     {{"tmx", .needs_tileset = true}, {".tmx"}, tl_tiled_read, tl_tmx_write, TILED, WHOLE},
@@ -165,7 +166,7 @@ static bool check_options(const tl_writing *writing, const tl_format *format)
         unsigned needs;
         const char *name, *takers;
     } special[] = {
-        {options->layer != 0, TL_TAKES_LAYER, "--layer", "csv, raw or c"},
+        {options->layer != 0, TL_TAKES_LAYER, "--layer", "csv, tiled-csv, raw or c"},
         {options->flatten, TL_TAKES_PICTURES, "--flatten", "tmx, tmj or godot"},
         {options->use_tileset != NULL, TL_TAKES_PICTURES, "--use-tileset", "tmx, tmj or godot"},
         {options->encoding != NULL, TL_TAKES_TILED, "--encoding", "tmx or tmj"},

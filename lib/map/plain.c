@@ -8,7 +8,8 @@ typedef struct {
     tl_pool *pool;
     const tl_map *map;
     const tl_plain_target *target;
-    bool art; /* the map has its own, and the target is meant to carry it */
+    bool art;       /* the map has its own, and the target is meant to carry it */
+    uint32_t limit; /* of codes */
 } reducer;
 
 static bool lose(const reducer *r, unsigned line, const char *format, ...) TL_PRINTF(3, 4);
@@ -95,19 +96,16 @@ static bool states_code(const tl_map *map, tl_tile_ref tile)
     return !art || (entry && tl_property_find(entry->properties, "code"));
 }
 
-/* `owners` has the first content with each code so far. */
-static const char *fault_of(const reducer *r, unsigned layer, tl_content content,
-                            const tl_content *owners)
+/* `owner` is the first tile that had the same code. */
+static const char *fault_of(const reducer *r, unsigned layer, tl_content content, tl_tile_ref owner)
 {
     const tl_art *art = tl_map_art(r->map, content.tile);
     const tl_art_tile *tile = art ? tl_art_find(art, content.tile.id) : NULL;
-    if (content.code >= TL_CODES)
-        return "has a code past 255";
-    if (content.tile.flips)
+    if (content.code > r->limit)
+        return r->limit == UINT8_MAX ? "has a code past 255" : "has a code past 2^28";
+    if (content.tile.flips && !(r->target->carries & TL_CARRIES_FLIPS))
         return "is flipped or rotated";
-    tl_tile_ref owner = owners[content.code].tile;
-    if (owners[content.code].code &&
-        (owner.art != content.tile.art || owner.id != content.tile.id) &&
+    if ((owner.art != content.tile.art || owner.id != content.tile.id) &&
         (r->art || !states_code(r->map, owner) || !states_code(r->map, content.tile)))
         return "shares its code with another tile";
     if (!r->art || !art)
@@ -134,35 +132,40 @@ static bool lose_content(const reducer *r, unsigned layer, uint32_t value, const
     return what && r->target->lose(r->target->user, fault, tl_map_place(map, layer, y), what);
 }
 
-static bool check_contents(const reducer *r, unsigned layer)
+/* Also finds the highest code within the limit. */
+static bool check_contents(const reducer *r, unsigned layer, uint32_t *most)
 {
-    tl_content owners[TL_CODES] = {0};
     const char *reported[8] = {0};
+    tl_intern codes = {.key_size = sizeof(uint32_t)};
+    tl_buffer owners = {0}; /* by a code's number */
     tl_buffer used = {0};
     bool ok = tl_map_find_values(r->ctx, r->map, layer, tl_map_bounds(r->map), &used);
     for (uint32_t value = 1; ok && value < used.size; value++) {
         if (!TL_ITEM(used, bool, value))
             continue;
         tl_content content = tl_layer_content(&r->map->layers[layer], value);
-        const char *fault = fault_of(r, layer, content, owners);
+        uint32_t number = 0;
+        *most = content.code <= r->limit ? TL_MAX(*most, content.code) : *most;
+        ok = tl_intern_add(r->ctx, &codes, &content.code, &number) &&
+             (number < TL_ITEMS(owners, tl_tile_ref) ||
+              tl_buffer_add(r->ctx, &owners, &content.tile, sizeof content.tile));
+        const char *fault =
+            ok ? fault_of(r, layer, content, TL_ITEM(owners, tl_tile_ref, number)) : NULL;
         size_t known = 0;
         while (reported[known] && reported[known] != fault)
             known++;
         if (fault && !reported[known])
             ok = lose_content(r, layer, value, reported[known] = fault);
-        if (content.code < TL_CODES && !owners[content.code].code)
-            owners[content.code] = content;
     }
+    tl_intern_free(&codes);
+    tl_buffer_free(&owners);
     tl_buffer_free(&used);
     return ok;
 }
 
-static bool reduce_layer(const reducer *r, unsigned number, tl_layer *plain)
+static bool narrow_layer(const reducer *r, const tl_layer *layer, tl_layer *plain)
 {
-    const tl_layer *layer = &r->map->layers[number];
     *plain = (tl_layer){layer->name, layer->cells, layer->erased, layer->lines, 1};
-    if (r->target->lose && (layer->palette || layer->cell_bytes > 1) && !check_contents(r, number))
-        return false;
     if (tl_layer_is_bytes(layer))
         return true;
     size_t area = tl_map_area(r->map);
@@ -172,6 +175,37 @@ static bool reduce_layer(const reducer *r, unsigned number, tl_layer *plain)
         plain->cells[i] = code < TL_CODES ? (uint8_t)code : 0;
     }
     return plain->cells != NULL;
+}
+
+static bool reduce_layer(const reducer *r, unsigned number, tl_layer *plain)
+{
+    const tl_layer *layer = &r->map->layers[number];
+    return (!r->target->lose || (!layer->palette && layer->cell_bytes == 1) ||
+            check_contents(r, number, &(uint32_t){0})) &&
+           narrow_layer(r, layer, plain);
+}
+
+const tl_map *tl_map_layer_view(tl_context *ctx, tl_pool *pool, const tl_map *map, unsigned layer,
+                                const tl_plain_target *target, uint32_t limit, uint32_t *most)
+{
+    reducer r = {ctx, pool, map, target, false, limit};
+    const tl_layer *whole = &map->layers[layer];
+    tl_map *view = tl_pool_alloc(ctx, pool, 1, sizeof *view);
+    *most = 0;
+    if (!view || !check_contents(&r, layer, most))
+        return NULL;
+    *view = *map;
+    if (!(view->layers = tl_pool_alloc(ctx, pool, layer + 1, sizeof *whole)))
+        return NULL;
+    if (*most < TL_CODES && !(target->carries & TL_CARRIES_FLIPS))
+        return narrow_layer(&r, whole, &view->layers[layer]) ? view : NULL;
+    view->layers[layer] = *whole;
+    tl_content *palette = tl_pool_alloc(ctx, pool, whole->palette_size, sizeof *palette);
+    for (uint32_t value = 0; palette && value < whole->palette_size; value++)
+        if (whole->palette[value].code <= limit)
+            palette[value] = whole->palette[value];
+    view->layers[layer].palette = whole->palette ? palette : NULL;
+    return palette ? view : NULL;
 }
 
 static bool check_stratum(const reducer *r, size_t index)
@@ -320,7 +354,8 @@ static bool reduce_objects(const reducer *r, tl_map *plain)
 const tl_map *tl_map_plain(tl_context *ctx, tl_pool *pool, const tl_map *map,
                            const tl_plain_target *target)
 {
-    reducer r = {ctx, pool, map, target, map->own_art && target->carries & TL_CARRIES_ART};
+    reducer r = {ctx,      pool, map, target, map->own_art && target->carries & TL_CARRIES_ART,
+                 UINT8_MAX};
     bool whole = target->carries & TL_CARRIES_OBJECTS;
     bool sized = !map->exported && TL_MAX(map->tile_width, map->tile_height) <= TL_MAX_TILE_SIDE;
     tl_map *plain = tl_pool_alloc(ctx, pool, 1, sizeof *plain);

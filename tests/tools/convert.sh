@@ -84,7 +84,7 @@ test_csv_as_spreadsheets_save_it() {
 
 test_csv_in_doubt_says_so() {
     refused a.csv 'a,b\n1,2\n' 'a.csv:1: error: "a" at 0,0 is not a code'
-    refused a.csv '1,2\n3,256\n' 'a.csv:2: error: "256" at 1,1'
+    refused a.csv '1,2\n3,2.5\n' 'a.csv:2: error: "2.5" at 1,1'
     refused a.csv '1;2\n3,4\n' 'one kind of separator'
     refused a.csv '1,2\n3\n' 'a.csv:2: error: this row has 1 cell'
     refused a.csv '1\n\n3\n' 'a.csv:2: error: in a single column'
@@ -92,6 +92,31 @@ test_csv_in_doubt_says_so() {
     printf '1,,3,\n4,5,6,\n' > a.csv
     exits 0 tl-convert a.csv --to csv
     says 'empty cells after column 3 are left out'
+}
+
+test_csv_takes_numpys_numbers_and_wide_codes() {
+    printf '1.000000000000000000e+00,1.2e+01\n-1.0e+00,3.00E2\n' > a.csv
+    reads_as a.csv '1,12 0,300'
+    printf '65535,70000\n' > a.csv
+    quietly tl-convert a.csv -o a.json
+    reads_as a.json 65535,70000
+    exits 1 tl-convert a.csv -o a.raw
+    says 'code 70000 has a code past 255'
+    quietly tl-convert a.json -o a.h
+    has a.h 'unsigned long map_a'
+    has a.h '{65535,70000}'
+    refused a.csv '1.25e+01\n' '"1.25e+01" at 0,0'
+}
+
+test_tileds_csv_is_not_taken_for_codes() {
+    refused a.csv '-1,1\n0,1\n' '--from tiled-csv'
+    refused a.csv '1,-2147483647\n' '--from tiled-csv'
+    printf '%s\n' -1,0,1 -2147483647,1610612736,299 > a.csv
+    quietly tl-convert a.csv --from tiled-csv -o a.tlm
+    tl-convert a.tlm --to tiled-csv | cmp - a.csv
+    exits 1 tl-convert a.tlm --to csv
+    says 'is flipped or rotated'
+    equal "$(tl-convert -q a.tlm --to csv --lossy | xargs)" '0,1,2 2,1,300'
 }
 
 test_json_is_one_row_to_a_line_and_keeps_pictures_relative() {

@@ -72,9 +72,9 @@ typedef struct {
 bool tl_format_for_writing(tl_context *ctx, const char *format, const char *path,
                            tl_format_info *info);
 
-/* Writes a map's size, layers, tile counts and objects, as text or JSON. `tileset`, which may be
- * NULL, supplies the names of tiles. */
-void tl_map_describe(const tl_map *map, const tl_tileset *tileset, bool json, tl_output *out);
+/* Writes the size, art, layers, tile counts and objects of a map, or of each in a world, as text or
+ * JSON. `tileset`, which may be NULL, supplies the names of tiles. False if memory runs out. */
+bool tl_map_describe(const tl_map *map, const tl_tileset *tileset, bool json, tl_output *out);
 
 typedef struct {
     const char *format;  /* "tsx", "tsj", "godot3" or "godot4" */
