@@ -1,217 +1,206 @@
-/* The page's JSON: sizes, names, objects, findings and the first view. */
-#include "base/escape.h"
-#include "base/json.h"
+/* The page's JSON: sizes, geometry, names, objects and the first view. Places are in the pixels of
+ * the scene's picture. */
 #include "page/page.h"
+#include <math.h>
 
-/* Starts an item of a list, of which `*count` have gone before. */
-static void put_item(tl_output *out, size_t *count, const char *start)
+static tl_box cell_box(const tl_scene_part *part, int64_t x, int64_t y)
 {
-    tl_puts(out, (*count)++ ? "," : "");
-    tl_puts(out, start);
+    return tl_box_moved(tl_cell_box(&part->projection, x, y), part->x, part->y);
 }
 
-static void put_text_member(tl_output *out, const char *before, const char *text)
+static void put_box(tl_output *out, const char *before, tl_box box)
 {
-    tl_puts(out, before);
-    tl_put_json_text(out, text);
+    tl_printf(out, "%s[%lld,%lld,%lld,%lld]", before, (long long)box.left, (long long)box.top,
+              (long long)box.right, (long long)box.bottom);
 }
 
-static void put_layers(tl_output *out, const tl_map *map, const tl_tileset *tileset,
-                       const tl_code_set *codes)
+static void put_points(tl_output *out, const tl_point *points, size_t count, tl_point shift)
 {
+    const double far = 1e12; /* JSON has no infinity */
+    tl_puts(out, ",\"outline\":[");
+    for (size_t i = 0; i < count; i++) {
+        tl_puts(out, i ? ",[" : "[");
+        tl_put_number(out, fmax(fmin(points[i].x + shift.x, far), -far));
+        tl_puts(out, ",");
+        tl_put_number(out, fmax(fmin(points[i].y + shift.y, far), -far));
+        tl_puts(out, "]");
+    }
+    tl_puts(out, "]");
+}
+
+/* Every projection repeats after two cells, so the boxes of three by three tell all the others. */
+static void put_geometry(tl_output *out, const tl_scene_part *part)
+{
+    const tl_map *map = part->map;
+    tl_point corners[TL_OUTLINE_CORNERS];
+    tl_cell_outline(&part->projection, corners);
+    tl_printf(out, ",\"width\":%u,\"height\":%u,\"origin\":[%d,%d],\"tinted\":%d", map->width,
+              map->height, map->grid.origin_x, map->grid.origin_y, map->tint != NULL);
+    put_points(out, corners, TL_OUTLINE_CORNERS, (tl_point){0});
+    for (int i = 0; i < 9; i++)
+        put_box(out, i ? "," : ",\"boxes\":[", cell_box(part, i % 3, i / 3));
+    tl_puts(out, "]");
+}
+
+static void put_tile(tl_output *out, const tl_scene_part *part, unsigned layer, tl_content content)
+{
+    const tl_art *art = part->own_art ? tl_map_art(part->map, content.tile) : NULL;
+    const tl_art_tile *entry = art ? tl_art_find(art, content.tile.id) : NULL;
+    const tl_tile *tile =
+        part->tileset ? tl_tileset_tile(part->tileset, layer, content.code) : NULL;
+    tl_printf(out, "{\"code\":%u", content.code);
+    if (content.tile.flips)
+        tl_printf(out, ",\"flips\":%u", content.tile.flips);
+    if (tile)
+        tl_printf(out, ",\"height\":%d", tile->height);
+    else if (art)
+        tl_printf(out, ",\"id\":%u", content.tile.id);
+    if (tile || art)
+        tl_put_text_after(out, ",\"name\":", tile ? tile->name : art->name);
+    if (entry && *entry->kind)
+        tl_put_text_after(out, ",\"kind\":", entry->kind);
+    tl_puts(out, "}");
+}
+
+static bool put_layers(tl_context *ctx, tl_output *out, const tl_scene_part *part, tl_buffer *used)
+{
+    const tl_map *map = part->map;
     tl_puts(out, ",\"layers\":[");
     for (unsigned layer = 0; layer < map->layer_count; layer++) {
         const char *name = map->layers[layer].name;
-        if (!*name && layer < tileset->layer_count)
-            name = tileset->layer_names[layer];
-        put_text_member(out, layer ? ",{\"name\":" : "{\"name\":", name);
+        if (!*name && part->tileset && layer < part->tileset->layer_count)
+            name = part->tileset->layer_names[layer];
+        tl_put_text_after(out, layer ? ",{\"name\":" : "{\"name\":", name);
         tl_puts(out, ",\"tiles\":{");
-        size_t count = 0;
-        for (unsigned code = 0; code < TL_CODES; code++) {
-            const tl_tile *tile = tileset->tiles[layer][code];
-            if (!tile || !codes->used[layer][code])
+        if (!tl_map_find_values(ctx, map, layer, tl_map_bounds(map), used))
+            return false;
+        for (uint32_t value = 0, count = 0; value < used->size; value++) {
+            if (!TL_ITEM(*used, bool, value))
                 continue;
-            put_item(out, &count, "");
-            tl_printf(out, "\"%u\":{\"height\":%d,\"drawn\":%d", code, tile->height,
-                      tl_tile_pixels(tileset, tile, 0) != NULL);
-            put_text_member(out, ",\"name\":", tile->name);
-            tl_puts(out, "}");
+            tl_content content = tl_layer_content(&map->layers[layer], value);
+            if (!content.code && !content.tile.art &&
+                !(part->tileset && tl_tileset_tile(part->tileset, layer, 0)))
+                continue;
+            tl_printf(out, "%s\"%u\":", count++ ? "," : "", value);
+            put_tile(out, part, layer, content);
         }
         tl_puts(out, "}}");
     }
     tl_puts(out, "]");
+    return true;
 }
 
-static void put_frame_names(tl_output *out)
+static bool put_objects(tl_context *ctx, tl_output *out, const tl_scene_part *part,
+                        tl_buffer *points)
 {
-    tl_puts(out, ",\"frameNames\":[");
-    for (unsigned frame = 0; frame < TL_OVERLAY_FRAMES; frame++) {
-        const char *before = frame ? ",\"" : "\"";
-        for (unsigned mask = 0; mask < TL_MASKS; mask++) {
-            if (tl_frame_masks(frame) >> mask & 1) {
-                tl_printf(out, "%s%s", before, tl_mask_names()[mask]);
-                before = "+";
-            }
-        }
-        tl_puts(out, "\"");
-    }
-    tl_puts(out, "]");
-}
-
-static void put_property(tl_output *out, const tl_property *property)
-{
-    put_text_member(out, "[", property->name);
-    tl_puts(out, ",");
-    tl_put_json_value(out, property);
-    tl_puts(out, "]");
-}
-
-static void put_objects(tl_output *out, const tl_map *map)
-{
+    const tl_map *map = part->map;
     tl_puts(out, ",\"objects\":[");
     for (size_t i = 0; i < map->object_count; i++) {
         const tl_object *object = &map->objects[i];
-        put_text_member(out, i ? ",{\"kind\":" : "{\"kind\":", object->kind);
-        put_text_member(out, ",\"name\":", object->name);
-        tl_printf(out, ",\"x\":%d,\"y\":%d,\"properties\":[", object->x, object->y);
+        tl_put_text_after(out, i ? ",{\"kind\":" : "{\"kind\":", object->kind);
+        tl_put_text_after(out, ",\"name\":", object->name);
+        tl_printf(out, ",\"x\":%d,\"y\":%d", object->x, object->y);
+        points->size = 0;
+        if (part->own_art && object->shape && !tl_shape_outline(ctx, map, object->shape, points))
+            return false;
+        if (TL_ITEMS(*points, tl_point) > 1) {
+            put_points(out, points->data, TL_ITEMS(*points, tl_point),
+                       (tl_point){(double)part->x, (double)part->y});
+            tl_printf(out, ",\"closed\":%d", object->shape->form != TL_POLYLINE);
+        }
+        tl_puts(out, ",\"properties\":[");
         for (size_t p = 0; p < object->property_count; p++) {
-            tl_puts(out, p ? "," : "");
-            put_property(out, &object->properties[p]);
+            tl_put_text_after(out, p ? ",[" : "[", object->properties[p].name);
+            tl_puts(out, ",");
+            tl_put_json_value(out, &object->properties[p]);
+            tl_puts(out, "]");
         }
         tl_puts(out, "]}");
     }
     tl_puts(out, "]");
+    return true;
 }
 
-static void put_overlay_names(tl_output *out, unsigned show, bool findings)
+static void put_toggles(tl_output *out, const tl_scene *scene)
 {
-    size_t count = 0;
-    tl_puts(out, "[");
-    for (unsigned i = 0; tl_show_names()[i]; i++) {
-        if (show >> i & 1) {
-            put_item(out, &count, "");
-            tl_put_json_text(out, tl_show_names()[i]);
-        }
+    for (size_t i = 0; i < TL_ITEMS(scene->toggles, tl_toggle); i++) {
+        const tl_toggle *toggle = &TL_ITEM(scene->toggles, tl_toggle, i);
+        tl_put_text_after(out, i ? ",{\"name\":" : ",\"toggles\":[{\"name\":", toggle->name);
+        tl_printf(out, ",\"layer\":%u,\"transitions\":%d,\"shown\":%d,\"parent\":%u}",
+                  toggle->layer, toggle->transitions, toggle->shown,
+                  toggle->transitions ? (unsigned)i - 1 : 0);
     }
-    if (findings)
-        put_item(out, &count, "\"findings\"");
     tl_puts(out, "]");
 }
 
-/* A zoom of 0 fits the region into the window. */
-static void put_start(tl_output *out, const tl_map *map, const tl_tileset *tileset,
-                      const tl_render_options *options, bool findings)
+/* Worlds are aligned by their own origins. */
+static tl_box anchor_of(const tl_page_scene *side)
 {
-    tl_rect region = options->region.width ? options->region : tl_map_bounds(map);
-    double zoom = options->scale;
-    if (options->fit_width)
-        zoom = TL_MIN(options->fit_width / ((double)region.width * tileset->tile_width),
-                      options->fit_height / ((double)region.height * tileset->tile_height));
-    tl_printf(out, ",\"start\":{\"region\":[%u,%u,%u,%u],\"transitions\":%d,\"zoom\":", region.x,
-              region.y, region.width, region.height, !options->no_transitions);
-    tl_put_number(out, zoom);
-    tl_puts(out, ",\"hidden\":[");
-    size_t count = 0;
-    for (unsigned layer = 0; layer < map->layer_count; layer++)
-        if (options->hidden_layers >> layer & 1)
-            tl_printf(out, count++ ? ",%u" : "%u", layer + 1);
-    tl_puts(out, "],\"shown\":");
-    put_overlay_names(out, options->show, findings);
-    tl_puts(out, "},\"overlays\":");
-    put_overlay_names(out, ~0U, findings);
+    const tl_scene_part *first = side->scene.parts;
+    if (!side->map->part_count)
+        return cell_box(first, side->anchor_x, side->anchor_y);
+    return tl_box_moved((tl_box){0}, first->x - side->map->parts->x,
+                        first->y - side->map->parts->y);
 }
 
-static void put_colors(tl_output *out, const tl_render_options *options)
+bool tl_page_facts(tl_context *ctx, const tl_page_scene *side, tl_output *out)
 {
-    tl_printf(out, ",\"background\":%u,\"labelColors\":[", tl_pixel_get(&options->background));
+    const tl_scene *scene = &side->scene;
+    tl_printf(out, "{\"width\":%u,\"height\":%u,\"blockWidth\":%u,\"blockHeight\":%u", scene->width,
+              scene->height, scene->block_width, scene->block_height);
+    tl_printf(out, ",\"isWorld\":%d", side->map->part_count > 0);
+    put_box(out, ",\"anchor\":", anchor_of(side));
+    put_toggles(out, scene);
+    tl_buffer scratch = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < scene->part_count; i++) {
+        const tl_scene_part *part = &scene->parts[i];
+        const char *name = *part->map->name ? part->map->name : part->map->source;
+        tl_put_text_after(out, i ? "},{\"name\":" : ",\"maps\":[{\"name\":", tl_path_name(name));
+        put_geometry(out, part);
+        ok = put_layers(ctx, out, part, &scratch) && put_objects(ctx, out, part, &scratch);
+    }
+    tl_puts(out, "}]}");
+    tl_buffer_free(&scratch);
+    return ok;
+}
+
+/* A world's cells are those of its first map, counted from the top left. */
+static tl_box region_of(const tl_page_scene *side, tl_rect cells)
+{
+    const tl_scene_part *first = side->scene.parts;
+    const tl_projection *p = &first->projection;
+    if (!cells.width)
+        return (tl_box){0, 0, side->scene.width, side->scene.height};
+    if (!side->map->part_count)
+        return tl_box_moved(tl_cells_box(p, cells), first->x, first->y);
+    return tl_box_moved((tl_box){0, 0, cells.width * p->cell_width, cells.height * p->cell_height},
+                        cells.x * p->cell_width, cells.y * p->cell_height);
+}
+
+/* A zoom of 0 fits the region, or without one all there is, into the window. */
+void tl_page_start(const tl_page_scene *side, const tl_render_options *options, tl_output *out)
+{
+    tl_box region = region_of(side, options->region);
+    double zoom = options->scale;
+    if (options->fit_width)
+        zoom = TL_MIN(options->fit_width / (double)(region.right - region.left),
+                      options->fit_height / (double)(region.bottom - region.top));
+    tl_puts(out, "{\"zoom\":");
+    tl_put_number(out, zoom);
+    if (options->region.width)
+        put_box(out, ",\"region\":", region);
+    tl_printf(out, ",\"time\":%llu,\"background\":%u,\"shown\":[",
+              (unsigned long long)options->time, tl_pixel_get(&options->background));
+    for (unsigned i = 0, count = 0; tl_show_names()[i]; i++)
+        if (options->show >> i & 1)
+            tl_put_text_after(out, count++ ? "," : "", tl_show_names()[i]);
+    tl_puts(out, "],\"labelColors\":[");
     for (unsigned end = 0; end < 2; end++) {
         tl_color color = options->label_colors[end];
         if (!color.a)
             color = (tl_color){255, 255, 255, 255};
         tl_printf(out, "\"#%02x%02x%02x\"%c", color.r, color.g, color.b, end ? ']' : ',');
     }
-}
-
-static bool not_a_report(const tl_json *json, const cJSON *object, const char *lack)
-{
-    return tl_fail(json->ctx, tl_json_place(json, object),
-                   "%s; give the report of tl-validate --format json", lack);
-}
-
-static bool put_finding(tl_output *out, const tl_json *json, const cJSON *finding)
-{
-    static const char *const texts[] = {"rule", "severity", "file", "message"};
-    const cJSON *cells = tl_json_get(finding, "cells");
-    if (!tl_json_text(finding, "rule", NULL) || (cells && !cJSON_IsArray(cells)))
-        return not_a_report(json, json->root, "a finding lacks its \"rule\" or list of \"cells\"");
-    int64_t count = 0;
-    if (!tl_json_int(json, finding, "count", 0, INT64_C(1) << 53, &count))
-        return false;
-    tl_printf(out, "\"count\":%lld", (long long)count);
-    for (size_t i = 0; i < TL_COUNT(texts); i++) {
-        tl_printf(out, ",\"%s\":", texts[i]);
-        tl_put_json_text(out, tl_json_text(finding, texts[i], ""));
-    }
-    tl_puts(out, ",\"cells\":[");
-    size_t listed = 0;
-    for (const cJSON *cell = cells ? cells->child : NULL; cell; cell = cell->next) {
-        int64_t x = 0;
-        int64_t y = 0;
-        if (!cJSON_IsObject(cell))
-            return not_a_report(json, finding, "a finding's cell is not an object");
-        if (!tl_json_need_int(json, cell, "x", INT32_MIN, INT32_MAX, &x) ||
-            !tl_json_need_int(json, cell, "y", INT32_MIN, INT32_MAX, &y))
-            return false;
-        put_item(out, &listed, "");
-        tl_printf(out, "{\"x\":%d,\"y\":%d}", (int32_t)x, (int32_t)y);
-    }
-    tl_puts(out, "]}");
-    return true;
-}
-
-static bool put_report(tl_output *out, const tl_json *json)
-{
-    const cJSON *findings = tl_json_get(json->root, "findings");
-    if (!cJSON_IsArray(findings))
-        return not_a_report(json, json->root, "there is no list of \"findings\"");
-    tl_puts(out, ",\"findings\":[");
-    size_t count = 0;
-    for (const cJSON *finding = findings->child; finding; finding = finding->next) {
-        put_item(out, &count, "{");
-        if (!put_finding(out, json, finding))
-            return false;
-    }
-    tl_puts(out, "]");
-    return true;
-}
-
-static bool put_findings(tl_context *ctx, tl_output *out, const char *path)
-{
-    tl_input input;
-    if (!tl_input_open(ctx, path, &input))
-        return false;
-    tl_json json = {0};
-    bool ok = tl_json_parse(ctx, &input, NULL, &json) && put_report(out, &json);
-    tl_json_free(&json);
-    tl_input_close(&input);
-    return ok;
-}
-
-bool tl_page_facts(tl_context *ctx, const tl_map *map, const tl_tileset *tileset,
-                   const tl_code_set *codes, const tl_render_options *options, const char *findings,
-                   tl_output *out)
-{
-    put_text_member(out, "{\"name\":", tl_path_name(map->source));
-    tl_printf(out, ",\"width\":%u,\"height\":%u,\"tileWidth\":%u,\"tileHeight\":%u", map->width,
-              map->height, tileset->tile_width, tileset->tile_height);
-    tl_printf(out, ",\"bandCells\":%d", TL_PAGE_BAND_CELLS);
-    put_layers(out, map, tileset, codes);
-    put_frame_names(out);
-    put_objects(out, map);
-    put_start(out, map, tileset, options, findings != NULL);
-    put_colors(out, options);
-    if (findings && !put_findings(ctx, out, findings))
-        return false;
     tl_puts(out, "}");
-    return true;
 }

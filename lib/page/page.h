@@ -1,16 +1,78 @@
-/* The parts of the zoomable page. viewer.world.js reads them. */
+/* The parts of the zoomable page. viewer.data.js reads them. */
 #ifndef TL_PAGE_H
 #define TL_PAGE_H
 
-#include "tileset/tileset.h"
-#include <tileloom/render.h>
+#include "base/escape.h"
+#include "base/packed_text.h"
+#include "scene/scene.h"
+#include <tileloom/page.h>
 
-enum { TL_PAGE_BAND_CELLS = 1 << 18 };
+/* Writes named parts into the page, one after the other, each packed. */
+typedef struct {
+    tl_context *ctx;
+    tl_output *out;
+    tl_packed_text packed;
+    tl_buffer waiting;
+    bool failed; /* for lack of memory; tl_part_end tells */
+} tl_part_writer;
 
-/* Writes, as JSON, all that the page knows beside cells and pixels. The tiles of `codes` must be
- * decoded. `findings` is as for tl_render_page. */
-bool tl_page_facts(tl_context *ctx, const tl_map *map, const tl_tileset *tileset,
-                   const tl_code_set *codes, const tl_render_options *options, const char *findings,
-                   tl_output *out);
+/* parts.c */
+void tl_part_begin(tl_part_writer *w, const char *name);
+void tl_part_bytes(tl_part_writer *w, const void *bytes, size_t size);
+/* Seven bits to a byte from the lowest up, with the eighth set if more follow. */
+void tl_part_numbers(tl_part_writer *w, const uint32_t *numbers, size_t count);
+bool tl_part_end(tl_part_writer *w);
+/* A whole part, from a memory output. */
+bool tl_part_from(tl_part_writer *w, const char *name, tl_output *memory);
+
+/* Some rows of a grid: runs of equal keys, which the band numbers by itself. */
+typedef struct {
+    uint32_t number, length;
+} tl_run;
+typedef struct {
+    tl_buffer runs;
+    tl_intern keys;
+} tl_band;
+
+typedef struct {
+    uint32_t width, height;
+    void *user;
+    /* Fills an empty band with the rows from `y` to before `end`, on any thread. */
+    bool (*scan)(tl_context *ctx, const void *user, uint32_t y, uint32_t end, tl_band *band);
+    /* Gives a key its number in the whole grid; `earlier` has those of its band's keys before it.
+     * It is called in the same order with any number of threads. */
+    bool (*number)(tl_context *ctx, void *user, const void *key, const uint32_t *earlier,
+                   uint32_t *number);
+} tl_page_grid;
+
+/* grid.c: writes each run as twice its number, or as one more than that and its length. */
+bool tl_part_grid(tl_part_writer *w, const tl_page_grid *grid);
+
+/* drawing.c: the parts "blocks", "pixels", "looks" and "notes". */
+bool tl_page_drawing(tl_part_writer *w, const tl_scene *scene);
+
+/* cells.c: the parts "cells" and "tints". */
+bool tl_page_cells(tl_part_writer *w, const tl_scene *scene);
+
+/* A map or a world, as the page shows it. */
+typedef struct {
+    const tl_map *map;
+    tl_scene scene;
+    int32_t anchor_x, anchor_y; /* the cell that lies on the other side's */
+} tl_page_scene;
+
+/* facts.c: JSON objects. The first is about one side, and the second about the page's start. */
+bool tl_page_facts(tl_context *ctx, const tl_page_scene *side, tl_output *out);
+void tl_page_start(const tl_page_scene *side, const tl_render_options *options, tl_output *out);
+
+/* lists.c: JSON lists, of the findings in the report at `path`, and of changes. */
+bool tl_page_findings(tl_context *ctx, const tl_page_scene *side, const char *path, tl_output *out);
+void tl_page_changes(const tl_page_comparison *comparison, tl_output *out);
+
+static inline void tl_put_text_after(tl_output *out, const char *before, const char *text)
+{
+    tl_puts(out, before);
+    tl_put_json_text(out, text ? text : "");
+}
 
 #endif

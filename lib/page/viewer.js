@@ -1,10 +1,9 @@
-// The view: where it is, how the user moves it, and its copy in the URL.
+// The view: where it is, which side and moment it shows, and its copy in the address.
 "use strict";
 
 const MOST_ZOOM = 64;
-const ZOOM_STEP = Math.SQRT2;
 const CLOSE_CELL_SIZE = 32;
-const KEY_STEP = 80;
+const LEAST_IN_VIEW = 48; // pixels of the map that a drag leaves in the window
 const URL_DELAY = 150; // browsers refuse to change the URL on every frame
 
 function clamp(value, least, most) {
@@ -12,99 +11,190 @@ function clamp(value, least, most) {
 }
 
 class Viewer {
-    constructor(world) {
-        this.world = world;
-        this.view = { x: 0, y: 0, zoom: 1 }; // the middle of the screen, in cells
-        this.switches = {};
+    constructor(page) {
+        const { scenes, start } = this.page = page;
+        this.view = { x: 0, y: 0, zoom: 1 }; // the middle of the window, in cells
+        this.unit = scenes[0].unit;
+        this.bounds = boxAround(scenes.flatMap(
+            scene => cornersOf(scene.boxToView([0, 0, scene.width, scene.height]))));
+        this.fitted = null; // the box that the view keeps fitting, until the user moves it
+        this.side = 0;
+        this.time = start.time;
         this.canvas = byId("overlay");
-        this.setAsideOtherMaps();
-        this.terrain = new Terrain(world, byId("terrain"), this.switches);
-        this.overlay = new Overlay(world, this.canvas, this.switches);
+        this.switches = new Switches(page);
+        this.terrains = scenes.map(scene => new Terrain(scene, byId("terrain"), this.switches, start.background));
+        this.overlays = scenes.map(scene => new Overlay(this, scene));
+        this.moves = this.terrains.some(({ painter }) => painter.animations.length);
+        this.card = new Card(this);
         this.panel = new Panel(this);
-        this.listenToPointers();
-        this.listenToKeys();
-        addEventListener("resize", () => this.redraw());
+        listenToPointers(this);
+        listenToKeys(this);
+        addEventListener("resize", () => this.resized());
         addEventListener("hashchange", () => this.readUrl());
         this.readUrl();
+        this.setPlaying(!matchMedia("(prefers-reduced-motion: reduce)").matches);
     }
 
-    // A report may cover several maps, and the cells of the others mean nothing here.
-    setAsideOtherMaps() {
-        const findings = this.world.findings ?? [];
-        const isOurs = ({ file }) => baseName(file) === this.world.name;
-        if (findings.some(isOurs))
-            for (const finding of findings) if (!isOurs(finding)) finding.cells = [];
+    get scene() {
+        return this.page.scenes[this.side];
+    }
+
+    get terrain() {
+        return this.terrains[this.side];
     }
 
     readUrl() {
-        const { start } = this.world, url = new URLSearchParams(location.hash.slice(1));
-        const number = (key, otherwise) =>
-            Number.isFinite(parseFloat(url.get(key))) ? parseFloat(url.get(key)) : otherwise;
-        const list = (key, otherwise) => url.get(key)?.split(",").filter(Boolean) ?? otherwise;
-        this.switches.hidden = new Set(list("hide", start.hidden).map(layer => layer - 1));
-        this.switches.shown = new Set(list("show", start.shown));
-        this.switches.transitions = Boolean(number("transitions", start.transitions));
-        const first = start.zoom ? this.viewOf(start.region, 0) : this.viewOf(start.region);
-        const zoom = number("z", start.zoom || first.zoom);
-        this.moveTo(number("x", first.x), number("y", first.y), zoom);
+        const { start, scenes } = this.page, url = new URLSearchParams(location.hash.slice(1));
+        const [x, y, zoom] = ["x", "y", "z"].map(key => parseFloat(url.get(key))).map(
+            number => Number.isFinite(number) ? number : undefined);
+        const region = start.region ? scenes[0].boxToView(start.region) : this.bounds;
+        this.switches.read(url);
         this.switched();
+        this.setSide(url.get("side") === "before" ? scenes.length - 1 : 0);
+        this.fit(region);
+        if ((x ?? y ?? zoom) === undefined && !start.zoom) return;
+        const first = start.zoom ? { ...middleOf(region), zoom: start.zoom } : this.view;
+        this.moveTo(x ?? first.x, y ?? first.y, zoom ?? first.zoom, 0);
     }
 
     writeUrl() {
-        const { x, y, zoom } = this.view, { hidden, shown, transitions } = this.switches;
+        const { x, y, zoom } = this.view;
         history.replaceState(null, "", `#x=${+x.toFixed(4)}&y=${+y.toFixed(4)}` +
-            `&z=${+zoom.toPrecision(6)}&hide=${[...hidden].map(layer => layer + 1)}` +
-            `&show=${[...shown]}&transitions=${+transitions}`);
+            `&z=${+zoom.toPrecision(6)}&${this.switches}${this.side ? "&side=before" : ""}`);
     }
 
-    // The view that a rectangle of cells just fits in, when `covered` pixels at the left are lost.
-    viewOf([x, y, width, height], covered = this.panel.coveredWidth()) {
-        const { tileWidth, tileHeight } = this.world;
-        const zoom = Math.min((innerWidth - covered) / (width * tileWidth),
-            innerHeight / (height * tileHeight));
-        return { x: x + (width - covered / (zoom * tileWidth)) / 2, y: y + height / 2, zoom };
+    freeBox() {
+        return this.panel.freeBox();
     }
 
-    wholeView() {
-        return this.viewOf([0, 0, this.world.width, this.world.height]);
+    // The zoom at which a box of cells just fits beside the panel.
+    zoomToFit([left, top, right, bottom]) {
+        const free = this.freeBox();
+        return Math.min(Math.max(free[2] - free[0], 1) / ((right - left) * this.unit.x),
+            Math.max(free[3] - free[1], 1) / ((bottom - top) * this.unit.y));
     }
 
     allowedZoom(zoom) {
-        return clamp(zoom, Math.min(this.wholeView().zoom / 2, 1 / 16), MOST_ZOOM);
+        return clamp(zoom, Math.min(this.zoomToFit(this.bounds) / 2, 1 / 16), MOST_ZOOM);
     }
 
-    moveTo(x, y, zoom) {
-        const { width, height } = this.world;
-        this.view = { x: clamp(x, 0, width), y: clamp(y, 0, height), zoom: this.allowedZoom(zoom) };
+    // Leaves `margin` pixels of the map, or of what is pinned off it, in the window.
+    moveTo(x, y, zoom, margin) {
+        const pinned = this.card.pin?.area;
+        const box = boxAround([this.bounds, ...pinned ? [pinned.map.scene.boxToView(pinned.box)] : []]
+            .flatMap(cornersOf));
+        zoom = this.allowedZoom(zoom);
+        const limit = (wanted, axis, i, windowSize) => {
+            const slack = (windowSize / 2 - margin) / (zoom * this.unit[axis]);
+            const now = margin ? this.view[axis] : box[i]; // a drag never jerks the view back
+            return clamp(wanted, Math.min(box[i] - slack, now), Math.max(box[i + 2] + slack, now));
+        };
+        this.view = { x: limit(x, "x", 0, innerWidth), y: limit(y, "y", 1, innerHeight), zoom };
+        this.fitted = null;
         this.redraw();
     }
 
     // The place, in cells, under a point of the window.
     placeAt({ x, y }, zoom = this.view.zoom) {
         return {
-            x: this.view.x + (x - innerWidth / 2) / (zoom * this.world.tileWidth),
-            y: this.view.y + (y - innerHeight / 2) / (zoom * this.world.tileHeight),
+            x: this.view.x + (x - innerWidth / 2) / (zoom * this.unit.x),
+            y: this.view.y + (y - innerHeight / 2) / (zoom * this.unit.y),
         };
+    }
+
+    cellUnder(point) {
+        return this.scene.cellAt(this.scene.fromView(this.placeAt(point)));
+    }
+
+    boxInWindow({ map, box }) {
+        const { view, unit } = this;
+        return map.scene.boxToView(box).map((at, i) => i % 2 ?
+            (at - view.y) * view.zoom * unit.y + innerHeight / 2 :
+            (at - view.x) * view.zoom * unit.x + innerWidth / 2);
+    }
+
+    // Brings a place under a point of the window.
+    bring(place, point, zoom, margin = 0) {
+        const reached = this.placeAt(point, zoom = this.allowedZoom(zoom));
+        this.moveTo(this.view.x + place.x - reached.x, this.view.y + place.y - reached.y, zoom, margin);
     }
 
     // Zooms by `factor`, and brings what is under one point of the window under another.
     carry(from, to, factor) {
-        const zoom = this.allowedZoom(this.view.zoom * factor);
-        const held = this.placeAt(from), reached = this.placeAt(to, zoom);
-        this.moveTo(this.view.x + held.x - reached.x, this.view.y + held.y - reached.y, zoom);
+        const zoom = +(this.view.zoom * factor).toPrecision(12); // so that steps come back to 100%
+        this.bring(this.placeAt(from), to, zoom, factor === 1 ? LEAST_IN_VIEW : 0);
     }
 
-    jumpTo(place) {
-        this.overlay.selected = place;
-        const zoom = Math.max(this.view.zoom, CLOSE_CELL_SIZE / this.world.tileWidth);
-        this.moveTo(place.x + 0.5, place.y + 0.5, zoom);
-        this.panel.describe(place);
+    fit(box) {
+        this.bring(middleOf(box), middleOf(this.freeBox()), this.zoomToFit(box));
+        this.fitted = box;
+    }
+
+    // Pins an area, and shows it closely but whole.
+    jumpTo(pin) {
+        const box = pin.area.map.scene.boxToView(pin.area.box), most = this.zoomToFit(box);
+        const close = Math.max(this.view.zoom, CLOSE_CELL_SIZE / this.unit.x);
+        this.card.setPin(pin);
+        this.showAt(pin.area, Math.min(close, most * (pin.area.isCell() ? 0.2 : 0.6)));
+    }
+
+    // In a narrow window the card needs the room above.
+    showAt(area, zoom) {
+        const free = this.freeBox(), point = middleOf(free);
+        if (free[2] - free[0] < 640 && area.isCell()) point.y = Math.max(point.y, free[3] * 0.7);
+        this.bring(middleOf(area.map.scene.boxToView(area.box)), point, zoom);
+    }
+
+    isInView(area) {
+        const { x, y } = middleOf(this.boxInWindow(area));
+        return boxesMeet([x, y, x, y], this.freeBox());
+    }
+
+    keepInView(area) {
+        if (!this.isInView(area)) this.showAt(area, this.view.zoom);
+    }
+
+    // The window, or the part of it that the panel leaves, has changed.
+    resized() {
+        if (this.fitted) this.fit(this.fitted);
+        else if (this.card.pin) this.keepInView(this.card.pin.area);
+        this.redraw();
     }
 
     switched() {
-        this.terrain.forget();
+        for (const terrain of this.terrains) terrain.forget();
         this.panel.refresh();
         this.redraw();
+    }
+
+    setSide(side) {
+        this.side = side;
+        byId("before").setAttribute("aria-pressed", side === 1);
+        byId("after").setAttribute("aria-pressed", side === 0);
+        this.panel.search.run();
+        this.redraw();
+    }
+
+    setPlaying(playing) {
+        this.isPlaying = playing && this.moves;
+        this.zeroTime = performance.now() - this.time;
+        byId("play").classList.toggle("playing", this.isPlaying);
+        byId("play").setAttribute("aria-label", this.isPlaying ? "Pause" : "Play");
+        byId("play").title = `${this.isPlaying ? "Pause" : "Play"} (space)`;
+        this.redraw();
+    }
+
+    // Brings the terrain to this moment, and comes back when a frame changes.
+    advance() {
+        if (this.isPlaying) this.time = Math.round(performance.now() - this.zeroTime);
+        const wait = this.terrain.setTime(this.time);
+        clearTimeout(this.frameTimer);
+        if (!this.isPlaying || wait === Infinity) return;
+        this.frameTimer = setTimeout(() => requestAnimationFrame(() => {
+            if (this.request) return;
+            this.advance();
+            if (!this.terrain.drawn) this.terrain.draw(this.frames.get(this.scene));
+        }), Math.min(wait, 60000));
     }
 
     redraw() {
@@ -117,94 +207,35 @@ class Viewer {
     }
 
     // Frames are measured in the screen's own pixels, and start on a whole one.
-    draw() {
+    frameOf({ unit, shift }, width, height) {
         const { x, y, zoom } = this.view, density = devicePixelRatio;
-        const width = Math.max(Math.round(innerWidth * density), 1);
-        const height = Math.max(Math.round(innerHeight * density), 1);
+        const cellWidth = this.unit.x * zoom * density, cellHeight = this.unit.y * zoom * density;
+        return {
+            left: Math.round((x - shift.x) * cellWidth - width / 2),
+            top: Math.round((y - shift.y) * cellHeight - height / 2),
+            width, height, scaleX: cellWidth / unit.x, scaleY: cellHeight / unit.y, density,
+        };
+    }
+
+    draw() {
+        const { zoom } = this.view;
+        const [width, height] = [innerWidth, innerHeight].map(
+            size => Math.max(Math.round(size * devicePixelRatio), 1));
         for (const canvas of [byId("terrain"), this.canvas])
-            if (canvas.width !== width || canvas.height !== height)
-                Object.assign(canvas, { width, height });
-        const cellWidth = this.world.tileWidth * zoom * density;
-        const cellHeight = this.world.tileHeight * zoom * density;
-        const left = Math.round(x * cellWidth - width / 2);
-        const top = Math.round(y * cellHeight - height / 2);
-        const frame = { left, top, width, height, cellWidth, cellHeight, density };
+            if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+        this.frames = new Map(this.page.scenes.map(scene => [scene, this.frameOf(scene, width, height)]));
+        const frame = this.frames.get(this.scene);
+        this.advance();
         this.terrain.draw(frame);
-        this.overlay.draw(frame);
-        byId("zoom-natural").textContent = `${+(zoom * 100).toPrecision(zoom < 0.1 ? 2 : 3)}%`;
+        this.card.update();
+        this.overlays[this.side].draw(frame);
+        this.panel.noteZoom(frame);
+        setText(byId("zoom-natural"), `${+(zoom * 100).toPrecision(zoom < 0.1 ? 2 : 3)}%`);
         byId("status").hidden = true;
-    }
-
-    listenToPointers() {
-        const { canvas } = this, pressed = new Map();
-        const pointOf = event => ({ x: event.clientX, y: event.clientY });
-        // One pointer drags; two also pinch.
-        const grip = () => {
-            const [a, b = a] = pressed.values();
-            const span = Math.hypot(a.x - b.x, a.y - b.y);
-            return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, span };
-        };
-        const describe = event => {
-            const { x, y } = this.placeAt(pointOf(event));
-            this.panel.describe({ x: Math.floor(x), y: Math.floor(y) });
-        };
-        canvas.onpointerdown = event => {
-            if (event.button === 2) return;
-            canvas.setPointerCapture(event.pointerId);
-            pressed.set(event.pointerId, pointOf(event));
-            describe(event);
-        };
-        canvas.onpointermove = event => {
-            if (!pressed.has(event.pointerId)) return describe(event);
-            const before = grip();
-            pressed.set(event.pointerId, pointOf(event));
-            const after = grip();
-            this.carry(before, after, before.span && after.span ? after.span / before.span : 1);
-        };
-        canvas.onpointerup = canvas.onpointercancel = event => pressed.delete(event.pointerId);
-        canvas.ondblclick = event => this.carry(pointOf(event), pointOf(event), 2);
-        canvas.addEventListener("wheel", event => {
-            event.preventDefault();
-            // A touchpad's pinch arrives as small steps of the wheel, with the control key.
-            const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 4 : 1);
-            this.carry(pointOf(event), pointOf(event), 2 ** clamp(-pixels / 300, -1, 1));
-        }, { passive: false });
-    }
-
-    listenToKeys() {
-        const pan = (x, y) => () => this.carry({ x, y }, { x: 0, y: 0 }, 1);
-        const zoom = to => () => this.moveTo(this.view.x, this.view.y, to(this.view.zoom));
-        const zoomIn = byId("zoom-in").onclick = zoom(now => now * ZOOM_STEP);
-        const zoomOut = byId("zoom-out").onclick = zoom(now => now / ZOOM_STEP);
-        const natural = byId("zoom-natural").onclick = zoom(() => 1);
-        const fit = byId("zoom-fit").onclick = () => {
-            const whole = this.wholeView();
-            this.moveTo(whole.x, whole.y, whole.zoom);
-        };
-        const search = () => {
-            byId("panel").open = true;
-            byId("search").focus();
-        };
-        const actions = new Map([
-            ["ArrowLeft", pan(-KEY_STEP, 0)], ["ArrowRight", pan(KEY_STEP, 0)],
-            ["ArrowUp", pan(0, -KEY_STEP)], ["ArrowDown", pan(0, KEY_STEP)],
-            ["+", zoomIn], ["=", zoomIn], ["-", zoomOut], ["1", natural], ["0", fit], ["/", search],
-        ]);
-        addEventListener("keydown", event => {
-            if (event.key === "Escape") {
-                this.overlay.selected = null;
-                this.canvas.focus();
-                this.redraw();
-            }
-            const forBrowser = event.ctrlKey || event.metaKey || event.altKey;
-            if (forBrowser || event.target === byId("search") || !actions.has(event.key)) return;
-            event.preventDefault();
-            actions.get(event.key)();
-        });
     }
 }
 
-World.load().then(world => { window.viewer = new Viewer(world); }).catch(error => {
+loadPage().then(page => { window.viewer = new Viewer(page); }).catch(error => {
     byId("status").textContent = `This browser cannot show the map: ${error.message}`;
     throw error;
 });

@@ -5,55 +5,59 @@
 const KIND_COLORS = new Map([
     ["start", "#5be37d"], ["trigger", "#c58cff"], ["spawn", "#ff6b5e"], ["item", "#ffd84d"],
 ]);
-const SEVERITY_COLORS = { error: "#ff4d40", warning: "#ffc233" };
+const TONE_COLORS = { error: "#ff4d40", warning: "#ffc233", change: "#ff5ce1" };
 const LABEL_SIZE = 14;
 const LABEL_REACH = 300; // how far off the screen a label's object is still looked for
 
-// Finds the things, each with an x and a y, in a part of the map.
-class Places {
-    constructor(things) {
-        this.things = things;
-        this.grids = [];
-    }
-
-    // Rows of squares, each 2^level cells wide, with the things in them.
-    grid(level) {
-        if (this.grids[level]) return this.grids[level];
-        const rows = new Map();
-        for (const thing of this.things) {
-            const x = thing.x >> level, y = thing.y >> level;
-            if (!rows.has(y)) rows.set(y, new Map());
-            if (!rows.get(y).has(x)) rows.get(y).set(x, []);
-            rows.get(y).get(x).push(thing);
-        }
-        return this.grids[level] = rows;
-    }
-
-    at(x, y) {
-        return this.grid(0).get(y)?.get(x) ?? [];
-    }
-
-    // Visits one thing in each square of about `spacing` screen pixels.
-    eachVisible(frame, spacing, margin, visit) {
-        const cell = Math.min(frame.cellWidth, frame.cellHeight);
-        const level = Math.max(Math.ceil(Math.log2(spacing * frame.density / cell)), 0);
-        const { left, top, right, bottom } = visibleCells(frame, margin * frame.density);
-        const rows = this.grid(level);
-        for (let y = top >> level; y <= bottom >> level; y++) {
-            const row = rows.get(y);
-            for (let x = left >> level; row && x <= right >> level; x++)
-                if (row.has(x)) visit(row.get(x)[0]);
-        }
-    }
+// The smaller side of a cell on the screen, below which an overlay is not drawn.
+function leastCellSize(overlay, map) {
+    return { grid: map.isSquare ? 4 : 10, codes: 24, heights: 24 }[overlay] ?? 0;
 }
 
-function visibleCells(frame, margin) {
-    return {
-        left: Math.floor((frame.left - margin) / frame.cellWidth),
-        top: Math.floor((frame.top - margin) / frame.cellHeight),
-        right: Math.floor((frame.left + frame.width + margin) / frame.cellWidth),
-        bottom: Math.floor((frame.top + frame.height + margin) / frame.cellHeight),
-    };
+function cellSize(map, frame) {
+    return Math.min(map.cellWidth * frame.scaleX, map.cellHeight * frame.scaleY) / frame.density;
+}
+
+// The box of the picture that is on the screen, or within `margin` of it.
+function visibleBox({ left, top, width, height, scaleX, scaleY, density }, margin = 0) {
+    margin *= density;
+    return [(left - margin) / scaleX, (top - margin) / scaleY,
+        (left + width + margin) / scaleX, (top + height + margin) / scaleY];
+}
+
+function onScreen(frame, x, y) {
+    return [Math.round(x * frame.scaleX - frame.left), Math.round(y * frame.scaleY - frame.top)];
+}
+
+// Finds the objects in a part of the picture.
+class Places {
+    constructor(objects) {
+        this.objects = objects;
+        this.grids = new Map();
+    }
+
+    // Rows of squares, each with the first object in it.
+    grid(side) {
+        if (this.grids.has(side)) return this.grids.get(side);
+        const rows = new Map();
+        for (const object of this.objects) {
+            const x = Math.floor(object.middle.x / side), y = Math.floor(object.middle.y / side);
+            if (!rows.has(y)) rows.set(y, new Map());
+            if (!rows.get(y).has(x)) rows.get(y).set(x, object);
+        }
+        return this.grids.set(side, rows).get(side);
+    }
+
+    // Visits one object in each square of about `spacing` screen pixels.
+    eachVisible(frame, spacing, margin, visit) {
+        const side = 2 ** Math.max(Math.ceil(Math.log2(spacing * frame.density / frame.scaleX)), 0);
+        const [left, top, right, bottom] = visibleBox(frame, margin).map(at => Math.floor(at / side));
+        const rows = this.grid(side);
+        for (let y = top; y <= bottom; y++) {
+            const row = rows.get(y);
+            for (let x = left; row && x <= right; x++) if (row.has(x)) visit(row.get(x));
+        }
+    }
 }
 
 // An object's own colours win over the usual ones, and its top colour alone fills the label.
@@ -67,83 +71,114 @@ function labelColors({ properties }, usual) {
 }
 
 class Overlay {
-    constructor(world, canvas, switches) {
-        this.world = world;
-        this.context = canvas.getContext("2d");
-        this.switches = switches;
-        this.objects = new Places(world.objects);
-        const named = world.objects.filter(object => object.name);
+    constructor(viewer, scene) {
+        this.viewer = viewer;
+        this.scene = scene;
+        this.context = viewer.canvas.getContext("2d");
+        this.objects = new Places(scene.objects);
+        this.shapes = scene.objects.filter(object => object.outline);
+        const named = scene.objects.filter(object => object.name);
         this.labels = new Places(named.sort((a, b) => (b.kind === "label") - (a.kind === "label")));
-        this.findings = new Places((world.findings ?? []).flatMap(
-            ({ severity, cells }) => cells.map(cell => ({ ...cell, severity }))));
-        this.selected = null; // an object, or a finding's cell
     }
 
     draw(frame) {
-        const { context } = this, { shown } = this.switches;
+        const { context } = this, { switches: { shown }, card } = this.viewer;
         this.frame = frame;
         context.clearRect(0, 0, frame.width, frame.height);
         context.lineJoin = "round";
         context.textAlign = "center";
-        const cell = Math.min(frame.cellWidth, frame.cellHeight) / frame.density;
-        if (shown.has("grid") && cell >= 4) this.drawGrid();
-        if (shown.has("codes") || shown.has("heights")) this.drawNumbers(cell);
-        if (shown.has("objects"))
-            this.objects.eachVisible(frame, 12, 8, object => this.drawMarker(object));
-        if (shown.has("findings")) {
-            this.findings.eachVisible(frame, 6, 8,
-                found => this.drawBox(found, SEVERITY_COLORS[found.severity] ?? "#fff", 6));
+        for (const map of this.scene.maps) {
+            const size = cellSize(map, frame);
+            const shows = name => shown.has(name) && size >= leastCellSize(name, map);
+            if (shows("grid")) this.drawGrid(map);
+            if (shown.has("collision") && size >= 10 && map.isSquare) this.drawClosedSides(map);
+            if (shows("codes") || shows("heights")) this.drawNumbers(map);
         }
-        if (this.selected) this.drawBox(this.selected, "#fff", 18);
+        if (shown.has("objects")) {
+            this.drawShapes();
+            this.objects.eachVisible(frame, 12, 8, object => this.drawMarker(object));
+        }
+        if (shown.has("maps")) this.drawMaps();
+        for (const tone of ["change", "warning", "error"]) {
+            const areas = this.viewer.panel.entries.areas[tone];
+            if (shown.has(tone === "change" ? "changes" : "findings"))
+                this.drawAreas(areas, TONE_COLORS[tone], 6);
+        }
+        const entry = card.pin?.entry;
+        if (entry) this.drawAreas(entry.areas, TONE_COLORS[entry.tone], 6);
+        if (card.area) this.drawAreas([card.area], "#fff", card.pin ? 18 : 4);
         this.drawLabels();
     }
 
-    screenX(x) {
-        return Math.round(x * this.frame.cellWidth - this.frame.left);
+    trace(frame, polygon, closed = true) {
+        polygon.forEach(([x, y], i) => this.context[i ? "lineTo" : "moveTo"](...onScreen(frame, x, y)));
+        // closePath takes ever longer as a path grows.
+        if (closed) this.context.lineTo(...onScreen(frame, ...polygon[0]));
     }
 
-    screenY(y) {
-        return Math.round(y * this.frame.cellHeight - this.frame.top);
-    }
-
-    cellsOnMap() {
-        const { left, top, right, bottom } = visibleCells(this.frame, 0);
-        return {
-            left: Math.max(left, 0),
-            top: Math.max(top, 0),
-            right: Math.min(right + 1, this.world.width),
-            bottom: Math.min(bottom + 1, this.world.height),
-        };
-    }
-
-    drawGrid() {
-        const { context } = this, { left, top, right, bottom } = this.cellsOnMap();
-        const x0 = this.screenX(left), y0 = this.screenY(top);
-        context.fillStyle = "#0005";
-        for (let x = left; x < right; x++)
-            context.fillRect(this.screenX(x), y0, 1, this.screenY(bottom) - y0);
-        for (let y = top; y < bottom; y++)
-            context.fillRect(x0, this.screenY(y), this.screenX(right) - x0, 1);
-    }
-
-    drawNumbers(cell) {
-        const { world, frame } = this, { shown, hidden } = this.switches;
-        if (cell < 24) return;
-        const { left, top, right, bottom } = this.cellsOnMap();
-        const size = 10 * frame.density, room = Math.floor(frame.cellHeight / size);
-        this.context.font = `${size}px system-ui, sans-serif`;
-        for (let y = top; y < bottom; y++) {
-            for (let x = left; x < right; x++) {
-                const look = world.lookAt(x, y), lines = [];
-                if (shown.has("heights")) lines.push([world.tile(look, 0)?.height ?? 0, "#ffe680"]);
-                for (let layer = 0; shown.has("codes") && layer < world.layers.length; layer++) {
-                    if (world.code(look, layer) && !hidden.has(layer))
-                        lines.push([world.code(look, layer), layer ? "#9fe8ff" : "#fff"]);
-                }
-                lines.slice(0, room).forEach(([number, color], line) => this.drawText(
-                    number, this.screenX(x + 0.5), this.screenY(y) + size * (line + 1), color));
-            }
+    stroke(color, width, rim = 0) {
+        const { context } = this;
+        for (const [style, thickness] of rim ? [["#000", width + rim], [color, width]] : [[color, width]]) {
+            context.strokeStyle = style;
+            context.lineWidth = thickness * this.frame.density;
+            context.stroke();
         }
+    }
+
+    drawGrid(map) {
+        const { context, frame } = this, visible = visibleBox(frame), { box } = map.whole;
+        if (!map.isSquare) {
+            context.beginPath();
+            const upperHalf = outline => [outline[7], ...outline.slice(0, 4)];
+            map.eachWithin(visible, (x, y) => this.trace(frame, upperHalf(map.outlineOf(x, y)), false));
+            return this.stroke("#0006", 1 / frame.density);
+        }
+        const [left, top] = onScreen(frame, box[0], box[1]).map(at => Math.max(at, -1));
+        const [right, bottom] = onScreen(frame, box[2], box[3]);
+        context.fillStyle = "#0005";
+        [map.cellWidth, map.cellHeight].forEach((step, axis) => {
+            const first = box[axis] + Math.max(Math.floor((visible[axis] - box[axis]) / step), 0) * step;
+            for (let at = first; at < Math.min(box[axis + 2], visible[axis + 2]); at += step) {
+                const [x, y] = onScreen(frame, at, at);
+                if (axis) context.fillRect(left, y, Math.min(right, frame.width) - left, 1);
+                else context.fillRect(x, top, 1, Math.min(bottom, frame.height) - top);
+            }
+        });
+    }
+
+    drawClosedSides(map) {
+        const { context, frame } = this;
+        const rim = Math.max(Math.round(cellSize(map, frame) * frame.density / 16), 1);
+        context.fillStyle = "#ff3030e0";
+        map.eachWithin(visibleBox(frame), (x, y, corner) => {
+            const open = map.sides(map.sortAt(x, y));
+            if (!open || open === ALL_SIDES) return;
+            const [left, top] = onScreen(frame, corner.x, corner.y);
+            const [right, bottom] = onScreen(frame, corner.x + map.cellWidth, corner.y + map.cellHeight);
+            if (~open & SIDES.top) context.fillRect(left, top, right - left, rim);
+            if (~open & SIDES.bottom) context.fillRect(left, bottom - rim, right - left, rim);
+            if (~open & SIDES.left) context.fillRect(left, top, rim, bottom - top);
+            if (~open & SIDES.right) context.fillRect(right - rim, top, rim, bottom - top);
+        });
+    }
+
+    drawNumbers(map) {
+        const { frame } = this, { switches } = this.viewer, size = 10 * frame.density;
+        const room = Math.floor(map.cellHeight * frame.scaleY / size * (map.isSquare ? 1 : 0.7));
+        const layers = switches.shown.has("codes") ?
+            [...map.layers.keys()].filter(layer => switches.isLayerOn(map, layer)) : [];
+        const hasHeights = switches.shown.has("heights") && this.viewer.terrain.heights.length;
+        this.context.font = `${size}px system-ui, sans-serif`;
+        map.eachWithin(visibleBox(frame), (x, y, corner) => {
+            const sort = map.sortAt(x, y);
+            const lines = [[hasHeights ? map.tile(sort, 0)?.height ?? 0 : null, "#ffe680"],
+                ...layers.map(layer => [map.tile(sort, layer)?.code || null, layer ? "#9fe8ff" : "#fff"]),
+            ].filter(([number]) => number !== null).slice(0, room);
+            const [middle, top] = onScreen(frame, corner.x + map.cellWidth / 2, corner.y);
+            const skipped = map.isSquare ? 0 : (map.cellHeight * frame.scaleY - size * lines.length) / 2;
+            lines.forEach(([number, color], line) =>
+                this.drawText(number, middle, top + skipped + size * (line + 0.95), color));
+        });
     }
 
     drawText(text, x, y, fill) {
@@ -155,38 +190,73 @@ class Overlay {
         context.fillText(text, x, y);
     }
 
-    drawMarker({ x, y, kind }) {
-        const { context } = this, { density } = this.frame;
-        context.beginPath();
-        context.arc(this.screenX(x + 0.5), this.screenY(y + 0.5), 4.5 * density, 0, 2 * Math.PI);
-        context.fillStyle = KIND_COLORS.get(kind) ?? "#fff";
-        context.fill();
-        context.lineWidth = 1.5 * density;
-        context.strokeStyle = "#000";
-        context.stroke();
-    }
-
-    drawBox({ x, y }, color, leastSize) {
-        const { context } = this, { density, cellWidth, cellHeight } = this.frame;
-        const width = Math.max(cellWidth, leastSize * density);
-        const height = Math.max(cellHeight, leastSize * density);
-        const left = this.screenX(x + 0.5) - width / 2, top = this.screenY(y + 0.5) - height / 2;
-        for (const [style, thickness] of [["#000", 4], [color, 2]]) {
-            context.strokeStyle = style;
-            context.lineWidth = thickness * density;
-            context.strokeRect(left, top, width, height);
+    drawShapes() {
+        const { frame } = this, visible = visibleBox(frame, 2), least = 10 * frame.density / frame.scaleX;
+        for (const { box, outline, closed, kind } of this.shapes) {
+            if (!boxesMeet(box, visible) || Math.max(box[2] - box[0], box[3] - box[1]) < least) continue;
+            this.context.beginPath();
+            this.trace(frame, outline, closed);
+            this.stroke(KIND_COLORS.get(kind) ?? "#fff", 1, 1.5);
         }
     }
 
+    drawMarker({ middle, kind }) {
+        const { context, frame } = this;
+        context.beginPath();
+        context.arc(...onScreen(frame, middle.x, middle.y), 4.5 * frame.density, 0, 2 * Math.PI);
+        context.fillStyle = KIND_COLORS.get(kind) ?? "#fff";
+        context.fill();
+        this.stroke("#000", 1.5);
+    }
+
+    // The outline of each map of a world, with its name where there is room.
+    drawMaps() {
+        const { context, frame } = this, size = 12 * frame.density, visible = visibleBox(frame);
+        const maps = this.scene.maps.filter(map => boxesMeet(map.whole.box, visible));
+        context.beginPath();
+        for (const map of maps) this.trace(frame, map.whole.outline);
+        this.stroke("#fff8", 1);
+        context.font = `600 ${size}px system-ui, sans-serif`;
+        for (const { name, whole: { box } } of maps) {
+            const [left, top] = onScreen(frame, box[0], box[1]);
+            const { width } = context.measureText(name);
+            if (width + size < (box[2] - box[0]) * frame.scaleX)
+                this.drawText(name, left + (width + size) / 2, top + 1.3 * size, "#fff");
+        }
+    }
+
+    // Of the areas that are smaller than `leastSize`, those that coincide share one square.
+    drawAreas(areas, color, leastSize) {
+        const { context } = this, { width, height, density } = this.frame;
+        const least = leastSize * density, spacing = least / 2, taken = new Set();
+        context.beginPath();
+        for (const area of areas) {
+            const frame = this.viewer.frames.get(area.map.scene), { box } = area;
+            const [left, top] = onScreen(frame, box[0], box[1]);
+            const [right, bottom] = onScreen(frame, box[2], box[3]);
+            if (right < -least || bottom < -least || left > width + least || top > height + least)
+                continue;
+            if (Math.max(right - left, bottom - top) >= least) {
+                this.trace(frame, area.outline);
+                continue;
+            }
+            const x = (left + right - least) / 2, y = (top + bottom - least) / 2;
+            const square = Math.floor(y / spacing) * 65536 + Math.floor(x / spacing);
+            if (!taken.has(square)) context.rect(x, y, least, least);
+            taken.add(square);
+        }
+        this.stroke(color, 2, 2);
+    }
+
     drawLabels() {
-        const { context, frame } = this, size = LABEL_SIZE * frame.density;
+        const { context, frame, viewer } = this, size = LABEL_SIZE * frame.density;
         context.font = `600 ${size}px system-ui, sans-serif`;
         const lines = new Map(); // the labels drawn so far, by their line of the screen
         const drawIfClear = object => {
             object.labelEms ??= context.measureText(object.name).width / size;
-            const x = this.screenX(object.x + 0.5), half = (object.labelEms + 0.3) * size / 2;
-            const y = Math.min(this.screenY(object.y), this.screenY(object.y + 0.5) - size / 2) -
-                size / 3;
+            const half = (object.labelEms + 0.3) * size / 2;
+            const [x, middle] = onScreen(frame, object.middle.x, object.middle.y);
+            const y = middle - Math.max(object.cell.map.cellHeight * frame.scaleY, size) / 2 - size / 3;
             if (x < -half || x > frame.width + half || y < -size || y > frame.height + size) return;
             const line = Math.floor(y / size);
             const touches = other =>
@@ -194,12 +264,13 @@ class Overlay {
             if ([-1, 0, 1].some(step => lines.get(line + step)?.some(touches))) return;
             lines.set(line, [...lines.get(line) ?? [], { x, y, half }]);
             const fill = context.createLinearGradient(0, y - size * 0.75, 0, y);
-            labelColors(object, this.world.labelColors).forEach(
+            labelColors(object, viewer.page.start.labelColors).forEach(
                 (color, end) => fill.addColorStop(end, color));
             this.drawText(object.name, x, y, fill);
         };
-        if (this.selected?.name) drawIfClear(this.selected);
-        if (this.switches.shown.has("labels"))
+        const chosen = viewer.card.pin?.object;
+        if (chosen?.name && chosen.cell.map.scene === this.scene) drawIfClear(chosen);
+        if (viewer.switches.shown.has("labels"))
             this.labels.eachVisible(frame, 28, LABEL_REACH, drawIfClear);
     }
 }

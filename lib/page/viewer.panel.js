@@ -1,145 +1,157 @@
-// The switches, the lists and the description of a cell. Text from the map goes only into text
-// nodes, so it is never read as markup.
+// The panel: a sheet at the foot of a narrow window, or else a column at the left.
 "use strict";
 
-const MOST_RESULTS = 100;
+// Which layers and overlays are on. A layer's key is its name in the address.
+class Switches {
+    constructor({ scenes, findings, changes, start }) {
+        this.layers = new Map();
+        for (const toggle of scenes.flatMap(({ toggles }) => toggles.slice(1))) {
+            if (toggle.transitions) continue;
+            toggle.title = toggle.name || (toggle.layer ? `layer ${toggle.layer}` : "unnamed");
+            toggle.key = toggle.layer && !changes ? String(toggle.layer) :
+                `${toggle.shown ? "." : "~"}${toggle.title.replaceAll(",", ";")}`;
+            if (!this.layers.has(toggle.key)) this.layers.set(toggle.key, toggle);
+        }
+        const transitions = scenes.flatMap(({ toggles }) => toggles).find(toggle => toggle.transitions);
+        const own = [scenes[0].isWorld && "maps", findings && "findings", changes && "changes"].filter(Boolean);
+        this.hasTransitions = Boolean(transitions);
+        this.overlays = ["grid", "codes", "collision", "heights", "objects", "labels", ...own];
+        this.usual = {
+            hide: [...this.layers.values()].filter(({ shown }) => !shown).map(({ key }) => key),
+            show: [...start.shown, ...own],
+            transitions: transitions?.shown ?? 1,
+        };
+    }
 
-function byId(id) {
-    return document.getElementById(id);
-}
+    read(url) {
+        const list = key => new Set(url.get(key)?.split(",").filter(Boolean) ?? this.usual[key]);
+        this.hidden = list("hide");
+        this.shown = list("show");
+        this.transitions = Number(url.get("transitions") || this.usual.transitions) !== 0;
+    }
 
-function element(tag, className, ...children) {
-    const made = document.createElement(tag);
-    made.className = className;
-    made.append(...children);
-    return made;
-}
+    toString() {
+        const list = set => [...set].map(encodeURIComponent);
+        return `hide=${list(this.hidden)}&show=${list(this.shown)}&transitions=${+this.transitions}`;
+    }
 
-function baseName(path) {
-    return path.slice(path.lastIndexOf("/") + 1);
-}
+    isOn(toggle) {
+        return toggle.transitions ? this.transitions : !this.hidden.has(toggle.key);
+    }
 
-function propertyText({ properties }) {
-    return properties.map(([name, value]) => `${name}=${value}`).join(", ");
+    isLayerOn({ scene, layers }, layer) {
+        return scene.toggles.some((toggle, i) => i && this.isOn(toggle) &&
+            (scene.maps.length > 1 ? toggle.name === layers[layer].name : toggle.layer === layer + 1));
+    }
 }
 
 class Panel {
     constructor(viewer) {
+        const { name, scenes: [scene], changes, findings } = viewer.page, [map] = scene.maps;
         this.viewer = viewer;
-        this.world = viewer.world;
+        this.element = byId("panel");
         this.refreshers = [];
-        const { name, width, height, findings, objects } = this.world;
+        this.entries = new Entries(viewer);
+        this.search = new Search(viewer);
         document.title = byId("name").textContent = name;
-        byId("size").textContent = `${width} × ${height}`;
+        byId("size").textContent =
+            scene.isWorld ? counted(scene.maps.length, "map") : `${map.width} × ${map.height}`;
         this.addSwitches();
-        if (findings) this.listFindings(findings);
-        byId("object-section").hidden = !objects.length;
-        byId("search").oninput = () => this.search();
-        byId("search").onkeydown = event => {
-            if (event.key === "Enter") byId("results").querySelector("button")?.click();
+        this.addLegend();
+        const has = { changes, entries: changes ?? findings, motion: viewer.moves };
+        for (const part of document.querySelectorAll("[data-needs]")) part.hidden = !has[part.dataset.needs];
+        this.tabs = [...byId("tabs").children];
+        for (const tab of this.tabs) tab.onclick = () => this.show(tab.id.slice("tab-".length));
+        byId("fold").onclick = () => this.setOpen(!this.isOpen);
+        this.show(has.entries ? "entries" : "layers");
+        this.setOpen(!matchMedia("(max-width: 640px), (max-height: 440px)").matches);
+        this.element.hidden = false;
+    }
+
+    setOpen(open) {
+        this.isOpen = open;
+        this.element.classList.toggle("open", open);
+        byId("fold").setAttribute("aria-expanded", open);
+        if (this.viewer.panel) this.viewer.resized();
+    }
+
+    show(name) {
+        for (const tab of this.tabs) {
+            const chosen = tab.id === `tab-${name}`;
+            tab.setAttribute("aria-selected", chosen);
+            byId(tab.getAttribute("aria-controls")).hidden = !chosen;
+        }
+        if (!this.isOpen) this.setOpen(true);
+    }
+
+    // The box of the window that it leaves to the map.
+    freeBox() {
+        const { top, right } = this.element.getBoundingClientRect();
+        if (matchMedia("(max-width: 640px) and (orientation: portrait)").matches)
+            return [0, 0, innerWidth, top];
+        return [this.isOpen ? right : 0, 0, innerWidth, innerHeight];
+    }
+
+    addSwitch(group, name, isOn, turn) {
+        const box = Object.assign(element("input", ""), { type: "checkbox" });
+        box.onchange = () => {
+            turn(box.checked);
+            this.viewer.switched();
         };
-        this.search();
-        byId("panel").open = !this.crowded();
-        byId("panel").hidden = false;
-    }
-
-    crowded() {
-        return matchMedia("(max-width: 640px)").matches;
-    }
-
-    coveredWidth() {
-        const panel = byId("panel");
-        return panel.open && !this.crowded() ? panel.offsetWidth + 2 * panel.offsetLeft : 0;
+        this.refreshers.push(() => { box.checked = isOn(); });
+        return byId(group).appendChild(element("label", "", box, element("bdi", "", name)));
     }
 
     addSwitches() {
-        const { switches } = this.viewer;
-        const add = (group, name, isOn, turn) => {
-            const box = Object.assign(element("input", ""), { type: "checkbox" });
-            box.onchange = () => {
-                turn(box.checked);
-                this.viewer.switched();
-            };
-            this.refreshers.push(() => { box.checked = isOn(); });
-            byId(group).append(element("label", "", box, name));
-        };
-        this.world.layers.forEach(({ name }, layer) => add(
-            "layers", name || `layer ${layer + 1}`, () => !switches.hidden.has(layer),
-            on => switches.hidden[on ? "delete" : "add"](layer)));
-        add("layers", "transitions", () => switches.transitions,
-            on => { switches.transitions = on; });
-        for (const name of this.world.overlays) {
-            add("overlays", name, () => switches.shown.has(name),
-                on => switches.shown[on ? "add" : "delete"](name));
+        const { switches, terrains } = this.viewer;
+        for (const { key, title } of switches.layers.values()) {
+            const twin = key[0] === "~" && switches.layers.has(`.${key.slice(1)}`);
+            this.addSwitch("layers", twin ? `${title} (hidden)` : title, () => !switches.hidden.has(key),
+                on => switches.hidden[on ? "delete" : "add"](key));
         }
+        if (switches.hasTransitions) {
+            this.addSwitch("layers", "transitions", () => switches.transitions,
+                on => { switches.transitions = on; });
+        }
+        this.zoomNotes = new Map();
+        for (const name of switches.overlays) {
+            if (name === "heights" && !terrains.some(({ heights }) => heights.length)) continue;
+            const label = this.addSwitch("overlays", name, () => switches.shown.has(name),
+                on => switches.shown[on ? "add" : "delete"](name));
+            this.zoomNotes.set(name, label.appendChild(element("small", "warning")));
+        }
+    }
+
+    addLegend() {
+        const add = (shape, color, text) => {
+            const swatch = element("i", `swatch ${shape}`);
+            swatch.style.color = color;
+            byId("legend").append(element("li", "", swatch, text));
+        };
+        const { findings, changes } = this.viewer.page;
+        for (const [kind, color] of [...KIND_COLORS, ["other object", "#fff"]]) add("dot", color, kind);
+        add("wash", "#ff303090", "blocked cell");
+        add("side", "#ff3030", "closed side");
+        if (this.zoomNotes.has("heights")) add("slope", "", "low to high");
+        for (const tone of findings ? ["error", "warning"] : changes ? ["change"] : [])
+            add("frame", TONE_COLORS[tone], tone);
+        add("frame", "#fff", "the card’s cell");
     }
 
     refresh() {
         for (const refresh of this.refreshers) refresh();
     }
 
-    // An entry of a list. Each click goes to the next of its places.
-    entry(places, ...children) {
-        const button = element("button", "", ...children);
-        let clicks = 0;
-        button.disabled = !places.length;
-        button.onclick = () => {
-            if (this.crowded()) byId("panel").open = false;
-            this.viewer.jumpTo(places[clicks++ % places.length]);
-        };
-        return element("li", "", button);
-    }
-
-    listFindings(findings) {
-        byId("finding-section").hidden = false;
-        if (!findings.length) byId("finding-section").append(element("p", "dim", "None"));
-        for (const { rule, severity, file, message, count, cells } of findings) {
-            const tone = severity === "error" ? "error" : "warning";
-            const title = `${severity}: ${rule}${count > 1 ? ` × ${count}` : ""}`;
-            byId("findings").append(this.entry(cells, element("span", tone, title), message,
-                element("span", "dim", baseName(file))));
+    // Says which switches are on, and yet show nothing or not all at this zoom.
+    noteZoom(frame) {
+        const { scene: { maps: [map] }, switches } = this.viewer;
+        for (const [name, note] of this.zoomNotes) {
+            const lacks = switches.shown.has(name) && cellSize(map, frame) < leastCellSize(name, map);
+            setText(note, !lacks ? "" : name === "heights" ? "zoom in for numbers" : "zoom in to see");
         }
     }
+}
 
-    search() {
-        const words = byId("search").value.toLowerCase().split(/\s+/);
-        const found = this.world.objects.filter(object => {
-            object.text ??= `${object.name} ${object.kind} ${propertyText(object)}`.toLowerCase();
-            return words.every(word => object.text.includes(word));
-        });
-        byId("results").replaceChildren(...found.slice(0, MOST_RESULTS).map(object => this.entry(
-            [object], element("bdi", "", object.name), " ",
-            element("span", "dim", `${object.kind} ${object.x},${object.y}`))));
-        byId("result-count").textContent = found.length > MOST_RESULTS ?
-            `The first ${MOST_RESULTS} of ${found.length}` : found.length ? "" : "No match";
-    }
-
-    describe({ x, y }) {
-        const rows = this.world.holds(x, y) ? this.cellRows(this.world.lookAt(x, y)) : [];
-        for (const object of this.viewer.overlay.objects.at(x, y).slice(0, 10))
-            rows.push([object.kind, `${object.name} ${propertyText(object)}`]);
-        byId("cell").hidden = !rows.length;
-        byId("cell").replaceChildren(element("strong", "", `${x},${y}`), ...rows.map(
-            ([name, text]) => element("div", "", element("span", "dim", name), " ", text)));
-    }
-
-    cellRows(look) {
-        const { world } = this, rows = [];
-        const title = (layer, code) => `${world.layers[layer].tiles[code].name} (${code})`;
-        world.layers.forEach(({ name }, layer) => {
-            const tile = world.tile(look, layer), variant = world.variant(look, layer);
-            if (layer && !tile) return;
-            const facts = [tile ? title(layer, world.code(look, layer)) : "empty"];
-            if (variant) facts.push(`variant ${variant}`);
-            if (!layer) facts.push(`height ${tile?.height ?? 0}`);
-            rows.push([name || `layer ${layer + 1}`, facts.join(", ")]);
-            if (layer) return;
-            world.eachOverlay(look, (terrain, frame) => rows.push(
-                ["stack", `${title(0, terrain)} ${world.frameNames[frame]}, frame ${frame}`]));
-        });
-        const closed = Object.keys(SIDES).filter(side => !(world.sides(look) & SIDES[side]));
-        if (closed.length)
-            rows.push(["closed", closed.length === 4 ? "all sides" : closed.join(", ")]);
-        return rows;
-    }
+function setText(node, text) {
+    if (node.textContent !== text) node.textContent = text;
 }

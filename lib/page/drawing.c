@@ -1,0 +1,240 @@
+/* What the page draws: a look for each block, the pieces of each look, and their pixels. */
+#include "page/page.h"
+#include "scene/looks.h"
+
+enum {
+    MOST_LOOKS = 1 << 26,
+    MOST_PIXELS = 1 << 28,
+    SMALL_SPRITE = 512 /* up to this side, even one whose pixels must be made is kept whole */
+};
+
+typedef struct {
+    uint32_t under, piece;
+} look;
+
+/* A piece as the page has it. Its pixels lie in a source, which is a rectangle of its sprite. */
+typedef struct {
+    uint32_t source, skipped; /* pixels of it */
+    uint32_t next;            /* the piece that follows in an animation; else itself */
+} piece_facts;
+
+typedef struct {
+    const tl_scene *scene;
+    tl_intern looks, pieces, sources;
+    tl_buffer facts;   /* by piece */
+    tl_buffer offsets; /* by source: where it starts among the pixels */
+    size_t pixels;
+} drawing;
+
+static bool too_much(tl_context *ctx, const drawing *d, int limit, const char *things)
+{
+    return tl_fail(ctx, tl_in(d->scene->parts->map->source),
+                   "the page would have more than the limit of %d %s; write a pyramid with --tiles "
+                   "instead",
+                   limit, things);
+}
+
+static bool scan_looks(tl_context *ctx, const void *user, uint32_t y, uint32_t end, tl_band *band)
+{
+    const tl_scene *scene = ((const drawing *)user)->scene;
+    tl_looks looks = {scene};
+    bool ok = true;
+    for (; ok && y < end; y++) {
+        const uint32_t *row = tl_looks_row(ctx, &looks, 0, y, scene->columns);
+        tl_run *run = row ? tl_buffer_grow(ctx, &band->runs, scene->columns * sizeof *run) : NULL;
+        if (!(ok = run != NULL))
+            break;
+        /* Each run first notes where it ends, which needs no branch. */
+        size_t last = 0;
+        for (uint32_t x = 0, before = row[0]; x < scene->columns; before = row[x++]) {
+            last += row[x] != before;
+            run[last] = (tl_run){row[x], x + 1};
+        }
+        for (size_t i = last; i; i--)
+            run[i].length -= run[i - 1].length;
+        band->runs.size -= (scene->columns - last - 1) * sizeof *run;
+    }
+    band->keys = looks.looks;
+    looks.looks = (tl_intern){0};
+    tl_looks_free(&looks);
+    return ok;
+}
+
+static bool is_warped(const tl_sprite *sprite)
+{
+    return sprite->recipe.warp.width != 0;
+}
+
+/* A sprite may be cut in many ways, so its pixels are kept once where that can be done. */
+static tl_piece source_of(const tl_sprite *sprite, tl_piece piece)
+{
+    uint32_t side = TL_MAX(sprite->width, sprite->height);
+    if (side <= (sprite->pixels && !is_warped(sprite) ? UINT16_MAX : SMALL_SPRITE))
+        return (tl_piece){piece.sprite, .width = (uint16_t)sprite->width,
+                          .height = (uint16_t)sprite->height};
+    piece.x = piece.y = 0;
+    return piece;
+}
+
+static bool add_piece(tl_context *ctx, drawing *d, tl_piece piece, uint32_t *number)
+{
+    const tl_sprite *sprite = tl_scene_sprite(d->scene, piece.sprite);
+    if (!sprite->pixels && !sprite->recipe.tile && !sprite->next && !is_warped(sprite))
+        piece.from_x = piece.from_y = 0; /* one colour is the same everywhere */
+    if (!tl_intern_add(ctx, &d->pieces, &piece, number))
+        return false;
+    if (*number < TL_ITEMS(d->facts, piece_facts))
+        return true;
+    tl_piece source = source_of(sprite, piece);
+    piece_facts facts = {
+        0, (piece.from_y - source.from_y) * source.width + piece.from_x - source.from_x, *number};
+    uint32_t known = d->sources.count;
+    if (!tl_intern_add(ctx, &d->sources, &source, &facts.source))
+        return false;
+    d->pixels += facts.source == known ? (size_t)source.width * source.height : 0;
+    return d->pixels <= MOST_PIXELS ? tl_buffer_add(ctx, &d->facts, &facts, sizeof facts)
+                                    : too_much(ctx, d, MOST_PIXELS, "pixels of tiles and pictures");
+}
+
+static bool number_look(tl_context *ctx, void *user, const void *key, const uint32_t *earlier,
+                        uint32_t *number)
+{
+    drawing *d = user;
+    const tl_look *found = key;
+    look made = {0, UINT32_MAX}; /* the empty one, which every band has first */
+    if (found->piece.sprite) {
+        made.under = earlier[found->under];
+        if (!add_piece(ctx, d, found->piece, &made.piece))
+            return false;
+    }
+    return tl_intern_add(ctx, &d->looks, &made, number) &&
+           (*number < MOST_LOOKS || too_much(ctx, d, MOST_LOOKS, "different stacks of tiles"));
+}
+
+static bool add_frames(tl_context *ctx, drawing *d)
+{
+    for (uint32_t i = 0, next = 0; i < d->pieces.count; i++) {
+        tl_piece piece = *(const tl_piece *)tl_intern_key(&d->pieces, i);
+        if (!(piece.sprite = tl_scene_sprite(d->scene, piece.sprite)->next))
+            continue;
+        if (!add_piece(ctx, d, piece, &next))
+            return false;
+        TL_ITEM(d->facts, piece_facts, i).next = next;
+    }
+    return true;
+}
+
+/* Writes a source's pixels, unless `prints` knows them. `starts` has the place for each print. */
+static bool put_source(tl_part_writer *w, drawing *d, const tl_piece *source, tl_color *spare,
+                       tl_intern *prints, tl_buffer *starts)
+{
+    tl_pixel_rows rows = tl_piece_pixels(d->scene, source, spare);
+    size_t row_bytes = source->width * sizeof(tl_color);
+    uint64_t print[4] = {0};
+    for (size_t y = 0; y < source->height; y++) {
+        tl_fingerprint((const uint8_t *)(rows.first + y * rows.stride), row_bytes, print + 2);
+        tl_fingerprint((const uint8_t *)print, sizeof print, print);
+    }
+    uint32_t number = 0;
+    uint32_t known = prints->count;
+    if (!tl_intern_add(w->ctx, prints, print, &number))
+        return false;
+    uint32_t start = TL_ITEM(*starts, uint32_t, number);
+    uint32_t end = start + (uint32_t)source->width * source->height;
+    for (size_t y = 0; number == known && y < source->height; y++)
+        tl_part_bytes(w, rows.first + y * rows.stride, row_bytes);
+    return (number < known || tl_buffer_add(w->ctx, starts, &end, sizeof end)) &&
+           tl_buffer_add(w->ctx, &d->offsets, &start, sizeof start);
+}
+
+/* Bare RGBA: a browser would round the colours of a PNG's translucent pixels. */
+static bool put_pixels(tl_part_writer *w, drawing *d)
+{
+    size_t block = (size_t)d->scene->block_width * d->scene->block_height;
+    tl_color *spare =
+        tl_alloc(w->ctx, TL_MAX(block, (size_t)SMALL_SPRITE * SMALL_SPRITE), sizeof *spare);
+    tl_intern prints = {.key_size = 2 * sizeof(uint64_t)};
+    tl_buffer starts = {0};
+    bool ok = spare && tl_buffer_pad(w->ctx, &starts, sizeof(uint32_t));
+    tl_part_begin(w, "pixels");
+    for (uint32_t i = 0; ok && i < d->sources.count; i++)
+        ok = put_source(w, d, tl_intern_key(&d->sources, i), spare, &prints, &starts);
+    tl_intern_free(&prints);
+    tl_buffer_free(&starts);
+    free(spare);
+    return ok && tl_part_end(w);
+}
+
+static bool put_looks(tl_part_writer *w, const drawing *d)
+{
+    tl_part_begin(w, "looks");
+    tl_part_numbers(w, (uint32_t[]){d->pieces.count, d->looks.count}, 2);
+    for (uint32_t i = 0; i < d->pieces.count; i++) {
+        const tl_piece *piece = tl_intern_key(&d->pieces, i);
+        const tl_sprite *sprite = tl_scene_sprite(d->scene, piece->sprite);
+        piece_facts facts = TL_ITEM(d->facts, piece_facts, i);
+        const tl_piece *source = tl_intern_key(&d->sources, facts.source);
+        uint32_t first = TL_ITEM(d->offsets, uint32_t, facts.source) + facts.skipped;
+        uint32_t numbers[] = {
+            piece->x,      piece->y,       piece->width,         piece->height,        first,
+            source->width, facts.next ^ i, sprite->milliseconds, sprite->recipe.toggle};
+        tl_part_numbers(w, numbers, TL_COUNT(numbers));
+    }
+    for (uint32_t i = 1; i < d->looks.count; i++)
+        tl_part_numbers(w, tl_intern_key(&d->looks, i), 2);
+    return tl_part_end(w);
+}
+
+/* For the card: which variant of its layer's tile a piece is, or which transition. */
+static void put_note(tl_output *out, const tl_scene *scene, const tl_recipe *recipe)
+{
+    if (!TL_ITEM(scene->toggles, tl_toggle, recipe->toggle).transitions) {
+        tl_printf(out, "{\"layer\":%u,\"variant\":%u}", recipe->tile->layer,
+                  recipe->frame - TL_PLAIN_FRAME);
+        return;
+    }
+    tl_put_text_after(out, "{\"name\":", recipe->tile->name);
+    tl_printf(out, ",\"code\":%u,\"frame\":%u,\"masks\":\"", recipe->tile->code, recipe->frame);
+    for (unsigned mask = 0, count = 0; recipe->frame < TL_OVERLAY_FRAMES && mask < TL_MASKS; mask++)
+        if (tl_frame_masks(recipe->frame) >> mask & 1)
+            tl_printf(out, "%s%s", count++ ? "+" : "", tl_mask_names()[mask]);
+    tl_puts(out, "\"}");
+}
+
+static bool put_notes(tl_part_writer *w, const drawing *d)
+{
+    tl_output *out = tl_output_memory(w->ctx);
+    if (!out)
+        return false;
+    tl_puts(out, "{");
+    for (uint32_t i = 0, count = 0; i < d->pieces.count; i++) {
+        const tl_piece *piece = tl_intern_key(&d->pieces, i);
+        const tl_recipe *recipe = &tl_scene_sprite(d->scene, piece->sprite)->recipe;
+        if (!recipe->tile || recipe->frame == TL_PLAIN_FRAME)
+            continue;
+        tl_printf(out, "%s\"%u\":", count++ ? "," : "", i);
+        put_note(out, d->scene, recipe);
+    }
+    tl_puts(out, "}");
+    bool ok = tl_part_from(w, "notes", out);
+    tl_output_close(out, false);
+    return ok;
+}
+
+bool tl_page_drawing(tl_part_writer *w, const tl_scene *scene)
+{
+    drawing d = {scene,
+                 {.key_size = sizeof(look)},
+                 {.key_size = sizeof(tl_piece)},
+                 {.key_size = sizeof(tl_piece)}};
+    tl_page_grid grid = {scene->columns, scene->rows, &d, scan_looks, number_look};
+    tl_part_begin(w, "blocks");
+    bool ok = tl_part_grid(w, &grid) && tl_part_end(w) && add_frames(w->ctx, &d) &&
+              put_pixels(w, &d) && put_looks(w, &d) && put_notes(w, &d);
+    tl_intern_free(&d.looks);
+    tl_intern_free(&d.pieces);
+    tl_intern_free(&d.sources);
+    tl_buffer_free(&d.facts);
+    tl_buffer_free(&d.offsets);
+    return ok;
+}
