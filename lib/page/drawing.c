@@ -1,6 +1,7 @@
 /* What the page draws: a look for each block, the pieces of each look, and their pixels. */
 #include "page/page.h"
 #include "scene/looks.h"
+#include "tileset/frames.h"
 
 enum {
     MOST_LOOKS = 1 << 26,
@@ -185,22 +186,17 @@ static bool put_looks(tl_part_writer *w, const drawing *d)
     return tl_part_end(w);
 }
 
-/* For the card: which variant of its layer's tile a piece is, or which transition. */
-static void put_note(tl_output *out, const tl_scene *scene, const tl_recipe *recipe)
+static void put_transition(tl_output *out, const tl_tile *tile, uint32_t frame)
 {
-    if (!TL_ITEM(scene->toggles, tl_toggle, recipe->toggle).transitions) {
-        tl_printf(out, "{\"layer\":%u,\"variant\":%u}", recipe->tile->layer,
-                  recipe->frame - TL_PLAIN_FRAME);
-        return;
-    }
-    tl_put_text_after(out, "{\"name\":", recipe->tile->name);
-    tl_printf(out, ",\"code\":%u,\"frame\":%u,\"masks\":\"", recipe->tile->code, recipe->frame);
-    for (unsigned mask = 0, count = 0; recipe->frame < TL_OVERLAY_FRAMES && mask < TL_MASKS; mask++)
-        if (tl_frame_masks(recipe->frame) >> mask & 1)
+    tl_put_text_after(out, "{\"name\":", tile->name);
+    tl_printf(out, ",\"code\":%u,\"frame\":%u,\"masks\":\"", tile->code, frame);
+    for (unsigned mask = 0, count = 0; mask < TL_MASKS; mask++)
+        if (tl_frame_masks(frame) >> mask & 1)
             tl_printf(out, "%s%s", count++ ? "+" : "", tl_mask_names()[mask]);
     tl_puts(out, "\"}");
 }
 
+/* For the card: which transition a piece is, or which variant of its layer's tile. */
 static bool put_notes(tl_part_writer *w, const drawing *d)
 {
     tl_output *out = tl_output_memory(w->ctx);
@@ -210,10 +206,16 @@ static bool put_notes(tl_part_writer *w, const drawing *d)
     for (uint32_t i = 0, count = 0; i < d->pieces.count; i++) {
         const tl_piece *piece = tl_intern_key(&d->pieces, i);
         const tl_recipe *recipe = &tl_scene_sprite(d->scene, piece->sprite)->recipe;
-        if (!recipe->tile || recipe->frame == TL_PLAIN_FRAME)
+        if (!recipe->tile)
+            continue;
+        tl_frame_info frame = tl_describe_frame(recipe->tile, recipe->frame);
+        if (frame.role != TL_MASKED_EDGE && (frame.role != TL_PICTURE || !frame.variant))
             continue;
         tl_printf(out, "%s\"%u\":", count++ ? "," : "", i);
-        put_note(out, d->scene, recipe);
+        if (frame.role == TL_MASKED_EDGE)
+            put_transition(out, recipe->tile, frame.still);
+        else
+            tl_printf(out, "{\"layer\":%u,\"variant\":%u}", recipe->tile->layer, frame.variant);
     }
     tl_puts(out, "}");
     bool ok = tl_part_from(w, "notes", out);

@@ -127,8 +127,7 @@ static void put_toggles(tl_output *out, const tl_scene *scene)
         const tl_toggle *toggle = &TL_ITEM(scene->toggles, tl_toggle, i);
         tl_put_text_after(out, i ? ",{\"name\":" : ",\"toggles\":[{\"name\":", toggle->name);
         tl_printf(out, ",\"layer\":%u,\"transitions\":%d,\"shown\":%d,\"parent\":%u}",
-                  toggle->layer, toggle->transitions, toggle->shown,
-                  toggle->transitions ? (unsigned)i - 1 : 0);
+                  toggle->layer, toggle->transitions, toggle->shown, toggle->parent);
     }
     tl_puts(out, "]");
 }

@@ -45,7 +45,7 @@ static bool join_band(tl_context *ctx, void *user, size_t task)
         tl_run run = TL_ITEM(band->runs, tl_run, i);
         words[count] = 2 * numbers[run.number] + (run.length > 1);
         words[count + 1] = run.length;
-        count += 1 + (run.length > 1);
+        count += run.length > 1 ? 2 : 1;
     }
     tl_context *own = j->writer->ctx;
     j->writer->ctx = ctx;

@@ -50,10 +50,7 @@ class Terrain {
         this.switches = switches;
         this.painter = new Painter(scene);
         this.store = new Int32Array(STORE_PIXELS);
-        // A tint spares the background, which then has to wait for it.
-        const tinted = scene.maps.some(map => map.tint);
-        this.background = tinted ? 0 : background;
-        this.lateBackground = tinted ? background : 0;
+        this.background = background;
         const heights = scene.maps.flatMap(
             map => Object.values(map.layers[0]?.tiles ?? {}).map(tile => tile.height));
         this.heights = [...new Set(heights)].filter(Number.isInteger).sort((a, b) => a - b);
@@ -195,12 +192,6 @@ class Terrain {
         const { maps } = this.scene, { shown } = this.switches;
         for (const map of maps.filter(({ tint }) => tint))
             map.eachRowOfPixels(frame, (at, cells) => tintRow(screen, at, cells, map.tint));
-        if (this.lateBackground) {
-            const [columns, rows] = this.sample(frame, 1, 1, 1);
-            for (let y = rows.first; y < rows.first + rows.count; y++)
-                for (let i = 0, at = y * frame.stride + columns.first; i < columns.count; i++, at++)
-                    screen[at] = blend(this.lateBackground, screen[at]);
-        }
         for (const map of shown.has("heights") || shown.has("collision") ? maps : []) {
             if (!this.washes.has(map)) this.washes.set(map, this.mixWashes(map));
             const washes = this.washes.get(map);
