@@ -7,9 +7,17 @@ typedef struct {
     uint32_t look, value;
 } cell_kind;
 
+/* What a cell gets in one layer of the result. */
 typedef struct {
-    uint32_t value, number; /* of the last kind with some look; the number counts from 1 */
-} last_kind;
+    uint32_t layer, value;
+} dealt_tile;
+
+/* All that the cells of one kind get. */
+typedef struct {
+    bool known;
+    uint32_t value;      /* the kind's */
+    uint32_t first, end; /* among the dealt tiles */
+} hand;
 
 typedef struct {
     tl_export *e;
@@ -18,13 +26,9 @@ typedef struct {
     tl_scene scene;
     tl_looks looks;
     tl_intern kinds;
-    tl_buffer last_kinds; /* by look */
-    unsigned first_made;
-    tl_buffer values; /* for each layer made: a tl_buffer with its value for each kind */
-
-    /* Of the kind in hand. */
-    uint32_t number;
-    unsigned dealt[TL_SHARES];
+    tl_buffer tiles, hands;    /* the latter by kind */
+    tl_buffer last_hands;      /* by look, which mostly tells the kind */
+    unsigned dealt[TL_SHARES]; /* to the kind in hand */
 } dealer;
 
 static const tl_sprite *sprite_of(const dealer *d, const tl_piece *piece)
@@ -61,8 +65,7 @@ static bool make_layer(dealer *d, tl_share share)
     tl_export *e = d->e;
     unsigned index = e->map->layer_count;
     return tl_map_push_layer(e->ctx, e->map, NULL) && tl_map_need_palette(e->ctx, e->map, index) &&
-           tl_buffer_add(e->ctx, &d->shares->layers[share], &index, sizeof index) &&
-           tl_buffer_add(e->ctx, &d->values, &(tl_buffer){0}, sizeof(tl_buffer));
+           tl_buffer_add(e->ctx, &d->shares->layers[share], &index, sizeof index);
 }
 
 /* Puts a tile on the lowest layer of that share that this kind has left free. */
@@ -71,11 +74,9 @@ static bool deal(dealer *d, tl_share share, tl_content content)
     const tl_buffer *layers = &d->shares->layers[share];
     if (d->dealt[share] == TL_ITEMS(*layers, unsigned) && !make_layer(d, share))
         return false;
-    unsigned layer = TL_ITEM(*layers, unsigned, d->dealt[share]++);
-    tl_buffer *values = &TL_ITEM(d->values, tl_buffer, layer - d->first_made);
-    return tl_buffer_pad(d->e->ctx, values, (d->number + 1) * sizeof(uint32_t)) &&
-           tl_map_value_for(d->e->ctx, d->e->map, layer, content,
-                            &TL_ITEM(*values, uint32_t, d->number));
+    dealt_tile tile = {TL_ITEM(*layers, unsigned, d->dealt[share]++)};
+    return tl_map_value_for(d->e->ctx, d->e->map, tile.layer, content, &tile.value) &&
+           tl_buffer_add(d->e->ctx, &d->tiles, &tile, sizeof tile);
 }
 
 /* Deals pieces as one tile that stands for no code. */
@@ -139,48 +140,51 @@ static bool deal_look(dealer *d, tl_content cell, const tl_piece *pieces, size_t
            deal_upper_parts(d, pieces + broken, count - broken);
 }
 
-static bool number_kind(dealer *d, cell_kind kind, last_kind *last)
+static bool find_hand(dealer *d, cell_kind kind, hand *found)
 {
-    uint32_t known = d->kinds.count;
-    if (!tl_intern_add(d->e->ctx, &d->kinds, &kind, &d->number))
+    tl_context *ctx = d->e->ctx;
+    uint32_t number = 0;
+    if (!tl_intern_add(ctx, &d->kinds, &kind, &number))
         return false;
-    *last = (last_kind){kind.value, d->number + 1};
-    if (d->number < known)
+    if (number < TL_ITEMS(d->hands, hand)) {
+        *found = TL_ITEM(d->hands, hand, number);
         return true;
+    }
     size_t count = 0;
-    const tl_piece *pieces = tl_look_pieces(d->e->ctx, &d->looks, kind.look, &count);
+    const tl_piece *pieces = tl_look_pieces(ctx, &d->looks, kind.look, &count);
+    tl_content cell = tl_layer_content(&d->e->source->layers[d->layer], kind.value);
+    *found = (hand){true, kind.value, (uint32_t)TL_ITEMS(d->tiles, dealt_tile)};
     memset(d->dealt, 0, sizeof d->dealt);
-    return pieces && deal_look(d, tl_layer_content(&d->e->source->layers[d->layer], kind.value),
-                               pieces, count);
+    bool ok = pieces && deal_look(d, cell, pieces, count);
+    found->end = (uint32_t)TL_ITEMS(d->tiles, dealt_tile);
+    return ok && tl_buffer_add(ctx, &d->hands, found, sizeof *found);
 }
 
-/* `row` has room for two rows of numbers. */
-static bool deal_row(dealer *d, uint32_t y, uint32_t *row)
+/* `values` has room for a row. */
+static bool deal_row(dealer *d, uint32_t y, uint32_t *values)
 {
-    tl_export *e = d->e;
-    const uint32_t width = e->map->width;
-    const uint32_t *looks = tl_looks_row(e->ctx, &d->looks, 0, y, width);
-    if (!looks || !tl_buffer_pad(e->ctx, &d->last_kinds, d->looks.looks.count * sizeof(last_kind)))
+    tl_map *map = d->e->map;
+    const uint32_t width = map->width;
+    const uint32_t *looks = tl_looks_row(d->e->ctx, &d->looks, 0, y, width);
+    if (!looks || !tl_buffer_pad(d->e->ctx, &d->last_hands, d->looks.looks.count * sizeof(hand)))
         return false;
-    last_kind *last_kinds = d->last_kinds.data;
-    tl_map_values(e->source, d->layer, 0, y, width, row);
+    hand *last_hands = d->last_hands.data;
+    tl_map_values(d->e->source, d->layer, 0, y, width, values);
     for (uint32_t x = 0; x < width; x++) {
-        last_kind *last = &last_kinds[looks[x]];
-        if ((!last->number || last->value != row[x]) &&
-            !number_kind(d, (cell_kind){looks[x], row[x]}, last))
+        if (!(looks[x] | values[x]))
+            continue;
+        hand *h = &last_hands[looks[x]];
+        if ((!h->known || h->value != values[x]) &&
+            !find_hand(d, (cell_kind){looks[x], values[x]}, h))
             return false;
-        row[x] = last->number - 1;
-    }
-    for (unsigned i = 0; i < TL_ITEMS(d->values, tl_buffer); i++) {
-        tl_buffer *by_kind = &TL_ITEM(d->values, tl_buffer, i);
-        if (!tl_buffer_pad(e->ctx, by_kind, d->kinds.count * sizeof(uint32_t)))
-            return false;
-        const uint32_t *values = by_kind->data;
-        uint32_t any = 0;
-        for (uint32_t x = 0; x < width; x++)
-            any |= row[width + x] = values[row[x]];
-        if (any)
-            tl_map_store_values(e->map, d->first_made + i, 0, y, width, row + width);
+        for (uint32_t i = h->first, end = h->end; i < end; i++) {
+            dealt_tile tile = TL_ITEM(d->tiles, dealt_tile, i);
+            const tl_layer *layer = &map->layers[tile.layer];
+            if (layer->cell_bytes == 1)
+                layer->cells[(size_t)y * width + x] = (uint8_t)tile.value;
+            else
+                tl_map_store_values(map, tile.layer, x, y, 1, &tile.value);
+        }
     }
     return true;
 }
@@ -209,19 +213,17 @@ bool tl_export_layer(tl_export *e, unsigned layer, tl_layer_shares *shares)
     tl_stratum stratum = tl_usual_stratum(TL_TILE_LAYER);
     stratum.layer = layer;
     tl_map view;
-    dealer d = {e, layer, shares, .kinds.key_size = sizeof(cell_kind),
-                .first_made = e->map->layer_count};
+    dealer d = {e, layer, shares, .kinds.key_size = sizeof(cell_kind)};
     d.looks.scene = &d.scene;
-    uint32_t *row = tl_alloc(e->ctx, e->map->width, 2 * sizeof *row);
+    uint32_t *row = tl_alloc(e->ctx, e->map->width, sizeof *row);
     bool ok = row && make_layer(&d, TL_OWN_CELLS) && view_layer(e, &stratum, &view) &&
               tl_scene_build(e->ctx, &d.scene, &view, e->tileset, &(tl_render_options){0},
                              TL_SCENE_WHOLE | TL_SCENE_MOVING);
     for (uint32_t y = 0; ok && y < e->map->height; y++)
         ok = deal_row(&d, y, row);
-    for (size_t i = 0; i < TL_ITEMS(d.values, tl_buffer); i++)
-        tl_buffer_free(&TL_ITEM(d.values, tl_buffer, i));
-    tl_buffer_free(&d.values);
-    tl_buffer_free(&d.last_kinds);
+    tl_buffer_free(&d.tiles);
+    tl_buffer_free(&d.hands);
+    tl_buffer_free(&d.last_hands);
     tl_intern_free(&d.kinds);
     tl_looks_free(&d.looks);
     tl_scene_free(&d.scene);
