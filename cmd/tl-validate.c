@@ -1,12 +1,13 @@
 #include "cli.h"
-#include <poll.h>
 #include <stdio.h>
-#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <tileloom/validate.h>
 #include <unistd.h>
 
 static const cli_option options[] = {
+    {"config", 0, "FILE", "the game's settings (default: tileloom.ini)"},
+    {"baseline", 0, "FILE", "leave out the findings of this earlier JSON report"},
+    {"no-map", 0, NULL, "check only the tileset"},
     {"cache", 0, "FILE", "check that this cache belongs to the map"},
     {"atlases", 0, "DIR", "check the baked files in this folder"},
     {"format", 0, "text|json|github|sarif|junit", "the form of the report (default: text)"},
@@ -16,17 +17,17 @@ static const cli_option options[] = {
     {"ignore", 0, "RULES", "turn these rules off"},
     {"strict", 0, NULL, "let warnings fail too"},
     {"forbid", 0, "TILE,TILE", "keep these two tiles apart"},
-    {"waive", 0, "WAIVER", "'RULE X,Y,W,H [in MAP]' or 'RULE object NAME'"},
+    {"waive", 0, "WAIVER", "'RULE [X,Y,W,H] [in MAP]' or 'RULE object NAME'"},
     {"list-rules", 0, NULL, "list the rules with their default severities"},
     {0},
 };
+
+static const char usual_config[] = "tileloom.ini";
 
 typedef struct {
     cli *tool;
     tl_validator *validator;
     tl_read_options reading;
-    tl_tileset *shared; /* for the maps that carry no pictures; NULL if it is unreadable */
-    bool shared_tried, all_read;
 } job;
 
 static bool set_severities(job *j, const char *list, tl_severity severity)
@@ -53,94 +54,66 @@ static bool apply_settings(job *j)
         else if (!strcmp(name, "waive"))
             ok = tl_validator_waive(j->validator, value);
     }
-    return ok;
+    const char *baseline = cli_text(j->tool, "baseline");
+    const char *config = cli_text(j->tool, "config");
+    if (!config && tl_path_exists(usual_config))
+        config = usual_config;
+    return ok && (!baseline || tl_validator_baseline(j->validator, baseline)) &&
+           (!config || tl_validator_configure(j->validator, config));
 }
 
-/* A CI runner may leave a pipe open that nobody writes to, so the wait has to end. */
-static bool map_is_piped(tl_context *ctx)
+/* A terminal and /dev/null bring no map, nor does a closed input. */
+static bool map_is_piped(void)
 {
-    enum { PATIENCE_SECONDS = 3 };
     struct stat info;
-    if (fstat(STDIN_FILENO, &info))
-        return false;
-    if (S_ISREG(info.st_mode))
-        return info.st_size > lseek(STDIN_FILENO, 0, SEEK_CUR);
-    if (!S_ISFIFO(info.st_mode) && !S_ISSOCK(info.st_mode))
-        return false;
-    if (!poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, PATIENCE_SECONDS * 1000))
-        tl_warn(ctx, tl_in(NULL),
-                "nothing came on standard input in %d seconds, so only the tileset is checked; "
-                "give - to wait for a map, or < /dev/null not to wait",
-                PATIENCE_SECONDS);
-    int waiting = 0;
-    return !ioctl(STDIN_FILENO, FIONREAD, &waiting) && waiting > 0;
+    return !fstat(STDIN_FILENO, &info) && !S_ISCHR(info.st_mode);
 }
 
-/* Leaves `*tileset` NULL if it is unreadable, which is a finding. */
-static bool check_tileset(job *j, const tl_map *map, tl_tileset **tileset)
+static tl_map *load_map(tl_context *ctx, void *user, const char *path, tl_shelf *shelf)
 {
-    tl_problem_sink sink = tl_validator_sink(j->validator);
-    *tileset = cli_load_tileset(j->tool, map, &sink);
-    return *tileset ? tl_validate_tileset(j->validator, *tileset, cli_text(j->tool, "atlases"))
-                    : tl_validator_take_error(j->validator);
-}
-
-static bool check_shared_tileset(job *j)
-{
-    bool tried = j->shared_tried;
-    j->shared_tried = true;
-    return tried || check_tileset(j, NULL, &j->shared);
-}
-
-static bool check_against(job *j, const tl_map *map, tl_tileset *tileset)
-{
-    tl_validate_options extras = {.cache = cli_text(j->tool, "cache")};
-    const char *picture = cli_text(j->tool, "picture");
-    if (!picture || !tileset)
-        return tl_validate_map(j->validator, map, tileset, &extras);
-    extras.picture = tl_output_open(j->tool->ctx, picture);
-    return extras.picture &&
-           tl_output_close(extras.picture, tl_validate_map(j->validator, map, tileset, &extras));
-}
-
-static bool check_map(job *j, const char *path)
-{
-    tl_map *map = tl_map_load(j->tool->ctx, path, &j->reading);
-    if (!map) {
-        j->all_read = false;
-        return tl_validator_take_error(j->validator) &&
-               (!cli_has_tileset(j->tool, NULL) || check_shared_tileset(j));
-    }
-    tl_tileset *own = NULL;
-    bool ok = map->picture_count && !cli_text(j->tool, "tileset")
-                  ? check_tileset(j, map, &own) && check_against(j, map, own)
-                  : check_shared_tileset(j) && check_against(j, map, j->shared);
-    tl_tileset_free(own);
-    tl_map_free(map);
-    return ok;
+    tl_read_options reading = ((const job *)user)->reading;
+    reading.shelf = shelf;
+    reading.level = NULL; /* the other levels are needed for their links */
+    reading.worlds = true;
+    return tl_map_load(ctx, path, &reading);
 }
 
 static bool check_all(job *j)
 {
+    static const char *const standard_input[] = {"-"};
     cli *tool = j->tool;
-    bool needs_one_map = cli_text(tool, "cache") || cli_text(tool, "picture");
-    bool piped = !tool->operand_count && map_is_piped(tool->ctx);
-    if (needs_one_map && tool->operand_count + piped != 1)
-        return tl_bad_call(tool->ctx, "--cache and --picture are about one map; name just one");
-    bool ok = true;
-    if (!tool->operand_count)
-        ok = piped ? check_map(j, "-") : check_shared_tileset(j);
-    for (size_t i = 0; ok && i < tool->operand_count; i++)
-        ok = check_map(j, tool->operands[i]);
-    return ok && (!j->shared || !j->all_read || tl_validate_usage(j->validator, j->shared));
+    int rule = -1;
+    if (!cli_choice(tool, "transitions", tl_transition_names(), &rule))
+        return false;
+    if (cli_text(tool, "no-map") && tool->operand_count)
+        return tl_bad_call(tool->ctx,
+                           "--no-map checks only the tileset; leave it out, or the maps");
+    const bool piped = !tool->operand_count && !cli_text(tool, "no-map") && map_is_piped();
+    const tl_transitions transitions = rule > 0 ? TL_CLOCKWISE : TL_MERGED;
+    j->reading.as_drawn = !cli_tileset_path(tool);
+    const tl_game_files files = {piped ? standard_input : (const char *const *)tool->operands,
+                                 tool->operand_count + piped,
+                                 load_map,
+                                 j,
+                                 j->reading.level,
+                                 cli_tileset_path(tool),
+                                 cli_text(tool, "tileset"),
+                                 rule < 0 ? NULL : &transitions,
+                                 cli_text(tool, "atlases"),
+                                 cli_text(tool, "cache"),
+                                 cli_text(tool, "picture")};
+    return tl_validate_files(j->validator, &files);
 }
 
-static bool print_findings(const job *j)
+/* To standard error: the findings if asked for, and on a terminal what was checked. */
+static bool print_text(const job *j, bool findings)
 {
     tl_output *text = tl_output_memory(j->tool->ctx);
     if (!text)
         return false;
-    bool ok = tl_validator_report(j->validator, TL_REPORT_TEXT, text);
+    bool ok = !findings || tl_validator_report(j->validator, TL_REPORT_TEXT, text);
+    if (isatty(STDERR_FILENO) && !cli_text(j->tool, "quiet"))
+        tl_validator_summary(j->validator, text);
     size_t size = 0;
     const uint8_t *bytes = tl_output_bytes(text, &size);
     if (bytes)
@@ -152,21 +125,21 @@ static bool report(const job *j, tl_report_format format)
 {
     cli *tool = j->tool;
     const char *path = cli_text(tool, "output");
-    bool passed = tl_validator_passed(j->validator);
+    const bool passed = tl_validator_passed(j->validator);
+    const bool worth_saying = !passed || !cli_text(tool, "quiet");
     tool->status = !passed;
     if (format == TL_REPORT_TEXT && !path)
-        return cli_write_depfile(tool, NULL) &&
-               ((passed && cli_text(tool, "quiet")) || print_findings(j));
+        return cli_write_depfile(tool, NULL) && print_text(j, worth_saying);
     tl_output *out = cli_open_output(tool, false);
-    /* When the report goes to a file, the log should still say why the run fails. */
+    /* When the report goes to a file, the log should still say what was found. */
     return out && cli_close_output(tool, out, tl_validator_report(j->validator, format, out)) &&
-           (passed || tl_is_stdio(path) || print_findings(j));
+           print_text(j, worth_saying && !tl_is_stdio(path));
 }
 
 static bool run(cli *tool)
 {
     int format = TL_REPORT_TEXT;
-    job j = {.tool = tool, .all_read = true};
+    job j = {.tool = tool};
     if (!cli_choice(tool, "format", tl_report_format_names(), &format) ||
         !cli_map_options(tool, &j.reading))
         return false;
@@ -181,7 +154,6 @@ static bool run(cli *tool)
     j.validator = tl_validator_new(tool->ctx, cli_text(tool, "strict"));
     bool ok =
         j.validator && apply_settings(&j) && check_all(&j) && report(&j, (tl_report_format)format);
-    tl_tileset_free(j.shared);
     tl_validator_free(j.validator);
     return ok;
 }
@@ -193,12 +165,13 @@ int main(int argc, char **argv)
                                                cli_output_options,     NULL};
     static const cli_tool tool = {
         .name = "tl-validate",
-        .summary = "check that a tileset is sound and its maps are playable",
+        .summary = "check that a game's art is sound and its maps are playable",
         .usage = "[MAP...] [-t TILESET] [OPTION...]\n--list-rules",
         .examples = "tl-validate maps/*.tlm -t tileset.ini --strict\n"
                     "tl-validate island.tlm --cache island.tlc --picture findings.png\n"
                     "tl-validate island.tlm --forbid snow,water --format github\n"
-                    "tl-terrain painting.png | tl-validate -",
+                    "tl-validate maps/*.tmx --baseline known.json\n"
+                    "tl-terrain painting.png | tl-validate",
         .options = tables,
         .most_operands = SIZE_MAX,
         .run = run};

@@ -1,5 +1,6 @@
 /* The rules about baked files. */
 #include "bake/sheets.h"
+#include "tileset/frames.h"
 #include "validate/validator.h"
 
 enum { PLANS = 2 };
@@ -11,6 +12,7 @@ typedef struct {
     tl_listing listing;
     /* As tileset.json says; without one, a file may be either a sheet or a strip. */
     const tl_sheets *plans[PLANS];
+    bool any; /* of the files is one that baking gives */
     tl_pool pool;
 } baked;
 
@@ -26,17 +28,17 @@ static const tl_sheet *planned(const tl_sheets *plan, const char *name)
 static bool is_sound(const tl_tile *tile)
 {
     for (unsigned variant = 0; variant <= tile->variant_count; variant++)
-        if (!tile->pictures[variant].path && tile->code)
+        if (!tile->pictures[variant].path && tile->code &&
+            (variant || !tile->edges || tile->edges->has_image))
             return false;
-    return tile->layer || tile->masks;
+    return tile->layer || tile->masks || tile->hard_edges;
 }
 
 static bool all_sound(const tl_tileset *tileset)
 {
-    for (unsigned layer = 0; layer < tileset->layer_count; layer++)
-        for (unsigned code = 0; code < TL_CODES; code++)
-            if (tileset->tiles[layer][code] && !is_sound(tileset->tiles[layer][code]))
-                return false;
+    for (const tl_tile *tile = NULL; (tile = tl_next_tile(tileset, tile));)
+        if (!is_sound(tile))
+            return false;
     return true;
 }
 
@@ -101,7 +103,8 @@ static bool check_orphan(baked *b, const char *path)
     int64_t number = 0;
     if (!tl_scan_int(&rest, 0, INT32_MAX, &number) || !tl_same_word(rest, ".png"))
         return true;
-    if (after_layer ? !all_sound(b->tileset) : number < TL_CODES && b->tileset->tiles[0][number])
+    if (after_layer ? !all_sound(b->tileset)
+                    : tl_tileset_tile(b->tileset, 0, (uint32_t)number) != NULL)
         return true;
     return tl_add_finding(b->validator, TL_RULE_ORPHAN_ATLAS, tl_in(path),
                           "the tileset has no %s %d to bake this from",
@@ -113,6 +116,7 @@ static bool check_file(baked *b, const char *name)
     const char *path = tl_path_join(b->validator->ctx, &b->pool, b->folder, name);
     if (!path)
         return false;
+    b->any |= planned(b->plans[0], name) != NULL;
     if (tl_tileset_reads(b->tileset, path)) /* a retouched atlas is a source */
         return true;
     if (!planned(b->plans[0], name))
@@ -128,7 +132,7 @@ static bool check_complete(baked *b)
         return true;
     if (!tl_sheets_of_folder(ctx, &b->pool, b->tileset, b->folder))
         return ctx->error.status == TL_INVALID &&
-               tl_store_finding(b->validator, TL_RULE_STALE_ATLAS, &ctx->error, 1, NULL, 0);
+               tl_store_message(b->validator, TL_RULE_STALE_ATLAS, &ctx->error);
     for (size_t i = 0; i < b->plans[0]->count; i++) {
         const char *name = b->plans[0]->sheets[i].file;
         if (!tl_listed(&b->listing, name) &&
@@ -175,7 +179,13 @@ bool tl_check_atlases(tl_validator *validator, const tl_tileset *tileset, const 
     if (!folder && !tileset->is_folder)
         return true;
     baked b = {validator, tileset, folder};
-    bool ok = check_folder(&b);
+    bool ok =
+        check_folder(&b) &&
+        (b.any || !folder ||
+         tl_fail_as(
+             validator->ctx, TL_MISSING_FILE, tl_in(folder),
+             "there are no atlases of this tileset here; run tl-bake, or correct --atlases") ||
+         tl_validator_take_error(validator));
     tl_pool_free(&b.pool);
     return ok;
 }

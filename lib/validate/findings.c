@@ -2,26 +2,45 @@
 #include "validate/validator.h"
 #include <stdio.h>
 
+tl_validator tl_validator_for_map(tl_context *ctx, tl_validator *root, tl_settings *settings)
+{
+    return (tl_validator){ctx,
+                          root,
+                          settings,
+                          .used.key_size = 2 * sizeof(uint32_t),
+                          .once.key_size = 2 * sizeof(uint64_t),
+                          .lock = PTHREAD_MUTEX_INITIALIZER};
+}
+
 tl_validator *tl_validator_new(tl_context *ctx, bool strict)
 {
-    tl_validator *validator = tl_alloc(ctx, 1, sizeof *validator);
+    tl_validator *validator = tl_alloc(ctx, 1, sizeof *validator + sizeof(tl_settings));
     if (!validator)
         return NULL;
-    validator->ctx = ctx;
+    *validator = tl_validator_for_map(ctx, validator, (tl_settings *)(validator + 1));
     validator->strict = strict;
     for (unsigned rule = 0; rule < TL_RULES; rule++)
-        validator->severities[rule] = tl_rules()[rule].severity;
+        validator->settings->severities[rule] = tl_rules()[rule].severity;
     return validator;
+}
+
+void tl_validator_clear(tl_validator *validator)
+{
+    tl_buffer_free(&validator->findings);
+    tl_buffer_free(&validator->totals.solids);
+    tl_buffer_free(&validator->passed);
+    tl_buffer_free(&validator->baseline);
+    tl_intern_free(&validator->used);
+    tl_intern_free(&validator->once);
+    tl_pool_free(&validator->pool);
 }
 
 void tl_validator_free(tl_validator *validator)
 {
     if (!validator)
         return;
-    tl_buffer_free(&validator->forbidden);
-    tl_buffer_free(&validator->findings);
-    tl_buffer_free(&validator->passed);
-    tl_pool_free(&validator->pool);
+    tl_buffer_free(&validator->settings->forbidden);
+    tl_validator_clear(validator);
     free(validator);
 }
 
@@ -38,7 +57,7 @@ tl_hint tl_phrase(const char *format, ...)
 tl_hint tl_tile_phrase(const tl_tile *tile)
 {
     int64_t number = 0;
-    if (*tile->name && !tl_parse_int(tile->name, 0, TL_CODES, &number))
+    if (*tile->name && !tl_parse_int(tile->name, 0, INT32_MAX, &number))
         return tl_phrase("%.80s", tile->name);
     if (tile->layer)
         return tl_phrase("tile %u of layer %u", tile->first_code, tile->layer + 1U);
@@ -46,9 +65,9 @@ tl_hint tl_tile_phrase(const tl_tile *tile)
 }
 
 /* CI runners obey "##[" and "##vso[" anywhere in a line of their log. */
-static const char *keep_text(tl_validator *validator, const char *text)
+const char *tl_report_text(tl_context *ctx, tl_pool *pool, const char *text)
 {
-    char *copy = tl_pool_copy(validator->ctx, &validator->pool, text);
+    char *copy = tl_pool_copy(ctx, pool, text);
     if (!copy)
         return NULL;
     tl_make_printable(copy);
@@ -58,28 +77,61 @@ static const char *keep_text(tl_validator *validator, const char *text)
     return copy;
 }
 
-bool tl_store_finding(tl_validator *validator, tl_rule_id rule, const tl_message *message,
-                      size_t count, const tl_cell *cells, size_t cell_count)
+const char *tl_report_path(tl_context *ctx, tl_pool *pool, const char *path)
+{
+    tl_pool scratch = {0};
+    if (strchr(path, '/') && !tl_after(path, "/dev/fd/") && strcmp(path, "/dev/stdin") != 0)
+        path = tl_path_from(ctx, &scratch, NULL, path);
+    path = path ? tl_report_text(ctx, pool, path) : NULL;
+    tl_pool_free(&scratch);
+    return path;
+}
+
+static bool keep_finding(tl_validator *validator, tl_finding finding)
+{
+    tl_context *ctx = validator->ctx;
+    tl_cell *cells = tl_pool_alloc(ctx, &validator->pool, finding.cell_count, sizeof *cells);
+    if (cells && finding.cell_count)
+        memcpy(cells, finding.cells, finding.cell_count * sizeof *cells);
+    return (finding.cells = cells) &&
+           (finding.file = tl_report_text(ctx, &validator->pool, finding.file)) &&
+           (finding.level = tl_report_text(ctx, &validator->pool, finding.level)) &&
+           (finding.message = tl_report_text(ctx, &validator->pool, finding.message)) &&
+           tl_buffer_add(ctx, &validator->findings, &finding, sizeof finding);
+}
+
+bool tl_store_finding(tl_validator *validator, tl_rule_id rule, tl_finding finding)
 {
     if (!tl_rule_on(validator, rule))
         return true;
-    const char *file = keep_text(validator, message->file);
-    const char *text = file ? keep_text(validator, message->text) : NULL;
-    tl_cell *copy =
-        text ? tl_pool_alloc(validator->ctx, &validator->pool, cell_count, sizeof *copy) : NULL;
-    if (!copy)
+    if (!finding.cell_count &&
+        tl_known_message(tl_find_known(validator, rule, finding.file, finding.level),
+                         finding.message)) {
+        validator->totals.known++;
+        return true;
+    }
+    finding.rule = &tl_rules()[rule];
+    finding.severity = validator->settings->severities[rule];
+    if (*finding.level)
+        finding.message = tl_pool_printf(validator->ctx, &validator->pool, "level %s: %s",
+                                         finding.level, finding.message);
+    return finding.message && keep_finding(validator, finding);
+}
+
+bool tl_store_message(tl_validator *validator, tl_rule_id rule, const tl_message *message)
+{
+    const char *file = tl_report_path(validator->ctx, &validator->pool, message->file);
+    if (!file)
         return false;
-    if (cell_count)
-        memcpy(copy, cells, cell_count * sizeof *copy);
-    tl_finding finding = {.rule = &tl_rules()[rule],
-                          .severity = validator->severities[rule],
-                          .file = file,
-                          .message = text,
-                          .line = message->line,
-                          .count = count,
-                          .cells = copy,
-                          .cell_count = cell_count};
-    return tl_buffer_add(validator->ctx, &validator->findings, &finding, sizeof finding);
+    /* All the tiles that are cut from one sheet share its fault. */
+    size_t count = 0;
+    const tl_finding *findings = tl_validator_findings(validator, &count);
+    while (count-- && !strcmp(findings[count].file, file))
+        if (findings[count].line == message->line &&
+            !strcmp(findings[count].message, message->text))
+            return true;
+    return tl_store_finding(
+        validator, rule, (tl_finding){.file = file, message->text, message->line, 1, .level = ""});
 }
 
 bool tl_add_finding(tl_validator *validator, tl_rule_id rule, tl_place place, const char *format,
@@ -92,35 +144,21 @@ bool tl_add_finding(tl_validator *validator, tl_rule_id rule, tl_place place, co
     va_end(args);
     size_t used = strlen(message.text);
     snprintf(message.text + used, sizeof message.text - used, "; %s", tl_rules()[rule].remedy);
-    return tl_store_finding(validator, rule, &message, 1, NULL, 0);
-}
-
-/* All the tiles that are cut from one sheet share its fault. */
-static bool already_found(const tl_validator *validator, const tl_message *problem)
-{
-    size_t count = 0;
-    const tl_finding *findings = tl_validator_findings(validator, &count);
-    while (count-- && !strcmp(findings[count].file, problem->file))
-        if (findings[count].line == problem->line &&
-            !strcmp(findings[count].message, problem->text))
-            return true;
-    return false;
+    return tl_store_message(validator, rule, &message);
 }
 
 static bool take_problem(void *user, const tl_message *problem)
 {
-    if (already_found(user, problem))
-        return true;
     switch (problem->status) {
     case TL_MISSING_FILE:
-        return tl_store_finding(user, TL_RULE_MISSING_FILE, problem, 1, NULL, 0);
+        return tl_store_message(user, TL_RULE_MISSING_FILE, problem);
     case TL_WRONG_SIZE:
-        return tl_store_finding(user, TL_RULE_WRONG_SIZE, problem, 1, NULL, 0);
+        return tl_store_message(user, TL_RULE_WRONG_SIZE, problem);
     case TL_DUPLICATE_CODE:
-        return tl_store_finding(user, TL_RULE_DUPLICATE_CODE, problem, 1, NULL, 0);
+        return tl_store_message(user, TL_RULE_DUPLICATE_CODE, problem);
     case TL_INVALID:
     case TL_LOSSY:
-        return tl_store_finding(user, TL_RULE_UNREADABLE, problem, 1, NULL, 0);
+        return tl_store_message(user, TL_RULE_UNREADABLE, problem);
     default:
         return false;
     }
@@ -150,7 +188,7 @@ void tl_regrade_findings(tl_validator *validator)
     tl_finding *findings = validator->findings.data;
     size_t kept = 0;
     for (size_t i = 0; i < validator->findings.size / sizeof *findings; i++) {
-        findings[i].severity = validator->severities[findings[i].rule - tl_rules()];
+        findings[i].severity = validator->settings->severities[findings[i].rule - tl_rules()];
         if (findings[i].severity != TL_IGNORED)
             findings[kept++] = findings[i];
     }
@@ -161,8 +199,60 @@ bool tl_note_checked(tl_validator *validator, const char *file, size_t size_befo
 {
     if (validator->findings.size != size_before)
         return true;
-    const char *name = keep_text(validator, file);
+    const char *name = tl_report_path(validator->ctx, &validator->pool, file);
     return name && tl_buffer_add(validator->ctx, &validator->passed, &name, sizeof name);
+}
+
+/* Many maps may share a faulty tileset. */
+static bool merge_finding(tl_validator *root, const tl_finding *finding)
+{
+    const uint32_t known = root->once.count;
+    uint32_t number = known;
+    uint64_t print[2];
+    tl_fingerprint((const uint8_t *)finding->message, strlen(finding->message), print);
+    print[0] ^= tl_hash(finding->file, strlen(finding->file), finding->line);
+    return (finding->cell_count || tl_intern_add(root->ctx, &root->once, print, &number)) &&
+           (number < known || keep_finding(root, *finding));
+}
+
+static bool merge_totals(tl_validator *root, const tl_totals *own)
+{
+    tl_totals *all = &root->totals;
+    all->maps += own->maps;
+    all->starts += own->starts;
+    all->links += own->links;
+    all->known += own->known;
+    all->walk |= own->walk;
+    all->blocked |= own->blocked;
+    for (size_t i = 0; i < TL_ITEMS(own->solids, tl_solid_rule); i++) {
+        const tl_solid_rule *rule = &TL_ITEM(own->solids, tl_solid_rule, i);
+        bool listed = false;
+        for (size_t k = 0; k < TL_ITEMS(all->solids, tl_solid_rule); k++)
+            listed |= TL_ITEM(all->solids, tl_solid_rule, k).name == rule->name &&
+                      TL_ITEM(all->solids, tl_solid_rule, k).source == rule->source;
+        if (!listed && !tl_buffer_add(root->ctx, &all->solids, rule, sizeof *rule))
+            return false;
+    }
+    return true;
+}
+
+bool tl_validator_merge(tl_validator *root, const tl_validator *own, const char *file,
+                        const char *level)
+{
+    size_t count = 0;
+    const tl_finding *findings = tl_validator_findings(own, &count);
+    bool ok = merge_totals(root, &own->totals);
+    for (const tl_rule *rule = tl_rules(); rule->id; rule++)
+        for (size_t i = 0; ok && i < count; i++)
+            ok = findings[i].rule != rule || merge_finding(root, &findings[i]);
+    root->map_seen |= own->map_seen;
+    for (uint32_t i = 0, number = 0; ok && i < own->used.count; i++)
+        ok = tl_intern_add(root->ctx, &root->used, tl_intern_key(&own->used, i), &number);
+    if (!ok || count)
+        return ok;
+    const char *name =
+        tl_pool_printf(root->ctx, &root->pool, "%s%s%s", file, *level ? "#" : "", level);
+    return name && tl_buffer_add(root->ctx, &root->passed, &name, sizeof name);
 }
 
 bool tl_finding_fails(const tl_validator *validator, const tl_finding *finding)

@@ -1,61 +1,87 @@
 /* Runs the rules over one map. */
 #include "validate/check.h"
-#include <tileloom/render.h>
 
-enum { LARGEST_PICTURE = 4096 };
+typedef enum { NOTHING, ANY_ART, OWN_ART, TILESET, START } need;
 
-typedef enum { MAP_ONLY, TILESET, REACH } need;
-
-static const struct {
+typedef struct {
     tl_rule_id rule;
     need needs;
     bool (*run)(tl_check *check);
-} map_rules[] = {
-    {TL_RULE_UNKNOWN_CODE, TILESET, tl_check_unknown_codes},
-    {TL_RULE_OBJECT_OUTSIDE, MAP_ONLY, tl_check_objects_outside},
-    {TL_RULE_OBJECT_BLOCKED, TILESET, tl_check_objects_blocked},
-    {TL_RULE_UNREACHABLE_OBJECT, REACH, tl_check_unreachable_objects},
-    {TL_RULE_FORBIDDEN_NEIGHBOURS, TILESET, tl_check_forbidden_neighbours},
-    {TL_RULE_EQUAL_HEIGHT, TILESET, tl_check_equal_heights},
-    {TL_RULE_GROUND_HOLE, TILESET, tl_check_ground_holes},
-    {TL_RULE_BROKEN_OBJECT, TILESET, tl_check_broken_objects},
-    {TL_RULE_UNREACHABLE_AREA, REACH, tl_check_unreachable_areas},
-    {TL_RULE_ONE_WAY_TRAP, REACH, tl_check_one_way_traps},
-    {TL_RULE_STARTS_DISCONNECTED, REACH, tl_check_starts_disconnected},
-    {TL_RULE_DUPLICATE_OBJECT, MAP_ONLY, tl_check_duplicate_objects},
-    {TL_RULE_NO_START, MAP_ONLY, tl_check_no_start},
-    {TL_RULE_SPECK, TILESET, tl_check_specks},
-};
+} step;
 
-static bool run_rules(tl_check *check)
+static const step map_rules[] = {
+    {TL_RULE_MISSING_FILE, OWN_ART, tl_check_pictures},
+    {TL_RULE_UNKNOWN_CODE, ANY_ART, tl_check_unknown_codes},
+    {TL_RULE_OBJECT_OUTSIDE, NOTHING, tl_check_objects_outside},
+    {TL_RULE_OBJECT_BLOCKED, NOTHING, tl_check_objects_blocked},
+    {TL_RULE_FORBIDDEN_NEIGHBOURS, ANY_ART, tl_check_forbidden_neighbours},
+    {TL_RULE_MISSING_LAYER, NOTHING, tl_check_layers},
+    {TL_RULE_BAD_PROPERTY, NOTHING, tl_check_properties},
+    {TL_RULE_DUPLICATE_ID, NOTHING, tl_check_duplicate_ids},
+    {TL_RULE_DANGLING_REFERENCE, NOTHING, tl_check_references},
+    {TL_RULE_MERGE_CONFLICT, NOTHING, tl_check_conflicts},
+    {TL_RULE_EQUAL_HEIGHT, TILESET, tl_check_equal_heights},
+    {TL_RULE_GROUND_HOLE, ANY_ART, tl_check_ground_holes},
+    {TL_RULE_BROKEN_OBJECT, TILESET, tl_check_broken_objects},
+    {TL_RULE_DUPLICATE_OBJECT, NOTHING, tl_check_duplicate_objects},
+    {TL_RULE_UNKNOWN_KIND, NOTHING, tl_check_unknown_kinds},
+    {TL_RULE_UNPORTABLE_PATH, OWN_ART, tl_check_paths},
+    {TL_RULE_SPECK, ANY_ART, tl_check_specks},
+    {TL_RULES}};
+
+static const step game_rules[] = {
+    {TL_RULE_UNREACHABLE_OBJECT, START, tl_check_unreachable_objects},
+    {TL_RULE_BROKEN_LINK, NOTHING, tl_check_links},
+    {TL_RULE_LINK_BLOCKED, NOTHING, tl_check_links},
+    {TL_RULE_DANGLING_REFERENCE, NOTHING, tl_check_links},
+    {TL_RULE_UNREACHABLE_AREA, START, tl_check_unreachable_areas},
+    {TL_RULE_ONE_WAY_TRAP, START, tl_check_one_way_traps},
+    {TL_RULE_STARTS_DISCONNECTED, START, tl_check_starts_disconnected},
+    {TL_RULE_UNREACHABLE_MAP, NOTHING, tl_check_unreachable_map},
+    {TL_RULE_UNCHECKED, NOTHING, tl_check_unchecked},
+    {TL_RULE_NO_START, NOTHING, tl_check_no_start},
+    {TL_RULES}};
+
+static bool run_rules(tl_check *check, const step *steps)
 {
-    bool reach_sought = false;
-    for (size_t i = 0; i < TL_COUNT(map_rules); i++) {
-        need needs = map_rules[i].needs;
-        if (!tl_rule_on(check->validator, map_rules[i].rule) ||
-            (needs != MAP_ONLY && !check->tileset))
-            continue;
-        if (needs == REACH && !reach_sought && !tl_find_reach(check))
-            return false;
-        reach_sought |= needs == REACH;
-        if (needs == REACH && !check->reach.plane)
-            continue;
-        if (!tl_begin_rule(check, map_rules[i].rule) || !map_rules[i].run(check))
-            return false;
-    }
-    return true;
+    const tl_level *level = check->level;
+    const bool met[] = {[NOTHING] = true,
+                        [ANY_ART] = check->tileset || level->own_art,
+                        [OWN_ART] = level->own_art,
+                        [TILESET] = check->tileset,
+                        [START] = level->first_start || level->has_arrival};
+    bool ok = (check->hits = tl_pool_alloc(check->validator->ctx, &check->pool,
+                                           level->projection.width, 1)) != NULL;
+    for (; ok && steps->run; steps++)
+        if (met[steps->needs] && tl_rule_on(check->validator, steps->rule))
+            ok = tl_begin_rule(check, steps->rule) && steps->run(check);
+    tl_buffer_free(&check->waivers);
+    return ok;
 }
 
+bool tl_check_walked(tl_level *level)
+{
+    tl_check check = {&level->validator, level};
+    bool ok = run_rules(&check, game_rules);
+    tl_pool_free(&check.pool);
+    return ok;
+}
+
+/* A cache of a map with its own art was made from the pictures that it carries. */
 static bool check_cache(const tl_check *check, const char *path)
 {
     tl_validator *validator = check->validator;
     tl_context *ctx = validator->ctx;
     tl_cache *cache = tl_cache_load(ctx, path, NULL);
-    if (!cache)
-        return tl_validator_take_error(validator);
-    bool ok = !check->tileset || tl_cache_check(ctx, cache, check->map, check->tileset) ||
-              (ctx->error.status == TL_INVALID &&
-               tl_store_finding(validator, TL_RULE_STALE_CACHE, &ctx->error, 1, NULL, 0));
+    tl_tileset *carried =
+        cache && check->level->own_art ? tl_tileset_from_map(ctx, check->map, NULL) : NULL;
+    const tl_tileset *tileset = carried ? carried : check->tileset;
+    bool ok = !cache || (check->level->own_art && !carried)
+                  ? tl_validator_take_error(validator)
+                  : !tileset || tl_cache_check(ctx, cache, check->map, tileset) ||
+                        (ctx->error.status == TL_INVALID &&
+                         tl_store_message(validator, TL_RULE_STALE_CACHE, &ctx->error));
+    tl_tileset_free(carried);
     tl_cache_free(cache);
     return ok;
 }
@@ -64,60 +90,58 @@ static bool check_cache(const tl_check *check, const char *path)
 static bool count_usage(const tl_check *check)
 {
     tl_validator *validator = check->validator;
-    if (!check->tileset->ini_path)
-        return tl_check_unused_tiles(validator, check->tileset, &check->codes);
-    validator->map_seen = true;
-    for (unsigned layer = 0; layer < check->map->layer_count; layer++)
-        for (unsigned code = 0; code < TL_CODES; code++)
-            validator->used.used[layer][code] |= check->codes.used[layer][code];
-    return true;
-}
-
-static bool draw_picture(const tl_check *check, tl_tileset *tileset, tl_output *out)
-{
-    const tl_map *map = check->map;
-    tl_render_options options = {.marks = check->marks, .tolerant = true};
-    if (map->width * tileset->tile_width > LARGEST_PICTURE ||
-        map->height * tileset->tile_height > LARGEST_PICTURE)
-        options.fit_width = options.fit_height = LARGEST_PICTURE;
-    return tl_render_png(check->validator->ctx, map, tileset, &options, out);
-}
-
-static bool check_map(tl_check *check, tl_tileset *tileset, const tl_validate_options *options)
-{
-    tl_context *ctx = check->validator->ctx;
-    const tl_map *map = check->map;
-    check->hits = tl_pool_alloc(ctx, &check->pool, map->width, 1);
-    if (!check->hits)
-        return false;
-    if (options->picture && tileset) {
-        check->marks = tl_pool_alloc(ctx, &check->pool, map->height, map->width);
-        if (!check->marks)
-            return false;
+    bool ok = true;
+    for (unsigned layer = 0; layer < check->map->layer_count; layer++) {
+        for (uint32_t value = 1, number = 0; ok && value < check->used[layer].size; value++) {
+            const tl_tile *tile =
+                TL_ITEM(check->used[layer], bool, value)
+                    ? tl_tileset_tile(check->tileset, layer,
+                                      tl_layer_content(&check->map->layers[layer], value).code)
+                    : NULL;
+            ok = !tile || tl_intern_add(validator->ctx, &validator->used,
+                                        (uint32_t[]){layer, tile->first_code}, &number);
+        }
     }
-    for (unsigned layer = 0; layer < map->layer_count; layer++)
-        tl_map_find_codes(map, layer, tl_map_bounds(map), &check->codes);
-    if ((options->cache && !check_cache(check, options->cache)) || !run_rules(check))
-        return false;
-    return !tileset || (count_usage(check) &&
-                        (!options->picture || draw_picture(check, tileset, options->picture)));
+    validator->map_seen = check->tileset->ini_path;
+    if (validator->map_seen || !ok)
+        return ok;
+    ok = tl_check_unused_tiles(validator, check->tileset);
+    tl_intern_clear(&validator->used);
+    return ok;
 }
 
-bool tl_validate_map(tl_validator *validator, const tl_map *map, tl_tileset *tileset,
-                     const tl_validate_options *options)
+static bool check_map(tl_check *check, const char *cache)
 {
+    tl_validator *validator = check->validator;
+    const tl_map *map = check->map;
+    for (unsigned layer = 0; layer < map->layer_count; layer++)
+        if (!tl_map_find_values(validator->ctx, map, layer, tl_map_bounds(map),
+                                &check->used[layer]))
+            return false;
+    const tl_problem_sink sink = tl_validator_sink(validator);
+    return (!check->folder->fault || sink.report(sink.user, check->folder->fault)) &&
+           (!cache || check_cache(check, cache)) && run_rules(check, map_rules) &&
+           (!check->tileset || count_usage(check));
+}
+
+bool tl_inspect_map(tl_level *level, const tl_map *map, const tl_tileset *tileset,
+                    const char *cache)
+{
+    static const tl_folder no_folder = {.depth = -1};
+    tl_validator *validator = &level->validator;
     if (map->store->partial)
         return tl_bad_call(validator->ctx, "only a whole map can be checked; load all its rows");
-    tl_check *check = tl_alloc(validator->ctx, 1, sizeof *check);
-    if (!check)
+    const tl_folder *folder =
+        map->stratum_count && !*map->uid ? tl_folder_of(validator, level->file) : &no_folder;
+    if (!folder || !tl_level_survey(level, map, tileset, tileset || level->own_art, folder))
         return false;
-    check->validator = validator;
-    check->map = map;
-    check->tileset = tileset;
-    size_t before = validator->findings.size;
-    bool ok = check_map(check, tileset, options ? options : &(tl_validate_options){0}) &&
-              tl_note_checked(validator, map->source, before);
-    tl_pool_free(&check->pool);
-    free(check);
+    if (level->quiet)
+        return true;
+    tl_check check = {validator, level, .map = map, .tileset = tileset, .folder = folder};
+    check.used = tl_pool_alloc(validator->ctx, &check.pool, map->layer_count, sizeof *check.used);
+    bool ok = check.used && check_map(&check, cache);
+    for (unsigned layer = 0; check.used && layer < map->layer_count; layer++)
+        tl_buffer_free(&check.used[layer]);
+    tl_pool_free(&check.pool);
     return ok;
 }

@@ -1,121 +1,240 @@
 /* The rules about objects that need no walking. */
 #include "validate/check.h"
+#include <math.h>
 
-static const char *const kinds[] = {"start", "item", "spawn", "trigger", NULL};
-
-tl_kind tl_kind_of(const tl_object *object)
+const char *tl_role_name(uint64_t role)
 {
-    int kind = tl_find_word(object->kind, kinds);
-    return kind < 0 ? TL_OTHER_KIND : (tl_kind)kind;
+    static const char *const names[] = {"start", "item", "spawn", "trigger", "link", "object"};
+    return names[role];
 }
 
-const char *tl_kind_name(unsigned kind)
+static tl_hint outside(const tl_check *check, const tl_tally *tally)
 {
-    return kind < TL_OTHER_KIND ? kinds[kind] : "object";
+    return tl_phrase("%s outside the map of %ux%u cells", tl_role_name(tally->cause),
+                     check->map->width, check->map->height);
 }
 
-/* The sides through which the cell of an object on the map can be entered. */
-static uint8_t sides_under(const tl_check *check, const tl_object *object)
+/* In cells: how far an outline reaches over the map's edges, and how far it keeps from the map. */
+static void measure(const tl_projection *p, tl_outline outline, double *overhang, double *gap)
 {
-    uint8_t sides = 0;
-    tl_walk_row(check->tileset, check->map, (uint32_t)object->x, (uint32_t)object->y, 1, &sides);
-    return sides;
+    const bool staggered = tl_is_staggered(&p->grid);
+    const tl_box all = tl_cells_box(p, (tl_rect){0, 0, p->width, p->height});
+    const tl_point cell = {(double)p->cell_width, (double)p->cell_height};
+    const tl_point size = {staggered ? (double)all.right / cell.x : p->width,
+                           staggered ? (double)all.bottom / cell.y : p->height};
+    tl_point least = {INFINITY, INFINITY};
+    tl_point most = {-INFINITY, -INFINITY};
+    for (size_t i = 0; i < outline.count; i++) {
+        tl_point at = outline.points[i];
+        at = staggered ? (tl_point){at.x / cell.x, at.y / cell.y} : tl_in_cells(p, at);
+        least = (tl_point){fmin(least.x, at.x), fmin(least.y, at.y)};
+        most = (tl_point){fmax(most.x, at.x), fmax(most.y, at.y)};
+    }
+    *overhang = fmax(fmax(-least.x, -least.y), fmax(most.x - size.x, most.y - size.y));
+    *gap = fmax(fmax(-most.x, -most.y), fmax(least.x - size.x, least.y - size.y));
 }
 
-static tl_hint outside(const tl_check *check, unsigned kind)
+/* Walls, scenery and notes may lie around a map, and pictures may hang over its edge. */
+static bool is_outside(const tl_check *check, const tl_object *object, const tl_spot *spot)
 {
-    return tl_phrase("%s outside the map of %ux%u cells", tl_kind_name(kind), check->map->width,
-                     check->map->height);
+    const tl_level *level = check->level;
+    if (!spot->outline.count)
+        return !tl_on_level(level, spot->x, spot->y) ||
+               !tl_on_level(level, spot->cells.right - 1, spot->cells.bottom - 1);
+    const tl_shape *shape = object->shape;
+    const bool plays = spot->role != TL_OTHER_ROLE;
+    const bool is_picture =
+        shape->tile.art || (*shape->uid && !tl_object_property(object, "width"));
+    double overhang = 0;
+    double gap = 0;
+    measure(&level->projection, spot->outline, &overhang, &gap);
+    if (!plays && check->map->own_art &&
+        (spot->solid || shape->form == TL_TEXT_BOX || !strcmp(object->kind, TL_USUAL_KIND)))
+        return false;
+    if (plays && spot->outline.count == 1)
+        return !tl_on_level(level, spot->x, spot->y);
+    return gap > 0 || (gap == 0 && spot->outline.closed) ||
+           (plays && !is_picture && overhang > 0.5);
 }
 
 bool tl_check_objects_outside(tl_check *check)
 {
-    for (size_t i = 0; i < check->map->object_count; i++) {
-        const tl_object *object = &check->map->objects[i];
-        if (!tl_on_map(check->map, object->x, object->y))
-            tl_note_object(check, tl_kind_of(object), object);
+    for (size_t i = 0; !check->map->grid.infinite && i < check->map->object_count; i++) {
+        const tl_spot *spot = &check->level->spots[i];
+        if (is_outside(check, &check->map->objects[i], spot))
+            tl_note_spot(check, spot->role, spot);
     }
     return tl_report_causes(check, outside);
 }
 
-static tl_hint blocked(const tl_check *check, unsigned kind)
+static tl_hint blocked(const tl_check *check, const tl_tally *tally)
 {
     (void)check;
-    return tl_phrase("%s on a blocked cell", tl_kind_name(kind));
+    return tl_phrase("%s on a blocked cell", tl_role_name(tally->cause));
+}
+
+/* Games take a spawn area without a size for all of the map. */
+static bool means_anywhere(const tl_spot *spot, const tl_shape *shape)
+{
+    return spot->role == TL_SPAWN && spot->outline.count == 1 && shape->form == TL_RECTANGLE;
 }
 
 bool tl_check_objects_blocked(tl_check *check)
 {
-    for (size_t i = 0; i < check->map->object_count; i++) {
-        const tl_object *object = &check->map->objects[i];
-        tl_kind kind = tl_kind_of(object);
-        if (kind <= TL_SPAWN && tl_on_map(check->map, object->x, object->y) &&
-            !sides_under(check, object))
-            tl_note_object(check, kind, object);
+    tl_level *level = check->level;
+    for (const tl_spot *spot = level->spots;
+         level->plane && spot < level->spots + level->spot_count; spot++) {
+        uint8_t *open = NULL;
+        uint8_t *taken = NULL;
+        if (spot->role > TL_SPAWN || spot->solid ||
+            means_anywhere(spot, check->map->objects[spot - level->spots].shape))
+            continue;
+        if (!tl_find_cell(level, spot, TL_ALL_SIDES, false, &open) ||
+            (!open && !tl_find_cell(level, spot, 0, false, &taken)))
+            return false;
+        if (taken)
+            tl_note_spot(check, spot->role, spot);
     }
     return tl_report_causes(check, blocked);
 }
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
-static int compare_properties(const tl_property *a, const tl_property *b)
+static int compare_properties(const tl_property *a, size_t a_count, const tl_property *b,
+                              size_t b_count)
 {
-    int order = a->type != b->type ? ORDER(a->type, b->type) : strcmp(a->name, b->name);
-    if (order)
-        return order;
-    return a->type == TL_TEXT ? strcmp(a->text, b->text) : ORDER(a->number, b->number);
-}
-
-static int compare_objects(const tl_object *a, const tl_object *b)
-{
-    int order = a->y != b->y ? ORDER(a->y, b->y) : ORDER(a->x, b->x);
-    order = order ? order : strcmp(a->kind, b->kind);
-    order = order ? order : strcmp(a->name, b->name);
-    order = order ? order : ORDER(a->property_count, b->property_count);
-    for (size_t i = 0; !order && i < a->property_count; i++)
-        order = compare_properties(&a->properties[i], &b->properties[i]);
+    int order = TL_ORDER(a_count, b_count);
+    for (; !order && a_count--; a++, b++) {
+        order = a->type != b->type ? TL_ORDER(a->type, b->type) : strcmp(a->name, b->name);
+        if (!order)
+            order = a->type == TL_TEXT ? strcmp(a->text, b->text) : TL_ORDER(a->number, b->number);
+        order = order
+                    ? order
+                    : compare_properties(a->members, a->member_count, b->members, b->member_count);
+    }
     return order;
 }
 
 typedef struct {
     const tl_object *object;
-} sort_entry;
+    const tl_spot *spot;
+} entry;
 
-/* Equal objects stay in the map's order, so that the later ones count as the copies. */
-static int compare_entries(const void *first, const void *second)
+static int compare_shapes(const entry *a, const entry *b)
 {
-    const tl_object *a = ((const sort_entry *)first)->object;
-    const tl_object *b = ((const sort_entry *)second)->object;
-    int order = compare_objects(a, b);
-    return order ? order : ORDER(a, b);
+    const tl_outline *first = &a->spot->outline;
+    const tl_outline *second = &b->spot->outline;
+    int order = TL_ORDER(first->count, second->count);
+    if (order || !first->count)
+        return order;
+    const tl_shape *one = a->object->shape;
+    const tl_shape *other = b->object->shape;
+    order = memcmp(&one->tile, &other->tile, sizeof one->tile);
+    order = order ? order : TL_ORDER(one->stratum, other->stratum);
+    for (size_t i = 0; !order && i < first->count; i++) {
+        order = TL_ORDER(first->points[i].x, second->points[i].x);
+        order = order ? order : TL_ORDER(first->points[i].y, second->points[i].y);
+    }
+    return order ? order : strcmp(one->extras, other->extras);
 }
 
-static tl_hint duplicate(const tl_check *check, unsigned kind)
+static int compare_objects(const entry *first, const entry *second)
+{
+    const tl_object *a = first->object;
+    const tl_object *b = second->object;
+    int order = a->y != b->y ? TL_ORDER(a->y, b->y) : TL_ORDER(a->x, b->x);
+    order = order ? order : strcmp(a->kind, b->kind);
+    order = order ? order : strcmp(a->name, b->name);
+    order = order ? order : compare_shapes(first, second);
+    return order ? order
+                 : compare_properties(a->properties, a->property_count, b->properties,
+                                      b->property_count);
+}
+
+static int compare_ids(const entry *a, const entry *b)
+{
+    return a->spot->id != b->spot->id ? TL_ORDER(a->spot->id, b->spot->id)
+                                      : strcmp(a->spot->uid, b->spot->uid);
+}
+
+/* Equal objects stay in the map's order, so that the later ones count as the copies. */
+static int sort_objects(const void *a, const void *b)
+{
+    int order = compare_objects(a, b);
+    return order ? order : TL_ORDER(((const entry *)a)->spot, ((const entry *)b)->spot);
+}
+
+static int sort_ids(const void *a, const void *b)
+{
+    int order = compare_ids(a, b);
+    return order ? order : TL_ORDER(((const entry *)a)->spot, ((const entry *)b)->spot);
+}
+
+static const entry *sorted_objects(tl_check *check, int (*compare)(const void *, const void *))
+{
+    const size_t count = check->map->object_count;
+    entry *sorted = tl_pool_alloc(check->validator->ctx, &check->pool, count, sizeof *sorted);
+    for (size_t i = 0; sorted && i < count; i++)
+        sorted[i] = (entry){&check->map->objects[i], &check->level->spots[i]};
+    if (sorted)
+        qsort(sorted, count, sizeof *sorted, compare);
+    return sorted;
+}
+
+static tl_hint duplicate(const tl_check *check, const tl_tally *tally)
 {
     (void)check;
-    return tl_phrase("%s that repeats another in the same cell", tl_kind_name(kind));
+    return tl_phrase("%s that repeats another in the same cell", tl_role_name(tally->cause));
 }
 
 bool tl_check_duplicate_objects(tl_check *check)
 {
-    size_t count = check->map->object_count;
-    sort_entry *sorted = tl_pool_alloc(check->validator->ctx, &check->pool, count, sizeof *sorted);
-    if (!sorted)
-        return false;
-    for (size_t i = 0; i < count; i++)
-        sorted[i].object = &check->map->objects[i];
-    qsort(sorted, count, sizeof *sorted, compare_entries);
-    for (size_t i = 1; i < count; i++)
-        if (!compare_objects(sorted[i - 1].object, sorted[i].object))
-            tl_note_object(check, tl_kind_of(sorted[i].object), sorted[i].object);
-    return tl_report_causes(check, duplicate);
+    const entry *sorted = sorted_objects(check, sort_objects);
+    for (size_t i = 1; sorted && i < check->map->object_count; i++)
+        if (!compare_objects(&sorted[i - 1], &sorted[i]))
+            tl_note_spot(check, sorted[i].spot->role, sorted[i].spot);
+    return sorted && tl_report_causes(check, duplicate);
 }
 
-bool tl_check_no_start(tl_check *check)
+bool tl_check_duplicate_ids(tl_check *check)
 {
-    for (size_t i = 0; i < check->map->object_count; i++)
-        if (tl_kind_of(&check->map->objects[i]) == TL_START)
-            return true;
-    return tl_add_finding(check->validator, TL_RULE_NO_START, tl_in(check->map->source),
-                          "the map has no start, so nothing is checked for being in reach");
+    const entry *sorted = sorted_objects(check, sort_ids);
+    for (size_t i = 1; sorted && i < check->map->object_count; i++) {
+        const tl_spot *spot = sorted[i].spot;
+        if ((spot->id || *spot->uid) && !compare_ids(&sorted[i - 1], &sorted[i]))
+            tl_note_fault(check, spot,
+                          tl_phrase("object with the id %.60s of another",
+                                    spot->id ? tl_phrase("%u", spot->id).text : spot->uid));
+    }
+    return sorted && tl_report_causes(check, NULL);
+}
+
+bool tl_check_conflicts(tl_check *check)
+{
+    for (size_t i = 0; i < check->level->spot_count; i++)
+        if (tl_same_word(check->level->spots[i].kind, "conflict"))
+            tl_note_fault(check, &check->level->spots[i], tl_phrase("conflict from a merge"));
+    return tl_report_causes(check, NULL);
+}
+
+static tl_hint unknown_kind(const tl_check *check, const tl_tally *tally)
+{
+    const char *kinds[TL_MAX_SETTINGS + 1] = {0};
+    const tl_schema *schema = check->validator->settings->schemas;
+    for (size_t i = 0; schema && i < TL_MAX_SETTINGS; schema = schema->next)
+        kinds[i++] = schema->name;
+    const tl_hint hint = tl_suggest(tally->spots[0]->kind, kinds);
+    return tl_phrase("object of the unknown kind \"%.60s\"%s%.100s%s", tally->spots[0]->kind,
+                     hint.near ? " (" : "", hint.near ? hint.text : "", hint.near ? ")" : "");
+}
+
+bool tl_check_unknown_kinds(tl_check *check)
+{
+    static const char *const usual[] = {TL_USUAL_KIND, "label", "conflict", NULL};
+    const tl_schema *schemas = check->validator->settings->schemas;
+    for (size_t i = 0; schemas && i < check->level->spot_count; i++) {
+        const tl_spot *spot = &check->level->spots[i];
+        if (spot->role == TL_OTHER_ROLE && !spot->solid && tl_find_word(spot->kind, usual) < 0 &&
+            !tl_schema_for(schemas, spot->kind) && !tl_schema_for(check->folder->types, spot->kind))
+            tl_note_spot(check, tl_hash(spot->kind, strlen(spot->kind), 0), spot);
+    }
+    return tl_report_causes(check, unknown_kind);
 }

@@ -1,4 +1,4 @@
-/* Which cells can be walked to from the starts, and which lead back to one. */
+/* Which cells of one map can be walked to, and which lead back. */
 #include "validate/check.h"
 
 typedef struct {
@@ -67,100 +67,136 @@ __attribute__((always_inline)) static inline bool fill(flood *f, uint8_t flag, s
     return ok;
 }
 
-static bool is_start(const tl_map *map, const tl_object *object)
+enum { MOST_NEIGHBOURS = 6 };
+
+/* The distances in the plane from a cell of the map to those that share a side with it. */
+static unsigned find_neighbours(const tl_level *level, const uint8_t *cell,
+                                ptrdiff_t steps[MOST_NEIGHBOURS])
 {
-    return tl_kind_of(object) == TL_START && tl_on_map(map, object->x, object->y);
+    const tl_grid *grid = &level->projection.grid;
+    const ptrdiff_t stride = (ptrdiff_t)level->stride;
+    const bool columns = grid->stagger_axis == TL_STAGGER_X;
+    const ptrdiff_t along = columns ? stride : 1;
+    const ptrdiff_t across = columns ? 1 : stride;
+    const ptrdiff_t line = columns ? (cell - level->plane) % stride - 1 + grid->origin_x
+                                   : (cell - level->plane) / stride - 1 + grid->origin_y;
+    const ptrdiff_t aside = (line & 1) == (grid->stagger_index == TL_STAGGER_ODD) ? along : -along;
+    const bool staggered = tl_is_staggered(grid);
+    const ptrdiff_t all[] = {
+        across, -across, staggered ? aside + across : along, staggered ? aside - across : -along,
+        along,  -along};
+    memcpy(steps, all, sizeof all);
+    return grid->orientation == TL_HEXAGONAL ? 6 : 4;
 }
 
-/* The cell of a start that can be set out from; NULL for any other object. */
-static uint8_t *start_cell(const tl_check *check, const tl_object *object)
+/* Staggered cells are open on all sides, or on none. */
+static bool fill_staggered(const tl_level *level, flood *f, size_t start)
 {
-    if (!is_start(check->map, object))
-        return NULL;
-    uint8_t *cell = tl_reach_at(&check->reach, object->x, object->y);
-    return *cell & TL_ALL_SIDES ? cell : NULL;
-}
-
-static bool fill_from(tl_check *check, flood *f, uint8_t flag, const tl_object *object)
-{
-    const uint8_t *cell = start_cell(check, object);
-    if (!cell)
-        return true;
-    size_t start = (size_t)(cell - f->plane);
-    return flag == TL_REACHED ? fill(f, TL_REACHED, start) : fill(f, TL_RETURNS, start);
-}
-
-/* Floods from the first start, sees which others that misses, and goes on from those. */
-static bool flood_from_starts(tl_check *check, flood *f, uint8_t flag)
-{
-    const tl_map *map = check->map;
-    bool ok = fill_from(check, f, flag, check->reach.first_start);
-    for (size_t i = 0; i < map->object_count; i++) {
-        const uint8_t *cell = start_cell(check, &map->objects[i]);
-        check->reach.apart[i] |= cell && !(*cell & flag);
+    f->plane[start] |= TL_REACHED;
+    bool ok = push(f, start);
+    while (ok && f->seeds.size) {
+        f->seeds.size -= sizeof(uint32_t);
+        uint8_t *cell = f->plane + ((uint32_t *)f->seeds.data)[TL_ITEMS(f->seeds, uint32_t)];
+        ptrdiff_t steps[MOST_NEIGHBOURS];
+        for (unsigned i = find_neighbours(level, cell, steps); ok && i--;) {
+            uint8_t *next = cell + steps[i];
+            if (*next && !(*next & TL_REACHED)) {
+                *next |= TL_REACHED;
+                ok = push(f, (size_t)(next - f->plane));
+            }
+        }
     }
-    for (size_t i = 0; ok && i < map->object_count; i++)
-        ok = fill_from(check, f, flag, &map->objects[i]);
     return ok;
 }
 
-static bool any_one_way(const uint8_t *sides, size_t count)
+bool tl_flood(tl_level *level, uint8_t flag, uint8_t *cell)
 {
-    uint8_t partial = 0;
-    for (size_t i = 0; i < count; i++)
-        partial |= (sides[i] != 0) & (sides[i] != TL_ALL_SIDES);
-    return partial;
+    if (!cell || *cell & flag)
+        return true;
+    flood f = {level->validator.ctx, level->plane, level->stride, level->seeds};
+    const size_t start = (size_t)(cell - f.plane);
+    bool ok = tl_is_staggered(&level->projection.grid) ? fill_staggered(level, &f, start)
+              : flag == TL_REACHED                     ? fill(&f, TL_REACHED, start)
+                                                       : fill(&f, TL_RETURNS, start);
+    level->seeds = f.seeds;
+    return ok;
+}
+
+static uint8_t *cell_with(const tl_level *level, uint8_t *cell, uint8_t wanted, bool beside)
+{
+    if (!wanted || *cell & wanted)
+        return cell;
+    ptrdiff_t steps[MOST_NEIGHBOURS];
+    for (unsigned i = beside && !*cell ? find_neighbours(level, cell, steps) : 0; i--;)
+        if (cell[steps[i]] & wanted)
+            return cell + steps[i];
+    return NULL;
+}
+
+bool tl_find_cell(tl_level *level, const tl_spot *spot, uint8_t wanted, bool beside, uint8_t **cell)
+{
+    tl_context *ctx = level->validator.ctx;
+    const tl_projection *p = &level->projection;
+    tl_footprint *footprint = &level->footprint;
+    *cell = tl_on_level(level, spot->x, spot->y)
+                ? cell_with(level, tl_plane_at(level, spot->x, spot->y), wanted, beside)
+                : NULL;
+    footprint->runs.size = 0;
+    if (!*cell && !(spot->outline.count ? tl_footprint_inside(ctx, p, spot->outline, footprint) &&
+                                              tl_footprint_edges(ctx, p, spot->outline, footprint)
+                                        : tl_footprint_box(ctx, p, spot->cells, footprint)))
+        return false;
+    for (size_t i = 0; !*cell && i < TL_ITEMS(footprint->runs, tl_cell_run); i++) {
+        const tl_cell_run run = TL_ITEM(footprint->runs, tl_cell_run, i);
+        for (int64_t k = 0; !*cell && k < run.count; k++)
+            *cell =
+                cell_with(level, tl_plane_at(level, run.x + k * run.step_x, run.y + k * run.step_y),
+                          wanted, beside);
+    }
+    return true;
 }
 
 /* A start on a blocked cell is a finding already. So that it causes no others, its cell counts
  * as open if it can be left, and the start is passed over if not. */
-static void choose_starts(tl_check *check)
+static bool choose_starts(tl_level *level)
 {
-    tl_reach *reach = &check->reach;
     bool first_is_waived = true;
-    for (size_t i = 0; i < check->map->object_count; i++) {
-        const tl_object *object = &check->map->objects[i];
-        if (!is_start(check->map, object))
+    for (const tl_spot *spot = level->spots; spot < level->spots + level->spot_count; spot++) {
+        uint8_t *cell = NULL;
+        if (spot->role != TL_START)
             continue;
-        uint8_t *cell = tl_reach_at(reach, object->x, object->y);
-        if (!*cell && (cell[-1] & TL_RIGHT || cell[1] & TL_LEFT ||
-                       *(cell - reach->stride) & TL_BOTTOM || cell[reach->stride] & TL_TOP))
-            *cell = TL_ALL_SIDES;
-        if (*cell && first_is_waived) {
-            reach->first_start = object;
-            first_is_waived = tl_object_waived(check, object);
+        level->has_start = true;
+        if (level->plane && !tl_find_cell(level, spot, TL_ALL_SIDES, false, &cell))
+            return false;
+        if (level->plane && !cell && tl_on_level(level, spot->x, spot->y) &&
+            cell_with(level, tl_plane_at(level, spot->x, spot->y), TL_ALL_SIDES, true))
+            *(cell = tl_plane_at(level, spot->x, spot->y)) = TL_ALL_SIDES;
+        if (cell && first_is_waived) {
+            level->first_start = spot;
+            first_is_waived = tl_spot_waived(level, TL_RULE_STARTS_DISCONNECTED, spot);
         }
     }
+    return true;
 }
 
-bool tl_find_reach(tl_check *check)
+/* Floods from the first start, sees which others that misses, and goes on from those. */
+bool tl_flood_from_starts(tl_level *level, uint8_t flag)
 {
-    tl_context *ctx = check->validator->ctx;
-    const tl_map *map = check->map;
-    tl_reach *reach = &check->reach;
-    bool any_start = false;
-    for (size_t i = 0; !any_start && i < map->object_count; i++)
-        any_start = is_start(map, &map->objects[i]);
-    if (!any_start)
-        return true;
-
-    reach->stride = map->width + 2U;
-    reach->plane = tl_pool_alloc(ctx, &check->pool, map->height + 2U, reach->stride);
-    reach->apart = reach->plane ? tl_pool_alloc(ctx, &check->pool, map->object_count, 1) : NULL;
-    if (!reach->apart || !tl_begin_rule(check, TL_RULE_STARTS_DISCONNECTED))
+    uint8_t *cell = NULL;
+    if (flag == TL_REACHED && !choose_starts(level))
         return false;
-    for (uint32_t y = 0; y < map->height; y++) {
-        tl_walk_row(check->tileset, map, 0, y, map->width, tl_reach_at(reach, 0, y));
-        reach->one_way = reach->one_way || any_one_way(tl_reach_at(reach, 0, y), map->width);
-    }
-    choose_starts(check);
-    if (!reach->first_start) {
-        reach->plane = NULL;
+    if (!level->first_start)
         return true;
+    bool ok = tl_find_cell(level, level->first_start, TL_ALL_SIDES, false, &cell) &&
+              tl_flood(level, flag, cell);
+    for (unsigned pass = 0; pass < 2; pass++) {
+        for (tl_spot *spot = level->spots; ok && spot < level->spots + level->spot_count; spot++) {
+            if (spot->role != TL_START)
+                continue;
+            ok = tl_find_cell(level, spot, TL_ALL_SIDES, false, &cell) &&
+                 (!pass || tl_flood(level, flag, cell));
+            spot->apart |= cell && !(*cell & flag);
+        }
     }
-    flood f = {ctx, reach->plane, reach->stride};
-    bool ok = flood_from_starts(check, &f, TL_REACHED) &&
-              (!reach->one_way || flood_from_starts(check, &f, TL_RETURNS));
-    tl_buffer_free(&f.seeds);
     return ok;
 }

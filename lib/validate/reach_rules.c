@@ -1,24 +1,46 @@
-/* The rules about where one can walk. */
+/* The rules about links, and about where one can walk. */
 #include "validate/check.h"
 
-static tl_hint unreachable_object(const tl_check *check, unsigned kind)
+bool tl_check_links(tl_check *check)
 {
-    (void)check;
-    return tl_phrase("%s that no start leads to", tl_kind_name(kind));
+    const tl_link *link = check->level->links.data;
+    for (size_t left = TL_ITEMS(check->level->links, tl_link); left--; link++)
+        if (link->fault && link->rule == check->rule)
+            tl_note_fault(check, link->spot, tl_phrase("%s", link->fault));
+    return tl_report_causes(check, NULL);
 }
 
+bool tl_has_ways(const tl_level *level)
+{
+    for (size_t i = 0; i < TL_ITEMS(level->links, tl_link); i++)
+        if (tl_is_way(level, &TL_ITEM(level->links, tl_link, i)))
+            return true;
+    return level->neighbours && *level->neighbours;
+}
+
+static tl_hint unreachable_object(const tl_check *check, const tl_tally *tally)
+{
+    (void)check;
+    return tl_phrase("%s that no start leads to", tl_role_name(tally->cause));
+}
+
+/* One that lies off the map or on blocked cells is found by another rule. */
 bool tl_check_unreachable_objects(tl_check *check)
 {
-    for (size_t i = 0; i < check->map->object_count; i++) {
-        const tl_object *object = &check->map->objects[i];
-        tl_kind kind = tl_kind_of(object);
-        if (kind == TL_START || kind == TL_OTHER_KIND ||
-            !tl_on_map(check->map, object->x, object->y))
+    tl_level *level = check->level;
+    for (const tl_spot *spot = level->spots; spot < level->spots + level->spot_count; spot++) {
+        if (spot->role == TL_START || spot->role == TL_OTHER_ROLE)
             continue;
-        uint8_t cell = *tl_reach_at(&check->reach, object->x, object->y);
-        bool found_as_blocked = !cell && kind != TL_TRIGGER;
-        if (!(cell & TL_REACHED) && !found_as_blocked)
-            tl_note_object(check, kind, object);
+        uint8_t *reached = NULL;
+        uint8_t *taken = NULL;
+        if (!tl_find_cell(level, spot, TL_REACHED, spot->solid || spot->role == TL_LINK,
+                          &reached) ||
+            (!reached &&
+             !tl_find_cell(level, spot, spot->role <= TL_SPAWN && !spot->solid ? TL_ALL_SIDES : 0,
+                           false, &taken)))
+            return false;
+        if (taken)
+            tl_note_spot(check, spot->role, spot);
     }
     return tl_report_causes(check, unreachable_object);
 }
@@ -26,47 +48,84 @@ bool tl_check_unreachable_objects(tl_check *check)
 /* Notes the cells that have one of the bits `with`, but not `without`. */
 static void note_cells(tl_check *check, uint8_t with, uint8_t without)
 {
-    const size_t width = check->map->width;
+    const size_t width = check->level->projection.width;
     uint8_t *hits = check->hits;
-    for (uint32_t y = 0; y < check->map->height; y++) {
-        const uint8_t *row = tl_reach_at(&check->reach, 0, y);
+    for (uint32_t y = 0; y < check->level->projection.height; y++) {
+        const uint8_t *row = tl_plane_at(check->level, 0, y);
         for (size_t x = 0; x < width; x++)
             hits[x] = ((row[x] & with) != 0) & ((row[x] & without) == 0);
         tl_note_row(check, without, 0, y);
     }
 }
 
-static tl_hint lacking(const tl_check *check, unsigned flag)
+static tl_hint lacking(const tl_check *check, const tl_tally *tally)
 {
     (void)check;
-    return tl_phrase("%s", flag == TL_REACHED ? "no start leads to the walkable ground"
-                                              : "there is no way back to a start from the ground");
+    return tl_phrase("%s", tally->cause == TL_REACHED
+                               ? "no start leads to the walkable ground"
+                               : "there is no way back to a start from the ground");
 }
 
+/* In an editor, people wall off roofs and scenery rather than block every cell of them. */
 bool tl_check_unreachable_areas(tl_check *check)
 {
-    note_cells(check, TL_ALL_SIDES, TL_REACHED);
+    if (!check->level->own_art || check->validator->settings->authors[check->rule] != TL_BY_DEFAULT)
+        note_cells(check, TL_ALL_SIDES, TL_REACHED);
     return tl_report_causes(check, lacking);
 }
 
 bool tl_check_one_way_traps(tl_check *check)
 {
-    if (check->reach.one_way)
+    if (check->level->one_way)
         note_cells(check, TL_REACHED, TL_RETURNS);
     return tl_report_causes(check, lacking);
 }
 
-static tl_hint disconnected(const tl_check *check, unsigned cause)
+static tl_hint disconnected(const tl_check *check, const tl_tally *tally)
 {
-    (void)cause;
-    const tl_object *first = check->reach.first_start;
+    (void)tally;
+    const tl_spot *first = check->level->first_start;
     return tl_phrase("start with no way to and from the one at %d,%d", first->x, first->y);
 }
 
+/* Where there are links, the way may well lead through them. */
 bool tl_check_starts_disconnected(tl_check *check)
 {
-    for (size_t i = 0; i < check->map->object_count; i++)
-        if (check->reach.apart[i])
-            tl_note_object(check, 0, &check->map->objects[i]);
+    const tl_level *level = check->level;
+    for (size_t i = 0; !level->links.size && i < level->spot_count; i++)
+        if (level->spots[i].apart)
+            tl_note_spot(check, 0, &level->spots[i]);
     return tl_report_causes(check, disconnected);
+}
+
+bool tl_check_unreachable_map(tl_check *check)
+{
+    return !check->level->lost || tl_report_map(check, 0, tl_phrase("no start leads to this map"));
+}
+
+bool tl_check_unchecked(tl_check *check)
+{
+    const tl_level *level = check->level;
+    const tl_spot *item = NULL;
+    for (size_t i = level->spot_count; i--;)
+        item = level->spots[i].role == TL_ITEM ? &level->spots[i] : item;
+    const bool startless = !level->has_start && !level->has_arrival;
+    const tl_severity *severities = check->validator->settings->severities;
+    const bool said_already =
+        level->lost || severities[TL_RULE_NO_START] >= severities[check->rule];
+    if (!level->plane || (!item && !tl_has_ways(level)) ||
+        (startless ? said_already : level->anything_solid))
+        return true;
+    return tl_report_map(
+        check, item ? item->line : 0,
+        tl_phrase("the map has %s, so it is not checked that its %s can be reached",
+                  startless ? "no start" : "nothing solid", item ? "items" : "links"));
+}
+
+bool tl_check_no_start(tl_check *check)
+{
+    return check->level->has_start || check->level->has_arrival ||
+           tl_report_map(
+               check, 0,
+               tl_phrase("the map has no start, so nothing is checked for being in reach"));
 }

@@ -35,23 +35,24 @@ static void write_json(const report *r, const tl_finding *finding)
               finding == r->findings ? "" : ",", finding->rule->id,
               tl_severity_name(finding->severity));
     tl_put_json_text(out, finding->file);
+    if (*finding->level) {
+        tl_puts(out, ", \"level\": ");
+        tl_put_json_text(out, finding->level);
+    }
     if (finding->line)
         tl_printf(out, ", \"line\": %u", finding->line);
     tl_puts(out, ", \"message\": ");
     tl_put_json_text(out, finding->message);
     tl_printf(out, ", \"count\": %zu, \"cells\": [", finding->count);
-    for (size_t i = 0; i < finding->cell_count; i++)
-        tl_printf(out, "%s{\"layer\": %u, \"x\": %d, \"y\": %d}", i ? ", " : "",
-                  finding->cells[i].layer, finding->cells[i].x, finding->cells[i].y);
+    for (size_t i = 0; i < finding->cell_count; i++) {
+        const tl_cell *cell = &finding->cells[i];
+        tl_printf(out, "%s{\"layer\": %u, \"x\": %d, \"y\": %d", i ? ", " : "", cell->layer,
+                  cell->x, cell->y);
+        if (cell->id)
+            tl_printf(out, ", \"id\": %u", cell->id);
+        tl_puts(out, "}");
+    }
     tl_puts(out, "]}");
-}
-
-/* GitHub matches paths against the repository's as they are written. */
-static const char *plain_path(const char *path)
-{
-    while (path[0] == '.' && path[1] == '/' && path[2] != '/')
-        path += 2;
-    return path;
 }
 
 static void put_percent_encoded(tl_output *out, const char *text, const char *special,
@@ -65,13 +66,18 @@ static void put_percent_encoded(tl_output *out, const char *text, const char *sp
     }
 }
 
+/* GitHub's log shows only the message, so that names the place again. */
 static void write_github(const report *r, const tl_finding *finding)
 {
     tl_printf(r->out, "::%s file=", tl_severity_name(finding->severity));
-    put_percent_encoded(r->out, plain_path(finding->file), "%:,", false);
+    put_percent_encoded(r->out, finding->file, "%:,", false);
     if (finding->line)
         tl_printf(r->out, ",line=%u", finding->line);
     tl_printf(r->out, ",title=%s::", finding->rule->id);
+    put_percent_encoded(r->out, finding->file, "%", false);
+    if (finding->line)
+        tl_printf(r->out, ":%u", finding->line);
+    tl_puts(r->out, ": ");
     put_percent_encoded(r->out, finding->message, "%", false);
     tl_puts(r->out, "\n");
 }
@@ -119,7 +125,7 @@ static void write_sarif(const report *r, const tl_finding *finding)
     put_sarif_text(r->out, finding->message);
     tl_puts(r->out,
             "}, \"locations\": [{\"physicalLocation\": {\"artifactLocation\": {\"uri\": \"");
-    put_percent_encoded(r->out, plain_path(finding->file), " !\"#$%&'()*+,:;<=>?@[\\]^`{|}", true);
+    put_percent_encoded(r->out, finding->file, " !\"#$%&'()*+,:;<=>?@[\\]^`{|}", true);
     tl_printf(r->out, "\"}, \"region\": {\"startLine\": %u}}}]}", TL_MAX(finding->line, 1));
 }
 
@@ -132,7 +138,8 @@ static void start_test_case(tl_output *out, const char *file, const char *name)
     tl_printf(out, "\" name=\"%s", name);
 }
 
-/* GitLab drops a test case whose class and name it has seen, so repeats get a number. */
+/* GitLab drops a test case whose class and name it has seen, so repeats get a number. Of
+ * one that passes it shows only the name, so a warning's text is there too. */
 static bool write_test_case(const report *r, size_t index, tl_intern *names)
 {
     tl_output *out = r->out;
@@ -147,10 +154,11 @@ static bool write_test_case(const report *r, size_t index, tl_intern *names)
     if (number < known)
         tl_printf(out, " (finding %zu)", index + 1);
     bool fails = tl_finding_fails(r->validator, finding);
-    if (fails) {
+    if (fails)
         tl_printf(out, "\"><failure type=\"%s\" message=\"", tl_severity_name(finding->severity));
-        tl_put_xml_text(out, finding->message);
-    }
+    else
+        tl_puts(out, ": warning: ");
+    tl_put_xml_text(out, finding->message);
     tl_puts(out, fails ? "\">" : "\"><system-out>warning: ");
     if (finding->line)
         tl_printf(out, "line %u: ", finding->line);
@@ -211,4 +219,29 @@ bool tl_validator_report(const tl_validator *validator, tl_report_format format,
         write_each(&r, format == TL_REPORT_GITHUB ? write_github : write_text);
         return true;
     }
+}
+
+void tl_validator_summary(const tl_validator *validator, tl_output *out)
+{
+    const tl_totals *t = &validator->totals;
+    if (!t->maps) {
+        tl_puts(out, "checked no map\n");
+        return;
+    }
+    tl_printf(out, "checked %zu map%s, %zu start%s and %zu link%s; solid: ", t->maps,
+              TL_PLURAL(t->maps), t->starts, TL_PLURAL(t->starts), t->links, TL_PLURAL(t->links));
+    tl_printf(out, "%s%s%s", t->walk ? "the tileset's Walk" : "", t->walk && t->blocked ? ", " : "",
+              t->blocked                  ? "blocked cells"
+              : t->walk || t->solids.size ? ""
+                                          : "nothing");
+    for (size_t i = 0; i < TL_ITEMS(t->solids, tl_solid_rule); i++) {
+        const tl_solid_rule *rule = &TL_ITEM(t->solids, tl_solid_rule, i);
+        tl_hint name = tl_phrase("%s%s", *rule->name ? " " : "", rule->name);
+        tl_make_printable(name.text);
+        tl_printf(out, "%s%s%s", i || t->walk || t->blocked ? ", " : "",
+                  tl_solid_source_names[rule->source], name.text);
+    }
+    if (t->known)
+        tl_printf(out, "; %zu known from the baseline", t->known);
+    tl_puts(out, "\n");
 }

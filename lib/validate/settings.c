@@ -1,4 +1,4 @@
-/* Severities, forbidden pairs and waivers, from the caller and from [Validate]. */
+/* Settings, from the caller and from the sections [Validate] and [Object]. */
 #include "base/ini.h"
 #include "validate/validator.h"
 
@@ -15,8 +15,8 @@ bool tl_validator_set_severity(tl_validator *validator, const char *rule, tl_sev
     tl_rule_id id = TL_RULES;
     if (!tl_find_rule(validator->ctx, tl_in(NULL), rule, &id))
         return blame_caller(validator->ctx);
-    validator->severities[id] = severity;
-    validator->set_by_caller[id] = true;
+    validator->settings->severities[id] = severity;
+    validator->settings->authors[id] = TL_BY_CALLER;
     return true;
 }
 
@@ -31,8 +31,10 @@ static bool add_forbidden(tl_validator *validator, tl_place place, const char *t
     if (!*first || !second || !*second || rest)
         return tl_fail(ctx, place, "cannot forbid \"%.80s\"; name two tiles, as in lava, water",
                        text);
-    tl_forbidden pair = {{tl_ini_unquote(first), tl_ini_unquote(second)}, place};
-    return tl_buffer_add(ctx, &validator->forbidden, &pair, sizeof pair);
+    tl_forbidden pair = {{tl_ini_unquote(first), tl_ini_unquote(second)},
+                         place,
+                         tl_pool_alloc(ctx, &validator->pool, 1, sizeof *pair.known)};
+    return pair.known && tl_buffer_add(ctx, &validator->settings->forbidden, &pair, sizeof pair);
 }
 
 bool tl_validator_forbid(tl_validator *validator, const char *pair)
@@ -47,9 +49,12 @@ static char *after_word(char *text, const char *word)
     return rest && (*rest == ' ' || *rest == '\t') ? tl_trim(text + strlen(word)) : NULL;
 }
 
-/* Reads "object NAME" or a rectangle, and gives what follows; NULL if it is neither. */
+/* Reads "object NAME", a rectangle, or nothing before "in", and gives what follows; or NULL. */
 static char *parse_waived(char *text, tl_waiver *waiver)
 {
+    waiver->whole = after_word(text, "in");
+    if (waiver->whole)
+        return text;
     char *name = after_word(text, "object");
     if (!name) {
         const char *rest = text;
@@ -76,10 +81,11 @@ static bool add_waiver(tl_validator *validator, tl_place place, const char *text
     rest = rest ? parse_waived(tl_trim(rest), waiver) : NULL;
     char *map = rest ? after_word(rest, "in") : NULL;
     if (!rest || (*rest && !map))
-        return tl_fail(ctx, place,
-                       "cannot read the waiver \"%.80s\"; write RULE X,Y,W,H [in MAP] or "
-                       "RULE object NAME",
-                       text);
+        return tl_fail(
+            ctx, place,
+            "cannot read the waiver \"%.80s\"; write RULE X,Y,W,H [in MAP], RULE in MAP or "
+            "RULE object NAME",
+            text);
     if (map) {
         map = tl_ini_unquote(map);
         bool bare = !strpbrk(map, "/\\");
@@ -87,8 +93,8 @@ static bool add_waiver(tl_validator *validator, tl_place place, const char *text
         if (!waiver->map)
             return false;
     }
-    waiver->next = validator->waivers;
-    validator->waivers = waiver;
+    waiver->next = validator->settings->waivers;
+    validator->settings->waivers = waiver;
     return true;
 }
 
@@ -97,60 +103,172 @@ bool tl_validator_waive(tl_validator *validator, const char *waiver)
     return add_waiver(validator, tl_in(NULL), waiver) || blame_caller(validator->ctx);
 }
 
-static bool read_severity(tl_validator *validator, const tl_ini_entry *entry, tl_rule_id rule,
-                          const tl_ini_entry **earlier)
+static bool has_room(tl_validator *validator, const tl_ini_entry *entry, size_t count)
 {
-    static const char *const words[] = {"ignore", "warn", "error", "off", "warning", NULL};
-    int word = 0;
-    if (*earlier && !tl_same_word((*earlier)->value, entry->value))
+    return count < TL_MAX_SETTINGS ||
+           tl_fail(validator->ctx, entry->place, "%s has more than the limit of %d; leave some out",
+                   entry->key, TL_MAX_SETTINGS);
+}
+
+static bool add_solid(tl_validator *validator, const tl_ini_entry *entry, char *item)
+{
+    tl_settings *settings = validator->settings;
+    const char *word = tl_next_item(&item, " \t");
+    int source = tl_find_word(word, tl_solid_source_names);
+    const char *name = item ? tl_ini_unquote(tl_trim(item)) : "";
+    if (source < 0 || !*name != (source == TL_SOLID_SHAPES))
         return tl_fail(validator->ctx, entry->place,
-                       "%s is \"%s\" here but \"%s\" on line %u; keep one", entry->key,
-                       entry->value, (*earlier)->value, (*earlier)->place.line);
-    if (!tl_ini_choice(validator->ctx, entry, words, &word))
+                       "cannot read Solid = %.80s; write layer NAME, property NAME, kind NAME, "
+                       "value NAME or shapes, with a comma before the next",
+                       entry->raw);
+    if (!has_room(validator, entry, settings->solid_count))
         return false;
-    *earlier = entry;
-    if (!validator->set_by_caller[rule])
-        validator->severities[rule] = (tl_severity)(word % 3);
+    settings->solids[settings->solid_count++] = (tl_solid_rule){(tl_solid_source)source, name};
     return true;
 }
 
-static bool read_entry(tl_validator *validator, const tl_ini_entry *entry,
-                       const tl_ini_entry *earlier[TL_RULES])
+static bool add_name(tl_validator *validator, const tl_ini_entry *entry, const char **list,
+                     char *item)
 {
-    const char *keys[2 + TL_RULES + 1] = {"Forbid", "Waive"};
-    tl_list_rule_ids(keys + 2);
-    int key = tl_find_word(entry->key, keys);
-    if (key == 0)
-        return add_forbidden(validator, entry->place, entry->value);
-    if (key == 1)
-        return add_waiver(validator, entry->place, entry->value);
-    if (key > 1)
-        return read_severity(validator, entry, (tl_rule_id)(key - 2), &earlier[key - 2]);
-    return tl_ini_unknown_key(validator->ctx, entry, keys,
-                              "use Forbid, Waive or a rule of --list-rules");
+    size_t count = 0;
+    while (list[count])
+        count++;
+    if (!*item)
+        return tl_fail(validator->ctx, entry->place,
+                       "%s has an empty name; give names with commas between them", entry->key);
+    if (!has_room(validator, entry, count))
+        return false;
+    list[count] = tl_ini_unquote(item);
+    return true;
 }
 
-static bool read_sections(tl_validator *validator, const char *path)
+/* The next item of a list with commas, which quotes may hold. */
+static char *next_name(char **list)
 {
+    char *item = *list;
+    char *at = item;
+    for (; at && *at && *at != ','; at++)
+        if (*at == '"' && strchr(at + 1, '"'))
+            at = strchr(at + 1, '"');
+    *list = at && *at && at[1] ? at + 1 : NULL;
+    if (at)
+        *at = '\0';
+    return item ? tl_trim(item) : NULL;
+}
+
+static bool add_link(tl_validator *validator, const tl_ini_entry *entry, char *rest)
+{
+    tl_settings *settings = validator->settings;
+    tl_link_rule link = {tl_ini_unquote(tl_next_item(&rest, ":"))};
+    bool sound = *link.kind && rest;
+    for (char *item; sound && link.count < TL_COUNT(link.properties) && (item = next_name(&rest));)
+        sound = *(link.properties[link.count++] = tl_ini_unquote(item));
+    if (!sound || rest)
+        return tl_fail(validator->ctx, entry->place,
+                       "cannot read Link = %.80s; write KIND: MAP, X, Y or KIND: MAP, OBJECT or "
+                       "KIND: MAP, with the names of properties",
+                       entry->raw);
+    if (!has_room(validator, entry, settings->link_count))
+        return false;
+    settings->links[settings->link_count++] = link;
+    return true;
+}
+
+typedef struct {
+    tl_validator *validator;
+    tl_author author;
+    const tl_ini_entry *severities[TL_RULES]; /* so far */
+} reading;
+
+static bool read_severity(reading *r, const tl_ini_entry *entry, tl_rule_id rule)
+{
+    static const char *const words[] = {"ignore", "warn", "error", "off", "warning", NULL};
+    tl_settings *settings = r->validator->settings;
+    const tl_ini_entry *earlier = r->severities[rule];
+    int word = 0;
+    if (earlier && !tl_same_word(earlier->value, entry->value))
+        return tl_fail(r->validator->ctx, entry->place,
+                       "%s is \"%s\" here but \"%s\" on line %u; keep one", entry->key,
+                       entry->value, earlier->value, earlier->place.line);
+    if (!tl_ini_choice(r->validator->ctx, entry, words, &word))
+        return false;
+    r->severities[rule] = entry;
+    if (settings->authors[rule] <= r->author) {
+        settings->severities[rule] = (tl_severity)(word % 3);
+        settings->authors[rule] = r->author;
+    }
+    return true;
+}
+
+static bool read_entry(reading *r, const tl_ini_entry *entry)
+{
+    enum { FORBID, WAIVE, LINK, SOLID, START, LAYERS, RULE };
+    const char *keys[RULE + TL_RULES + 1] = {"Forbid", "Waive", "Link", "Solid", "Start", "Layers"};
+    tl_validator *validator = r->validator;
+    tl_list_rule_ids(keys + RULE);
+    int key = tl_find_word(entry->key, keys);
+    if (key < 0)
+        return tl_ini_unknown_key(validator->ctx, entry, keys,
+                                  "use Solid, Start, Link, Layers, Forbid, Waive or a rule of "
+                                  "--list-rules");
+    if (key >= RULE)
+        return read_severity(r, entry, (tl_rule_id)(key - RULE));
+    if (key <= WAIVE)
+        return (key == FORBID ? add_forbidden : add_waiver)(validator, entry->place, entry->value);
+    char *rest = tl_pool_copy(validator->ctx, &validator->pool, entry->value);
+    if (!rest || key == LINK)
+        return rest && add_link(validator, entry, rest);
+    const char **list = key == START ? validator->settings->starts : validator->settings->layers;
+    for (char *item; (item = next_name(&rest));)
+        if (!(key == SOLID ? add_solid(validator, entry, item)
+                           : add_name(validator, entry, list, item)))
+            return false;
+    return true;
+}
+
+static bool read_section(reading *r, const tl_ini_section *section)
+{
+    static const char *const kinds[] = {"Validate", "Object", NULL};
+    tl_validator *validator = r->validator;
+    tl_context *ctx = validator->ctx;
+    if (r->author == TL_BY_TILESET && tl_find_word(section->kind, kinds) < 0)
+        return true;
+    int kind = tl_ini_kind(ctx, section, kinds);
+    tl_schema *schema =
+        kind == 1 ? tl_schema_start(ctx, &validator->pool, section, &validator->settings->schemas)
+                  : NULL;
+    if (kind && !schema)
+        return tl_validator_take_error(validator);
+    for (const tl_ini_entry *entry = section->entries; entry; entry = entry->next)
+        if (!(schema ? tl_schema_add(ctx, &validator->pool, schema, entry)
+                     : read_entry(r, entry)) &&
+            !tl_validator_take_error(validator))
+            return false;
+    return true;
+}
+
+static bool read_sections(tl_validator *validator, const char *path, tl_author author)
+{
+    reading r = {validator, author};
     tl_ini_section *sections = NULL;
     if (!tl_ini_read(validator->ctx, &validator->pool, path, &sections))
         return tl_validator_take_error(validator);
-    const tl_ini_entry *earlier[TL_RULES] = {0};
-    for (const tl_ini_section *section = sections; section; section = section->next) {
-        if (tl_find_word(section->kind, tl_tileset_section_kinds()) != TL_SECTION_VALIDATE)
-            continue;
-        for (const tl_ini_entry *entry = section->entries; entry; entry = entry->next)
-            if (!read_entry(validator, entry, earlier) && !tl_validator_take_error(validator))
-                return false;
-    }
+    for (const tl_ini_section *section = sections; section; section = section->next)
+        if (!read_section(&r, section))
+            return false;
     return true;
+}
+
+bool tl_validator_configure(tl_validator *validator, const char *path)
+{
+    return read_sections(validator, path, TL_BY_CONFIG);
 }
 
 const tl_tile *tl_forbidden_tile(const tl_tileset *tileset, const char *name)
 {
     int64_t code = 0;
-    return tl_parse_int(name, 0, TL_CODES - 1, &code) ? tileset->tiles[0][code]
-                                                      : tl_tileset_find(tileset, name);
+    return tl_parse_int(name, 0, TL_MAX_CODE, &code) ? tl_tileset_tile(tileset, 0, (uint32_t)code)
+                                                     : tl_tileset_find(tileset, name);
 }
 
 static bool check_names(tl_validator *validator, const tl_tileset *tileset,
@@ -168,15 +286,30 @@ static bool check_names(tl_validator *validator, const tl_tileset *tileset,
 
 bool tl_read_settings(tl_validator *validator, const tl_tileset *tileset)
 {
-    if (tileset->ini_path && !read_sections(validator, tileset->ini_path))
+    if (tileset->ini_path && !read_sections(validator, tileset->ini_path, TL_BY_TILESET))
         return false;
-    const tl_forbidden *pairs = validator->forbidden.data;
-    for (size_t i = 0; i < validator->forbidden.size / sizeof *pairs; i++) {
+    const tl_forbidden *pairs = validator->settings->forbidden.data;
+    for (size_t i = 0; i < TL_ITEMS(validator->settings->forbidden, tl_forbidden); i++) {
+        *pairs[i].known = true;
         bool of_another_tileset = pairs[i].place.file && !tileset->ini_path;
         if (!of_another_tileset && !check_names(validator, tileset, &pairs[i]) &&
             !tl_validator_take_error(validator))
             return false;
     }
     tl_regrade_findings(validator);
+    return true;
+}
+
+bool tl_check_forbidden_known(tl_validator *validator)
+{
+    const tl_forbidden *pair = validator->settings->forbidden.data;
+    for (size_t left = TL_ITEMS(validator->settings->forbidden, tl_forbidden); left--; pair++)
+        if (!*pair->known &&
+            !tl_fail_as(validator->ctx, pair->place.file ? TL_INVALID : TL_BAD_CALL, pair->place,
+                        "cannot forbid %.80s, %.80s, for no map's art has both; give tiles' "
+                        "classes, LDtk's values or ground codes",
+                        pair->names[0], pair->names[1]) &&
+            !tl_validator_take_error(validator))
+            return false;
     return true;
 }

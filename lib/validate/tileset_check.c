@@ -1,4 +1,6 @@
 /* Runs the rules over a tileset, and holds those about single tiles. */
+#include "autotile/seams.h"
+#include "tileset/frames.h"
 #include "validate/validator.h"
 
 /* The difference between two lines of pixels as they show on black, summed over 3 channels. */
@@ -47,26 +49,62 @@ static bool check_texture(tl_validator *validator, const tl_tileset *tileset, co
     return true;
 }
 
-bool tl_check_unused_tiles(tl_validator *validator, const tl_tileset *tileset,
-                           const tl_code_set *used)
+/* A Wang set says of each tile what it is, so it has no layout or origin to get wrong. */
+static bool check_blocks(tl_validator *validator, const tl_tile *tile)
 {
-    for (unsigned layer = 0; layer < tileset->layer_count; layer++) {
-        for (unsigned code = 1; code < TL_CODES; code++) {
-            const tl_tile *tile = tileset->tiles[layer][code];
-            if (!tile || tile->first_code != code ||
-                memchr(&used->used[layer][code], true, (size_t)tile->columns * tile->rows))
-                continue;
-            if (!tl_add_finding(validator, TL_RULE_UNUSED_TILE, tl_at(tile->origin, tile->line),
-                                "%s is on none of the maps", tl_tile_phrase(tile).text))
-                return false;
-        }
+    for (size_t i = 0; i < tile->edges->count; i++) {
+        const tl_autotile *autotile = &tile->edges->blocks[i];
+        double measure = 0;
+        if (!autotile->from_wang && !tl_measure_seams(validator->ctx, &autotile->block, &measure))
+            return false;
+        if (measure > tl_seam_limit(autotile->block.layout) &&
+            !tl_add_finding(validator, TL_RULE_AUTOTILE_SEAM, autotile->place,
+                            "the tiles of %s in %.200s do not fit together as this layout has them",
+                            tl_tile_phrase(tile).text, tl_path_name(autotile->path)))
+            return false;
+    }
+    return true;
+}
+
+/* A block's own fill is judged with the block. */
+static bool check_tile(tl_validator *validator, const tl_tileset *tileset, const tl_tile *tile)
+{
+    if (tile->edges && tl_rule_on(validator, TL_RULE_AUTOTILE_SEAM) &&
+        !check_blocks(validator, tile))
+        return false;
+    return tile->layer || (tile->edges && !tile->edges->has_image) ||
+           !tl_rule_on(validator, TL_RULE_TEXTURE_SEAM) || check_texture(validator, tileset, tile);
+}
+
+const tl_tile *tl_next_tile(const tl_tileset *tileset, const tl_tile *tile)
+{
+    uint32_t code = tile ? tile->code + 1U : 0;
+    for (unsigned layer = tile ? tile->layer : 0; layer < tileset->layer_count; layer++, code = 0)
+        for (; code < tileset->code_counts[layer]; code++)
+            if (tl_tileset_tile(tileset, layer, code))
+                return tl_tileset_tile(tileset, layer, code);
+    return NULL;
+}
+
+bool tl_check_unused_tiles(tl_validator *validator, const tl_tileset *tileset)
+{
+    if (!tl_rule_on(validator, TL_RULE_UNUSED_TILE))
+        return true;
+    for (const tl_tile *tile = NULL; (tile = tl_next_tile(tileset, tile));) {
+        const uint32_t key[] = {tile->layer, tile->code};
+        uint32_t number = 0;
+        if (tile->code && tile->code == tile->first_code &&
+            !tl_intern_find(&validator->used, key, &number) &&
+            !tl_add_finding(validator, TL_RULE_UNUSED_TILE, tl_at(tile->origin, tile->line),
+                            "%s is on none of the maps", tl_tile_phrase(tile).text))
+            return false;
     }
     return true;
 }
 
 bool tl_validate_usage(tl_validator *validator, const tl_tileset *tileset)
 {
-    return !validator->map_seen || tl_check_unused_tiles(validator, tileset, &validator->used);
+    return !validator->map_seen || tl_check_unused_tiles(validator, tileset);
 }
 
 bool tl_validate_tileset(tl_validator *validator, tl_tileset *tileset, const char *atlases)
@@ -77,8 +115,8 @@ bool tl_validate_tileset(tl_validator *validator, tl_tileset *tileset, const cha
     for (size_t i = 0; i < tileset->mask_set_count; i++)
         if (!tl_check_masks(validator, tileset, tileset->mask_sets[i]))
             return false;
-    for (unsigned code = 0; code < TL_CODES && tl_rule_on(validator, TL_RULE_TEXTURE_SEAM); code++)
-        if (tileset->tiles[0][code] && !check_texture(validator, tileset, tileset->tiles[0][code]))
+    for (const tl_tile *tile = NULL; (tile = tl_next_tile(tileset, tile));)
+        if (!check_tile(validator, tileset, tile))
             return false;
     return tl_check_atlases(validator, tileset, atlases) &&
            (!tileset->ini_path || tl_note_checked(validator, tileset->path, 0));

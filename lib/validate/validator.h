@@ -2,7 +2,11 @@
 #ifndef TL_VALIDATOR_H
 #define TL_VALIDATOR_H
 
+#include "map/solid.h"
 #include "tileset/tileset.h"
+#include "validate/schema.h"
+#include <pthread.h>
+#include <stdatomic.h>
 #include <tileloom/validate.h>
 
 typedef enum {
@@ -17,6 +21,13 @@ typedef enum {
     TL_RULE_OBJECT_BLOCKED,
     TL_RULE_UNREACHABLE_OBJECT,
     TL_RULE_FORBIDDEN_NEIGHBOURS,
+    TL_RULE_BROKEN_LINK,
+    TL_RULE_LINK_BLOCKED,
+    TL_RULE_MISSING_LAYER,
+    TL_RULE_BAD_PROPERTY,
+    TL_RULE_DUPLICATE_ID,
+    TL_RULE_DANGLING_REFERENCE,
+    TL_RULE_MERGE_CONFLICT,
     TL_RULE_MASK_SEAM,
     TL_RULE_STALE_ATLAS,
     TL_RULE_ORPHAN_ATLAS,
@@ -27,6 +38,11 @@ typedef enum {
     TL_RULE_ONE_WAY_TRAP,
     TL_RULE_STARTS_DISCONNECTED,
     TL_RULE_DUPLICATE_OBJECT,
+    TL_RULE_UNREACHABLE_MAP,
+    TL_RULE_UNKNOWN_KIND,
+    TL_RULE_UNPORTABLE_PATH,
+    TL_RULE_AUTOTILE_SEAM,
+    TL_RULE_UNCHECKED,
     TL_RULE_NO_START,
     TL_RULE_UNUSED_TILE,
     TL_RULE_TEXTURE_SEAM,
@@ -38,28 +54,77 @@ typedef struct tl_waiver {
     tl_rule_id rule;
     const char *object; /* a name; or NULL, for the cells of `rect` */
     tl_rect rect;
+    bool whole;      /* it holds for all of the map */
     const char *map; /* the one map that it holds for; or NULL */
     struct tl_waiver *next;
 } tl_waiver;
 
 typedef struct {
     const char *names[2];
-    tl_place place; /* without a file if the caller gave it */
+    tl_place place;     /* without a file if the caller gave it */
+    atomic_bool *known; /* some tileset or art has had both names */
 } tl_forbidden;
 
-struct tl_validator {
-    tl_context *ctx;
-    bool strict;
+/* The properties that hold a link's map, and then nothing, an object, or x and y. */
+typedef struct {
+    const char *kind, *properties[3];
+    unsigned count;
+} tl_link_rule;
+
+/* Who set a severity. The later wins. */
+typedef enum { TL_BY_DEFAULT, TL_BY_TILESET, TL_BY_CONFIG, TL_BY_CALLER } tl_author;
+
+enum { TL_MAX_SETTINGS = TL_MAX_SOLID_RULES }; /* of each kind */
+
+typedef struct {
     tl_severity severities[TL_RULES];
-    bool set_by_caller[TL_RULES];
+    tl_author authors[TL_RULES];
     tl_waiver *waivers;
     tl_buffer forbidden; /* of tl_forbidden */
+    tl_solid_rule solids[TL_MAX_SETTINGS];
+    tl_link_rule links[TL_MAX_SETTINGS];
+    const char *starts[TL_MAX_SETTINGS + 1], *layers[TL_MAX_SETTINGS + 1]; /* NULL-ended */
+    size_t solid_count, link_count;
+    const tl_schema *schemas;
+} tl_settings;
 
+/* A finding of the baseline. */
+typedef struct {
+    uint64_t key;        /* of its rule, file and level */
+    const char *message; /* without the level */
+    size_t count, cell_count;
+    const tl_cell *cells; /* sorted */
+} tl_known;
+
+typedef struct {
+    const tl_known *first, *end;
+} tl_known_range;
+
+/* What a summary counts. */
+typedef struct {
+    size_t maps, starts, links, known;
+    bool walk, blocked; /* a tileset's Walk, or a map's blocked cells, counted as solid */
+    tl_buffer solids;   /* of tl_solid_rule: so did these */
+} tl_totals;
+
+/* Each map gets one of its own, so that threads need not share; see tl_validator_for_map. */
+struct tl_validator {
+    tl_context *ctx;
+    tl_validator *root; /* the caller's, which may be this */
+    tl_settings *settings;
     tl_buffer findings; /* of tl_finding */
-    tl_buffer passed;   /* the names of the inputs that gave no finding */
-    bool map_seen;      /* `used` counts at least one map */
-    tl_code_set used;
+    tl_totals totals;
+    tl_intern used; /* layers and codes of a tileset that are on a map */
+    bool map_seen;  /* `used` counts at least one map */
     tl_pool pool;
+
+    /* Only in the root. */
+    bool strict;
+    tl_buffer passed;     /* the names of the inputs that gave no finding */
+    tl_intern once;       /* fingerprints of what many maps may find */
+    tl_buffer baseline;   /* of tl_known, by key */
+    pthread_mutex_t lock; /* for `pool` and `folders` while threads run */
+    struct tl_folder *folders;
 };
 
 /* The rule with that id; fails at `place` with a suggestion if there is none. */
@@ -68,36 +133,83 @@ bool tl_find_rule(tl_context *ctx, tl_place place, const char *id, tl_rule_id *r
 void tl_list_rule_ids(const char *ids[TL_RULES + 1]);
 const char *tl_severity_name(tl_severity severity);
 
-/* Reads the tileset's [Validate] sections, and checks the forbidden pairs against it. */
+/* Reads the tileset's settings, and checks the forbidden pairs against it. */
 bool tl_read_settings(tl_validator *validator, const tl_tileset *tileset);
 /* The tile that a Forbid names, by name or by ground code; or NULL. */
 const tl_tile *tl_forbidden_tile(const tl_tileset *tileset, const char *name);
+/* After the last map: complains of each Forbid that no map's art could tell. */
+bool tl_check_forbidden_known(tl_validator *validator);
 
 static inline bool tl_rule_on(const tl_validator *validator, tl_rule_id rule)
 {
-    return validator->severities[rule] != TL_IGNORED;
+    return validator->settings->severities[rule] != TL_IGNORED;
 }
+
+static inline tl_solid_rules tl_solid_rules_of(const tl_settings *settings)
+{
+    return settings->solid_count ? (tl_solid_rules){settings->solids, settings->solid_count}
+                                 : tl_usual_solid_rules;
+}
+
+/* An empty validator that borrows the settings, for tl_validator_clear. */
+tl_validator tl_validator_for_map(tl_context *ctx, tl_validator *root, tl_settings *settings);
+void tl_validator_clear(tl_validator *validator);
+/* Copies its findings to the root, by rule, and adds up its totals. `file` is what it checked. */
+bool tl_validator_merge(tl_validator *root, const tl_validator *own, const char *file,
+                        const char *level);
 
 /* Records a finding about a file, unless its rule is off. The rule's remedy is appended. */
 bool tl_add_finding(tl_validator *validator, tl_rule_id rule, tl_place place, const char *format,
                     ...) TL_PRINTF(4, 5);
-/* Records a finding with a complete message, copying it and the cells. */
-bool tl_store_finding(tl_validator *validator, tl_rule_id rule, const tl_message *message,
-                      size_t count, const tl_cell *cells, size_t cell_count);
+/* The same with a complete message. */
+bool tl_store_message(tl_validator *validator, tl_rule_id rule, const tl_message *message);
+/* The same for a finding, which is copied. Its file and level are as reports give them. */
+bool tl_store_finding(tl_validator *validator, tl_rule_id rule, tl_finding finding);
 /* Applies changed severities to the findings so far. */
 void tl_regrade_findings(tl_validator *validator);
 /* Notes that `file` was checked, given the size that `findings` had before. */
 bool tl_note_checked(tl_validator *validator, const char *file, size_t size_before);
 bool tl_finding_fails(const tl_validator *validator, const tl_finding *finding);
 
+/* A path, and any other text, as reports give it; in the pool. */
+const char *tl_report_path(tl_context *ctx, tl_pool *pool, const char *path);
+const char *tl_report_text(tl_context *ctx, tl_pool *pool, const char *text);
+
+/* What the baseline has for a rule in a file, and a level of it, as reports give those. */
+tl_known_range tl_find_known(const tl_validator *validator, tl_rule_id rule, const char *file,
+                             const char *level);
+/* Whether it has a finding about the whole file with that message. */
+bool tl_known_message(tl_known_range known, const char *message);
+/* Whether it lists the cell or object; if `what` is not NULL, in a finding that says so. */
+bool tl_known_cell(tl_known_range known, tl_cell cell, const char *what);
+/* Whether it has a finding that says `what`, of more cells than it lists and at least `count`. */
+bool tl_known_many(tl_known_range known, const char *what, size_t count);
+
+/* What lies in and above a map's folder. */
+typedef struct tl_folder {
+    const char *path;
+    const tl_schema *types;  /* of the nearest Tiled project */
+    const tl_message *fault; /* why that cannot be read; or NULL */
+    int depth;               /* below the top of a Git repository; or -1 */
+    struct tl_folder *next;
+} tl_folder;
+
+/* Looks once for each folder, from any thread. `file` is as from tl_report_path. */
+const tl_folder *tl_folder_of(tl_validator *validator, const char *file);
+
+#define TL_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
 /* Parts of messages. */
+#define TL_MORE_OF_THE_LIKE ", and more of the like"
 tl_hint tl_phrase(const char *format, ...) TL_PRINTF(1, 2);
 tl_hint tl_tile_phrase(const tl_tile *tile);
 
 /* The rules about a tileset. */
 bool tl_check_masks(tl_validator *validator, const tl_tileset *tileset, const tl_masks *masks);
 bool tl_check_atlases(tl_validator *validator, const tl_tileset *tileset, const char *folder);
-bool tl_check_unused_tiles(tl_validator *validator, const tl_tileset *tileset,
-                           const tl_code_set *used);
+bool tl_check_unused_tiles(tl_validator *validator, const tl_tileset *tileset);
+
+/* Steps through a tileset's tiles by layer and code, from NULL to NULL. */
+const tl_tile *tl_next_tile(const tl_tileset *tileset, const tl_tile *tile);
 
 #endif

@@ -127,7 +127,7 @@ test_stale_cache() {
     setup
     map 23/33
     tl-cache map.json -o map.tlc
-    map 23/33 10/00 item,1,1
+    map 23/33 10/00 label,1,1
     finds "" map.json --cache map.tlc
     finds "stale-cache 1" map.json --cache map.tlc --transitions clockwise
     map 33/33
@@ -159,7 +159,7 @@ test_unreachable_object_and_area() {
     map 3333/3133 "" start,0,0 item,3,0
     finds "" map.json
     map 3313/3133 "" item,3,0
-    finds "" map.json
+    finds "unchecked 1" map.json
 }
 
 test_one_way_trap() {
@@ -218,6 +218,8 @@ test_stale_and_orphan_atlases() {
     tl-bake water.png --layout strip -o baked/1.png
     finds "" --atlases baked
     exits 2 tl-validate --atlases absent
+    mkdir empty
+    finds "missing-file 1" --atlases empty
 }
 
 test_equal_height() {
@@ -259,9 +261,9 @@ test_broken_object() {
 
 test_duplicate_object() {
     setup
-    map 33 "" item,1,0,Key item,0,0,Key item,1,0,Key
+    map 33 "" item,1,0,Key item,0,0,Key item,1,0,Key start,0,0
     finds "duplicate-object 1 1:1,0" map.json
-    map 33 "" item,1,0,Key item,1,0,Map spawn,1,0,Key item,1,0,Key,speck
+    map 33 "" item,1,0,Key item,1,0,Map spawn,1,0,Key item,1,0,Key,speck start,0,0
     finds "" map.json
 }
 
@@ -358,11 +360,15 @@ test_standard_input() {
     finds "unknown-code 1 1:1,0" < map.tlm
     tl-convert map.json | finds "unknown-code 1 1:1,0"
     tl-convert map.json | finds "unknown-code 1 1:1,0" -
-    true | finds ""
+    true | finds "unreadable 1"
     true | finds "unreadable 1" -
+    : > empty
+    finds "unreadable 1" < empty
+    { sleep 0.2 && cat map.tlm; } | finds "unknown-code 1 1:1,0"
+    finds "" < /dev/null
     mkfifo idle
-    exits 0 tl-validate <> idle
-    says "only the tileset is checked"
+    finds "" --no-map <> idle
+    exits 2 tl-validate --no-map map.tlm
 }
 
 test_map_with_its_own_pictures() {
@@ -390,7 +396,7 @@ END
 test_formats_keep_names_plain() {
     setup
     needs xmllint
-    map 33 "" $'item,5,0,\e[2J\n::x::<b>&%0A##[a][l](u){0}' spawn,6,0
+    map 33 "" $'item,5,0,\e[2J\n::x::<b>&%0A##[a][l](u){0}' spawn,6,0 start,0,0
     mv map.json '::a b,c.json'
     exits 1 tl-validate '::a b,c.json'
     equal "$(grep -c '^\./::a b,c.json:' stderr) $(wc -l < stderr)" "2 2"
@@ -419,7 +425,7 @@ test_clean_reports() {
     exits 1 tl-validate map.json --format junit --strict
     equal "$(xmllint --xpath 'string(//testsuite/@failures)' stdout)" 1
     quietly tl-validate --format sarif
-    equal "$(jq -c '.runs[0] | [.results, (.tool.driver.rules | length)]' stdout)" "[[],25]"
+    equal "$(jq -c '.runs[0] | [.results, (.tool.driver.rules | length)]' stdout)" "[[],37]"
 }
 
 test_picture_marks_every_cell() {
@@ -439,7 +445,7 @@ test_picture_marks_every_cell() {
 test_manual_explains_every_rule() {
     needs jq
     quietly tl-validate --list-rules
-    equal "$(wc -l < stdout)" 25
+    equal "$(wc -l < stdout)" 37
     for rule in $(tl-validate --list-rules --format json | jq -r '.rules[].rule'); do
         has "$ROOT/man/tl-validate.1" ".It Cm $rule"
     done

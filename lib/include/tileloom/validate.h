@@ -19,17 +19,19 @@ enum { TL_MAX_LISTED_CELLS = 100 };
 typedef struct {
     unsigned layer; /* from 1 */
     int32_t x, y;
+    uint32_t id; /* the editor's, of the object there; or 0 */
 } tl_cell;
 
 /* All that one rule found in one file for one cause. Its text is printable UTF-8. */
 typedef struct {
     const tl_rule *rule;
     tl_severity severity;
-    const char *file, *message;
-    unsigned line; /* from 1, or 0 */
-    size_t count;  /* of cells or objects; at least 1 */
+    const char *file, *message; /* the file's path is normalised, from the working directory */
+    unsigned line;              /* from 1, or 0 */
+    size_t count;               /* of cells or objects; at least 1 */
     const tl_cell *cells;
     size_t cell_count; /* the first of them; 0 if the finding is about no place on a map */
+    const char *level; /* the name of the LDtk level that it is about; or empty */
 } tl_finding;
 
 /* Holds settings, and gathers findings. Calls that check give false only if they cannot go on;
@@ -52,6 +54,12 @@ bool tl_validator_set_severity(tl_validator *validator, const char *rule, tl_sev
 bool tl_validator_forbid(tl_validator *validator, const char *pair);
 bool tl_validator_waive(tl_validator *validator, const char *waiver);
 
+/* Reads the settings of tileloom-ini(5) from a file. A wrong line is a finding. */
+bool tl_validator_configure(tl_validator *validator, const char *path);
+
+/* Reads an earlier JSON report, whose findings are then left out. */
+bool tl_validator_baseline(tl_validator *validator, const char *path);
+
 /* Turns the faults of a tileset that is being loaded into findings. */
 tl_problem_sink tl_validator_sink(tl_validator *validator);
 
@@ -68,13 +76,35 @@ typedef struct {
     tl_output *picture; /* gets a PNG of the map with the findings marked; or NULL */
 } tl_validate_options;
 
-/* Checks a whole map against a tileset that tl_validate_tileset has seen. If `tileset` is NULL,
- * the rules that need one are skipped, and no picture is drawn. `options` may be NULL. */
+/* Checks a whole map or world, as a game of its own, against a tileset that tl_validate_tileset
+ * has seen. If `tileset` is NULL, it is checked against its own art; without that, the rules that
+ * need either are skipped, and no picture is drawn. `options` may be NULL. */
 bool tl_validate_map(tl_validator *validator, const tl_map *map, tl_tileset *tileset,
                      const tl_validate_options *options);
 
 /* After the last map of a tileset: looks for tiles that none of them used. */
 bool tl_validate_usage(tl_validator *validator, const tl_tileset *tileset);
+
+/* The files of one game. */
+typedef struct {
+    const char *const *paths; /* of maps, worlds and projects; with none, only the tileset counts */
+    size_t count;
+    /* Reads one of those, or a map that a link leads to, on any thread, as tl_map_load does with
+     * `worlds` and that shelf. */
+    tl_map *(*load)(tl_context *ctx, void *user, const char *path, tl_shelf *shelf);
+    void *user;
+    const char *level; /* the name of the only level or world's map to report on; or NULL */
+
+    const char *tileset;               /* its path, or NULL. It is loaded once a map needs it */
+    bool replaces_art;                 /* it is for the maps with art of their own, too */
+    const tl_transitions *transitions; /* in place of the tileset's; or NULL */
+    const char *atlases;               /* as for tl_validate_tileset */
+    const char *cache, *picture;       /* paths, for a single file; or NULL */
+} tl_game_files;
+
+/* Does all of the above for many files at once, and follows the links between their maps. The
+ * findings are in the order of the paths, after those about the tileset. */
+bool tl_validate_files(tl_validator *validator, const tl_game_files *files);
 
 /* The findings so far, in the order found; valid until the next call that checks. */
 const tl_finding *tl_validator_findings(const tl_validator *validator, size_t *count);
@@ -95,6 +125,9 @@ const char *const *tl_report_format_names(void);
 
 /* Writes the findings so far. */
 bool tl_validator_report(const tl_validator *validator, tl_report_format format, tl_output *out);
+
+/* Writes one line on what was checked so far: maps, starts, links, and what counted as solid. */
+void tl_validator_summary(const tl_validator *validator, tl_output *out);
 
 /* Lists the rules, as JSON or else as text. */
 void tl_rules_describe(bool json, tl_output *out);

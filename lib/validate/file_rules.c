@@ -1,0 +1,127 @@
+/* The rules about a map's layers, and about the files that it names. */
+#include "map/shelf.h"
+#include "validate/check.h"
+#include <ctype.h>
+
+static bool has_layer(const tl_check *check, const char *name)
+{
+    const tl_map *map = check->map;
+    const tl_tileset *tileset = check->tileset;
+    bool found = false;
+    for (size_t i = 0; i < map->stratum_count; i++)
+        found |= tl_same_word(map->strata[i].name, name);
+    for (unsigned i = 0; i < map->layer_count; i++)
+        found |= tl_same_word(*map->layers[i].name || !tileset || i >= tileset->layer_count
+                                  ? map->layers[i].name
+                                  : tileset->layer_names[i],
+                              name);
+    return found;
+}
+
+bool tl_check_layers(tl_check *check)
+{
+    for (const char *const *name = check->validator->settings->layers; *name; name++)
+        if (!has_layer(check, *name) &&
+            !tl_report_map(check, 0, tl_phrase("there is no layer \"%.80s\"", *name)))
+            return false;
+    return true;
+}
+
+/* Is given each path that is not empty, and the place that names it. */
+typedef bool path_check(tl_check *check, const char *path, tl_place place);
+
+static bool each_picture(tl_check *check, path_check *visit)
+{
+    const tl_map *map = check->map;
+    bool ok = true;
+    for (const tl_art *art = map->arts; ok && art != map->arts + map->art_count; art++) {
+        const tl_place place = tl_at(*art->path ? art->path : map->source, art->line);
+        ok = !*art->sheet.path || visit(check, art->sheet.path, place);
+        for (size_t i = 0; ok && i < art->tile_entry_count; i++)
+            ok = !*art->tiles[i].picture.path || visit(check, art->tiles[i].picture.path, place);
+    }
+    for (const tl_stratum *s = map->strata; ok && s != map->strata + map->stratum_count; s++)
+        ok = !*s->picture.path || visit(check, s->picture.path, tl_at(map->source, s->line));
+    return ok;
+}
+
+/* Only its header is read. Editors take more kinds of picture than Tileloom does. */
+static bool check_picture(tl_check *check, const char *path, tl_place place)
+{
+    tl_context *ctx = check->validator->ctx;
+    uint32_t width = 0;
+    uint32_t height = 0;
+    if (tl_shelf_picture_size(ctx, check->map->store->shelf, path, &width, &height))
+        return true;
+    if (ctx->error.status == TL_NO_MEMORY)
+        return false;
+    if (tl_is_file(path) && tl_same_word(tl_path_extension(path), ".png"))
+        return tl_blame(ctx, place) || tl_validator_take_error(check->validator);
+    ctx->error.status = TL_OK;
+    return tl_is_file(path) || ((path = tl_report_path(ctx, &check->pool, path)) &&
+                                tl_add_finding(check->validator, TL_RULE_MISSING_FILE, place,
+                                               "the picture %s is not there", path));
+}
+
+bool tl_check_pictures(tl_check *check)
+{
+    return !check->map->store->shelf || each_picture(check, check_picture);
+}
+
+static bool is_absolute(const char *path)
+{
+    return *path == '/' ||
+           (isalpha((unsigned char)*path) && path[1] == ':' && path[2] && strchr("/\\", path[2]));
+}
+
+/* `path` starts at a folder that lies so deep in a repository. */
+static bool leaves_repository(const char *path, int depth)
+{
+    for (const char *slash; depth >= 0 && (slash = strchr(path, '/')); path = slash + 1)
+        depth += !strncmp(path, "../", 3) ? -1 : slash != path && strncmp(path, "./", 2) != 0;
+    return depth < 0;
+}
+
+/* Readers have put the naming file's folder before a relative path, and before a drive letter. */
+static bool check_path(tl_check *check, const char *path, tl_place place)
+{
+    const size_t named_from = (size_t)(tl_path_name(place.file) - place.file);
+    const size_t folder = (size_t)(tl_path_name(check->map->source) - check->map->source);
+    const char *written = strncmp(path, place.file, named_from) ? path : path + named_from;
+    const bool leaves = check->folder->depth >= 0 && !strncmp(path, check->map->source, folder) &&
+                        leaves_repository(path + folder, check->folder->depth);
+    return !(is_absolute(written) || leaves) ||
+           tl_add_finding(check->validator, TL_RULE_UNPORTABLE_PATH, place, "the path %.300s %s",
+                          written,
+                          is_absolute(written) ? "is absolute" : "leads out of the repository");
+}
+
+static void check_file_properties(tl_check *check, const tl_spot *spot, const tl_property *p,
+                                  size_t count)
+{
+    for (; count--; p++) {
+        check_file_properties(check, spot, p->members, p->member_count);
+        if (p->type == TL_TEXT && p->editor_type && !strcmp(p->editor_type, "file") &&
+            (is_absolute(p->text) || strchr(p->text, '\\')))
+            tl_note_fault(check, spot,
+                          tl_phrase("the path %.200s %s", p->text,
+                                    is_absolute(p->text) ? "is absolute" : "has backslashes"));
+    }
+}
+
+bool tl_check_paths(tl_check *check)
+{
+    const tl_map *map = check->map;
+    bool ok = each_picture(check, check_path);
+    for (size_t i = 0; ok && i < map->art_count; i++)
+        ok = !*map->arts[i].path ||
+             check_path(check, map->arts[i].path, tl_at(map->source, check->level->line));
+    for (size_t i = 0; ok && i < map->object_count; i++) {
+        const tl_object *object = &map->objects[i];
+        check_file_properties(check, &check->level->spots[i], object->properties,
+                              object->property_count);
+        ok = !object->shape || !*object->shape->template_path ||
+             check_path(check, object->shape->template_path, tl_at(map->source, object->line));
+    }
+    return ok && tl_report_causes(check, NULL);
+}

@@ -1,0 +1,122 @@
+/* Walking from the starts through the links of a whole game. */
+#include "validate/check.h"
+
+typedef struct {
+    tl_context *ctx;
+    tl_level **levels;
+    size_t count;
+    tl_buffer waiting; /* levels of which more is reached than when their links were last tried */
+    bool from_starts;  /* so far, only the game's own starts have been set out from */
+} walk;
+
+static bool wait_for(walk *w, tl_level *level)
+{
+    level->entered |= w->from_starts;
+    if (level->waiting)
+        return true;
+    level->waiting = true;
+    return tl_buffer_add(w->ctx, &w->waiting, &level, sizeof(tl_level *));
+}
+
+static bool follow(walk *w, tl_link *link)
+{
+    link->followed = true;
+    link->target->has_arrival |= link->arrival != NULL;
+    return (!link->arrival || tl_flood(link->target, TL_REACHED, link->arrival)) &&
+           wait_for(w, link->target);
+}
+
+/* A door may be in a wall. */
+static bool find_departure(tl_level *level, const tl_link *link, uint8_t **cell)
+{
+    *cell = link->from && *link->from & TL_REACHED ? link->from : NULL;
+    return !link->spot || !level->plane || tl_find_cell(level, link->spot, TL_REACHED, true, cell);
+}
+
+static bool follow_reached_links(walk *w)
+{
+    while (w->waiting.size) {
+        w->waiting.size -= sizeof(tl_level *);
+        tl_level *level = TL_ITEM(w->waiting, tl_level *, TL_ITEMS(w->waiting, tl_level *));
+        level->waiting = false;
+        /* If nobody can be placed on it, nothing is known against any of its links. */
+        const bool unknown = !level->first_start && !level->has_arrival;
+        for (size_t i = 0; i < TL_ITEMS(level->links, tl_link); i++) {
+            tl_link *link = &TL_ITEM(level->links, tl_link, i);
+            uint8_t *cell = NULL;
+            if (link->target && !link->followed &&
+                (!find_departure(level, link, &cell) ||
+                 ((cell || (unknown && link->target != level)) && !follow(w, link))))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* The game may enter a map by a script, so the links out of a lost one, and into it, count. */
+static bool follow_other_links(walk *w, bool all)
+{
+    w->from_starts = false;
+    for (size_t i = 0; i < w->count; i++) {
+        tl_level *level = w->levels[i];
+        for (size_t k = 0; k < TL_ITEMS(level->links, tl_link); k++) {
+            tl_link *link = &TL_ITEM(level->links, tl_link, k);
+            if (link->target && !link->followed && tl_is_way(level, link) &&
+                (all || !level->entered || !link->target->entered) && !follow(w, link))
+                return false;
+        }
+    }
+    return follow_reached_links(w);
+}
+
+static bool walk_forward(walk *w)
+{
+    bool any_start = false;
+    bool any_way = false;
+    bool any_unreadable = false;
+    for (size_t i = 0; i < w->count; i++) {
+        tl_level *level = w->levels[i];
+        if (!tl_flood_from_starts(level, TL_REACHED) || (level->has_start && !wait_for(w, level)))
+            return false;
+        any_start |= level->has_start;
+        any_way |= tl_has_ways(level);
+        any_unreadable |= level->unreadable;
+    }
+    if (!follow_reached_links(w))
+        return false;
+    for (size_t i = 0; i < w->count; i++)
+        w->levels[i]->lost = any_start && any_way && !any_unreadable && !w->levels[i]->entered;
+    return follow_other_links(w, any_unreadable);
+}
+
+/* A cell is no trap if it leads to a start, to a link, or to where one arrives. */
+static bool walk_back(walk *w)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < w->count; i++)
+        ok = !w->levels[i]->one_way || tl_flood_from_starts(w->levels[i], TL_RETURNS);
+    for (size_t i = 0; ok && i < w->count; i++) {
+        tl_level *level = w->levels[i];
+        for (size_t k = 0; ok && k < TL_ITEMS(level->links, tl_link); k++) {
+            const tl_link *link = &TL_ITEM(level->links, tl_link, k);
+            uint8_t *cell = NULL;
+            ok = (!level->one_way ||
+                  (find_departure(level, link, &cell) && tl_flood(level, TL_RETURNS, cell))) &&
+                 (!link->followed || !link->target->one_way ||
+                  tl_flood(link->target, TL_RETURNS, link->arrival));
+        }
+    }
+    return ok;
+}
+
+bool tl_game_check(tl_context *ctx, tl_game *game)
+{
+    walk w = {ctx, game->levels.data, TL_ITEMS(game->levels, tl_level *), .from_starts = true};
+    for (size_t i = 0; i < w.count; i++)
+        w.levels[i]->validator.ctx = ctx;
+    bool ok = tl_game_join(ctx, game) && walk_forward(&w) && walk_back(&w);
+    for (size_t i = 0; ok && i < w.count; i++)
+        ok = w.levels[i]->quiet || w.levels[i]->unreadable || tl_check_walked(w.levels[i]);
+    tl_buffer_free(&w.waiting);
+    return ok;
+}

@@ -1,0 +1,257 @@
+/* Finding the map and the cell that each link leads to. */
+#include "validate/level.h"
+
+/* A key says what sort of name it is, so that the sorts do not meet. */
+typedef enum { PATH, LEVEL, BARE_NAME, UID } sort;
+
+static void make_key(sort s, const char *scope, const char *name, size_t length, uint64_t key[2])
+{
+    tl_fingerprint((const uint8_t *)name, length, key);
+    key[0] ^= tl_hash(scope, strlen(scope), s);
+}
+
+/* The first level to get a name keeps it. A NULL level only holds its place. */
+static bool give_name(tl_context *ctx, tl_game *game, sort s, const char *scope, const char *name,
+                      size_t length, tl_level *level)
+{
+    uint64_t key[2];
+    uint32_t number = 0;
+    make_key(s, scope, name, length, key);
+    if (!tl_intern_add(ctx, &game->keys, key, &number) ||
+        !tl_buffer_pad(ctx, &game->named, game->keys.count * sizeof(tl_level *)))
+        return false;
+    if (!TL_ITEM(game->named, tl_level *, number))
+        TL_ITEM(game->named, tl_level *, number) = level;
+    return true;
+}
+
+static tl_level **find_name(const tl_game *game, sort s, const char *scope, const char *name)
+{
+    uint64_t key[2];
+    uint32_t number = 0;
+    make_key(s, scope, name, strlen(name), key);
+    return tl_intern_find(&game->keys, key, &number) ? &TL_ITEM(game->named, tl_level *, number)
+                                                     : NULL;
+}
+
+static tl_level *named(const tl_game *game, sort s, const char *scope, const char *name)
+{
+    tl_level **found = find_name(game, s, scope, name);
+    return found ? *found : NULL;
+}
+
+static bool name_file(tl_context *ctx, tl_game *game, sort s, const char *path, tl_level *level)
+{
+    return give_name(ctx, game, s, "", path, strlen(path), level) &&
+           give_name(ctx, game, s, "", path, (size_t)(tl_path_extension(path) - path), level);
+}
+
+bool tl_game_add(tl_context *ctx, tl_game *game, tl_level *level, bool by_bare_name)
+{
+    const size_t length = strlen(level->name);
+    tl_level *same = named(game, LEVEL, level->file, level->name);
+    if (same) {
+        same->quiet &= level->quiet;
+        level->quiet = true;
+        return true;
+    }
+    return tl_buffer_add(ctx, &game->levels, &level, sizeof(tl_level *)) &&
+           give_name(ctx, game, LEVEL, level->file, level->name, length, level) &&
+           name_file(ctx, game, PATH, level->file, level) &&
+           (!*level->uid || give_name(ctx, game, UID, "", level->uid, strlen(level->uid), level)) &&
+           (!*level->uid ||
+            give_name(ctx, game, UID, level->file, level->uid, strlen(level->uid), level)) &&
+           (!by_bare_name || (name_file(ctx, game, BARE_NAME, tl_path_name(level->file), level) &&
+                              give_name(ctx, game, BARE_NAME, "", level->name, length, level)));
+}
+
+/* Sets the map that a link names, or else `*path` if there is such a file. */
+static bool find_map(tl_context *ctx, tl_game *game, tl_level *from, tl_link *link,
+                     const char **path)
+{
+    *path = NULL;
+    if (!link->map)
+        link->target = from;
+    else if (link->to == TL_TO_UID && !(link->target = named(game, UID, from->file, link->map)))
+        link->target = named(game, UID, "", link->map);
+    else if (link->to != TL_TO_UID)
+        link->target = named(game, LEVEL, from->file, link->map);
+    if (link->target || link->to == TL_TO_UID)
+        return true;
+    const char *beside = tl_path_beside(ctx, &game->pool, from->file, link->map);
+    if (!beside ||
+        (strpbrk(link->map, "/\\") && !(beside = tl_report_path(ctx, &game->pool, beside))))
+        return false;
+    if ((link->target = named(game, PATH, "", beside)) ||
+        (link->target = named(game, PATH, "", link->map)) ||
+        (link->target = named(game, BARE_NAME, "", link->map)))
+        return true;
+    if (!tl_is_file(beside) &&
+        !(beside = tl_pool_printf(ctx, &game->pool, "%s%s", beside, tl_path_extension(from->file))))
+        return false;
+    *path = tl_is_file(beside) ? beside : NULL;
+    return true;
+}
+
+bool tl_game_wants(tl_context *ctx, tl_game *game, tl_buffer *paths)
+{
+    for (; game->searched < TL_ITEMS(game->levels, tl_level *); game->searched++) {
+        tl_level *level = TL_ITEM(game->levels, tl_level *, game->searched);
+        for (size_t i = 0; i < TL_ITEMS(level->links, tl_link); i++) {
+            tl_link *link = &TL_ITEM(level->links, tl_link, i);
+            const char *path = NULL;
+            if (!link->fault && !find_map(ctx, game, level, link, &path))
+                return false;
+            if (path && !find_name(game, PATH, "", path) &&
+                !(give_name(ctx, game, PATH, "", path, strlen(path), NULL) &&
+                  tl_buffer_add(ctx, paths, &path, sizeof path)))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool blame(tl_level *level, tl_link *link, tl_rule_id rule, tl_hint fault)
+{
+    link->rule = rule;
+    link->fault = tl_pool_copy(level->validator.ctx, &level->pool, fault.text);
+    return link->fault != NULL;
+}
+
+static const tl_spot *find_spot(const tl_link *link)
+{
+    const tl_spot *spots = link->target->spots;
+    for (const tl_spot *spot = spots; spot < spots + link->target->spot_count; spot++)
+        if (link->to == TL_TO_UID ? !strcmp(spot->uid, link->name)
+                                  : link->to == TL_TO_ID && spot->id && spot->id == link->id)
+            return spot;
+    const tl_spot *found = NULL; /* two doors to each other may share a name */
+    for (const tl_spot *spot = spots;
+         link->to != TL_TO_UID && spot < spots + link->target->spot_count; spot++)
+        if (tl_same_word(spot->name, link->name) && (!found || found == link->spot))
+            found = spot;
+    return found;
+}
+
+static bool find_arrival(tl_level *level, tl_link *link)
+{
+    tl_level *target = link->target;
+    const tl_grid *grid = &target->projection.grid;
+    const char *map = *target->name ? target->name : tl_path_name(target->file);
+    const int64_t x = (int64_t)link->x - grid->origin_x;
+    const int64_t y = (int64_t)link->y - grid->origin_y;
+    const tl_spot cell = {.x = (int32_t)x, .y = (int32_t)y, .cells = {x, y, x + 1, y + 1}};
+    const tl_spot *spot = link->to == TL_TO_CELL ? &cell : find_spot(link);
+    const tl_hint place =
+        spot == &cell ? tl_phrase("%d,%d of %.100s", link->x, link->y, map)
+        : spot && link->to == TL_TO_UID
+            ? tl_phrase("the %.60s at %d,%d of %.100s", spot->kind, spot->x, spot->y, map)
+            : tl_phrase("\"%.60s\" in %.100s", link->name, map);
+    if (!spot && link->to == TL_TO_UID)
+        return blame(level, link, TL_RULE_DANGLING_REFERENCE,
+                     tl_phrase("reference to the entity %s, which is not there", place.text));
+    if (!spot)
+        return blame(level, link, TL_RULE_BROKEN_LINK,
+                     tl_phrase("link to %s, which has no such object", place.text));
+    if (spot == &cell && !tl_on_level(target, x, y))
+        return grid->infinite ||
+               blame(level, link, TL_RULE_BROKEN_LINK,
+                     tl_phrase("link to %s, which is outside that map", place.text));
+    if (!target->plane)
+        return true;
+    /* A reference between entities of two kinds is wiring, which may well lie in a wall. */
+    const bool walked =
+        link->spot->role == TL_LINK || (target != level && !strcmp(spot->kind, link->spot->kind));
+    if (!tl_find_cell(target, spot, TL_ALL_SIDES, spot->solid, &link->arrival))
+        return false;
+    /* So that one fault causes no others, a blocked arrival goes on from beside it. */
+    return link->arrival ||
+           (tl_find_cell(target, spot, TL_ALL_SIDES, true, &link->arrival) &&
+            (!walked || blame(level, link, TL_RULE_LINK_BLOCKED,
+                              tl_phrase("link to %s, which is blocked", place.text))));
+}
+
+static bool join_link(tl_context *ctx, tl_game *game, tl_level *level, tl_link *link)
+{
+    const char *path = NULL;
+    if (link->fault)
+        return true;
+    if (!link->target && !find_map(ctx, game, level, link, &path))
+        return false;
+    if (link->target && link->target->unreadable)
+        return !link->target->quiet ||
+               blame(
+                   level, link, TL_RULE_BROKEN_LINK,
+                   tl_phrase("link to %.100s, which cannot be read as a map", link->target->file));
+    if (link->target)
+        return link->to == TL_TO_STARTS || find_arrival(level, link);
+    if (link->to == TL_TO_UID) /* a level that is read apart from its project knows no others */
+        return !tl_same_word(tl_path_extension(level->file), ".ldtk") ||
+               blame(level, link, TL_RULE_DANGLING_REFERENCE,
+                     tl_phrase("reference into the level %.60s, which is not there", link->map));
+    return path || blame(level, link, TL_RULE_BROKEN_LINK,
+                         tl_phrase("link to the map \"%.100s\", which is not there", link->map));
+}
+
+/* Adds a link from a cell at the edge, if a step out of it leads onto the neighbour. */
+static bool add_step(tl_level *level, tl_level *neighbour, int64_t x, int64_t y, uint8_t side)
+{
+    const tl_box box = tl_cell_box(&level->projection, x, y);
+    tl_point to = {(double)(box.left + box.right) / 2, (double)(box.top + box.bottom) / 2};
+    const tl_grid *grid = &level->projection.grid;
+    if (side == TL_LEFT || side == TL_RIGHT)
+        to.x = side == TL_RIGHT ? -0.5
+                                : (grid->pixel_width ? grid->pixel_width : (double)box.right) + 0.5;
+    else
+        to.y = side == TL_BOTTOM
+                   ? -0.5
+                   : (grid->pixel_height ? grid->pixel_height : (double)box.bottom) + 0.5;
+    to = tl_cell_under(&neighbour->projection,
+                       (tl_point){to.x + level->x - neighbour->x, to.y + level->y - neighbour->y});
+    if (!tl_on_level(neighbour, (int64_t)to.x, (int64_t)to.y))
+        return true;
+    tl_link link = {.to = TL_TO_CELL,
+                    .target = neighbour,
+                    .from = tl_plane_at(level, x, y),
+                    .arrival = tl_plane_at(neighbour, (int64_t)to.x, (int64_t)to.y)};
+    return !*link.from || !(*link.arrival & side) ||
+           tl_buffer_add(level->validator.ctx, &level->links, &link, sizeof link);
+}
+
+static bool join_neighbour(tl_level *level, tl_level *neighbour)
+{
+    const int64_t width = level->projection.width;
+    const int64_t height = level->projection.height;
+    bool ok = true;
+    for (int64_t x = 0; ok && x < width; x++)
+        ok = add_step(level, neighbour, x, 0, TL_BOTTOM) &&
+             add_step(level, neighbour, x, height - 1, TL_TOP);
+    for (int64_t y = 0; ok && y < height; y++)
+        ok = add_step(level, neighbour, 0, y, TL_RIGHT) &&
+             add_step(level, neighbour, width - 1, y, TL_LEFT);
+    return ok;
+}
+
+bool tl_game_join(tl_context *ctx, tl_game *game)
+{
+    for (size_t i = 0; i < TL_ITEMS(game->levels, tl_level *); i++) {
+        tl_level *level = TL_ITEM(game->levels, tl_level *, i);
+        for (size_t k = 0; k < TL_ITEMS(level->links, tl_link); k++)
+            if (!join_link(ctx, game, level, &TL_ITEM(level->links, tl_link, k)))
+                return false;
+        for (const char **uid = level->neighbours; level->plane && uid && *uid; uid++) {
+            tl_level *neighbour = named(game, UID, level->file, *uid);
+            if (neighbour && neighbour->plane && !join_neighbour(level, neighbour))
+                return false;
+        }
+    }
+    return true;
+}
+
+void tl_game_free(tl_game *game)
+{
+    tl_buffer_free(&game->levels);
+    tl_intern_free(&game->keys);
+    tl_buffer_free(&game->named);
+    tl_pool_free(&game->pool);
+}

@@ -1,0 +1,179 @@
+/* From a map to what is kept of it. */
+#include "validate/level.h"
+
+tl_level *tl_level_new(tl_validator validator, const char *source, const char *name)
+{
+    tl_context *ctx = validator.ctx;
+    tl_level *level = tl_alloc(ctx, 1, sizeof *level);
+    if (!level)
+        return NULL;
+    *level = (tl_level){validator, .uid = ""};
+    tl_pool *pool = &level->validator.pool;
+    if ((level->source = tl_pool_copy(ctx, pool, source)) &&
+        (level->file = tl_report_path(ctx, pool, source)) &&
+        (level->name = tl_report_text(ctx, pool, name)))
+        return level;
+    tl_level_free(level);
+    return NULL;
+}
+
+void tl_level_shed(tl_level *level)
+{
+    tl_buffer_free(&level->links);
+    tl_buffer_free(&level->seeds);
+    tl_footprint_free(&level->footprint);
+    tl_pool_free(&level->pool);
+}
+
+void tl_level_free(tl_level *level)
+{
+    tl_level_shed(level);
+    tl_validator_clear(&level->validator);
+    free(level);
+}
+
+static tl_role role_of(const tl_settings *settings, const char *kind)
+{
+    static const char *const kinds[] = {"start", "item", "spawn", "trigger", NULL};
+    const int role = tl_find_word(kind, kinds);
+    if (role == TL_START || tl_find_word(kind, settings->starts) >= 0)
+        return TL_START;
+    for (size_t i = 0; i < settings->link_count; i++)
+        if (tl_same_word(kind, settings->links[i].kind))
+            return TL_LINK;
+    return role < 0 ? TL_OTHER_ROLE : (tl_role)role;
+}
+
+static const char *keep(tl_level *level, const char *text)
+{
+    return *text ? tl_pool_copy(level->validator.ctx, &level->pool, text) : "";
+}
+
+static bool make_spot(tl_level *level, const tl_map *map, const tl_object *object, tl_spot *spot,
+                      tl_buffer *points)
+{
+    tl_context *ctx = level->validator.ctx;
+    const tl_shape *shape = object->shape;
+    const tl_property *waive = tl_object_property(object, "waive");
+    *spot = (tl_spot){keep(level, object->kind),
+                      keep(level, object->name),
+                      keep(level, shape ? shape->uid : ""),
+                      keep(level, waive && waive->type == TL_TEXT ? waive->text : ""),
+                      shape && !*shape->uid ? shape->id : 0, /* LDtk's are only positions */
+                      object->x,
+                      object->y,
+                      object->line,
+                      role_of(level->validator.settings, object->kind),
+                      .cells = tl_plain_object_cells(object)};
+    if (!spot->kind || !spot->name || !spot->uid || !spot->waive)
+        return false;
+    if (!shape || !map->tile_width || !map->tile_height)
+        return true;
+    void *copy = tl_shape_outline(ctx, map, shape, points)
+                     ? tl_pool_alloc(ctx, &level->pool, 1, points->size)
+                     : NULL;
+    if (!copy)
+        return false;
+    spot->outline = tl_outline_of(shape, points);
+    spot->outline.points = memcpy(copy, points->data, points->size);
+    return true;
+}
+
+static bool make_spots(tl_level *level, const tl_map *map, const tl_solid *solid)
+{
+    tl_buffer points = {0};
+    level->spots =
+        tl_pool_alloc(level->validator.ctx, &level->pool, map->object_count, sizeof(tl_spot));
+    bool ok = level->spots != NULL;
+    for (size_t i = 0; ok && i < map->object_count; i++) {
+        tl_spot *spot = &level->spots[level->spot_count++];
+        ok = make_spot(level, map, &map->objects[i], spot, &points);
+        spot->solid = solid->objects && solid->objects[i];
+        level->validator.totals.starts += spot->role == TL_START;
+    }
+    tl_buffer_free(&points);
+    return ok;
+}
+
+static bool anybody_walks(const tl_level *level)
+{
+    bool any = level->validator.settings->link_count || *level->uid;
+    for (size_t i = 0; !any && i < level->spot_count; i++)
+        any = level->spots[i].role != TL_OTHER_ROLE;
+    return any;
+}
+
+static bool any_one_way(const uint8_t *sides, size_t count)
+{
+    uint8_t partial = 0;
+    for (size_t i = 0; i < count; i++)
+        partial |= (sides[i] != 0) & (sides[i] != TL_ALL_SIDES);
+    return partial;
+}
+
+static bool make_plane(tl_level *level, const tl_map *map, const tl_tileset *tileset,
+                       const tl_solid *solid)
+{
+    _Static_assert(+TL_CLOSED_TOP == TL_TOP && +TL_CLOSED_BOTTOM == TL_BOTTOM &&
+                       +TL_CLOSED_LEFT == TL_LEFT,
+                   "one numbering of sides");
+    const size_t width = map->width;
+    level->stride = width + 2;
+    if (!(level->plane =
+              tl_pool_alloc(level->validator.ctx, &level->pool, map->height + 2U, level->stride)))
+        return false;
+    for (uint32_t y = 0; y < map->height; y++) {
+        uint8_t *row = tl_plane_at(level, 0, y);
+        if (tileset)
+            tl_walk_row(tileset, map, 0, y, map->width, row);
+        for (size_t x = 0; !tileset && x < width; x++)
+            row[x] = map->blocked && map->blocked[y * width + x] ? 0 : TL_ALL_SIDES;
+        for (size_t x = 0; solid->closed && x < width; x++)
+            row[x] &= (uint8_t)~solid->closed[y * width + x];
+        level->one_way = level->one_way || any_one_way(row, width);
+    }
+    level->one_way &= !tl_is_staggered(&map->grid);
+    return true;
+}
+
+static bool note_what_is_solid(tl_level *level, const tl_map *map, const tl_tileset *tileset,
+                               const tl_solid *solid)
+{
+    tl_totals *totals = &level->validator.totals;
+    const tl_solid_rules rules = tl_solid_rules_of(level->validator.settings);
+    for (const tl_tile *tile = NULL;
+         tileset && !totals->walk && (tile = tl_next_tile(tileset, tile));)
+        totals->walk = tile->walk != TL_ALL_SIDES;
+    totals->blocked = map->blocked || (solid->closed && !solid->matched);
+    level->anything_solid = totals->walk || totals->blocked || solid->matched;
+    for (size_t i = 0; i < rules.count; i++)
+        if (solid->matched >> i & 1 && !tl_buffer_add(level->validator.ctx, &totals->solids,
+                                                      &rules.items[i], sizeof *rules.items))
+            return false;
+    return true;
+}
+
+bool tl_level_survey(tl_level *level, const tl_map *map, const tl_tileset *tileset, bool walkable,
+                     const tl_folder *folder)
+{
+    tl_context *ctx = level->validator.ctx;
+    level->validator.totals.maps = 1;
+    level->projection =
+        tl_projection_of(map, TL_MAX(map->tile_width, 1), TL_MAX(map->tile_height, 1));
+    level->line = map->stratum_count ? map->strata->line : 0;
+    if (map->layers->lines) {
+        if (!(level->lines = tl_pool_alloc(ctx, &level->pool, map->height, sizeof *level->lines)))
+            return false;
+        memcpy(level->lines, map->layers->lines, map->height * sizeof *level->lines);
+    }
+    tl_pool scratch = {0};
+    tl_solid solid;
+    bool ok =
+        (level->uid = keep(level, map->uid)) &&
+        tl_find_solid(ctx, &scratch, map, tl_solid_rules_of(level->validator.settings), &solid) &&
+        note_what_is_solid(level, map, tileset, &solid) && make_spots(level, map, &solid) &&
+        tl_find_links(level, map, folder) &&
+        (!walkable || !anybody_walks(level) || make_plane(level, map, tileset, &solid));
+    tl_pool_free(&scratch);
+    return ok;
+}

@@ -1,0 +1,135 @@
+/* What is kept of a map once it is read: enough to follow links through a whole game. */
+#ifndef TL_LEVEL_H
+#define TL_LEVEL_H
+
+#include "validate/validator.h"
+
+typedef enum { TL_START, TL_ITEM, TL_SPAWN, TL_TRIGGER, TL_LINK, TL_OTHER_ROLE } tl_role;
+
+/* An object. */
+typedef struct {
+    const char *kind, *name, *uid, *waive;
+    uint32_t id; /* or 0 */
+    int32_t x, y;
+    unsigned line;
+    tl_role role;
+    bool solid;         /* so it is touched from beside it */
+    bool apart;         /* it is a start that the first is not joined with */
+    tl_outline outline; /* without points, `cells` counts */
+    tl_box cells;
+} tl_spot;
+
+typedef struct tl_level tl_level;
+
+typedef struct {
+    const tl_spot *spot; /* NULL for a step over the edge to a neighbouring level */
+    enum { TL_TO_STARTS, TL_TO_CELL, TL_TO_NAME, TL_TO_ID, TL_TO_UID } to;
+    const char *map;  /* a name; with TL_TO_UID, a level's uid; NULL for its own */
+    const char *name; /* or uid, of the object */
+    int32_t x, y;
+    uint32_t id;
+    tl_rule_id rule; /* that `fault` breaks */
+    const char *fault;
+
+    /* Once the game is complete. */
+    tl_level *target;        /* or NULL */
+    uint8_t *from, *arrival; /* cells of the planes; `from` only without a spot */
+    bool followed;
+} tl_link;
+
+/* A plane's low bits are the sides through which a cell can be entered. */
+enum { TL_REACHED = 16, TL_RETURNS = 32 };
+
+struct tl_level {
+    tl_validator validator;
+    const char *source;      /* as it was opened */
+    const char *file, *name; /* as reports give them; only a level of a project has a name */
+    const char *uid;
+    bool quiet;      /* it is only there for the sake of others */
+    bool unreadable; /* and nothing below is set */
+    bool own_art;
+    bool anything_solid;
+    tl_projection projection;
+    int32_t x, y; /* in its world */
+    unsigned line;
+    uint32_t *lines; /* of the ground's rows; or NULL */
+    tl_spot *spots;  /* one for each object */
+    size_t spot_count;
+    tl_buffer links;         /* of tl_link */
+    const char **neighbours; /* the uids of the levels at its edges, NULL-ended; or NULL */
+    uint8_t *marks;          /* for the picture; or NULL */
+
+    uint8_t *plane; /* a byte for each cell, and a blocked border; NULL if nobody walks */
+    size_t stride;
+    bool one_way; /* if false, TL_RETURNS is not set, for it would equal TL_REACHED */
+    const tl_spot *first_start;
+    bool has_start, has_arrival;
+    bool entered; /* from a start of the game */
+    bool lost;    /* the game has starts, and none leads here */
+    bool waiting; /* to have its links followed */
+
+    tl_footprint footprint;
+    tl_buffer seeds;
+    tl_pool pool;
+};
+
+/* For tl_level_free. `name` is that of an LDtk level, or empty. */
+tl_level *tl_level_new(tl_validator validator, const char *source, const char *name);
+/* Frees all but its names, its findings and its totals. */
+void tl_level_shed(tl_level *level);
+void tl_level_free(tl_level *level);
+
+/* Sets the spots, the links and, if `walkable`, the plane. `tileset` may be NULL. */
+bool tl_level_survey(tl_level *level, const tl_map *map, const tl_tileset *tileset, bool walkable,
+                     const tl_folder *folder);
+/* Its part that finds the links. */
+bool tl_find_links(tl_level *level, const tl_map *map, const tl_folder *folder);
+
+/* Surveys a map, and runs the rules that need no other. `cache` is a path, or NULL. Without a
+ * tileset, `own_art` says whether the map can do without one. */
+bool tl_inspect_map(tl_level *level, const tl_map *map, const tl_tileset *tileset,
+                    const char *cache);
+
+static inline bool tl_on_level(const tl_level *level, int64_t x, int64_t y)
+{
+    return x >= 0 && y >= 0 && x < level->projection.width && y < level->projection.height;
+}
+
+static inline uint8_t *tl_plane_at(const tl_level *level, int64_t x, int64_t y)
+{
+    return level->plane + (size_t)(y + 1) * level->stride + (size_t)(x + 1);
+}
+
+/* Finds a cell of the plane that a spot takes and that has one of the bits `wanted`, or any for 0;
+ * else NULL. With `beside`, the neighbours of its blocked cells count too. */
+bool tl_find_cell(tl_level *level, const tl_spot *spot, uint8_t wanted, bool beside,
+                  uint8_t **cell);
+
+/* Spreads TL_REACHED or TL_RETURNS from a cell of the plane, which may be NULL. */
+bool tl_flood(tl_level *level, uint8_t flag, uint8_t *cell);
+/* The same from all starts. TL_REACHED comes first. */
+bool tl_flood_from_starts(tl_level *level, uint8_t flag);
+
+/* Maps that links may join. Start from TL_NO_GAME. */
+typedef struct {
+    tl_buffer levels; /* pointers, which it borrows */
+    tl_intern keys;   /* of their names */
+    tl_buffer named;  /* for each key, its level or NULL */
+    size_t searched;  /* levels */
+    tl_pool pool;
+} tl_game;
+
+#define TL_NO_GAME ((tl_game){.keys.key_size = 2 * sizeof(uint64_t)})
+
+/* Adds a level, unless the game has it already: then it is made quiet. Only the maps that the
+ * caller `named` can be found by their bare names. */
+bool tl_game_add(tl_context *ctx, tl_game *game, tl_level *level, bool named);
+/* Adds to `paths` the files that links lead to, and that it neither has nor has asked for. */
+bool tl_game_wants(tl_context *ctx, tl_game *game, tl_buffer *paths);
+/* Finds where each link arrives, or its fault. */
+bool tl_game_join(tl_context *ctx, tl_game *game);
+/* Joins the levels, walks through them, and runs the rules that need that. */
+bool tl_game_check(tl_context *ctx, tl_game *game);
+void tl_game_free(tl_game *game);
+
+#endif

@@ -1,0 +1,163 @@
+/* The links that leave a map: objects that a Link names, and LDtk's references and neighbours. */
+#include "validate/level.h"
+#include <math.h>
+
+typedef struct {
+    tl_level *level;
+    const tl_object *object;
+    const tl_schema *type; /* that gives the values which the object does not set; or NULL */
+    tl_link link;
+} reader;
+
+static const char *keep(tl_level *level, const char *text)
+{
+    return tl_pool_copy(level->validator.ctx, &level->pool, text);
+}
+
+/* NULL also for empty text. */
+static const tl_property *value_of(const reader *r, const char *name)
+{
+    const tl_property *found =
+        tl_property_called((tl_properties){r->object->properties, r->object->property_count}, name);
+    for (size_t i = 0; !found && r->type && i < r->type->count; i++)
+        if (r->type->demands[i].usual.name && tl_same_word(r->type->demands[i].name, name))
+            found = &r->type->demands[i].usual;
+    return found && (found->type != TL_TEXT || *found->text) ? found : NULL;
+}
+
+static const char *text_of(tl_level *level, const tl_property *property)
+{
+    return property->type == TL_TEXT
+               ? keep(level, property->text)
+               : tl_pool_printf(level->validator.ctx, &level->pool, "%.0f", property->number);
+}
+
+static bool refuse(reader *r, const char *name, const char *problem)
+{
+    r->link.rule = TL_RULE_BROKEN_LINK;
+    r->link.fault = keep(r->level, tl_phrase("link whose %.60s %s", name, problem).text);
+    return r->link.fault != NULL;
+}
+
+static const char *member_text(const tl_property *record, const char *name)
+{
+    const tl_property *member =
+        tl_property_find((tl_properties){record->members, record->member_count}, name);
+    return member && member->type == TL_TEXT ? member->text : "";
+}
+
+static bool is_entity_reference(const tl_property *property)
+{
+    return property && property->type == TL_RECORD && *member_text(property, "entityIid");
+}
+
+static bool read_reference(tl_level *level, const tl_property *reference, tl_link *link)
+{
+    link->to = TL_TO_UID;
+    return (link->map = keep(level, member_text(reference, "levelIid"))) &&
+           (link->name = keep(level, member_text(reference, "entityIid")));
+}
+
+static bool read_link(reader *r, const tl_link_rule *rule)
+{
+    const tl_property *values[TL_COUNT(rule->properties)] = {0};
+    tl_link *link = &r->link;
+    for (unsigned i = 0; i < rule->count; i++) {
+        values[i] = value_of(r, rule->properties[i]);
+        if (is_entity_reference(values[i]))
+            return read_reference(r->level, values[i], link);
+    }
+    /* A reference of Tiled's can only mean its own map. */
+    const bool by_id = rule->count == 2 && values[1] && values[1]->editor_type &&
+                       !strcmp(values[1]->editor_type, "object");
+    for (unsigned i = by_id; i < rule->count; i++)
+        if (!values[i] || values[i]->type > TL_NUMBER)
+            return refuse(r, rule->properties[i],
+                          values[i] ? "is neither text nor a number" : "is not set");
+    if (values[0] && !(link->map = text_of(r->level, values[0])))
+        return false;
+    if (rule->count == 2 && values[1]->type == TL_NUMBER && tl_property_index(values[1], &link->id))
+        link->to = TL_TO_ID;
+    else if (rule->count == 2)
+        link->to = TL_TO_NAME;
+    if (rule->count < 3)
+        return rule->count == 1 || (link->name = text_of(r->level, values[1]));
+    link->to = TL_TO_CELL;
+    for (unsigned i = 1; i < 3; i++) {
+        double number = 0;
+        if (!tl_property_number(values[i], &number) || !tl_is_whole(floor(number)))
+            return refuse(r, rule->properties[i], "is no number of a cell");
+        *(i == 1 ? &link->x : &link->y) = (int32_t)floor(number);
+    }
+    return true;
+}
+
+static bool add_link(tl_level *level, const tl_link *link)
+{
+    level->validator.totals.links++;
+    return tl_buffer_add(level->validator.ctx, &level->links, link, sizeof *link);
+}
+
+/* Of several Links for one kind, that counts of which the object has most. */
+static bool add_named_link(reader *r)
+{
+    const tl_settings *settings = r->level->validator.settings;
+    const tl_link_rule *best = NULL;
+    int best_score = 0;
+    for (const tl_link_rule *rule = settings->links; rule < settings->links + settings->link_count;
+         rule++) {
+        if (!tl_same_word(rule->kind, r->object->kind))
+            continue;
+        int score = 0;
+        for (unsigned i = 0; i < rule->count; i++)
+            score += value_of(r, rule->properties[i]) ? 2 : -1;
+        if (!best || score > best_score) {
+            best = rule;
+            best_score = score;
+        }
+    }
+    return !best || (read_link(r, best) && add_link(r->level, &r->link));
+}
+
+static bool add_references(tl_level *level, const tl_spot *spot, const tl_property *properties,
+                           size_t count)
+{
+    for (const tl_property *p = properties; count--; p++) {
+        tl_link link = {spot};
+        if (!(is_entity_reference(p) ? read_reference(level, p, &link) && add_link(level, &link)
+                                     : add_references(level, spot, p->members, p->member_count)))
+            return false;
+    }
+    return true;
+}
+
+static bool find_neighbours(tl_level *level, const tl_map *map)
+{
+    static const char *const sides[] = {"n", "e", "s", "w", NULL};
+    const tl_property *list = tl_property_find(map->properties, "__neighbours");
+    if (!list)
+        return true;
+    const char **next = level->neighbours =
+        tl_pool_alloc(level->validator.ctx, &level->pool, list->member_count + 1, sizeof *next);
+    for (size_t i = 0; next && i < list->member_count; i++) {
+        if (tl_find_word(member_text(&list->members[i], "dir"), sides) < 0)
+            continue;
+        level->validator.totals.links++;
+        if (!(*next++ = keep(level, member_text(&list->members[i], "levelIid"))))
+            return false;
+    }
+    return next != NULL;
+}
+
+bool tl_find_links(tl_level *level, const tl_map *map, const tl_folder *folder)
+{
+    for (size_t i = 0; i < map->object_count; i++) {
+        const tl_object *object = &map->objects[i];
+        reader r = {level, object, tl_schema_for(folder->types, object->kind), {&level->spots[i]}};
+        if (!add_named_link(&r) ||
+            (r.link.to != TL_TO_UID &&
+             !add_references(level, r.link.spot, object->properties, object->property_count)))
+            return false;
+    }
+    return find_neighbours(level, map);
+}
