@@ -33,7 +33,7 @@ struct tl_survey {
     tl_pool pool;
     size_t count;
     tl_scanned_sheet *sheets;
-    tl_buffer blocks; /* tl_found_block, sheet by sheet */
+    tl_buffer blocks;      /* tl_found_block, sheet by sheet */
     tl_block_layout *kits; /* the layouts of those that are in an order of their own */
 };
 

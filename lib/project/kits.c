@@ -73,7 +73,8 @@ static glance glance_at(const search *s, uint32_t tile)
                             (uint8_t)(sums[2] / count), 255};
     g.solid = count == r.width * r.height;
     for (uint32_t i = 0; count && !g.solid && i < SIDES * SAMPLES; i++)
-        g.opaque[i / SAMPLES] |= (uint32_t)!!sample(s, r, i / SAMPLES, i % SAMPLES).a << i % SAMPLES;
+        g.opaque[i / SAMPLES] |= (uint32_t) !!sample(s, r, i / SAMPLES, i % SAMPLES).a
+                                 << i % SAMPLES;
     return g;
 }
 
@@ -179,7 +180,8 @@ static bool grow(const search *s, kit *k)
         uint32_t x = k->tiles[i / 9] % s->columns + (uint32_t)(i % 3) - 1;
         uint32_t y = k->tiles[i / 9] / s->columns + (uint32_t)(i / 3 % 3) - 1;
         uint8_t shape = 0;
-        int steps = x < s->columns && y < s->rows ? read_tile(s, k, y * s->columns + x, &shape) : -1;
+        int steps =
+            x < s->columns && y < s->rows ? read_tile(s, k, y * s->columns + x, &shape) : -1;
         bool within = x - box.x < box.width && y - box.y < box.height;
         if (steps < 0 || has_shape(k, shape) ||
             (!within && bits_in(shape) < 2 && (!shape || steps > MOST_COLOR_STEP)))

@@ -11,6 +11,6 @@ bool tl_find_kits(tl_context *ctx, tl_pool *pool, const tl_block *grid, tl_buffe
 bool tl_name_kit(tl_context *ctx, tl_pool *pool, tl_block_layout **kits, tl_block *block);
 
 /* Writes a [Layout] section, after an empty line. */
-void tl_put_kit(tl_output *out, const tl_block_layout *kit);
+void tl_put_kit(tl_output *out, const tl_block_layout *layout);
 
 #endif

@@ -13,6 +13,6 @@ typedef struct {
 bool tl_add_patch_run(tl_context *ctx, tl_buffer *runs, tl_patch_run run);
 
 /* Numbers the patches from 0, in the order of their first runs, and gives how many there are. */
-uint32_t tl_number_patches(const tl_buffer *runs);
+uint32_t tl_number_patches(const tl_buffer *buffer);
 
 #endif

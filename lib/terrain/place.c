@@ -91,8 +91,8 @@ static bool fits_map(const tl_map *map, tl_choice choice, uint32_t x, uint32_t y
 }
 
 /* True if the cells that a picture would take from x,y are all empty, or with `own` all its own. */
-static bool finds(const tl_map *map, unsigned layer, tl_choice choice, uint32_t x, uint32_t y,
-                  bool own)
+static inline bool finds(const tl_map *map, unsigned layer, tl_choice choice, uint32_t x,
+                         uint32_t y, bool own)
 {
     uint32_t code = choice.code;
     for (uint32_t row = y + 1 - choice.rows; row <= y; row++)
@@ -134,6 +134,9 @@ static void scatter(tl_placer *p, waiting_run run)
     const tl_outcome *outcome = tl_outcome_of(p->rules, run.outcome);
     const bool *in_large = p->rules->sections[run.layer].in_large_picture;
     for (uint32_t x = run.x; x < run.end; x++) {
+        uint32_t code = in_large ? tl_code_at(p->map, run.layer, x, run.y) : 0;
+        if (code && code <= TL_MAX_CODE && in_large[code])
+            continue;
         uint32_t roll = tl_roll(x, run.y, p->rules->seed, run.layer + 1, 0);
         unsigned chosen = 0;
         while (chosen < outcome->count && roll >= outcome->choices[chosen].bound)
@@ -141,15 +144,12 @@ static void scatter(tl_placer *p, waiting_run run)
         if (chosen == outcome->count)
             continue;
         tl_choice choice = outcome->choices[chosen];
-        if (!is_large(choice)) {
-            uint32_t code = in_large ? tl_code_at(p->map, run.layer, x, run.y) : 0;
-            if (!code || code > TL_MAX_CODE || !in_large[code])
-                store(p, run.layer, choice.code, x, run.y, 1);
-        } else if (fits_map(p->map, choice, x, run.y) &&
-                   finds(p->map, run.layer, choice, x, run.y, false) &&
-                   stands_on_its_ground(p, outcome, choice, x, run.y)) {
+        if (!is_large(choice))
+            store(p, run.layer, choice.code, x, run.y, 1);
+        else if (fits_map(p->map, choice, x, run.y) &&
+                 finds(p->map, run.layer, choice, x, run.y, false) &&
+                 stands_on_its_ground(p, outcome, choice, x, run.y))
             store_picture(p, run.layer, choice, x, run.y);
-        }
     }
 }
 

@@ -22,9 +22,9 @@ typedef struct {
     tl_buffer art_values;
 } tl_placer;
 
-/* Gives an outcome to `cells` cells from x,y. Cells come in reading order, each with its ground
- * first. A failure shows in tl_end_row. */
-void tl_place_outcome(tl_placer *placer, unsigned layer, uint32_t outcome, uint32_t x, uint32_t y,
+/* Gives the outcome of that number to `cells` cells from x,y. Cells come in reading order, each
+ * with its ground first. A failure shows in tl_end_row. */
+void tl_place_outcome(tl_placer *placer, unsigned layer, uint32_t number, uint32_t x, uint32_t y,
                       uint32_t cells);
 bool tl_end_row(tl_placer *placer, uint32_t y);
 

@@ -25,7 +25,7 @@ static void add_row(const tl_color *row, const tl_rect *columns, uint32_t cells,
 
 static uint8_t mean_light(uint64_t taken, uint64_t pixels)
 {
-    uint64_t level = 255 * pixels;
+    uint64_t level = 255 * TL_MAX(pixels, 1);
     return (uint8_t)((255 * level - taken + level / 2) / level);
 }
 

@@ -128,6 +128,49 @@ test_onto_keeps_the_rest_of_the_map() {
     exits 1 tl-terrain painting.png -r rules.ini --onto base.json --size 9x9
 }
 
+test_codes_go_up_to_65535() {
+    picture flat painting.png 3x1 000
+    picture fill painting.png 0,0,1,1 fff
+    rules 'R0 = 300' 'R255 = 65535'
+    equal "$(tl-terrain painting.png -r rules.ini --to csv | xargs)" 65535,300,300
+    equal "$(layer 1 --size 1x1)" 300
+    echo 'Priority = 65535' >> rules.ini
+    equal "$(layer 1 --size 1x1)" 65535
+    rules 'R0 = 65536'
+    exits 1 tl-terrain painting.png -r rules.ini
+    says "from 0 to 65535"
+}
+
+test_onto_a_map_with_its_own_art_paints_its_tiles() {
+    picture flat sheet.png 8x4 f00
+    picture fill sheet.png 4,0,4,4 00f
+    echo '<map orientation="orthogonal" width="2" height="1" tilewidth="4" tileheight="4">
+        <tileset firstgid="1" name="s" tilewidth="4" tileheight="4" tilecount="2" columns="2">
+        <image source="sheet.png" width="8" height="4"/></tileset>
+        <layer name="l" width="2" height="1"><data encoding="csv">2147483649,1</data></layer></map>' > map.tmx
+    picture flat painting.png 2x1 transparent
+    picture fill painting.png 1,0,1,1 000
+    rules 'R0 = 2 + @start'
+    quietly tl-terrain painting.png -r rules.ini --onto map.tmx -o map.tmx
+    has map.tmx 2147483649,2
+    has map.tmx '"start"'
+    rules 'R0 = 3'
+    exits 1 tl-terrain painting.png -r rules.ini --onto map.tmx
+    says "no tile for the code 3"
+}
+
+test_a_tint_multiplies_what_is_drawn() {
+    small_tileset
+    picture flat grass.png 8x8 c8c8c8
+    picture flat painting.png 2x1 000
+    picture flat light.png 4x3 transparent
+    picture fill light.png 0,0,1,3 00ff00
+    rules 'R0 = grass'
+    tl-terrain painting.png -r rules.ini --tint light.png | tl-render -o lit.png
+    equal "$(picture pixel lit.png 4 4) $(picture pixel lit.png 12 4)" "64c864ff c8c8c8ff"
+    exits 2 tl-terrain painting.png -r rules.ini --tint light.png -o light.png
+}
+
 test_every_form_of_a_painting_gives_one_map() {
     needs convert
     picture flat painting.png 9x9 404040
