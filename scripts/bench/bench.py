@@ -1,6 +1,6 @@
 """Times the tools on generated inputs, in the working directory. See tileloom-bench(7).
 
-Usage: bench.py [peers] [giant] [floors] [calls] [growth]
+Usage: bench.py [peers] [games] [features] [giant] [floors] [calls] [growth]
 """
 import os
 import shlex
@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Callable
 
 import inputs
+from features import features
+from games import games
 from timing import (against_command, against_floor, against_peer, heading, megabytes, run, seconds)
 
 MAGICK = subprocess.run([Path(__file__).parents[1] / "find-imagemagick"], capture_output=True,
@@ -156,8 +158,9 @@ def growth(_tileset: str, _world: str, _giant: str) -> None:
 
 
 def main() -> None:
-    parts = {"peers": peers, "giant": giant_world, "floors": floors, "calls": calls,
-             "growth": growth}
+    parts: dict[str, Callable[[str, str, str], None]] = {
+        "peers": peers, "games": lambda *_: games(), "features": features, "giant": giant_world,
+        "floors": floors, "calls": calls, "growth": growth}
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(__doc__)
     os.environ["QT_QPA_PLATFORM"] = "offscreen"

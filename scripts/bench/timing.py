@@ -12,9 +12,9 @@ def arguments(command: str) -> list[str]:
 
 
 def run(command: str) -> str:
-    """The command's output. The validator's status 1 only means that it found something."""
+    """The command's output. For some, status 1 only means that they found something."""
     done = subprocess.run(arguments(command), capture_output=True, text=True, check=False)
-    if done.returncode > command.startswith("tl-validate"):
+    if done.returncode > command.startswith(("tl-validate", "tl-diff", "diff")):
         raise SystemExit(f"{command} failed:\n{done.stderr}")
     return done.stdout
 
