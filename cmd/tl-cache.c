@@ -1,7 +1,8 @@
+/* tl-cache: what a game needs to draw a map without any rules of its own. */
 #include "cli.h"
 
 static const cli_option options[] = {
-    {"format", 0, "tlc|json", "the cache's format (default: tlc, or json for a .json output)"},
+    {"format", 0, "tlc|json|tlc2|json2", "the cache's format; 2 always gives looks (default: tlc; json for .json)"},
     {0}};
 
 static bool save(cli *tool, const tl_cache *cache, bool json)
@@ -15,16 +16,20 @@ static bool save(cli *tool, const tl_cache *cache, bool json)
 
 static bool run(cli *tool)
 {
-    static const char *const formats[] = {"tlc", "json", NULL};
+    static const char *const formats[] = {"tlc", "json", "tlc2", "json2", NULL};
     const char *output = cli_text(tool, "output");
-    int json = output && tl_same_word(tl_path_extension(output), ".json");
+    int format = output && tl_same_word(tl_path_extension(output), ".json");
     tl_read_options reading = {.skip_objects = true};
-    if (!cli_choice(tool, "format", formats, &json))
+    if (!cli_choice(tool, "format", formats, &format))
         return false;
     tl_map *map = cli_load_map(tool, &reading);
-    tl_tileset *tileset = map ? cli_load_tileset(tool, map, NULL) : NULL;
-    tl_cache *cache = tileset ? tl_cache_build(tool->ctx, map, tileset) : NULL;
-    bool ok = cache && save(tool, cache, json);
+    tl_cache_options how = {format >= 2, reading.lossy, tl_is_stdio(output) ? NULL : output};
+    tl_tileset *tileset = NULL;
+    tl_cache *cache = NULL;
+    bool ok = map &&
+              ((map->own_art && !cli_has_tileset(tool, map)) ||
+               (tileset = cli_load_tileset(tool, map, NULL))) &&
+              (cache = tl_cache_make(tool->ctx, map, tileset, &how)) && save(tool, cache, format % 2);
     tl_cache_free(cache);
     tl_tileset_free(tileset);
     tl_map_free(map);
@@ -36,10 +41,10 @@ int main(int argc, char **argv)
     static const cli_option *const tables[] = {cli_output_options,     cli_tileset_options, options,
                                                cli_transition_options, cli_read_options,    NULL};
     static const cli_tool tool = {.name = "tl-cache",
-                                  .summary = "precompute the transitions of every cell of a map",
+                                  .summary = "precompute what is drawn on every cell of a map",
                                   .usage = "[MAP] [-t TILESET] [OPTION]... [-o CACHE.tlc]",
                                   .examples = "tl-cache island.tlm -o island.tlc\n"
-                                              "tl-cache island.tlm --format json > stacks.json",
+                                              "tl-cache level.tmx --format json2 > looks.json",
                                   .options = tables,
                                   .most_operands = 1,
                                   .run = run};

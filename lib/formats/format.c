@@ -81,25 +81,13 @@ bool tl_write_plain(tl_writing *writing, unsigned carries)
            tl_write_need_tileset(writing);
 }
 
-static bool need_version_2(void *user, const char *kind, tl_place place, const char *what)
-{
-    (void)kind;
-    (void)place;
-    (void)what;
-    *(uint32_t *)user = 2;
-    return false;
-}
-
 bool tl_write_native(tl_writing *writing, uint32_t *version)
 {
-    tl_plain_target target = {TL_CARRIES_OBJECTS | TL_CARRIES_ART, need_version_2, version};
-    *version = 1;
-    if (!drop_replaced_art(writing))
-        return false;
-    const tl_map *plain = tl_map_plain(writing->ctx, &writing->pool, writing->map, &target);
-    if (plain)
-        writing->map = plain;
-    return plain || *version == 2;
+    bool plain = false;
+    bool ok = drop_replaced_art(writing) &&
+              tl_map_try_plain(writing->ctx, &writing->pool, &writing->map, &plain);
+    *version = plain ? 1 : 2;
+    return ok;
 }
 
 bool tl_share_shelf(const tl_reading *reading)

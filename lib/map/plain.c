@@ -387,3 +387,20 @@ const tl_map *tl_map_plain(tl_context *ctx, tl_pool *pool, const tl_map *map,
         ok = reduce_layer(&r, layer, &plain->layers[layer]);
     return ok && (!whole || (check_appearance(&r) && reduce_objects(&r, plain))) ? plain : NULL;
 }
+
+static bool give_up(void *plain, const char *kind, tl_place place, const char *what)
+{
+    (void)kind;
+    (void)place;
+    (void)what;
+    return *(bool *)plain = false;
+}
+
+bool tl_map_try_plain(tl_context *ctx, tl_pool *pool, const tl_map **map, bool *plain)
+{
+    *plain = true;
+    const tl_map *view = tl_map_plain(
+        ctx, pool, *map, &(tl_plain_target){TL_CARRIES_OBJECTS | TL_CARRIES_ART, give_up, plain});
+    *map = view ? view : *map;
+    return view || !*plain;
+}

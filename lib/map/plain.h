@@ -21,6 +21,9 @@ typedef struct {
 const tl_map *tl_map_plain(tl_context *ctx, tl_pool *pool, const tl_map *map,
                            const tl_plain_target *target);
 
+/* Puts a plain view in place of `*map` if that loses no object and no art, and says whether. */
+bool tl_map_try_plain(tl_context *ctx, tl_pool *pool, const tl_map **map, bool *plain);
+
 /* For a target that holds one layer, with codes up to `limit`: gives a view in which that layer has
  * no others, and its highest code. If that fits a byte, and no flips are carried, it is plain. */
 const tl_map *tl_map_layer_view(tl_context *ctx, tl_pool *pool, const tl_map *map, unsigned layer,

@@ -6,7 +6,7 @@
 tl_cache *tl_cache_adopt(tl_context *ctx, tl_input *input, const tl_rect *rows)
 {
     tl_tlc view;
-    tl_read_result result = tl_tlc_open(&view, input->bytes, input->size);
+    tl_read_result result = tl_tlc_open_any(&view, input->bytes, input->size);
     uint32_t first = rows ? TL_MIN(rows->y, view.height) : 0;
     uint32_t count = rows ? TL_MIN(rows->height, view.height - first) : view.height;
     if (result == TL_READ_OK && !tl_tlc_rows_sound(&view, first, count))
@@ -20,7 +20,10 @@ tl_cache *tl_cache_adopt(tl_context *ctx, tl_input *input, const tl_rect *rows)
     snprintf(cache->name, sizeof cache->name, "%s", input->name);
     cache->file = *input;
     cache->view = view;
-    return cache;
+    if (!input->path || (cache->path = tl_pool_copy(ctx, &cache->pool, input->path)))
+        return cache;
+    tl_cache_free(cache);
+    return NULL;
 }
 
 tl_cache *tl_cache_load(tl_context *ctx, const char *path, const tl_rect *rows)
@@ -37,8 +40,10 @@ tl_cache *tl_cache_parse(tl_context *ctx, const char *name, const void *bytes, s
 
 void tl_cache_free(tl_cache *cache)
 {
-    if (cache)
-        tl_input_close(&cache->file);
+    if (!cache)
+        return;
+    tl_input_close(&cache->file);
+    tl_pool_free(&cache->pool);
     free(cache);
 }
 
@@ -66,11 +71,61 @@ static void put_json_stack(tl_output *out, const tl_tlc *view, uint32_t index)
     tl_put(out, text, (size_t)(end - text));
 }
 
+static void put_json_sprite(tl_output *out, const tl_tlc *view, uint32_t number)
+{
+    tl_tlc_sprite s = tl_tlc_sprite_at(view, number);
+    tl_puts(out, number ? ",\n{" : "\n{");
+    if (s.layer) {
+        tl_printf(out, "\"layer\": %u, \"code\": %u, \"frame\": %u", s.layer, s.code, s.frame);
+    } else if (*s.picture) {
+        tl_puts(out, "\"picture\": ");
+        tl_put_json_text(out, s.picture);
+        tl_printf(out, ", \"x\": %u, \"y\": %u", s.x, s.y);
+    }
+    if (!s.layer && (s.color || !*s.picture))
+        tl_printf(out, "%s\"color\": %u", *s.picture ? ", " : "", s.color);
+    if (s.flips)
+        tl_printf(out, ", \"flips\": %u", s.flips);
+    if (s.tint != UINT32_MAX)
+        tl_printf(out, ", \"tint\": %u", s.tint);
+    if (s.next != number)
+        tl_printf(out, ", \"next\": %u, \"milliseconds\": %u", s.next, s.milliseconds);
+    tl_puts(out, "}");
+}
+
+static void put_json_looks(tl_output *out, const tl_tlc *view)
+{
+    tl_printf(out,
+              "\"version\": 2, \"block_width\": %u, \"block_height\": %u, \"pixel_width\": %u, "
+              "\"pixel_height\": %u,\n\"sprites\": [",
+              view->block_width, view->block_height, view->pixel_width, view->pixel_height);
+    for (uint32_t number = 0; number < view->sprite_count; number++)
+        put_json_sprite(out, view, number);
+    tl_puts(out, "\n],\n\"looks\": [");
+    for (uint32_t index = 0; index < view->stack_count; index++) {
+        tl_cursor look = tl_tlc_look(view, index);
+        const char *start = "[";
+        tl_puts(out, index ? ",\n[" : "\n[");
+        for (tl_tlc_piece p; tl_tlc_next_piece(&look, &p); start = ",[") {
+            const uint32_t numbers[] = {p.sprite, p.from_x, p.from_y, p.x,
+                                        p.y,      p.width,  p.height, p.over};
+            tl_puts(out, start);
+            tl_put_indices(out, numbers, TL_COUNT(numbers));
+            tl_puts(out, "]");
+        }
+        tl_puts(out, "]");
+    }
+}
+
 void tl_cache_write_json(const tl_cache *cache, tl_output *out)
 {
     const tl_tlc *view = &cache->view;
-    tl_printf(out, "{\"width\": %u, \"height\": %u,\n\"stacks\": [", view->width, view->height);
-    for (uint32_t index = 0; index < view->stack_count; index++)
+    tl_printf(out, "{\"width\": %u, \"height\": %u,\n", view->width, view->height);
+    if (view->version > 1)
+        put_json_looks(out, view);
+    else
+        tl_puts(out, "\"stacks\": [");
+    for (uint32_t index = 0; view->version == 1 && index < view->stack_count; index++)
         put_json_stack(out, view, index);
     tl_puts(out, "\n],\n\"cells\": [");
     uint32_t piece[1024];

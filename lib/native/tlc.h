@@ -10,6 +10,8 @@
 /* A cache is always the bytes of its file, whether it was built or read. */
 struct tl_cache {
     char name[1024];
+    const char *path; /* NULL, or in the pool */
+    tl_pool pool;
     tl_input file;
     tl_tlc view;
 };

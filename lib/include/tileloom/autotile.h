@@ -42,10 +42,22 @@ tl_rect tl_stacks_around(const tl_autotile_rules *rules, const uint8_t *ground, 
 /* The masks whose union is an overlay frame, one bit for each. */
 uint16_t tl_frame_masks(unsigned frame);
 
-/* The distinct stacks of a map, and one index per cell. */
+/* What a game needs to draw a map, as tlc(5) describes it: one index for each cell, into a table of
+ * stacks where those suffice, and else of looks. */
 typedef struct tl_cache tl_cache;
 
-/* Computes a map's cache, for tl_cache_free. A ground code without a tile is an error. */
+typedef struct {
+    bool looks;       /* even if stacks suffice */
+    bool lossy;       /* leave out, with a warning, tiles that are stretched or turned */
+    const char *path; /* where it will lie, for the paths of a map's own art; or NULL */
+} tl_cache_options;
+
+/* Computes a map's cache, for tl_cache_free. `tileset` may be NULL for a map with its own art. A
+ * code without a tile is an error. For looks, here and in tl_cache_check, the tileset's pictures
+ * are decoded as by a call that draws. */
+tl_cache *tl_cache_make(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
+                        const tl_cache_options *options);
+/* The same with zeroed options. */
 tl_cache *tl_cache_build(tl_context *ctx, const tl_map *map, const tl_tileset *tileset);
 
 /* Reads a .tlc file. With `rows`, only its table and those rows are read and checked, and only

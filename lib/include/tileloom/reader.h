@@ -505,35 +505,46 @@ static inline bool tl_tlm_next_object(tl_cursor *objects, tl_tlm_object *object)
     return !objects->failed;
 }
 
-/* An open cache. It belongs to a map with the same size and ground_hash. */
+enum { TL_TLC_PIECE_BYTES = 16, TL_TLC_SPRITE_BYTES = 44 };
+
+/* An open cache. It belongs to a map with the same ground_hash. Version 1 has stacks of overlays
+ * for the map's cells. Version 2 has, in their place, looks of pieces for the blocks of its
+ * picture, which for a map that is drawn from a tileset are its cells. */
 typedef struct {
     uint32_t width, height, stack_count, overlay_count;
     uint8_t index_bytes, transitions, diagonals;
     uint64_t ground_hash, heights_hash;
     const uint8_t *indices, *checksums, *starts, *overlays;
+    uint32_t version;
+    uint32_t block_width, block_height, pixel_width, pixel_height, sprite_count, path_bytes;
+    const uint8_t *sprites, *paths;
 } tl_tlc;
 
-/* Checks the header, the file's size and the table of stacks. To notice damaged indices as well,
- * call tl_tlc_rows_sound. */
-static inline tl_read_result tl_tlc_open(tl_tlc *cache, const void *data, size_t size)
+/* Opens a cache of any version. Checks the header, the file's size and the table. To notice damaged
+ * indices as well, call tl_tlc_rows_sound. */
+static inline tl_read_result tl_tlc_open_any(tl_tlc *cache, const void *data, size_t size)
 {
     const uint8_t *bytes = (const uint8_t *)data;
     memset(cache, 0, sizeof *cache);
-    if (tl_after_version_1(data, size, "TLC\x1A"))
-        return TL_READ_NEWER;
     tl_read_result result = tl_header_check(bytes, size, "TLC\x1A");
     if (result != TL_READ_OK)
         return result;
+    bool looks = tl_load32(bytes + 4) > 1;
     uint64_t each = bytes[16];
     uint64_t checksums = TL_HEADER_BYTES + each * tl_load32(bytes + 8) * tl_load32(bytes + 12);
-    uint64_t starts = checksums + 4 * (uint64_t)tl_band_count(tl_load32(bytes + 12));
+    uint64_t table = checksums + 4 * (uint64_t)tl_band_count(tl_load32(bytes + 12));
+    uint64_t starts = table + (looks ? 16 : 0);
     uint64_t overlays = starts + 4 * ((uint64_t)tl_load32(bytes + 20) + 1);
-    uint64_t end = overlays + 2 * (uint64_t)tl_load32(bytes + 40) + 4;
+    uint64_t sprites = overlays + tl_load32(bytes + 40) * (uint64_t)(looks ? TL_TLC_PIECE_BYTES : 2);
+    uint64_t paths = sprites + (looks ? TL_TLC_SPRITE_BYTES * (uint64_t)tl_load32(bytes + 32) : 0);
+    uint64_t end = paths + (looks ? tl_load32(bytes + 36) : 0) + 4;
     if (end > size)
         return TL_READ_SHORT;
     if (end < size || (each != 1 && each != 2 && each != 4) ||
-        !tl_section_sound(bytes + starts, (size_t)(end - 4 - starts)))
+        !tl_section_sound(bytes + table, (size_t)(end - 4 - table)) ||
+        (looks && (bytes[end - 5] || !tl_load32(bytes + table) || !tl_load32(bytes + table + 4))))
         return TL_READ_DAMAGED;
+    cache->version = tl_load32(bytes + 4);
     cache->width = tl_load32(bytes + 8);
     cache->height = tl_load32(bytes + 12);
     cache->index_bytes = bytes[16];
@@ -541,13 +552,31 @@ static inline tl_read_result tl_tlc_open(tl_tlc *cache, const void *data, size_t
     cache->diagonals = bytes[18];
     cache->stack_count = tl_load32(bytes + 20);
     cache->ground_hash = tl_load64(bytes + 24);
-    cache->heights_hash = tl_load64(bytes + 32);
+    cache->heights_hash = looks ? 0 : tl_load64(bytes + 32);
     cache->overlay_count = tl_load32(bytes + 40);
     cache->indices = bytes + TL_HEADER_BYTES;
     cache->checksums = bytes + checksums;
     cache->starts = bytes + starts;
     cache->overlays = bytes + overlays;
+    if (looks) {
+        cache->block_width = tl_load32(bytes + table);
+        cache->block_height = tl_load32(bytes + table + 4);
+        cache->pixel_width = tl_load32(bytes + table + 8);
+        cache->pixel_height = tl_load32(bytes + table + 12);
+        cache->sprite_count = tl_load32(bytes + 32);
+        cache->path_bytes = tl_load32(bytes + 36);
+        cache->sprites = bytes + sprites;
+        cache->paths = bytes + paths;
+    }
     return TL_READ_OK;
+}
+
+/* The same for a game that knows only stacks. */
+static inline tl_read_result tl_tlc_open(tl_tlc *cache, const void *data, size_t size)
+{
+    memset(cache, 0, sizeof *cache);
+    return tl_after_version_1(data, size, "TLC\x1A") ? TL_READ_NEWER
+                                                     : tl_tlc_open_any(cache, data, size);
 }
 
 /* Checks the indices of `count` rows from `first`. */
@@ -557,15 +586,12 @@ static inline bool tl_tlc_rows_sound(const tl_tlc *cache, uint32_t first, uint32
                           cache->checksums, first, count);
 }
 
-/* The number of the stack at x,y. Stack 0 is empty, and is also given off the map. */
+/* The number of the stack or look at x,y. Number 0 is empty, and is also given off the map. */
 static inline uint32_t tl_tlc_index(const tl_tlc *cache, uint32_t x, uint32_t y)
 {
     if (x >= cache->width || y >= cache->height)
         return 0;
-    const uint8_t *at = cache->indices + ((size_t)y * cache->width + x) * cache->index_bytes;
-    if (cache->index_bytes == 4)
-        return tl_load32(at);
-    return cache->index_bytes == 2 ? (uint32_t)(at[0] | at[1] << 8) : at[0];
+    return tl_load_item(cache->indices, (size_t)y * cache->width + x, cache->index_bytes);
 }
 
 /* Points `*overlays` at a stack's pairs of terrain code and frame, in drawing order, and returns
@@ -573,7 +599,7 @@ static inline uint32_t tl_tlc_index(const tl_tlc *cache, uint32_t x, uint32_t y)
 static inline uint32_t tl_tlc_stack(const tl_tlc *cache, uint32_t index, const uint8_t **overlays)
 {
     *overlays = cache->overlays;
-    if (index >= cache->stack_count)
+    if (cache->version > 1 || index >= cache->stack_count)
         return 0;
     uint32_t start = tl_load32(cache->starts + 4 * (size_t)index);
     uint32_t end = tl_load32(cache->starts + 4 * (size_t)index + 4);
@@ -581,6 +607,100 @@ static inline uint32_t tl_tlc_stack(const tl_tlc *cache, uint32_t index, const u
         return 0;
     *overlays += 2 * (size_t)start;
     return end - start;
+}
+
+/* A look's pieces, for tl_tlc_next_piece; none for a number that the cache does not have. */
+static inline tl_cursor tl_tlc_look(const tl_tlc *cache, uint32_t index)
+{
+    tl_cursor look = {cache->overlays, 0, false, false};
+    if (cache->version < 2 || index >= cache->stack_count)
+        return look;
+    uint32_t start = tl_load32(cache->starts + 4 * (size_t)index);
+    uint32_t end = tl_load32(cache->starts + 4 * (size_t)index + 4);
+    if (start <= end && end <= cache->overlay_count) {
+        look.at += TL_TLC_PIECE_BYTES * (size_t)start;
+        look.left = TL_TLC_PIECE_BYTES * (size_t)(end - start);
+    }
+    return look;
+}
+
+/* Cut the rectangle at from_x,from_y out of the sprite, flip it as the sprite says, and draw it at
+ * x,y of the block. Its size is the one after flipping. */
+typedef struct {
+    uint32_t sprite;
+    uint32_t from_x, from_y, x, y, width, height;
+    bool over; /* it lies over the player; so do the pieces after it */
+} tl_tlc_piece;
+
+/* Reads the next piece, in drawing order. False after the last. */
+static inline bool tl_tlc_next_piece(tl_cursor *look, tl_tlc_piece *piece)
+{
+    const uint8_t *at = look->left ? tl_take(look, TL_TLC_PIECE_BYTES) : NULL;
+    if (!at)
+        return false;
+    piece->sprite = tl_load32(at) & 0x7FFFFFFF;
+    piece->over = at[3] >= 128;
+    piece->from_x = tl_load16(at + 4);
+    piece->from_y = tl_load16(at + 6);
+    piece->x = tl_load16(at + 8);
+    piece->y = tl_load16(at + 10);
+    piece->width = tl_load16(at + 12);
+    piece->height = tl_load16(at + 14);
+    return true;
+}
+
+/* A frame of a tile, if `layer` is not 0; else what lies at x,y of a picture, if one is named; else
+ * a plain colour. Colours are 0xRRGGBBAA. */
+typedef struct {
+    uint32_t layer, code, frame; /* as in tileset.json; layers count from 1 */
+    const char *picture;         /* relative to the cache; or empty */
+    uint32_t x, y;
+    uint32_t flips;
+    uint32_t color;              /* of a picture: the one that is transparent, unless 0 */
+    uint32_t tint;               /* multiplies it */
+    uint32_t next, milliseconds; /* of an animation, which is a ring. A still one is its own next */
+} tl_tlc_sprite;
+
+/* One that the cache does not have is clear. */
+static inline tl_tlc_sprite tl_tlc_sprite_at(const tl_tlc *cache, uint32_t number)
+{
+    tl_tlc_sprite sprite = {0, 0, 0, "", 0, 0, 0, 0, 0, number, 0};
+    if (number >= cache->sprite_count)
+        return sprite;
+    const uint8_t *at = cache->sprites + TL_TLC_SPRITE_BYTES * (size_t)number;
+    sprite.layer = tl_load32(at);
+    sprite.code = tl_load32(at + 4);
+    sprite.frame = tl_load32(at + 8);
+    if (tl_load32(at + 12) < cache->path_bytes)
+        sprite.picture = (const char *)cache->paths + tl_load32(at + 12);
+    sprite.x = tl_load32(at + 16);
+    sprite.y = tl_load32(at + 20);
+    sprite.flips = tl_load32(at + 24);
+    sprite.color = tl_load32(at + 28);
+    sprite.tint = tl_load32(at + 32);
+    sprite.next = tl_load32(at + 36) < cache->sprite_count ? tl_load32(at + 36) : number;
+    sprite.milliseconds = tl_load32(at + 40);
+    return sprite;
+}
+
+/* The sprite that shows in place of `number` after so many milliseconds. A frame still shows at the
+ * very end of its time, and one of no time stays for ever. */
+static inline uint32_t tl_tlc_moment(const tl_tlc *cache, uint32_t number, uint64_t time)
+{
+    uint32_t shown = number;
+    uint64_t passed = 0;
+    for (uint64_t steps = 2 * (uint64_t)cache->sprite_count; steps--;) {
+        tl_tlc_sprite sprite = tl_tlc_sprite_at(cache, shown);
+        passed += sprite.milliseconds;
+        if (!sprite.milliseconds || time <= passed)
+            break;
+        shown = sprite.next;
+        if (shown == number) {
+            time = (time - 1) % passed + 1;
+            passed = 0;
+        }
+    }
+    return shown;
 }
 
 /* A cell's roll, from 0 to 99. Layers count from 1; salt is 0 for scattering, 1 for variants. */
