@@ -2,7 +2,8 @@
 #include "cli.h"
 
 static const cli_option options[] = {
-    {"format", 0, "tlc|json|tlc2|json2", "the cache's format; 2 always gives looks (default: tlc; json for .json)"},
+    {"format", 0, "tlc|json|tlc2|json2",
+     "the cache's format; 2 always gives looks (default: tlc; json for .json)"},
     {0}};
 
 static bool save(cli *tool, const tl_cache *cache, bool json)
@@ -29,7 +30,8 @@ static bool run(cli *tool)
     bool ok = map &&
               ((map->own_art && !cli_has_tileset(tool, map)) ||
                (tileset = cli_load_tileset(tool, map, NULL))) &&
-              (cache = tl_cache_make(tool->ctx, map, tileset, &how)) && save(tool, cache, format % 2);
+              (cache = tl_cache_make(tool->ctx, map, tileset, &how)) &&
+              save(tool, cache, format % 2);
     tl_cache_free(cache);
     tl_tileset_free(tileset);
     tl_map_free(map);

@@ -84,7 +84,8 @@ static bool add_look(storer *s, uint32_t look, uint32_t column, uint32_t row)
     const tl_piece *pieces = tl_look_pieces(s->ctx, &s->looks, look, &count);
     if (s->pieces.size / TL_TLC_PIECE_BYTES + count > MAX_PIECES)
         return tl_fail(s->ctx, tl_in(s->scene->parts->map->source),
-                       "the looks have more than the limit of %d pieces; split the map", MAX_PIECES);
+                       "the looks have more than the limit of %d pieces; split the map",
+                       MAX_PIECES);
     for (size_t i = 0; pieces && i < count; i++) {
         const tl_sprite *sprite = tl_scene_sprite(s->scene, pieces[i].sprite);
         over |= sprite->overhang;
@@ -116,8 +117,9 @@ static bool add_path(storer *s, uint32_t picture)
 {
     if (!picture || s->path_offsets[picture])
         return true;
-    const char *path = tl_path_from(s->ctx, &s->pool, s->options->path,
-                                    TL_ITEM(s->scene->pictures, tl_scene_picture, picture - 1).path);
+    const char *path =
+        tl_path_from(s->ctx, &s->pool, s->options->path,
+                     TL_ITEM(s->scene->pictures, tl_scene_picture, picture - 1).path);
     s->path_offsets[picture] = (uint32_t)s->paths.size;
     return path && tl_buffer_add(s->ctx, &s->paths, path, strlen(path) + 1);
 }
@@ -185,14 +187,15 @@ static bool store_scene(storer *s, tl_cache_draft *draft)
     const tl_scene *scene = s->scene;
     *draft = (tl_cache_draft){scene->columns, scene->rows};
     uint32_t *row = NULL;
-    bool ok = tl_map_check_size(s->ctx, tl_in(scene->parts->map->source), scene->columns,
-                                scene->rows, 1) &&
-              (row = tl_pool_alloc(s->ctx, &s->pool, scene->columns, sizeof *row)) &&
-              (s->sprite_numbers = tl_pool_alloc(s->ctx, &s->pool,
-                                                 TL_ITEMS(scene->sprites, tl_sprite), sizeof *row)) &&
-              (s->path_offsets = tl_pool_alloc(
-                   s->ctx, &s->pool, TL_ITEMS(scene->pictures, tl_scene_picture) + 1, sizeof *row)) &&
-              tl_buffer_pad(s->ctx, &s->starts, 8) && tl_buffer_pad(s->ctx, &s->paths, 1);
+    bool ok =
+        tl_map_check_size(s->ctx, tl_in(scene->parts->map->source), scene->columns, scene->rows,
+                          1) &&
+        (row = tl_pool_alloc(s->ctx, &s->pool, scene->columns, sizeof *row)) &&
+        (s->sprite_numbers =
+             tl_pool_alloc(s->ctx, &s->pool, TL_ITEMS(scene->sprites, tl_sprite), sizeof *row)) &&
+        (s->path_offsets = tl_pool_alloc(
+             s->ctx, &s->pool, TL_ITEMS(scene->pictures, tl_scene_picture) + 1, sizeof *row)) &&
+        tl_buffer_pad(s->ctx, &s->starts, 8) && tl_buffer_pad(s->ctx, &s->paths, 1);
     for (uint32_t y = 0; ok && y < scene->rows; y++)
         ok = add_row(s, draft, y, row);
     return ok && add_table(s, draft);
@@ -205,9 +208,9 @@ bool tl_draft_looks(tl_context *ctx, tl_cache_draft *draft, const tl_map *map, t
     tl_map untinted = *map; /* a game has the tint from the map */
     untinted.tint = NULL;
     storer s = {ctx, &scene, options, {&scene}};
-    bool ok = tl_scene_build(ctx, &scene, &untinted, tileset, &(tl_render_options){0},
-                             TL_SCENE_MOVING) &&
-              store_scene(&s, draft);
+    bool ok =
+        tl_scene_build(ctx, &scene, &untinted, tileset, &(tl_render_options){0}, TL_SCENE_MOVING) &&
+        store_scene(&s, draft);
     tl_buffer *buffers[] = {&s.look_numbers, &s.order, &s.starts, &s.pieces, &s.paths};
     for (size_t i = 0; i < TL_COUNT(buffers); i++)
         tl_buffer_free(buffers[i]);

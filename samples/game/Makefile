@@ -18,8 +18,9 @@ $(OUT)/game: game.c world.c world.h
 
 run: $(OUT)/game
 	$(MAKE) -C ../island OUT="$(abspath $(OUT))"
-	$(OUT)/game $(OUT)/island.tlm $(OUT)/island.tlc $(OUT)/atlases
+	tl-cache $(OUT)/island.tlm -t ../island/tileset.ini --format tlc2 -o $(OUT)/looks.tlc
+	$(OUT)/game $(OUT)/island.tlm $(OUT)/looks.tlc $(OUT)/atlases
 
 clean:
 	$(MAKE) -C ../island OUT="$(abspath $(OUT))" clean
-	rm -f $(OUT)/game
+	rm -f $(OUT)/game $(OUT)/looks.tlc

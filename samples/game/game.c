@@ -4,12 +4,15 @@
 #include <stdio.h>
 #include <unistd.h>
 
+enum { FRAME_MILLISECONDS = 16 };
+
 static const char usage[] =
-    "usage: game [-s WxH] [-z ZOOM] [-m MOVES] [-o SHOT.png] [-b] MAP.tlm MAP.tlc ATLASES\n"
+    "usage: game [-s WxH] [-z ZOOM] [-m MOVES] [-t MS] [-o SHOT.png] [-b]\n"
+    "            MAP.tlm MAP.tlc [ATLASES]\n"
     "Arrows walk, dragging scrolls, the wheel or + and - zoom, and Escape quits.\n"
     "  -s  the window's size        -m  first take these steps: u, d, l or r for each\n"
     "  -z  the first zoom           -o  save one frame and quit; needs no display\n"
-    "  -b  draw the bare map, without marker and items";
+    "  -t  the time to start at     -b  draw the bare map, without marker and items";
 
 typedef struct {
     game_world world;
@@ -17,6 +20,7 @@ typedef struct {
     int x, y;                  /* the marker's cell */
     double camera_x, camera_y; /* the middle of the window, in cells */
     double zoom;
+    uint64_t time; /* in milliseconds */
     bool bare;
 } game;
 
@@ -32,23 +36,66 @@ static SDL_Rect cell_on_screen(const game *g, SDL_Point screen, int x, int y)
     return (SDL_Rect){left, top, right - left, bottom - top};
 }
 
-static void draw_sprite(const game *g, sprite picture, const SDL_Rect *to)
+/* SDL flips first and turns then, here about the top left, which lands at the top right. */
+static void copy_flipped(const game *g, SDL_Texture *texture, SDL_Rect from, SDL_Rect to,
+                         uint32_t flips)
 {
-    if (picture.texture)
-        SDL_RenderCopy(g->renderer, picture.texture, &picture.from, to);
+    bool swap = flips & TL_READ_SWAP_XY;
+    bool across = flips & (swap ? TL_READ_FLIP_Y : TL_READ_FLIP_X);
+    bool down = swap ? !(flips & TL_READ_FLIP_X) : flips & TL_READ_FLIP_Y;
+    if (swap) {
+        from = (SDL_Rect){from.x, from.y, from.h, from.w};
+        to = (SDL_Rect){to.x + to.w, to.y, to.h, to.w};
+    }
+    SDL_RenderCopyEx(g->renderer, texture, &from, &to, swap ? 90 : 0, &(SDL_Point){0, 0},
+                     (SDL_RendererFlip)(across * SDL_FLIP_HORIZONTAL + down * SDL_FLIP_VERTICAL));
 }
 
-/* All the autotiling that is left to a game: one lookup, and a short loop. */
-static void draw_cell(const game *g, uint32_t x, uint32_t y, const SDL_Rect *to)
+/* Multiplies two colours of the form 0xRRGGBBAA. */
+static uint32_t times(uint32_t a, uint32_t b)
+{
+    uint32_t product = 0;
+    for (int shift = 0; shift < 32; shift += 8)
+        product |= ((a >> shift & 255) * (b >> shift & 255) + 127) / 255 << shift;
+    return product;
+}
+
+static void draw_piece(const game *g, const tl_tlc_piece *piece, SDL_Rect cell, uint32_t light)
 {
     const game_world *world = &g->world;
-    draw_sprite(g, world_tile(world, 1, x, y), to);
-    const uint8_t *overlays;
-    uint32_t count = tl_tlc_stack(&world->cache, tl_tlc_index(&world->cache, x, y), &overlays);
-    for (; count; count--, overlays += 2)
-        draw_sprite(g, world_overlay(world, overlays[0], overlays[1]), to);
-    for (uint32_t layer = 2; layer <= world->map.layer_count; layer++)
-        draw_sprite(g, world_tile(world, layer, x, y), to);
+    uint32_t number = tl_tlc_moment(&world->cache, piece->sprite, g->time);
+    if (number >= world->cache.sprite_count)
+        return;
+    tl_tlc_sprite sprite = tl_tlc_sprite_at(&world->cache, number);
+    sprite_place place = world->sprites[number];
+    SDL_Rect from = {place.corner.x + (int)piece->from_x, place.corner.y + (int)piece->from_y,
+                     (int)piece->width, (int)piece->height};
+    int left = (int)piece->x * cell.w / world->tile_width;
+    int top = (int)piece->y * cell.h / world->tile_height;
+    SDL_Rect to = {cell.x + left, cell.y + top,
+                   ((int)piece->x + from.w) * cell.w / world->tile_width - left,
+                   ((int)piece->y + from.h) * cell.h / world->tile_height - top};
+    uint32_t rgba = times(times(sprite.tint, light), place.texture ? UINT32_MAX : sprite.color);
+    SDL_Color c = {(Uint8)(rgba >> 24), (Uint8)(rgba >> 16), (Uint8)(rgba >> 8), (Uint8)rgba};
+    if (place.texture) {
+        SDL_SetTextureColorMod(place.texture, c.r, c.g, c.b);
+        SDL_SetTextureAlphaMod(place.texture, c.a);
+        copy_flipped(g, place.texture, from, to, sprite.flips);
+    } else {
+        SDL_SetRenderDrawColor(g->renderer, c.r, c.g, c.b, c.a);
+        SDL_RenderFillRect(g->renderer, &to);
+    }
+}
+
+/* All that is left to a game, whatever the kind of tile: one lookup, and a short loop. */
+static void draw_cell(const game *g, uint32_t x, uint32_t y, SDL_Rect cell, bool over)
+{
+    const tl_tlc *cache = &g->world.cache;
+    uint32_t light = tl_tlm_tint(&g->world.map, x, y) << 8 | 255;
+    tl_cursor look = tl_tlc_look(cache, tl_tlc_index(cache, x, y));
+    for (tl_tlc_piece piece; tl_tlc_next_piece(&look, &piece);)
+        if (piece.over == over)
+            draw_piece(g, &piece, cell, light);
 }
 
 static void draw_token(const game *g, SDL_Rect cell, SDL_Color color)
@@ -61,29 +108,33 @@ static void draw_token(const game *g, SDL_Rect cell, SDL_Color color)
 }
 
 /* Only the cells on the screen are visited, so the size of the world costs nothing. */
+static void draw_cells(const game *g, SDL_Point screen, bool over)
+{
+    const game_world *world = &g->world;
+    double across = screen.x / (2 * world->tile_width * g->zoom);
+    double down = screen.y / (2 * world->tile_height * g->zoom);
+    int right = SDL_min((int)(g->camera_x + across), (int)world->map.width - 1);
+    int bottom = SDL_min((int)(g->camera_y + down), (int)world->map.height - 1);
+    for (int y = SDL_max((int)(g->camera_y - down), 0); y <= bottom; y++)
+        for (int x = SDL_max((int)(g->camera_x - across), 0); x <= right; x++)
+            draw_cell(g, (uint32_t)x, (uint32_t)y, cell_on_screen(g, screen, x, y), over);
+}
+
 static void draw(const game *g)
 {
     const game_world *world = &g->world;
     SDL_Point screen;
     SDL_GetRendererOutputSize(g->renderer, &screen.x, &screen.y);
+    SDL_SetRenderDrawBlendMode(g->renderer, SDL_BLENDMODE_BLEND);
     SDL_SetRenderDrawColor(g->renderer, 0, 0, 0, 255);
     SDL_RenderClear(g->renderer);
-    double across = screen.x / (2 * world->tile_width * g->zoom);
-    double down = screen.y / (2 * world->tile_height * g->zoom);
-    int right = SDL_min((int)(g->camera_x + across), (int)world->map.width - 1);
-    int bottom = SDL_min((int)(g->camera_y + down), (int)world->map.height - 1);
-    for (int y = SDL_max((int)(g->camera_y - down), 0); y <= bottom; y++) {
-        for (int x = SDL_max((int)(g->camera_x - across), 0); x <= right; x++) {
-            SDL_Rect to = cell_on_screen(g, screen, x, y);
-            draw_cell(g, (uint32_t)x, (uint32_t)y, &to);
-        }
-    }
-    if (g->bare)
-        return;
+    draw_cells(g, screen, false);
     for (const item *it = world->items; it < world->items + world->item_count; it++)
-        if (!it->taken)
+        if (!it->taken && !g->bare)
             draw_token(g, cell_on_screen(g, screen, it->x, it->y), (SDL_Color){255, 216, 77, 255});
-    draw_token(g, cell_on_screen(g, screen, g->x, g->y), (SDL_Color){255, 48, 96, 255});
+    if (!g->bare)
+        draw_token(g, cell_on_screen(g, screen, g->x, g->y), (SDL_Color){255, 48, 96, 255});
+    draw_cells(g, screen, true);
 }
 
 static void arrive(game *g, int x, int y)
@@ -128,8 +179,13 @@ static void press(game *g, SDL_Keycode key)
 
 static void play(game *g)
 {
-    for (SDL_Event event; SDL_WaitEvent(&event) && event.type != SDL_QUIT;) {
-        if (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE)
+    const uint64_t start = g->time - SDL_GetTicks64();
+    for (SDL_Event event;;) {
+        if (!SDL_WaitEventTimeout(&event, g->world.moves ? FRAME_MILLISECONDS : -1))
+            event.type = SDL_FIRSTEVENT;
+        g->time = start + SDL_GetTicks64();
+        if (event.type == SDL_QUIT ||
+            (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE))
             return;
         if (event.type == SDL_KEYDOWN)
             press(g, event.key.keysym.sym);
@@ -165,7 +221,7 @@ typedef struct {
 
 static bool read_options(int argc, char **argv, settings *s, game *g)
 {
-    for (int option; (option = getopt(argc, argv, "s:z:m:o:b")) != -1;) {
+    for (int option; (option = getopt(argc, argv, "s:z:m:t:o:b")) != -1;) {
         char *end = "";
         if (option == 's') {
             s->width = (int)strtol(optarg, &end, 10);
@@ -173,6 +229,8 @@ static bool read_options(int argc, char **argv, settings *s, game *g)
         }
         if (option == 'z')
             g->zoom = strtod(optarg, &end);
+        if (option == 't')
+            g->time = strtoull(optarg, &end, 10);
         if (option == 'm')
             s->moves = optarg;
         if (option == 'o')
@@ -181,8 +239,8 @@ static bool read_options(int argc, char **argv, settings *s, game *g)
         if (option == '?' || *end)
             return false;
     }
-    return argc - optind == 3 && s->width > 0 && s->height > 0 && g->zoom > 0 &&
-           !s->moves[strspn(s->moves, "udlr")];
+    return (argc - optind == 2 || argc - optind == 3) && s->width > 0 && s->height > 0 &&
+           g->zoom > 0 && !s->moves[strspn(s->moves, "udlr")];
 }
 
 int main(int argc, char **argv)

@@ -1,25 +1,23 @@
+/* Loading: finds each sprite of the cache in its picture, and what blocks the way. */
 #include "world.h"
 #include <cJSON.h>
 #include <png.h>
 #include <stdio.h>
 
-enum { OVERLAY_FRAMES = 54, PATH_SIZE = 4096 };
+enum { LAYERS = 32, CODES = 65536, FIRST_PICTURE_FRAME = 54, PATH_SIZE = 4096 };
 
-struct tile {
+typedef struct {
+    const char *name;
+    uint32_t key;
     SDL_Texture *texture;
-    unsigned closed;                    /* sides */
-    SDL_Point part;                     /* from the bottom left of a picture of several cells */
-    SDL_Point pictures[MOST_PICTURES];  /* the plain one, then the variants */
-    uint32_t shares[MOST_PICTURES];     /* of the variants, in percent */
-    SDL_Point overlays[OVERLAY_FRAMES]; /* on the ground only */
-};
+} picture;
 
 typedef struct {
     SDL_Renderer *renderer;
-    const char *folder;
-    const char *last_name; /* tiles that share an atlas follow each other */
-    SDL_Texture *last;
-} atlas_loader;
+    picture *pictures; /* those that are loaded */
+    size_t picture_count;
+    const cJSON **tiles; /* of tileset.json, by layer and code */
+} loader;
 
 _Noreturn void die(const char *file, const char *problem)
 {
@@ -43,28 +41,32 @@ static void *read_file(const char *path, size_t *size)
     return bytes;
 }
 
-static SDL_Texture *load_atlas(atlas_loader *loader, const char *name)
+/* Pixels of the colour `key`, unless that is 0, become transparent. */
+static SDL_Texture *load_picture(loader *l, const char *folder, const char *name, uint32_t key)
 {
-    if (loader->last_name && !strcmp(name, loader->last_name))
-        return loader->last;
+    for (const picture *known = l->pictures; known < l->pictures + l->picture_count; known++)
+        if (known->key == key && !strcmp(known->name, name))
+            return known->texture;
     char path[PATH_SIZE];
-    snprintf(path, sizeof path, "%s/%s", loader->folder, name);
+    snprintf(path, sizeof path, "%s/%s", folder, name);
     png_image image = {.version = PNG_IMAGE_VERSION};
     if (!png_image_begin_read_from_file(&image, path))
         die(path, image.message);
     image.format = PNG_FORMAT_RGBA;
-    void *pixels = allocate((size_t)image.width * image.height, 4);
+    uint32_t *pixels = allocate((size_t)image.width * image.height, 4);
     if (!png_image_finish_read(&image, NULL, pixels, 0, NULL))
         die(path, image.message);
+    for (size_t i = 0; key && i < (size_t)image.width * image.height; i++)
+        pixels[i] = SDL_SwapBE32(pixels[i]) == key ? 0 : pixels[i];
     SDL_Texture *texture =
-        SDL_CreateTexture(loader->renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC,
+        SDL_CreateTexture(l->renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC,
                           (int)image.width, (int)image.height);
     if (!texture || SDL_UpdateTexture(texture, NULL, pixels, 4 * (int)image.width))
         die(path, SDL_GetError());
     SDL_SetTextureBlendMode(texture, SDL_BLENDMODE_BLEND);
     free(pixels);
-    loader->last_name = name;
-    return loader->last = texture;
+    l->pictures[l->picture_count++] = (picture){name, key, texture};
+    return texture;
 }
 
 static const cJSON *member(const cJSON *object, const char *key)
@@ -82,42 +84,31 @@ static const char *text(const cJSON *string)
     return cJSON_IsString(string) ? string->valuestring : "";
 }
 
-static SDL_Point corner(const cJSON *list)
+/* Version 1 of tileset.json lists only the edges as frames, and the pictures beside them. */
+static SDL_Point frame_corner(const cJSON *tile, int frame)
 {
-    return (SDL_Point){integer(cJSON_GetArrayItem(list, 0)), integer(cJSON_GetArrayItem(list, 1))};
+    const cJSON *place =
+        cJSON_GetArrayItem(member(tile, "frames"), frame - integer(member(tile, "first_frame")));
+    if (!place && frame > FIRST_PICTURE_FRAME)
+        tile = cJSON_GetArrayItem(member(tile, "variants"), frame - FIRST_PICTURE_FRAME - 1);
+    if (!place && !(place = member(tile, "rect")))
+        die("tileset.json", "lacks a frame that the cache has; run tl-bake and tl-cache again");
+    return (SDL_Point){integer(cJSON_GetArrayItem(place, 0)),
+                       integer(cJSON_GetArrayItem(place, 1))};
 }
 
-static void load_tile(tile *t, const cJSON *json, atlas_loader *loader)
+static uint8_t closed_sides(const cJSON *tile)
 {
     static const char *const sides[] = {"top", "bottom", "left", "right"};
-    t->closed = ALL_SIDES;
+    unsigned closed = ALL_SIDES;
     for (int i = 0; i < 4; i++)
         for (int side = 0; side < 4; side++)
-            if (!strcmp(text(cJSON_GetArrayItem(member(json, "walk"), i)), sides[side]))
-                t->closed &= ~(1U << side);
-    int columns = integer(member(json, "columns"));
-    if (columns > 0) {
-        int index = integer(member(json, "code")) - integer(member(json, "first_code"));
-        t->part = (SDL_Point){index % columns, index / columns + 1 - integer(member(json, "rows"))};
-    }
-    if (member(json, "image"))
-        t->texture = load_atlas(loader, text(member(json, "image")));
-    t->pictures[0] = corner(member(json, "rect"));
-    for (int v = 1; v < MOST_PICTURES; v++) {
-        const cJSON *variant = cJSON_GetArrayItem(member(json, "variants"), v - 1);
-        t->pictures[v] = corner(member(variant, "rect"));
-        t->shares[v] = (uint32_t)integer(member(variant, "share"));
-    }
-    for (int frame = 0; frame < OVERLAY_FRAMES; frame++)
-        t->overlays[frame] = corner(cJSON_GetArrayItem(member(json, "frames"), frame));
+            if (!strcmp(text(cJSON_GetArrayItem(member(tile, "walk"), i)), sides[side]))
+                closed &= ~(1U << side);
+    return (uint8_t)closed;
 }
 
-static tile *tile_of(const game_world *world, uint32_t layer, uint8_t code)
-{
-    return &world->tiles[(layer - 1) * CODES + code];
-}
-
-static void load_tiles(game_world *world, SDL_Renderer *renderer, const char *folder)
+static cJSON *load_tiles(game_world *world, loader *l, const char *folder)
 {
     char path[PATH_SIZE];
     snprintf(path, sizeof path, "%s/tileset.json", folder);
@@ -125,22 +116,51 @@ static void load_tiles(game_world *world, SDL_Renderer *renderer, const char *fo
     char *bytes = read_file(path, &size);
     cJSON *json = cJSON_ParseWithLength(bytes, size);
     SDL_free(bytes);
-    world->tile_width = integer(member(json, "tile_width"));
-    world->tile_height = integer(member(json, "tile_height"));
-    if (world->tile_width < 1 || world->tile_height < 1 ||
+    if (integer(member(json, "tile_width")) != world->tile_width ||
         !strcmp(text(member(json, "layout")), "strip"))
         die(path, "does not describe whole atlases; make them with tl-bake -t TILESET -o FOLDER");
-    world->seed = (uint32_t)cJSON_GetNumberValue(member(json, "seed"));
-    world->tiles = allocate((size_t)world->map.layer_count * CODES, sizeof(tile));
-    atlas_loader loader = {renderer, folder, NULL, NULL};
-    for (uint32_t layer = 1; layer <= world->map.layer_count; layer++) {
-        const cJSON *tiles =
-            member(cJSON_GetArrayItem(member(json, "layers"), (int)layer - 1), "tiles");
-        for (const cJSON *entry = tiles ? tiles->child : NULL; entry; entry = entry->next)
-            load_tile(tile_of(world, layer, (uint8_t)integer(member(entry, "code"))), entry,
-                      &loader);
+    for (int layer = 0; layer < LAYERS; layer++) {
+        const cJSON *tiles = member(cJSON_GetArrayItem(member(json, "layers"), layer), "tiles");
+        for (const cJSON *tile = tiles ? tiles->child : NULL; tile; tile = tile->next) {
+            int slot = layer * CODES + (uint16_t)integer(member(tile, "code"));
+            l->tiles[slot] = tile;
+            world->closed[slot] = closed_sides(tile);
+        }
+    }
+    return json;
+}
+
+static void load_sprites(game_world *world, SDL_Renderer *renderer, const char *cache,
+                         const char *atlases)
+{
+    uint32_t count = world->cache.sprite_count;
+    const char *slash = strrchr(cache, '/');
+    char folder[PATH_SIZE];
+    snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - cache) : 0, cache);
+    loader l = {renderer, allocate(count, sizeof(picture)), 0,
+                allocate((size_t)LAYERS * CODES, sizeof(cJSON *))};
+    world->sprites = allocate(count, sizeof(sprite_place));
+    world->closed = allocate(LAYERS, CODES);
+    cJSON *json = atlases ? load_tiles(world, &l, atlases) : NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        tl_tlc_sprite s = tl_tlc_sprite_at(&world->cache, i);
+        world->moves |= s.next != i;
+        if (*s.picture)
+            world->sprites[i] =
+                (sprite_place){load_picture(&l, folder, s.picture, s.color), {(int)s.x, (int)s.y}};
+        if (!s.layer)
+            continue;
+        const cJSON *tile =
+            s.layer <= LAYERS && s.code < CODES ? l.tiles[(s.layer - 1) * CODES + s.code] : NULL;
+        if (!tile)
+            die(cache, "has a tile that the atlases lack; give those of its tileset");
+        world->sprites[i] =
+            (sprite_place){load_picture(&l, atlases, text(member(tile, "image")), 0),
+                           frame_corner(tile, (int)s.frame)};
     }
     cJSON_Delete(json);
+    free(l.pictures);
+    free((void *)l.tiles);
 }
 
 /* For a map without a start: the first open cell from its middle on. */
@@ -181,17 +201,22 @@ void world_load(game_world *world, SDL_Renderer *renderer, const char *map, cons
 {
     size_t size;
     *world = (game_world){.map_bytes = read_file(map, &size)};
-    if (tl_tlm_open(&world->map, world->map_bytes, size) != TL_READ_OK ||
+    if (tl_tlm_open_any(&world->map, world->map_bytes, size) != TL_READ_OK ||
         !tl_tlm_rows_sound(&world->map, 0, world->map.height) || !tl_tlm_objects_sound(&world->map))
         die(map, "not a sound map; make one with tl-terrain or tl-convert");
     world->cache_bytes = read_file(cache, &size);
-    if (tl_tlc_open(&world->cache, world->cache_bytes, size) != TL_READ_OK ||
+    if (tl_tlc_open_any(&world->cache, world->cache_bytes, size) != TL_READ_OK ||
         !tl_tlc_rows_sound(&world->cache, 0, world->cache.height))
         die(cache, "not a sound cache; make one with tl-cache");
-    if (world->cache.ground_hash != world->map.ground_hash ||
-        world->cache.width != world->map.width || world->cache.height != world->map.height)
+    if (world->cache.version < 2)
+        die(cache, "has stacks, and no looks; make it with tl-cache --format tlc2");
+    if (world->cache.ground_hash != world->map.ground_hash)
         die(cache, "made from another map; run tl-cache again");
-    load_tiles(world, renderer, atlases);
+    if (world->cache.width != world->map.width || world->cache.height != world->map.height)
+        die(cache, "has blocks that are not the map's cells; this game plays on a plain grid only");
+    world->tile_width = (int)world->cache.block_width;
+    world->tile_height = (int)world->cache.block_height;
+    load_sprites(world, renderer, cache, atlases);
     load_objects(world);
 }
 
@@ -199,37 +224,18 @@ void world_free(game_world *world)
 {
     SDL_free(world->map_bytes);
     SDL_free(world->cache_bytes);
-    free(world->tiles);
+    free(world->sprites);
+    free(world->closed);
     free(world->items);
 }
 
-static sprite cut(const game_world *world, const tile *t, SDL_Point at)
-{
-    return (sprite){t->texture, {at.x, at.y, world->tile_width, world->tile_height}};
-}
-
-/* The same roll as Tileloom's picks the same variant as its previews show. */
-sprite world_tile(const game_world *world, uint32_t layer, uint32_t x, uint32_t y)
-{
-    const tile *t = tile_of(world, layer, tl_tlm_code(&world->map, layer, x, y));
-    uint32_t roll =
-        tl_roll(x - (uint32_t)t->part.x, y - (uint32_t)t->part.y, world->seed, layer, 1);
-    for (int v = 1; v < MOST_PICTURES; roll -= t->shares[v++])
-        if (roll < t->shares[v])
-            return cut(world, t, t->pictures[v]);
-    return cut(world, t, t->pictures[0]);
-}
-
-sprite world_overlay(const game_world *world, uint8_t terrain, uint8_t frame)
-{
-    const tile *t = tile_of(world, 1, terrain);
-    return cut(world, t, t->overlays[frame % OVERLAY_FRAMES]);
-}
-
+/* A picture's Solid is already in the walk of each of its cells. */
 unsigned world_open_sides(const game_world *world, uint32_t x, uint32_t y)
 {
     unsigned sides = tl_tlm_blocked(&world->map, x, y) ? 0 : ALL_SIDES;
-    for (uint32_t layer = 1; layer <= world->map.layer_count; layer++)
-        sides &= ~tile_of(world, layer, tl_tlm_code(&world->map, layer, x, y))->closed;
+    for (uint32_t layer = 0; layer < world->map.layer_count && layer < LAYERS; layer++) {
+        uint32_t code = tl_tlm_cell(&world->map, layer + 1, x, y).code;
+        sides &= code < CODES ? ~(unsigned)world->closed[layer * CODES + code] : ALL_SIDES;
+    }
     return sides;
 }

@@ -535,7 +535,8 @@ static inline tl_read_result tl_tlc_open_any(tl_tlc *cache, const void *data, si
     uint64_t table = checksums + 4 * (uint64_t)tl_band_count(tl_load32(bytes + 12));
     uint64_t starts = table + (looks ? 16 : 0);
     uint64_t overlays = starts + 4 * ((uint64_t)tl_load32(bytes + 20) + 1);
-    uint64_t sprites = overlays + tl_load32(bytes + 40) * (uint64_t)(looks ? TL_TLC_PIECE_BYTES : 2);
+    uint64_t sprites =
+        overlays + tl_load32(bytes + 40) * (uint64_t)(looks ? TL_TLC_PIECE_BYTES : 2);
     uint64_t paths = sprites + (looks ? TL_TLC_SPRITE_BYTES * (uint64_t)tl_load32(bytes + 32) : 0);
     uint64_t end = paths + (looks ? tl_load32(bytes + 36) : 0) + 4;
     if (end > size)
@@ -683,8 +684,8 @@ static inline tl_tlc_sprite tl_tlc_sprite_at(const tl_tlc *cache, uint32_t numbe
     return sprite;
 }
 
-/* The sprite that shows in place of `number` after so many milliseconds. A frame still shows at the
- * very end of its time, and one of no time stays for ever. */
+/* The sprite that shows in place of `number` after so many milliseconds. One of no time stays for
+ * ever. */
 static inline uint32_t tl_tlc_moment(const tl_tlc *cache, uint32_t number, uint64_t time)
 {
     uint32_t shown = number;
@@ -692,11 +693,11 @@ static inline uint32_t tl_tlc_moment(const tl_tlc *cache, uint32_t number, uint6
     for (uint64_t steps = 2 * (uint64_t)cache->sprite_count; steps--;) {
         tl_tlc_sprite sprite = tl_tlc_sprite_at(cache, shown);
         passed += sprite.milliseconds;
-        if (!sprite.milliseconds || time <= passed)
+        if (!sprite.milliseconds || time < passed)
             break;
         shown = sprite.next;
         if (shown == number) {
-            time = (time - 1) % passed + 1;
+            time %= passed;
             passed = 0;
         }
     }
