@@ -162,12 +162,12 @@ test_a_newer_version_is_refused_by_name() {
     small_map
     tl-convert map.csv -o map.tlm
     tl-cache map.tlm -o map.tlc
-    printf '\002' | dd of=map.tlc bs=1 seek=4 conv=notrunc
+    printf '\003' | dd of=map.tlc bs=1 seek=4 conv=notrunc
     exits 1 tl-render map.tlm --cache map.tlc
-    says "map.tlc: error: this cache has format version 2"
-    printf '\002' | dd of=map.tlm bs=1 seek=4 conv=notrunc
+    says "map.tlc: error: this cache has format version 3"
+    printf '\003' | dd of=map.tlm bs=1 seek=4 conv=notrunc
     exits 1 tl-render map.tlm
-    says "map.tlm: error: this map has format version 2"
+    says "map.tlm: error: this map has format version 3"
 }
 
 test_another_program_called_convert_is_not_taken_for_imagemagick() {
