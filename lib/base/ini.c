@@ -236,7 +236,7 @@ bool tl_ini_collect(tl_context *ctx, const tl_ini_section *section, const char *
             found[key] = entry;
         else if (strchr(keys[key], ' '))
             ok = ok && check_named(ctx, found[key], entry, keys[key]);
-        else if (!repeatable || !tl_same_word(repeatable, entry->key))
+        else if (!repeatable || !strstr(repeatable, keys[key]))
             ok = ok && check_same(ctx, found[key], entry);
     }
     return ok;

@@ -31,7 +31,7 @@ int tl_ini_kind(tl_context *ctx, const tl_ini_section *section, const char *cons
 #define TL_INI_PROPERTY "Property NAME"
 
 /* Sets found[i] to the first entry for keys[i], where there is one, even if it fails: at an unknown
- * key, or at one other than `repeatable` that has two different values. */
+ * key, or at one that has two different values and is not among the words of `repeatable`. */
 bool tl_ini_collect(tl_context *ctx, const tl_ini_section *section, const char *const *keys,
                     const char *repeatable, const tl_ini_entry **found);
 

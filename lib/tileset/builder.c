@@ -1,5 +1,5 @@
+/* Putting a tileset together: its settings, masks and table of tiles. */
 #include "tileset/builder.h"
-#include "image/decoder.h"
 #include "tileset/masks.h"
 
 bool tl_builder_survive(tl_builder *builder, bool ok)
@@ -56,9 +56,9 @@ bool tl_builder_settings(tl_builder *builder, const tl_ini_section *sections)
 bool tl_builder_picture(tl_builder *builder, tl_place place, const char *name, tl_picture *picture)
 {
     if (!*name)
-        return tl_fail(builder->ctx, place, "no picture is named here; give a PNG file");
+        return tl_fail(builder->ctx, place, "no picture is named here; give a PNG, JPEG or Aseprite file");
     *picture = (tl_picture){.origin = place.file, .line = place.line};
-    picture->path = tl_path_beside(builder->ctx, &builder->tileset->store->pool, place.file, name);
+    picture->path = tl_path_beside(builder->ctx, tl_builder_pool(builder), place.file, name);
     return picture->path != NULL;
 }
 
@@ -109,15 +109,18 @@ static bool style_masks(tl_builder *builder, tl_mask_style style, const tl_masks
            keep_masks(builder, tl_masks_make(builder->ctx, &recipe), masks);
 }
 
-bool tl_builder_masks(tl_builder *builder, const tl_ini_entry *entry, const tl_masks **masks)
+bool tl_builder_masks(tl_builder *builder, const tl_ini_entry *entry, const tl_masks **masks, bool *none)
 {
     if (!*entry->value)
         return tl_fail(builder->ctx, entry->place,
-                       "Masks is empty; name a folder, a sheet or a style");
-    const char *path = tl_path_beside(builder->ctx, &builder->tileset->store->pool,
+                       "Masks is empty; name a folder, a sheet or a style, or write none");
+    const char *path = tl_path_beside(builder->ctx, tl_builder_pool(builder),
                                       entry->place.file, entry->value);
     if (!path)
         return false;
+    *none = tl_same_word(entry->value, "none") && !tl_path_exists(path);
+    if (*none)
+        return tl_note_no_masks_at(builder->ctx, path);
     int style = tl_find_word(entry->value, tl_mask_style_names());
     if (style >= 0 && !tl_path_exists(path))
         return tl_note_no_masks_at(builder->ctx, path) &&
@@ -125,140 +128,101 @@ bool tl_builder_masks(tl_builder *builder, const tl_ini_entry *entry, const tl_m
     return tl_builder_load_masks(builder, path, masks) || tl_blame(builder->ctx, entry->place);
 }
 
-static bool measure(tl_builder *builder, const tl_picture *picture, uint32_t size[2])
+/* A hash of the name in lower case, so long that no two names share it. */
+static void name_key(const char *name, uint64_t key[2])
 {
-    if (picture->image.pixels) {
-        size[0] = picture->image.width;
-        size[1] = picture->image.height;
-        return true;
+    key[0] = key[1] = 0;
+    for (size_t left = strlen(name); left;) {
+        uint8_t piece[256];
+        size_t size = 2 * sizeof *key;
+        memcpy(piece, key, size);
+        for (; left && size < sizeof piece; left--, name++)
+            piece[size++] = (uint8_t)(*name >= 'A' && *name <= 'Z' ? *name + 'a' - 'A' : *name);
+        tl_fingerprint(piece, size, key);
     }
-    return tl_picture_file_size(builder->ctx, picture->path, &size[0], &size[1]) ||
-           tl_blame(builder->ctx, tl_at(picture->origin, picture->line));
 }
 
-static bool wrong_size(tl_builder *builder, const tl_picture *picture, const uint32_t size[2],
-                       const char *remedy)
+tl_tile *tl_builder_find(const tl_builder *builder, const char *name)
 {
-    return tl_fail_as(builder->ctx, TL_WRONG_SIZE, tl_at(picture->origin, picture->line),
-                      "%s is %ux%u, and tiles are %ux%u; %s", picture->path, size[0], size[1],
-                      builder->tileset->tile_width, builder->tileset->tile_height, remedy);
+    uint64_t key[2];
+    uint32_t number = 0;
+    name_key(name, key);
+    return tl_intern_find(&builder->names, key, &number) ? TL_ITEM(builder->named, tl_tile *, number)
+                                                         : NULL;
 }
 
-/* The first picture decides how many cells a tile has, and its variants must agree. */
-static bool check_picture(tl_builder *builder, tl_tile *tile, unsigned variant)
+static bool note_name(tl_builder *builder, tl_tile *tile)
+{
+    uint64_t key[2];
+    uint32_t number = 0;
+    name_key(tile->name, key);
+    return tl_intern_add(builder->ctx, &builder->names, key, &number) &&
+           (number < TL_ITEMS(builder->named, tl_tile *) ||
+            tl_buffer_add(builder->ctx, &builder->named, &tile, sizeof(tl_tile *)));
+}
+
+static bool claim_codes(tl_builder *builder, const tl_tile *tile, uint64_t count)
 {
     tl_tileset *tileset = builder->tileset;
-    const tl_picture *picture = &tile->pictures[variant];
-    uint32_t size[2];
-    if (!measure(builder, picture, size))
-        return false;
-    if (!tile->layer && (!tileset->tile_width || !tileset->tile_height)) {
-        if (size[0] > TL_MAX_TILE_SIDE || size[1] > TL_MAX_TILE_SIDE)
-            return tl_fail_as(builder->ctx, TL_WRONG_SIZE, tl_in(picture->path),
-                              "the tile is %ux%u; shrink it to the limit of %d a side", size[0],
-                              size[1], TL_MAX_TILE_SIDE);
-        tileset->tile_width = tileset->tile_width ? tileset->tile_width : size[0];
-        tileset->tile_height = tileset->tile_height ? tileset->tile_height : size[1];
+    tl_place place = tl_at(tile->origin, tile->line);
+    if (tile->code + count > TL_MAX_CODE + 1)
+        return tl_fail_as(builder->ctx, TL_WRONG_SIZE, place,
+                          "the %ux%u cells of %s would take codes past %d; lower its code, or "
+                          "shrink it",
+                          tile->columns, tile->rows, tile->name, TL_MAX_CODE);
+    for (uint32_t code = tile->code; code < tile->code + count; code++) {
+        const tl_tile *other = tl_tileset_tile(tileset, tile->layer, code);
+        if (other)
+            return tl_fail_as(builder->ctx, TL_DUPLICATE_CODE, place,
+                              "code %u of layer %u belongs to both %s and %s (%s:%u)%s; give one "
+                              "another code",
+                              code, tile->layer + 1U, tile->name, other->name, other->origin,
+                              TL_MAX(other->line, 1),
+                              count > 1 || other->columns * other->rows > 1
+                                  ? ", because a picture takes a code for each of its cells"
+                                  : "");
     }
-    uint32_t width = tileset->tile_width;
-    uint32_t height = tileset->tile_height;
-    if (!width || !height)
-        return tl_fail(builder->ctx, tl_at(tile->origin, tile->line),
-                       "the tile size is not known; set TileWidth and TileHeight in [TileMap]");
-    if (picture->cut)
-        return ((uint64_t)picture->x + width <= size[0] &&
-                (uint64_t)picture->y + height <= size[1]) ||
-               wrong_size(builder, picture, size, "the map uses a tile beyond its edge");
-    if (!tile->layer)
-        return (size[0] == width && size[1] == height) ||
-               wrong_size(builder, picture, size, "resize it, or correct the tile size");
-    uint32_t columns = tl_ceil_div(size[0], width);
-    uint32_t rows = tl_ceil_div(size[1], height);
-    if (variant)
-        return (columns == tile->columns && rows == tile->rows) ||
-               wrong_size(builder, picture, size, "give a variant as many cells as its Image");
-    if (tile->code + columns * rows > TL_CODES)
-        return wrong_size(builder, picture, size,
-                          "its cells would take codes past 255, so lower its code or shrink it");
-    tile->columns = (uint16_t)columns;
-    tile->rows = (uint16_t)rows;
-    return true;
-}
-
-static bool check_atlas(tl_builder *builder, tl_tile *tile)
-{
-    const tl_tileset *tileset = builder->tileset;
-    uint32_t size[2];
-    if (!measure(builder, &tile->atlas, size))
-        return false;
-    bool strip = size[1] == tileset->tile_height;
-    bool fits =
-        (strip || size[1] == 4 * tileset->tile_height) &&
-        (size[0] == 16 * tileset->tile_width || (strip && size[0] == 12 * tileset->tile_width));
-    tile->atlas.image.width = size[0];
-    return fits || wrong_size(builder, &tile->atlas, size,
-                              "an atlas is a strip of 12 or 16 frames, or a sheet of 16 by 4");
-}
-
-/* A picture at fault is forgotten, so that the tile itself stays usable. */
-static bool survive_picture(tl_builder *builder, tl_picture *picture, bool ok)
-{
-    if (!ok)
-        picture->path = NULL;
-    return tl_builder_survive(builder, ok);
-}
-
-static bool enter_cells(tl_builder *builder, const tl_tile *tile)
-{
-    tl_tileset *tileset = builder->tileset;
-    unsigned count = (unsigned)tile->columns * tile->rows;
     tl_buffer *list = &tileset->store->tiles[tile->layer];
-    size_t needed = TL_MAX(tile->code + count, TL_CODES) * sizeof(tl_tile *);
-    if (needed > list->size && !tl_buffer_pad(builder->ctx, list, needed - list->size))
+    if (!tl_buffer_pad(builder->ctx, list, TL_MAX(tile->code + count, TL_CODES) * sizeof(tl_tile *)))
         return false;
     tileset->tiles[tile->layer] = list->data;
     tileset->code_counts[tile->layer] = (uint32_t)TL_ITEMS(*list, tl_tile *);
-    tl_tile **slots = &tileset->tiles[tile->layer][tile->code];
-    for (unsigned i = 0; i < count; i++)
-        if (slots[i])
-            return tl_fail_as(builder->ctx, TL_DUPLICATE_CODE, tl_at(tile->origin, tile->line),
-                              "code %u of layer %u belongs to both %s and %s (%s:%u)%s; give one "
-                              "another code",
-                              tile->code + i, tile->layer + 1U, tile->name, slots[i]->name,
-                              slots[i]->origin, TL_MAX(slots[i]->line, 1),
-                              count > 1 || slots[i]->columns * slots[i]->rows > 1
-                                  ? ", because a picture takes a code for each of its cells"
-                                  : "");
-    tl_tile *cells = tl_pool_alloc(builder->ctx, &tileset->store->pool, count, sizeof *cells);
-    tl_picture *pictures = tl_pool_alloc(builder->ctx, &tileset->store->pool,
-                                         tile->variant_count + 1, sizeof *pictures);
+    return true;
+}
+
+tl_tile *tl_builder_enter(tl_builder *builder, const tl_tile *tile)
+{
+    tl_tileset *tileset = builder->tileset;
+    tl_pool *pool = tl_builder_pool(builder);
+    size_t count = (size_t)tile->columns * tile->rows;
+    if (!claim_codes(builder, tile, count))
+        return NULL;
+    tl_tile *cells = tl_pool_alloc(builder->ctx, pool, count, sizeof *cells);
+    tl_picture *pictures =
+        tl_pool_alloc(builder->ctx, pool, tile->variant_count + 1, sizeof *pictures);
     if (!cells || !pictures)
-        return false;
+        return NULL;
+    *cells = *tile;
+    if (!note_name(builder, cells))
+        return NULL;
     memcpy(pictures, tile->pictures, (tile->variant_count + 1) * sizeof *pictures);
-    for (unsigned i = 0; i < count; i++) {
-        slots[i] = &cells[i];
+    for (size_t i = 0; i < count; i++) {
+        tileset->tiles[tile->layer][tile->code + i] = &cells[i];
         cells[i] = *tile;
-        cells[i].code = (uint8_t)(tile->code + i);
+        cells[i].first_code = tile->code;
+        cells[i].code = (uint16_t)(tile->code + i);
         cells[i].pictures = pictures;
-        cells[i].moment_count = 1;
-        cells[i].first_frame = tile->layer ? TL_PLAIN_FRAME : 0;
-        cells[i].frame_count = TL_PLAIN_FRAME + 1 + tile->variant_count - cells[i].first_frame;
     }
     tileset->layer_count = TL_MAX(tileset->layer_count, tile->layer + 1U);
-    return true;
+    return cells;
 }
 
 bool tl_builder_add(tl_builder *builder, tl_tile *tile)
 {
-    tile->first_code = tile->code;
     tile->columns = tile->rows = 1;
-    for (unsigned v = 0; v <= tile->variant_count; v++)
-        if (tile->pictures[v].path &&
-            !survive_picture(builder, &tile->pictures[v], check_picture(builder, tile, v)))
-            return false;
-    if (tile->atlas.path && !survive_picture(builder, &tile->atlas, check_atlas(builder, tile)))
-        return false;
-    return tl_builder_survive(builder, enter_cells(builder, tile));
+    tile->moment_count = 1;
+    return tl_builder_measure(builder, tile, &(tl_animation){0}) &&
+           tl_builder_survive(builder, tl_builder_enter(builder, tile));
 }
 
 static bool default_masks(tl_builder *builder)
@@ -269,7 +233,40 @@ static bool default_masks(tl_builder *builder)
     if (!builder->masks_entry)
         return style_masks(builder, TL_ROUND, &builder->masks);
     return tl_builder_survive(builder,
-                              tl_builder_masks(builder, builder->masks_entry, &builder->masks));
+                              tl_builder_masks(builder, builder->masks_entry, &builder->masks, &builder->hard_edges));
+}
+
+static bool number_frames(const tl_builder *builder, tl_tile *tile)
+{
+    uint64_t end = TL_PLAIN_FRAME + (1 + tile->variant_count) * (1 + tl_rows_carried(tile));
+    for (size_t i = 0; tile->edges && i < tile->edges->count; i++) {
+        tile->edges->blocks[i].first_frame = (uint32_t)end;
+        end += tile->edges->blocks[i].frame_count;
+    }
+    tile->first_frame = tile->layer || tile->hard_edges ? TL_PLAIN_FRAME : 0;
+    tile->frame_count = (uint32_t)end - tile->first_frame;
+    end = tile->first_frame + (uint64_t)tile->frame_count * tile->moment_count;
+    return end <= TL_MAX_TILE_FRAMES ||
+           tl_fail(builder->ctx, tl_at(tile->origin, tile->line),
+                   "%s has %llu frames, over all its blocks, variants and moments; keep them "
+                   "within the limit of %d",
+                   tile->name, (unsigned long long)end, TL_MAX_TILE_FRAMES);
+}
+
+static bool settle_masks(tl_builder *builder, tl_tile *tile, bool *diagonals)
+{
+    if (!tile->masks && !tile->hard_edges) {
+        if (!default_masks(builder))
+            return false;
+        tile->masks = builder->masks;
+        tile->hard_edges = builder->hard_edges;
+    }
+    tile->hard_edges &= !tile->atlas.path;
+    if (tile->atlas.path)
+        *diagonals &= tile->atlas.image.width == TL_MASKS * builder->tileset->tile_width;
+    else if (tile->masks)
+        *diagonals &= tile->masks->diagonals;
+    return true;
 }
 
 static bool settle(tl_builder *builder)
@@ -280,16 +277,13 @@ static bool settle(tl_builder *builder)
                        "the tileset has no usable tiles; add a [Tile NAME] section with Code and "
                        "Image, or name another tileset with -t");
     bool diagonals = true;
-    for (unsigned code = 1; code < TL_CODES; code++) {
-        tl_tile *tile = tileset->tiles[0][code];
-        if (tile && !tile->masks && !default_masks(builder))
-            return false;
-        if (tile && !tile->masks)
-            tile->masks = builder->masks;
-        if (tile && tile->atlas.path)
-            diagonals &= tile->atlas.image.width == TL_MASKS * tileset->tile_width;
-        else if (tile && tile->masks)
-            diagonals &= tile->masks->diagonals;
+    for (unsigned layer = 0; layer < tileset->layer_count; layer++) {
+        for (uint32_t code = 0; code < tileset->code_counts[layer]; code++) {
+            tl_tile *tile = tileset->tiles[layer][code];
+            if (tile && ((!layer && code && !settle_masks(builder, tile, &diagonals)) ||
+                         !number_frames(builder, tile)))
+                return false;
+        }
     }
     if (!builder->diagonals_given)
         tileset->diagonals = diagonals;
@@ -312,9 +306,18 @@ tl_tileset *tl_tileset_build(tl_context *ctx, const char *path, const tl_problem
         tileset->code_counts[layer] = TL_CODES;
     }
     tileset->path = tl_pool_copy(ctx, &tileset->store->pool, path);
-    tl_builder builder = {.ctx = ctx, .tileset = tileset, .problems = problems};
-    if (tileset->path && fill(&builder, source) && settle(&builder))
-        return tileset;
-    tl_tileset_free(tileset);
-    return NULL;
+    tl_builder builder = {.ctx = ctx,
+                          .tileset = tileset,
+                          .problems = problems,
+                          .source_keys = {.key_size = sizeof(tl_source_key)},
+                          .names = {.key_size = 2 * sizeof(uint64_t)}};
+    bool ok = tileset->path && fill(&builder, source) && settle(&builder);
+    tl_intern_free(&builder.source_keys);
+    tl_intern_free(&builder.names);
+    tl_buffer_free(&builder.sheets);
+    tl_buffer_free(&builder.named);
+    tl_buffer_free(&builder.autotiled);
+    if (!ok)
+        tl_tileset_free(tileset);
+    return ok ? tileset : NULL;
 }

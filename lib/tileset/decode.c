@@ -9,118 +9,193 @@ typedef struct {
 
 typedef struct {
     const tl_tileset *tileset;
-    tl_buffer list;
-    /* Tiles cut from one sheet follow each other, so each worker keeps the last one it read. */
-    struct {
-        const char *path;
-        tl_image image;
-    } recent[TL_MAX_JOBS];
+    tl_buffer list;   /* of what is wanted, by source */
+    tl_buffer starts; /* where each source's part of the list starts, and the last one ends */
 } decoding;
 
-static bool cut_into_cells(tl_context *ctx, const tl_tileset *tileset, const wanted *w,
-                           const tl_image *whole)
+static void cut_moment(const tl_tileset *tileset, const wanted *w, const tl_image *sheet,
+                       unsigned moment)
 {
-    const tl_tile *tile = w->tile;
-    uint32_t width = tileset->tile_width;
-    uint32_t height = tileset->tile_height;
-    uint32_t count = (uint32_t)tile->columns * tile->rows;
-    int64_t left = (int64_t)tile->columns * width / 2 - whole->width / 2;
-    int64_t top = (int64_t)tile->rows * height / 2 - whole->height / 2;
-    if (w->picture->cut) {
-        left = -(int64_t)w->picture->x;
-        top = -(int64_t)w->picture->y;
+    const tl_picture *picture = w->picture;
+    int64_t width = tileset->tile_width;
+    int64_t height = tileset->tile_height;
+    int64_t columns = w->tile->columns;
+    int64_t rows = w->tile->overhang + w->tile->rows;
+    int64_t spacing = picture->cut ? picture->source->grid.spacing : 0;
+    tl_rect part = {picture->x + moment * picture->step_x, picture->y + moment * picture->step_y};
+    int64_t left = 0;
+    int64_t top = 0;
+    if (picture->cut) {
+        part.width = sheet->width - part.x;
+        part.height = sheet->height - part.y;
+    } else {
+        part.width = picture->step_x ? picture->step_x : sheet->width;
+        part.height = sheet->height;
+        left = columns * width / 2 - part.width / 2;
+        top = rows * height / 2 - part.height / 2;
     }
-    if (!tl_image_new(ctx, width, count * height, &w->picture->image))
-        return false;
-    for (uint32_t i = 0; i < count; i++) {
-        tl_image cell = {width, height, tl_image_at(&w->picture->image, 0, i * height)};
-        tl_image_paste(&cell, whole, left - i % tile->columns * width,
-                       top - i / tile->columns * height);
+    tl_color *to = picture->image.pixels + moment * columns * rows * width * height;
+    for (int64_t i = 0; i < columns * rows; i++) {
+        int64_t x = i % columns * (width + spacing) - left;
+        int64_t y = i / columns * (height + spacing) - top;
+        int64_t first = TL_MAX(x, 0);
+        int64_t end = TL_MIN(x + width, part.width);
+        for (int64_t line = y; line < y + height; line++, to += width)
+            if (line >= 0 && line < part.height && first < end)
+                memcpy(to + first - x,
+                       tl_image_at(sheet, (uint32_t)(part.x + first), (uint32_t)(part.y + line)),
+                       (size_t)(end - first) * sizeof *to);
     }
-    return true;
 }
 
-static bool decode_one(tl_context *ctx, void *user, unsigned worker, size_t number)
+static bool cut_source(tl_context *ctx, const tl_tileset *tileset, const wanted *first,
+                       const wanted *end)
 {
-    decoding *d = user;
-    const wanted *w = (const wanted *)d->list.data + number;
-    tl_picture *picture = w->picture;
-    tl_place place = tl_at(picture->origin, picture->line);
-    if (picture == &w->tile->atlas)
-        return tl_image_load(ctx, picture->path, &picture->image) || tl_blame(ctx, place);
-    tl_image *whole = &d->recent[worker].image;
-    if (!whole->pixels || strcmp(d->recent[worker].path, picture->path) != 0) {
-        tl_image_free(whole);
-        d->recent[worker].path = picture->path;
-        if (!tl_image_load(ctx, picture->path, whole))
-            return tl_blame(ctx, place);
+    const tl_source *source = first->picture->source;
+    uint32_t frames = 1;
+    for (const wanted *w = first; w < end; w++) {
+        const tl_tile *tile = w->tile;
+        uint32_t cells = tile->moment_count * tile->columns * (tile->overhang + tile->rows);
+        if (!tl_image_new(ctx, tileset->tile_width, cells * tileset->tile_height, &w->picture->image))
+            return false;
+        frames = TL_MAX(frames, tl_file_frame(w->picture, tile->moment_count - 1) + 1);
     }
-    return cut_into_cells(ctx, d->tileset, w, whole);
-}
-
-static bool want(tl_context *ctx, decoding *d, const tl_tile *tile, tl_picture *picture)
-{
-    return !picture->path || picture->image.pixels ||
-           tl_buffer_add(ctx, &d->list, &(wanted){tile, picture}, sizeof(wanted));
-}
-
-static bool list_pictures(tl_context *ctx, decoding *d, const tl_code_set *codes)
-{
-    for (unsigned layer = 0; layer < d->tileset->layer_count; layer++) {
-        const tl_picture *listed = NULL;
-        for (unsigned code = 0; code < TL_CODES; code++) {
-            tl_tile *tile = d->tileset->tiles[layer][code];
-            if (!tile || (codes && !codes->used[layer][code]) || tile->pictures == listed)
-                continue;
-            listed = tile->pictures;
-            for (unsigned v = 0; v <= tile->variant_count; v++)
-                if (!want(ctx, d, tile, &tile->pictures[v]))
-                    return false;
-            if (!want(ctx, d, tile, &tile->atlas))
-                return false;
-        }
+    for (uint32_t frame = 0; frame < frames; frame++) {
+        tl_image sheet = source->image;
+        bool kept = sheet.pixels && !frame;
+        if (!kept && !tl_source_decode(ctx, source, frame, &sheet))
+            return false;
+        for (const wanted *w = first; w < end; w++)
+            for (unsigned moment = 0; moment < w->tile->moment_count; moment++)
+                if (tl_file_frame(w->picture, moment) == frame)
+                    cut_moment(tileset, w, &sheet, moment);
+        if (!kept)
+            tl_image_free(&sheet);
     }
     return true;
 }
 
-static bool decode(tl_context *ctx, tl_tileset *tileset, const tl_code_set *codes,
-                   const tl_problem_sink *problems)
+static const wanted *start_of(const decoding *d, size_t number)
+{
+    return &TL_ITEM(d->list, wanted, TL_ITEM(d->starts, size_t, number));
+}
+
+static bool decode_source(tl_context *ctx, void *user, unsigned worker, size_t number)
+{
+    (void)worker;
+    const decoding *d = user;
+    const wanted *first = start_of(d, number);
+    const wanted *end = start_of(d, number + 1);
+    tl_picture *picture = first->picture;
+    if (picture == &first->tile->atlas ? tl_source_decode(ctx, picture->source, 0, &picture->image)
+                                       : cut_source(ctx, d->tileset, first, end))
+        return true;
+    for (const wanted *w = first; w < end; w++)
+        tl_image_free(&w->picture->image);
+    return tl_blame(ctx, tl_at(picture->origin, picture->line));
+}
+
+static bool want(tl_context *ctx, decoding *d, const tl_tile *tile, const tl_picture *picture)
+{
+    wanted w = {tile, (tl_picture *)picture};
+    return !picture->path || picture->image.pixels || tl_buffer_add(ctx, &d->list, &w, sizeof w);
+}
+
+static bool want_tile(tl_context *ctx, decoding *d, const tl_tile *tile)
+{
+    if (!tile)
+        return true;
+    tile = d->tileset->tiles[tile->layer][tile->first_code];
+    for (unsigned v = 0; v <= tile->variant_count; v++)
+        if (!want(ctx, d, tile, &tile->pictures[v]))
+            return false;
+    return want(ctx, d, tile, &tile->atlas);
+}
+
+/* Atlases come last, since each is decoded by itself. */
+static int by_source(const void *left, const void *right)
+{
+    const wanted *a = left;
+    const wanted *b = right;
+    int atlas = (a->picture == &a->tile->atlas) - (b->picture == &b->tile->atlas);
+    if (atlas || a->picture->source != b->picture->source)
+        return atlas ? atlas : a->picture->source->number < b->picture->source->number ? -1 : 1;
+    if (a->tile != b->tile)
+        return a->tile->layer != b->tile->layer ? a->tile->layer - b->tile->layer
+                                                : a->tile->code - b->tile->code;
+    return (a->picture > b->picture) - (a->picture < b->picture);
+}
+
+static bool group_by_source(tl_context *ctx, decoding *d)
+{
+    wanted *list = d->list.data;
+    size_t count = 0;
+    if (d->list.size)
+        qsort(list, TL_ITEMS(d->list, wanted), sizeof *list, by_source);
+    for (size_t i = 0; i < TL_ITEMS(d->list, wanted); i++) {
+        const tl_picture *last = count ? list[count - 1].picture : NULL;
+        bool starts = !last || last->source != list[i].picture->source ||
+                      list[i].picture == &list[i].tile->atlas;
+        if (last == list[i].picture)
+            continue;
+        if (starts && !tl_buffer_add(ctx, &d->starts, &count, sizeof count))
+            return false;
+        list[count++] = list[i];
+    }
+    return tl_buffer_add(ctx, &d->starts, &count, sizeof count);
+}
+
+/* Frees `d`, also if listing has failed. */
+static bool decode(tl_context *ctx, decoding *d, bool listed, const tl_problem_sink *problems)
 {
     enum { PIXELS_WORTH_A_THREAD = 1 << 15 };
-    decoding d = {.tileset = tileset};
-    bool ok = list_pictures(ctx, &d, codes);
-    size_t count = TL_ITEMS(d.list, wanted);
-    size_t worth = TL_MIN(count, count * tl_tile_area(tileset) / PIXELS_WORTH_A_THREAD);
+    bool ok = listed && group_by_source(ctx, d);
+    size_t count = ok ? TL_ITEMS(d->starts, size_t) - 1 : 0;
+    size_t pixels = 0;
+    for (size_t i = 0; i < count; i++)
+        pixels += (size_t)start_of(d, i)->picture->source->width * start_of(d, i)->picture->source->height;
+    unsigned workers = tl_worker_count(ctx, TL_MIN(count, pixels / PIXELS_WORTH_A_THREAD));
     if (ok && !problems)
-        ok = tl_run_tasks(ctx, &(tl_tasks){count, tl_worker_count(ctx, worth), &d, decode_one});
-    tl_builder builder = {.ctx = ctx, .tileset = tileset, .problems = problems};
+        ok = tl_run_tasks(ctx, &(tl_tasks){count, workers, d, decode_source});
+    tl_builder builder = {.ctx = ctx, .problems = problems};
     for (size_t i = 0; ok && problems && i < count; i++) {
-        if (!decode_one(ctx, &d, 0, i)) {
-            ((wanted *)d.list.data)[i].picture->path = NULL;
-            ok = tl_builder_survive(&builder, false);
-        }
+        if (decode_source(ctx, d, 0, i))
+            continue;
+        for (const wanted *w = start_of(d, i); w < start_of(d, i + 1); w++)
+            w->picture->path = NULL;
+        ok = tl_builder_survive(&builder, false);
     }
-    for (size_t i = 0; i < TL_COUNT(d.recent); i++)
-        tl_image_free(&d.recent[i].image);
-    tl_buffer_free(&d.list);
+    tl_buffer_free(&d->list);
+    tl_buffer_free(&d->starts);
     return ok;
-}
-
-bool tl_tileset_decode_codes(tl_context *ctx, tl_tileset *tileset, const tl_code_set *codes)
-{
-    return decode(ctx, tileset, codes, NULL);
 }
 
 bool tl_tileset_decode_tiles(tl_context *ctx, tl_tileset *tileset, const tl_tile *const *tiles,
                              size_t count)
 {
-    tl_code_set codes = {0};
-    for (size_t i = 0; i < count; i++)
-        codes.used[tiles[i]->layer][tiles[i]->code] = true;
-    return decode(ctx, tileset, &codes, NULL);
+    decoding d = {tileset};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = want_tile(ctx, &d, tiles[i]);
+    return decode(ctx, &d, ok, NULL);
+}
+
+bool tl_tileset_decode_codes(tl_context *ctx, tl_tileset *tileset, const tl_code_set *codes)
+{
+    decoding d = {tileset};
+    bool ok = true;
+    for (unsigned layer = 0; layer < tileset->layer_count; layer++)
+        for (uint32_t code = 0; ok && code < TL_CODES; code++)
+            ok = !codes->used[layer][code] || want_tile(ctx, &d, tileset->tiles[layer][code]);
+    return decode(ctx, &d, ok, NULL);
 }
 
 bool tl_tileset_decode(tl_context *ctx, tl_tileset *tileset, const tl_problem_sink *problems)
 {
-    return decode(ctx, tileset, NULL, problems);
+    decoding d = {tileset};
+    bool ok = true;
+    for (unsigned layer = 0; layer < tileset->layer_count; layer++)
+        for (uint32_t code = 0; ok && code < tileset->code_counts[layer]; code++)
+            ok = want_tile(ctx, &d, tileset->tiles[layer][code]);
+    return decode(ctx, &d, ok, problems);
 }

@@ -121,16 +121,21 @@ bool tl_block_check(tl_context *ctx, const tl_block *block, const char *sheet_na
                       sheet_name, columns, rows, block->tile_width, block->tile_height);
 }
 
+void tl_block_copy_quarter(const tl_block *block, const tl_layout_tile *tile, unsigned quarter,
+                           const tl_image *to)
+{
+    tl_rect from = tl_block_rect(block, tile, quarter);
+    tl_rect place = tl_quarter_rect(to->width, to->height, quarter);
+    for (uint32_t y = 0; y < from.height; y++)
+        memcpy(tl_image_at(to, place.x, place.y + y), tl_image_at(block->sheet, from.x, from.y + y),
+               from.width * sizeof(tl_color));
+}
+
 void tl_block_draw_shape(const tl_block *block, uint8_t shape, const tl_image *to)
 {
     for (unsigned quarter = 0; quarter < TL_QUARTERS; quarter++) {
         const tl_layout_tile *tile = tl_layout_quarter(block->layout, shape, quarter);
-        if (!tile)
-            continue;
-        tl_rect from = tl_block_rect(block, tile, quarter);
-        tl_rect place = tl_quarter_rect(to->width, to->height, quarter);
-        for (uint32_t y = 0; y < from.height; y++)
-            memcpy(tl_image_at(to, place.x, place.y + y),
-                   tl_image_at(block->sheet, from.x, from.y + y), from.width * sizeof(tl_color));
+        if (tile)
+            tl_block_copy_quarter(block, tile, quarter, to);
     }
 }

@@ -1,9 +1,4 @@
-/* Layouts: which tile of a block of hand-drawn edges has which shape. See tileloom-layouts(5).
- *
- * To read a tileset: call tl_layout_read for each [Layout] section. For each Autotile line, get a
- * layout from tl_layout_find or tl_layout_of_wang, fill in a tl_block, and call tl_block_check and
- * tl_block_drop_blanks; tl_block_draw_shape(block, layout->fill, …) then gives the plain picture of
- * a tile without an Image. To draw a map, go on in tileset/pieces.h. */
+/* Layouts: which tile of a block of hand-drawn edges has which shape. See tileloom-layouts(5). */
 #ifndef TL_LAYOUT_H
 #define TL_LAYOUT_H
 
@@ -149,6 +144,10 @@ static inline tl_rect tl_block_rect(const tl_block *block, const tl_layout_tile 
     rect.y += block->margin + (block->row + tile->row) * (block->tile_height + block->spacing);
     return rect;
 }
+
+/* Copies a quarter of one of the block's tiles into a picture of the tile size. */
+void tl_block_copy_quarter(const tl_block *block, const tl_layout_tile *tile, unsigned quarter,
+                           const tl_image *to);
 
 /* Copies a shape into a picture of the tile size. Quarters that cannot be made are left alone. */
 void tl_block_draw_shape(const tl_block *block, uint8_t shape, const tl_image *to);

@@ -11,7 +11,7 @@ tl_tileset *tl_tileset_load(tl_context *ctx, const char *path, const tl_problem_
 static bool add_plain_tile(tl_builder *builder, uint8_t layer, uint8_t code, tl_picture *picture)
 {
     tl_tile tile = {.name =
-                        tl_path_stem(builder->ctx, &builder->tileset->store->pool, picture->path),
+                        tl_path_stem(builder->ctx, tl_builder_pool(builder), picture->path),
                     .origin = picture->origin,
                     .line = picture->line,
                     .layer = layer,
@@ -55,7 +55,8 @@ static bool read_lone_picture(tl_builder *builder, const void *source)
     tl_tileset *tileset = builder->tileset;
     tl_picture picture = {.path = tileset->path, .origin = tileset->path};
     /* Decoded at once, because standard input cannot be read twice. */
-    if (!tl_image_load(builder->ctx, picture_and_masks[0], &picture.image))
+    if (!tl_buffer_add(builder->ctx, &tileset->store->files, &tileset->path, sizeof(char *)) ||
+        !tl_image_load(builder->ctx, picture_and_masks[0], &picture.image))
         return false;
     if (!add_plain_tile(builder, 0, 1, &picture)) {
         tl_image_free(&picture.image);

@@ -1,17 +1,4 @@
-/* From a neighbourhood to the pieces of a block that are drawn for it.
- *
- * Make one table for each layout; blocks that share the layout can share it. For a cell:
- *
- *     const tl_pieces *pieces = &table->of[neighbourhood];
- *     if (pieces->lacking)
- *         fail with tl_fail_lacking
- *     else if (pieces->choices)
- *         draw tl_block_rect(block, tl_pick_tile(pieces, 0, roll), TL_WHOLE_TILE)
- *     else for each quarter with a tile = tl_pick_tile(pieces, quarter, roll)
- *         draw tl_block_rect(block, tile, quarter) at tl_quarter_rect(width, height, quarter)
- *
- * The last form is right for whole tiles too. Where `against` gives the quarters different blocks,
- * ask each block's table for its own quarter, with the cell's whole neighbourhood. */
+/* From a neighbourhood to the tiles of a layout whose quarters make its shape. */
 #ifndef TL_PIECES_H
 #define TL_PIECES_H
 

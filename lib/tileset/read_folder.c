@@ -16,7 +16,7 @@ static bool find_file(tl_builder *builder, const char *folder, const tl_listing 
 {
     const char *listed = tl_listed(files, name);
     *path =
-        listed ? tl_path_join(builder->ctx, &builder->tileset->store->pool, folder, listed) : NULL;
+        listed ? tl_path_join(builder->ctx, tl_builder_pool(builder), folder, listed) : NULL;
     return !listed || *path;
 }
 
@@ -29,7 +29,7 @@ static bool find_code_file(const layer *l, unsigned code, const char *extension,
 
 static bool read_sections(const layer *l, const char *path, tl_ini_section **sections)
 {
-    return tl_ini_read(l->builder->ctx, &l->builder->tileset->store->pool, path, sections) ||
+    return tl_ini_read(l->builder->ctx, tl_builder_pool(l->builder), path, sections) ||
            tl_blame(l->builder->ctx, tl_in(l->folder));
 }
 
@@ -74,14 +74,14 @@ static bool read_tile(const layer *l, unsigned code, const char *picture_path)
     tl_builder *builder = l->builder;
     tl_picture picture = {.path = picture_path, .origin = l->folder};
     tl_tile tile = l->defaults;
-    tile.code = (uint8_t)code;
+    tile.code = (uint16_t)code;
     tile.origin = picture_path ? picture_path : l->folder;
     tile.pictures = &picture;
-    tile.name = tl_pool_printf(builder->ctx, &builder->tileset->store->pool, "%u", code);
+    tile.name = tl_pool_printf(builder->ctx, tl_builder_pool(builder), "%u", code);
     if (!tile.name || !read_code_traits(l, &tile) || !tl_builder_add(builder, &tile))
         return false;
     for (unsigned i = 1; i < (unsigned)tile.columns * tile.rows; i++) {
-        tl_tile *part = builder->tileset->tiles[l->index][code + i];
+        tl_tile *part = (tl_tile *)tl_tileset_tile(builder->tileset, l->index, code + i);
         if (part && !read_code_traits(l, part))
             return false;
     }
@@ -109,11 +109,25 @@ static bool read_name(const layer *l, const char *path)
 static bool read_numbered_file(const layer *l, const char *name, int64_t code)
 {
     tl_context *ctx = l->builder->ctx;
-    const char *path = tl_path_join(ctx, &l->builder->tileset->store->pool, l->folder, name);
-    if (path && code >= TL_CODES)
+    const char *path = tl_path_join(ctx, tl_builder_pool(l->builder), l->folder, name);
+    if (path && code > TL_MAX_CODE)
         return tl_builder_survive(
-            l->builder, tl_fail(ctx, tl_in(path), "codes end at 255; give this file a lower one"));
+            l->builder, tl_fail(ctx, tl_in(path), "codes end at %d; give this file a lower one", TL_MAX_CODE));
     return path && ((l->index && !code) || read_tile(l, (unsigned)code, path));
+}
+
+/* Of several pictures for one code the first kind counts, so a source may lie beside its PNG. */
+static bool is_picture(const layer *l, int64_t code, const char *extension)
+{
+    static const char *const kinds[] = {".png", ".aseprite", ".ase", ".jpg", ".jpeg", NULL};
+    int kind = tl_find_word(extension, kinds);
+    for (int better = 0; better < kind; better++) {
+        char name[32];
+        snprintf(name, sizeof name, "%u%s", (unsigned)code, kinds[better]);
+        if (tl_listed(&l->files, name))
+            return false;
+    }
+    return kind >= 0;
 }
 
 static bool read_layer(layer *l)
@@ -121,7 +135,7 @@ static bool read_layer(layer *l)
     tl_builder *builder = l->builder;
     const char *name_file = NULL;
     const char *default_file = NULL;
-    if (!tl_list_folder(builder->ctx, &builder->tileset->store->pool, l->folder, &l->files))
+    if (!tl_list_folder(builder->ctx, tl_builder_pool(builder), l->folder, &l->files))
         return tl_builder_survive(builder, tl_blame(builder->ctx, tl_in(builder->tileset->path)));
     l->defaults = (tl_tile){.layer = (uint8_t)l->index, .walk = TL_ALL_SIDES, .shares = {100}};
     if (!find_file(builder, l->folder, &l->files, "layer.ini", &name_file) ||
@@ -132,7 +146,7 @@ static bool read_layer(layer *l)
     for (const char **name = l->files.names; *name; name++) {
         const char *rest = *name;
         int64_t code = 0;
-        if (*rest >= '0' && tl_scan_int(&rest, 0, INT32_MAX, &code) && tl_same_word(rest, ".png") &&
+        if (*rest >= '0' && tl_scan_int(&rest, 0, INT32_MAX, &code) && is_picture(l, code, rest) &&
             !read_numbered_file(l, *name, code))
             return false;
     }

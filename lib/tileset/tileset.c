@@ -1,5 +1,6 @@
 /* Questions about a loaded tileset. */
 #include "tileset/tileset.h"
+#include "tileset/source.h"
 #include <stdio.h>
 #include <tileloom/reader.h>
 
@@ -32,6 +33,10 @@ void tl_tileset_free(tl_tileset *tileset)
     for (size_t i = 0; i < tileset->mask_set_count; i++)
         tl_masks_free(tileset->mask_sets[i]);
     tl_buffer_free(&tileset->store->mask_sets);
+    for (size_t i = 0; i < TL_ITEMS(tileset->store->sources, tl_source *); i++)
+        tl_image_free(&TL_ITEM(tileset->store->sources, tl_source *, i)->image);
+    tl_buffer_free(&tileset->store->sources);
+    tl_buffer_free(&tileset->store->files);
     for (unsigned layer = 0; layer < TL_MAX_LAYERS; layer++)
         tl_buffer_free(&tileset->store->tiles[layer]);
     tl_pool_free(&tileset->store->pool);
@@ -156,11 +161,6 @@ static bool masks_read(const tl_masks *masks, const char *path)
     return false;
 }
 
-static bool picture_is(const tl_picture *picture, const char *path)
-{
-    return picture->path && tl_same_file(picture->path, path);
-}
-
 bool tl_tileset_reads(const tl_tileset *tileset, const char *path)
 {
     if (!tl_path_exists(path))
@@ -168,16 +168,11 @@ bool tl_tileset_reads(const tl_tileset *tileset, const char *path)
     bool reads = tileset->ini_path && tl_same_file(tileset->ini_path, path);
     for (size_t i = 0; i < tileset->mask_set_count; i++)
         reads |= masks_read(tileset->mask_sets[i], path);
-    for (unsigned layer = 0; layer < tileset->layer_count; layer++) {
-        for (unsigned code = 0; code < tileset->code_counts[layer]; code++) {
-            const tl_tile *tile = tileset->tiles[layer][code];
-            if (!tile || tile->code != tile->first_code)
-                continue;
-            reads |= picture_is(&tile->atlas, path);
-            for (unsigned v = 0; v <= tile->variant_count; v++)
-                reads |= picture_is(&tile->pictures[v], path);
-        }
-    }
+    const struct tl_tileset_store *store = tileset->store;
+    for (size_t i = 0; i < TL_ITEMS(store->sources, tl_source *); i++)
+        reads |= tl_same_file(TL_ITEM(store->sources, tl_source *, i)->path, path);
+    for (size_t i = 0; i < TL_ITEMS(store->files, const char *); i++)
+        reads |= tl_same_file(TL_ITEM(store->files, const char *, i), path);
     return reads;
 }
 

@@ -36,6 +36,7 @@ typedef struct {
     uint32_t x, y;
     /* Empty until it is decoded; then its cells, one below the other, for each moment in turn. */
     tl_image image;
+    uint32_t step_x, step_y;  /* pixels from one moment to the next, with an Animation line */
     struct tl_source *source; /* private */
 } tl_picture;
 
