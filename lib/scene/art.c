@@ -39,22 +39,6 @@ static bool find_recipe(tl_stage *stage, const tl_appearance *look, const tl_art
     return tl_stage_picture(stage, &picture, rect, place, recipe);
 }
 
-/* As in Tiled, a frame still shows at the very end of its time, and one of no time for ever. */
-static size_t frame_at(const tl_art_tile *tile, uint64_t time)
-{
-    uint64_t loop = 0;
-    bool ends = false;
-    for (size_t i = 0; i < tile->frame_count; i++) {
-        loop += tile->frames[i].milliseconds;
-        ends |= !tile->frames[i].milliseconds;
-    }
-    time = time && !ends && loop ? (time - 1) % loop + 1 : time;
-    size_t frame = 0;
-    for (; tile->frames[frame].milliseconds && time > tile->frames[frame].milliseconds; frame++)
-        time -= tile->frames[frame].milliseconds;
-    return frame;
-}
-
 /* Every frame is drawn in the size of the tile itself. */
 static bool place_frame(tl_stage *stage, const tl_appearance *look, tl_tile_ref tile, tl_pose pose,
                         const void *moment, tl_placed *placed)
@@ -97,9 +81,7 @@ static bool place_all_frames(tl_stage *stage, const tl_appearance *look, const t
                            "layer \"%s\": the frames of tile %u land in different places, so it "
                            "cannot be played; give them one size",
                            look->name, entry->id);
-        sprites[i ? last : placed.sprite].next = placed.sprite;
-        sprites[last = placed.sprite].next = first->sprite;
-        sprites[last].milliseconds = entry->frames[i].milliseconds;
+        tl_stage_link(stage, &last, placed.sprite, entry->frames[i].milliseconds);
     }
     return true;
 }
@@ -119,7 +101,7 @@ bool tl_stage_art_tile(tl_stage *stage, const tl_appearance *look, tl_tile_ref t
     if (entry && entry->frame_count > 1 && stage->scene->flags & TL_SCENE_MOVING)
         return place_all_frames(stage, look, entry, tile, pose, placed);
     if (entry && entry->frame_count)
-        tile.id = entry->frames[frame_at(entry, stage->scene->options.time)].id;
+        tile.id = entry->frames[tl_frame_at(&entry->frames->milliseconds, sizeof *entry->frames, entry->frame_count, stage->scene->options.time)].id;
     return place_frame(stage, look, tile, pose, NULL, placed);
 }
 

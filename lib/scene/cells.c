@@ -1,4 +1,5 @@
-/* The passes over a layer's cells: a sprite for each value, and the ground's transitions. */
+/* The passes over a layer's cells: a sprite for each value, edges, and overhang. */
+#include "autotile/drawn.h"
 #include "scene/pass.h"
 
 static bool is_aligned(const tl_scene *scene, const tl_scene_part *part)
@@ -9,7 +10,7 @@ static bool is_aligned(const tl_scene *scene, const tl_scene_part *part)
            part->y % p->cell_height == 0;
 }
 
-/* The cells that may show, with a border. Only a tileset's tiles surely stay within theirs. */
+/* The cells that may show, with a border. Only a tileset's tiles surely stay near theirs. */
 static tl_rect cells_in_view(const tl_stage *stage, const tl_appearance *look, uint32_t border)
 {
     const tl_map *map = look->part->map;
@@ -33,34 +34,51 @@ static bool place_recipe(tl_stage *stage, const tl_appearance *look, tl_recipe r
     return tl_stage_pose(stage, look, recipe, pose, (tl_point){0}, placed);
 }
 
+/* Places the moment that is asked for, or the first of a ring of them all. */
 static bool place_frame(tl_stage *stage, const tl_appearance *look, const tl_tile *tile,
                         uint32_t frame, uint32_t flips, tl_placed *placed)
 {
     const tl_tileset *tileset = look->part->tileset;
-    stage->codes.used[tile->layer][tile->code] = true;
-    return place_recipe(stage, look,
-                        (tl_recipe){tile, frame, .flips = flips,
-                                    .source = {0, 0, tileset->tile_width, tileset->tile_height}},
-                        placed);
+    tl_recipe recipe = {tile, frame, .flips = flips,
+                        .source = {0, 0, tileset->tile_width, tileset->tile_height}};
+    bool ring = tile->milliseconds && stage->scene->flags & TL_SCENE_MOVING;
+    bool overhang = tile->overhang && tl_describe_frame(tile, frame).role == TL_OVERHANG;
+    unsigned moment = 0;
+    if (tile->milliseconds && !ring) /* here a frame ends before its last millisecond is over */
+        moment = (unsigned)tl_frame_at(tile->milliseconds, sizeof *tile->milliseconds,
+                                       tile->moment_count, stage->scene->options.time + 1ULL);
+    uint32_t last = 0;
+    do {
+        tl_placed next;
+        recipe.frame = tl_frame_at_moment(tile, frame, moment);
+        if (!place_recipe(stage, look, recipe, &next))
+            return false;
+        *placed = last ? *placed : next;
+        if (!next.sprite)
+            return true;
+        TL_ITEM(stage->scene->sprites, tl_sprite, next.sprite).overhang = overhang;
+        if (ring)
+            tl_stage_link(stage, &last, next.sprite, tile->milliseconds[moment]);
+    } while (ring && ++moment < tile->moment_count);
+    return true;
 }
 
-static bool no_tile(const tl_stage *stage, const tl_appearance *look, unsigned layer,
-                    uint32_t value)
+/* A tile's picture and variants, or their overhang `rise` rows higher. */
+static bool place_pictures(tl_stage *stage, const tl_appearance *look, const tl_tile *tile,
+                           unsigned rise, uint32_t flips, tl_cell_art *art)
 {
-    const tl_map *map = look->part->map;
-    const tl_layer *l = &map->layers[layer];
-    tl_rect cells = cells_in_view(stage, look, 0);
-    size_t i = 0;
-    while (tl_layer_value(l, (cells.y + i / cells.width) * map->width + cells.x +
-                                 i % cells.width) != value)
-        i++;
-    uint32_t y = (uint32_t)(cells.y + i / cells.width);
-    const tl_tileset *tileset = look->part->tileset;
-    return tl_fail(stage->ctx, tl_map_place(map, layer, y),
-                   "layer %u has code %u, first at %zu,%u, which has no tile%s%s; %s", layer + 1,
-                   tl_layer_content(l, value).code, cells.x + i % cells.width, y,
-                   tileset ? " in " : "", tileset ? tileset->path : "",
-                   tileset ? "add the tile, or change the cell" : "name a tileset with -t");
+    tl_placed *variants =
+        tl_pool_alloc(stage->ctx, &stage->scene->pool, tile->variant_count + 1, sizeof *variants);
+    for (unsigned v = 0; variants && v <= tile->variant_count; v++) {
+        uint32_t frame = rise ? tl_overhang_frame(tile, v, rise) : TL_PLAIN_FRAME + v;
+        if (!place_frame(stage, look, tile, frame, flips, &variants[v]))
+            return false;
+        variants[v].y -= rise * look->part->projection.cell_height;
+        variants[v].whole &= !rise;
+    }
+    if (variants)
+        *art = (tl_cell_art){variants[0], tile->variant_count ? tile : NULL, variants, tile};
+    return variants && tl_buffer_add(stage->ctx, &stage->tiles, &tile, sizeof(tl_tile *));
 }
 
 static bool place_tile(tl_stage *stage, const tl_appearance *look, unsigned layer, uint32_t value,
@@ -71,17 +89,12 @@ static bool place_tile(tl_stage *stage, const tl_appearance *look, unsigned laye
     const tl_tile *tile =
         part->tileset ? tl_tileset_tile(part->tileset, layer, content.code) : NULL;
     if (!tile && content.code && !look->tolerant)
-        return no_tile(stage, look, layer, value);
-    if (!tile || !(tile->pictures[0].path || tile->pictures[0].image.pixels))
+        return tl_fail_no_tile(stage->ctx, part->tileset, part->map, layer,
+                               cells_in_view(stage, look, 0), value);
+    art->tile = tile;
+    if (!tile || !tl_tile_has_picture(tile))
         return !content.code || place_recipe(stage, look, tl_missing_recipe(part), &art->placed);
-    tl_placed *variants =
-        tl_pool_alloc(stage->ctx, &stage->scene->pool, tile->variant_count + 1, sizeof *variants);
-    for (unsigned v = 0; variants && v <= tile->variant_count; v++)
-        if (!place_frame(stage, look, tile, TL_PLAIN_FRAME + v, content.tile.flips, &variants[v]))
-            return false;
-    if (variants)
-        *art = (tl_cell_art){variants[0], tile->variant_count ? tile : NULL, variants};
-    return variants != NULL;
+    return place_pictures(stage, look, tile, 0, content.tile.flips, art);
 }
 
 static bool place_value(tl_stage *stage, const tl_appearance *look, unsigned layer, uint32_t value,
@@ -100,6 +113,16 @@ static bool place_value(tl_stage *stage, const tl_appearance *look, unsigned lay
     return tl_stage_art_tile(stage, look, tile, pose, &cell->placed);
 }
 
+static void take_in(const tl_scene *scene, tl_pass *pass, const tl_cell_art *art)
+{
+    const tl_placed *placed = &art->placed;
+    const tl_sprite *sprite = tl_scene_sprite(scene, placed->sprite);
+    pass->reach = tl_box_around(pass->reach, tl_box_moved((tl_box){0, 0, sprite->width, sprite->height},
+                                                          placed->x, placed->y));
+    pass->varied |= art->varied != NULL;
+    pass->plain &= !pass->varied && (placed->whole || !placed->sprite);
+}
+
 static bool place_values(tl_stage *stage, const tl_appearance *look, tl_pass *pass)
 {
     tl_scene *scene = stage->scene;
@@ -107,61 +130,142 @@ static bool place_values(tl_stage *stage, const tl_appearance *look, tl_pass *pa
     pass->value_count = (uint32_t)used->size;
     while (pass->value_count && !TL_ITEM(*used, bool, pass->value_count - 1))
         pass->value_count--;
-    tl_cell_art *cells = tl_pool_alloc(stage->ctx, &scene->pool, used->size, sizeof *cells);
+    tl_cell_art *cells = tl_pool_alloc(stage->ctx, &scene->pool, pass->value_count, sizeof *cells);
     pass->used =
         (const bool *)tl_pool_text(stage->ctx, &scene->pool, used->data, pass->value_count);
     pass->cells = cells;
     pass->plain = true;
     for (uint32_t value = 0; cells && pass->used && value < pass->value_count; value++) {
-        const tl_placed *placed = &cells[value].placed;
         if (pass->used[value] && !place_value(stage, look, pass->layer, value, &cells[value]))
             return false;
-        const tl_sprite *sprite = tl_scene_sprite(scene, placed->sprite);
-        pass->reach =
-            tl_box_around(pass->reach, tl_box_moved((tl_box){0, 0, sprite->width, sprite->height},
-                                                    placed->x, placed->y));
-        pass->varied |= cells[value].varied != NULL;
-        pass->plain &= !pass->varied && (placed->whole || !placed->sprite);
+        take_in(scene, pass, &cells[value]);
     }
     return cells && pass->used;
 }
 
+static bool add_pass(tl_stage *stage, const tl_pass *pass)
+{
+    return tl_box_empty(pass->reach) ||
+           tl_buffer_add(stage->ctx, &stage->scene->passes, pass, sizeof *pass);
+}
+
+/* Gives a pass the sprites for a tile's frames from `first` up to `end`. */
+static bool place_edges(tl_stage *stage, const tl_appearance *look, tl_pass *pass,
+                        const tl_tile *tile, uint32_t first, uint32_t end)
+{
+    tl_pool *pool = &stage->scene->pool;
+    if (!pass->edges && !(pass->edges = tl_pool_alloc(stage->ctx, pool, look->part->tileset->code_counts[tile->layer], sizeof *pass->edges)))
+        return false;
+    uint32_t **sprites = &pass->edges[tile->code];
+    if (!*sprites && !(*sprites = tl_pool_alloc(stage->ctx, pool, tile->first_frame + tile->frame_count, sizeof **sprites)))
+        return false;
+    for (uint32_t frame = first; frame < end; frame++) {
+        if (!place_frame(stage, look, tile, frame, 0, &pass->origin))
+            return false;
+        (*sprites)[frame] = pass->origin.sprite;
+    }
+    return tl_buffer_add(stage->ctx, &stage->tiles, &tile, sizeof(tl_tile *));
+}
+
+/* Plain masks have a quicker pass of their own, for which every cell must be a one-byte code. */
+static bool needs_rules(const tl_pass *pass)
+{
+    const tl_layer *layer = &pass->part->map->layers[pass->layer];
+    for (uint32_t value = 0; pass->part->tileset && value < pass->value_count; value++) {
+        const tl_tile *tile = pass->cells[value].tile;
+        bool foreign = pass->used[value] && pass->part->own_art && !tile && tl_layer_content(layer, value).code;
+        if ((tile && tile->edges) ||
+            (!pass->layer && (foreign || (tile && (tile->hard_edges || tile->code >= TL_CODES)))))
+            return true;
+    }
+    return false;
+}
+
+static bool make_ruled(tl_stage *stage, const tl_appearance *look, tl_pass *pass)
+{
+    pass->kind = TL_RULED_PASS;
+    for (uint32_t value = 0; value < pass->value_count; value++) {
+        const tl_tile *tile = pass->cells[value].tile;
+        if (!tile || (pass->layer && !tile->edges))
+            continue;
+        pass->spills |= tile->edges && tile->edges->kind == TL_BY_CORNERS;
+        for (size_t i = 0; tile->edges && i < tile->edges->count; i++)
+            for (unsigned shape = 0; shape < 256; shape++)
+                pass->varied |= tile->edges->blocks[i].table->of[shape].choices > 1;
+        if (!place_edges(stage, look, pass, tile, TL_PLAIN_FRAME, tile->first_frame + tile->frame_count))
+            return false;
+    }
+    return look->tolerant || tl_check_shapes(stage->ctx, look->part->tileset, look->part->map,
+                                             pass->layer, cells_in_view(stage, look, 0));
+}
+
+/* Whatever hangs into a cell comes from a later row than what stands there. So a pass for each
+ * rise, after the layer's own, gives the order of rows. */
+static bool add_overhang(tl_stage *stage, const tl_appearance *look, const tl_pass *bases)
+{
+    const tl_layer *layer = &look->part->map->layers[bases->layer];
+    for (unsigned rise = 1;; rise++) {
+        tl_pass pass = {TL_CELL_PASS, bases->part, bases->layer, .used = bases->used,
+                        .value_count = bases->value_count};
+        tl_cell_art *cells = NULL;
+        for (uint32_t value = 0; value < pass.value_count; value++) {
+            const tl_tile *tile = bases->cells[value].tile;
+            if (!tile || tl_rows_carried(tile) < rise)
+                continue;
+            if ((!cells && !(pass.cells = cells = tl_pool_alloc(stage->ctx, &stage->scene->pool, pass.value_count, sizeof *cells))) ||
+                !place_pictures(stage, look, tile, rise, tl_layer_content(layer, value).tile.flips, &cells[value]))
+                return false;
+            take_in(stage->scene, &pass, &cells[value]);
+        }
+        if (!cells || !add_pass(stage, &pass))
+            return !cells;
+    }
+}
+
 bool tl_stage_cells(tl_stage *stage, const tl_appearance *look, unsigned layer)
 {
-    tl_pass pass = {TL_CELL_PASS, look->part, layer,
-                    .aligned = is_aligned(stage->scene, look->part)};
-    return tl_map_find_values(stage->ctx, look->part->map, layer, cells_in_view(stage, look, 0),
-                              &stage->scratch) &&
-           place_values(stage, look, &pass) &&
-           (tl_box_empty(pass.reach) ||
-            tl_buffer_add(stage->ctx, &stage->scene->passes, &pass, sizeof pass));
+    const tl_scene_part *part = look->part;
+    tl_pass pass = {TL_CELL_PASS, part, layer, .aligned = is_aligned(stage->scene, part)};
+    tl_rect cells = cells_in_view(stage, look, 0);
+    tl_rect near = cells_in_view(stage, look, part->tileset ? tl_tileset_reach(part->tileset, layer) : 0);
+    tl_appearance lenient = *look; /* of codes that only lie near the view */
+    lenient.tolerant |= memcmp(&cells, &near, sizeof near) != 0;
+    return (lenient.tolerant == look->tolerant ||
+            tl_tileset_check_codes(stage->ctx, part->tileset, part->map, layer, cells, NULL)) &&
+           tl_map_find_values(stage->ctx, part->map, layer, near, &stage->scratch) &&
+           place_values(stage, &lenient, &pass) &&
+           (!needs_rules(&pass) || make_ruled(stage, look, &pass)) && add_pass(stage, &pass) &&
+           add_overhang(stage, look, &pass);
+}
+
+static bool place_masks(tl_stage *stage, const tl_appearance *look, tl_pass *pass, const tl_tile *tile)
+{
+    return !tile || !tile->code || tile->hard_edges ||
+           place_edges(stage, look, pass, tile, 0, TL_OVERLAY_FRAMES);
 }
 
 bool tl_stage_transitions(tl_stage *stage, const tl_appearance *look)
 {
     const tl_scene_part *part = look->part;
     tl_scene *scene = stage->scene;
-    tl_pass pass = {TL_TRANSITION_PASS, part, .aligned = is_aligned(scene, part)};
-    uint32_t **edges = tl_pool_alloc(stage->ctx, &scene->pool, TL_CODES, sizeof *edges);
-    if (!edges || !tl_map_find_values(stage->ctx, part->plain, 0, cells_in_view(stage, look, 1),
-                                      &stage->scratch))
-        return false;
-    pass.edges = (const uint32_t *const *)edges;
-    tl_placed placed = {0};
-    for (unsigned code = 1; code < TL_CODES; code++) {
-        const tl_tile *tile = tl_tileset_tile(part->tileset, 0, code);
-        if (!tile || !TL_ITEM(stage->scratch, bool, code))
-            continue;
-        edges[code] = tl_pool_alloc(stage->ctx, &scene->pool, TL_OVERLAY_FRAMES, sizeof **edges);
-        for (unsigned frame = 0; frame < TL_OVERLAY_FRAMES; frame++) {
-            if (!edges[code] || !place_frame(stage, look, tile, frame, 0, &placed))
+    size_t count = TL_ITEMS(scene->passes, tl_pass);
+    tl_pass *ground = count ? &TL_ITEM(scene->passes, tl_pass, count - 1) : NULL;
+    if (ground && ground->kind == TL_RULED_PASS && ground->part == part && !ground->layer) {
+        for (uint32_t value = 0; value < ground->value_count; value++)
+            if (!place_masks(stage, look, ground, ground->cells[value].tile))
                 return false;
-            edges[code][frame] = placed.sprite;
-        }
+        return true;
     }
-    pass.aligned &= placed.whole;
+    tl_pass pass = {TL_TRANSITION_PASS, part};
+    if (!tl_map_find_values(stage->ctx, part->plain, 0, cells_in_view(stage, look, 1), &stage->scratch))
+        return false;
+    for (unsigned code = 1; code < TL_CODES; code++)
+        if (TL_ITEM(stage->scratch, bool, code) &&
+            !place_masks(stage, look, &pass, tl_tileset_tile(part->tileset, 0, code)))
+            return false;
+    pass.aligned = is_aligned(scene, part) && pass.origin.whole;
     pass.reach =
         tl_box_moved((tl_box){0, 0, part->projection.cell_width, part->projection.cell_height},
-                     placed.x, placed.y);
-    return !placed.sprite || tl_buffer_add(stage->ctx, &scene->passes, &pass, sizeof pass);
+                     pass.origin.x, pass.origin.y);
+    return !pass.origin.sprite || add_pass(stage, &pass);
 }

@@ -4,6 +4,7 @@
 #include "image/decoder.h"
 #include "map/shelf.h"
 #include "scene/pass.h"
+#include "tileset/frames.h"
 
 #define MOST_PIXELS ((size_t)1 << 29)
 
@@ -242,10 +243,10 @@ static bool make_room_for_frame(tl_stage *stage, tl_sprite *sprite)
 static bool take_from_tileset(tl_stage *stage, tl_sprite *sprite)
 {
     const tl_recipe *recipe = &sprite->recipe;
-    if (recipe->frame < TL_PLAIN_FRAME)
+    if (tl_describe_frame(recipe->tile, recipe->frame).role == TL_MASKED_EDGE)
         return make_room_for_frame(stage, sprite);
     const tl_color *pixels =
-        tl_tile_pixels(stage->tileset, recipe->tile, recipe->frame - TL_PLAIN_FRAME);
+        tl_frame_pixels(stage->tileset, recipe->tile, recipe->frame);
     if (!pixels) { /* its picture was at fault */
         sprite->recipe =
             (tl_recipe){.source = recipe->source, .key = {255, 0, 255, 255}, .tint = recipe->tint};

@@ -1,3 +1,4 @@
+/* Drawing the frames of tiles. */
 #include "scene/frames.h"
 
 enum { MOST_MEMBERS = 4 };
@@ -56,12 +57,12 @@ static void draw_retouched(const tl_tileset *tileset, const tl_image *atlas, uns
 void tl_draw_frame(const tl_tileset *tileset, const tl_tile *tile, unsigned frame, tl_color *to)
 {
     size_t area = tl_tile_area(tileset);
-    unsigned variant = frame < TL_PLAIN_FRAME ? 0 : frame - TL_PLAIN_FRAME;
-    const tl_color *pixels =
-        variant <= tile->variant_count ? tl_tile_pixels(tileset, tile, variant) : NULL;
-    if (pixels && frame < TL_PLAIN_FRAME && tile->masks && !tile->atlas.image.pixels) {
+    tl_frame_info info = tl_describe_frame(tile, frame);
+    const tl_color *pixels = tl_frame_pixels(tileset, tile, frame);
+    bool masked = info.role == TL_MASKED_EDGE;
+    if (pixels && masked && tile->masks && !tile->atlas.image.pixels) {
         const uint8_t *members[MOST_MEMBERS];
-        unsigned masks = tl_frame_masks(frame);
+        unsigned masks = tl_frame_masks(info.still);
         for (unsigned i = 0; i < MOST_MEMBERS; i++) { /* the last member fills the spare places */
             members[i] = tile->masks->coverage[__builtin_ctz(masks)];
             masks = masks & (masks - 1) ? masks & (masks - 1) : masks;
@@ -70,9 +71,9 @@ void tl_draw_frame(const tl_tileset *tileset, const tl_tile *tile, unsigned fram
         return;
     }
     memset(to, 0, area * sizeof *to);
-    if (frame < TL_PLAIN_FRAME && tile->atlas.image.pixels)
+    if (masked && tile->atlas.image.pixels)
         draw_retouched(tileset, &tile->atlas.image, frame, to);
-    else if (pixels && frame >= TL_PLAIN_FRAME)
+    else if (pixels && !masked)
         keep_more_opaque(to, pixels, area);
 }
 

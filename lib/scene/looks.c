@@ -1,28 +1,7 @@
 /* Laying the passes of a scene over one row of its blocks. */
-#include "scene/looks.h"
-#include "scene/pass.h"
+#include "scene/row.h"
 
-enum { MEMO_BITS = 12 };
-
-/* Set in a step that lays a whole stack of transitions, and not one sprite. */
-#define STACK_STEP 0x80000000U
-
-/* What came of laying something that fills a block on a look. */
-struct tl_known_step {
-    uint32_t under, step, look;
-};
-
-typedef struct {
-    tl_context *ctx;
-    tl_looks *looks;
-    const tl_scene *scene;
-    uint32_t *numbers;
-    tl_box blocks; /* in the picture */
-    tl_box area;   /* the same, as far as the pass in hand may draw */
-    int64_t pieces_left;
-} row;
-
-static bool lay(row *r, uint32_t *look, tl_piece piece, bool covers)
+bool tl_lay_piece(tl_row *r, uint32_t *look, tl_piece piece, bool covers)
 {
     tl_looks *looks = r->looks;
     bool hides = covers && tl_scene_sprite(r->scene, piece.sprite)->opaque;
@@ -32,7 +11,7 @@ static bool lay(row *r, uint32_t *look, tl_piece piece, bool covers)
            (*look < looks->opaque.size || tl_buffer_add(r->ctx, &looks->opaque, &opaque, 1));
 }
 
-static bool too_deep(const row *r)
+static bool too_deep(const tl_row *r)
 {
     return tl_fail(r->ctx, tl_in(r->scene->parts->map->source),
                    "near the height of %lld pixels, tiles lie more than the limit of %d deep; "
@@ -40,12 +19,13 @@ static bool too_deep(const row *r)
                    (long long)r->blocks.top, TL_MAX_OVERDRAW);
 }
 
-/* Lays a sprite whose top left is at x,y of the picture on all the blocks that it meets. */
-static bool put(row *r, uint32_t number, int64_t x, int64_t y)
+bool tl_put_part(tl_row *r, uint32_t number, tl_rect part, int64_t x, int64_t y)
 {
     const tl_scene *scene = r->scene;
     const tl_sprite *sprite = tl_scene_sprite(scene, number);
-    tl_box box = tl_box_shared((tl_box){x, y, x + sprite->width, y + sprite->height}, r->area);
+    tl_box box = tl_box_shared((tl_box){x, y, x + part.width, y + part.height}, r->area);
+    x -= part.x;
+    y -= part.y;
     if (tl_box_empty(box) || box.bottom <= y + sprite->ink.y ||
         box.top >= y + sprite->ink.y + sprite->ink.height)
         return true;
@@ -63,32 +43,32 @@ static bool put(row *r, uint32_t number, int64_t x, int64_t y)
                           (uint16_t)(box.top - r->blocks.top),
                           (uint16_t)(right - left),
                           (uint16_t)(box.bottom - box.top)};
-        if (!lay(r, &r->numbers[column], piece, tall && left == edge && right == end))
+        if (!tl_lay_piece(r, &r->numbers[column], piece, tall && left == edge && right == end))
             return false;
         r->pieces_left--;
     }
     return r->pieces_left >= 0 || too_deep(r);
 }
 
-static bool lay_whole(row *r, uint32_t *look, uint32_t sprite)
+static bool put(tl_row *r, uint32_t number, int64_t x, int64_t y)
+{
+    const tl_sprite *sprite = tl_scene_sprite(r->scene, number);
+    return tl_put_part(r, number, (tl_rect){0, 0, sprite->width, sprite->height}, x, y);
+}
+
+static bool lay_whole(tl_row *r, uint32_t *look, uint32_t sprite)
 {
     const tl_scene *scene = r->scene;
     return !tl_scene_sprite(scene, sprite)->ink.height ||
-           lay(r, look,
+           tl_lay_piece(r, look,
                (tl_piece){sprite, .width = (uint16_t)scene->block_width,
                           .height = (uint16_t)scene->block_height},
                true);
 }
 
-static inline struct tl_known_step *recall(const row *r, uint32_t under, uint32_t step)
+static inline bool step_whole(tl_row *r, uint32_t *look, uint32_t sprite)
 {
-    uint64_t key = (uint64_t)under << 32 | step;
-    return &r->looks->memo[key * 0x9E3779B97F4A7C15U >> (64 - MEMO_BITS)];
-}
-
-static inline bool step_whole(row *r, uint32_t *look, uint32_t sprite)
-{
-    struct tl_known_step *known = recall(r, *look, sprite);
+    struct tl_known_step *known = tl_recall_step(r, *look, sprite);
     if (known->under != *look || known->step != sprite) {
         *known = (struct tl_known_step){*look, sprite, *look};
         if (!lay_whole(r, &known->look, sprite))
@@ -98,8 +78,7 @@ static inline bool step_whole(row *r, uint32_t *look, uint32_t sprite)
     return true;
 }
 
-/* True if the run's cells are blocks of this row that nothing cuts. Gives the first one's look. */
-static uint32_t *as_blocks(const row *r, const tl_pass *pass, const tl_cell_run *run)
+uint32_t *tl_run_as_blocks(const tl_row *r, const tl_pass *pass, const tl_cell_run *run)
 {
     int64_t left = run->left + pass->part->x;
     bool whole = pass->aligned && run->top + pass->part->y == r->blocks.top &&
@@ -110,7 +89,7 @@ static uint32_t *as_blocks(const row *r, const tl_pass *pass, const tl_cell_run 
 }
 
 /* Most cells repeat the one before, on a block that does too. */
-static bool lay_plain_run(row *r, const tl_pass *pass, const uint32_t *values, uint32_t *blocks,
+static bool lay_plain_run(tl_row *r, const tl_pass *pass, const uint32_t *values, uint32_t *blocks,
                           uint32_t count)
 {
     for (uint32_t i = 0; i < count;) {
@@ -128,7 +107,7 @@ static bool lay_plain_run(row *r, const tl_pass *pass, const uint32_t *values, u
     return true;
 }
 
-static bool lay_run(row *r, const tl_pass *pass, tl_cell_run run, uint32_t *values)
+static bool lay_run(tl_row *r, const tl_pass *pass, tl_cell_run run, uint32_t *values)
 {
     const tl_scene_part *part = pass->part;
     const tl_map *map = part->map;
@@ -138,7 +117,7 @@ static bool lay_run(row *r, const tl_pass *pass, tl_cell_run run, uint32_t *valu
         for (int64_t i = 0; i < run.count; i++)
             tl_map_values(map, pass->layer, (uint32_t)(run.x + i * run.step_x),
                           (uint32_t)(run.y + i * run.step_y), 1, &values[i]);
-    uint32_t *blocks = as_blocks(r, pass, &run);
+    uint32_t *blocks = tl_run_as_blocks(r, pass, &run);
     if (blocks && pass->plain)
         return lay_plain_run(r, pass, values, blocks, run.count);
     bool leftward = map->grid.orientation == TL_ORTHOGONAL && map->grid.order >= TL_LEFT_DOWN;
@@ -162,7 +141,7 @@ static bool lay_run(row *r, const tl_pass *pass, tl_cell_run run, uint32_t *valu
     return true;
 }
 
-static bool find_stacks(row *r, const tl_scene_part *part, tl_cell_run run, uint32_t *numbers)
+static bool find_stacks(tl_row *r, const tl_scene_part *part, tl_cell_run run, uint32_t *numbers)
 {
     const tl_cache *cache = r->scene->options.cache;
     tl_stacker *stacker = &r->looks->stacker;
@@ -177,7 +156,7 @@ static bool find_stacks(row *r, const tl_scene_part *part, tl_cell_run run, uint
 }
 
 /* Lays a stack on `*look` or, for NULL, at x,y. */
-static bool lay_stack(row *r, const tl_pass *pass, uint32_t number, uint32_t *look, int64_t x,
+static bool lay_stack(tl_row *r, const tl_pass *pass, uint32_t number, uint32_t *look, int64_t x,
                       int64_t y)
 {
     const tl_cache *cache = r->scene->options.cache;
@@ -192,11 +171,11 @@ static bool lay_stack(row *r, const tl_pass *pass, uint32_t number, uint32_t *lo
     return true;
 }
 
-static bool lay_transitions(row *r, const tl_pass *pass, tl_cell_run run, uint32_t *stacks)
+static bool lay_transitions(tl_row *r, const tl_pass *pass, tl_cell_run run, uint32_t *stacks)
 {
     const tl_scene_part *part = pass->part;
     /* Stacks' numbers are remembered with their sprites, which differ from map to map. */
-    uint32_t *blocks = r->scene->part_count == 1 ? as_blocks(r, pass, &run) : NULL;
+    uint32_t *blocks = r->scene->part_count == 1 ? tl_run_as_blocks(r, pass, &run) : NULL;
     if (!find_stacks(r, part, run, stacks))
         return false;
     for (uint32_t i = 0; i < run.count; i++) {
@@ -209,9 +188,9 @@ static bool lay_transitions(row *r, const tl_pass *pass, tl_cell_run run, uint32
                 return false;
             continue;
         }
-        struct tl_known_step *known = recall(r, blocks[i], stacks[i] | STACK_STEP);
-        if (known->under != blocks[i] || known->step != (stacks[i] | STACK_STEP)) {
-            *known = (struct tl_known_step){blocks[i], stacks[i] | STACK_STEP, blocks[i]};
+        struct tl_known_step *known = tl_recall_step(r, blocks[i], stacks[i] | TL_STACK_STEP);
+        if (known->under != blocks[i] || known->step != (stacks[i] | TL_STACK_STEP)) {
+            *known = (struct tl_known_step){blocks[i], stacks[i] | TL_STACK_STEP, blocks[i]};
             if (!lay_stack(r, pass, stacks[i], &known->look, 0, 0))
                 return false;
         }
@@ -220,7 +199,7 @@ static bool lay_transitions(row *r, const tl_pass *pass, tl_cell_run run, uint32
     return true;
 }
 
-static bool lay_cells(row *r, const tl_pass *pass)
+static bool lay_cells(tl_row *r, const tl_pass *pass)
 {
     const tl_projection *p = &pass->part->projection;
     tl_box own = tl_box_moved(r->area, -pass->part->x, -pass->part->y);
@@ -238,15 +217,18 @@ static bool lay_cells(row *r, const tl_pass *pass)
         if (!run.count)
             continue;
         r->looks->values.size = 0;
-        uint32_t *values = tl_buffer_grow(r->ctx, &r->looks->values, run.count * sizeof *values);
-        if (!values ||
-            !(pass->kind == TL_CELL_PASS ? lay_run : lay_transitions)(r, pass, run, values))
+        bool ruled = pass->kind == TL_RULED_PASS;
+        size_t count = ruled ? 3 * ((size_t)run.count + 2) : run.count;
+        uint32_t *values = tl_buffer_grow(r->ctx, &r->looks->values, count * sizeof *values);
+        if (!values || !(ruled                        ? tl_lay_ruled_run
+                         : pass->kind == TL_CELL_PASS ? lay_run
+                                                      : lay_transitions)(r, pass, run, values))
             return false;
     }
     return true;
 }
 
-static bool lay_repeated(row *r, const tl_pass *pass)
+static bool lay_repeated(tl_row *r, const tl_pass *pass)
 {
     const tl_sprite *sprite = tl_scene_sprite(r->scene, pass->free->sprite);
     int64_t left = pass->free->x + pass->part->x;
@@ -260,7 +242,7 @@ static bool lay_repeated(row *r, const tl_pass *pass)
     return true;
 }
 
-static bool lay_free(row *r, const tl_pass *pass)
+static bool lay_free(tl_row *r, const tl_pass *pass)
 {
     const tl_scene_part *part = pass->part;
     tl_box own = tl_box_moved(r->area, -part->x, -part->y);
@@ -280,7 +262,7 @@ static bool start(tl_context *ctx, tl_looks *looks)
 {
     uint32_t empty = 0;
     looks->looks.key_size = sizeof(tl_look);
-    return (looks->memo || (looks->memo = tl_alloc(ctx, 1 << MEMO_BITS, sizeof *looks->memo))) &&
+    return (looks->memo || (looks->memo = tl_alloc(ctx, 1 << TL_STEP_MEMO_BITS, sizeof *looks->memo))) &&
            (!looks->stacker.memo || tl_stacker_forget(ctx, &looks->stacker)) &&
            tl_buffer_pad(ctx, &looks->opaque, 1) &&
            tl_intern_add(ctx, &looks->looks, &(tl_look){0}, &empty);
@@ -296,7 +278,7 @@ const uint32_t *tl_looks_row(tl_context *ctx, tl_looks *looks, uint32_t x, uint3
         return NULL;
     int64_t width = scene->block_width;
     int64_t height = scene->block_height;
-    row r = {ctx,
+    tl_row r = {ctx,
              looks,
              scene,
              looks->row.data,
@@ -328,7 +310,7 @@ void tl_looks_forget(tl_looks *looks)
     tl_intern_clear(&looks->looks);
     looks->opaque.size = 0;
     if (looks->memo)
-        memset(looks->memo, 0, sizeof *looks->memo << MEMO_BITS);
+        memset(looks->memo, 0, sizeof *looks->memo << TL_STEP_MEMO_BITS);
 }
 
 void tl_looks_free(tl_looks *looks)
@@ -339,6 +321,8 @@ void tl_looks_free(tl_looks *looks)
     tl_buffer_free(&looks->row);
     tl_buffer_free(&looks->values);
     tl_buffer_free(&looks->pieces);
+    tl_plans_free(looks->plans);
+    looks->plans = NULL;
     free(looks->memo);
     looks->memo = NULL;
 }

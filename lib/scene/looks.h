@@ -23,6 +23,7 @@ typedef struct {
     /* Private. */
     tl_stacker stacker;
     struct tl_known_step *memo;
+    struct tl_plans *plans;
     tl_buffer row, values, pieces;
 } tl_looks;
 

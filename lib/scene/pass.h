@@ -16,9 +16,15 @@ typedef struct {
     tl_placed placed;
     const tl_tile *varied;     /* NULL, or the tile that chooses among… */
     const tl_placed *variants; /* …these */
+    const tl_tile *tile;       /* of the tileset; or NULL */
 } tl_cell_art;
 
-typedef enum { TL_CELL_PASS, TL_TRANSITION_PASS, TL_FREE_PASS } tl_pass_kind;
+typedef enum {
+    TL_CELL_PASS,
+    TL_TRANSITION_PASS, /* the masks, where nothing else depends on neighbours */
+    TL_RULED_PASS,      /* cells, their drawn edges and their masks together */
+    TL_FREE_PASS
+} tl_pass_kind;
 
 enum { TL_FREE_GROUP = 64 };
 
@@ -35,7 +41,9 @@ typedef struct {
     const bool *used; /* by value */
     uint32_t value_count;
 
-    const uint32_t *const *edges; /* of transitions: by terrain and frame, a sprite */
+    uint32_t **edges; /* by code and frame of the first moment, a sprite; or 0 */
+    tl_placed origin; /* where these lie */
+    bool spills;      /* some tile has a corner layout, which draws in its neighbours' cells */
 
     const tl_placed *free;
     size_t free_count;
@@ -62,7 +70,7 @@ typedef struct {
     tl_shelf *shelf;
     tl_intern recipes, picture_paths;
     tl_buffer scratch;
-    tl_code_set codes; /* of the tileset, that are to be decoded */
+    tl_buffer tiles; /* of the tileset, that are to be decoded */
     struct tl_made_frame *made;
     tl_color *frame_room;
     size_t frame_room_left; /* in frames */
@@ -81,6 +89,11 @@ typedef struct {
 bool tl_stage_sprite(tl_stage *stage, const tl_recipe *recipe, uint32_t *number);
 bool tl_stage_pose(tl_stage *stage, const tl_appearance *look, tl_recipe recipe, tl_pose pose,
                    tl_point shift, tl_placed *placed);
+/* Adds a sprite to the ring of an animation, after `*last`, which starts as 0. */
+void tl_stage_link(tl_stage *stage, uint32_t *last, uint32_t sprite, uint32_t milliseconds);
+/* Which of `count` frames, whose durations lie `stride` bytes apart, shows at a time. As in Tiled, a
+ * frame still shows at the very end of its time, and one of no time for ever. */
+size_t tl_frame_at(const uint32_t *milliseconds, size_t stride, size_t count, uint64_t time);
 /* The recipe for a picture's rectangle, and for what stands for one that cannot be drawn. */
 bool tl_stage_picture(tl_stage *stage, const tl_art_picture *picture, tl_rect rect, tl_place place,
                       tl_recipe *recipe);
@@ -93,7 +106,7 @@ bool tl_stage_art_tile(tl_stage *stage, const tl_appearance *look, tl_tile_ref t
 bool tl_stage_free_art(tl_stage *stage, const tl_appearance *look, size_t stratum);
 bool tl_stage_background(tl_stage *stage, const tl_scene_part *part);
 
-/* cells.c: each adds a pass. */
+/* cells.c: these add passes. */
 bool tl_stage_cells(tl_stage *stage, const tl_appearance *look, unsigned layer);
 bool tl_stage_transitions(tl_stage *stage, const tl_appearance *look);
 

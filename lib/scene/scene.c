@@ -105,13 +105,17 @@ static bool add_stratum(tl_stage *stage, const tl_scene_part *part, size_t index
                    s.name, s.blend);
 }
 
-static bool add_part(tl_stage *stage, const tl_scene_part *part)
+static bool add_part(tl_stage *stage, tl_scene_part *part)
 {
     const tl_render_options *options = &stage->scene->options;
     if (tl_box_empty(part->clip))
         return true;
     if (options->cache && part->tileset &&
         !tl_cache_check(stage->ctx, options->cache, part->plain, part->tileset))
+        return false;
+    if ((options->show & TL_SHOW_COLLISION || stage->scene->flags & TL_SCENE_WHOLE) &&
+        !part->map->store->partial &&
+        !tl_find_solid(stage->ctx, &stage->scene->pool, part->map, tl_usual_solid_rules, &part->solid))
         return false;
     if (part->own_art && part->map->background.a && !numbers_chosen(options) &&
         !options->show_layers && !tl_stage_background(stage, part))
@@ -163,11 +167,12 @@ bool tl_scene_build(tl_context *ctx, tl_scene *scene, const tl_map *map, tl_tile
     }
     for (size_t i = 0; ok && i < scene->part_count; i++)
         ok = add_part(&stage, &scene->parts[i]);
-    ok = ok && (!tileset || tl_tileset_decode_codes(ctx, tileset, &stage.codes)) &&
+    ok = ok && (!tileset || tl_tileset_decode_tiles(ctx, tileset, stage.tiles.data, TL_ITEMS(stage.tiles, tl_tile *))) &&
          tl_stage_cut_out(&stage);
     tl_intern_free(&stage.recipes);
     tl_intern_free(&stage.picture_paths);
     tl_buffer_free(&stage.scratch);
+    tl_buffer_free(&stage.tiles);
     tl_shelf_free(own_shelf);
     return ok;
 }
@@ -188,7 +193,10 @@ void tl_scene_sides(const tl_scene_part *part, uint32_t x, uint32_t y, uint32_t 
 {
     const tl_map *map = part->map;
     if (part->tileset)
-        tl_walk_row(part->tileset, part->plain, x, y, count, sides);
+        tl_walk_row(part->tileset, map, x, y, count, sides);
     for (size_t i = 0; !part->tileset && i < count; i++)
         sides[i] = map->blocked && map->blocked[(size_t)y * map->width + x + i] ? 0 : TL_ALL_SIDES;
+    const uint8_t *closed = part->solid.closed;
+    for (size_t i = 0; closed && i < count; i++)
+        sides[i] &= (uint8_t)~closed[(size_t)y * map->width + x + i];
 }

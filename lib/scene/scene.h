@@ -7,6 +7,7 @@
 #define TL_SCENE_H
 
 #include "map/projection.h"
+#include "map/solid.h"
 #include "tileset/tileset.h"
 #include <tileloom/render.h>
 
@@ -71,6 +72,7 @@ typedef struct {
     int64_t x, y; /* added to the projection's pixels, these give the picture's */
     tl_box clip;  /* in the picture */
     bool *shown;  /* for each layer */
+    tl_solid solid; /* if collision may be shown */
 } tl_scene_part;
 
 typedef struct {

@@ -16,11 +16,27 @@ static bool tiles_picture(const tl_scene *scene, const tl_pass *pass)
            !memcmp(&pass->reach, &cell, sizeof cell) && !memcmp(&cells, &all, sizeof all);
 }
 
+/* Under a drawn edge lies the terrain beside it, but among its like a tile has only itself. */
+static bool fills_its_cells(const tl_scene *scene, const tl_pass *pass, const tl_tile *tile)
+{
+    bool fills = true;
+    for (size_t b = 0; tile->edges && b < tile->edges->count; b++) {
+        const tl_autotile *block = &tile->edges->blocks[b];
+        const tl_block_layout *layout = block->block.layout;
+        for (uint32_t i = 0; i < block->frame_count; i++)
+            fills &= (block->shaped[i].shape != layout->fill && layout->kind != TL_BY_SIDES) ||
+                     tl_scene_sprite(scene, pass->edges[tile->code][block->first_frame + i])->opaque;
+    }
+    return fills;
+}
+
 static bool covers_picture(const tl_scene *scene, const tl_pass *pass)
 {
-    bool covers = pass->kind == TL_CELL_PASS && tiles_picture(scene, pass);
+    bool ruled = pass->kind == TL_RULED_PASS && !pass->layer;
+    bool covers = (pass->kind == TL_CELL_PASS || ruled) && tiles_picture(scene, pass);
     for (uint32_t value = 0; covers && value < pass->value_count; value++) {
         const tl_cell_art *art = &pass->cells[value];
+        covers &= !ruled || !art->tile || fills_its_cells(scene, pass, art->tile);
         const tl_placed *all = art->varied ? art->variants : &art->placed;
         for (unsigned v = 0;
              pass->used[value] && v <= (art->varied ? art->varied->variant_count : 0); v++)
@@ -59,7 +75,7 @@ bool tl_scene_repeats(const tl_scene *scene, uint32_t first, uint32_t count)
         const tl_scene_part *part = pass->part;
         const tl_map *map = part->map;
         tl_box corner = tl_box_moved(tl_cell_box(&part->projection, 0, 0), part->x, part->y);
-        uint32_t border = pass->kind == TL_TRANSITION_PASS;
+        uint32_t border = pass->kind != TL_CELL_PASS;
         tl_rect rows = {(uint32_t)(-corner.left / scene->block_width),
                         (uint32_t)(-corner.top / scene->block_height) + first, scene->columns,
                         count};

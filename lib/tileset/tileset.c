@@ -13,7 +13,7 @@ const char *const *tl_transition_names(void)
 const char *const *tl_tileset_section_kinds(void)
 {
     static const char *const kinds[] = {"TileMap", "Tile",  "AutoTerrain", "Validate",
-                                        "Mask",    "Sheet", "Layout",      NULL};
+                                        "Mask",    "Sheet", "Layout", "Object", NULL};
     return kinds;
 }
 
@@ -66,6 +66,18 @@ bool tl_tileset_is_plain(const tl_tileset *tileset)
         }
     }
     return true;
+}
+
+uint32_t tl_tileset_reach(const tl_tileset *tileset, unsigned layer)
+{
+    uint32_t reach = 0;
+    for (uint32_t code = 0; layer < tileset->layer_count && code < tileset->code_counts[layer]; code++) {
+        const tl_tile *tile = tileset->tiles[layer][code];
+        if (tile && (tile->edges || (!layer && (tile->hard_edges || code >= TL_CODES))))
+            reach = TL_MAX(reach, 1);
+        reach = TL_MAX(reach, tile ? tile->overhang : 0);
+    }
+    return reach;
 }
 
 uint8_t tl_tileset_walk(const tl_tileset *tileset, unsigned layer, uint32_t code)

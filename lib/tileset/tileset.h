@@ -22,7 +22,8 @@ enum {
     TL_SECTION_VALIDATE,
     TL_SECTION_MASK,
     TL_SECTION_SHEET,
-    TL_SECTION_LAYOUT
+    TL_SECTION_LAYOUT,
+    TL_SECTION_OBJECT
 };
 const char *const *tl_tileset_section_kinds(void);
 
@@ -60,6 +61,9 @@ bool tl_tileset_check_codes(tl_context *ctx, const tl_tileset *tileset, const tl
  * and the map's blocked cells together. */
 void tl_walk_row(const tl_tileset *tileset, const tl_map *map, uint32_t x, uint32_t y,
                  uint32_t count, uint8_t *sides);
+
+/* How many cells away a cell of the layer can change what is drawn, leaving plain masks aside. */
+uint32_t tl_tileset_reach(const tl_tileset *tileset, unsigned layer);
 
 /* True if the tileset reads the file at `path`. */
 bool tl_tileset_reads(const tl_tileset *tileset, const char *path);

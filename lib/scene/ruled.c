@@ -1,0 +1,244 @@
+/* Laying cells that are drawn according to their neighbours. Each distinct neighbourhood is
+ * planned once. */
+#include "autotile/drawn.h"
+#include "scene/row.h"
+
+enum { MOST_PLANS = 1 << 15 };
+
+typedef struct {
+    uint32_t pass;
+    uint32_t own_sprite;
+    uint32_t values[9]; /* row by row */
+    uint32_t off_map;
+} plan_key;
+
+typedef struct {
+    uint32_t first, count; /* of its steps */
+    bool fixed;            /* no step has alternatives */
+    bool opaque;
+} plan;
+
+typedef struct {
+    tl_part part;
+    const uint32_t *sprites; /* of its alternatives */
+    uint32_t number;         /* of the first of them, among all steps' */
+} step;
+
+struct tl_plans {
+    tl_intern keys;
+    tl_buffer plans, steps;
+    uint32_t numbered;
+};
+
+void tl_plans_free(struct tl_plans *plans)
+{
+    if (!plans)
+        return;
+    tl_intern_free(&plans->keys);
+    tl_buffer_free(&plans->plans);
+    tl_buffer_free(&plans->steps);
+    free(plans);
+}
+
+static const tl_tile *tile_of(const tl_pass *pass, uint32_t value)
+{
+    return pass->cells[value].tile;
+}
+
+/* A bit for each quarter of the cell that the step surely fills. */
+static unsigned quarters_filled(const tl_scene *scene, const step *s)
+{
+    const tl_part *part = &s->part;
+    for (unsigned i = 0; i < (part->choices ? part->choices->choices : 1U); i++)
+        if (!tl_scene_sprite(scene, s->sprites[i])->opaque)
+            return 0;
+    if (part->from.width == scene->block_width && part->from.height == scene->block_height)
+        return 15;
+    bool halves = scene->block_width % 2 == 0 && scene->block_height % 2 == 0;
+    return (unsigned)halves << ((part->x != 0) + 2 * (part->y != 0));
+}
+
+static bool make_plan(tl_row *r, const tl_pass *pass, const plan_key *key, const tl_placed *own)
+{
+    struct tl_plans *plans = r->looks->plans;
+    const tl_cell_art *art = &pass->cells[key->values[4]];
+    tl_neighbourhood near = {art->tile, .off_map = (uint8_t)key->off_map, .ground = !pass->layer,
+                             .varied = own->sprite != art->placed.sprite};
+    for (unsigned d = 0; d < 8; d++)
+        near.around[d] = tile_of(pass, key->values[4 + 3 * tl_step_y(d) + tl_step_x(d)]);
+    tl_cell_plan cell;
+    tl_plan_cell(pass->part->tileset, &near, &cell);
+    plan made = {(uint32_t)TL_ITEMS(plans->steps, step), .fixed = true};
+    unsigned filled = 0;
+    for (const tl_part *part = cell.parts; part < cell.parts + cell.count; part++) {
+        step s = {*part, part->tile ? pass->edges[part->tile->code] + part->frame : &own->sprite,
+                  plans->numbered};
+        if (!*s.sprites || !part->from.width || !part->from.height)
+            continue;
+        plans->numbered += part->choices ? part->choices->choices : 1;
+        made.count++;
+        made.fixed &= !part->choices;
+        filled |= quarters_filled(r->scene, &s);
+        if (!tl_buffer_add(r->ctx, &plans->steps, &s, sizeof s))
+            return false;
+    }
+    made.opaque = filled == 15;
+    return tl_buffer_add(r->ctx, &plans->plans, &made, sizeof made);
+}
+
+static bool find_plan(tl_row *r, const tl_pass *pass, const plan_key *key, const tl_placed *own,
+                      uint32_t *number)
+{
+    struct tl_plans *plans = r->looks->plans;
+    return tl_intern_add(r->ctx, &plans->keys, key, number) &&
+           (*number < TL_ITEMS(plans->plans, plan) || make_plan(r, pass, key, own));
+}
+
+static bool lay_step(tl_row *r, const step *s, uint32_t choice, uint32_t *look)
+{
+    tl_rect from = s->part.from;
+    tl_piece piece = {s->sprites[choice], from.x, from.y, s->part.x, s->part.y,
+                      (uint16_t)from.width, (uint16_t)from.height};
+    return !tl_scene_sprite(r->scene, piece.sprite)->ink.height ||
+           tl_lay_piece(r, look, piece,
+                        from.width == r->scene->block_width && from.height == r->scene->block_height);
+}
+
+static bool lay_steps(tl_row *r, const tl_pass *pass, const plan *p, uint32_t x, uint32_t y,
+                      uint32_t *look)
+{
+    const step *s = (const step *)r->looks->plans->steps.data + p->first;
+    for (uint32_t left = p->count; left--; s++) {
+        uint32_t choice = s->part.choices ? tl_choose_frame(pass->part->tileset, &s->part, x, y) : 0;
+        uint32_t number = (s->number + choice) | TL_PART_STEP;
+        struct tl_known_step *known = tl_recall_step(r, *look, number);
+        if (known->under != *look || known->step != number) {
+            *known = (struct tl_known_step){*look, number, *look};
+            if (!lay_step(r, s, choice, &known->look))
+                return false;
+        }
+        *look = known->look;
+    }
+    TL_ITEM(r->looks->opaque, bool, *look) |= p->opaque;
+    return true;
+}
+
+static bool lay_plan(tl_row *r, const tl_pass *pass, uint32_t number, uint32_t x, uint32_t y,
+                     uint32_t *look)
+{
+    const plan *p = &TL_ITEM(r->looks->plans->plans, plan, number);
+    uint32_t under = *look;
+    struct tl_known_step *known = tl_recall_step(r, under, number | TL_PLAN_STEP);
+    if (known->under == under && known->step == (number | TL_PLAN_STEP)) {
+        *look = known->look;
+        return true;
+    }
+    if (!lay_steps(r, pass, p, x, y, look))
+        return false;
+    if (p->fixed)
+        *known = (struct tl_known_step){under, number | TL_PLAN_STEP, *look};
+    return true;
+}
+
+/* For cells that are not blocks. `left` and `top` are the cell's, in the picture. */
+static bool put_plan(tl_row *r, const tl_pass *pass, uint32_t number, const tl_placed *own,
+                     uint32_t x, uint32_t y, int64_t left, int64_t top)
+{
+    const plan *p = &TL_ITEM(r->looks->plans->plans, plan, number);
+    const step *s = (const step *)r->looks->plans->steps.data + p->first;
+    for (uint32_t count = p->count; count--; s++) {
+        const tl_part *part = &s->part;
+        uint32_t sprite = s->sprites[part->choices ? tl_choose_frame(pass->part->tileset, part, x, y) : 0];
+        const tl_sprite *whole = tl_scene_sprite(r->scene, sprite);
+        const tl_placed *origin = part->tile ? &pass->origin : own;
+        if (!tl_put_part(r, sprite, part->tile ? part->from : (tl_rect){0, 0, whole->width, whole->height},
+                         left + origin->x + part->x, top + origin->y + part->y))
+            return false;
+    }
+    return true;
+}
+
+/* Reads the values of `count` cells from x,y and of all around them, as three rows. */
+static void read_around(const tl_pass *pass, uint32_t x, uint32_t y, uint32_t count, uint32_t *to)
+{
+    const tl_map *map = pass->part->map;
+    tl_rect rect = tl_map_around(map, (tl_rect){x, y, count, 1}, 1);
+    const uint32_t rows[] = {rect.y, y, rect.y + rect.height - 1};
+    for (unsigned i = 0; i < 3; i++, to += count + 2) {
+        tl_map_values(map, pass->layer, rect.x, rows[i], rect.width, to + (x == 0));
+        to[0] = to[x == 0];
+        to[count + 1] = to[count + (x + count < map->width)];
+    }
+}
+
+static inline bool all_alike(const uint32_t *above, size_t stride)
+{
+    const uint32_t *row = above + stride;
+    const uint32_t *below = row + stride;
+    uint32_t own = row[1];
+    return !((above[0] ^ own) | (above[1] ^ own) | (above[2] ^ own) | (row[0] ^ own) |
+             (row[2] ^ own) | (below[0] ^ own) | (below[1] ^ own) | (below[2] ^ own));
+}
+
+static bool lay_across(tl_row *r, const tl_pass *pass, tl_cell_run run, uint32_t *values)
+{
+    const tl_scene_part *part = pass->part;
+    size_t stride = (size_t)run.count + 2;
+    uint32_t *blocks = pass->origin.whole ? tl_run_as_blocks(r, pass, &run) : NULL;
+    plan_key key = {(uint32_t)(pass - (const tl_pass *)r->scene->passes.data)};
+    bool inland = false; /* the last key is that of a cell among its like */
+    uint32_t number = 0;
+    read_around(pass, run.x, run.y, run.count, values);
+    for (uint32_t i = 0; i < run.count; i++) {
+        uint32_t x = run.x + i;
+        uint32_t value = values[stride + i + 1];
+        const tl_cell_art *art = &pass->cells[value];
+        const tl_placed *own = &art->placed;
+        bool lone = pass->layer && !pass->spills && !(art->tile && art->tile->edges);
+        if (lone && !own->sprite)
+            continue;
+        if (art->varied)
+            own = &art->variants[tl_tile_variant(part->tileset, art->varied, x, run.y)];
+        uint32_t off_map = lone ? 0 : tl_off_map(part->map, x, run.y);
+        bool alike = lone || all_alike(values + i, stride);
+        if (!(alike && inland && key.values[4] == value && key.own_sprite == own->sprite &&
+              key.off_map == off_map)) {
+            for (unsigned k = 0; k < 9; k++)
+                key.values[k] = alike ? value : values[k / 3 * stride + i + k % 3];
+            key.own_sprite = own->sprite;
+            key.off_map = off_map;
+            inland = alike;
+            if (!find_plan(r, pass, &key, own, &number))
+                return false;
+        }
+        if (!(blocks && (own->whole || !own->sprite)
+                  ? lay_plan(r, pass, number, x, run.y, &blocks[i])
+                  : put_plan(r, pass, number, own, x, run.y,
+                             part->x + run.left + i * part->projection.pitch, part->y + run.top)))
+            return false;
+    }
+    return true;
+}
+
+bool tl_lay_ruled_run(tl_row *r, const tl_pass *pass, tl_cell_run run, uint32_t *values)
+{
+    tl_looks *looks = r->looks;
+    if (looks->plans && (looks->plans->keys.count > MOST_PLANS || looks->plans->numbered > 1 << 24)) {
+        tl_plans_free(looks->plans);
+        looks->plans = NULL;
+        memset(looks->memo, 0, sizeof *looks->memo << TL_STEP_MEMO_BITS);
+    }
+    if (!looks->plans && !(looks->plans = tl_alloc(r->ctx, 1, sizeof *looks->plans)))
+        return false;
+    looks->plans->keys.key_size = sizeof(plan_key);
+    if (run.step_x == 1 && !run.step_y)
+        return lay_across(r, pass, run, values);
+    for (tl_cell_run cell = run; run.count--; cell.left += pass->part->projection.pitch) {
+        cell.count = 1;
+        if (!lay_across(r, pass, cell, values))
+            return false;
+        cell.x += (uint32_t)run.step_x;
+        cell.y += (uint32_t)run.step_y;
+    }
+    return true;
+}
