@@ -84,7 +84,7 @@ const char *cli_tileset_path(const cli *tool);
 /* True if cli_load_tileset has something to load. */
 bool cli_has_tileset(const cli *tool, const tl_map *map);
 /* A tile's code from its number or its name; `tileset` may be NULL. */
-bool cli_ground_code(cli *tool, const tl_tileset *tileset, const char *text, uint8_t *code);
+bool cli_ground_code(cli *tool, const tl_tileset *tileset, const char *text, uint16_t *code);
 
 /* Writes --depfile, if given, for `target`. Call it when all input is read and before the output
  * is complete, so that make never trusts an output whose dependencies were not recorded. */

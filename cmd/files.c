@@ -65,19 +65,19 @@ tl_tileset *cli_load_tileset(cli *tool, const tl_map *map, const tl_problem_sink
     return tileset;
 }
 
-bool cli_ground_code(cli *tool, const tl_tileset *tileset, const char *text, uint8_t *code)
+bool cli_ground_code(cli *tool, const tl_tileset *tileset, const char *text, uint16_t *code)
 {
     int64_t number = 0;
-    if (!tl_parse_int(text, 0, TL_CODES - 1, &number)) {
+    if (!tl_parse_int(text, 0, TL_MAX_CODE, &number)) {
         const tl_tile *tile = tileset ? tl_tileset_find(tileset, text) : NULL;
         if (!tile || tile->layer)
             return tl_bad_call(tool->ctx,
-                               "\"%s\" is no ground tile; give a code from 0 to 255, or a name "
+                               "\"%s\" is no ground tile; give a code from 0 to 65535, or a name "
                                "from the tileset",
                                text);
         number = tile->code;
     }
-    *code = (uint8_t)number;
+    *code = (uint16_t)number;
     return true;
 }
 

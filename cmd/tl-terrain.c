@@ -56,7 +56,7 @@ static bool paint(cli *tool, const char *path, tl_tileset *tileset, const tl_pai
     const char *onto = cli_text(tool, "onto");
     tl_read_options reading = {0};
     int64_t cell = 0;
-    uint8_t ground = 0;
+    uint16_t ground = 0;
     if (!cli_map_options(tool, &reading) || !cli_int(tool, "cell", 1, TL_MAX_SIDE, &cell) ||
         !cli_excludes(tool, "cell", "size", NULL))
         return false;

@@ -184,8 +184,10 @@ static bool reaches(const planner *p, const tl_tile *tile, unsigned quarter)
         return tile == own;
     const tl_autotile *block = edge_toward(p, tile, own);
     if (!p->near->ground)
-        return block || (!by_corners(own) && is_among(own, tile->edges->joins, tile->edges->join_count));
-    /* An opaque edge from the diagonal would wipe out that of a side which it only stands in for. */
+        return block ||
+               (!by_corners(own) && is_among(own, tile->edges->joins, tile->edges->join_count));
+    /* An opaque edge from the diagonal would wipe out that of a side which it only stands in for.
+     */
     for (unsigned i = 0; block && !block->see_through && !at_side && i < 2; i++)
         if (by_corners(sides[i]) && !edge_toward(p, tile, sides[i]) &&
             !edge_toward(p, sides[i], tile) && edge_toward(p, sides[i], own))
@@ -201,7 +203,8 @@ static void add_corner(planner *p, const tl_tile *tile, unsigned quarter)
     unsigned shape = (unsigned)!edge_toward(p, tile, own) << own_corner;
     static const uint8_t flip[] = {[UPRIGHT] = 2, [LEVEL] = 1, [DIAGONAL] = 3};
     for (unsigned which = UPRIGHT; which <= DIAGONAL; which++)
-        shape |= (unsigned)!edge_toward(p, tile, neighbour(p, quarter, which)) << (own_corner ^ flip[which]);
+        shape |= (unsigned)!edge_toward(p, tile, neighbour(p, quarter, which))
+                 << (own_corner ^ flip[which]);
     beyond outside = {edge_toward(p, tile, own), own};
     outside = outside.block ? outside : beyond_quarter(p, tile, quarter);
     if (p->near->ground && !p->covered[quarter] && outside.block && outside.block->see_through)

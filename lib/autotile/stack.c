@@ -1,3 +1,4 @@
+/* The two rules by which higher terrains reach into a cell, as tileloom(7) states them. */
 #include "autotile/stack.h"
 
 /* Every union of masks that the rule can give, ascending: frames 16 to 53. */
@@ -58,35 +59,48 @@ static void insert(const tl_autotile_rules *rules, tl_stack *stack, uint8_t terr
     stack->overlays[at] = overlay;
 }
 
-/* A bit for each direction in which `terrain` lies. */
-static inline unsigned directions_of(uint64_t higher, uint8_t terrain)
+/* Sets of four have a bit for each of the sides N, E, S and W, or for the corner that follows it:
+ * NE, SE, SW and NW. These take every other neighbour, from the direction `first`. */
+static inline unsigned four_with(uint64_t higher, unsigned first, uint8_t terrain)
 {
-    const uint64_t low_bits = 0x7F7F7F7F7F7F7F7FU;
-    uint64_t others = higher ^ terrain * 0x0101010101010101U;
-    uint64_t equal = ~(((others & low_bits) + low_bits) | others | low_bits);
-    return (unsigned)((equal >> 7) * 0x0102040810204080U >> 56);
+    unsigned set = 0;
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < 4; i++)
+        set |= (unsigned)(toward(higher, first + 2 * i) == terrain) << i;
+    return set;
+}
+
+/* The one overlay of a terrain that lies on these sides and diagonals. */
+static unsigned merged_masks(const tl_autotile_rules *rules, uint64_t higher, unsigned sides,
+                             unsigned diagonals)
+{
+    unsigned next = (sides >> 1 | sides << 3) & 15;      /* it lies on the side after this one */
+    unsigned previous = (sides << 1 | sides >> 3) & 15;  /* on the side before */
+    unsigned inner_corners = sides & next;               /* two adjoining sides */
+    unsigned edges = sides & ~next & ~previous;          /* each other side */
+    unsigned outer_corners = diagonals & ~sides & ~next; /* on neither side next to the diagonal */
+
+    unsigned masks = edges << TL_N;
+    for (unsigned i = 0; i < 4; i++)
+        masks |= (outer_corners >> i & 1) << (TL_NE + corner_offset[i]);
+    for (; inner_corners; inner_corners &= inner_corners - 1)
+        masks |= 1U << inner_mask(rules, higher, 2 * (unsigned)__builtin_ctz(inner_corners) + 1);
+    return masks;
 }
 
 static void merge(const tl_autotile_rules *rules, uint64_t higher, tl_stack *stack)
 {
-    const unsigned sides = 0x55;
-    const unsigned corners = 0xAA;
-    for (unsigned left = ~directions_of(higher, 0) & 255; left;) {
-        uint8_t terrain = toward(higher, (unsigned)__builtin_ctz(left));
-        unsigned at = directions_of(higher, terrain);
-        unsigned before = at << 1;
-        unsigned after = at >> 1 | at << 7;
-        unsigned inner = before & after & corners;
-        unsigned outer = at & ~before & ~after & corners;
-        unsigned edges = at & sides & ~(inner << 1 | inner >> 1 | inner >> 7);
-        unsigned masks = 0;
-        for (unsigned i = 0; i < 4; i++)
-            masks |= (edges >> 2 * i & 1) << i | (outer >> (2 * i + 1) & 1)
-                                                     << (TL_NE + corner_offset[i]);
-        for (; inner; inner &= inner - 1)
-            masks |= 1U << inner_mask(rules, higher, (unsigned)__builtin_ctz(inner));
-        insert(rules, stack, terrain, frame_of(masks));
-        left &= ~at;
+    unsigned sides_left = ~four_with(higher, 0, 0) & 15;
+    unsigned diagonals_left = ~four_with(higher, 1, 0) & 15;
+    while (sides_left | diagonals_left) {
+        uint8_t terrain =
+            toward(higher, sides_left ? 2 * (unsigned)__builtin_ctz(sides_left)
+                                      : 2 * (unsigned)__builtin_ctz(diagonals_left) + 1);
+        unsigned sides = four_with(higher, 0, terrain);
+        unsigned diagonals = four_with(higher, 1, terrain);
+        insert(rules, stack, terrain, frame_of(merged_masks(rules, higher, sides, diagonals)));
+        sides_left &= ~sides;
+        diagonals_left &= ~diagonals;
     }
 }
 

@@ -1,3 +1,4 @@
+/* Finding the stacks of whole rows of cells. */
 #include "autotile/stack.h"
 #include "map/map.h"
 

@@ -45,9 +45,7 @@ void tl_place_tile(const tl_image *grid, uint32_t columns, uint32_t slot, const 
 
 static void keep_hidden_colors(const tl_tileset *tileset, tl_slot slot, tl_color *frame)
 {
-    unsigned variant = slot.frame < TL_PLAIN_FRAME ? 0U : slot.frame - (unsigned)TL_PLAIN_FRAME;
-    const tl_color *source =
-        variant <= slot.tile->variant_count ? tl_tile_pixels(tileset, slot.tile, variant) : NULL;
+    const tl_color *source = tl_frame_pixels(tileset, slot.tile, slot.frame);
     for (size_t i = 0; source && i < tl_tile_area(tileset); i++)
         if (!frame[i].a)
             frame[i] = (tl_color){source[i].r, source[i].g, source[i].b, 0};
@@ -79,14 +77,13 @@ bool tl_sheet_draw(tl_context *ctx, const tl_sheets *sheets, const tl_sheet *she
     return draw_slots(ctx, sheets->tileset, sheet, sheets->options.extrude, image);
 }
 
-bool tl_need_ground_tile(tl_context *ctx, tl_tileset *tileset, uint8_t code)
+const tl_tile *tl_need_ground_tile(tl_context *ctx, tl_tileset *tileset, uint32_t code)
 {
-    tl_code_set codes = {0};
-    codes.used[0][code] = true;
-    if (!tileset->tiles[0][code])
-        return tl_bad_call(ctx, "%s has no ground tile with code %u; choose one that it has",
-                           tileset->path, code);
-    return tl_tileset_decode_codes(ctx, tileset, &codes);
+    const tl_tile *tile = tl_tileset_tile(tileset, 0, code);
+    bool ok = tile ? tl_tileset_decode_tiles(ctx, tileset, &tile, 1)
+                   : tl_bad_call(ctx, "%s has no ground tile with code %u; choose one that it has",
+                                 tileset->path, code);
+    return ok ? tile : NULL;
 }
 
 static bool check_options(tl_context *ctx, const tl_bake_options *options)
@@ -97,26 +94,28 @@ static bool check_options(tl_context *ctx, const tl_bake_options *options)
            tl_bad_call(ctx, "extrude by at most %d pixels", TL_MAX_EXTRUDE);
 }
 
-bool tl_bake_atlas(tl_context *ctx, tl_tileset *tileset, uint8_t code,
+bool tl_bake_atlas(tl_context *ctx, tl_tileset *tileset, uint32_t code,
                    const tl_bake_options *options, tl_image *atlas)
 {
     *atlas = (tl_image){0};
-    if (!check_options(ctx, options) || !tl_need_ground_tile(ctx, tileset, code))
+    const tl_tile *tile =
+        check_options(ctx, options) ? tl_need_ground_tile(ctx, tileset, code) : NULL;
+    if (!tile)
         return false;
-    const tl_tile *tile = tileset->tiles[0][code];
-    tl_slot slots[TL_ATLAS_FRAMES];
-    for (unsigned frame = 0; frame < TL_ATLAS_FRAMES; frame++)
-        slots[frame] = (tl_slot){tile, (uint8_t)frame};
     unsigned frames = tl_atlas_frame_count(tileset, tile, options->layout);
     tl_sheet sheet = {.columns = TL_MIN(frames, TL_ATLAS_COLUMNS),
-                      .rows = tl_ceil_div(frames, TL_ATLAS_COLUMNS),
-                      .slots = slots};
-    return draw_slots(ctx, tileset, &sheet, options->extrude, atlas);
+                      .rows = tl_ceil_div(frames, TL_ATLAS_COLUMNS)};
+    sheet.slots = tl_alloc(ctx, (size_t)sheet.columns * sheet.rows, sizeof(tl_slot));
+    for (unsigned frame = 0; sheet.slots && frame < frames; frame++)
+        sheet.slots[frame] = (tl_slot){tile, frame};
+    bool ok = sheet.slots && draw_slots(ctx, tileset, &sheet, options->extrude, atlas);
+    free(sheet.slots);
+    return ok;
 }
 
 typedef struct {
     const tl_sheets *sheets;
-    const char *paths[TL_CODES + TL_MAX_LAYERS];
+    const char **paths;
 } saving;
 
 static bool save_sheet(tl_context *ctx, void *user, unsigned worker, size_t number)
@@ -133,9 +132,9 @@ static bool save_sheet(tl_context *ctx, void *user, unsigned worker, size_t numb
 bool tl_sheets_save(tl_context *ctx, tl_tileset *tileset, const tl_sheets *sheets,
                     const char *folder)
 {
-    saving s = {.sheets = sheets};
     tl_pool pool = {0};
-    bool ok = true;
+    saving s = {sheets, tl_pool_alloc(ctx, &pool, sheets->count, sizeof *s.paths)};
+    bool ok = s.paths != NULL;
     for (size_t i = 0; ok && i < sheets->count; i++)
         ok = (s.paths[i] = tl_path_join(ctx, &pool, folder, sheets->sheets[i].file)) &&
              tl_tileset_spare(ctx, tileset, s.paths[i]);
@@ -160,6 +159,11 @@ static bool save_index(tl_context *ctx, const tl_sheets *sheets, const char *pat
 bool tl_bake_tileset(tl_context *ctx, tl_tileset *tileset, const tl_bake_options *options,
                      const char *folder)
 {
+    if (options->layout == TL_STRIP && !tl_tileset_is_plain(tileset))
+        return tl_fail(
+            ctx, tl_in(tileset->path),
+            "strips hold only masks, and this tileset has autotiles, animation, overhang, "
+            "hard edges or codes past 255; bake it with --layout sheet");
     tl_pool pool = {0};
     const tl_sheets *sheets =
         check_options(ctx, options) ? tl_sheets_plan(ctx, &pool, tileset, options) : NULL;

@@ -6,31 +6,42 @@
 typedef struct {
     const tl_tileset *tileset;
     tl_autotile_rules rules;
-    uint8_t low, high;
+    const tl_tile *low, *high; /* `low` may be NULL */
     tl_image tile, cell, other, spare;
 } baker;
 
 tl_brush_order tl_brush_order_of(tl_layout layout)
 {
-    /* clang-format off */
-    static const int16_t blob[] = {
-        16, 20, 84, 80, 213,  92, 116,  87, 28, 125, 124, 112,
-        17, 21, 85, 81,  29, 127, 253, 113, 31, 119, TL_BRUSH_ALL_HIGH, 245,
-         1,  5, 69, 65,  23, 223, 247, 209, 95, 255, 221, 241,
-         0,  4, 68, 64, 117,  71, 197,  93,  7, 199, 215, 193};
-    /* clang-format on */
-    static const int16_t corner[] = {4, 10, 13, 12, 9, 14, 15, 7, 2, 3, 11, 5, 0, 8, 6, 1};
-    return layout == TL_BLOB47 ? (tl_brush_order){12, 4, blob} : (tl_brush_order){4, 4, corner};
+    const char *const *rows = tl_built_in_rows(tl_layout_names()[layout]);
+    tl_brush_order order = {0};
+    uint32_t count = 0;
+    for (; rows[order.rows]; order.rows++) {
+        for (const char *rest = rows[order.rows]; *rest;) {
+            int64_t shape = TL_BRUSH_ALL_HIGH;
+            if (!tl_scan_int(&rest, 0, 255, &shape))
+                rest = strchr(rest, '-') + 1;
+            order.bits[count++] = (int16_t)shape;
+        }
+        order.columns = order.rows ? order.columns : count;
+    }
+    return order;
 }
 
 /* `high_around` has a bit for each high neighbour, clockwise from N. */
 static void draw_cell(const baker *b, bool high, unsigned high_around, const tl_image *to)
 {
+    size_t area = tl_image_area(to);
     uint64_t higher = 0;
     for (unsigned direction = 0; !high && direction < 8; direction++)
-        higher |= (uint64_t)(high_around >> direction & 1 ? b->high : 0) << 8 * direction;
+        higher |= (uint64_t)(high_around >> direction & 1) << 8 * direction;
     tl_stack stack = tl_stack_of(&b->rules, higher);
-    tl_draw_ground(b->tileset, high ? b->high : b->low, 0, &stack, to->pixels, b->spare.pixels);
+    memset(to->pixels, 0, area * sizeof *to->pixels);
+    if (high || b->low)
+        tl_draw_frame(b->tileset, high ? b->high : b->low, TL_PLAIN_FRAME, to->pixels);
+    for (unsigned i = 0; i < stack.count; i++) {
+        tl_draw_frame(b->tileset, b->high, stack.overlays[i].frame, b->spare.pixels);
+        tl_blend(to->pixels, b->spare.pixels, area, false);
+    }
 }
 
 /* For each of the four cells around a point: the directions of the other three, by their bit. */
@@ -104,27 +115,25 @@ static bool draw_brush(tl_context *ctx, tl_pool *pool, baker *b, const tl_bake_o
         tl_warn(ctx, tl_in(b->tileset->path),
                 "the transitions of %s reach past the middle of a cell, which corner tiles cannot "
                 "follow exactly; use blob47, or shallower masks",
-                b->tileset->tiles[0][b->high]->name);
+                b->high->name);
     return true;
 }
 
-bool tl_bake_brush(tl_context *ctx, tl_tileset *tileset, uint8_t low, uint8_t high,
+bool tl_bake_brush(tl_context *ctx, tl_tileset *tileset, uint32_t low, uint32_t high,
                    const tl_bake_options *options, tl_image *brush)
 {
     *brush = (tl_image){0};
     if ((options->layout != TL_BLOB47 && options->layout != TL_CORNER16) ||
         options->extrude > TL_MAX_EXTRUDE)
         return tl_bad_call(ctx, "a brush needs the layout blob47 or corner16; choose one");
-    if ((low && !tl_need_ground_tile(ctx, tileset, low)) ||
-        (tileset->tiles[0][0] && !tl_need_ground_tile(ctx, tileset, 0)) ||
-        !tl_need_ground_tile(ctx, tileset, high))
+    /* Diagonals depend on neighbours that these layouts ignore. */
+    baker b = {tileset, {tileset->transitions, .diagonals = false}};
+    if (((low || tileset->tiles[0][0]) && !(b.low = tl_need_ground_tile(ctx, tileset, low))) ||
+        !(b.high = tl_need_ground_tile(ctx, tileset, high)))
         return false;
-    baker b = {
-        .tileset = tileset, .rules = tl_autotile_rules_of(tileset), .low = low, .high = high};
-    b.rules.diagonals = false; /* they depend on neighbours that these layouts ignore */
-    if (!high || b.rules.height[high] <= b.rules.height[low])
+    if (!high || b.high->height <= (b.low ? b.low->height : 0))
         return tl_bad_call(ctx, "%s is not higher than the first terrain; name the lower one first",
-                           tileset->tiles[0][high]->name);
+                           b.high->name);
     tl_pool pool = {0};
     bool ok = draw_brush(ctx, &pool, &b, options, brush);
     tl_pool_free(&pool);

@@ -14,7 +14,7 @@ enum { TL_BRUSH_ALL_HIGH = -1 };
  * HIGH (top left = 1, top right = 2, bottom left = 4, bottom right = 8). */
 typedef struct {
     uint32_t columns, rows;
-    const int16_t *bits;
+    int16_t bits[48];
 } tl_brush_order;
 
 tl_brush_order tl_brush_order_of(tl_layout layout);

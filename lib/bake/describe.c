@@ -1,4 +1,4 @@
-/* tileset.json */
+/* Writing tileset.json, and reading back how a folder was baked. */
 #include "bake/sheets.h"
 #include "base/escape.h"
 #include "base/json.h"
@@ -21,13 +21,66 @@ static void put_rect(tl_output *out, const tl_sheets *sheets, const tl_tile *til
     tl_printf(out, ", %u, %u]", sheets->tileset->tile_width, sheets->tileset->tile_height);
 }
 
-static void put_pictures(tl_output *out, const tl_sheets *sheets, const tl_tile *tile)
+static void put_frames(tl_output *out, const tl_sheets *sheets, const tl_tile *tile, uint32_t end)
+{
+    tl_puts(out, "\"frames\": [");
+    for (uint32_t frame = tile->first_frame; frame < end; frame++) {
+        tl_puts(out, frame > tile->first_frame ? ", [" : "[");
+        put_position(out, sheets, tile, frame);
+        tl_puts(out, "]");
+    }
+    tl_puts(out, "]");
+}
+
+static void put_codes(tl_output *out, const char *key, const tl_tile *const *tiles, size_t count)
+{
+    tl_printf(out, ", \"%s\": [", key);
+    for (size_t i = 0; i < count; i++)
+        tl_printf(out, "%s%u", i ? ", " : "", tiles[i]->code);
+    tl_puts(out, "]");
+}
+
+static void put_edges(tl_output *out, const tl_drawn_edges *edges)
+{
+    static const char *const kinds[] = {"neighbours", "sides", "corners"};
+    put_codes(out, "joins", edges->joins, edges->join_count);
+    tl_puts(out, ", \"autotiles\": [");
+    for (const tl_autotile *a = edges->blocks; a < edges->blocks + edges->count; a++) {
+        tl_printf(out, "%s\n      {\"by\": \"%s\", \"first_frame\": %u",
+                  a > edges->blocks ? "," : "", kinds[a->block.layout->kind], a->first_frame);
+        put_codes(out, "against", a->against, a->against_count);
+        for (unsigned weights = 0; weights < 2; weights++) {
+            tl_puts(out, weights ? "], \"weights\": [" : ", \"shapes\": [");
+            for (uint32_t i = 0; i < a->frame_count; i++)
+                tl_printf(out, "%s%u", i ? ", " : "",
+                          weights ? a->shaped[i].weight : a->shaped[i].shape);
+        }
+        tl_puts(out, "]}");
+    }
+    tl_puts(out, "]");
+}
+
+/* What version 2 adds. */
+static void put_all_frames(tl_output *out, const tl_sheets *sheets, const tl_tile *tile)
+{
+    tl_printf(out, ",\n     \"first_frame\": %u, ", tile->first_frame);
+    put_frames(out, sheets, tile, tl_frames_end(tile));
+    for (unsigned i = 0; tile->milliseconds && i < tile->moment_count; i++)
+        tl_printf(out, "%s%u", i ? ", " : ",\n     \"durations\": [", tile->milliseconds[i]);
+    tl_puts(out, tile->milliseconds ? "]" : "");
+    if (tl_rows_carried(tile))
+        tl_printf(out, ", \"overhang\": %u", tile->overhang);
+    if (tile->edges)
+        put_edges(out, tile->edges);
+}
+
+static void put_pictures(tl_output *out, const tl_sheets *sheets, const tl_tile *tile, bool plain)
 {
     bool strip = !tile->layer && sheets->options.layout == TL_STRIP;
     if (!tile->pictures[0].path || (strip && !tile->code))
         return;
     tl_printf(out, ",\n     \"image\": \"%s\"",
-              sheets->sheets[sheets->first[tile->layer][tile->code].sheet].file);
+              sheets->sheets[sheets->spots[tile->layer][tile->code].sheet].file);
     if (!strip) {
         tl_puts(out, ", ");
         put_rect(out, sheets, tile, 0);
@@ -39,19 +92,27 @@ static void put_pictures(tl_output *out, const tl_sheets *sheets, const tl_tile 
         }
         tl_puts(out, "]");
     }
-    if (tile->layer)
-        return;
-    unsigned frames = tl_atlas_frame_count(sheets->tileset, tile, sheets->options.layout);
-    tl_puts(out, ",\n     \"frames\": [");
-    for (unsigned frame = 0; frame < TL_MIN(frames, TL_OVERLAY_FRAMES); frame++) {
-        tl_puts(out, frame ? ", [" : "[");
-        put_position(out, sheets, tile, frame);
-        tl_puts(out, "]");
+    if (!plain) {
+        put_all_frames(out, sheets, tile);
+    } else if (!tile->layer) {
+        unsigned frames = tl_atlas_frame_count(sheets->tileset, tile, sheets->options.layout);
+        tl_puts(out, ",\n     ");
+        put_frames(out, sheets, tile, TL_MIN(frames, TL_OVERLAY_FRAMES));
     }
-    tl_puts(out, "]");
 }
 
-static void put_tile(tl_output *out, const tl_sheets *sheets, const tl_tile *tile)
+static void put_properties(tl_output *out, tl_properties properties)
+{
+    for (size_t i = 0; i < properties.count; i++) {
+        tl_puts(out, i ? ", " : ", \"properties\": {");
+        tl_put_json_text(out, properties.items[i].name);
+        tl_puts(out, ": ");
+        tl_put_json_value(out, &properties.items[i]);
+    }
+    tl_puts(out, properties.count ? "}" : "");
+}
+
+static void put_tile(tl_output *out, const tl_sheets *sheets, const tl_tile *tile, bool plain)
 {
     static const char *const sides[] = {"top", "bottom", "left", "right"};
     tl_printf(out, "    {\"code\": %u, \"name\": ", tile->code);
@@ -66,7 +127,8 @@ static void put_tile(tl_output *out, const tl_sheets *sheets, const tl_tile *til
     if (tile->columns * tile->rows > 1)
         tl_printf(out, ", \"first_code\": %u, \"columns\": %u, \"rows\": %u", tile->first_code,
                   tile->columns, tile->rows);
-    put_pictures(out, sheets, tile);
+    put_properties(out, tile->properties);
+    put_pictures(out, sheets, tile, plain);
     tl_puts(out, "}");
 }
 
@@ -74,12 +136,13 @@ void tl_sheets_describe(const tl_sheets *sheets, tl_output *out)
 {
     const tl_tileset *tileset = sheets->tileset;
     const tl_bake_options *options = &sheets->options;
+    bool plain = tl_tileset_is_plain(tileset);
     tl_printf(out,
-              "{\"version\": 1, \"tile_width\": %u, \"tile_height\": %u,\n"
+              "{\"version\": %d, \"tile_width\": %u, \"tile_height\": %u,\n"
               " \"transitions\": \"%s\", \"diagonals\": %s, \"seed\": %u,\n"
               " \"layout\": \"%s\", \"packed\": %s, \"margin\": %u, \"spacing\": %u,\n"
               " \"layers\": [",
-              tileset->tile_width, tileset->tile_height,
+              plain ? 1 : 2, tileset->tile_width, tileset->tile_height,
               tl_transition_names()[tileset->transitions], tileset->diagonals ? "true" : "false",
               tileset->seed, tl_layout_names()[options->layout], options->pack ? "true" : "false",
               options->extrude, 2 * options->extrude);
@@ -88,11 +151,11 @@ void tl_sheets_describe(const tl_sheets *sheets, tl_output *out)
         tl_put_json_text(out, tileset->layer_names[layer]);
         tl_puts(out, ", \"tiles\": [");
         const char *separator = "\n";
-        for (unsigned code = 0; code < TL_CODES; code++) {
+        for (unsigned code = 0; code < tileset->code_counts[layer]; code++) {
             if (!tileset->tiles[layer][code])
                 continue;
             tl_puts(out, separator);
-            put_tile(out, sheets, tileset->tiles[layer][code]);
+            put_tile(out, sheets, tileset->tiles[layer][code], plain);
             separator = ",\n";
         }
         tl_puts(out, "\n  ]}");

@@ -18,24 +18,30 @@ typedef struct {
     uint32_t width, height; /* in pixels */
     tl_slot *slots;         /* columns * rows */
     /* Slot i has the id first_id + i. Ids start at 1, never overlap, ascend from sheet to sheet
-     * and, unless packed, stay put when a tile is added. */
+     * and, in a plain tileset that is not packed, stay put when a tile is added. */
     uint32_t first_id;
 } tl_sheet;
 
 typedef struct {
-    uint16_t sheet;
+    uint32_t sheet;
     uint32_t slot;
 } tl_spot;
+
+/* Where a tile's first frame is, and from where its others follow. */
+typedef struct {
+    uint32_t sheet, first, others;
+} tl_tile_spots;
 
 typedef struct {
     const tl_tileset *tileset;
     tl_bake_options options;
     tl_sheet *sheets;
     size_t count;
-    /* For tl_sheets_find. */
-    tl_spot first[TL_MAX_LAYERS][TL_CODES];
-    uint32_t first_variant[TL_MAX_LAYERS][TL_CODES];
+    tl_tile_spots *spots[TL_MAX_LAYERS]; /* by code */
 } tl_sheets;
+
+/* Finds and decodes a ground tile that the caller chose by its code. */
+const tl_tile *tl_need_ground_tile(tl_context *ctx, tl_tileset *tileset, uint32_t code);
 
 /* How many frames a ground tile's sheet or strip has. */
 unsigned tl_atlas_frame_count(const tl_tileset *tileset, const tl_tile *tile, tl_layout layout);
@@ -44,15 +50,12 @@ unsigned tl_atlas_frame_count(const tl_tileset *tileset, const tl_tile *tile, tl
 tl_sheets *tl_sheets_plan(tl_context *ctx, tl_pool *pool, const tl_tileset *tileset,
                           const tl_bake_options *options);
 
-/* Where a frame is; `frame` is as in tl_slot. The tile must have a picture. */
+/* Where one of a tile's frames is. The tile must have a picture. */
 static inline tl_spot tl_sheets_find(const tl_sheets *sheets, const tl_tile *tile, unsigned frame)
 {
-    tl_spot spot = sheets->first[tile->layer][tile->code];
-    if (!tile->layer)
-        spot.slot += frame;
-    else if (frame > TL_PLAIN_FRAME)
-        spot.slot = sheets->first_variant[tile->layer][tile->code] + frame - TL_PLAIN_FRAME - 1;
-    return spot;
+    tl_tile_spots spots = sheets->spots[tile->layer][tile->code];
+    uint32_t index = frame - tile->first_frame;
+    return (tl_spot){spots.sheet, index ? spots.others + index - 1 : spots.first};
 }
 
 /* Draws a sheet of decoded tiles, for tl_image_free. */

@@ -101,7 +101,10 @@ bool tl_stage_art_tile(tl_stage *stage, const tl_appearance *look, tl_tile_ref t
     if (entry && entry->frame_count > 1 && stage->scene->flags & TL_SCENE_MOVING)
         return place_all_frames(stage, look, entry, tile, pose, placed);
     if (entry && entry->frame_count)
-        tile.id = entry->frames[tl_frame_at(&entry->frames->milliseconds, sizeof *entry->frames, entry->frame_count, stage->scene->options.time)].id;
+        tile.id = entry
+                      ->frames[tl_frame_at(&entry->frames->milliseconds, sizeof *entry->frames,
+                                           entry->frame_count, stage->scene->options.time)]
+                      .id;
     return place_frame(stage, look, tile, pose, NULL, placed);
 }
 

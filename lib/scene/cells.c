@@ -117,8 +117,9 @@ static void take_in(const tl_scene *scene, tl_pass *pass, const tl_cell_art *art
 {
     const tl_placed *placed = &art->placed;
     const tl_sprite *sprite = tl_scene_sprite(scene, placed->sprite);
-    pass->reach = tl_box_around(pass->reach, tl_box_moved((tl_box){0, 0, sprite->width, sprite->height},
-                                                          placed->x, placed->y));
+    pass->reach =
+        tl_box_around(pass->reach, tl_box_moved((tl_box){0, 0, sprite->width, sprite->height},
+                                                placed->x, placed->y));
     pass->varied |= art->varied != NULL;
     pass->plain &= !pass->varied && (placed->whole || !placed->sprite);
 }
@@ -154,10 +155,14 @@ static bool place_edges(tl_stage *stage, const tl_appearance *look, tl_pass *pas
                         const tl_tile *tile, uint32_t first, uint32_t end)
 {
     tl_pool *pool = &stage->scene->pool;
-    if (!pass->edges && !(pass->edges = tl_pool_alloc(stage->ctx, pool, look->part->tileset->code_counts[tile->layer], sizeof *pass->edges)))
+    if (!pass->edges && !(pass->edges = tl_pool_alloc(stage->ctx, pool,
+                                                      look->part->tileset->code_counts[tile->layer],
+                                                      sizeof *pass->edges)))
         return false;
     uint32_t **sprites = &pass->edges[tile->code];
-    if (!*sprites && !(*sprites = tl_pool_alloc(stage->ctx, pool, tile->first_frame + tile->frame_count, sizeof **sprites)))
+    if (!*sprites &&
+        !(*sprites = tl_pool_alloc(stage->ctx, pool, tile->first_frame + tile->frame_count,
+                                   sizeof **sprites)))
         return false;
     for (uint32_t frame = first; frame < end; frame++) {
         if (!place_frame(stage, look, tile, frame, 0, &pass->origin))
@@ -173,7 +178,8 @@ static bool needs_rules(const tl_pass *pass)
     const tl_layer *layer = &pass->part->map->layers[pass->layer];
     for (uint32_t value = 0; pass->part->tileset && value < pass->value_count; value++) {
         const tl_tile *tile = pass->cells[value].tile;
-        bool foreign = pass->used[value] && pass->part->own_art && !tile && tl_layer_content(layer, value).code;
+        bool foreign = pass->used[value] && pass->part->own_art && !tile &&
+                       tl_layer_content(layer, value).code;
         if ((tile && tile->edges) ||
             (!pass->layer && (foreign || (tile && (tile->hard_edges || tile->code >= TL_CODES)))))
             return true;
@@ -192,7 +198,8 @@ static bool make_ruled(tl_stage *stage, const tl_appearance *look, tl_pass *pass
         for (size_t i = 0; tile->edges && i < tile->edges->count; i++)
             for (unsigned shape = 0; shape < 256; shape++)
                 pass->varied |= tile->edges->blocks[i].table->of[shape].choices > 1;
-        if (!place_edges(stage, look, pass, tile, TL_PLAIN_FRAME, tile->first_frame + tile->frame_count))
+        if (!place_edges(stage, look, pass, tile, TL_PLAIN_FRAME,
+                         tile->first_frame + tile->frame_count))
             return false;
     }
     return look->tolerant || tl_check_shapes(stage->ctx, look->part->tileset, look->part->map,
@@ -212,8 +219,11 @@ static bool add_overhang(tl_stage *stage, const tl_appearance *look, const tl_pa
             const tl_tile *tile = bases->cells[value].tile;
             if (!tile || tl_rows_carried(tile) < rise)
                 continue;
-            if ((!cells && !(pass.cells = cells = tl_pool_alloc(stage->ctx, &stage->scene->pool, pass.value_count, sizeof *cells))) ||
-                !place_pictures(stage, look, tile, rise, tl_layer_content(layer, value).tile.flips, &cells[value]))
+            if ((!cells &&
+                 !(pass.cells = cells = tl_pool_alloc(stage->ctx, &stage->scene->pool,
+                                                      pass.value_count, sizeof *cells))) ||
+                !place_pictures(stage, look, tile, rise, tl_layer_content(layer, value).tile.flips,
+                                &cells[value]))
                 return false;
             take_in(stage->scene, &pass, &cells[value]);
         }
@@ -227,7 +237,8 @@ bool tl_stage_cells(tl_stage *stage, const tl_appearance *look, unsigned layer)
     const tl_scene_part *part = look->part;
     tl_pass pass = {TL_CELL_PASS, part, layer, .aligned = is_aligned(stage->scene, part)};
     tl_rect cells = cells_in_view(stage, look, 0);
-    tl_rect near = cells_in_view(stage, look, part->tileset ? tl_tileset_reach(part->tileset, layer) : 0);
+    tl_rect near =
+        cells_in_view(stage, look, part->tileset ? tl_tileset_reach(part->tileset, layer) : 0);
     tl_appearance lenient = *look; /* of codes that only lie near the view */
     lenient.tolerant |= memcmp(&cells, &near, sizeof near) != 0;
     return (lenient.tolerant == look->tolerant ||
@@ -238,7 +249,8 @@ bool tl_stage_cells(tl_stage *stage, const tl_appearance *look, unsigned layer)
            add_overhang(stage, look, &pass);
 }
 
-static bool place_masks(tl_stage *stage, const tl_appearance *look, tl_pass *pass, const tl_tile *tile)
+static bool place_masks(tl_stage *stage, const tl_appearance *look, tl_pass *pass,
+                        const tl_tile *tile)
 {
     return !tile || !tile->code || tile->hard_edges ||
            place_edges(stage, look, pass, tile, 0, TL_OVERLAY_FRAMES);
@@ -257,7 +269,8 @@ bool tl_stage_transitions(tl_stage *stage, const tl_appearance *look)
         return true;
     }
     tl_pass pass = {TL_TRANSITION_PASS, part};
-    if (!tl_map_find_values(stage->ctx, part->plain, 0, cells_in_view(stage, look, 1), &stage->scratch))
+    if (!tl_map_find_values(stage->ctx, part->plain, 0, cells_in_view(stage, look, 1),
+                            &stage->scratch))
         return false;
     for (unsigned code = 1; code < TL_CODES; code++)
         if (TL_ITEM(stage->scratch, bool, code) &&

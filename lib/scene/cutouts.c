@@ -245,8 +245,7 @@ static bool take_from_tileset(tl_stage *stage, tl_sprite *sprite)
     const tl_recipe *recipe = &sprite->recipe;
     if (tl_describe_frame(recipe->tile, recipe->frame).role == TL_MASKED_EDGE)
         return make_room_for_frame(stage, sprite);
-    const tl_color *pixels =
-        tl_frame_pixels(stage->tileset, recipe->tile, recipe->frame);
+    const tl_color *pixels = tl_frame_pixels(stage->tileset, recipe->tile, recipe->frame);
     if (!pixels) { /* its picture was at fault */
         sprite->recipe =
             (tl_recipe){.source = recipe->source, .key = {255, 0, 255, 255}, .tint = recipe->tint};

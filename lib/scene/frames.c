@@ -76,22 +76,3 @@ void tl_draw_frame(const tl_tileset *tileset, const tl_tile *tile, unsigned fram
     else if (pixels && !masked)
         keep_more_opaque(to, pixels, area);
 }
-
-bool tl_draw_ground(const tl_tileset *tileset, uint8_t code, unsigned variant,
-                    const tl_stack *stack, tl_color *to, tl_color *spare)
-{
-    size_t area = tl_tile_area(tileset);
-    if (tileset->tiles[0][code])
-        tl_draw_frame(tileset, tileset->tiles[0][code], TL_PLAIN_FRAME + variant, to);
-    else
-        memset(to, 0, area * sizeof *to);
-    bool opaque = tl_all_opaque(to, area);
-    for (unsigned i = 0; i < stack->count; i++) {
-        const tl_tile *terrain = tileset->tiles[0][stack->overlays[i].terrain];
-        if (!terrain)
-            continue;
-        tl_draw_frame(tileset, terrain, stack->overlays[i].frame, spare);
-        tl_blend(to, spare, area, opaque);
-    }
-    return opaque;
-}

@@ -61,9 +61,9 @@ static bool lay_whole(tl_row *r, uint32_t *look, uint32_t sprite)
     const tl_scene *scene = r->scene;
     return !tl_scene_sprite(scene, sprite)->ink.height ||
            tl_lay_piece(r, look,
-               (tl_piece){sprite, .width = (uint16_t)scene->block_width,
-                          .height = (uint16_t)scene->block_height},
-               true);
+                        (tl_piece){sprite, .width = (uint16_t)scene->block_width,
+                                   .height = (uint16_t)scene->block_height},
+                        true);
 }
 
 static inline bool step_whole(tl_row *r, uint32_t *look, uint32_t sprite)
@@ -262,7 +262,8 @@ static bool start(tl_context *ctx, tl_looks *looks)
 {
     uint32_t empty = 0;
     looks->looks.key_size = sizeof(tl_look);
-    return (looks->memo || (looks->memo = tl_alloc(ctx, 1 << TL_STEP_MEMO_BITS, sizeof *looks->memo))) &&
+    return (looks->memo ||
+            (looks->memo = tl_alloc(ctx, 1 << TL_STEP_MEMO_BITS, sizeof *looks->memo))) &&
            (!looks->stacker.memo || tl_stacker_forget(ctx, &looks->stacker)) &&
            tl_buffer_pad(ctx, &looks->opaque, 1) &&
            tl_intern_add(ctx, &looks->looks, &(tl_look){0}, &empty);
@@ -279,11 +280,11 @@ const uint32_t *tl_looks_row(tl_context *ctx, tl_looks *looks, uint32_t x, uint3
     int64_t width = scene->block_width;
     int64_t height = scene->block_height;
     tl_row r = {ctx,
-             looks,
-             scene,
-             looks->row.data,
-             {x * width, y * height, ((int64_t)x + count) * width, ((int64_t)y + 1) * height},
-             .pieces_left = (int64_t)TL_MAX_OVERDRAW * TL_MAX(count, 64)};
+                looks,
+                scene,
+                looks->row.data,
+                {x * width, y * height, ((int64_t)x + count) * width, ((int64_t)y + 1) * height},
+                .pieces_left = (int64_t)TL_MAX_OVERDRAW * TL_MAX(count, 64)};
     for (size_t i = 0; i < TL_ITEMS(scene->passes, tl_pass); i++) {
         const tl_pass *pass = &TL_ITEM(scene->passes, tl_pass, i);
         r.area = tl_box_shared(r.blocks, pass->part->clip);

@@ -97,11 +97,13 @@ static bool find_plan(tl_row *r, const tl_pass *pass, const plan_key *key, const
 static bool lay_step(tl_row *r, const step *s, uint32_t choice, uint32_t *look)
 {
     tl_rect from = s->part.from;
-    tl_piece piece = {s->sprites[choice], from.x, from.y, s->part.x, s->part.y,
-                      (uint16_t)from.width, (uint16_t)from.height};
+    tl_piece piece = {
+        s->sprites[choice],   from.x, from.y, s->part.x, s->part.y, (uint16_t)from.width,
+        (uint16_t)from.height};
     return !tl_scene_sprite(r->scene, piece.sprite)->ink.height ||
            tl_lay_piece(r, look, piece,
-                        from.width == r->scene->block_width && from.height == r->scene->block_height);
+                        from.width == r->scene->block_width &&
+                            from.height == r->scene->block_height);
 }
 
 static bool lay_steps(tl_row *r, const tl_pass *pass, const plan *p, uint32_t x, uint32_t y,
@@ -109,7 +111,8 @@ static bool lay_steps(tl_row *r, const tl_pass *pass, const plan *p, uint32_t x,
 {
     const step *s = (const step *)r->looks->plans->steps.data + p->first;
     for (uint32_t left = p->count; left--; s++) {
-        uint32_t choice = s->part.choices ? tl_choose_frame(pass->part->tileset, &s->part, x, y) : 0;
+        uint32_t choice =
+            s->part.choices ? tl_choose_frame(pass->part->tileset, &s->part, x, y) : 0;
         uint32_t number = (s->number + choice) | TL_PART_STEP;
         struct tl_known_step *known = tl_recall_step(r, *look, number);
         if (known->under != *look || known->step != number) {
@@ -148,10 +151,12 @@ static bool put_plan(tl_row *r, const tl_pass *pass, uint32_t number, const tl_p
     const step *s = (const step *)r->looks->plans->steps.data + p->first;
     for (uint32_t count = p->count; count--; s++) {
         const tl_part *part = &s->part;
-        uint32_t sprite = s->sprites[part->choices ? tl_choose_frame(pass->part->tileset, part, x, y) : 0];
+        uint32_t sprite =
+            s->sprites[part->choices ? tl_choose_frame(pass->part->tileset, part, x, y) : 0];
         const tl_sprite *whole = tl_scene_sprite(r->scene, sprite);
         const tl_placed *origin = part->tile ? &pass->origin : own;
-        if (!tl_put_part(r, sprite, part->tile ? part->from : (tl_rect){0, 0, whole->width, whole->height},
+        if (!tl_put_part(r, sprite,
+                         part->tile ? part->from : (tl_rect){0, 0, whole->width, whole->height},
                          left + origin->x + part->x, top + origin->y + part->y))
             return false;
     }
@@ -223,7 +228,8 @@ static bool lay_across(tl_row *r, const tl_pass *pass, tl_cell_run run, uint32_t
 bool tl_lay_ruled_run(tl_row *r, const tl_pass *pass, tl_cell_run run, uint32_t *values)
 {
     tl_looks *looks = r->looks;
-    if (looks->plans && (looks->plans->keys.count > MOST_PLANS || looks->plans->numbered > 1 << 24)) {
+    if (looks->plans &&
+        (looks->plans->keys.count > MOST_PLANS || looks->plans->numbered > 1 << 24)) {
         tl_plans_free(looks->plans);
         looks->plans = NULL;
         memset(looks->memo, 0, sizeof *looks->memo << TL_STEP_MEMO_BITS);

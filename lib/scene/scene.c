@@ -115,7 +115,8 @@ static bool add_part(tl_stage *stage, tl_scene_part *part)
         return false;
     if ((options->show & TL_SHOW_COLLISION || stage->scene->flags & TL_SCENE_WHOLE) &&
         !part->map->store->partial &&
-        !tl_find_solid(stage->ctx, &stage->scene->pool, part->map, tl_usual_solid_rules, &part->solid))
+        !tl_find_solid(stage->ctx, &stage->scene->pool, part->map, tl_usual_solid_rules,
+                       &part->solid))
         return false;
     if (part->own_art && part->map->background.a && !numbers_chosen(options) &&
         !options->show_layers && !tl_stage_background(stage, part))
@@ -167,7 +168,9 @@ bool tl_scene_build(tl_context *ctx, tl_scene *scene, const tl_map *map, tl_tile
     }
     for (size_t i = 0; ok && i < scene->part_count; i++)
         ok = add_part(&stage, &scene->parts[i]);
-    ok = ok && (!tileset || tl_tileset_decode_tiles(ctx, tileset, stage.tiles.data, TL_ITEMS(stage.tiles, tl_tile *))) &&
+    ok = ok &&
+         (!tileset || tl_tileset_decode_tiles(ctx, tileset, stage.tiles.data,
+                                              TL_ITEMS(stage.tiles, tl_tile *))) &&
          tl_stage_cut_out(&stage);
     tl_intern_free(&stage.recipes);
     tl_intern_free(&stage.picture_paths);

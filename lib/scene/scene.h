@@ -69,9 +69,9 @@ typedef struct {
     const tl_map *plain;       /* its codes, if there is a tileset */
     bool own_art;              /* that is drawn */
     tl_projection projection;
-    int64_t x, y; /* added to the projection's pixels, these give the picture's */
-    tl_box clip;  /* in the picture */
-    bool *shown;  /* for each layer */
+    int64_t x, y;   /* added to the projection's pixels, these give the picture's */
+    tl_box clip;    /* in the picture */
+    bool *shown;    /* for each layer */
     tl_solid solid; /* if collision may be shown */
 } tl_scene_part;
 

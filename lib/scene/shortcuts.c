@@ -1,6 +1,7 @@
 /* What can be said of a whole scene without drawing it. */
 #include "scene/looks.h"
 #include "scene/pass.h"
+#include "tileset/frames.h"
 
 enum { MOST_LOOKS = 1 << 16 };
 
@@ -24,8 +25,9 @@ static bool fills_its_cells(const tl_scene *scene, const tl_pass *pass, const tl
         const tl_autotile *block = &tile->edges->blocks[b];
         const tl_block_layout *layout = block->block.layout;
         for (uint32_t i = 0; i < block->frame_count; i++)
-            fills &= (block->shaped[i].shape != layout->fill && layout->kind != TL_BY_SIDES) ||
-                     tl_scene_sprite(scene, pass->edges[tile->code][block->first_frame + i])->opaque;
+            fills &=
+                (block->shaped[i].shape != layout->fill && layout->kind != TL_BY_SIDES) ||
+                tl_scene_sprite(scene, pass->edges[tile->code][block->first_frame + i])->opaque;
     }
     return fills;
 }

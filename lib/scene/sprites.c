@@ -50,7 +50,8 @@ size_t tl_frame_at(const uint32_t *milliseconds, size_t stride, size_t count, ui
     }
     time = time && !ends && loop ? (time - 1) % loop + 1 : time;
     size_t frame = 0;
-    for (uint32_t length; (length = duration(milliseconds, stride, frame)) && time > length; frame++)
+    for (uint32_t length; (length = duration(milliseconds, stride, frame)) && time > length;
+         frame++)
         time -= length;
     return frame;
 }

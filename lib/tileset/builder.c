@@ -56,7 +56,8 @@ bool tl_builder_settings(tl_builder *builder, const tl_ini_section *sections)
 bool tl_builder_picture(tl_builder *builder, tl_place place, const char *name, tl_picture *picture)
 {
     if (!*name)
-        return tl_fail(builder->ctx, place, "no picture is named here; give a PNG, JPEG or Aseprite file");
+        return tl_fail(builder->ctx, place,
+                       "no picture is named here; give a PNG, JPEG or Aseprite file");
     *picture = (tl_picture){.origin = place.file, .line = place.line};
     picture->path = tl_path_beside(builder->ctx, tl_builder_pool(builder), place.file, name);
     return picture->path != NULL;
@@ -109,13 +110,14 @@ static bool style_masks(tl_builder *builder, tl_mask_style style, const tl_masks
            keep_masks(builder, tl_masks_make(builder->ctx, &recipe), masks);
 }
 
-bool tl_builder_masks(tl_builder *builder, const tl_ini_entry *entry, const tl_masks **masks, bool *none)
+bool tl_builder_masks(tl_builder *builder, const tl_ini_entry *entry, const tl_masks **masks,
+                      bool *none)
 {
     if (!*entry->value)
         return tl_fail(builder->ctx, entry->place,
                        "Masks is empty; name a folder, a sheet or a style, or write none");
-    const char *path = tl_path_beside(builder->ctx, tl_builder_pool(builder),
-                                      entry->place.file, entry->value);
+    const char *path =
+        tl_path_beside(builder->ctx, tl_builder_pool(builder), entry->place.file, entry->value);
     if (!path)
         return false;
     *none = tl_same_word(entry->value, "none") && !tl_path_exists(path);
@@ -147,8 +149,9 @@ tl_tile *tl_builder_find(const tl_builder *builder, const char *name)
     uint64_t key[2];
     uint32_t number = 0;
     name_key(name, key);
-    return tl_intern_find(&builder->names, key, &number) ? TL_ITEM(builder->named, tl_tile *, number)
-                                                         : NULL;
+    return tl_intern_find(&builder->names, key, &number)
+               ? TL_ITEM(builder->named, tl_tile *, number)
+               : NULL;
 }
 
 static bool note_name(tl_builder *builder, tl_tile *tile)
@@ -183,7 +186,8 @@ static bool claim_codes(tl_builder *builder, const tl_tile *tile, uint64_t count
                                   : "");
     }
     tl_buffer *list = &tileset->store->tiles[tile->layer];
-    if (!tl_buffer_pad(builder->ctx, list, TL_MAX(tile->code + count, TL_CODES) * sizeof(tl_tile *)))
+    if (!tl_buffer_pad(builder->ctx, list,
+                       TL_MAX(tile->code + count, TL_CODES) * sizeof(tl_tile *)))
         return false;
     tileset->tiles[tile->layer] = list->data;
     tileset->code_counts[tile->layer] = (uint32_t)TL_ITEMS(*list, tl_tile *);
@@ -232,8 +236,8 @@ static bool default_masks(tl_builder *builder)
     builder->masks_tried = true;
     if (!builder->masks_entry)
         return style_masks(builder, TL_ROUND, &builder->masks);
-    return tl_builder_survive(builder,
-                              tl_builder_masks(builder, builder->masks_entry, &builder->masks, &builder->hard_edges));
+    return tl_builder_survive(builder, tl_builder_masks(builder, builder->masks_entry,
+                                                        &builder->masks, &builder->hard_edges));
 }
 
 static bool number_frames(const tl_builder *builder, tl_tile *tile)

@@ -73,7 +73,8 @@ bool tl_builder_take_frames(tl_builder *builder, tl_tile *tile, const tl_animati
 bool tl_builder_fit(tl_builder *builder, const tl_tile *tile, const tl_animation *animation,
                     tl_picture *picture, uint32_t columns, uint32_t rows);
 
-/* source.c. The one source for this file and grid, measured; for a NULL grid, that of its [Sheet]. */
+/* source.c. The one source for this file and grid, measured; for a NULL grid, that of its [Sheet].
+ */
 tl_source *tl_builder_source(tl_builder *builder, const char *path, const tl_sheet_grid *grid,
                              tl_place place);
 bool tl_read_sheet_section(tl_builder *builder, const tl_ini_section *section);

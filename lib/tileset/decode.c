@@ -56,7 +56,8 @@ static bool cut_source(tl_context *ctx, const tl_tileset *tileset, const wanted 
     for (const wanted *w = first; w < end; w++) {
         const tl_tile *tile = w->tile;
         uint32_t cells = tile->moment_count * tile->columns * (tile->overhang + tile->rows);
-        if (!tl_image_new(ctx, tileset->tile_width, cells * tileset->tile_height, &w->picture->image))
+        if (!tl_image_new(ctx, tileset->tile_width, cells * tileset->tile_height,
+                          &w->picture->image))
             return false;
         frames = TL_MAX(frames, tl_file_frame(w->picture, tile->moment_count - 1) + 1);
     }
@@ -153,7 +154,8 @@ static bool decode(tl_context *ctx, decoding *d, bool listed, const tl_problem_s
     size_t count = ok ? TL_ITEMS(d->starts, size_t) - 1 : 0;
     size_t pixels = 0;
     for (size_t i = 0; i < count; i++)
-        pixels += (size_t)start_of(d, i)->picture->source->width * start_of(d, i)->picture->source->height;
+        pixels += (size_t)start_of(d, i)->picture->source->width *
+                  start_of(d, i)->picture->source->height;
     unsigned workers = tl_worker_count(ctx, TL_MIN(count, pixels / PIXELS_WORTH_A_THREAD));
     if (ok && !problems)
         ok = tl_run_tasks(ctx, &(tl_tasks){count, workers, d, decode_source});
@@ -177,16 +179,6 @@ bool tl_tileset_decode_tiles(tl_context *ctx, tl_tileset *tileset, const tl_tile
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = want_tile(ctx, &d, tiles[i]);
-    return decode(ctx, &d, ok, NULL);
-}
-
-bool tl_tileset_decode_codes(tl_context *ctx, tl_tileset *tileset, const tl_code_set *codes)
-{
-    decoding d = {tileset};
-    bool ok = true;
-    for (unsigned layer = 0; layer < tileset->layer_count; layer++)
-        for (uint32_t code = 0; ok && code < TL_CODES; code++)
-            ok = !codes->used[layer][code] || want_tile(ctx, &d, tileset->tiles[layer][code]);
     return decode(ctx, &d, ok, NULL);
 }
 

@@ -5,14 +5,16 @@ static bool list_shapes(tl_builder *builder, tl_autotile *a)
 {
     const tl_block_layout *layout = a->block.layout;
     a->table = tl_piece_table_make(builder->ctx, tl_builder_pool(builder), layout);
-    a->shaped = tl_pool_alloc(builder->ctx, tl_builder_pool(builder), layout->count + 256, sizeof *a->shaped);
+    a->shaped = tl_pool_alloc(builder->ctx, tl_builder_pool(builder), layout->count + 256,
+                              sizeof *a->shaped);
     for (unsigned shape = 0; a->table && a->shaped && shape < 256; shape++) {
         const tl_pieces *pieces = &a->table->of[shape];
         if (tl_shape_of(layout->kind, shape) != shape || pieces->lacking || !pieces->quarters[0])
             continue;
         a->of_shape[shape] = (uint16_t)a->frame_count;
         for (unsigned i = 0; i < TL_MAX(pieces->choices, 1U); i++)
-            a->shaped[a->frame_count++] = (tl_shaped){(uint8_t)shape, pieces->quarters[0][i].weight};
+            a->shaped[a->frame_count++] =
+                (tl_shaped){(uint8_t)shape, pieces->quarters[0][i].weight};
     }
     return a->table && a->shaped;
 }
@@ -22,8 +24,9 @@ static void cut_moment(const tl_autotile *a, const tl_block *block, tl_color *to
     for (uint32_t frame = 0; frame < a->frame_count; frame++) {
         uint8_t shape = a->shaped[frame].shape;
         for (unsigned quarter = 0; quarter < TL_QUARTERS; quarter++)
-            tl_block_copy_quarter(block, a->table->of[shape].quarters[quarter] + frame - a->of_shape[shape],
-                                  quarter, &(tl_image){block->tile_width, block->tile_height, to});
+            tl_block_copy_quarter(
+                block, a->table->of[shape].quarters[quarter] + frame - a->of_shape[shape], quarter,
+                &(tl_image){block->tile_width, block->tile_height, to});
         to += (size_t)block->tile_width * block->tile_height;
     }
 }
@@ -34,8 +37,8 @@ static bool cut_frames(tl_builder *builder, const tl_tile *tile, const tl_pictur
     size_t moment_pixels = a->frame_count * tl_tile_area(builder->tileset);
     uint32_t across = a->block.tile_width + a->block.spacing;
     uint32_t down = a->block.tile_height + a->block.spacing;
-    a->pixels = tl_pool_alloc(builder->ctx, tl_builder_pool(builder), moment_pixels * tile->moment_count,
-                              sizeof *a->pixels);
+    a->pixels = tl_pool_alloc(builder->ctx, tl_builder_pool(builder),
+                              moment_pixels * tile->moment_count, sizeof *a->pixels);
     for (unsigned moment = 0; a->pixels && moment < tile->moment_count; moment++) {
         tl_block block = a->block;
         tl_image later = {0};
@@ -60,8 +63,14 @@ bool tl_add_block(tl_builder *builder, tl_tile *tile, const tl_animation *animat
     tl_source *source = picture.source;
     const tl_block_layout *layout = a.block.layout;
     a.path = source->path;
-    a.block = (tl_block){&source->image,       builder->tileset->tile_width, builder->tileset->tile_height,
-                         source->grid.margin, source->grid.spacing, a.block.column, a.block.row, layout};
+    a.block = (tl_block){&source->image,
+                         builder->tileset->tile_width,
+                         builder->tileset->tile_height,
+                         source->grid.margin,
+                         source->grid.spacing,
+                         a.block.column,
+                         a.block.row,
+                         layout};
     if (edges->count && (layout->kind == TL_BY_CORNERS) != (edges->kind == TL_BY_CORNERS))
         return tl_fail(ctx, a.place,
                        "%s mixes layouts of corners with others, which lie on different grids; "

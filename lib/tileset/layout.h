@@ -50,6 +50,9 @@ typedef struct tl_block_layout {
 /* "blob47", "blob7x7" and so on, NULL-ended. */
 const char *const *tl_built_in_layouts(void);
 
+/* The Row lines of one of those, NULL-ended. */
+const char *const *tl_built_in_rows(const char *name);
+
 /* Adds a [Layout NAME] section to the list `*known`, which starts as NULL. */
 bool tl_layout_read(tl_context *ctx, tl_pool *pool, const tl_ini_section *section,
                     tl_block_layout **known);

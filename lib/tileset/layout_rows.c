@@ -49,6 +49,11 @@ const char *const *tl_built_in_layouts(void)
     return names;
 }
 
+const char *const *tl_built_in_rows(const char *name)
+{
+    return built_in[tl_find_word(name, names)].rows;
+}
+
 static bool read_sides(const char *word, int64_t *shape)
 {
     static const char letters[] = "NnEeSsWw";

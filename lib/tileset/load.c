@@ -10,8 +10,7 @@ tl_tileset *tl_tileset_load(tl_context *ctx, const char *path, const tl_problem_
 
 static bool add_plain_tile(tl_builder *builder, uint8_t layer, uint8_t code, tl_picture *picture)
 {
-    tl_tile tile = {.name =
-                        tl_path_stem(builder->ctx, tl_builder_pool(builder), picture->path),
+    tl_tile tile = {.name = tl_path_stem(builder->ctx, tl_builder_pool(builder), picture->path),
                     .origin = picture->origin,
                     .line = picture->line,
                     .layer = layer,

@@ -42,8 +42,8 @@ bool tl_builder_take_frames(tl_builder *builder, tl_tile *tile, const tl_animati
         return tl_fail(builder->ctx, place, "%s has %u frames; keep them within the limit of %d",
                        source->path, own->count, TL_MAX_MOMENTS);
     if (tile->milliseconds &&
-        (own->count != tile->moment_count ||
-         memcmp(own->milliseconds, tile->milliseconds, own->count * sizeof *own->milliseconds) != 0))
+        (own->count != tile->moment_count || memcmp(own->milliseconds, tile->milliseconds,
+                                                    own->count * sizeof *own->milliseconds) != 0))
         return tl_fail(builder->ctx, place,
                        "the %u frames of %s differ in number or durations from the %u of another "
                        "picture of %s; make them alike",
@@ -62,7 +62,8 @@ bool tl_builder_fit(tl_builder *builder, const tl_tile *tile, const tl_animation
     uint32_t across = tileset->tile_width + spacing;
     uint32_t down = tileset->tile_height + spacing;
     if (animation->entry) {
-        picture->step_x = across * (animation->columns || animation->rows ? animation->columns : columns);
+        picture->step_x =
+            across * (animation->columns || animation->rows ? animation->columns : columns);
         picture->step_y = down * animation->rows;
     }
     uint64_t right = picture->x + (uint64_t)columns * across - spacing;
@@ -89,7 +90,8 @@ bool tl_builder_fit(tl_builder *builder, const tl_tile *tile, const tl_animation
 }
 
 /* The first picture decides how many cells a tile has, and its variants must agree. */
-static bool check_cells(tl_builder *builder, tl_tile *tile, unsigned variant, const uint32_t size[2])
+static bool check_cells(tl_builder *builder, tl_tile *tile, unsigned variant,
+                        const uint32_t size[2])
 {
     const tl_picture *picture = &tile->pictures[variant];
     uint32_t width = builder->tileset->tile_width;
@@ -104,7 +106,8 @@ static bool check_cells(tl_builder *builder, tl_tile *tile, unsigned variant, co
         return (columns == tile->columns && rows == tile->rows) ||
                wrong_size(builder, picture, size, "give a variant as many cells as its Image");
     if ((uint64_t)columns * rows > TL_MAX_CODE)
-        return wrong_size(builder, picture, size, "its cells would take codes past 65535, so shrink it");
+        return wrong_size(builder, picture, size,
+                          "its cells would take codes past 65535, so shrink it");
     tile->columns = (uint16_t)columns;
     tile->rows = (uint16_t)rows;
     return true;
@@ -148,7 +151,8 @@ static bool check_atlas(tl_builder *builder, tl_tile *tile)
         return false;
     if (tile->milliseconds)
         return tl_fail(builder->ctx, place_of(&tile->atlas),
-                       "%s is animated, and an Atlas cannot move with it; remove the Atlas", tile->name);
+                       "%s is animated, and an Atlas cannot move with it; remove the Atlas",
+                       tile->name);
     bool strip = size[1] == tileset->tile_height;
     bool fits =
         (strip || size[1] == 4 * tileset->tile_height) &&
@@ -169,8 +173,8 @@ static bool survive_picture(tl_builder *builder, tl_picture *picture, bool ok)
 bool tl_builder_measure(tl_builder *builder, tl_tile *tile, const tl_animation *animation)
 {
     for (unsigned v = 0; v <= tile->variant_count; v++)
-        if (tile->pictures[v].path &&
-            !survive_picture(builder, &tile->pictures[v], check_picture(builder, tile, animation, v)))
+        if (tile->pictures[v].path && !survive_picture(builder, &tile->pictures[v],
+                                                       check_picture(builder, tile, animation, v)))
             return false;
     return !tile->atlas.path || survive_picture(builder, &tile->atlas, check_atlas(builder, tile));
 }

@@ -66,7 +66,8 @@ static bool read_line(tl_builder *builder, const tl_ini_entry *entry, line *l)
     char *color = cut_wang_color(text = tl_trim(text));
     if (color) {
         bool ok = tl_builder_picture(builder, entry->place, text, &l->picture) &&
-                  tl_read_wang_color(builder, l->picture.path, tl_ini_unquote(color), entry->place, &l->wang);
+                  tl_read_wang_color(builder, l->picture.path, tl_ini_unquote(color), entry->place,
+                                     &l->wang);
         l->picture.source = l->wang.sheet;
         l->picture.x = l->picture.y = ok ? l->wang.sheet->grid.margin : 0;
         l->autotile.from_wang = true;
@@ -83,7 +84,8 @@ static bool read_line(tl_builder *builder, const tl_ini_entry *entry, line *l)
         return false;
     origin.cut = true;
     l->autotile.block = (tl_block){.column = origin.column, .row = origin.row};
-    return (l->autotile.block.layout = tl_layout_find(ctx, pool, &builder->layouts, layout, entry->place)) &&
+    return (l->autotile.block.layout =
+                tl_layout_find(ctx, pool, &builder->layouts, layout, entry->place)) &&
            tl_builder_locate(builder, origin, entry->place, &l->picture);
 }
 
@@ -93,9 +95,11 @@ bool tl_read_autotiles(tl_builder *builder, tl_tile *tile, const tl_animation *a
     autotiled a = {tile->name, tile->line, *animation, .joins = joins};
     line **next = &a.lines;
     if (!first)
-        return !joins || tl_fail(builder->ctx, joins->place,
-                                 "%s has no Autotile, so nothing can join it; put Joins in the tile that has one",
-                                 tile->name);
+        return !joins ||
+               tl_fail(
+                   builder->ctx, joins->place,
+                   "%s has no Autotile, so nothing can join it; put Joins in the tile that has one",
+                   tile->name);
     for (const tl_ini_entry *entry = first; entry; entry = tl_ini_next(entry, "Autotile")) {
         line *l = *next = tl_pool_alloc(builder->ctx, tl_builder_pool(builder), 1, sizeof *l);
         if (!l || !read_line(builder, entry, l) ||
@@ -109,10 +113,12 @@ bool tl_read_autotiles(tl_builder *builder, tl_tile *tile, const tl_animation *a
 static bool no_such_tile(const tl_builder *builder, const char *name, tl_place place)
 {
     size_t count = TL_ITEMS(builder->named, tl_tile *);
-    const char **names = tl_pool_alloc(builder->ctx, tl_builder_pool(builder), count + 1, sizeof *names);
+    const char **names =
+        tl_pool_alloc(builder->ctx, tl_builder_pool(builder), count + 1, sizeof *names);
     for (size_t i = 0; names && i < count; i++)
         names[i] = TL_ITEM(builder->named, tl_tile *, i)->name;
-    return names && tl_fail(builder->ctx, place, "there is no tile \"%s\"; %s", name, tl_suggest(name, names).text);
+    return names && tl_fail(builder->ctx, place, "there is no tile \"%s\"; %s", name,
+                            tl_suggest(name, names).text);
 }
 
 /* Adds the tiles of a list of names, which may be NULL. */
@@ -124,9 +130,10 @@ static bool find_tiles(const tl_builder *builder, const tl_tile *tile, char *lis
         if (!other)
             return no_such_tile(builder, name, place);
         if (other->layer != tile->layer)
-            return tl_fail(builder->ctx, place,
-                           "%s is on layer %u, and %s meets only tiles of layer %u; name one of those",
-                           other->name, other->layer + 1U, tile->name, tile->layer + 1U);
+            return tl_fail(
+                builder->ctx, place,
+                "%s is on layer %u, and %s meets only tiles of layer %u; name one of those",
+                other->name, other->layer + 1U, tile->name, tile->layer + 1U);
         if (!tl_buffer_add(builder->ctx, tiles, &other, sizeof(tl_tile *)))
             return false;
     }
@@ -134,7 +141,8 @@ static bool find_tiles(const tl_builder *builder, const tl_tile *tile, char *lis
 }
 
 /* Moves a list of tiles into the tileset, and leaves it empty. */
-static bool keep_tiles(const tl_builder *builder, tl_buffer *tiles, const tl_tile ***kept, size_t *count)
+static bool keep_tiles(const tl_builder *builder, tl_buffer *tiles, const tl_tile ***kept,
+                       size_t *count)
 {
     *count = TL_ITEMS(*tiles, tl_tile *);
     *kept = tl_pool_alloc(builder->ctx, tl_builder_pool(builder), *count, sizeof(tl_tile *));
@@ -151,13 +159,14 @@ static tl_tile *tile_of(const tl_builder *builder, const autotiled *a)
 }
 
 /* Adds the tiles of the layer that use a colour of the same set, or else the one of its name. */
-static bool tiles_of_color(const tl_builder *builder, const tl_tile *tile, const tl_wang_color *wang,
-                           unsigned color, tl_buffer *tiles)
+static bool tiles_of_color(const tl_builder *builder, const tl_tile *tile,
+                           const tl_wang_color *wang, unsigned color, tl_buffer *tiles)
 {
     for (size_t i = 0; i < TL_ITEMS(builder->autotiled, autotiled); i++) {
         const autotiled *a = &TL_ITEM(builder->autotiled, autotiled, i);
         for (const line *l = a->lines; l; l = l->next) {
-            bool same = l->wang.sheet == wang->sheet && l->wang.set == wang->set && l->wang.color == color;
+            bool same =
+                l->wang.sheet == wang->sheet && l->wang.set == wang->set && l->wang.color == color;
             const tl_tile *other = same ? tile_of(builder, a) : NULL;
             if (other && other->layer == tile->layer &&
                 !tl_buffer_add(builder->ctx, tiles, &other, sizeof(tl_tile *)))
@@ -174,8 +183,9 @@ static bool add_line(tl_builder *builder, tl_tile *tile, const autotiled *a, con
 {
     tl_autotile made = l->autotile;
     if (l->wang.path)
-        made.block.layout = tl_layout_of_wang(builder->ctx, tl_builder_pool(builder), &l->wang.tiles,
-                                              l->wang.color, (uint8_t)outer, made.place);
+        made.block.layout =
+            tl_layout_of_wang(builder->ctx, tl_builder_pool(builder), &l->wang.tiles, l->wang.color,
+                              (uint8_t)outer, made.place);
     return made.block.layout && keep_tiles(builder, against, &made.against, &made.against_count) &&
            tl_add_block(builder, tile, &a->animation, l->picture, made);
 }
@@ -215,9 +225,11 @@ static bool settle_tile(tl_builder *builder, tl_tile *tile, const autotiled *a, 
         room += l->wang.path ? TL_MAX_AUTOTILES : 1;
     if (tile->columns * tile->rows > 1 || tile->overhang)
         return tl_fail(ctx, a->lines->autotile.place,
-                       "%s has an Image of several cells, and an Autotile draws one; drop either", tile->name);
+                       "%s has an Image of several cells, and an Autotile draws one; drop either",
+                       tile->name);
     tl_drawn_edges *edges = tile->edges = tl_pool_alloc(ctx, pool, 1, sizeof *edges);
-    if (!edges || !(edges->blocks = tl_pool_alloc(ctx, pool, TL_MIN(room, TL_MAX_AUTOTILES), sizeof(tl_autotile))))
+    if (!edges || !(edges->blocks = tl_pool_alloc(ctx, pool, TL_MIN(room, TL_MAX_AUTOTILES),
+                                                  sizeof(tl_autotile))))
         return false;
     for (const line *l = a->lines; l; l = l->next)
         if (l->wang.path ? !add_wang_line(builder, tile, a, l, list)

@@ -15,8 +15,7 @@ static bool find_file(tl_builder *builder, const char *folder, const tl_listing 
                       const char *name, const char **path)
 {
     const char *listed = tl_listed(files, name);
-    *path =
-        listed ? tl_path_join(builder->ctx, tl_builder_pool(builder), folder, listed) : NULL;
+    *path = listed ? tl_path_join(builder->ctx, tl_builder_pool(builder), folder, listed) : NULL;
     return !listed || *path;
 }
 
@@ -112,7 +111,8 @@ static bool read_numbered_file(const layer *l, const char *name, int64_t code)
     const char *path = tl_path_join(ctx, tl_builder_pool(l->builder), l->folder, name);
     if (path && code > TL_MAX_CODE)
         return tl_builder_survive(
-            l->builder, tl_fail(ctx, tl_in(path), "codes end at %d; give this file a lower one", TL_MAX_CODE));
+            l->builder,
+            tl_fail(ctx, tl_in(path), "codes end at %d; give this file a lower one", TL_MAX_CODE));
     return path && ((l->index && !code) || read_tile(l, (unsigned)code, path));
 }
 

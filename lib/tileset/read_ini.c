@@ -3,8 +3,21 @@
 #include <math.h>
 
 enum {
-    CODE, LAYER, IMAGE, HEIGHT, WALK, VARIANT, MASKS, ATLAS, AUTOTILE, JOINS, BASE, SOLID, ANIMATION,
-    PROPERTY, KEYS
+    CODE,
+    LAYER,
+    IMAGE,
+    HEIGHT,
+    WALK,
+    VARIANT,
+    MASKS,
+    ATLAS,
+    AUTOTILE,
+    JOINS,
+    BASE,
+    SOLID,
+    ANIMATION,
+    PROPERTY,
+    KEYS
 };
 
 enum { MOST_MILLISECONDS = 65535 };
@@ -62,10 +75,11 @@ static bool read_animation(draft *d)
         ok = (rest = tl_after(rest, "step")) && tl_scan_int(&rest, 0, TL_MAX_SIDE, &step[0]) &&
              *rest == ',' && tl_parse_int(rest + 1, 0, TL_MAX_SIDE, &step[1]) && step[0] + step[1];
     if (!ok)
-        return tl_fail(ctx, entry->place,
-                       "Animation is \"%s\"; give up to %d frames and up to %d milliseconds for "
-                       "each, as in 4 250, and then perhaps the tiles between frames, as in step 9,0",
-                       entry->value, TL_MAX_MOMENTS, MOST_MILLISECONDS);
+        return tl_fail(
+            ctx, entry->place,
+            "Animation is \"%s\"; give up to %d frames and up to %d milliseconds for "
+            "each, as in 4 250, and then perhaps the tiles between frames, as in step 9,0",
+            entry->value, TL_MAX_MOMENTS, MOST_MILLISECONDS);
     uint32_t *times = tl_pool_alloc(ctx, tl_builder_pool(d->builder), (size_t)count, sizeof *times);
     if (!times)
         return false;
@@ -147,7 +161,8 @@ static bool read_looks(draft *d)
                                           "%s has no picture; add Image = FILE.png", d->tile.name));
     if (!tl_builder_survive(builder, read_animation(d)) ||
         (found[IMAGE] &&
-         !tl_builder_survive(builder, read_picture(d, found[IMAGE], copy_of(d, found[IMAGE]->raw), 0))) ||
+         !tl_builder_survive(builder,
+                             read_picture(d, found[IMAGE], copy_of(d, found[IMAGE]->raw), 0))) ||
         !tl_builder_survive(builder, tl_read_autotiles(builder, &d->tile, &d->animation,
                                                        found[AUTOTILE], found[JOINS])))
         return false;
@@ -187,11 +202,12 @@ static bool read_solid(const draft *d, tl_tile *cells)
     for (size_t i = 0; fits && entry->value[i]; i++)
         fits = strchr(i % stride == cells->columns ? "/" : "Xx.", entry->value[i]);
     if (!fits)
-        return tl_fail(d->builder->ctx, entry->place,
-                       "Solid is \"%s\", and the base of %s has %u row%s of %u cell%s; write X for each "
-                       "solid cell and . for each open one, with / between rows",
-                       entry->value, cells->name, cells->rows, TL_PLURAL(cells->rows), cells->columns,
-                       TL_PLURAL(cells->columns));
+        return tl_fail(
+            d->builder->ctx, entry->place,
+            "Solid is \"%s\", and the base of %s has %u row%s of %u cell%s; write X for each "
+            "solid cell and . for each open one, with / between rows",
+            entry->value, cells->name, cells->rows, TL_PLURAL(cells->rows), cells->columns,
+            TL_PLURAL(cells->columns));
     uint8_t open = d->tile.walk ? d->tile.walk : TL_ALL_SIDES;
     for (size_t i = 0; i < (size_t)cells->columns * cells->rows; i++)
         cells[i].walk = entry->value[i + i / cells->columns] == '.' ? open : 0;
@@ -201,7 +217,8 @@ static bool read_solid(const draft *d, tl_tile *cells)
 /* Numbers and booleans are as in JSON, and anything else is text. */
 static tl_property property_of(const tl_ini_entry *entry)
 {
-    tl_property property = {entry->label, TL_TEXT, entry->value, .editor_type = "", .class_name = ""};
+    tl_property property = {entry->label, TL_TEXT, entry->value, .editor_type = "",
+                            .class_name = ""};
     bool padded = entry->raw[0] == '0' && entry->raw[1] && entry->raw[1] != '.';
     cJSON *json = padded ? NULL : cJSON_ParseWithOpts(entry->raw, NULL, true);
     if (cJSON_IsBool(json) || (cJSON_IsNumber(json) && fabs(json->valuedouble) < 0x1p53)) {
@@ -220,9 +237,11 @@ static bool read_properties(draft *d)
         count++;
     if (!count)
         return true;
-    tl_property *items = tl_pool_alloc(d->builder->ctx, tl_builder_pool(d->builder), count, sizeof *items);
+    tl_property *items =
+        tl_pool_alloc(d->builder->ctx, tl_builder_pool(d->builder), count, sizeof *items);
     count = 0;
-    for (const tl_ini_entry *e = d->found[PROPERTY]; items && e; e = tl_ini_next(e, TL_INI_PROPERTY)) {
+    for (const tl_ini_entry *e = d->found[PROPERTY]; items && e;
+         e = tl_ini_next(e, TL_INI_PROPERTY)) {
         size_t at = 0;
         while (at < count && strcmp(items[at].name, e->label) < 0)
             at++;
@@ -243,8 +262,8 @@ static bool read_identity(draft *d)
     if (!*d->tile.name)
         return tl_fail(ctx, place, "this tile has no name; write it as [Tile grass]");
     if (!d->found[CODE])
-        return tl_fail(ctx, place, "%s has no code; add Code = a number from 1 to %d",
-                       d->tile.name, TL_MAX_CODE);
+        return tl_fail(ctx, place, "%s has no code; add Code = a number from 1 to %d", d->tile.name,
+                       TL_MAX_CODE);
     if (!tl_ini_int(ctx, d->found[CODE], 0, TL_MAX_CODE, &code) ||
         !tl_ini_int(ctx, d->found[LAYER], 1, TL_MAX_LAYERS, &layer))
         return false;
@@ -259,8 +278,9 @@ static bool read_identity(draft *d)
 
 static bool read_tile(tl_builder *builder, const tl_ini_section *section, int32_t *ground_count)
 {
-    static const char *const keys[] = {"Code",    "Layer", "Image", "Height",        "Walk",
-                                       "Variant", "Masks", "Atlas", "Autotile", "Joins", "Base", "Solid", "Animation", TL_INI_PROPERTY, NULL};
+    static const char *const keys[] = {"Code",    "Layer", "Image",     "Height",        "Walk",
+                                       "Variant", "Masks", "Atlas",     "Autotile",      "Joins",
+                                       "Base",    "Solid", "Animation", TL_INI_PROPERTY, NULL};
     tl_context *ctx = builder->ctx;
     draft d = {.builder = builder, .section = section};
     d.tile = (tl_tile){.name = section->label,
@@ -268,8 +288,12 @@ static bool read_tile(tl_builder *builder, const tl_ini_section *section, int32_
                        .line = section->place.line,
                        .walk = TL_ALL_SIDES,
                        .pictures = d.pictures,
-                       .columns = 1, .rows = 1, .moment_count = 1, .shares = {100}};
-    if (!tl_builder_survive(builder, tl_ini_collect(ctx, section, keys, "Variant Autotile", d.found)))
+                       .columns = 1,
+                       .rows = 1,
+                       .moment_count = 1,
+                       .shares = {100}};
+    if (!tl_builder_survive(builder,
+                            tl_ini_collect(ctx, section, keys, "Variant Autotile", d.found)))
         return false;
     if (!read_identity(&d))
         return tl_builder_survive(builder, false);
@@ -297,8 +321,9 @@ static bool read_tile(tl_builder *builder, const tl_ini_section *section, int32_
     bool masked = !added->layer && d.found[MASKS] && builder->tileset->tile_width &&
                   builder->tileset->tile_height;
     return tl_builder_survive(builder, read_solid(&d, added)) &&
-           (!masked || tl_builder_survive(builder, tl_builder_masks(builder, d.found[MASKS],
-                                                                    &added->masks, &added->hard_edges)));
+           (!masked ||
+            tl_builder_survive(builder, tl_builder_masks(builder, d.found[MASKS], &added->masks,
+                                                         &added->hard_edges)));
 }
 
 static bool read_definition(tl_builder *builder, const tl_ini_section *section)

@@ -28,8 +28,8 @@ bool tl_read_sheet_section(tl_builder *builder, const tl_ini_section *section)
                           "there is no picture \"%s\"; name its file, as in [Sheet tiles.png]",
                           section->label);
     if (TL_ITEMS(builder->sheets, tl_source) == MOST_SHEETS)
-        return tl_fail(ctx, section->place, "a tileset has at most %d [Sheet] sections; drop this one",
-                       MOST_SHEETS);
+        return tl_fail(ctx, section->place,
+                       "a tileset has at most %d [Sheet] sections; drop this one", MOST_SHEETS);
     for (size_t i = 0; i < TL_ITEMS(builder->sheets, tl_source); i++)
         if (tl_same_file(TL_ITEM(builder->sheets, tl_source, i).path, sheet.path))
             return tl_fail(ctx, section->place, "%s has a [Sheet] section already; keep one",
@@ -82,7 +82,8 @@ bool tl_source_decode(tl_context *ctx, const tl_source *source, uint32_t frame, 
     tl_input_close(&input);
     if (ok && (image->width != source->width || image->height != source->height)) {
         tl_image_free(image);
-        return tl_fail(ctx, tl_in(source->path), "the picture changed while it was read; try again");
+        return tl_fail(ctx, tl_in(source->path),
+                       "the picture changed while it was read; try again");
     }
     uint32_t key = tl_pixel_get(&source->grid.key);
     for (size_t i = 0; ok && source->grid.key.a && i < tl_image_area(image); i++)

@@ -12,8 +12,8 @@ const char *const *tl_transition_names(void)
 
 const char *const *tl_tileset_section_kinds(void)
 {
-    static const char *const kinds[] = {"TileMap", "Tile",  "AutoTerrain", "Validate",
-                                        "Mask",    "Sheet", "Layout", "Object", NULL};
+    static const char *const kinds[] = {"TileMap", "Tile",   "AutoTerrain", "Validate", "Mask",
+                                        "Sheet",   "Layout", "Object",      NULL};
     return kinds;
 }
 
@@ -71,7 +71,8 @@ bool tl_tileset_is_plain(const tl_tileset *tileset)
 uint32_t tl_tileset_reach(const tl_tileset *tileset, unsigned layer)
 {
     uint32_t reach = 0;
-    for (uint32_t code = 0; layer < tileset->layer_count && code < tileset->code_counts[layer]; code++) {
+    for (uint32_t code = 0; layer < tileset->layer_count && code < tileset->code_counts[layer];
+         code++) {
         const tl_tile *tile = tileset->tiles[layer][code];
         if (tile && (tile->edges || (!layer && (tile->hard_edges || code >= TL_CODES))))
             reach = TL_MAX(reach, 1);

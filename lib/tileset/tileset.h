@@ -32,10 +32,7 @@ static inline size_t tl_tile_area(const tl_tileset *tileset)
     return (size_t)tileset->tile_width * tileset->tile_height;
 }
 
-/* Decodes the pictures of the given codes, in parallel. */
-bool tl_tileset_decode_codes(tl_context *ctx, tl_tileset *tileset, const tl_code_set *codes);
-
-/* The same for a list of tiles, which may repeat. */
+/* Decodes the pictures of these tiles, which may repeat, in parallel. */
 bool tl_tileset_decode_tiles(tl_context *ctx, tl_tileset *tileset, const tl_tile *const *tiles,
                              size_t count);
 

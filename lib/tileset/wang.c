@@ -21,13 +21,16 @@ static bool list_colors(const reader *r, const cJSON *set)
 {
     enum { MOST_COLORS = 255 };
     tl_context *ctx = r->builder->ctx;
-    const char **name = tl_pool_alloc(ctx, tl_builder_pool(r->builder), MOST_COLORS + 1, sizeof *name);
+    const char **name =
+        tl_pool_alloc(ctx, tl_builder_pool(r->builder), MOST_COLORS + 1, sizeof *name);
     r->wang->color_names = name;
     for (const cJSON *color = tl_tiled_first(set, "colors"); name && color; color = color->next) {
         if (name == r->wang->color_names + MOST_COLORS)
             return tl_fail(ctx, tl_json_place(r->json, set),
-                           "this Wang set has more than the limit of %d colours; remove some", MOST_COLORS);
-        if (!(*name++ = tl_pool_copy(ctx, tl_builder_pool(r->builder), tl_json_text(color, "name", ""))))
+                           "this Wang set has more than the limit of %d colours; remove some",
+                           MOST_COLORS);
+        if (!(*name++ =
+                  tl_pool_copy(ctx, tl_builder_pool(r->builder), tl_json_text(color, "name", ""))))
             return false;
     }
     return name != NULL;
@@ -40,15 +43,18 @@ static bool find_color(const reader *r, const char *name, const cJSON **found)
     const char *offered[MOST_OFFERED + 1] = {0};
     size_t count = 0;
     unsigned number = 0;
-    for (const cJSON *set = tl_tiled_first(r->json->root, "wangsets"); set; set = set->next, number++) {
+    for (const cJSON *set = tl_tiled_first(r->json->root, "wangsets"); set;
+         set = set->next, number++) {
         unsigned index = 1;
-        for (const cJSON *color = tl_tiled_first(set, "colors"); color; color = color->next, index++) {
+        for (const cJSON *color = tl_tiled_first(set, "colors"); color;
+             color = color->next, index++) {
             if (count < MOST_OFFERED)
                 offered[count++] = tl_json_text(color, "name", "");
             if (!names_color(name, set, color) || *found == set)
                 continue;
             if (*found)
-                return tl_fail(ctx, r->place, "several Wang sets of %s have a colour \"%s\"; write %s/%s",
+                return tl_fail(ctx, r->place,
+                               "several Wang sets of %s have a colour \"%s\"; write %s/%s",
                                r->wang->path, name, tl_json_text(*found, "name", ""), name);
             *found = set;
             r->wang->set = number;
@@ -75,7 +81,8 @@ static bool read_sheet(reader *r)
     int64_t margin = 0;
     int64_t spacing = 0;
     if (!*image)
-        return tl_fail(ctx, r->place, "%s is a collection of pictures; use a tileset that is one sheet",
+        return tl_fail(ctx, r->place,
+                       "%s is a collection of pictures; use a tileset that is one sheet",
                        r->wang->path);
     if (!tl_json_need_int(r->json, root, "tilewidth", 1, TL_MAX_TILE_SIDE, &width) ||
         !tl_json_need_int(r->json, root, "tileheight", 1, TL_MAX_TILE_SIDE, &height) ||
@@ -87,11 +94,13 @@ static bool read_sheet(reader *r)
     if (width != tileset->tile_width || height != tileset->tile_height)
         return tl_fail_as(ctx, TL_WRONG_SIZE, r->place,
                           "%s has tiles of %dx%d, and this tileset of %ux%u; correct the tile size",
-                          r->wang->path, (int)width, (int)height, tileset->tile_width, tileset->tile_height);
+                          r->wang->path, (int)width, (int)height, tileset->tile_width,
+                          tileset->tile_height);
     tl_sheet_grid grid = {(uint32_t)margin, (uint32_t)spacing};
     (void)tl_color_parse(tl_json_text(root, "transparentcolor", ""), &grid.key);
     const char *path = tl_path_beside(ctx, tl_builder_pool(r->builder), r->wang->path, image);
-    const tl_source *sheet = r->wang->sheet = path ? tl_builder_source(r->builder, path, &grid, r->place) : NULL;
+    const tl_source *sheet = r->wang->sheet =
+        path ? tl_builder_source(r->builder, path, &grid, r->place) : NULL;
     if (!sheet)
         return false;
     uint32_t rows = 0;
@@ -111,7 +120,8 @@ static bool read_labels(const reader *r, const cJSON *node, uint8_t colors[8])
         known++;
     for (unsigned slot = 0; slot < 8; slot++) {
         int64_t color = cJSON_IsNumber(item) ? item->valueint : -1;
-        bool read = !text || (tl_scan_int(&text, 0, known, &color) && *text++ == (slot < 7 ? ',' : '\0'));
+        bool read =
+            !text || (tl_scan_int(&text, 0, known, &color) && *text++ == (slot < 7 ? ',' : '\0'));
         if (!read || color < 0 || color > known)
             return tl_fail(r->builder->ctx, tl_json_place(r->json, node),
                            "this wangid is not eight colours of its set; save the file with Tiled "
@@ -144,12 +154,14 @@ static bool read_tiles(const reader *r, const cJSON *set)
     tl_pool *pool = tl_builder_pool(r->builder);
     size_t count = (size_t)cJSON_GetArraySize(tl_json_get(set, "wangtiles"));
     tl_wang_tile *tile = tl_pool_alloc(ctx, pool, count, sizeof *tile);
-    const char *name = tl_pool_printf(ctx, pool, "the Wang set \"%s\"", tl_json_text(set, "name", ""));
+    const char *name =
+        tl_pool_printf(ctx, pool, "the Wang set \"%s\"", tl_json_text(set, "name", ""));
     int kind = tl_find_word(tl_json_text(set, "type", ""), types);
     r->wang->tiles = (tl_wang_tiles){name, (tl_layout_kind)TL_MAX(kind, 0), tile, count};
     double *chances = tile && name ? tl_alloc(ctx, r->count + 1, sizeof *chances) : NULL;
     bool ok = chances && read_chances(r, chances);
-    for (const cJSON *node = tl_tiled_first(set, "wangtiles"); ok && node; node = node->next, tile++) {
+    for (const cJSON *node = tl_tiled_first(set, "wangtiles"); ok && node;
+         node = node->next, tile++) {
         int64_t id = 0;
         ok = tl_json_need_int(r->json, node, "tileid", 0, (int64_t)r->count - 1, &id);
         if (ok)

@@ -20,7 +20,7 @@ typedef struct {
 const char *const *tl_layout_names(void);
 
 /* Draws the sheet or strip of the ground tile `code`, for tl_image_free. */
-bool tl_bake_atlas(tl_context *ctx, tl_tileset *tileset, uint8_t code,
+bool tl_bake_atlas(tl_context *ctx, tl_tileset *tileset, uint32_t code,
                    const tl_bake_options *options, tl_image *atlas);
 
 /* Writes all that a game needs into `folder`; tileset.json comes last, so a Makefile can depend
@@ -30,7 +30,7 @@ bool tl_bake_tileset(tl_context *ctx, tl_tileset *tileset, const tl_bake_options
 
 /* Draws finished tiles of the terrain `low` bordered by `high`, in the order of TL_BLOB47 or
  * TL_CORNER16, for tl_image_free. */
-bool tl_bake_brush(tl_context *ctx, tl_tileset *tileset, uint8_t low, uint8_t high,
+bool tl_bake_brush(tl_context *ctx, tl_tileset *tileset, uint32_t low, uint32_t high,
                    const tl_bake_options *options, tl_image *brush);
 
 TL_END_API

@@ -79,7 +79,7 @@ bool tl_map_describe(const tl_map *map, const tl_tileset *tileset, bool json, tl
 typedef struct {
     const char *format;  /* "tsx", "tsj", "godot3" or "godot4" */
     const char *picture; /* the path of the picture from tl_bake_brush */
-    uint8_t low, high;
+    uint16_t low, high;
     tl_bake_options options;
 } tl_brush_meta;
 
