@@ -169,7 +169,7 @@ static void add_edges_within(planner *p)
             if (at[q].tile != usual.tile)
                 add_plain(p, at[q].tile, q);
     }
-    for (unsigned q = one_block ? TL_WHOLE_TILE : 0; q < TL_QUARTERS + one_block; q++)
+    for (unsigned q = one_block ? TL_WHOLE_TILE : 0; q < TL_QUARTERS + (unsigned)one_block; q++)
         add_shape(p, part_of(p, own, 0, q), one_block ? usual.block : at[q].block, joined);
     memset(p->covered, true, sizeof p->covered);
 }

@@ -41,8 +41,8 @@ test_faults_name_their_line_and_remedy() {
     small_tileset
     refuses "bad.ini:23: error: code 2 of layer 1 belongs to both x and sand" '[Tile x]' 'Code = 2' 'Image = sand.png'
     refuses "a code for each of its cells" '[Tile x]' 'Layer = 2' 'Code = 3' 'Image = rock.png'
-    refuses "codes past 255" '[Tile x]' 'Layer = 2' 'Code = 255' 'Image = tree.png'
-    refuses "bad.ini:24: error: Code is \"256\"" '[Tile x]' 'Code = 256'
+    refuses "codes past 65535" '[Tile x]' 'Layer = 2' 'Code = 65535' 'Image = tree.png'
+    refuses "bad.ini:24: error: Code is \"65536\"" '[Tile x]' 'Code = 65536'
     refuses "bad.ini:25: error: rock.png is 6x6, and tiles are 8x8" '[Tile x]' 'Code = 9' 'Image = rock.png'
     refuses "did you mean left?" 'Walk = top, lfet'
     refuses "add up to 110%" 'Variant = tree.png 60%' 'Variant = tree.png 50%'
