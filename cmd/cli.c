@@ -131,8 +131,12 @@ static bool print_about(cli *tool)
 
 static bool may_replace(tl_context *ctx, const char *path)
 {
-    const char *output = cli_text(context.user, "output");
-    bool renewed = cli_text(context.user, "edit-file") && output && tl_same_file(path, output);
+    const cli *tool = context.user;
+    const char *output = cli_text(tool, "output");
+    size_t operand = tool->tool->renewed_operand;
+    bool renewed = output && tl_same_file(path, output) &&
+                   (cli_text(tool, "edit-file") ||
+                    (operand && tl_same_file(path, tool->operands[operand - 1])));
     return renewed || !tl_is_edit_file(path) ||
            tl_fail_as(ctx, TL_CANNOT_WRITE, tl_in(path),
                       "this file holds hand edits, so it is not overwritten; write somewhere "

@@ -27,6 +27,7 @@ typedef struct {
     size_t most_operands;
     /* On false, the context's error is printed and picks the exit status. */
     bool (*run)(cli *tool);
+    size_t renewed_operand; /* from 1: the one that -o may replace even if it is an edit file */
 } cli_tool;
 
 struct cli {

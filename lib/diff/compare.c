@@ -1,0 +1,403 @@
+/* Comparing two maps or worlds: their own facts, tilesets, layers and objects. */
+#include "diff/changes.h"
+
+tl_diff *tl_diff_new(tl_context *ctx)
+{
+    tl_diff *diff = tl_alloc(ctx, 1, sizeof *diff);
+    if (diff)
+        diff->file_pairs.key_size = sizeof(uint64_t);
+    return diff;
+}
+
+static void free_comparison(tl_comparison *found)
+{
+    tl_buffer_free(&found->changes);
+    tl_buffer_free(&found->details);
+    tl_pool_free(&found->pool);
+}
+
+void tl_diff_free(tl_diff *diff)
+{
+    if (!diff)
+        return;
+    for (size_t i = 0; i < TL_ITEMS(diff->comparisons, tl_comparison); i++)
+        free_comparison(&TL_ITEM(diff->comparisons, tl_comparison, i));
+    for (size_t i = 0; i < TL_ITEMS(diff->pictures, tl_image); i++)
+        tl_image_free(&TL_ITEM(diff->pictures, tl_image, i));
+    for (size_t i = 0; i < TL_ITEMS(diff->tilesets, tl_tileset *); i++)
+        tl_tileset_free(TL_ITEM(diff->tilesets, tl_tileset *, i));
+    for (size_t i = 0; i < TL_ITEMS(diff->maps, tl_map *); i++)
+        tl_map_free(TL_ITEM(diff->maps, tl_map *, i));
+    tl_buffer *buffers[] = {&diff->comparisons, &diff->pictures, &diff->tilesets, &diff->maps};
+    for (size_t i = 0; i < TL_COUNT(buffers); i++)
+        tl_buffer_free(buffers[i]);
+    tl_intern_free(&diff->file_pairs);
+    tl_shelf_free(diff->shelf);
+    free(diff);
+}
+
+bool tl_diff_is_empty(const tl_diff *diff)
+{
+    return !diff->comparisons.size;
+}
+
+/* The first detail that no change has yet. */
+static size_t first_loose_detail(const tl_comparison *found)
+{
+    size_t count = TL_ITEMS(found->changes, tl_change);
+    const tl_change *last = count ? &TL_ITEM(found->changes, tl_change, count - 1) : NULL;
+    return last ? last->first_detail + last->detail_count : 0;
+}
+
+bool tl_add_change(tl_comparer *c, tl_change change)
+{
+    change.first_detail = first_loose_detail(&c->found);
+    change.detail_count = TL_ITEMS(c->found.details, tl_detail) - change.first_detail;
+    return tl_buffer_add(c->match.ctx, &c->found.changes, &change, sizeof change);
+}
+
+static bool add_if_detailed(tl_comparer *c, tl_change change)
+{
+    return first_loose_detail(&c->found) == TL_ITEMS(c->found.details, tl_detail) ||
+           tl_add_change(c, change);
+}
+
+static bool add_detail(tl_comparer *c, tl_detail detail)
+{
+    return tl_buffer_add(c->match.ctx, &c->found.details, &detail, sizeof detail);
+}
+
+/* Details of two whole numbers, such as a size. */
+static bool add_pairs(tl_comparer *c, const char *key, const int64_t from[2], const int64_t to[2])
+{
+    if (from[0] == to[0] && from[1] == to[1])
+        return true;
+    tl_property *p = tl_pool_alloc(c->match.ctx, c->match.pool, 6, sizeof *p);
+    for (size_t i = 0; p && i < 4; i++) {
+        p[i / 2] = (tl_property){key, TL_LIST, .members = &p[2 + i / 2 * 2], 2};
+        p[2 + i] = (tl_property){"", TL_NUMBER, NULL, (double)(i < 2 ? from : to)[i % 2]};
+    }
+    return p && add_detail(c, (tl_detail){key, false, {p, p + 1}});
+}
+
+/* What an editor's map has only because of how it is stored, or to repeat a size. */
+static bool is_implied(const tl_match *m, const tl_property *const pair[2])
+{
+    const tl_property *p = pair[pair[0] == NULL];
+    bool inherited = p->inherited && (!pair[1] || pair[1]->inherited);
+    return (!m->by_tile && !strcmp(p->name, "tileloom")) ||
+           (inherited && !m->plain && (!strcmp(p->name, "width") || !strcmp(p->name, "height")));
+}
+
+static bool compare_properties(tl_comparer *c, const tl_record r[2], const tl_properties lists[2],
+                               bool of_user)
+{
+    const tl_property *pair[2];
+    for (size_t next[2] = {0}; tl_next_properties(lists, 2, next, pair);) {
+        if (is_implied(&c->match, pair) || tl_same_property(&r[0], pair[0], &r[1], pair[1]))
+            continue;
+        tl_detail detail = {pair[pair[0] == NULL]->name, of_user};
+        for (unsigned side = 0; side < 2; side++)
+            if (pair[side] && !(detail.values[side] = tl_shown_property(&r[side], pair[side])))
+                return false;
+        if (!add_detail(c, detail))
+            return false;
+    }
+    return true;
+}
+
+/* Adds a detail for each difference. */
+static bool compare_records(tl_comparer *c, const tl_record r[2])
+{
+    for (size_t i = 0; i < r->count; i++) {
+        if (tl_same_fact(&r[0], &r[1], i))
+            continue;
+        tl_detail detail = {r->facts[i].value.name};
+        for (unsigned side = 0; side < 2 && r->facts[i].shown != TL_NOT_SHOWN; side++)
+            if (!(detail.values[side] = tl_shown_fact(&r[side], i)))
+                return false;
+        if (!add_detail(c, detail))
+            return false;
+    }
+    tl_properties extras[2];
+    return (!strcmp(r[0].extras, r[1].extras) ||
+            (tl_extras_of(&r[0], &extras[0]) && tl_extras_of(&r[1], &extras[1]) &&
+             compare_properties(c, r, extras, false))) &&
+           compare_properties(c, r, (tl_properties[]){r[0].properties, r[1].properties}, true);
+}
+
+static bool compare_headers(tl_comparer *c)
+{
+    tl_match *m = &c->match;
+    const tl_map *from = m->sides[TL_OLD].map;
+    const tl_map *to = m->sides[TL_NEW].map;
+    tl_box box = m->sides[TL_OLD].box;
+    tl_record r[2];
+    for (unsigned side = 0; side < 2; side++)
+        tl_map_facts(m, side, &r[side]);
+    return (!m->sides[TL_NEW].resized ||
+            (add_pairs(c, "size", (int64_t[]){from->width, from->height},
+                       (int64_t[]){to->width, to->height}) &&
+             add_pairs(c, "top left", (int64_t[]){from->grid.origin_x, from->grid.origin_y},
+                       (int64_t[]){box.left, box.top}))) &&
+           compare_records(c, r) &&
+           add_if_detailed(
+               c, (tl_change){TL_ABOUT_MAP, TL_CHANGED, m->paintings ? "painting" : "map", ""});
+}
+
+static tl_verb verb_of(tl_row row)
+{
+    return row.at[TL_OLD] == TL_ABSENT   ? TL_ADDED
+           : row.at[TL_NEW] == TL_ABSENT ? TL_REMOVED
+                                         : TL_CHANGED;
+}
+
+static bool compare_tilesets(tl_comparer *c, tl_row row)
+{
+    tl_match *m = &c->match;
+    unsigned last = row.at[TL_NEW] != TL_ABSENT;
+    tl_change change = {TL_ABOUT_TILESET, verb_of(row), "tileset",
+                        m->sides[last].map->arts[row.at[last]].name};
+    if (change.verb != TL_CHANGED)
+        return tl_add_change(c, change);
+    tl_record r[2];
+    const tl_art *arts[2];
+    for (unsigned side = 0; side < 2; side++) {
+        arts[side] = &m->sides[side].map->arts[row.at[side]];
+        tl_art_facts(m, side, row.at[side], &r[side]);
+    }
+    bool ok = compare_records(c, r) && add_if_detailed(c, change);
+    tl_art_tile tiles[2];
+    change.kind = "tile";
+    for (size_t next[2] = {0};
+         ok && arts[0]->tiles != arts[1]->tiles && tl_next_tiles(arts, 2, next, tiles);) {
+        for (unsigned side = 0; side < 2; side++)
+            tl_tile_facts(m, side, &tiles[side], &r[side]);
+        size_t before = c->found.details.size;
+        ok = compare_records(c, r) &&
+             (before == c->found.details.size ||
+              ((change.name = tl_tile_name(m, m->arts.row_of[0][row.at[0]], tiles->id, 0)) &&
+               tl_add_change(c, change)));
+    }
+    return ok;
+}
+
+/* For each row: whether it is on both sides and has kept its place, as the most that can have. */
+static bool *find_steady(const tl_match *m, const tl_roster *roster)
+{
+    bool *steady = tl_pool_alloc(m->ctx, m->pool, roster->count, sizeof *steady);
+    /* ends[n] ends the best rising sequence of n + 1 rows so far. */
+    uint32_t *ends = tl_pool_alloc(m->ctx, m->pool, 2 * (size_t)roster->count, sizeof *ends);
+    if (!steady || !ends)
+        return NULL;
+    uint32_t *before = ends + roster->count;
+    uint32_t length = 0;
+    for (uint32_t row = 0; row < roster->counts[TL_OLD]; row++) {
+        uint32_t index = roster->rows[row].at[TL_NEW];
+        uint32_t low = 0;
+        for (uint32_t high = length; index != TL_ABSENT && low < high;) {
+            uint32_t middle = (low + high) / 2;
+            if (roster->rows[ends[middle]].at[TL_NEW] < index)
+                low = middle + 1;
+            else
+                high = middle;
+        }
+        if (index == TL_ABSENT)
+            continue;
+        before[row] = low ? ends[low - 1] : TL_ABSENT;
+        ends[low] = row;
+        length += low == length;
+    }
+    for (uint32_t row = length ? ends[length - 1] : TL_ABSENT; row != TL_ABSENT; row = before[row])
+        steady[row] = true;
+    return steady;
+}
+
+static bool add_order(tl_comparer *c, tl_row row)
+{
+    tl_property *p = tl_pool_alloc(c->match.ctx, c->match.pool, 2, sizeof *p);
+    for (unsigned side = 0; p && side < 2; side++)
+        p[side] = (tl_property){"", TL_NUMBER, NULL, row.at[side] + 1};
+    return p && add_detail(c, (tl_detail){"order", false, {p, p + 1}});
+}
+
+static bool compare_layers(tl_comparer *c, uint32_t number, bool steady)
+{
+    tl_match *m = &c->match;
+    tl_row row = m->strata.rows[number];
+    tl_change change = tl_change_of_plane(c, TL_ABOUT_LAYER, number);
+    unsigned last = row.at[TL_NEW] != TL_ABSENT;
+    const tl_stratum *s = &m->sides[last].strata[row.at[last]];
+    change.verb = verb_of(row);
+    /* A plain map cannot say whether it has an empty layer, or how its objects are grouped. */
+    if (change.verb != TL_CHANGED)
+        return (m->plain && s->kind != TL_IMAGE_LAYER) || tl_add_change(c, change);
+    tl_record r[2];
+    for (unsigned side = 0; side < 2; side++)
+        tl_stratum_facts(m, side, row.at[side], &r[side]);
+    change.verb = steady ? TL_CHANGED : TL_MOVED;
+    return (steady || add_order(c, row)) && compare_records(c, r) && add_if_detailed(c, change);
+}
+
+static tl_box place_of(const tl_record *r)
+{
+    uint32_t width = 1;
+    uint32_t height = 1;
+    const tl_object *object = &r->as.object;
+    (void)tl_property_index(tl_object_property(object, "width"), &width);
+    (void)tl_property_index(tl_object_property(object, "height"), &height);
+    return tl_box_moved((tl_box){0, 0, TL_MAX(width, 1), TL_MAX(height, 1)}, object->x, object->y);
+}
+
+static bool compare_objects(tl_comparer *c, tl_row row, bool steady)
+{
+    tl_match *m = &c->match;
+    tl_record r[2];
+    tl_change change = {TL_ABOUT_OBJECT, verb_of(row)};
+    bool shaped = tl_row_is_shaped(m, row);
+    for (unsigned side = 0; side < 2; side++) {
+        if (row.at[side] == TL_ABSENT)
+            continue;
+        tl_object_facts(m, side, row.at[side], shaped, &r[side]);
+        change.kind = r[side].as.object.kind;
+        change.name = r[side].as.object.name;
+        change.number = r[side].as.shape.id;
+        change.places[side] = place_of(&r[side]);
+    }
+    if (change.verb != TL_CHANGED) {
+        tl_properties lists[2] = {0};
+        unsigned side = change.verb == TL_ADDED;
+        lists[side] = r[side].properties;
+        r[!side] = r[side];
+        return compare_properties(c, r, lists, true) && tl_add_change(c, change);
+    }
+    /* The order shows only among tiles that are drawn by it. */
+    const tl_shape *shape = m->sides[TL_NEW].map->objects[row.at[TL_NEW]].shape;
+    bool reordered = !steady && shaped && shape->tile.art &&
+                     m->sides[TL_NEW].strata[shape->stratum].order == TL_BY_INDEX;
+    size_t first = TL_ITEMS(c->found.details, tl_detail);
+    if (!compare_records(c, r) || (reordered && !add_order(c, row)))
+        return false;
+    change.verb = TL_MOVED;
+    for (size_t i = first; i < TL_ITEMS(c->found.details, tl_detail); i++) {
+        const tl_detail *d = &TL_ITEM(c->found.details, tl_detail, i);
+        if (d->of_user || (strcmp(d->key, "x") != 0 && strcmp(d->key, "y") != 0))
+            change.verb = TL_CHANGED;
+    }
+    return add_if_detailed(c, change);
+}
+
+static bool compare_matched(tl_comparer *c)
+{
+    tl_match *m = &c->match;
+    const bool *layers = find_steady(m, &m->strata);
+    const bool *objects = find_steady(m, &m->objects);
+    bool ok = layers && objects && compare_headers(c);
+    for (uint32_t row = 0; ok && m->by_tile && row < m->arts.count; row++)
+        ok = compare_tilesets(c, m->arts.rows[row]);
+    for (uint32_t row = 0; ok && row < m->strata.count; row++)
+        ok = compare_layers(c, row, layers[row]);
+    ok = ok && tl_compare_cells(c);
+    for (uint32_t row = 0; ok && row < m->objects.count; row++)
+        ok = compare_objects(c, m->objects.rows[row], objects[row]);
+    return ok && tl_compare_art(c);
+}
+
+/* A tileset that only one side has serves both, unless either has art of its own. */
+static void choose_tilesets(tl_comparer *c, const tl_page_side sides[2])
+{
+    for (unsigned side = 0; side < 2 && !sides[0].map->own_art && !sides[1].map->own_art; side++)
+        for (unsigned from = 0; from < 2; from++)
+            if (sides[from].tileset && sides[from].tileset->ini_path &&
+                (from == side || !c->tilesets[side]))
+                c->tilesets[side] = sides[from].tileset;
+}
+
+/* `parts` are the maps' places in their worlds; or NULL. */
+static bool compare_pair(tl_context *ctx, tl_diff *diff, const char *name,
+                         const tl_page_side sides[2], bool paintings, const tl_world_part *parts)
+{
+    tl_comparer c = {diff,
+                     {ctx, &c.found.pool, paintings, 2, {{sides[0].map}, {sides[1].map}}},
+                     {NULL, {sides[0], sides[1]}, paintings}};
+    bool ok = (c.found.name = tl_pool_copy(ctx, &c.found.pool, name)) != NULL;
+    if (ok && sides[0].map && sides[1].map) {
+        choose_tilesets(&c, sides);
+        ok = tl_match_open(&c.match) &&
+             (!parts || add_pairs(&c, "place in the world", (int64_t[]){parts[0].x, parts[0].y},
+                                  (int64_t[]){parts[1].x, parts[1].y})) &&
+             compare_matched(&c);
+        c.found.frame = c.match.frame;
+        for (unsigned side = 0; side < 2; side++)
+            c.found.boxes[side] = c.match.sides[side].box;
+    } else if (ok) {
+        unsigned side = sides[TL_NEW].map != NULL;
+        c.found.frame = c.found.boxes[side] =
+            (tl_box){0, 0, sides[side].map->width, sides[side].map->height};
+        ok = tl_add_change(&c, (tl_change){TL_ABOUT_MAP, side ? TL_ADDED : TL_REMOVED,
+                                           paintings ? "painting" : "map", ""});
+    }
+    tl_match_free(&c.match);
+    bool kept = ok && c.found.changes.size &&
+                (ok = tl_buffer_add(ctx, &diff->comparisons, &c.found, sizeof c.found));
+    if (!kept)
+        free_comparison(&c.found);
+    return ok;
+}
+
+static size_t part_count(const tl_map *map)
+{
+    return map ? TL_MAX(map->part_count, 1) : 0;
+}
+
+static tl_world_part part_of(const tl_map *map, size_t index)
+{
+    return map->part_count ? map->parts[index] : (tl_world_part){(tl_map *)map};
+}
+
+static bool same_level(const tl_map *a, const tl_map *b)
+{
+    return *a->uid && *b->uid ? !strcmp(a->uid, b->uid) : !strcmp(a->name, b->name);
+}
+
+/* The part of `in` that is this map, looking first at its own index; its map is NULL if none is. */
+static tl_world_part find_part(const tl_map *in, const tl_map *map, size_t index)
+{
+    for (size_t i = 0; i < part_count(in); i++)
+        if (same_level(part_of(in, (index + i) % part_count(in)).map, map))
+            return part_of(in, (index + i) % part_count(in));
+    return (tl_world_part){0};
+}
+
+bool tl_compare(tl_context *ctx, tl_diff *diff, const char *name, const tl_page_side sides[2],
+                tl_manner manner)
+{
+    if (!(sides[0].map && sides[0].map->part_count) && !(sides[1].map && sides[1].map->part_count))
+        return compare_pair(ctx, diff, name, sides, manner == TL_AS_PAINTINGS, NULL);
+    tl_pool pool = {0};
+    bool ok = true;
+    for (unsigned side = 0; side < 2; side++) {
+        for (size_t i = 0; ok && i < part_count(sides[side].map); i++) {
+            tl_world_part parts[2];
+            parts[side] = part_of(sides[side].map, i);
+            parts[!side] = find_part(sides[!side].map, parts[side].map, i);
+            if (parts[!side].map &&
+                (side == TL_OLD ||
+                 (manner == TL_BY_PLACES && parts[0].x == parts[1].x && parts[0].y == parts[1].y)))
+                continue;
+            const char *full = tl_pool_printf(ctx, &pool, "%s: %s", name, parts[side].map->name);
+            tl_page_side pair[] = {{parts[0].map, sides[0].tileset},
+                                   {parts[1].map, sides[1].tileset}};
+            ok = full && compare_pair(ctx, diff, full, pair, false, parts);
+        }
+    }
+    tl_pool_free(&pool);
+    return ok;
+}
+
+bool tl_diff_maps(tl_context *ctx, tl_diff *diff, const char *name, tl_page_side before,
+                  tl_page_side after)
+{
+    return (!before.map && !after.map) ||
+           tl_compare(ctx, diff, name, (tl_page_side[]){before, after}, TL_AS_MAPS);
+}

@@ -1,0 +1,73 @@
+/* Two or three versions of a map, side by side: which tileset, layer, object and cell of one is
+ * which of the others. Comparing and merging both start from this. */
+#ifndef TL_MATCH_H
+#define TL_MATCH_H
+
+#include "map/projection.h"
+
+enum { TL_OLD, TL_NEW };
+enum { TL_BASE, TL_OURS, TL_THEIRS, TL_MOST_SIDES };
+#define TL_ABSENT UINT32_MAX
+
+/* One thing: its index on each side, or TL_ABSENT. */
+typedef struct {
+    uint32_t at[TL_MOST_SIDES];
+} tl_row;
+
+/* The things of one sort: those of the first side in their order, then those that others add. */
+typedef struct {
+    tl_row *rows;
+    uint32_t count;
+    uint32_t *row_of[TL_MOST_SIDES]; /* by a side's index */
+    uint32_t counts[TL_MOST_SIDES];
+} tl_roster;
+
+typedef struct {
+    const tl_map *map;
+    const tl_stratum *strata; /* made up, if the map has none */
+    uint32_t *parents;        /* for each stratum, the index of its group, or TL_ABSENT */
+    tl_box box;               /* its cells, in those of the leading side as its editor counts */
+    tl_point shift;           /* likewise, to add to its objects' pixels */
+    bool resized;             /* against the first side */
+    bool unsure;              /* of where it then lies */
+    tl_intern ids;            /* of its objects */
+    uint32_t *object_of;      /* by an id's number */
+} tl_side;
+
+typedef struct {
+    tl_context *ctx;
+    tl_pool *pool;
+    bool paintings; /* the maps are from tl_painting_load */
+    unsigned count;
+    tl_side sides[TL_MOST_SIDES];
+
+    unsigned leader; /* the second side, unless only the third is resized */
+    tl_box frame;    /* around all sides */
+    bool by_tile;    /* cells are known by their own art, and not by their codes */
+    bool plain;      /* a side lacks an editor's list of layers */
+    tl_roster arts, strata, objects;
+    tl_intern contents;
+} tl_match;
+
+/* Fills in all from `leader` on, given the sides' maps. Call tl_match_free even on failure. */
+bool tl_match_open(tl_match *m);
+void tl_match_free(tl_match *m);
+
+static inline bool tl_has_strata(const tl_map *map)
+{
+    return map->stratum_count || map->own_art;
+}
+
+/* The row of the object that has this id on a side, or TL_ABSENT. */
+uint32_t tl_match_object_row(const tl_match *m, unsigned side, double id);
+
+/* How far objects move, in their pixels, if the cells move so far. */
+tl_point tl_cells_in_pixels(const tl_map *map, int64_t x, int64_t y);
+
+/* The picture that a map carries for a code, or NULL. */
+const tl_map_picture *tl_carried_picture(const tl_map *map, unsigned layer, uint32_t code);
+
+/* A painting as a map of one-pixel cells, whose tint has the pixels, and which draws the file. */
+tl_map *tl_painting_load(tl_context *ctx, const char *path, const char *name);
+
+#endif

@@ -1,0 +1,272 @@
+/* Merging one record, fact by fact and property by property. */
+#include "diff/merge.h"
+
+unsigned tl_lone_keeper(tl_row row)
+{
+    bool ours = row.at[TL_OURS] != TL_ABSENT;
+    bool theirs = row.at[TL_THEIRS] != TL_ABSENT;
+    return row.at[TL_BASE] == TL_ABSENT || ours == theirs ? 0 : ours ? TL_OURS : TL_THEIRS;
+}
+
+static bool same_lists(const tl_record *a, tl_properties of_a, const tl_record *b,
+                       tl_properties of_b)
+{
+    const tl_property *pair[2];
+    for (size_t next[2] = {0}; tl_next_properties((tl_properties[]){of_a, of_b}, 2, next, pair);)
+        if (!tl_same_property(a, pair[0], b, pair[1]))
+            return false;
+    return true;
+}
+
+static bool same_facts(const tl_record *a, const tl_record *b, size_t first, size_t end)
+{
+    while (first < end && tl_same_fact(a, b, first))
+        first++;
+    return first == end;
+}
+
+bool tl_same_record(const tl_record *a, const tl_record *b, bool *same)
+{
+    tl_properties extras[2] = {0};
+    bool ok = !strcmp(a->extras, b->extras) ||
+              (tl_extras_of(a, &extras[0]) && tl_extras_of(b, &extras[1]));
+    *same = ok && same_facts(a, b, 0, a->count) && same_lists(a, a->properties, b, b->properties) &&
+            same_lists(a, extras[0], b, extras[1]);
+    return ok;
+}
+
+static bool conflict(tl_merger *g, const tl_versions *v, const char *what)
+{
+    return what && tl_note_conflict(g, v->place, "%s%s%s%s: %s", v->kind, *v->name ? " \"" : "",
+                                    v->name, *v->name ? "\"" : "", what);
+}
+
+bool tl_decide(tl_merger *g, const tl_versions *v, bool changed, tl_fate *fate)
+{
+    bool ours = v->has[TL_OURS];
+    bool theirs = v->has[TL_THEIRS];
+    *fate = (ours && theirs) || !v->has[TL_BASE] ? TL_KEPT
+            : ours && changed                    ? TL_RESCUED
+                                                 : TL_DROPPED;
+    return *fate == TL_KEPT || !changed ||
+           conflict(g, v,
+                    ours ? "ours has changed it, and theirs has removed it"
+                         : "ours has removed it, and theirs has changed it");
+}
+
+static bool clash(tl_merger *g, const tl_versions *v, const char *sort, const char *key,
+                  const tl_property *ours, const tl_property *theirs)
+{
+    tl_context *ctx = g->match.ctx;
+    tl_output *out = tl_output_memory(ctx);
+    if (!out)
+        return false;
+    tl_printf(out, "%s\"%s\"%s", sort, key, ours || theirs ? "" : " is changed on both sides");
+    for (unsigned i = 0; i < 2 && (ours || theirs); i++) {
+        tl_puts(out, i ? " in ours, and " : " is ");
+        if (i ? theirs : ours)
+            tl_put_json_value(out, i ? theirs : ours);
+        tl_printf(out, "%s%s", (i ? theirs : ours) ? "" : "removed", i ? " in theirs" : "");
+    }
+    tl_put(out, "", 1);
+    size_t size = 0;
+    const uint8_t *text = tl_output_bytes(out, &size);
+    return tl_output_close(out, !text || conflict(g, v, (const char *)text));
+}
+
+static bool clash_of_facts(tl_merger *g, const tl_versions *v, size_t first, size_t end)
+{
+    const tl_record *r = v->of;
+    for (size_t i = first; i < end; i++) {
+        const char *key = r[TL_OURS].facts[i].value.name;
+        if (tl_same_fact(&r[TL_OURS], &r[TL_THEIRS], i))
+            continue;
+        bool shown = r[TL_OURS].facts[i].shown != TL_NOT_SHOWN;
+        const tl_property *ours = shown ? tl_shown_fact(&r[TL_OURS], i) : NULL;
+        const tl_property *theirs = ours ? tl_shown_fact(&r[TL_THEIRS], i) : NULL;
+        if ((shown && !theirs) || !clash(g, v, "", key, ours, theirs))
+            return false;
+    }
+    return true;
+}
+
+/* Gives references the merged map's ids. `fresh` ones must not lead to what is removed. */
+static bool renumber(tl_merger *g, const tl_versions *v, unsigned side, bool fresh, tl_property *p)
+{
+    const tl_match *m = &g->match;
+    uint32_t row = tl_is_reference(p) ? tl_match_object_row(m, side, p->number) : TL_ABSENT;
+    if (row != TL_ABSENT && g->objects[row] != TL_DROPPED)
+        p->number = g->object_ids[row];
+    else if (row != TL_ABSENT && fresh)
+        return conflict(
+            g, v,
+            tl_pool_printf(m->ctx, m->pool,
+                           "\"%s\" refers to object %.0f, which the other side has removed",
+                           p->name, p->number));
+    if (!p->member_count)
+        return true;
+    tl_property *members = tl_pool_alloc(m->ctx, m->pool, p->member_count, sizeof *members);
+    for (size_t i = 0; members && i < p->member_count; i++) {
+        members[i] = p->members[i];
+        if (!renumber(g, v, side, fresh, &members[i]))
+            return false;
+    }
+    return (p->members = members) != NULL;
+}
+
+/* The side whose version counts, or TL_BASE if they conflict. */
+static unsigned choose(const tl_versions *v, const tl_property *const p[TL_MOST_SIDES])
+{
+    const tl_record *r = v->of;
+    if (!v->has[TL_OURS] || !v->has[TL_THEIRS])
+        return v->has[TL_OURS] ? TL_OURS : TL_THEIRS;
+    if (tl_same_property(&r[TL_OURS], p[TL_OURS], &r[TL_THEIRS], p[TL_THEIRS]) ||
+        tl_same_property(&r[TL_THEIRS], p[TL_THEIRS], &r[TL_BASE], p[TL_BASE]))
+        return TL_OURS;
+    return tl_same_property(&r[TL_OURS], p[TL_OURS], &r[TL_BASE], p[TL_BASE]) ? TL_THEIRS : TL_BASE;
+}
+
+static bool are_records(const tl_property *const p[TL_MOST_SIDES])
+{
+    for (unsigned side = 0; side < TL_MOST_SIDES; side++)
+        if (p[side] ? p[side]->type != TL_RECORD : side != TL_BASE)
+            return false;
+    return !strcmp(p[TL_OURS]->class_name, p[TL_THEIRS]->class_name);
+}
+
+static bool merge_properties(tl_merger *g, const tl_versions *v,
+                             const tl_properties lists[TL_MOST_SIDES], tl_properties *merged)
+{
+    size_t most = lists[TL_OURS].count + lists[TL_THEIRS].count;
+    tl_property *items =
+        most ? tl_pool_alloc(g->match.ctx, g->match.pool, most, sizeof *items) : NULL;
+    const tl_property *p[TL_MOST_SIDES];
+    bool ok = items || !most;
+    *merged = (tl_properties){items};
+    for (size_t next[TL_MOST_SIDES] = {0};
+         ok && items && tl_next_properties(lists, TL_MOST_SIDES, next, p);) {
+        unsigned side = choose(v, p);
+        if (side == TL_BASE && are_records(p)) {
+            tl_properties members[TL_MOST_SIDES] = {0};
+            tl_properties all;
+            for (unsigned i = p[TL_BASE] ? 0 : 1; i < TL_MOST_SIDES; i++)
+                members[i] = (tl_properties){p[i]->members, p[i]->member_count};
+            ok = merge_properties(g, v, members, &all);
+            items[merged->count] = *p[TL_OURS];
+            items[merged->count].members = all.items;
+            items[merged->count++].member_count = all.count;
+            continue;
+        }
+        const tl_property *any = p[TL_OURS] ? p[TL_OURS] : p[TL_THEIRS];
+        /* What is inherited clashes where it comes from. */
+        bool inherited =
+            (!p[TL_OURS] || p[TL_OURS]->inherited) && (!p[TL_THEIRS] || p[TL_THEIRS]->inherited);
+        ok = side != TL_BASE || inherited ||
+             clash(g, v, "the property ", any->name, p[TL_OURS], p[TL_THEIRS]);
+        side = TL_MAX(side, TL_OURS);
+        if (ok && p[side]) {
+            items[merged->count] = *p[side];
+            ok = renumber(g, v, side, !tl_same_property(&v->of[side], p[side], v->of, p[TL_BASE]),
+                          &items[merged->count++]);
+        }
+    }
+    return ok;
+}
+
+static bool same_json(const cJSON *a, const cJSON *b)
+{
+    return a == b || cJSON_Compare(a, b, true);
+}
+
+/* Changes the tree of ours. */
+static bool merge_extra(tl_merger *g, const tl_versions *v, cJSON *const trees[TL_MOST_SIDES],
+                        const char *key)
+{
+    const cJSON *base = tl_json_get(trees[TL_BASE], key);
+    const cJSON *ours = tl_json_get(trees[TL_OURS], key);
+    const cJSON *theirs = tl_json_get(trees[TL_THEIRS], key);
+    if (same_json(base, theirs) || same_json(ours, theirs))
+        return true;
+    if (tl_is_bookkeeping(key) &&
+        !(tl_after(key, "next") && cJSON_GetNumberValue(theirs) > cJSON_GetNumberValue(ours)))
+        return true;
+    if (!tl_is_bookkeeping(key) && !same_json(base, ours))
+        return clash(g, v, "", key, NULL, NULL);
+    if (!theirs) {
+        cJSON_DeleteItemFromObjectCaseSensitive(trees[TL_OURS], key);
+        return true;
+    }
+    cJSON *copy = cJSON_Duplicate(theirs, true);
+    if (ours ? cJSON_ReplaceItemInObjectCaseSensitive(trees[TL_OURS], key, copy)
+             : cJSON_AddItemToObject(trees[TL_OURS], key, copy))
+        return true;
+    cJSON_Delete(copy);
+    return tl_no_memory(g->match.ctx);
+}
+
+static bool merge_extras(tl_merger *g, const tl_versions *v, const char **merged)
+{
+    tl_context *ctx = g->match.ctx;
+    const char *base = v->has[TL_BASE] ? v->of[TL_BASE].extras : "";
+    if (!strcmp(base, v->of[TL_THEIRS].extras))
+        return true;
+    cJSON *trees[TL_MOST_SIDES] = {0};
+    bool ok = true;
+    for (unsigned side = 0; ok && side < TL_MOST_SIDES; side++) {
+        const char *text = side ? v->of[side].extras : base;
+        ok = (trees[side] = tl_json_value(ctx, *text ? text : "{}")) != NULL;
+    }
+    for (unsigned side = TL_BASE; side <= TL_THEIRS; side += TL_THEIRS)
+        for (const cJSON *item = ok ? trees[side]->child : NULL; ok && item && item->string;
+             item = item->next)
+            ok = (side == TL_BASE && tl_json_get(trees[TL_THEIRS], item->string)) ||
+                 merge_extra(g, v, trees, item->string);
+    char *text = ok ? cJSON_PrintUnformatted(trees[TL_OURS]) : NULL;
+    ok = ok && (text || tl_no_memory(ctx)) &&
+         (*merged = tl_pool_copy(ctx, g->match.pool, trees[TL_OURS]->child ? text : ""));
+    cJSON_free(text);
+    for (unsigned side = 0; side < TL_MOST_SIDES; side++)
+        cJSON_Delete(trees[side]);
+    return ok;
+}
+
+uint32_t tl_highest_extra(const tl_merger *g, const char *key)
+{
+    uint32_t highest = 0;
+    for (unsigned side = 0; side < TL_MOST_SIDES; side++) {
+        cJSON *tree = cJSON_Parse(g->match.sides[side].map->extras);
+        double number = cJSON_GetNumberValue(tl_json_get(tree, key));
+        highest = tl_is_whole(number) && number > highest ? (uint32_t)number : highest;
+        cJSON_Delete(tree);
+    }
+    return highest;
+}
+
+bool tl_merge_record(tl_merger *g, const tl_versions *v, tl_record *merged)
+{
+    const tl_record *r = v->of;
+    bool both = v->has[TL_OURS] && v->has[TL_THEIRS];
+    *merged = r[v->has[TL_OURS] ? TL_OURS : TL_THEIRS];
+    for (size_t first = 0, end = 0; both && first < merged->count; first = end) {
+        for (end++; end < merged->count && merged->facts[end].tied;)
+            end++;
+        merged->side = TL_OURS;
+        if (same_facts(&r[TL_OURS], &r[TL_THEIRS], first, end) ||
+            (v->has[TL_BASE] && same_facts(r, &r[TL_THEIRS], first, end)))
+            continue;
+        if (!v->has[TL_BASE] || !same_facts(r, &r[TL_OURS], first, end)) {
+            if (!clash_of_facts(g, v, first, end))
+                return false;
+            continue;
+        }
+        merged->side = TL_THEIRS;
+        for (const tl_fact *f = &merged->facts[first]; f < &merged->facts[end]; f++)
+            memcpy((char *)&merged->as + f->offset, (const char *)&r[TL_THEIRS].as + f->offset,
+                   f->size);
+    }
+    tl_properties lists[TL_MOST_SIDES];
+    for (unsigned side = 0; side < TL_MOST_SIDES; side++)
+        lists[side] = v->has[side] ? r[side].properties : (tl_properties){0};
+    return merge_properties(g, v, lists, &merged->properties) &&
+           (!both || merge_extras(g, v, &merged->extras));
+}

@@ -1,0 +1,178 @@
+/* When two facts or properties mean the same, and how they are shown. */
+#include "diff/records.h"
+#include "map/copy.h"
+
+static bool same_text(const char *a, const char *b)
+{
+    return !strcmp(a ? a : "", b ? b : "");
+}
+
+static bool is_file(const tl_property *p)
+{
+    return p->type == TL_TEXT && p->text && same_text(p->editor_type, "file");
+}
+
+/* One file, or the same place beside each side's map. */
+bool tl_same_path(const tl_match *m, unsigned a, const char *of_a, unsigned b, const char *of_b)
+{
+    if (same_text(of_a, of_b) || same_text(of_a, "") || same_text(of_b, ""))
+        return same_text(of_a, of_b);
+    tl_pool pool = {0};
+    bool same = false;
+    for (unsigned beside = 0; !same && beside < 2; beside++) {
+        const char *first =
+            tl_path_from(m->ctx, &pool, beside ? m->sides[a].map->source : "/", of_a);
+        const char *second =
+            tl_path_from(m->ctx, &pool, beside ? m->sides[b].map->source : "/", of_b);
+        same = first && second && !strcmp(first, second);
+    }
+    tl_pool_free(&pool);
+    return same;
+}
+
+/* Tiled's JSON does not say what type a class's members have, nor a plain map any property's. */
+static bool same_value(const tl_record *a, const tl_property *x, const tl_record *b,
+                       const tl_property *y, bool typed)
+{
+    if (x->type != y->type || x->member_count != y->member_count ||
+        (typed &&
+         (!same_text(x->editor_type, y->editor_type) || !same_text(x->class_name, y->class_name))))
+        return false;
+    if (x->type == TL_TEXT)
+        return is_file(x) ? tl_same_path(a->match, a->side, x->text, b->side, y->text)
+                          : same_text(x->text, y->text);
+    if (tl_is_reference(x) && tl_is_reference(y)) {
+        uint32_t first = tl_match_object_row(a->match, a->side, x->number);
+        uint32_t second = tl_match_object_row(a->match, b->side, y->number);
+        if (first != TL_ABSENT && second != TL_ABSENT)
+            return first == second;
+    }
+    for (size_t i = 0; i < x->member_count; i++)
+        if (!same_text(x->members[i].name, y->members[i].name) ||
+            !same_value(a, &x->members[i], b, &y->members[i], typed && x->type == TL_LIST))
+            return false;
+    return x->number == y->number;
+}
+
+bool tl_same_property(const tl_record *a, const tl_property *of_a, const tl_record *b,
+                      const tl_property *of_b)
+{
+    const tl_match *m = a->match;
+    if (!of_a || !of_b)
+        return of_a == of_b;
+    bool merging = m->count == TL_MOST_SIDES;
+    return (!merging || of_a->inherited == of_b->inherited) &&
+           same_value(a, of_a, b, of_b, merging || !m->plain);
+}
+
+static bool is_unsaid(const tl_fact *fact)
+{
+    return fact->optional && fact->value.number == 0 && same_text(fact->value.text, "");
+}
+
+bool tl_same_fact(const tl_record *a, const tl_record *b, size_t index)
+{
+    const tl_fact *x = &a->facts[index];
+    const tl_fact *y = &b->facts[index];
+    if (x->identity)
+        return x->identity == y->identity;
+    return (a->match->count < TL_MOST_SIDES && (is_unsaid(x) || is_unsaid(y))) ||
+           same_value(a, &x->value, b, &y->value, false);
+}
+
+/* Leaves out what may be spelled in two ways. */
+uint64_t tl_hash_properties(tl_properties properties, uint64_t seed)
+{
+    for (size_t i = 0; i < properties.count; i++) {
+        const tl_property *p = &properties.items[i];
+        seed = tl_hash_text(p->name, seed);
+        if (!tl_is_reference(p) && !is_file(p))
+            seed = tl_hash(&p->number, sizeof p->number, tl_hash_text(p->text, seed));
+        seed = tl_hash_properties((tl_properties){p->members, p->member_count}, seed);
+    }
+    return seed;
+}
+
+bool tl_is_bookkeeping(const char *key)
+{
+    static const char *const keys[] = {
+        "version",        "tiledversion",     "nextlayerid", "nextobjectid",
+        "editorsettings", "compressionlevel", "tileorder",   NULL};
+    return tl_find_word(key, keys) >= 0;
+}
+
+bool tl_extras_of(const tl_record *r, tl_properties *members)
+{
+    const tl_match *m = r->match;
+    *members = (tl_properties){0};
+    if (!*r->extras)
+        return true;
+    cJSON *tree = tl_json_value(m->ctx, r->extras);
+    tl_property all = {0};
+    bool ok = tree && tl_json_property(m->ctx, m->pool, "", tree, &all);
+    tl_property *kept = (tl_property *)all.members;
+    members->items = kept;
+    for (size_t i = 0; ok && i < all.member_count; i++)
+        if (!tl_is_bookkeeping(all.members[i].name))
+            kept[members->count++] = all.members[i];
+    tl_keeper keeper = {m->ctx, m->pool, tl_in(m->sides[r->side].map->source)};
+    ok = ok && tl_keep_properties(&keeper, members);
+    cJSON_Delete(tree);
+    return ok;
+}
+
+const char *tl_flips_name(uint32_t flips)
+{
+    static const char *const names[] = {
+        "",          " mirrored diagonally", " upside down",  " turned left",
+        " mirrored", " turned right",        " turned round", " mirrored antidiagonally"};
+    return flips & TL_TURN_120 ? " turned on its hexagon" : names[flips >> 1 & 7];
+}
+
+const char *tl_tile_name(const tl_match *m, uint32_t art, uint32_t id, uint32_t flips)
+{
+    unsigned side = m->count - 1;
+    while (m->arts.rows[art].at[side] == TL_ABSENT)
+        side--;
+    const tl_art *own = &m->sides[side].map->arts[m->arts.rows[art].at[side]];
+    const tl_art_tile *tile = tl_art_find(own, id);
+    const char *kind = !tile ? "" : *tile->kind ? tile->kind : tl_path_name(tile->picture.path);
+    return tl_pool_printf(m->ctx, m->pool, "%s %u%s%s%s%s", own->name, id, *kind ? " (" : "", kind,
+                          *kind ? ")" : "", tl_flips_name(flips));
+}
+
+const tl_property *tl_shown_property(const tl_record *r, const tl_property *property)
+{
+    const tl_match *m = r->match;
+    tl_property *shown = tl_pool_alloc(m->ctx, m->pool, 1, sizeof *shown);
+    if (shown)
+        *shown = *property;
+    if (!shown || !is_file(shown) || !*shown->text || strchr(shown->text, ':'))
+        return shown;
+    shown->text = tl_path_from(m->ctx, m->pool, m->sides[r->side].map->source, shown->text);
+    return shown->text ? shown : NULL;
+}
+
+const tl_property *tl_shown_fact(const tl_record *r, size_t index)
+{
+    const tl_match *m = r->match;
+    const tl_fact *fact = &r->facts[index];
+    const tl_shape *shape = &r->as.shape;
+    tl_property value = fact->value;
+    value.text = value.text ? value.text : "";
+    if (fact->shown == TL_SHOWN_AS_COLOR) {
+        const tl_color *c = (const tl_color *)((const char *)&r->as + fact->offset);
+        value.text = tl_pool_printf(m->ctx, m->pool, "#%02x%02x%02x%02x", c->a, c->r, c->g, c->b);
+    } else if (fact->shown == TL_SHOWN_AS_TILE && shape->tile.art) {
+        value.text = tl_tile_name(m, m->arts.row_of[r->side][shape->tile.art - 1], shape->tile.id,
+                                  shape->tile.flips);
+    } else if (fact->shown == TL_SHOWN_AS_POINTS) {
+        size_t count = 2 * shape->point_count;
+        tl_property *numbers = tl_pool_alloc(m->ctx, m->pool, count, sizeof *numbers);
+        for (size_t i = 0; numbers && i < count; i++)
+            numbers[i] = (tl_property){"", TL_NUMBER, NULL,
+                                       i % 2 ? shape->points[i / 2].y : shape->points[i / 2].x};
+        value = (tl_property){value.name, TL_LIST, numbers ? "" : NULL, 0, numbers, count};
+    }
+    return value.text ? tl_shown_property(r, &value) : NULL;
+}

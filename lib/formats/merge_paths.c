@@ -1,0 +1,103 @@
+/* Merging the files of three maps or paintings. */
+#include "diff/merge.h"
+#include "formats/versions.h"
+#include <sys/stat.h>
+
+/* git gives an empty base for a file that both sides have added. */
+static bool is_empty(const char *path)
+{
+    struct stat info;
+    return !strcmp(path, "/dev/null") || (tl_is_file(path) && !stat(path, &info) && !info.st_size);
+}
+
+static bool check_png(tl_context *ctx, const char *path, const char *name)
+{
+    tl_input input;
+    if (!tl_input_open(ctx, path, &input))
+        return false;
+    bool png = input.size > 4 && !memcmp(input.bytes, "\x89PNG", 4);
+    tl_input_close(&input);
+    return png ||
+           tl_fail(ctx, tl_in(name),
+                   "only PNG paintings are merged, since an Aseprite file would lose its layers "
+                   "and a JPEG its colours; merge it in its editor, or keep the painting as a PNG");
+}
+
+/* Sets the format in which ours is written back. */
+static bool find_format(tl_context *ctx, const char *path, const char *name, const char *given,
+                        const char **format)
+{
+    static const char *const editors[] = {".ldtk", ".ldtkl", ".world", NULL};
+    tl_format_info info;
+    tl_input input;
+    if (!given && tl_find_word(tl_path_extension(name), editors) >= 0)
+        return tl_fail(ctx, tl_in(name),
+                       "this format is read but not written, so it is not merged; merge it as "
+                       "text, or in its editor");
+    if (!given && !*tl_path_extension(name))
+        return tl_fail(ctx, tl_in(name),
+                       "nothing tells this file's format; give --name PATH or --from FORMAT");
+    if (!tl_format_for_writing(ctx, given, name, &info))
+        return false;
+    *format = info.name;
+    if (strcmp(info.name, "json") != 0)
+        return true;
+    if (!tl_input_open(ctx, path, &input))
+        return false;
+    *format = tl_json_dialect(&input);
+    tl_input_close(&input);
+    return tl_format_for_writing(ctx, *format, name, &info);
+}
+
+static bool load_all(tl_context *ctx, const char *const paths[TL_MOST_SIDES], bool paintings,
+                     const tl_read_options *reading, tl_map *maps[TL_MOST_SIDES])
+{
+    static const char *const sides[] = {"the base", "ours", "theirs"};
+    for (unsigned side = 0; side < TL_MOST_SIDES; side++) {
+        const char *name = reading->name ? reading->name : paths[side];
+        if (side == TL_BASE && is_empty(paths[side]))
+            continue;
+        if (!paintings)
+            maps[side] = tl_map_load(ctx, paths[side], reading);
+        else if (check_png(ctx, paths[side], name))
+            maps[side] = tl_painting_load(ctx, paths[side], name);
+        if (!maps[side] && reading->name)
+            tl_add_detail(&ctx->error, "  in %s", sides[side]);
+        if (!maps[side])
+            return false;
+    }
+    return true;
+}
+
+bool tl_merge_paths(tl_context *ctx, const char *const paths[3], const tl_read_options *reading,
+                    tl_merge_options *options, tl_output *out)
+{
+    static const char *const markable[] = {"tlm", "tlm1", "json", "tmx", "tmj", NULL};
+    tl_read_options own = reading ? *reading : (tl_read_options){0};
+    tl_merge_options merging = options ? *options : (tl_merge_options){0};
+    tl_write_options writing = {0};
+    const char *name = own.name ? own.name : paths[TL_OURS];
+    bool paintings = !own.format && tl_is_painting(name);
+    if (!paintings && !find_format(ctx, paths[TL_OURS], name, own.format, &writing.format))
+        return false;
+    merging.unmarked |= paintings || tl_find_word(writing.format, markable) < 0;
+    own.as_drawn = own.tolerant = true;
+    tl_map *maps[TL_MOST_SIDES] = {0};
+    tl_map *merged = (own.shelf = tl_shelf_new(ctx)) && load_all(ctx, paths, paintings, &own, maps)
+                         ? tl_merge(ctx, (const tl_map *const *)maps, paintings, &merging)
+                         : NULL;
+    if (own.name)
+        tl_output_stand_for(out, own.name);
+    bool ok =
+        merged &&
+        (paintings
+             ? tl_image_write(ctx, &(tl_image){merged->width, merged->height, merged->tint}, out)
+             : tl_map_write(ctx, merged, &writing, out));
+    if (options)
+        options->conflicts = merging.conflicts;
+    tl_map_free(merged);
+    for (unsigned side = 0; side < TL_MOST_SIDES; side++)
+        tl_map_free(maps[side]);
+    tl_shelf_free(own.shelf);
+    return ok;
+}
