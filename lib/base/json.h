@@ -29,7 +29,12 @@ cJSON *tl_json_value(tl_context *ctx, const char *text);
 tl_place tl_json_place(const tl_json *json, const cJSON *object);
 static inline cJSON *tl_json_get(const cJSON *object, const char *key)
 {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
+    /* Most keys differ in their first letter, which spares cJSON's call for each. */
+    for (cJSON *item = object && key ? object->child : NULL; item && item->string;
+         item = item->next)
+        if (*item->string == *key && !strcmp(item->string, key))
+            return item;
+    return NULL;
 }
 /* The string under `key`, or `fallback` if there is none. */
 const char *tl_json_text(const cJSON *object, const char *key, const char *fallback);

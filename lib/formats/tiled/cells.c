@@ -89,20 +89,42 @@ static bool find_meaning(layer_reader *l, meaning *found)
            tl_map_value_for(r->ctx, r->map, l->index, content, &found->value);
 }
 
+static uint32_t slot_of(uint32_t gid)
+{
+    return (gid ^ gid >> 21) % MEMO_SIZE;
+}
+
+/* Turns gids into values from `i` on, until one is new or has an effect. */
+static uint32_t look_up(const meaning *restrict memo, uint32_t *restrict row, uint32_t i,
+                        uint32_t width)
+{
+    enum { STRIDE = 8 };
+    while (i < width) {
+        uint32_t gid = row[i];
+        const meaning *known = &memo[slot_of(gid)];
+        if (known->gid != gid || known->effect != VALUE)
+            break;
+        for (; width - i > STRIDE && !memcmp(row + i, row + i + 1, STRIDE * sizeof *row);
+             i += STRIDE)
+            for (size_t k = 0; k < STRIDE; k++)
+                row[i + k] = known->value;
+        row[i++] = known->value;
+    }
+    return i;
+}
+
 static bool store_row(layer_reader *l, uint32_t left, uint32_t y, uint32_t width)
 {
     tl_tiled_reader *r = l->r;
     tl_map *map = r->map;
-    uint32_t any = 0;
-    for (uint32_t i = 0; i < width; i++)
-        any |= l->row[i];
-    for (uint32_t i = 0; any && i < width; i++) {
-        uint32_t gid = l->row[i];
-        meaning *known = &l->memo[(gid ^ gid >> 21) % MEMO_SIZE];
-        if (known->gid != gid) {
+    if (!*l->row && !memcmp(l->row, l->row + 1, (width - 1) * sizeof *l->row))
+        return true;
+    for (uint32_t i = 0; (i = look_up(l->memo, l->row, i, width)) < width; i++) {
+        meaning *known = &l->memo[slot_of(l->row[i])];
+        if (known->gid != l->row[i]) {
             l->x = (long long)map->grid.origin_x + left + i;
             l->y = (long long)map->grid.origin_y + y;
-            *known = (meaning){gid};
+            *known = (meaning){l->row[i]};
             if (!find_meaning(l, known))
                 return false;
         }
@@ -112,7 +134,7 @@ static bool store_row(layer_reader *l, uint32_t left, uint32_t y, uint32_t width
                                      : tl_map_block(r->ctx, map, left + i, y)))
             return false;
     }
-    if (any && l->index != TL_TILED_BLOCKED_INDEX)
+    if (l->index != TL_TILED_BLOCKED_INDEX)
         tl_map_store_values(map, l->index, left, y, width, l->row);
     return true;
 }

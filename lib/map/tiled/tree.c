@@ -258,16 +258,16 @@ static const char *after_cell_tag(const char *at, const char *end)
 /* Counts the lines of text; false if it needs a parser after all. It must be followed by a byte. */
 TL_VECTORIZED static bool count_plain_lines(const char *text, size_t size, unsigned *lines)
 {
-    enum { BLOCK = 224 };
+    enum { BLOCK = 128 };
     uint8_t special = 0;
+    char last[BLOCK + 1] = {0};
+    memcpy(last, text + size / BLOCK * BLOCK, size % BLOCK);
     for (size_t done = 0; done < size; done += BLOCK) {
-        const char *at = text + done;
+        const char *at = size - done >= BLOCK ? text + done : last;
         uint8_t found = 0;
-        size_t count = TL_MIN(size - done, BLOCK);
-        for (size_t i = 0; i < count; i++) {
+        for (size_t i = 0; i < BLOCK; i++) {
             found = (uint8_t)(found + (at[i] == '\n'));
-            special |= (uint8_t)((at[i] == '&') | (at[i] == ']') |
-                                 ((at[i] == '\r') & (at[i + 1] != '\n')));
+            special |= (uint8_t)((at[i] == '&') | ((at[i] == '\r') & (at[i + 1] != '\n')));
         }
         *lines += found;
     }
