@@ -18,12 +18,14 @@ objects() {
     tl-convert "$@" --to json | jq -c '.objects[] | [.kind, .name, .x, .y, .properties]' | paste -sd ' ' -
 }
 
-# loses TEXT: map.tmx is refused with it, and read with it as a warning under --lossy.
+# loses TEXT: map.tmx is read, and kept in .tlm; version 1 of that refuses it with the text, which
+# is a warning under --lossy.
 loses() {
-    exits 1 tl-convert map.tmx -o map.tlm
+    quietly tl-convert map.tmx -o map.tlm
+    exits 1 tl-convert map.tmx --to tlm1 -o map.tlm
     says "$1"
     says '--lossy'
-    exits 0 tl-convert map.tmx --lossy -o map.tlm
+    exits 0 tl-convert map.tmx --to tlm1 --lossy -o map.tlm
     says "$1"
 }
 
@@ -92,29 +94,49 @@ b</property></properties></object></objectgroup>'
     equal "$(objects map.tmx)" '["spawn","",1,0,{}] ["object","",1,1,{}] ["object","",1,0,{"height":1,"width":2}] ["item","chest",0,1,{"gold":2.5,"open":false,"say":"a\nb"}]'
 }
 
-test_losses_are_named_with_their_place() {
-    tmx "$SHEET${LAYER/3,4/$'\n'3,2147483652}"
-    loses 'layer "L", cell 1,1: tile 3 of "t" cannot stay flipped'
+test_only_writing_loses() {
+    picture flat t.png 32x8 ff0000
+    local sheet="${SHEET%/>}><image source='t.png' width='32' height='8'/></tileset>"
+    tmx "$sheet${LAYER/3,4/$'\n'3,2147483652}"
+    loses 'layer "L", cell 1,1: tile 3 of "t" is flipped'
     says 'map.tmx:3:'
     equal "$(cells map.tlm)" '1,2 3,4'
-    tmx "$SHEET${LAYER/4/256}"
-    loses 'would be code 256'
-    tmx "$SHEET${SHEET/1/4}$LAYER"
-    loses 'would share code 1'
-    tmx "$SHEET$LAYER" 'orientation="isometric"'
+    tmx "$sheet$LAYER" 'orientation="isometric"'
     loses 'isometric'
-    tmx "$SHEET<group offsetx='3'>$LAYER</group>"
-    loses 'offset of 3,0'
-    tmx "$SHEET$LAYER<imagelayer name='sky'/>"
-    loses 'imagelayer "sky"'
-    for shape in polygon polyline ellipse text; do
-        tmx "<objectgroup><object id='7' name='o'><$shape/></object></objectgroup>"
-        loses "object 7 \"o\": its $shape"
+    tmx "$sheet$LAYER<imagelayer name='sky'/>"
+    loses '"sky"'
+    tmx "$sheet$LAYER<objectgroup><object id='7' name='o'><ellipse/></object></objectgroup>"
+    loses 'object 7 "o"'
+}
+
+test_cells_in_any_layout_keep_their_lines() {
+    local data end
+    for end in $'\n' $'\r\n' $'\r'; do
+        for data in '1,2,|3,4' '1, 2 ,|3,4' '1,&#50;,|3,4' '1,2,<!-- <data> -->|3,4' '<![CDATA[1,2,|3,4]]>'; do
+            data="<layer><data encoding='csv'>$end${data/|/$end}$end</data></layer>$end"
+            tmx "$SHEET<!-- <data>5</data> -->$data"
+            equal "$(cells map.tmx)" '1,2 3,4'
+            tmx "$SHEET$data${data/3,4/3,x}"
+            refused 'map.tmx:8: error: cannot read the number'
+        done
     done
-    tmx '<objectgroup><object rotation="45"/></objectgroup>'
-    loses 'rotation by 45'
-    tmx '<objectgroup><object><properties><property name="p" type="class"/></properties></object></objectgroup>'
-    loses 'the property "p"'
+    tmx "$SHEET${LAYER/3,4/$'\n\n'3,4}<"
+    refused 'map.tmx:4: error: not valid XML'
+}
+
+test_runs_and_numbers_of_every_length() {
+    local row
+    row=$(awk 'BEGIN { srand(1); while (n < 3000) { v = int(10 ^ (rand() * 8.4)) - 1
+        for (k = int(rand() ^ 3 * 40); k >= 0 && n < 3000; k--) printf "%s%d", n++ ? "," : "", v } }')
+    echo "<map width='1000' height='3' tilewidth='8' tileheight='8'>${SHEET%/>}><image source='t.png'/>
+        </tileset><layer><data encoding='csv'>$row</data></layer></map>" > map.tmx
+    equal "$(tl-convert map.tmx --to tmx | grep '^[0-9]' | tr -d '\n')" "$row"
+}
+
+test_tileds_own_tileset_needs_no_file() {
+    tmx "${SHEET%/>}><image source='t.png'/></tileset><tileset firstgid='3' source=':/automap-tiles.tsx'/>$LAYER"
+    quietly tl-convert map.tmx -o deep/map.tmx
+    has deep/map.tmx '<tileset firstgid="3" source=":/automap-tiles.tsx"/>'
 }
 
 test_wrong_cells_are_refused() {

@@ -65,10 +65,11 @@ bool tl_tiled_read_shape(const tl_tiled_file *file, const cJSON *node, tl_object
     static const struct {
         const char *key;
         uint32_t inherited;
-    } stated[] = {{"name", TL_INHERITS_NAME},       {"width", TL_INHERITS_SIZE},
-                  {"height", TL_INHERITS_SIZE},     {"rotation", TL_INHERITS_ROTATION},
-                  {"opacity", TL_INHERITS_OPACITY}, {"visible", TL_INHERITS_VISIBLE},
+    } stated[] = {{"rotation", TL_INHERITS_ROTATION},
+                  {"opacity", TL_INHERITS_OPACITY},
+                  {"visible", TL_INHERITS_VISIBLE},
                   {"gid", TL_INHERITS_TILE}};
+    const tl_point size = {shape->width, shape->height};
     for (size_t i = 0; shape->inherits && i < TL_COUNT(stated); i++)
         if (tl_json_get(node, stated[i].key))
             shape->inherits &= ~stated[i].inherited;
@@ -77,13 +78,23 @@ bool tl_tiled_read_shape(const tl_tiled_file *file, const cJSON *node, tl_object
     shape->inherits =
         *kind ? shape->inherits & ~(uint32_t)TL_INHERITS_KIND : shape->inherits | TL_INHERITS_KIND;
     object->kind = *kind ? kind : object->kind ? object->kind : TL_USUAL_KIND;
-    object->name = tl_json_text(node, "name", object->name);
+    /* As in Tiled, an empty name or size does not replace the template's. */
+    if (*tl_json_text(node, "name", "")) {
+        object->name = tl_json_text(node, "name", "");
+        shape->inherits &= ~(uint32_t)TL_INHERITS_NAME;
+    }
     object->line = tl_tiled_place(file, node).line;
     object->shape = shape;
     tl_properties own = {0};
     bool ok =
         tl_tiled_read_record(file, node, tl_shape_fields, shape, tl_object_keys, &shape->extras) &&
         read_form(file, node, shape) && tl_tiled_read_own(file, node, &own);
+    if (shape->width == 0 && shape->height == 0) {
+        shape->width = size.x;
+        shape->height = size.y;
+    } else if (tl_json_get(node, "width") || tl_json_get(node, "height")) {
+        shape->inherits &= ~(uint32_t)TL_INHERITS_SIZE;
+    }
     object->properties = own.items;
     object->property_count = own.count;
     return ok;
