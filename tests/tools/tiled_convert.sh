@@ -136,7 +136,7 @@ as_tiled_sees() {
 
 test_a_map_comes_back_with_the_same_text() {
     old_map
-    comes_back tmx tmj
+    comes_back tmx tmj tlm json
     has far/away/map.tmx 'value="../../sound/cave.ogg"'
     has far/away/map.tmx 'value="../../sound/sand.ogg"'
     has far/away/map.tmx 'target="../../out/map.lua"'
@@ -196,7 +196,7 @@ test_what_newer_versions_add_comes_back() {
    <capsule/>
   </object>
  </objectgroup>' 'infinite="0" skewx="4"'
-    comes_back tmx tmj
+    comes_back tmx tmj tlm json
 }
 
 test_members_of_a_class_lose_their_types_only_in_json() {
@@ -225,6 +225,9 @@ test_unknown_things_are_kept_or_refused_by_name() {
     has copy.tmj '"by":"sun"'
     exits 1 tl-convert odd.tmj -o odd.tmx
     says '<objectgroup> "o" has "lit", which TMJ can hold but TMX not'
+    sed 's/"lit":true/"lit":{"data":[1]}/' far/away/map.tmj > odd.tmj
+    exits 1 tl-convert odd.tmj -o copy.tmj
+    says 'a list called "data"'
     sed 's/"xmltag":"fog"/"xmltag":"a><b"/' far/away/map.tmj > odd.tmj
     exits 1 tl-convert odd.tmj -o odd.tmx
     local odd
@@ -295,10 +298,11 @@ test_an_infinite_map_keeps_its_chunks() {
 test_embedded_tilesets_are_ready_for_phaser() {
     needs jq
     old_map
+    sed -i.old 's/ tilecount="4" columns="2"//; s/ width="16" height="16"//' art/outside.tsx
     tl-convert maps/map.tmx --encoding zlib -o maps/map.tmx
     quietly tl-convert maps/map.tmx --embed-tilesets -o web/map.tmj
-    equal "$(jq -c '.tilesets[1] | [.firstgid, .source, .image, .margin, .tiles[0].properties[0].value]' web/map.tmj)" \
-        '[5,null,"../art/sheet.png",0,"../art/clink.ogg"]'
+    equal "$(jq -c '.tilesets[1] | [.firstgid, .source, .image, .margin, .imagewidth, .tilecount, .tiles[0].properties[0].value]' web/map.tmj)" \
+        '[5,null,"../art/sheet.png",0,16,4,"../art/clink.ogg"]'
     equal "$(jq -c '.layers[0] | [.data, .opacity, .visible]' web/map.tmj)" '[[1,2,2147483651,5,0,1610612744],1,true]'
     tl-render -q maps/map.tmx -o before.png
     tl-render -q web/map.tmj -o after.png
@@ -316,13 +320,16 @@ test_numbers_move_only_where_they_would_clash() {
     equal "$(tl-convert maps/map.tmx --to tmj --embed-tilesets | jq -c "$numbers")" '[1,7,[2,8],6]'
 }
 
-test_a_tint_for_each_cell_is_a_loss() {
+test_tints_and_bare_codes_are_losses() {
     needs jq
     small "$SHEET"'<layer id="1"><data encoding="csv">2,1</data></layer>'
     tl-convert maps/map.tmx -o map.json
-    jq '.tint = TINT' map.json > tinted.json
+    jq '.tint = [[16711680, 255]]' map.json > tinted.json
     exits 1 tl-convert tinted.json -o map.tmx
-    says 'tint'
+    says 'the cells have a tint'
+    jq '.layers[0].palette[0] |= {value, code}' map.json > bare.json
+    exits 1 tl-convert bare.json -o map.tmx
+    says 'cell 1,0: code 1 is no tile'
 }
 
 test_corpus_games_come_back() {

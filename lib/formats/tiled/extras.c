@@ -163,6 +163,15 @@ static const char *find_unkept(const tl_key *key, const cJSON *item)
     return name;
 }
 
+/* Such lists were taken for cells, and left out of the tree. */
+static bool holds_data(const cJSON *item)
+{
+    bool found = cJSON_IsArray(item) && item->string && !strcmp(item->string, "data");
+    for (item = item->child; item && !found; item = item->next)
+        found = holds_data(item);
+    return found;
+}
+
 static void add_member(tl_builder *b, cJSON *node, const tl_key *keys, const cJSON *item, bool xml)
 {
     const char *name = item->string;
@@ -171,10 +180,12 @@ static void add_member(tl_builder *b, cJSON *node, const tl_key *keys, const cJS
     if (key && key->flags & TL_MODELLED) {
         const char *unknown = find_unkept(key, item);
         if (unknown)
-            tl_node_text(b, node, TL_UNKEPT,
-                         tl_pool_printf(b->ctx, b->pool, "\"%s\" in \"%s\"", unknown, name));
+            b->failed |=
+                !(b->unkept = tl_pool_printf(b->ctx, b->pool, "\"%s\" in \"%s\"", unknown, name));
     } else if (key) {
         add_known(b, node, key, item, xml);
+    } else if (!strcmp(name, TL_UNKEPT) && cJSON_IsString(item)) {
+        b->unkept = item->valuestring;
     } else if (xml && cJSON_IsString(item)) {
         int type = tl_type_by_looks(item->valuestring);
         add_spelled(b, node, name,
@@ -182,6 +193,8 @@ static void add_member(tl_builder *b, cJSON *node, const tl_key *keys, const cJS
                     : type == cJSON_Number ? TL_KEY_NUMBER
                                            : TL_KEY_FLAG,
                     item->valuestring);
+    } else if (holds_data(item)) {
+        b->unkept = "a list called \"data\" outside a layer";
     } else {
         add_as_it_is(b, node, name, item);
     }

@@ -126,8 +126,6 @@ static bool recast_sheet(recaster *r, tl_art *art, size_t number)
 {
     if (!measure(r, &art->sheet))
         return false;
-    uint32_t across = art->tile_width + art->spacing;
-    uint32_t down = art->tile_height + art->spacing;
     tl_rect part = {0, 0, art->sheet.width, art->sheet.height};
     for (const tl_stratum *s = r->from->strata; s < r->from->strata + r->from->stratum_count; s++) {
         for (size_t i = 0; i < s->stamp_count; i++) {
@@ -143,9 +141,8 @@ static bool recast_sheet(recaster *r, tl_art *art, size_t number)
             part.height = TL_MAX(part.height, rect.y + rect.height);
         }
     }
-    art->columns = (TL_MAX(part.width, art->margin) - art->margin + art->spacing) / across;
-    art->tile_count =
-        art->columns * ((TL_MAX(part.height, art->margin) - art->margin + art->spacing) / down);
+    art->columns = (uint32_t)tl_tiles_along(part.width, art->tile_width, art);
+    art->tile_count = art->columns * (uint32_t)tl_tiles_along(part.height, art->tile_height, art);
     return cut(r, &art->sheet, part, art->name, number);
 }
 

@@ -26,6 +26,8 @@ bool tl_tiled_read_record(const tl_tiled_file *file, const cJSON *node, const tl
     if (!tl_fields_read(&file->tree.json, node, file->path, file->pool, fields, record))
         return false;
     tl_build_extras(&b, &rest, keys, node, file->tree.xml);
+    if (b.unkept)
+        tl_node_text(&b, &rest, TL_UNKEPT, b.unkept);
     if (b.failed || !rest.child)
         return !b.failed;
     char *text = cJSON_PrintUnformatted(&rest);

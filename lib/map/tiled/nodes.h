@@ -16,6 +16,7 @@ typedef struct {
     const char *target; /* the file that is written */
     const char *origin; /* the one that was read: see tl_build_from */
     const char *folder; /* the origin's, if it is the target's too */
+    const char *unkept; /* something that was met in extras, and has no place there */
     bool failed;
 } tl_builder;
 

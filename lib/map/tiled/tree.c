@@ -99,7 +99,12 @@ static cJSON *add_node(xml_parser *p, cJSON *parent, const tl_key *key)
     if (key->type != TL_KEY_LIST)
         return tl_node_append(&p->b, parent, key->name, cJSON_Object);
     cJSON *list = tl_json_get(parent, key->name);
-    list = cJSON_IsArray(list) ? list : tl_node_append(&p->b, parent, key->name, cJSON_Array);
+    if (list && !cJSON_IsArray(list))
+        p->b.failed = !tl_fail(p->b.ctx, here(p),
+                               "the element around this has an attribute \"%s\", which Tiled's "
+                               "JSON needs for such elements; rename it",
+                               key->name);
+    list = list ? list : tl_node_append(&p->b, parent, key->name, cJSON_Array);
     return tl_node_append(&p->b, list, NULL, cJSON_Object);
 }
 
