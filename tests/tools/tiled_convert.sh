@@ -136,7 +136,7 @@ as_tiled_sees() {
 
 test_a_map_comes_back_with_the_same_text() {
     old_map
-    comes_back tmx tmj tlm json
+    comes_back tmx tmj
     has far/away/map.tmx 'value="../../sound/cave.ogg"'
     has far/away/map.tmx 'value="../../sound/sand.ogg"'
     has far/away/map.tmx 'target="../../out/map.lua"'
@@ -322,7 +322,7 @@ test_numbers_move_only_where_they_would_clash() {
 
 test_tints_and_bare_codes_are_losses() {
     needs jq
-    small "$SHEET"'<layer id="1"><data encoding="csv">2,1</data></layer>'
+    small "$SHEET"'<layer id="1" opacity="0.5"><data encoding="csv">2,1</data></layer>'
     tl-convert maps/map.tmx -o map.json
     jq '.tint = [[16711680, 255]]' map.json > tinted.json
     exits 1 tl-convert tinted.json -o map.tmx

@@ -97,7 +97,7 @@ b</property></properties></object></objectgroup>'
 test_only_writing_loses() {
     picture flat t.png 32x8 ff0000
     local sheet="${SHEET%/>}><image source='t.png' width='32' height='8'/></tileset>"
-    tmx "$sheet${LAYER/3,4/$'\n'3,2147483652}"
+    tmx "$SHEET${LAYER/3,4/$'\n'3,2147483652}"
     loses 'layer "L", cell 1,1: tile 3 of "t" is flipped'
     says 'map.tmx:3:'
     equal "$(cells map.tlm)" '1,2 3,4'

@@ -47,14 +47,6 @@ static bool add_numbers(tl_builder *b, cJSON *node, const char *key, const char 
     return true;
 }
 
-static const char *moved_path(tl_builder *b, const char *name)
-{
-    if (!b->form || !*name)
-        return name;
-    const char *path = tl_path_beside(b->ctx, b->pool, b->origin, name);
-    return path ? tl_build_path(b, path) : NULL;
-}
-
 /* Text that is not what its key calls for stays text. */
 static void add_spelled(tl_builder *b, cJSON *node, const char *key, tl_key_type type,
                         const char *text)
@@ -69,7 +61,7 @@ static void add_spelled(tl_builder *b, cJSON *node, const char *key, tl_key_type
     else if (type == TL_KEY_COLOR && *text == '#' && tl_editor_color(text, &color))
         tl_node_text(b, node, key, tl_build_color(b, color));
     else if (type != TL_KEY_NUMBERS || !add_numbers(b, node, key, text))
-        tl_node_text(b, node, key, type == TL_KEY_PATH ? moved_path(b, text) : text);
+        tl_node_text(b, node, key, type == TL_KEY_PATH ? tl_build_mention(b, text) : text);
 }
 
 static void add_as_it_is(tl_builder *b, cJSON *node, const char *key, const cJSON *item)

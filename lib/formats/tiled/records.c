@@ -28,13 +28,7 @@ bool tl_tiled_read_record(const tl_tiled_file *file, const cJSON *node, const tl
     tl_build_extras(&b, &rest, keys, node, file->tree.xml);
     if (b.unkept)
         tl_node_text(&b, &rest, TL_UNKEPT, b.unkept);
-    if (b.failed || !rest.child)
-        return !b.failed;
-    char *text = cJSON_PrintUnformatted(&rest);
-    bool ok = text ? (*extras = tl_pool_copy(file->ctx, file->pool, text)) != NULL
-                   : tl_no_memory(file->ctx);
-    cJSON_free(text);
-    return ok;
+    return rest.child ? (*extras = tl_print_extras(&b, &rest)) != NULL : !b.failed;
 }
 
 static bool read_typed(const tl_tiled_file *file, const cJSON *item, tl_property *property);

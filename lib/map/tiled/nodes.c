@@ -83,6 +83,13 @@ const char *tl_build_path(tl_builder *b, const char *path)
     return *path ? path : ".";
 }
 
+const char *tl_build_mention(tl_builder *b, const char *name)
+{
+    if (!b->form || !*name || strchr(name, ':'))
+        return name;
+    return tl_build_path(b, checked(b, tl_path_beside(b->ctx, b->pool, b->origin, name)));
+}
+
 const char *tl_build_color(tl_builder *b, tl_color c)
 {
     uint32_t alpha = c.a == 255 ? 0 : c.a;
@@ -152,4 +159,44 @@ void tl_build_properties(tl_builder *b, cJSON *node, tl_properties properties)
         list = list ? list : tl_node_add(b, node, "properties", cJSON_Array);
         add_typed(b, list, &properties.items[i], true);
     }
+}
+
+static void move_paths(tl_builder *b, cJSON *node)
+{
+    bool file = !strcmp(tl_json_text(node, "type", ""), "file");
+    bool export = node->string && !strcmp(node->string, "export");
+    cJSON *path = file || export ? tl_json_get(node, file ? "value" : "target") : NULL;
+    if (cJSON_IsString(path)) {
+        const char *moved = tl_build_mention(b, path->valuestring);
+        if (moved != path->valuestring && !cJSON_SetValuestring(path, moved))
+            b->failed = !tl_no_memory(b->ctx);
+    }
+    for (cJSON *child = node->child; child; child = child->next)
+        move_paths(b, child);
+}
+
+const char *tl_print_extras(tl_builder *b, const cJSON *node)
+{
+    char *text = b->failed ? NULL : cJSON_PrintUnformatted(node);
+    const char *copy = text ? tl_pool_copy(b->ctx, b->pool, text) : NULL;
+    if (!text && !b->failed)
+        (void)tl_no_memory(b->ctx);
+    cJSON_free(text);
+    return copy;
+}
+
+const char *tl_move_extras(tl_context *ctx, tl_pool *pool, const char *extras, const char *origin,
+                           const char *target)
+{
+    if (!strstr(extras, "\"file\"") && !strstr(extras, "\"target\""))
+        return extras;
+    tl_builder b = {ctx, pool, TL_IN_JSON, target};
+    cJSON *root = tl_json_value(ctx, extras);
+    if (!root)
+        return NULL;
+    tl_build_from(&b, origin);
+    move_paths(&b, root);
+    extras = tl_print_extras(&b, root);
+    cJSON_Delete(root);
+    return extras;
 }

@@ -39,10 +39,18 @@ static inline bool tl_is_built_in(const char *path)
 void tl_build_from(tl_builder *b, const char *origin);
 /* How the target should mention a path of the model. */
 const char *tl_build_path(tl_builder *b, const char *path);
+/* The same for what the origin calls `name`. */
+const char *tl_build_mention(tl_builder *b, const char *name);
 const char *tl_build_color(tl_builder *b, tl_color color);
 
 /* Adds "properties", but no inherited ones. Unless the form is JSON, which loses the types of its
  * members, a class has "properties" and a list "items". */
 void tl_build_properties(tl_builder *b, cJSON *node, tl_properties properties);
+
+/* A tree as text in the pool; NULL after any failure. */
+const char *tl_print_extras(tl_builder *b, const cJSON *node);
+/* Gives extras whose paths start beside the file `target`, and no longer beside `origin`. */
+const char *tl_move_extras(tl_context *ctx, tl_pool *pool, const char *extras, const char *origin,
+                           const char *target);
 
 #endif
