@@ -40,6 +40,7 @@ typedef struct {
 
 /* Makes `rule` the one that notes and waivers are about. */
 bool tl_begin_rule(tl_check *check, tl_rule_id rule);
+bool tl_map_waived(const tl_check *check);
 bool tl_spot_waived(const tl_level *level, tl_rule_id rule, const tl_spot *spot);
 
 /* `layer` counts from 0. */

@@ -96,32 +96,30 @@ static bool check_path(tl_check *check, const char *path, tl_place place)
                           is_absolute(written) ? "is absolute" : "leads out of the repository");
 }
 
-static void check_file_properties(tl_check *check, const tl_spot *spot, const tl_property *p,
+static bool check_file_properties(tl_check *check, tl_place place, const tl_property *p,
                                   size_t count)
 {
-    for (; count--; p++) {
-        check_file_properties(check, spot, p->members, p->member_count);
-        if (p->type == TL_TEXT && p->editor_type && !strcmp(p->editor_type, "file") &&
-            (is_absolute(p->text) || strchr(p->text, '\\')))
-            tl_note_fault(check, spot,
-                          tl_phrase("the path %.200s %s", p->text,
-                                    is_absolute(p->text) ? "is absolute" : "has backslashes"));
-    }
+    for (; count--; p++)
+        if (!check_file_properties(check, place, p->members, p->member_count) ||
+            (p->type == TL_TEXT && p->editor_type && !strcmp(p->editor_type, "file") &&
+             !check_path(check, p->text, place)))
+            return false;
+    return true;
 }
 
 bool tl_check_paths(tl_check *check)
 {
     const tl_map *map = check->map;
-    bool ok = each_picture(check, check_path);
+    bool ok = each_picture(check, check_path) &&
+              check_file_properties(check, tl_at(map->source, check->level->line),
+                                    map->properties.items, map->properties.count);
     for (size_t i = 0; ok && i < map->art_count; i++)
-        ok = !*map->arts[i].path ||
-             check_path(check, map->arts[i].path, tl_at(map->source, check->level->line));
+        ok = check_path(check, map->arts[i].path, tl_at(map->source, check->level->line));
     for (size_t i = 0; ok && i < map->object_count; i++) {
         const tl_object *object = &map->objects[i];
-        check_file_properties(check, &check->level->spots[i], object->properties,
-                              object->property_count);
-        ok = !object->shape || !*object->shape->template_path ||
-             check_path(check, object->shape->template_path, tl_at(map->source, object->line));
+        const tl_place place = tl_at(map->source, object->line);
+        ok = check_file_properties(check, place, object->properties, object->property_count) &&
+             (!object->shape || check_path(check, object->shape->template_path, place));
     }
-    return ok && tl_report_causes(check, NULL);
+    return ok;
 }

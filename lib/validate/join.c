@@ -159,9 +159,11 @@ static bool find_arrival(tl_level *level, tl_link *link)
                      tl_phrase("link to %s, which is outside that map", place.text));
     if (!target->plane)
         return true;
-    /* A reference between entities of two kinds is wiring, which may well lie in a wall. */
+    /* A reference between entities of two kinds is wiring, which may well lie in a wall. And
+     * without a Solid, all that is on a layer counts, also water in which a door may lie. */
     const bool walked =
-        link->spot->role == TL_LINK || (target != level && !strcmp(spot->kind, link->spot->kind));
+        link->spot->role == TL_LINK || (target != level && !strcmp(spot->kind, link->spot->kind) &&
+                                        target->validator.settings->solid_count);
     if (!tl_find_cell(target, spot, TL_ALL_SIDES, spot->solid, &link->arrival))
         return false;
     /* So that one fault causes no others, a blocked arrival goes on from beside it. */

@@ -54,7 +54,7 @@ static bool run_rules(tl_check *check, const step *steps)
                                            level->projection.width, 1)) != NULL;
     for (; ok && steps->run; steps++)
         if (met[steps->needs] && tl_rule_on(check->validator, steps->rule))
-            ok = tl_begin_rule(check, steps->rule) && steps->run(check);
+            ok = tl_begin_rule(check, steps->rule) && (tl_map_waived(check) || steps->run(check));
     tl_buffer_free(&check->waivers);
     return ok;
 }
@@ -67,21 +67,17 @@ bool tl_check_walked(tl_level *level)
     return ok;
 }
 
-/* A cache of a map with its own art was made from the pictures that it carries. */
 static bool check_cache(const tl_check *check, const char *path)
 {
     tl_validator *validator = check->validator;
     tl_context *ctx = validator->ctx;
     tl_cache *cache = tl_cache_load(ctx, path, NULL);
-    tl_tileset *carried =
-        cache && check->level->own_art ? tl_tileset_from_map(ctx, check->map, NULL) : NULL;
-    const tl_tileset *tileset = carried ? carried : check->tileset;
-    bool ok = !cache || (check->level->own_art && !carried)
-                  ? tl_validator_take_error(validator)
-                  : !tileset || tl_cache_check(ctx, cache, check->map, tileset) ||
-                        (ctx->error.status == TL_INVALID &&
-                         tl_store_message(validator, TL_RULE_STALE_CACHE, &ctx->error));
-    tl_tileset_free(carried);
+    if (!cache)
+        return tl_validator_take_error(validator);
+    bool ok = !(check->tileset || check->map->own_art) ||
+              tl_cache_check(ctx, cache, check->map, check->tileset) ||
+              (ctx->error.status == TL_INVALID &&
+               tl_store_message(validator, TL_RULE_STALE_CACHE, &ctx->error));
     tl_cache_free(cache);
     return ok;
 }

@@ -40,6 +40,11 @@ static bool waived(const tl_check *check, const char *name, uint32_t x, uint32_t
     return false;
 }
 
+bool tl_map_waived(const tl_check *check)
+{
+    return waived(check, NULL, UINT32_MAX, UINT32_MAX);
+}
+
 static bool lists_word(const char *list, const char *word)
 {
     static const char separators[] = ",; \t\r\n";
@@ -222,7 +227,6 @@ bool tl_report_causes(tl_check *check, tl_cause_phrase *phrase)
 
 bool tl_report_map(tl_check *check, unsigned line, tl_hint what)
 {
-    return waived(check, NULL, UINT32_MAX, UINT32_MAX) ||
-           report(check, what.text, "",
+    return report(check, what.text, "",
                   (tl_finding){.line = line ? line : check->level->line, .count = 1});
 }
