@@ -74,6 +74,7 @@ static bool walk_forward(walk *w)
     bool any_start = false;
     bool any_way = false;
     bool any_unreadable = false;
+    bool any_solid = false;
     for (size_t i = 0; i < w->count; i++) {
         tl_level *level = w->levels[i];
         if (!tl_flood_from_starts(level, TL_REACHED) || (level->has_start && !wait_for(w, level)))
@@ -81,11 +82,14 @@ static bool walk_forward(walk *w)
         any_start |= level->has_start;
         any_way |= tl_has_ways(level);
         any_unreadable |= level->unreadable;
+        any_solid |= level->anything_solid;
     }
     if (!follow_reached_links(w))
         return false;
-    for (size_t i = 0; i < w->count; i++)
+    for (size_t i = 0; i < w->count; i++) {
         w->levels[i]->lost = any_start && any_way && !any_unreadable && !w->levels[i]->entered;
+        w->levels[i]->anything_solid = any_solid; /* one map of many may well be all open */
+    }
     return follow_other_links(w, any_unreadable);
 }
 

@@ -19,10 +19,11 @@ jobs:
         run: |
           sudo apt-get update
           sudo apt-get install -y pkg-config libpng-dev zlib1g-dev libcjson-dev libexpat1-dev \
-            libzstd-dev libfreetype-dev libfontconfig-dev
+            libzstd-dev libjpeg-dev libxxhash-dev libfreetype-dev libfontconfig-dev
           make -C tools/tileloom -j"$(nproc)" build/bin/tl-validate
           echo "$PWD/tools/tileloom/build/bin" >> "$GITHUB_PATH"
 
       # Findings show as annotations. Add --strict to fail on warnings too.
+      # The settings are in tileloom.ini. Add --baseline known.json to accept old findings.
       - name: Check the maps
-        run: tl-validate maps/*.tlm -t tileset.ini --format github
+        run: tl-validate maps/*.tmx --format github

@@ -7,12 +7,14 @@ validate-maps:
   before_script:
     - apt-get update
     - apt-get install -y --no-install-recommends gcc libc6-dev make pkg-config libpng-dev
-      zlib1g-dev libcjson-dev libexpat1-dev libzstd-dev libfreetype-dev libfontconfig-dev
+      zlib1g-dev libcjson-dev libexpat1-dev libzstd-dev libjpeg-dev libxxhash-dev
+      libfreetype-dev libfontconfig-dev
     - make -C tools/tileloom -j"$(nproc)" build/bin/tl-validate
     - export PATH="$PWD/tools/tileloom/build/bin:$PATH"
   script:
     # Findings show as failed tests in the merge request. Add --strict to fail on warnings too.
-    - tl-validate maps/*.tlm -t tileset.ini --format junit -o validate.xml
+    # The settings are in tileloom.ini. Add --baseline known.json to accept old findings.
+    - tl-validate maps/*.tmx --format junit -o validate.xml
   artifacts:
     when: always
     reports:

@@ -1,0 +1,409 @@
+# shellcheck shell=bash
+# tl-validate on maps from editors: their own collision, links, properties and baselines.
+
+# tmx NAME ROWS [OBJECT...]: writes NAME.tmx, with cells of 8 px. In ROWS, between slashes, a digit
+# is a gid of the ground, and # lies on the layer $walls. Tile 2 collides, 3 has a full shape, 4 one
+# on its upper half, and 5 is of the class lava. $grid has further attributes of the map.
+tmx() {
+    local name=$1 rows=$2 first=${2%%/*} cells
+    shift 2
+    cells=$(tr -d / <<< "$rows" | sed 's/./&,/g; s/,$//')
+    local size="width=\"${#first}\" height=\"$(((${#rows} + 1) / (${#first} + 1)))\""
+    [ -e sheet.png ] || picture noise sheet.png 40x8 40a040 1
+    cat > "$name.tmx" << END
+<map ${grid:-orientation=\"orthogonal\"} $size tilewidth="8" tileheight="8">
+<tileset firstgid="1" name="t" tilewidth="8" tileheight="8"><image source="${sheet:-sheet.png}"/>
+<tile id="1"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+<tile id="2"><objectgroup><object width="8" height="8"><ellipse/></object></objectgroup></tile>
+<tile id="3"><objectgroup><object width="8" height="4"/></objectgroup></tile>
+<tile id="4" type="lava"/></tileset>
+<layer name="Ground" $size><data encoding="csv">${cells//#/1}</data></layer>
+<layer name="${walls:-Collision}" $size visible="0"><data encoding="csv">$(tr '1-9#' '0000000001' <<< "$cells")</data></layer>
+<objectgroup name="Things">
+$(printf '%s\n' "$@")
+</objectgroup></map>
+END
+}
+
+# at KIND X Y [ATTRIBUTES [NAME[:TYPE]=VALUE...]]: an object on that cell.
+at() {
+    local property name
+    printf '<object type="%s" x="%d" y="%d" width="8" height="8" %s><properties>' \
+        "$1" $(($2 * 8)) $(($3 * 8)) "${4:-}"
+    for property in "${@:5}"; do
+        name=${property%%=*}:string
+        printf '<property name="%s" type="%s" value="%s"/>' "${name%%:*}" \
+            "$(cut -d: -f2 <<< "$name")" "${property#*=}"
+    done
+    printf '</properties></object>'
+}
+
+# warp X Y MAP X Y [ATTRIBUTES]
+warp() {
+    at warp "$1" "$2" "${6:-}" "map=$3" "x=$4" "y=$5"
+}
+
+settings() {
+    printf '%s\n' '[Validate]' "$@" > tileloom.ini
+}
+
+# finds EXPECTED ARGUMENT...: the findings are these, as "file rule x,y ...; file rule ...".
+finds() {
+    local expected=$1 status=0
+    shift
+    needs jq
+    tl-validate --strict --format json "$@" > report.json || status=$?
+    equal "$(jq -r '[.findings[] | [.level // (.file | sub("\\.tmx$"; "")), .rule,
+        (.cells[] | "\(.x),\(.y)")] | join(" ")] | join("; ")' report.json)" "$expected"
+    equal "$status" $((${#expected} > 0))
+}
+
+# between ROW [OBJECT...]: a.tmx has a start left of that, and an item right of it.
+between() {
+    tmx a "1${1}1" "$(at start 0 0)" "$(at item $((${#1} + 1)) 0)" "${@:2}"
+}
+
+test_what_is_solid_by_default() {
+    for cell in '#' 2 3; do
+        between "$cell"
+        finds "a unreachable-object 2,0" a.tmx
+    done
+    between 145
+    finds "" a.tmx
+    walls=COLLISIONS between '#'
+    finds "a unreachable-object 2,0" a.tmx
+    walls=Roofs between '#'
+    finds "a unchecked" a.tmx
+}
+
+test_solid_objects_of_any_shape() {
+    for wall in '<object type="collision" x="8" width="8" height="8"/>' \
+        '<object type="collision" x="8" y="-1" width="8" height="10"><ellipse/></object>' \
+        '<object type="collision" x="16" y="0" width="8" height="8" rotation="90"/>' \
+        '<object type="Collision" x="8"><polygon points="0,0 12,0 0,12"/></object>' \
+        '<object type="collision-line" x="16"><polyline points="0,0 0,8"/></object>' \
+        '<object type="collision" x="15" width="2" height="8"/>' \
+        '<object gid="3" x="8" y="8" width="8" height="8"/>' "$(at rock 1 0 "" solid:bool=true)"; do
+        between 11 "$wall"
+        finds "a unreachable-object 3,0" a.tmx
+    done
+    between 11 '<object type="collision" x="8" width="16" height="3"/>' \
+        '<object type="collision" x="8" y="8"><polyline points="0,0 16,0"/></object>' \
+        '<object gid="4" x="8" y="6" width="8" height="6"/>'  "$(at rock 1 0 "" solid:bool=false)"
+
+    finds "" a.tmx
+    tmx a 111 "$(at start 0 0)" "$(at item 2 0 "" solid:bool=true)"
+    finds "" a.tmx
+}
+
+test_solid_replaces_the_defaults() {
+    between '#23'
+    settings 'Solid = kind lava'
+    finds "a unchecked" a.tmx
+    for solid in 'layer coll*' 'property Collides' shapes 'value 3' 'kind lava, layer "Collision"'; do
+        settings "Solid = $solid"
+        finds "a unreachable-object 4,0" a.tmx
+    done
+    mv tileloom.ini other.ini
+    printf '[Validate]\nStart = item\nstarts-disconnected = error\n' >> other.ini
+    finds "a starts-disconnected 4,0" a.tmx --config other.ini
+    exits 2 tl-validate a.tmx --config absent.ini
+}
+
+# Each start is on the cell 0,0.
+test_reach_on_every_orientation() {
+    point() { echo "<object type=\"$1\" x=\"$2\" y=\"$3\"><point/></object>"; }
+    local grid='orientation="isometric"'
+    tmx a '1#/#1' "$(point start 4 4)" "$(point item 12 12)"
+    finds "a unreachable-object 1,1" a.tmx
+    tmx a '11/#1' "$(point start 4 4)" "$(point item 12 12)"
+    finds "" a.tmx
+    grid='orientation="staggered" staggeraxis="y" staggerindex="odd"'
+    tmx a '11/#1' "$(point start 4 4)" "$(point item 12 4)"
+    finds "a unreachable-object 1,0" a.tmx
+    tmx a '11/1#' "$(point start 4 4)" "$(point item 12 4)"
+    finds "" a.tmx
+    grid='orientation="hexagonal" hexsidelength="4" staggeraxis="x" staggerindex="even"'
+    tmx a '1#/#1' "$(point start 4 8)" "$(point item 10 12)"
+    finds "" a.tmx
+    grid='orientation="hexagonal" hexsidelength="4" staggeraxis="x" staggerindex="odd"'
+    tmx a '1#/#1' "$(point start 4 4)" "$(point item 10 16)"
+    finds "a unreachable-object 1,1" a.tmx
+}
+
+test_an_object_counts_with_its_whole_shape() {
+    tmx a '#11/#11' "$(at start 2 0)" '<object type="trigger" width="16" height="16"/>' \
+        '<object type="item" x="6" width="3" height="16"/>' '<object type="spawn"/>'
+    finds "" a.tmx
+    tmx a '#11/#11' "$(at start 2 0)" '<object type="trigger" width="8" height="16"/>' \
+        '<object type="item" x="5" width="3" height="16"/>'
+    finds "a object-blocked 0,0; a unreachable-object 0,0" a.tmx
+    tmx a 111 '<object type="trigger" x="16" width="24" height="8"/>' "$(at sign 3 0)"
+    finds "a object-outside 2,0; a object-outside 3,0" a.tmx
+    tmx a 111 '<object type="fence" y="8"><polyline points="0,0 24,0"/></object>' \
+        '<object type="item" gid="1" x="16" y="8" width="24" height="24"/>' "$(at collision -1 0)" \
+        "$(at start 0 0)"
+    finds "" a.tmx
+}
+
+test_own_art_is_checked_and_not_replaced() {
+    small_tileset
+    echo nonsense >> tileset.ini
+    tmx a 151/101/111
+    finds "a ground-hole 1,1" a.tmx
+    tmx a 100/1#0/110
+    sed -i.old 's|csv">1,0,0,1,1|csv">1,0,0,1,0|' a.tmx
+    finds "" a.tmx
+    tmx a 16
+    finds "a unknown-code 1,0" a.tmx
+    equal "$(jq '.findings[0].line' report.json)" 7
+    small_tileset
+    tmx a 35
+    finds "a unknown-code 1,0" a.tmx -t tileset.ini
+    finds "a forbidden-neighbours 1,0" a.tmx --forbid lava,3
+    exits 2 tl-validate a.tmx --forbid lave,3
+    head -c 40 sheet.png > cut.png
+    sheet=cut.png tmx a 1
+    finds "" a.tmx
+}
+
+test_a_missing_picture_is_one_finding_for_all_maps() {
+    cp -R "$ROOT/samples/ci/." .
+    rm maps/tiles.png
+    finds "maps/tiles.tsx missing-file" maps/*.tmx
+    echo text > maps/tiles.png
+    finds "maps/tiles.png unreadable" maps/*.tmx
+}
+
+test_many_layers_and_wide_codes() {
+    small_tileset
+    printf '[Tile far]\nCode = 65535\nImage = sand.png\nWalk = none\n' >> tileset.ini
+    needs jq
+    jq -n '{width: 4, height: 1, layers: [{rows: [[3, 65535, 3, 300]]},
+        (range(38) | {rows: [[0, 0, 0, 0]]}), {rows: [[0, 9, 0, 0]]}],
+        objects: [{kind: "start", x: 0, y: 0}, {kind: "item", x: 2, y: 0},
+            {kind: "trigger", x: 1, y: 0, properties: {width: 4}}]}' > m.json
+    finds "m.json unknown-code 3,0; m.json unknown-code 1,0; m.json object-outside 1,0; m.json unreachable-object 2,0; m.json unreachable-object 1,0; m.json forbidden-neighbours 1,0" \
+        m.json --forbid far,grass --ignore unreachable-area
+    equal "$(jq '.findings[1].cells[0].layer' report.json)" 40
+}
+
+test_broken_and_blocked_links() {
+    settings 'Link = warp: map, x, y' 'Link = door: map, to'
+    mkdir sub
+    sheet=../sheet.png tmx sub/b '1#1' "$(at spot 0 0 'name="Mat" id="7"')" "$(at spot 1 0 'name="Wall"')"
+    tmx a 111111 "$(at start 0 0)" "$(warp 1 0 b 0 0)" "$(warp 2 0 sub/b.tmx 2 0)" \
+        "$(at Door 3 0 "" map=b.tmx to=mat)" "$(at door 4 0 "" map=sub/b to:int=7)"
+    finds "" a.tmx sub/b.tmx
+    tmx a 111111 "$(at start 0 0)" "$(warp 0 0 c 0 0)" "$(warp 1 0 b 3 0)" "$(warp 2 0 b 1 0)" \
+        "$(at door 3 0 "" map=b to=Rug)" "$(at door 4 0 "" map=b to=Wall)" "$(at warp 5 0 "" map=b x=1)"
+    finds "a broken-link 0,0; a broken-link 1,0; a broken-link 3,0; a broken-link 5,0; a link-blocked 2,0; a link-blocked 4,0" a.tmx sub/b.tmx
+    equal "$(jq -c '[.findings[].line]' report.json)" "[11,12,14,16,13,15]"
+}
+
+test_reach_across_the_game() {
+    settings 'Link = warp: map, x, y'
+    tmx a '11#1' "$(at start 0 0)" "$(warp 1 0 b 0 0)" "$(at item 3 0)"
+    tmx b '1#1#1' "$(warp 1 0 a 3 0)" "$(at item 4 0)"
+    finds "b unreachable-object 4,0" a.tmx b.tmx
+    finds "" a.tmx
+    tmx c 1 "$(warp 0 0 b 4 0)"
+    finds "c unreachable-map" a.tmx b.tmx c.tmx
+    finds "" a.tmx b.tmx c.tmx --waive 'unreachable-map in c.tmx'
+    # Two pockets that lead only to each other.
+    tmx a '11#1' "$(at start 0 0)" "$(warp 1 0 b 0 0)" "$(warp 3 0 b 2 0)"
+    tmx b '1#1' "$(warp 0 0 a 0 0)" "$(warp 2 0 a 3 0)"
+    finds "a unreachable-object 3,0; b unreachable-object 2,0" a.tmx b.tmx
+    finds "b unreachable-object 2,0" b.tmx
+    # Without any start, every arrival is one.
+    tmx a '11#1' "$(warp 1 0 b 0 0)" "$(warp 3 0 b 2 0)"
+    finds "c unchecked" a.tmx b.tmx c.tmx --ignore broken-link
+    echo '<map' > b.tmx
+    finds "b unreadable" b.tmx a.tmx --ignore unchecked
+    finds "a broken-link 1,0; a broken-link 3,0" a.tmx --ignore unchecked
+}
+
+test_order_does_not_depend_on_threads() {
+    settings 'Link = warp: map, x, y'
+    tmx m '1#1' "$(warp 0 0 m1 1 0)" "$(at conflict 0 0)" "$(at item 2 0)"
+    for i in $(seq 40); do cp m.tmx "m$i.tmx"; done
+    echo '{"maps": [{"fileName": "m2.tmx", "x": 0, "y": 0}, {"fileName": "m.tmx", "x": 24, "y": 0}]}' > w.world
+    exits 1 tl-validate m?*.tmx w.world -j 1
+    mv stderr one
+    exits 1 tl-validate m?*.tmx w.world -j 8
+    cmp one stderr
+    equal "$(grep -c merge-conflict one) $(grep -c link-blocked one)" "41 41"
+}
+
+# level NAME X ROWS NEIGHBOUR SIDE [ENTITY,X,Y[,LEVEL,ENTITY]...]: of an LDtk project. 1 is a wall.
+level() {
+    jq -n --args '$ARGS.positional as $a | ($a[2] | split("/")) as $rows |
+        {__gridSize: 8, __cWid: ($rows[0] | length), __cHei: ($rows | length)} as $grid |
+        {identifier: $a[0], iid: $a[0], worldX: ($a[1] | tonumber * 8), worldY: 0,
+         __neighbours: [{levelIid: $a[3], dir: $a[4]}],
+         layerInstances: [$grid + {__identifier: "Things", __type: "Entities", entityInstances:
+             [$a[5:][] | split(",") | {__identifier: .[0], iid: ($a[0] + .[0]), __pivot: [0, 0],
+              px: (.[1:3] | map(tonumber * 8)), fieldInstances: [select(.[3]) | {__identifier: "to",
+              __type: "EntityRef", __value: {levelIid: .[3], entityIid: (.[3] + .[4])}}]}]},
+             $grid + {__identifier: "Land", __type: "IntGrid", layerDefUid: 1,
+              intGridCsv: ($rows | add | explode | map(. - 48))}]}' "$@"
+}
+
+project() {
+    jq -s '{worldLayout: "Free", levels: ., defs: {layers: [{uid: 1, intGridValues:
+        [{value: 1, identifier: "walls"}, {value: 2, identifier: "water"}]}]}}' > game.ldtk
+}
+
+test_ldtk_values_neighbours_and_references() {
+    needs jq
+    settings 'Solid = value walls' 'Start = Player'
+    { level A 0 020/111/000 B e Player,0,0 && level B 3 00/10/00 A w && level C 9 0 A '<' Item,0,0; } | project
+    finds "C unreachable-map" game.ldtk
+    { level A 0 020/111/000 B e Player,0,0 Item,0,2 && level B 3 00/11/00 A w; } | project
+    finds "A unreachable-object 0,2" game.ldtk
+    finds "" game.ldtk --level b
+    exits 2 tl-validate game.ldtk --level Z
+    { level A 0 020/111/000 B e Player,0,0 Item,0,2 && level B 3 00/10/00 A w; } | project
+    finds "" game.ldtk
+    { level A 0 00 B '>' Player,0,0 Door,1,0,B,Door && level B 0 010 A '<' Door,0,0 Item,2,0; } | project
+    finds "B unreachable-object 2,0" game.ldtk
+    { level A 0 00 B '>' Player,0,0 Door,1,0,B,Door Key,0,0,B,Gone && level B 0 10 A '<' Door,0,0; } | project
+    finds "A link-blocked 1,0; A dangling-reference 0,0" game.ldtk
+    exits 1 tl-validate game.ldtk
+    says "error: level A: link to the Door at 0,0 of B, which is blocked"
+}
+
+test_missing_layer() {
+    tmx a 1
+    settings 'Layers = ground, Things'
+    finds "" a.tmx
+    settings 'Layers = Ground, "Roofs, high"'
+    finds "a missing-layer" a.tmx
+    has report.json 'Roofs, high'
+}
+
+test_object_sections() {
+    settings '[Object chest]' 'gold = int required' 'mass = number' 'open = bool' 'art = file' \
+        'key = object' 'side = north | south' 'note = text' '[Object key]'
+    tmx a 11 "$(at Chest 0 0 "" gold=12 mass:float=1.5 open:bool=true art=sheet.png key=Iron side=north \
+        note=x more=1)" "$(at key 1 0 'name="Iron"')" "$(at label 0 0)" "$(at "" 1 0)"
+    finds "" a.tmx
+    for wrong in gold=1.5 gold= mass=heavy open=1 art=none.png key=Gold side=North note:int=1; do
+        tmx a 11 "$(at chest 0 0 "" "$wrong" gold:int=1)"
+        finds "a bad-property 0,0" a.tmx
+    done
+    tmx a 11 "$(at chets 0 0)" "$(at chets 1 0)"
+    finds "a unknown-kind 0,0 1,0" a.tmx
+    has report.json "did you mean chest?"
+    rm tileloom.ini
+    finds "" a.tmx
+}
+
+test_wrong_settings_name_their_lines() {
+    tmx a 1
+    settings 'Solid = walls' 'Link = warp' 'Link = warp: a, b, c, d' 'Strat = x' 'Layers = a,,b' \
+        '[Object]' '[Object a]' 'b = integer' '[Objects b]'
+    exits 1 tl-validate a.tmx
+    equal "$(grep ^tileloom.ini stderr | cut -d: -f2 | xargs)" "2 3 4 5 6 7 9 10"
+    settings "Start = $(seq -s, 65)"
+    exits 1 tl-validate a.tmx
+    says "limit of 64"
+}
+
+test_ids_references_and_conflicts() {
+    tmx a 11 "$(at a 0 0 'id="1"' to:object=2 none:object=0)" "$(at b 1 0 'id="2"')"
+    finds "" a.tmx
+    tmx a 11 "$(at a 0 0 'id="1"' to:object=2)" "$(at b 1 0 'id="1"')" "$(at conflict 1 0)"
+    finds "a duplicate-id 1,0; a dangling-reference 0,0; a merge-conflict 1,0" a.tmx
+    tmx a 11 '<<<<<<< HEAD' "$(at a 0 0)" ======= '>>>>>>> theirs'
+    finds "a merge-conflict" a.tmx
+    equal "$(jq '.findings[0].line' report.json)" 10
+}
+
+test_unportable_paths() {
+    mkdir -p repo/.git
+    tmx a 1
+    finds "" "$PWD/a.tmx"
+    sheet=$PWD/sheet.png tmx a 1
+    finds "a unportable-path" "$PWD/a.tmx"
+    tmx a 1 "$(at a 0 0 "" 'script:file=C:/game/a.lua')"
+    finds "a unportable-path" a.tmx
+    sheet=../sheet.png tmx repo/a 1
+    finds "repo/a unportable-path" repo/a.tmx
+    rmdir repo/.git
+    finds "" repo/a.tmx
+}
+
+test_baseline() {
+    settings 'Link = warp: map, x, y' 'Layers = Sky' 'unreachable-area = warn'
+    tmx a '111#11' "$(at start 0 0)" "$(warp 1 0 gone 0 0 'id="1"')" "$(at item 4 0)"
+    exits 1 tl-validate ./a.tmx --format json -o known.json
+    tmx a '111#11' "" "" "$(at item 4 0)" "$(warp 2 0 gone 0 0 'id="1"')" "$(at start 0 0)"
+    finds "" "$PWD/a.tmx" --baseline known.json
+    tmx a '111#111' "$(at start 0 0)" "$(warp 1 0 gone 0 0 'id="1"')" "$(warp 2 0 gone 0 0 'id="2"')" \
+        "$(at item 4 0)" "$(at item 5 0)"
+    finds "a unreachable-object 5,0; a broken-link 2,0; a unreachable-area 6,0" a.tmx --baseline known.json
+    tmx a '111#11' "$(at start 0 0)" "$(warp 1 0 lost 0 0 'id="1"')"
+    finds "a broken-link 1,0" a.tmx --baseline known.json
+    echo '{"rules": []}' > known.json
+    exits 1 tl-validate a.tmx --baseline known.json
+    says "give the report of tl-validate --format json"
+}
+
+test_baseline_of_many_cells() {
+    needs jq
+    small_tileset
+    seq 150 | sed 's/.*/9/' > m.csv
+    exits 1 tl-validate m.csv --format json -o known.json
+    sed -i.old 1s/9/3/ m.csv
+    quietly tl-validate m.csv --baseline known.json
+    printf '9\n9\n' >> m.csv
+    exits 1 tl-validate m.csv --baseline known.json
+}
+
+test_reports_name_the_map() {
+    mkdir sub
+    tmx a 1 "$(at item 0 0)"
+    exits 0 tl-validate "$PWD/sub/..//a.tmx" --format github
+    has stdout "::warning file=a.tmx,line=10,title=unchecked::a.tmx:10: the map has no start"
+    exits 0 tl-validate sub/../a.tmx --format junit -o report.xml
+    has report.xml 'file="a.tmx" name="unchecked: warning: the map has no start'
+    says "a.tmx:10: warning:"
+}
+
+test_picture_of_any_map() {
+    tmx a 11 "$(at conflict 1 0)"
+    tmx b 19
+    tl-render a.tmx -o plain.png
+    exits 1 tl-validate a.tmx --picture a.png
+    equal "$(picture pixel a.png 3 0)" "$(picture pixel plain.png 3 0)"
+    [ "$(picture pixel a.png 8 0)" != "$(picture pixel plain.png 8 0)" ]
+    echo '{"maps": [{"fileName": "b.tmx", "x": 0, "y": 0}, {"fileName": "a.tmx", "x": 16, "y": 0}]}' > w.world
+    exits 1 tl-validate w.world --picture w.png
+    equal "$(picture size w.png) $(picture pixel w.png 24 0)" "32x8 $(picture pixel a.png 8 0)"
+    rm sheet.png
+    exits 1 tl-validate b.tmx --picture b.png
+    equal "$(picture size b.png)" 16x8
+}
+
+test_the_sample_game() {
+    cp -R "$ROOT/samples/ci/." .
+    quietly tl-validate maps/*.tmx --strict
+    needs script
+    script -qec "tl-validate maps/*.tmx" /dev/null > terminal
+    has terminal "checked 2 maps, 1 start and 2 links; solid: layer Walls, property deep"
+    sed -i.old 's/value="north"/value="up"/; s/^3,0,0,0,0,0,0,0,0,0,0,3/3,0,0,0,3,0,0,0,0,0,0,3/' maps/cave.tmx
+    finds "maps/cave unreachable-object 10,1; maps/cave bad-property 2,5" maps/*.tmx
+    echo '{' > game.tiled-project
+    finds "game.tiled-project unreadable; maps/cave unreachable-object 10,1" maps/*.tmx
+}
+
+test_real_tiled_game() {
+    needs jq
+    needs_corpus
+    settings 'Link = warp: dest_map, dest_x, dest_y'
+    exits 1 tl-validate "$TILELOOM_CORPUS"/games/tmw/maps/*.tmx --format json
+    equal "$(jq -r '[.findings[] | select(.rule == "broken-link" or .rule == "link-blocked") |
+        .rule[:1] + (.file | split("/")[-1][:-4])] | sort | join(" ")' stdout)" \
+        "b005-3 b043-4 b082-2 b082-2 b082-2 b082-2 l011-1 l013-3 l099-2 l099-2 l099-3 l099-6 l099-6 lfermi"
+}
