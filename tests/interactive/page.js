@@ -1,288 +1,494 @@
-// Drives pages that tl-render wrote, in headless Chromium. `make test-browser` runs it.
+// Drives pages that the tools wrote, in headless Chromium and Firefox. `make test-browser` runs it.
 "use strict";
 
 const assert = require("node:assert/strict");
-const { execFileSync, spawnSync } = require("node:child_process");
+const { spawnSync } = require("node:child_process");
 const fs = require("node:fs");
-const os = require("node:os");
 const path = require("node:path");
-const { after, afterEach, before, test } = require("node:test");
-const { pathToFileURL } = require("node:url");
-const { chromium } = require("playwright-core");
+const { before } = require("node:test");
+const { folder, run, picture, write, rendered, noise, tiled, inChromium, inBoth } =
+    require("./page_tools.js");
 
 const ISLAND = path.resolve(__dirname, "../../samples/island");
 const TILESET = ["-t", `${ISLAND}/tileset.ini`];
-const TILE = 16;
-const SCREEN = { width: 40 * TILE + 160, height: 30 * TILE };
+const PLAIN = ["-t", "plain.ini"];
+const BLUE = ["--background", "336699"];
+const PHONE = { width: 390, height: 720 };
 const MARKUP = "</script><b>";
-const folder = fs.mkdtempSync(path.join(os.tmpdir(), "tileloom-page-"));
-let browser;
-const complaints = [];
+const WHITE = "ffffff", ERROR = "ff4d40", WARNING = "ffc233";
 
-function run(program, ...words) {
-    return execFileSync(program, words.flat().map(String), { cwd: folder, maxBuffer: 1 << 28 });
+const thing = (kind, name, x, y, properties = {}) => ({ kind, name, x, y, properties });
+
+function finding(file, severity, message, cells, more = {}) {
+    const listed = cells.map(([x, y]) => ({ layer: 1, x, y }));
+    return { rule: "speck", severity, file, message, count: cells.length, cells: listed, ...more };
 }
 
-function write(name, json) {
-    fs.writeFileSync(path.join(folder, name), JSON.stringify(json));
+function middleOf({ left, top, right, bottom }) {
+    return [(left + right) / 2, (top + bottom) / 2];
 }
 
-function paint(name, ...options) {
-    run("tl-terrain", `${ISLAND}/painting.png`, TILESET, options, "-o", `${name}.tlm`);
-    run("tl-render", `${name}.tlm`, TILESET, "-o", `${name}.html`);
+function meet(a, b) {
+    return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
 
-function rendered(...options) {
-    run("tl-render", options.flat(), "-o", "expected.png");
-    return run(process.env.PICTURE, "rgba", "expected.png");
+function assertNear(got, expected, slack) {
+    for (const key of Object.keys(expected)) {
+        assert.ok(Math.abs(got[key] - expected[key]) <= slack,
+            `${JSON.stringify(got)} is not ${JSON.stringify(expected)}`);
+    }
 }
 
-// A map whose layers are drawn at random from the given codes.
-function noise(width, height, ...layers) {
-    let state = 1;
-    const pick = codes => codes[(state = state * 48271 % 2147483647) % codes.length];
-    const rows = codes =>
-        Array.from({ length: height }, () => Array.from({ length: width }, () => pick(codes)));
-    return { width, height, layers: layers.map(codes => ({ name: "", rows: rows(codes) })) };
+// The box around the pixels that differ between two pictures.
+function difference(a, b, width) {
+    const box = { left: Infinity, top: Infinity, right: 0, bottom: 0 };
+    for (let i = 0; i < a.length / 4; i++) {
+        if (a.readInt32LE(4 * i) === b.readInt32LE(4 * i)) continue;
+        box.left = Math.min(box.left, i % width);
+        box.right = Math.max(box.right, i % width + 1);
+        box.top = Math.min(box.top, Math.floor(i / width));
+        box.bottom = Math.floor(i / width) + 1;
+    }
+    return box;
 }
 
-async function open(name, hash = "", options = {}) {
-    const page = await browser.newPage({ viewport: SCREEN, ...options });
-    page.on("pageerror", error => complaints.push(error.message));
-    page.on("console", message => message.type() === "error" && complaints.push(message.text()));
-    page.on("request", request => /^(file|data):/.test(request.url()) || complaints.push(request));
-    await page.goto(`${pathToFileURL(path.join(folder, name))}#${hash}`);
-    await page.waitForSelector("#status", { state: "hidden" });
-    return page;
-}
-
-async function shown(page, id = "terrain") {
-    return Buffer.from(await page.evaluate(async canvasId => {
-        await new Promise(requestAnimationFrame);
-        const canvas = document.getElementById(canvasId);
-        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-        return btoa(Array.from(data, byte => String.fromCharCode(byte)).join(""));
-    }, id), "base64");
-}
-
-async function assertShows(page, ...options) {
-    assert.ok((await shown(page)).equals(rendered(...options)), `differs from ${options}`);
-}
-
-function viewOf(page) {
-    return page.evaluate(() => window.viewer.view);
-}
-
-before(async () => {
-    browser = await chromium.launch({
-        executablePath: process.env.CHROMIUM ?? run("sh", "-c", "command -v chromium || " +
-            "command -v chromium-browser || command -v google-chrome").toString().trim(),
-    });
-    paint("island");
-    paint("small", "--size", "100x100");
-    paint("giant", "--size", "2500x2500");
-    const map = JSON.parse(run("tl-convert", "island.tlm", "--to", "json"));
-    map.layers[1].name = MARKUP;
-    map.objects = [
-        { kind: "item", x: 9, y: 20, name: MARKUP, properties: { [MARKUP]: "<!--" } },
-        { kind: "label", x: 30, y: 12, name: "Île d’Été", properties: {} },
-    ];
-    write("named.json", map);
-    write("report.json", { findings: [{
-        rule: "speck", severity: "warning", file: "named.json", message: `${MARKUP} is alone`,
-        count: 2, cells: [{ layer: 1, x: 3, y: 4 }, { layer: 1, x: 40, y: 30 }],
-    }] });
-    run("tl-render", "named.json", TILESET, "--findings", "report.json", "-o", "named.html");
+before(() => {
+    for (const [name, size] of [["island", []], ["giant", ["--size", "2500x2500"]]]) {
+        run("tl-terrain", `${ISLAND}/painting.png`, TILESET, size, "-o", `${name}.tlm`);
+        run("tl-render", `${name}.tlm`, TILESET, "-o", `${name}.html`);
+    }
+    const names = ["water", "sand", "grass", "rock", "snow", "mud", "ice", "ash", "moss"];
+    write("plain.ini", "[TileMap]\nTileWidth=16\nTileHeight=16\n" + names.map((name, i) => {
+        picture("noise", `${name}.png`, "16x16", (0x2050c0 + i * 0x170b05).toString(16), i);
+        return `[Tile ${name}]\nCode=${i + 1}\nImage=${name}.png\n${i ? "" : "Walk=none\n"}`;
+    }).join(""));
+    const map = noise(60, 40, [1, 2, 3]);
+    map.layers[0].name = MARKUP;
+    write("named.json", { ...map, objects: [
+        thing("item", "Brass key", 33, 18, { opens: "lighthouse" }),
+        thing("label", "Old Lighthouse", 5, 5), thing("label", "Lighthouse", 45, 25),
+        thing("item", MARKUP, 9, 20, { [MARKUP]: "<!--" }), thing("label", "Île d’Été", 30, 12),
+        ...Array.from({ length: 130 }, (_, i) => thing("spawn", `Bat ${i}`, i % 60, 30 + (i / 60 | 0))),
+    ] });
+    write("report.json", { findings: [
+        finding("named.json", "warning", `${MARKUP} is alone`, [[3, 4], [6, 4], [5, 7]], { count: 9 }),
+        finding("named.json", "error", "far away", [[500, -70]]),
+    ] });
+    run("tl-render", "named.json", PLAIN, "--findings", "report.json", "-o", "named.html");
 });
 
-afterEach(async () => {
-    await Promise.all(browser.contexts().map(context => context.close()));
-    assert.deepEqual(complaints.splice(0), []);
-});
+// Pixels
 
-after(async () => {
-    await browser?.close();
-    fs.rmSync(folder, { recursive: true });
-});
-
-test("at 1:1 the canvas is tl-render's crop, whatever the switches", async () => {
-    const page = await open("island.html", "x=26&y=17&z=1");
+inBoth("at 1:1 the canvas is tl-render's crop, whatever the switches", async tab => {
+    await tab.open("island.html", "x=26&y=17&z=1");
     const crop = ["island.tlm", ...TILESET, "--region", "1,2,50,30"];
-    await assertShows(page, crop);
-    await page.getByLabel("transitions").uncheck();
-    await assertShows(page, crop, "--no-transitions");
-    await page.locator("#layers input").nth(2).uncheck();
-    await assertShows(page, crop, "--no-transitions", "--layers", "1,2");
+    await tab.assertShows(crop);
+    await tab.flip("transitions");
+    await tab.assertShows(crop, "--no-transitions");
+    await tab.open("island.html", "x=26&y=17&z=1&hide=2");
+    await tab.assertShows(crop, "--layers", "1,3-32");
 });
 
-test("the options set the first view, and enlarged pixels stay sharp", async () => {
+inChromium("the options set the first view, and transitions go off with the ground", async tab => {
     const options = ["island.tlm", ...TILESET, "--region", "20,9,25,15", "--scale", 2,
-        "--layers", "2,3", "--background", "336699"];
+        "--layers", "2,3", ...BLUE];
     run("tl-render", options, "-o", "options.html");
-    await assertShows(await open("options.html"), options);
+    await tab.open("options.html");
+    await tab.assertShows(options);
 });
 
-test("noise, with holes and over 65536 looks, is exact under both rules", async () => {
-    write("noise.json", noise(400, 300, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9], [0, 1, 3], [0, 1, 11]));
+inChromium("noise, with holes and over 65536 looks, is exact under both rules", async tab => {
+    write("noise.json", noise(400, 300, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]));
     for (const rule of ["merged", "clockwise"]) {
-        const options = ["noise.json", ...TILESET, "--transitions", rule, "--background", "f0f"];
+        const options = ["noise.json", ...PLAIN, "--transitions", rule, ...BLUE];
         run("tl-render", options, "-o", "noise.html");
-        const page = await open("noise.html", "x=375&y=285&z=1");
-        assert.ok(await page.evaluate(() => window.viewer.world.lookCount) > 65536);
-        await assertShows(page, options, "--region", "350,270,50,30");
+        await tab.open("noise.html", "x=375&y=285&z=1");
+        assert.ok(await tab.ask(() => window.viewer.scene.lookCount) > 65536);
+        await tab.assertShows(options, "--region", "350,270,50,30");
     }
 });
 
-test("tiles may be translucent, of odd sizes and not square", async () => {
+inChromium("tiles may be translucent, of odd sizes, not square and tinted", async tab => {
     ["2050c0", "e0d09080", "40a040c0"].forEach((color, i) =>
-        run(process.env.PICTURE, "noise", `${i + 1}.png`, "25x15", color, i));
-    fs.writeFileSync(path.join(folder, "odd.ini"), "[TileMap]\nTileWidth=25\nTileHeight=15\n" +
+        picture("noise", `${i + 1}.png`, "25x15", color, i));
+    write("odd.ini", "[TileMap]\nTileWidth=25\nTileHeight=15\n" +
         [1, 2, 3].map(code => `[Tile t${code}]\nCode=${code}\nImage=${code}.png\n`).join(""));
-    write("odd.json", noise(32, 32, [1, 2, 3]));
-    const options = ["odd.json", "-t", "odd.ini", "--background", "white"];
-    run("tl-render", options, "-o", "odd.html");
-    await assertShows(await open("odd.html", "x=16&y=16&z=1"), options);
+    const map = noise(24, 24, [1, 2, 3]);
+    const tint = noise(24, 24, [0xffffff, 0x80ff21, 0x0347c9, 0]).layers[0].rows;
+    for (const more of [{}, { version: 2, tint }]) {
+        write("odd.json", { ...map, ...more });
+        await tab.openExactly("odd.json", "-t", "odd.ini", ...BLUE);
+    }
 });
 
-test("a giant world is exact far from its origin, and averaged from afar", async t => {
+inBoth("a Tiled map's own art is exact, with 40 layers, objects and a hidden layer", async tab => {
+    const tile = (id, x, y, more) => ({ id, gid: 5, x, y, width: 40, height: 37, ...more });
+    write("art.tmj", tiled([
+        { gids: [1, 2, 3, 4, 0x80000001] },
+        { gids: [0, 0, 0, 5, 0x60000006], offsetx: 7, offsety: -5, opacity: 0.8 },
+        { type: "imagelayer", image: "large.png", offsetx: 200, offsety: 30 },
+        { type: "objectgroup", objects: [tile(1, 33, 90), tile(2, 150, 100, { rotation: 30 }),
+            tile(3, -200, 200, { width: 700, height: 60 })] },
+        ...Array.from({ length: 37 }, () => ({ gids: [2, ...Array(40).fill(0)] })),
+        { gids: [3, 0], name: "Secret", visible: false },
+    ]));
+    await tab.openExactly("art.tmj", ...BLUE);
+    await tab.flip("Secret");
+    await tab.assertShows("art.tmj", BLUE, "--ignore-visibility");
+    await tab.flip("L1");
+    await tab.flip("L4");
+    await tab.assertShows("art.tmj", BLUE, "--ignore-visibility", "--hide-layer", "L1",
+        "--hide-layer", "L4");
+});
+
+inChromium("in every projection, card, wash, frame and marker lie on the cell's tile", async tab => {
+    const stagger = (orientation, staggeraxis, staggerindex) =>
+        ({ orientation, staggeraxis, staggerindex, hexsidelength: 8 });
+    for (const grid of [{}, { orientation: "isometric" }, stagger("staggered", "y", "odd"),
+        stagger("staggered", "x", "even"), stagger("hexagonal", "y", "even"),
+        stagger("hexagonal", "x", "odd")]) {
+        const lone = Array.from({ length: 120 }, (_, i) => i === 5 * 12 + 7 ? 2 : 0);
+        write("cell.tmj", tiled([{ gids: [1, 3, 5] }, { gids: lone }], grid));
+        const map = JSON.parse(run("tl-convert", "cell.tmj", "--to", "json"));
+        write("cell.json", { ...map, blocked: [[7, 5]], objects: [thing("item", "", 7, 5)] });
+        write("cell-report.json", { findings: [finding("cell.json", "error", "here", [[7, 5]])] });
+        const { width, pixels } = await tab.openExactly("cell.json", ...BLUE);
+        const box = difference(pixels, rendered("cell.json", BLUE, "--layers", 1).pixels, width);
+        await tab.flip("collision");
+        assertNear(difference(pixels, await tab.pixels(), width), box, 1);
+        await tab.flip("objects");
+        assertNear(middleOf(await tab.marks("ffd84d")), middleOf(box), 1);
+        const { height } = await tab.box("#terrain");
+        run("tl-render", "cell.json", "--findings", "cell-report.json", "--scale", 1, "-o", "cell.html");
+        await tab.open("cell.html", "", { width, height });
+        assertNear(await tab.marks(ERROR), box, 2);
+        assert.deepEqual(await tab.ask(([x, y]) => [-1, 0, 1].map(
+            side => `${window.viewer.cellUnder({ x: x + 13 * side, y })}`), middleOf(box)),
+        ["7,5", "7,5", "7,5"]);
+    }
+});
+
+inChromium("from afar, diamonds leave no seams", async tab => {
+    write("far.tmj", tiled([{ gids: [1] }], { orientation: "isometric" }));
+    picture("flat", "cells.png", "128x16", "00000000");
+    for (let y = 0; y < 16; y++) {
+        const half = 2 * Math.min(y, 15 - y) + 1;
+        picture("fill", "cells.png", `${16 - half},${y},${2 * half},1`, "40a040");
+    }
+    run("tl-render", "far.tmj", "-o", "far.html");
+    await tab.open("far.html", "x=5&y=5&z=0.125");
+    assert.ok((await tab.pixels())[4 * (240 * 800 + 400) + 3] >= 250);
+});
+
+inBoth("a world is exact, and its card, search and findings name the map", async tab => {
+    for (const name of ["west", "east"]) write(`${name}.tmj`, tiled([{ gids: [1, 2, 5] }]));
+    write("two.world", { maps: [{ fileName: "west.tmj", x: -100, y: 0 },
+        { fileName: "east.tmj", x: 300, y: 330 }] });
+    await tab.openExactly("two.world", ...BLUE);
+    await tab.mouse.move(400 + 3.5 * 32, 330 + 2.5 * 16);
+    assert.match(await tab.text("#cell"), /^3,2 east\nL1 (cells|large) #\d/);
+    await tab.search("we 4,9");
+    await tab.press("Enter");
+    assert.match(await tab.text("#cell"), /^4,9 west/);
+    write("world-report.json", { findings: [finding("east.tmj", "error", "here", [[1, 2]])] });
+    run("tl-render", "two.world", "--findings", "world-report.json", "-o", "two.html");
+    await tab.open("two.html");
+    await tab.press("n");
+    assert.match(await tab.text("#cell"), /^1,2 east/);
+});
+
+inChromium("a giant world is exact far from its origin, and averaged from afar", async (tab, t) => {
     const { size } = fs.statSync(path.join(folder, "giant.html"));
-    t.diagnostic(`the page of 2500x2500x3 cells has ${size} bytes`);
+    t.diagnostic(`the page of 2500x2500 cells has ${size} bytes`);
     assert.ok(size < 10e6);
-    const page = await open("giant.html", "x=2200&y=2000&z=1");
-    await assertShows(page, "giant.tlm", TILESET, "--region", "2175,1985,50,30");
+    await tab.open("giant.html", "x=2200&y=2000&z=1");
+    await tab.assertShows("giant.tlm", TILESET, "--region", "2175,1985,50,30");
+    await tab.page.setViewport({ width: 400, height: 400 });
     for (const cells of [200, 500, 2500]) {
-        const hash = `x=${cells / 2}&y=${cells / 2}&z=${400 / cells / TILE}`;
-        const got = await shown(
-            await open("giant.html", hash, { viewport: { width: 400, height: 400 } }));
-        const expected =
+        await tab.ask(side => window.viewer.moveTo(side / 2, side / 2, 25 / side, 0), cells);
+        const got = await tab.pixels();
+        const { pixels } =
             rendered("giant.tlm", TILESET, "--region", `0,0,${cells},${cells}`, "--fit", "400x400");
-        const error = got.reduce((sum, byte, i) => sum + Math.abs(byte - expected[i]), 0);
+        const error = got.reduce((sum, byte, i) => sum + Math.abs(byte - pixels[i]), 0);
         assert.ok(error / got.length < 3, `mean error ${error / got.length} over ${cells} cells`);
     }
 });
 
-test("frames of a giant world and a small one, measured", async t => {
-    const viewport = { width: 1280, height: 800 };
-    const pages = [await open("giant.html", "", { viewport }),
-        await open("small.html", "", { viewport })];
-    const median = (page, ...job) => page.evaluate(async ([wanted, growth]) => {
-        const { viewer } = window, times = [];
-        const whole = viewer.wholeView();
-        for (let step = 0; step < 21; step++) {
-            await new Promise(requestAnimationFrame);
-            const zoom = (wanted || whole.zoom) * growth ** step;
-            viewer.view = { ...whole, x: whole.x + step / zoom / 2, zoom };
-            const start = performance.now();
-            viewer.draw();
-            times.push(performance.now() - start);
-        }
-        return times.sort((a, b) => a - b)[10];
-    }, job);
-    for (const zoom of [0, 1 / 16, 1 / 4, 1, 8]) {
-        for (const [motion, growth] of [["dragging", 1], ["zooming", 1.001]]) {
-            const giant = await median(pages[0], zoom, growth);
-            const small = await median(pages[1], zoom, growth);
-            t.diagnostic(`${motion} at ${zoom || "the whole map"}: ${giant.toFixed(1)} ms ` +
-                `against ${small.toFixed(1)} ms, ${(giant / small).toFixed(2)}x`);
-        }
-    }
-    assert.ok((await shown(pages[0])).every((byte, i) => i % 4 < 3 || byte === 255));
-});
-
-test("drag, wheel and keys move the view, and the URL brings it back", async () => {
-    const page = await open("island.html", "x=26&y=17&z=1");
-    await page.mouse.move(500, 300);
-    await page.mouse.down();
-    await page.mouse.move(500 - 2 * TILE, 300 + TILE);
-    await page.mouse.up();
-    assert.deepEqual(await viewOf(page), { x: 28, y: 16, zoom: 1 });
-    await page.mouse.move(SCREEN.width / 2 + 4 * TILE, SCREEN.height / 2);
-    await page.mouse.wheel(0, -300);
-    await page.waitForURL(/z=2&/);
-    assert.deepEqual(await viewOf(page), { x: 30, y: 16, zoom: 2 });
-    await page.keyboard.press("1");
-    await page.keyboard.press("ArrowLeft");
-    await page.getByLabel("collision").check();
-    await page.waitForURL(/x=25&y=16&z=1&.*show=collision/);
-    const again = await open("island.html", new URL(page.url()).hash.slice(1));
-    assert.ok((await shown(again)).equals(await shown(page)));
-    assert.ok(await again.getByLabel("collision").isChecked());
-});
-
-test("a scrolled frame equals one that is drawn afresh, also past the map's edge", async () => {
+inChromium("a giant's scrolled frames equal fresh ones; and what frames cost", async (tab, t) => {
+    await tab.open("giant.html", "show=collision");
     for (const zoom of [1.7, 0.3, 0.06, 0.02]) {
-        const page = await open("giant.html", `x=12&y=9&z=${zoom}`);
-        for (const key of ["Right", "Down", "Left", "Up"]) {
-            await page.keyboard.press(`Arrow${key}`);
-            await page.evaluate(() => new Promise(requestAnimationFrame));
-        }
-        await page.evaluate(() => window.viewer.carry({ x: 0, y: 13 }, { x: 7, y: 0 }, 1));
-        const scrolled = await shown(page);
-        await page.evaluate(() => window.viewer.switched());
-        assert.ok(scrolled.equals(await shown(page)), `at zoom ${zoom}`);
+        await tab.ask(wanted => window.viewer.moveTo(12, 9, wanted, 0), zoom);
+        for (const [x, y] of [[80, 0], [0, 80], [-80, 0], [0, -80], [-7, 13]])
+            await tab.ask(from => window.viewer.carry(from, { x: 0, y: 0 }, 1), { x, y });
+        const scrolled = await tab.pixels();
+        await tab.ask(() => window.viewer.switched());
+        assert.ok(scrolled.equals(await tab.pixels()), `at zoom ${zoom}`);
+    }
+    await tab.flip("collision");
+    await tab.page.setViewport({ width: 1280, height: 800 });
+    for (const zoom of [0.02, 1 / 16, 1 / 4, 1, 8]) {
+        const [dragging, zooming] = await tab.ask(wanted => [1, 1.001].map(growth =>
+            Array.from({ length: 11 }, (_, step) => {
+                const start = performance.now();
+                window.viewer.view = { x: 1250 + step / wanted, y: 1250, zoom: wanted * growth ** step };
+                window.viewer.draw();
+                return performance.now() - start;
+            }).sort((a, b) => a - b)[5].toFixed(1)), zoom);
+        t.diagnostic(`at ${zoom}: dragging ${dragging} ms, zooming ${zooming} ms`);
     }
 });
 
-test("on a phone the panel is folded, and two fingers zoom", async () => {
-    const page = await open("island.html", "x=26&y=17&z=1",
-        { viewport: { width: 390, height: 800 }, deviceScaleFactor: 2, hasTouch: true });
-    assert.ok(!await page.locator("#layers").isVisible());
-    const session = await page.context().newCDPSession(page);
-    const touch = (type, reach) => session.send("Input.dispatchTouchEvent",
-        { type, touchPoints: [-1, 1].map(side => ({ x: 195 + side * reach, y: 400 })) });
-    await touch("touchStart", 50);
-    await touch("touchMove", 150);
-    await page.waitForURL(/x=26&y=17&z=3&/);
+// Time
+
+function writeAnimation() {
+    const animation = [[0, 40], [3, 60], [2, 50]].map(([tileid, duration]) => ({ tileid, duration }));
+    write("moving.tmj", tiled([{ gids: [1, 2] }, { gids: [0, 0, 5] }], {}, [{ id: 0, animation }]));
+}
+
+inBoth("animation starts paused at --time for reduced motion, plays and pauses", async tab => {
+    writeAnimation();
+    for (const time of [40, 41, 150, 1001]) await tab.openExactly("moving.tmj", ...BLUE, "--time", time);
+    const first = await tab.pixels();
+    assert.equal(await tab.ask(() => window.viewer.time), 1001);
+    await tab.click("#play");
+    while ((await tab.pixels()).equals(first));
+    await tab.press(" ");
+    const time = await tab.ask(() => window.viewer.time);
+    await tab.assertShows("moving.tmj", BLUE, "--time", time);
+    assert.equal(await tab.ask(() => window.viewer.time), time);
 });
 
-test("each overlay draws something", async () => {
-    const page = await open("named.html", "x=20&y=16&z=2&show=");
-    const look = async () => Buffer.concat([await shown(page), await shown(page, "overlay")]);
+inChromium("otherwise it plays at once, and a still map has no button and no timer", async tab => {
+    writeAnimation();
+    await tab.page.emulateMediaFeatures([{ name: "prefers-reduced-motion", value: "no-preference" }]);
+    run("tl-render", "moving.tmj", "-o", "moving.html");
+    await tab.open("moving.html");
+    await tab.page.waitForFunction(() => window.viewer.time > 200);
+    await tab.open("named.html");
+    assert.equal((await tab.box("#play")).width, 0);
+    assert.equal(await tab.ask(() => window.viewer.frameTimer), undefined);
+    await tab.page.emulateMediaFeatures([]);
+});
+
+// Moving
+
+inBoth("drag, wheel and keys move the view, and the address brings it back", async tab => {
+    await tab.open("named.html", "x=26&y=17&z=1");
+    await tab.mouse.move(500, 300);
+    await tab.mouse.down();
+    await tab.mouse.move(500 - 32, 300 + 16);
+    assert.equal(await tab.text("#cell"), "");
+    await tab.mouse.up();
+    assert.equal(await tab.text("#cell"), "");
+    assert.deepEqual(await tab.view(), { x: 28, y: 16, zoom: 1 });
+    await tab.mouse.move(400 + 64, 240);
+    await tab.mouse.wheel({ deltaY: -600 });
+    await tab.page.waitForFunction(() => window.viewer.view.zoom > 1);
+    assert.deepEqual(await tab.view(), { x: 30, y: 16, zoom: 2 });
+    await tab.press("ArrowLeft");
+    await tab.flip("collision");
+    await tab.page.waitForFunction(() => /x=27.5&y=16&z=2&.*show=.*collision/.test(location.hash));
+    const pixels = await tab.pixels();
+    await tab.open("named.html", await tab.ask(() => location.hash.slice(1)));
+    assert.ok(pixels.equals(await tab.pixels()));
+    await tab.press("1");
+    assert.equal((await tab.view()).zoom, 1);
+});
+
+inChromium("zooming out near an edge keeps the map under the pointer", async tab => {
+    await tab.open("named.html", "x=2&y=2&z=4");
+    const under = () => tab.ask(() => window.viewer.placeAt({ x: 700, y: 380 }));
+    const place = await under();
+    await tab.mouse.move(700, 380);
+    for (const zoom of [2, 1, 0.5, 0.25]) {
+        await tab.mouse.wheel({ deltaY: 300 });
+        await tab.page.waitForFunction(wanted => window.viewer.view.zoom === wanted, {}, zoom);
+        assertNear(await under(), place, 1e-9);
+    }
+    await tab.press(...Array(12).fill("ArrowLeft"));
+    assert.ok((await tab.pixels()).some(Boolean), "the map has left the window");
+});
+
+inChromium("each overlay draws, one that needs more zoom says so, and there is help", async tab => {
+    await tab.open("named.html", "x=30&y=16&z=2&show=");
+    const look = async () => Buffer.concat([await tab.pixels(), await tab.pixels("overlay")]);
     const plain = await look();
     for (const name of ["grid", "codes", "collision", "heights", "objects", "labels"]) {
-        await page.locator("#overlays").getByLabel(name).check();
+        await tab.flip(name);
         assert.ok(!plain.equals(await look()), name);
-        await page.locator("#overlays").getByLabel(name).uncheck();
+        await tab.flip(name);
     }
     assert.ok(plain.equals(await look()));
+    await tab.click("#tab-layers");
+    await tab.flip("codes");
+    assert.doesNotMatch(await tab.text("#overlays"), /zoom in/);
+    await tab.press("1");
+    assert.match(await tab.text("#overlays"), /codes\s+zoom in/);
+    assert.match(await tab.text("#hint"), /\?\s*keys and legend/);
+    await tab.press("?");
+    assert.match(await tab.text("#pane-help"), /start.*blocked cell.*error.*Enter.*search/s);
 });
 
-test("hovering gives a cell's position, tiles and stack", async () => {
-    write("shore.json", { width: 2, height: 1, layers: [{ name: "", rows: [[2, 3]] }] });
-    run("tl-render", "shore.json", TILESET, "-o", "shore.html");
-    const page = await open("shore.html", "x=1&y=0.5&z=4");
-    await page.mouse.move(SCREEN.width / 2 - 5, SCREEN.height / 2);
-    assert.match(await page.innerText("#cell"),
-        /^0,0\n.*water \(2\).*\nstack sand \(3\) E, frame 1/);
+// The card
+
+inBoth("the card frames its cell, stays true after a zoom by key, and closes", async tab => {
+    write("shore.json", { width: 3, height: 1, layers: [{ name: "", rows: [[1, 2, 2]] }] });
+    run("tl-render", "shore.json", PLAIN, "-o", "shore.html");
+    await tab.open("shore.html", "x=0&y=0.5&z=4");
+    await tab.mouse.move(450, 240);
+    assert.match(await tab.text("#cell"),
+        /^0,0\n.*water \(1\).*\nstack sand \(2\) E, frame 1\nclosed all sides/);
+    assertNear(await tab.marks(WHITE), { left: 400, top: 208, right: 464, bottom: 272 }, 1);
+    await tab.press("+", "+");
+    assert.equal(await tab.text("#cell-place"), "1,0");
+    await tab.press("Escape");
+    assert.equal(await tab.text("#cell"), "");
+    await tab.mouse.click(450, 240);
+    await tab.mouse.move(790, 470);
+    assert.equal(await tab.text("#cell-place"), "1,0");
+    await tab.click("#cell-close");
+    assert.equal(await tab.marks(WHITE), null);
 });
 
-test("objects are found, and their names stay text", async () => {
-    const page = await open("named.html");
-    await page.fill("#search", "ÉTÉ");
-    assert.equal(await page.innerText("#results"), "Île d’Été label 30,12");
-    await page.fill("#search", "script");
-    await page.getByText(`${MARKUP} item`).click();
-    assert.deepEqual(await viewOf(page), { x: 9.5, y: 20.5, zoom: 2 });
-    assert.ok((await page.innerText("#cell")).includes(`${MARKUP} ${MARKUP}=<!--`));
-    assert.equal(await page.locator("b").count(), 0);
+inChromium("the card never covers its cell", async tab => {
+    for (const window of [{ width: 800, height: 480 }, PHONE]) {
+        await tab.open("named.html", "x=30&y=20&z=3&show=", window);
+        for (const [x, y] of [[0.95, 0.05], [0.8, 0.15], [0.5, 0.05], [0.5, 0.5], [0.9, 0.7]]) {
+            await tab.mouse.move(x * window.width, y * window.height);
+            assert.ok(!meet(await tab.box("#cell"), await tab.marks(WHITE)), `at ${x},${y}`);
+        }
+    }
 });
 
-test("a click on a finding goes to each of its cells in turn", async () => {
-    const page = await open("named.html");
-    await page.getByText(`${MARKUP} is alone`).click();
-    assert.deepEqual(await viewOf(page), { x: 3.5, y: 4.5, zoom: 2 });
-    await page.getByText(`${MARKUP} is alone`).click();
-    assert.deepEqual(await viewOf(page), { x: 40.5, y: 30.5, zoom: 2 });
+inBoth("the keyboard reaches the card", async tab => {
+    await tab.open("named.html", "x=20.5&y=20.5&z=1", PHONE);
+    await tab.press("Escape", "Enter", "Shift+ArrowRight", "Shift+ArrowDown", "Tab");
+    assert.equal(await tab.text("#cell-place"), "21,19");
+    assert.equal(await tab.ask(() => document.activeElement.id), "cell");
+    await tab.press("Tab", "Enter");
+    assert.equal(await tab.text("#cell"), "");
 });
 
-test("the validator's own report is listed", async () => {
-    const objects = [{ kind: "item", x: 2, y: 1, name: "key" }];
-    write("wet.json", { ...noise(4, 4, [2]), objects });
-    const report = spawnSync("tl-validate", ["wet.json", ...TILESET, "--format", "json"],
-        { cwd: folder }).stdout;
-    write("wet-report.json", JSON.parse(report));
-    run("tl-render", "wet.json", TILESET, "--findings", "wet-report.json", "-o", "wet.html");
-    const page = await open("wet.html");
-    await page.getByText("error: object-blocked").click();
-    assert.match(await page.innerText("#cell"), /^2,1\n/);
+// Search
+
+inBoth("names come first, a row says why it matches, and keys step through", async tab => {
+    await tab.open("named.html");
+    await tab.search("Lighthouse");
+    assert.equal(await tab.text("#results"),
+        "Lighthouse label 45,25\nOld Lighthouse label 5,5\nBrass key item 33,18\nopens=lighthouse");
+    for (const [key, place, count] of [["Enter", "45,25", 1], ["Enter", "5,5", 2],
+        ["ArrowDown", "33,18", 3], ["ArrowDown", "45,25", 1], ["ArrowUp", "33,18", 3]]) {
+        await tab.press(key);
+        assert.equal(await tab.text("#cell-place"), place);
+        assert.equal(await tab.text("#result-count"), `${count} of 3`);
+    }
+    await tab.search("zzz");
+    assert.equal(await tab.text("#result-count"), "No match");
+    await tab.press("Escape");
+    assert.equal(await tab.ask(() => document.getElementById("search").value), "");
+    assert.equal(await tab.text("#result-count"), "");
+});
+
+inChromium("accents do not matter, positions work, all results are in reach", async tab => {
+    await tab.open("named.html");
+    await tab.search("ile d'ETE");
+    assert.equal(await tab.text("#results"), "Île d’Été label 30,12");
+    await tab.search("33, 18");
+    await tab.press("Enter");
+    assert.match(await tab.text("#cell"), /^33,18\n.*Brass key/s);
+    await tab.search("bat");
+    await tab.click("#found .more");
+    assert.match(await tab.text("#results"), /Bat 129 spawn 9,32$/);
+    await tab.search("spawn");
+    await tab.press("ArrowUp");
+    assert.equal(await tab.text("#results [aria-current]"), "Bat 129 spawn 9,32");
+});
+
+inChromium("users' names stay text", async tab => {
+    await tab.open("named.html");
+    await tab.search("script");
+    await tab.click("#results button");
+    assert.ok((await tab.text("#cell")).includes(`${MARKUP} ${MARKUP}=<!--\n${MARKUP}`));
+    assert.equal(await tab.ask(() => document.querySelectorAll("b").length), 0);
+});
+
+// Findings
+
+inBoth("findings count their cells, frame them all, and show one off the map", async tab => {
+    await tab.open("named.html", "x=0&y=0&z=1");
+    assertNear(await tab.marks(WARNING), { left: 448, top: 304, right: 512, bottom: 368 }, 1);
+    assert.match(await tab.text("#entries"), /is alone\n6 more are not in the report/);
+    for (const [step, place] of [[1, "3,4"], [2, "6,4"]]) {
+        await tab.click("#entries button");
+        assert.equal(await tab.text("#cell-place"), place);
+        assert.equal(await tab.text("#entries .step"), `${step} of 3`);
+        assert.equal(await tab.text("#cell-step"), `${step} of 3`);
+    }
+    await tab.click("#cell-next");
+    await tab.press("n");
+    assert.match(await tab.text("#cell"), /^500,-70 off the map\n.*far away/s);
+    assertNear(middleOf(await tab.marks(WHITE)), [(312 + 800) / 2, 240], 100);
+    await tab.press("p");
+    assert.equal(await tab.text("#cell-place"), "5,7");
+});
+
+inChromium("a report's findings are only those of the page's own map", async tab => {
+    const objects = [thing("item", "key", 2, 1)];
+    write("a/map.json", { ...noise(4, 4, [1]), objects });
+    write("b/map.json", noise(4, 4, [2]));
+    const words = ["a/map.json", "b/map.json", ...PLAIN, "--format", "json"];
+    const { findings } = JSON.parse(spawnSync("tl-validate", words, { cwd: folder }).stdout);
+    const blocked = findings.find(({ rule }) => rule === "object-blocked");
+    for (const [map, file, own] of [["./a/map.json", blocked.file, true],
+        ["b/map.json", blocked.file, false], ["a/map.json", "../../a/map.json", true],
+        ["b/map.json", "../../a/map.json", false]]) {
+        write("both.json", { findings: [{ ...blocked, file }] });
+        run("tl-render", map, PLAIN, "--findings", "both.json", "-o", "own.html");
+        await tab.open("own.html");
+        assert.equal(await tab.marks(ERROR) !== null, own);
+        assert.match(await tab.text("#pane-entries"),
+            own ? /^error: object-blocked/ : /^No findings on this map\s+1 finding in other files/);
+    }
+});
+
+// Phones
+
+inBoth("on a phone the sheet leaves the map, its results and its handle in view", async tab => {
+    await tab.open("named.html", "", PHONE);
+    assert.equal(await tab.text("#tabs"), "");
+    await tab.click("#fold");
+    await tab.click("#tab-search");
+    const sheet = await tab.box("#panel"), handle = await tab.box("#fold");
+    assert.ok(sheet.top > 0.55 * PHONE.height);
+    const pixels = await tab.pixels();
+    assert.ok(difference(pixels, Buffer.alloc(pixels.length), PHONE.width).bottom <= sheet.top);
+    await tab.search("bat");
+    await tab.press("ArrowUp");
+    const row = await tab.box("#results [aria-current]"), cell = await tab.marks(WHITE);
+    assert.ok(row.top >= (await tab.box("#search")).bottom && row.bottom <= PHONE.height + 1);
+    assert.ok(cell.bottom < sheet.top && !meet(await tab.box("#cell"), cell));
+    assert.deepEqual(await tab.box("#fold"), handle);
+    await tab.click("#fold");
+    assert.equal(await tab.text("#tabs"), "");
+});
+
+inBoth("the map is fitted again when the phone turns", async tab => {
+    await tab.open("named.html", "", PHONE);
+    assertNear(await tab.view(), { zoom: 390 / 960 }, 1e-9);
+    await tab.page.setViewport({ width: 720, height: 390 });
+    await tab.page.waitForFunction(() => Math.abs(window.viewer.view.zoom - 390 / 640) < 1e-9);
+});
+
+inChromium("a tap pins a card, a drag does not, and two fingers zoom", async tab => {
+    await tab.open("named.html", "x=26&y=17&z=1", { ...PHONE, deviceScaleFactor: 2 });
+    const session = await tab.page.createCDPSession();
+    const touch = (type, ...xs) => session.send("Input.dispatchTouchEvent",
+        { type, touchPoints: xs.map(x => ({ x, y: 360 })) });
+    for (const step of [["touchStart", 145, 245], ["touchMove", 45, 345], ["touchEnd"]])
+        await touch(...step);
+    assertNear(await tab.view(), { x: 26, y: 17, zoom: 3 }, 1e-6);
+    for (const step of [["touchStart", 100], ["touchMove", 148], ["touchEnd"]]) await touch(...step);
+    assert.equal(await tab.text("#cell"), "");
+    await tab.page.touchscreen.tap(200, 370);
+    assert.equal(await tab.text("#cell-place"), "25,17");
 });
