@@ -34,15 +34,21 @@ static void take_probes(search *s, const tl_plane *own, const tl_plane *other)
 {
     enum { LINES = 128 };
     tl_box box = own->box;
-    for (int64_t y = box.top; own->cells && other->cells && y < box.bottom;
-         y += 1 + (box.bottom - box.top) / LINES) {
+    if (!own->cells || !other->cells)
+        return;
+    /* These tell where a uniform map lies, if it has grown by other cells. */
+    for (int last = 0; last < 2; last++) {
+        probe corner = {other, last ? box.right - 1 : box.left, last ? box.bottom - 1 : box.top};
+        corner.keys[0] = corner.keys[1] = tl_plane_key(own, corner.x, corner.y);
+        if (corner.keys[0] != own->usual)
+            offer(s, corner);
+    }
+    for (int64_t y = box.top; y < box.bottom; y += 1 + (box.bottom - box.top) / LINES) {
         for (int64_t x = box.left; x < box.right; x++) {
             uint32_t key = tl_plane_key(own, x, y);
             for (int down = 0; down < 2; down++) {
                 uint32_t next = tl_plane_key(own, x + !down, y + down);
-                /* Of the map's edge, only the last corner: it tells where a uniform map lies. */
-                int edges = (x + 1 == box.right) + (y + 1 == box.bottom);
-                if (key != next && edges != 1)
+                if (key != next && x + !down < box.right && y + down < box.bottom)
                     offer(s, (probe){other, x, y, !down, down, {key, next}});
             }
         }

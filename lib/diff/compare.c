@@ -313,6 +313,17 @@ static void choose_tilesets(tl_comparer *c, const tl_page_side sides[2])
                 c->tilesets[side] = sides[from].tileset;
 }
 
+/* A painting is drawn from its file alone. */
+static bool untint(tl_context *ctx, tl_pool *pool, const tl_map **painting)
+{
+    tl_map *view = tl_pool_alloc(ctx, pool, 1, sizeof *view);
+    if (view) {
+        *view = **painting;
+        view->tint = NULL;
+    }
+    return (*painting = view) != NULL;
+}
+
 /* `parts` are the maps' places in their worlds; or NULL. */
 static bool compare_pair(tl_context *ctx, tl_diff *diff, const char *name,
                          const tl_page_side sides[2], bool paintings, const tl_world_part *parts)
@@ -337,6 +348,8 @@ static bool compare_pair(tl_context *ctx, tl_diff *diff, const char *name,
         ok = tl_add_change(&c, (tl_change){TL_ABOUT_MAP, side ? TL_ADDED : TL_REMOVED,
                                            paintings ? "painting" : "map", ""});
     }
+    for (unsigned side = 0; ok && paintings && side < 2; side++)
+        ok = !sides[side].map || untint(ctx, &c.found.pool, &c.found.sides[side].map);
     tl_match_free(&c.match);
     bool kept = ok && c.found.changes.size &&
                 (ok = tl_buffer_add(ctx, &diff->comparisons, &c.found, sizeof c.found));

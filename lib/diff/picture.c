@@ -63,14 +63,11 @@ static void add_place(places *p, tl_box box)
 
 /* Changes that have no place, such as a layer's opacity, show on the whole map if nothing else
  * does. */
-static places find_places(const tl_comparison *found, unsigned *show)
+static places find_places(const tl_comparison *found)
 {
     places p = {0};
     for (size_t i = 0; i < TL_ITEMS(found->changes, tl_change); i++) {
         const tl_change *change = &TL_ITEM(found->changes, tl_change, i);
-        *show |= change->topic == TL_ABOUT_OBJECT      ? TL_SHOW_OBJECTS
-                 : change->topic == TL_ABOUT_COLLISION ? TL_SHOW_COLLISION
-                                                       : 0;
         for (unsigned side = 0; side < 2; side++) {
             tl_box box = tl_box_shared(grown(change->places[side], MARGIN), found->frame);
             if (!tl_box_empty(change->places[side]) && !tl_box_empty(box))
@@ -78,6 +75,20 @@ static places find_places(const tl_comparison *found, unsigned *show)
         }
     }
     return p.count ? p : (places){{found->frame}, 1};
+}
+
+/* Overlays hide the art, so a place gets only those of what has changed there. */
+static unsigned overlays_for(const tl_comparison *found, tl_box place)
+{
+    static const unsigned by_topic[TL_TOPICS] = {
+        [TL_ABOUT_OBJECT] = TL_SHOW_OBJECTS, [TL_ABOUT_COLLISION] = TL_SHOW_COLLISION};
+    unsigned show = 0;
+    for (size_t i = 0; i < 2 * TL_ITEMS(found->changes, tl_change); i++) {
+        const tl_change *change = &TL_ITEM(found->changes, tl_change, i / 2);
+        show |=
+            tl_box_empty(tl_box_shared(change->places[i % 2], place)) ? 0 : by_topic[change->topic];
+    }
+    return show;
 }
 
 static tl_rect cells_of(tl_box box, tl_box within)
@@ -95,7 +106,7 @@ static tl_projection projection_of(tl_page_side side)
 }
 
 static bool draw_panel(tl_context *ctx, const tl_comparison *found, unsigned number, tl_box place,
-                       unsigned show, picture_row *row)
+                       picture_row *row)
 {
     tl_page_side side = found->sides[number];
     tl_box own = found->boxes[number];
@@ -111,8 +122,8 @@ static bool draw_panel(tl_context *ctx, const tl_comparison *found, unsigned num
     row->x[number] = llround((double)(start.left - pixels.left) * scale);
     row->y[number] = llround((double)(start.top - pixels.top) * scale);
 
-    tl_render_options options = {cells_of(seen, own), scale, .show = show, .tolerant = true,
-                                 .keep_art = true};
+    tl_render_options options = {cells_of(seen, own), scale, .show = overlays_for(found, place),
+                                 .tolerant = true, .keep_art = true};
     /* A frame would hide a single pixel. */
     bool marked = found->marks && (!found->paintings || scale >= LEAST_CELL);
     uint8_t *marks = marked ? tl_alloc(ctx, tl_map_area(side.map), 1) : NULL;
@@ -174,12 +185,11 @@ bool tl_diff_picture(tl_context *ctx, const tl_diff *diff, tl_output *out)
     bool ok = true;
     for (size_t i = 0; ok && i < total; i++) {
         const tl_comparison *found = &TL_ITEM(diff->comparisons, tl_comparison, i);
-        unsigned show = 0;
-        places p = find_places(found, &show);
+        places p = find_places(found);
         wanted += p.count;
         for (size_t k = 0; ok && k < p.count && count < MOST_ROWS; k++, count++)
-            ok = draw_panel(ctx, found, TL_OLD, p.boxes[k], show, &rows[count]) &&
-                 draw_panel(ctx, found, TL_NEW, p.boxes[k], show, &rows[count]);
+            ok = draw_panel(ctx, found, TL_OLD, p.boxes[k], &rows[count]) &&
+                 draw_panel(ctx, found, TL_NEW, p.boxes[k], &rows[count]);
     }
     if (ok && wanted > count)
         tl_warn(ctx, tl_in(tl_output_path(out)),

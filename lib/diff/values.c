@@ -1,15 +1,11 @@
 /* When two facts or properties mean the same, and how they are shown. */
 #include "diff/records.h"
 #include "map/copy.h"
+#include "map/fields.h"
 
 static bool same_text(const char *a, const char *b)
 {
     return !strcmp(a ? a : "", b ? b : "");
-}
-
-static bool is_file(const tl_property *p)
-{
-    return p->type == TL_TEXT && p->text && same_text(p->editor_type, "file");
 }
 
 /* One file, or the same place beside each side's map. */
@@ -39,8 +35,8 @@ static bool same_value(const tl_record *a, const tl_property *x, const tl_record
          (!same_text(x->editor_type, y->editor_type) || !same_text(x->class_name, y->class_name))))
         return false;
     if (x->type == TL_TEXT)
-        return is_file(x) ? tl_same_path(a->match, a->side, x->text, b->side, y->text)
-                          : same_text(x->text, y->text);
+        return tl_property_is_path(x) ? tl_same_path(a->match, a->side, x->text, b->side, y->text)
+                                      : same_text(x->text, y->text);
     if (tl_is_reference(x) && tl_is_reference(y)) {
         uint32_t first = tl_match_object_row(a->match, a->side, x->number);
         uint32_t second = tl_match_object_row(a->match, b->side, y->number);
@@ -86,7 +82,7 @@ uint64_t tl_hash_properties(tl_properties properties, uint64_t seed)
     for (size_t i = 0; i < properties.count; i++) {
         const tl_property *p = &properties.items[i];
         seed = tl_hash_text(p->name, seed);
-        if (!tl_is_reference(p) && !is_file(p))
+        if (!tl_is_reference(p) && !tl_property_is_path(p))
             seed = tl_hash(&p->number, sizeof p->number, tl_hash_text(p->text, seed));
         seed = tl_hash_properties((tl_properties){p->members, p->member_count}, seed);
     }
@@ -147,7 +143,7 @@ const tl_property *tl_shown_property(const tl_record *r, const tl_property *prop
     tl_property *shown = tl_pool_alloc(m->ctx, m->pool, 1, sizeof *shown);
     if (shown)
         *shown = *property;
-    if (!shown || !is_file(shown) || !*shown->text || strchr(shown->text, ':'))
+    if (!shown || !tl_property_is_path(shown))
         return shown;
     shown->text = tl_path_from(m->ctx, m->pool, m->sides[r->side].map->source, shown->text);
     return shown->text ? shown : NULL;

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # What every tool does.
 
-TOOLS="tl-bake tl-cache tl-convert tl-init tl-mask tl-render tl-terrain tl-validate"
+TOOLS="tl-bake tl-cache tl-convert tl-diff tl-init tl-mask tl-merge tl-render tl-terrain tl-validate"
 
 small_map() {
     small_tileset
