@@ -27,11 +27,14 @@ $(BUILD)/tests/replay: $(call objects,tests/fuzz/replay.c) $(FUZZ_OBJECTS) $(LIB
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(LIBS)
 
+# A world names its maps, so one lies where each run starts.
 $(FUZZ_RUNS): fuzz-%: fuzzer
 	@mkdir -p $(FUZZ_BUILD)/work/$*/corpus
+	@cp tests/fuzz/corpus/tmx/layers.tmx $(FUZZ_BUILD)/work/$*/0-$*.tmx
 	@cd $(FUZZ_BUILD)/work/$* && if FUZZ_TARGET=$* ../../tests/fuzzer -timeout=10 \
 		-max_total_time=$(FUZZ_SECONDS) corpus "$(CURDIR)/tests/fuzz/corpus/$*" < /dev/null > log 2>&1; \
 		then echo "$*: $$(tail -n 1 log)"; else tail -n 60 log; exit 1; fi
 
 $(FUZZ_REPLAYS): fuzz-replay-%: $(BUILD)/tests/replay
+	@cp tests/fuzz/corpus/tmx/layers.tmx $(BUILD)/tests/0-$*.tmx
 	cd $(BUILD)/tests && FUZZ_TARGET=$* ./replay "$(CURDIR)"/tests/fuzz/corpus/$*/*

@@ -9,17 +9,30 @@ static void seal_section(uint8_t *bytes, size_t size)
     tl_store32(bytes + size, tl_crc32(bytes, size));
 }
 
+static void seal_plane_table(uint8_t *bytes, size_t size)
+{
+    uint64_t sums = 8 * ((uint64_t)tl_load32(bytes + 16) + (bytes[20] & 1) + (bytes[20] >> 1 & 1));
+    if (!sums || TL_HEADER_BYTES + sums > size)
+        return;
+    uint64_t table = sums + 16 * (uint64_t)tl_load32(bytes + TL_HEADER_BYTES + sums - 4);
+    if (TL_HEADER_BYTES + table + 4 <= size)
+        seal_section(bytes + TL_HEADER_BYTES, table);
+}
+
 static void seal_map(uint8_t *bytes, size_t size)
 {
     tl_tlm map;
-    if (tl_tlm_open(&map, bytes, size) != TL_READ_OK)
+    if (tl_load32(bytes + 4) > 1)
+        seal_plane_table(bytes, size);
+    if (tl_tlm_open_any(&map, bytes, size) != TL_READ_OK)
         return;
-    size_t area = (size_t)map.width * map.height;
     size_t step = 4 * (size_t)tl_band_count(map.height);
     uint8_t *checksums = bytes + (map.checksums - bytes);
-    for (size_t plane = 0; plane < map.layer_count + map.has_blocked; plane++)
-        tl_band_checksums(map.planes + plane * area, map.width, map.height,
-                          checksums + plane * step);
+    for (uint32_t i = 0; i < tl_tlm_plane_count(&map); i++) {
+        tl_tlm_plane plane = tl_tlm_plane_at(&map, i);
+        tl_band_checksums(plane.cells, (size_t)map.width * plane.cell_bytes, map.height,
+                          checksums + i * step);
+    }
     seal_section(bytes + (map.objects.at - bytes), map.objects.left);
     seal_section(bytes + (map.notes.at - bytes), map.notes.left);
     tl_store64(bytes + 24, tl_fnv(TL_FNV_START, checksums, step));

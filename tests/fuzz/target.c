@@ -4,6 +4,7 @@
 #include "image/decoder.h"
 #include <stdio.h>
 #include <tileloom/formats.h>
+#include <tileloom/render.h>
 #include <tileloom/terrain.h>
 #include <unistd.h>
 
@@ -33,41 +34,64 @@ static tl_output *write_map(tl_context *ctx, const tl_map *map, const char *form
 {
     tl_output *out = tl_output_memory(ctx);
     tl_write_options options = {.format = format, .lossy = true};
-    require(out && tl_map_write(ctx, map, &options, out), ctx, "cannot write what was read");
-    return out;
+    require(out, ctx, "out of memory");
+    if (tl_map_write(ctx, map, &options, out))
+        return out;
+    require(strstr(ctx->error.text, "is nested more"), ctx, "cannot write what was read");
+    tl_output_close(out, false);
+    return NULL;
 }
 
-/* What we write must read back, and give the same bytes when written again. */
+/* What we write must read back, and give the same bytes when written again. The first writing may
+ * respell paths. */
 static void check_round_trip(const tl_map *map, const char *format)
 {
     tl_context ctx = {.jobs = 1};
-    size_t size = 0;
-    size_t size_again = 0;
-    tl_output *first = write_map(&ctx, map, format);
-    const uint8_t *bytes = tl_output_bytes(first, &size);
-    tl_map *copy = tl_map_parse(&ctx, "copy", bytes, size, &(tl_read_options){.format = format});
-    require(copy, &ctx, "cannot read what was written");
-    tl_output *second = write_map(&ctx, copy, format);
-    const uint8_t *again = tl_output_bytes(second, &size_again);
-    require(size == size_again && !memcmp(bytes, again, size), &ctx, "a round trip differs");
-    tl_output_close(first, false);
-    tl_output_close(second, false);
-    tl_map_free(copy);
+    tl_output *out[3] = {write_map(&ctx, map, format)};
+    size_t sizes[2] = {0};
+    for (size_t i = 0; out[i] && i < 2; i++) {
+        const uint8_t *bytes = tl_output_bytes(out[i], &sizes[0]);
+        tl_map *copy = tl_map_parse(&ctx, "copy", bytes, sizes[0], &(tl_read_options){format});
+        require(copy, &ctx, "cannot read what was written");
+        out[i + 1] = write_map(&ctx, copy, format);
+        require(out[i + 1], &ctx, "cannot write what was read back");
+        tl_map_free(copy);
+    }
+    const uint8_t *again = out[0] ? tl_output_bytes(out[2], &sizes[1]) : NULL;
+    require(!again || (sizes[0] == sizes[1] &&
+                       !memcmp(tl_output_bytes(out[1], &sizes[0]), again, sizes[1])),
+            &ctx, "a round trip differs");
+    for (size_t i = 0; out[0] && i < TL_COUNT(out); i++)
+        tl_output_close(out[i], false);
+}
+
+/* Whatever was read may be refused further on, but only with a message. */
+static void use_map(tl_context *ctx, const tl_map *map)
+{
+    tl_output *out = tl_output_memory(ctx);
+    if (!out)
+        return;
+    tl_map_describe(map, NULL, map->width % 2, out);
+    tl_render_options options = {.region = {0, 0, 1, 1}, .show = TL_SHOW_OBJECTS, .tolerant = true};
+    if (map->own_art && !map->part_count && map->tile_width <= 64 && map->tile_height <= 64 &&
+        !tl_render_png(ctx, map, NULL, &options, out))
+        require_message(ctx);
+    tl_output_close(out, false);
 }
 
 static void fuzz_map(tl_context *ctx, const char *format, const uint8_t *data, size_t size)
 {
-    tl_read_options options = {.format = format, .lossy = size % 4, .edits = size % 3 == 0};
+    tl_read_options options = {format, size % 4, size % 3 == 0, .worlds = true};
     tl_map *map = tl_map_parse(ctx, "input", data, size, &options);
     if (!map) {
         require_message(ctx);
         return;
     }
-    map->picture_count = 0; /* their paths are respelt on writing */
     if ((size_t)map->width * map->height < 10000) {
-        check_round_trip(map, "tlm");
-        check_round_trip(map, "json");
-        check_round_trip(map, "lyphia");
+        use_map(ctx, map);
+        for (const char *const *to = (const char *const[]){"tlm", "json", "lyphia", NULL};
+             *to && !map->part_count; to++)
+            check_round_trip(map, *to);
     }
     tl_map_free(map);
 }

@@ -216,8 +216,8 @@ static void notices_damage_in_caches(void **state)
     (void)state;
     for (uint32_t round = 0; round < 4; round++) {
         seed = round;
-        tl_map *map = map_within(&text, 20);
-        tl_cache *cache = tl_cache_build(&ctx, map, tileset);
+        tl_map *map = map_within(&text, round == 3 ? 5 : 20);
+        tl_cache *cache = tl_cache_make(&ctx, map, tileset, &(tl_cache_options){round == 3});
         tl_output *out = tl_output_memory(&ctx);
         must(&ctx, cache && out);
         tl_cache_write(cache, out);

@@ -169,7 +169,7 @@ static bool count_colors(tl_context *ctx, const char *path)
 
 static bool cache_map(tl_context *ctx, const char *path)
 {
-    tl_cache *built = tl_cache_build(ctx, map, tileset);
+    tl_cache *built = tl_cache_make(ctx, map, tileset, &(tl_cache_options){!strcmp(path, "looks.tlc")});
     tl_output *out = built ? tl_output_open(ctx, path) : NULL;
     if (out)
         tl_cache_write(built, out);
@@ -186,6 +186,7 @@ static void painting_and_caching(void **unused)
     fail_each_allocation(paint, "tall.png");
     fail_each_allocation(count_colors, "tall.png");
     fail_each_allocation(cache_map, "again.tlc");
+    fail_each_allocation(cache_map, "looks.tlc");
 }
 
 static bool write_map(tl_context *ctx, const char *path)
