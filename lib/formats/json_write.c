@@ -213,7 +213,8 @@ static bool put_version_2(const tl_tree_writer *w, tl_output *out, const tl_map 
 
 bool tl_json_map_write(tl_writing *writing)
 {
-    tl_tree_writer writer = {writing->ctx, &writing->pool, tl_output_path(writing->out)};
+    tl_tree_writer writer = {writing->ctx, &writing->pool, tl_output_path(writing->out),
+                             writing->map->source};
     uint32_t version = 0;
     bool ok = tl_write_native(writing, &version) &&
               (version == 1 ? put_version_1 : put_version_2)(&writer, writing->out, writing->map);

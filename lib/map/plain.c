@@ -10,6 +10,7 @@ typedef struct {
     const tl_plain_target *target;
     bool art;       /* the map has its own, and the target is meant to carry it */
     uint32_t limit; /* of codes */
+    bool pictured;  /* pictures were derived from its art */
 } reducer;
 
 static bool lose(const reducer *r, unsigned line, const char *format, ...) TL_PRINTF(3, 4);
@@ -61,11 +62,17 @@ static bool derive_picture(tl_context *ctx, tl_map *map, unsigned layer, tl_cont
                                                 rect.y, picture.path, *art->path ? 0 : art->line});
 }
 
-bool tl_map_derive_pictures(tl_context *ctx, tl_map *map)
+static bool has_byte_layers(const tl_map *map)
 {
-    bool plain = map->own_art && map->layer_count <= TL_MAX_LAYERS;
+    bool plain = map->layer_count <= TL_MAX_LAYERS;
     for (unsigned layer = 0; plain && layer < map->layer_count; layer++)
         plain = tl_layer_is_bytes(&map->layers[layer]);
+    return plain;
+}
+
+bool tl_map_derive_pictures(tl_context *ctx, tl_map *map)
+{
+    bool plain = map->own_art && has_byte_layers(map);
     for (unsigned layer = 0; plain && layer < map->layer_count; layer++) {
         const tl_content *palette = map->layers[layer].palette;
         const uint8_t *cells = map->layers[layer].cells;
@@ -112,7 +119,11 @@ static const char *fault_of(const reducer *r, unsigned layer, tl_content content
         return NULL;
     if (tile && tile->frame_count)
         return "is animated";
-    return has_picture(r->map, layer, content.code) ? NULL : "is not a picture that fills one cell";
+    if (!r->pictured || has_picture(r->map, layer, content.code))
+        return NULL;
+    return *art->sheet.path && !art->sheet.width && !art->columns && !tl_is_file(art->sheet.path)
+               ? "lies somewhere in a sheet that is missing, and of no stated size"
+               : "is not a picture that fills one cell";
 }
 
 static bool lose_content(const reducer *r, unsigned layer, uint32_t value, const char *fault)
@@ -255,7 +266,8 @@ static bool check_appearance(const reducer *r)
 {
     const tl_map *map = r->map;
     const char *property = own_property(map->properties, "tileloom");
-    bool ok = (map->grid.orientation == TL_ORTHOGONAL ||
+    bool ok = (r->art == r->pictured || lose(r, 0, "the map has %s", "its own art")) &&
+              (map->grid.orientation == TL_ORTHOGONAL ||
                lose(r, 0, "the map is %s", tl_orientation_name(map->grid.orientation))) &&
               (!property || lose(r, 0, "the map has the property \"%s\"", property)) &&
               (!map->tint || lose(r, 0, "the map has a %s for each cell", "tint")) &&
@@ -356,6 +368,7 @@ const tl_map *tl_map_plain(tl_context *ctx, tl_pool *pool, const tl_map *map,
 {
     reducer r = {ctx,      pool, map, target, map->own_art && target->carries & TL_CARRIES_ART,
                  UINT8_MAX};
+    r.pictured = r.art && has_byte_layers(map);
     bool whole = target->carries & TL_CARRIES_OBJECTS;
     bool sized = !map->exported && TL_MAX(map->tile_width, map->tile_height) <= TL_MAX_TILE_SIDE;
     tl_map *plain = tl_pool_alloc(ctx, pool, 1, sizeof *plain);

@@ -99,8 +99,8 @@ static bool put_object(const tl_tree_writer *w, uint32_t version, const tl_objec
     }
     tl_pool pool = {0};
     tl_property tree;
-    bool ok =
-        tl_tree_of(&(tl_tree_writer){w->ctx, &pool, w->path}, &tl_object_record, object, &tree);
+    bool ok = tl_tree_of(&(tl_tree_writer){w->ctx, &pool, w->path, w->origin}, &tl_object_record,
+                         object, &tree);
     put_members(out, &tree, ok);
     tl_pool_free(&pool);
     return ok;
@@ -210,7 +210,7 @@ bool tl_tlm_write(tl_context *ctx, const tl_map *map, uint32_t version, tl_outpu
 {
     tl_output *sections = tl_output_memory(ctx);
     tl_pool pool = {0};
-    tl_tree_writer writer = {ctx, &pool, tl_output_path(out)};
+    tl_tree_writer writer = {ctx, &pool, tl_output_path(out), map->source};
     plane_list planes = {0};
     size_t objects = 0; /* where each starts */
     size_t notes = 0;

@@ -52,6 +52,7 @@ typedef struct {
     tl_context *ctx;
     tl_pool *pool;
     const char *path;
+    const char *origin; /* beside which the paths within extras start; NULL to leave them */
 } tl_tree_writer;
 
 /* Leaves out what has its usual value. */

@@ -1,4 +1,5 @@
 /* From the model's records to their tree. */
+#include "map/tiled/nodes.h"
 #include "native/tree.h"
 
 /* A property's types lie twice as deep in the tree, which JSON's own limit must allow. */
@@ -52,7 +53,9 @@ static bool add_field(gathering *g, const tl_field *field, const void *item, boo
     tl_property value = {"", TL_TEXT};
     if (!needed && tl_field_is_usual(field, item))
         return true;
-    if (field->type == TL_TEXT_FIELD)
+    if (w->origin && !strcmp(field->key, "extras"))
+        value.text = tl_move_extras(w->ctx, w->pool, *(const char *const *)at, w->origin, w->path);
+    else if (field->type == TL_TEXT_FIELD)
         value.text = *(const char *const *)at;
     else if (field->type == TL_PATH_FIELD)
         value.text = relative(w, *(const char *const *)at);
@@ -169,8 +172,11 @@ static bool gather(gathering *g, const tl_record *record, const void *item)
 bool tl_tree_of(const tl_tree_writer *writer, const tl_record *record, const void *item,
                 tl_property *tree)
 {
+    tl_tree_writer own = *writer;
+    if (record == &tl_art_record && *((const tl_art *)item)->path)
+        own.origin = NULL; /* they start beside its own file */
     gathering g;
-    g.writer = writer;
+    g.writer = &own;
     g.count = 0;
     return gather(&g, record, item) && finish(&g, tree);
 }

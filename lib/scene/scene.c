@@ -110,9 +110,6 @@ static bool add_part(tl_stage *stage, tl_scene_part *part)
     const tl_render_options *options = &stage->scene->options;
     if (tl_box_empty(part->clip))
         return true;
-    if (options->cache && part->tileset &&
-        !tl_cache_check(stage->ctx, options->cache, part->plain, part->tileset))
-        return false;
     if ((options->show & TL_SHOW_COLLISION || stage->scene->flags & TL_SCENE_WHOLE) &&
         !part->map->store->partial &&
         !tl_find_solid(stage->ctx, &stage->scene->pool, part->map, tl_usual_solid_rules,
@@ -150,6 +147,10 @@ bool tl_scene_build(tl_context *ctx, tl_scene *scene, const tl_map *map, tl_tile
                     const tl_render_options *options, unsigned flags)
 {
     *scene = (tl_scene){*options, flags, tileset};
+    if (options->cache && !tl_cache_check(ctx, options->cache, map, tileset))
+        return false;
+    if (options->cache && tl_cache_view(options->cache)->version > 1)
+        scene->options.cache = NULL; /* only stacks save any work */
     tl_shelf *own_shelf = map->store->shelf ? NULL : tl_shelf_new(ctx);
     tl_stage stage = {ctx,
                       scene,

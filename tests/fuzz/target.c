@@ -6,6 +6,7 @@
 #include <tileloom/formats.h>
 #include <tileloom/render.h>
 #include <tileloom/terrain.h>
+#include <tileloom/validate.h>
 #include <unistd.h>
 
 /* Compressed and infinite maps may rightly be far larger than their files. */
@@ -65,6 +66,17 @@ static void check_round_trip(const tl_map *map, const char *format)
         tl_output_close(out[i], false);
 }
 
+/* `path` is tried as settings and as a baseline. */
+static void fuzz_validator(tl_context *ctx, const tl_map *map, const char *path)
+{
+    tl_validator *validator = tl_validator_new(ctx, false);
+    if (!validator || (map && !tl_validate_map(validator, map, NULL, NULL)) ||
+        (path &&
+         !(tl_validator_configure(validator, path) && tl_validator_baseline(validator, path))))
+        require_message(ctx);
+    tl_validator_free(validator);
+}
+
 /* Whatever was read may be refused further on, but only with a message. */
 static void use_map(tl_context *ctx, const tl_map *map)
 {
@@ -89,6 +101,7 @@ static void fuzz_map(tl_context *ctx, const char *format, const uint8_t *data, s
     }
     if ((size_t)map->width * map->height < 10000) {
         use_map(ctx, map);
+        fuzz_validator(ctx, map, NULL);
         for (const char *const *to = (const char *const[]){"tlm", "json", "lyphia", NULL};
              *to && !map->part_count; to++)
             check_round_trip(map, *to);
@@ -134,6 +147,7 @@ static void fuzz_ini(tl_context *ctx, const uint8_t *data, size_t size)
                                    &(tl_paint_options){0}));
     tl_paint_rules_free(rules);
     tl_tileset_free(tileset);
+    fuzz_validator(ctx, NULL, path);
     remove(path);
 }
 

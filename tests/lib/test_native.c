@@ -10,8 +10,8 @@ static uint32_t seed;
 static const tl_property gold = {"gold", TL_NUMBER, .number = 2.5};
 static const tl_property loot[] = {{"", TL_RECORD, .members = &gold, .member_count = 1},
                                    {"", TL_TEXT, "art/key.png", .editor_type = "file"}};
-static const tl_property chest = {"loot", TL_LIST, .members = loot, .member_count = 2,
-                                  .class_name = "Loot", .inherited = true};
+static const tl_property chest = {
+    "loot", TL_LIST, .members = loot, .member_count = 2, .class_name = "Loot", .inherited = true};
 
 static tl_content random_content(unsigned layer)
 {
@@ -25,8 +25,8 @@ static tl_content random_content(unsigned layer)
 static tl_map *rich_map(uint32_t width, uint32_t height)
 {
     static const tl_point points[] = {{0, 0}, {0.1, -7}, {1.0 / 3, 2}};
-    static const tl_shape shape = {7, "u", 4, TL_POLYGON, 1.5, 2, .opacity = 1, .points = points,
-                                   .point_count = 3};
+    static const tl_shape shape = {
+        7, "u", 4, TL_POLYGON, 1.5, 2, .opacity = 1, .points = points, .point_count = 3};
     tl_map *map = tl_map_new(&ctx, "rich", width, height, 3);
     must(&ctx, map && tl_map_tint(&ctx, map) && tl_map_block(&ctx, map, 1, 0) &&
                    tl_map_add_art(&ctx, map, &(tl_art){"sheet", .sheet = {"art/sheet.png"}}));
@@ -43,8 +43,9 @@ static tl_map *rich_map(uint32_t width, uint32_t height)
         for (unsigned layer = 0; layer < 3; layer++)
             must(&ctx, tl_map_set(&ctx, map, layer, i % width, i / width, random_content(layer)));
     }
-    must(&ctx, tl_map_name_layer(&ctx, map, 1, "Props") &&
-                   tl_map_add_object(&ctx, map, &(tl_object){"item", "", -1, 2, &chest, 1, 0, &shape}));
+    must(&ctx,
+         tl_map_name_layer(&ctx, map, 1, "Props") &&
+             tl_map_add_object(&ctx, map, &(tl_object){"item", "", -1, 2, &chest, 1, 0, &shape}));
     return map;
 }
 
@@ -114,7 +115,8 @@ static void the_games_reader_sees_the_same(void **state)
     tl_tlm_object object = {0};
     assert_true(tl_tlm_next_object(&tlm.objects, &object) && object.x == -1);
     assert_string_equal(tl_tlm_text(object.shape, "form"), "polygon");
-    assert_true(tl_tlm_number(tl_tlm_item(tl_tlm_members(object.shape, "points"), 1), "y", 0) == -7);
+    assert_true(tl_tlm_number(tl_tlm_item(tl_tlm_members(object.shape, "points"), 1), "y", 0) ==
+                -7);
     assert_true(
         tl_tlm_number(tl_tlm_item(tl_tlm_members(object.properties, "loot"), 0), "gold", 0) == 2.5);
     assert_false(tl_tlm_next_object(&tlm.objects, &object) || tlm.objects.failed);
@@ -144,8 +146,9 @@ static void a_viewport_checks_only_its_rows(void **state)
     tl_map *map = tl_map_new(&ctx, "tall", 4, 200, 1);
     tl_input file;
     tl_tlm tlm;
-    must(&ctx, map && tl_map_set(&ctx, map, 0, 1, 1, (tl_content){4000}) && tl_map_tint(&ctx, map) &&
-                   tl_map_save(&ctx, map, NULL, "m.tlm") && tl_input_open(&ctx, "m.tlm", &file));
+    must(&ctx, map && tl_map_set(&ctx, map, 0, 1, 1, (tl_content){4000}) &&
+                   tl_map_tint(&ctx, map) && tl_map_save(&ctx, map, NULL, "m.tlm") &&
+                   tl_input_open(&ctx, "m.tlm", &file));
     assert_int_equal(tl_tlm_open_any(&tlm, file.bytes, file.size), TL_READ_OK);
     file.bytes[tlm.planes - file.bytes + 1500] ^= 1;
     tl_read_options options = {.rows = &(tl_rect){0, 0, 4, 10}};

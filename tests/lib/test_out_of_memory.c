@@ -169,7 +169,8 @@ static bool count_colors(tl_context *ctx, const char *path)
 
 static bool cache_map(tl_context *ctx, const char *path)
 {
-    tl_cache *built = tl_cache_make(ctx, map, tileset, &(tl_cache_options){!strcmp(path, "looks.tlc")});
+    tl_cache *built =
+        tl_cache_make(ctx, map, tileset, &(tl_cache_options){!strcmp(path, "looks.tlc")});
     tl_output *out = built ? tl_output_open(ctx, path) : NULL;
     if (out)
         tl_cache_write(built, out);

@@ -136,7 +136,7 @@ as_tiled_sees() {
 
 test_a_map_comes_back_with_the_same_text() {
     old_map
-    comes_back tmx tmj
+    comes_back tmx tmj tlm json
     has far/away/map.tmx 'value="../../sound/cave.ogg"'
     has far/away/map.tmx 'value="../../sound/sand.ogg"'
     has far/away/map.tmx 'target="../../out/map.lua"'
