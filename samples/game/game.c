@@ -209,9 +209,11 @@ static void save_frame(const game *g, SDL_Surface *surface, const char *path)
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = (uint32_t)surface->w,
                        .height = (uint32_t)surface->h,
-                       .format = PNG_FORMAT_RGBA};
-    if (!png_image_write_to_file(&image, path, 0, surface->pixels, surface->pitch, NULL))
-        die(path, image.message);
+                       .format = PNG_FORMAT_RGB};
+    SDL_Surface *rgb = SDL_ConvertSurfaceFormat(surface, SDL_PIXELFORMAT_RGB24, 0);
+    if (!rgb || !png_image_write_to_file(&image, path, 0, rgb->pixels, rgb->pitch, NULL))
+        die(path, rgb ? image.message : SDL_GetError());
+    SDL_FreeSurface(rgb);
 }
 
 typedef struct {
@@ -254,7 +256,7 @@ int main(int argc, char **argv)
     SDL_Surface *surface = NULL;
     SDL_Window *window = NULL;
     if (s.shot) {
-        surface = SDL_CreateRGBSurfaceWithFormat(0, s.width, s.height, 32, SDL_PIXELFORMAT_RGBA32);
+        surface = SDL_CreateRGBSurfaceWithFormat(0, s.width, s.height, 32, SDL_PIXELFORMAT_RGB888);
         g.renderer = surface ? SDL_CreateSoftwareRenderer(surface) : NULL;
     } else if (SDL_Init(SDL_INIT_VIDEO) == 0) {
         window = SDL_CreateWindow("Tileloom sample", SDL_WINDOWPOS_UNDEFINED,

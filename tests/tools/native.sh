@@ -80,7 +80,7 @@ test_looks_go_stale_with_any_layer() {
     exits 1 tl-render b.json --cache a.tlc -o b.png
     says 'the cache is stale'
     exits 1 tl-validate b.json --cache a.tlc
-    has stdout stale-cache
+    says stale-cache
 }
 
 test_a_tileset_that_needs_looks_gets_them() {
