@@ -143,7 +143,7 @@ test_folders_show_a_retouched_texture_with_each_sides_art() {
     has stdout 'map: added'
     lacks stdout '"ground 0"'
     has out/all.html '<a href="./all-4.html">maps/a.tmx</a>'
-    has out/all-4.html '<title>maps/a.tmx'
+    has out/all-4.html '<canvas'
     exits 1 tl-diff old/maps/a.tmx new/maps/a.tmx --picture changes.png
     equal "$(picture size changes.png)" 164x76
     equal "$(picture pixel changes.png 112 40)" ff00ffff
