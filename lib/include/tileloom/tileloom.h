@@ -5,6 +5,7 @@
 #include <tileloom/autotile.h>
 #include <tileloom/bake.h>
 #include <tileloom/batch.h>
+#include <tileloom/diff.h>
 #include <tileloom/formats.h>
 #include <tileloom/render.h>
 #include <tileloom/terrain.h>
