@@ -36,12 +36,17 @@ static bool is_among(const tl_tile *tile, const tl_tile *const *list, size_t cou
     return false;
 }
 
+static bool joins(const tl_tile *tile, const tl_tile *other)
+{
+    return is_among(other, tile->edges->joins, tile->edges->join_count);
+}
+
 /* The block that `tile` has for its border with `other`: one that names it, else one for any. */
 static const tl_autotile *block_for(const tl_tile *tile, const tl_tile *other)
 {
     const tl_drawn_edges *edges = tile ? tile->edges : NULL;
     const tl_autotile *any = NULL;
-    if (!edges || tile == other || is_among(other, edges->joins, edges->join_count))
+    if (!edges || tile == other || joins(tile, other))
         return NULL;
     for (const tl_autotile *block = edges->blocks; block < edges->blocks + edges->count; block++) {
         if (is_among(other, block->against, block->against_count))
@@ -73,7 +78,8 @@ static const tl_autotile *edge_toward(const planner *p, const tl_tile *tile, con
         return lead > 0 ? block : NULL;
     if (by_corners(tile) != by_corners(other))
         return by_corners(tile) ? block : NULL;
-    return is_higher(tile, other) || (!by_corners(tile) && !block->see_through) ? block : NULL;
+    bool opaque = !block->see_through && !(by_corners(tile) && block_for(other, tile)->see_through);
+    return is_higher(tile, other) || opaque ? block : NULL;
 }
 
 static void add(const planner *p, tl_part part)
@@ -136,6 +142,39 @@ static beyond beyond_quarter(const planner *p, const tl_tile *tile, unsigned qua
     return found;
 }
 
+/* True if a pixel of a block's shape looks like the inside of its terrain. */
+static bool is_inside(const tl_autotile *block, unsigned joined, size_t area, size_t pixel)
+{
+    enum { NEAR = 100 };
+    size_t frame = block->of_shape[tl_shape_of(block->block.layout->kind, joined)];
+    return tl_colors_apart(block->pixels[frame * area + pixel], block->fill_color) < NEAR;
+}
+
+/* False if two blocks draw a shape so differently that its outline would break between quarters. */
+static bool outlines_meet(const planner *p, const tl_autotile *a, const tl_autotile *b,
+                          unsigned joined)
+{
+    size_t area = tl_tile_area(p->tileset);
+    size_t apart = 0;
+    for (size_t i = 0; a != b && i < area; i++)
+        apart += is_inside(a, joined, area, i) != is_inside(b, joined, area, i);
+    return 32 * apart <= area;
+}
+
+/* Where an outer corner has a block on each side, and their outlines do not meet: the one to draw
+ * the whole cell. Else NULL. */
+static const tl_autotile *block_for_corner(const planner *p, unsigned joined)
+{
+    const tl_tile *own = p->near->own;
+    for (unsigned q = 0; q < TL_QUARTERS; q++) {
+        const tl_autotile *upright = edge_toward(p, own, neighbour(p, q, UPRIGHT));
+        const tl_autotile *level = edge_toward(p, own, neighbour(p, q, LEVEL));
+        if (upright && level && !outlines_meet(p, upright, level, joined))
+            return beyond_quarter(p, own, q).block;
+    }
+    return NULL;
+}
+
 /* A tile whose layout looks at its neighbours draws its edge inside its own cell. */
 static void add_edges_within(planner *p)
 {
@@ -163,14 +202,17 @@ static void add_edges_within(planner *p)
         one_block &= at[q].block == usual.block;
         see_through |= at[q].block->see_through;
     }
+    const tl_autotile *whole = one_block ? usual.block : block_for_corner(p, joined);
     if (see_through && p->near->ground) {
         add_plain(p, usual.tile, TL_WHOLE_TILE);
         for (unsigned q = 0; q < TL_QUARTERS; q++)
             if (at[q].tile != usual.tile)
                 add_plain(p, at[q].tile, q);
     }
-    for (unsigned q = one_block ? TL_WHOLE_TILE : 0; q < TL_QUARTERS + (unsigned)one_block; q++)
-        add_shape(p, part_of(p, own, 0, q), one_block ? usual.block : at[q].block, joined);
+    if (whole)
+        add_shape(p, part_of(p, own, 0, TL_WHOLE_TILE), whole, joined);
+    for (unsigned q = 0; !whole && q < TL_QUARTERS; q++)
+        add_shape(p, part_of(p, own, 0, q), at[q].block, joined);
     memset(p->covered, true, sizeof p->covered);
 }
 
@@ -184,27 +226,47 @@ static bool reaches(const planner *p, const tl_tile *tile, unsigned quarter)
         return tile == own;
     const tl_autotile *block = edge_toward(p, tile, own);
     if (!p->near->ground)
-        return block ||
-               (!by_corners(own) && is_among(own, tile->edges->joins, tile->edges->join_count));
+        return block || (!by_corners(own) && joins(tile, own));
+    if (by_corners(own) && edge_toward(p, own, tile)) /* where both draw, each keeps to its cells */
+        return !block;
     /* An opaque edge from the diagonal would wipe out that of a side which it only stands in for.
      */
     for (unsigned i = 0; block && !block->see_through && !at_side && i < 2; i++)
         if (by_corners(sides[i]) && !edge_toward(p, tile, sides[i]) &&
             !edge_toward(p, sides[i], tile) && edge_toward(p, sides[i], own))
             return false;
-    return block || (by_corners(own) && edge_toward(p, own, tile));
+    return block;
+}
+
+/* The cells at a quarter's corner that `tile` counts as its own; so too one that `block` is not
+ * for, and that draws its own side of their border. An opaque edge that comes straight
+ * to a terrain for which it has no art runs on, and does not turn to follow that terrain. */
+static unsigned corner_shape(const planner *p, const tl_tile *tile, unsigned quarter,
+                             const tl_autotile *block)
+{
+    const tl_tile *cells[TL_QUARTERS] = {p->near->own, neighbour(p, quarter, LEVEL),
+                                         neighbour(p, quarter, UPRIGHT),
+                                         neighbour(p, quarter, DIAGONAL)};
+    unsigned counted = 0;
+    unsigned joined = 0;
+    for (unsigned i = 0; i < TL_QUARTERS; i++) {
+        unsigned bit = 1U << ((3 - quarter) ^ i);
+        const tl_autotile *edge = edge_toward(p, tile, cells[i]);
+        counted |= !edge || (edge != block && edge_toward(p, cells[i], tile)) ? bit : 0;
+        joined |=
+            cells[i] == tile || joins(tile, cells[i]) ||
+                    (counted & bit && (block_for(tile, cells[i]) || edge_toward(p, cells[i], tile)))
+                ? bit
+                : 0;
+    }
+    bool straight = joined == 3 || joined == 5 || joined == 10 || joined == 12;
+    return block && !block->see_through && straight ? joined : counted;
 }
 
 /* A quarter of the cell is the opposite quarter of the tile that lies on its corner. */
 static void add_corner(planner *p, const tl_tile *tile, unsigned quarter)
 {
     const tl_tile *own = p->near->own;
-    unsigned own_corner = 3 - quarter;
-    unsigned shape = (unsigned)!edge_toward(p, tile, own) << own_corner;
-    static const uint8_t flip[] = {[UPRIGHT] = 2, [LEVEL] = 1, [DIAGONAL] = 3};
-    for (unsigned which = UPRIGHT; which <= DIAGONAL; which++)
-        shape |= (unsigned)!edge_toward(p, tile, neighbour(p, quarter, which))
-                 << (own_corner ^ flip[which]);
     beyond outside = {edge_toward(p, tile, own), own};
     outside = outside.block ? outside : beyond_quarter(p, tile, quarter);
     if (p->near->ground && !p->covered[quarter] && outside.block && outside.block->see_through)
@@ -217,8 +279,9 @@ static void add_corner(planner *p, const tl_tile *tile, unsigned quarter)
     /* That tile starts width / 2 before the cell, so here the larger half is the first. */
     part.x = (uint16_t)(part.roll_x ? width - width / 2 : 0);
     part.y = (uint16_t)(part.roll_y ? height - height / 2 : 0);
-    part.from = tl_quarter_rect(width, height, own_corner);
-    add_shape(p, part, outside.block ? outside.block : tile->edges->blocks, shape);
+    part.from = tl_quarter_rect(width, height, 3 - quarter);
+    add_shape(p, part, outside.block ? outside.block : tile->edges->blocks,
+              corner_shape(p, tile, quarter, outside.block));
 }
 
 /* A plain terrain at the side of a corner tile's cell shows through that tile's edge. */
@@ -258,7 +321,8 @@ static unsigned order_tiles(const planner *p, const tl_tile *order[9])
             const tl_tile *tile = order[i];
             bool waits = false;
             for (unsigned k = done; k < count; k++)
-                waits |= (by_corners(tile) && edge_toward(p, tile, order[k])) ||
+                waits |= (by_corners(tile) && edge_toward(p, tile, order[k]) &&
+                          !edge_toward(p, order[k], tile)) ||
                          (order[k] == p->near->own && is_masked_in(p, tile));
             if (waits)
                 continue;

@@ -51,8 +51,12 @@ static bool cut_frames(tl_builder *builder, const tl_tile *tile, const tl_pictur
         cut_moment(a, &block, a->pixels + moment * moment_pixels);
         tl_image_free(&later);
     }
-    a->see_through = a->pixels && !tl_all_opaque(a->pixels, moment_pixels * tile->moment_count);
-    return a->pixels != NULL;
+    if (!a->pixels)
+        return false;
+    size_t area = tl_tile_area(builder->tileset);
+    a->see_through = !tl_all_opaque(a->pixels, moment_pixels * tile->moment_count);
+    a->fill_color = tl_mean_color(a->pixels + a->of_shape[a->block.layout->fill] * area, area);
+    return true;
 }
 
 bool tl_add_block(tl_builder *builder, tl_tile *tile, const tl_animation *animation,

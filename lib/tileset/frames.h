@@ -24,7 +24,8 @@ typedef struct {
     bool from_wang;
     const tl_tile **against; /* tiles of the same layer; with none, it serves beside any */
     size_t against_count;
-    bool see_through; /* some frame of it is not opaque */
+    bool see_through;    /* some frame of it is not opaque */
+    tl_color fill_color; /* the mean of its plain tile */
 
     const tl_piece_table *table;
     uint32_t first_frame, frame_count;

@@ -126,6 +126,11 @@ bool tl_block_drop_blanks(tl_context *ctx, tl_pool *pool, tl_block *block);
 /* The mean of a rectangle that is not empty, with colours multiplied by their alpha. */
 tl_color tl_premultiplied_mean(const tl_image *image, tl_rect rect);
 
+static inline int tl_colors_apart(tl_color a, tl_color b)
+{
+    return abs(a.r - b.r) + abs(a.g - b.g) + abs(a.b - b.b) + abs(a.a - b.a);
+}
+
 /* Where a quarter, or TL_WHOLE_TILE, lies within a tile. The right and the bottom ones get an odd
  * pixel, so in a tile one pixel wide the left ones are empty. */
 static inline tl_rect tl_quarter_rect(uint32_t width, uint32_t height, unsigned quarter)

@@ -30,11 +30,6 @@ static bool is_transparent(const tl_block *block, const tl_layout_tile *tile)
     return true;
 }
 
-static int apart(tl_color a, tl_color b)
-{
-    return abs(a.r - b.r) + abs(a.g - b.g) + abs(a.b - b.b) + abs(a.a - b.a);
-}
-
 /* True if the middle of the lone tile is like the outside of `corner`, a top left corner. */
 static bool is_background(const tl_block *block, const tl_layout_tile *lone,
                           const tl_layout_tile *corner)
@@ -47,7 +42,8 @@ static bool is_background(const tl_block *block, const tl_layout_tile *lone,
     tip.height = tl_ceil_div(tip.height, 8);
     tl_color outside = tl_premultiplied_mean(block->sheet, tip);
     tl_color inside = tl_premultiplied_mean(block->sheet, tl_block_rect(block, corner, 3));
-    return 3 * apart(tl_premultiplied_mean(block->sheet, middle), outside) < apart(inside, outside);
+    return 3 * tl_colors_apart(tl_premultiplied_mean(block->sheet, middle), outside) <
+           tl_colors_apart(inside, outside);
 }
 
 /* `rest` is the block's layout without its lone tiles. */
