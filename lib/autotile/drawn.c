@@ -93,12 +93,27 @@ static tl_part part_of(const planner *p, const tl_tile *tile, uint32_t frame, un
     return (tl_part){tile, frame, .x = (uint16_t)rect.x, .y = (uint16_t)rect.y, .from = rect};
 }
 
-static void add_plain(planner *p, const tl_tile *tile, unsigned quarter)
+/* A quarter of the cell is the opposite quarter of the tile that lies on its corner. So with an odd
+ * size, it is the first half that has the extra pixel here. */
+static tl_part part_at_corner(const planner *p, const tl_tile *tile, unsigned quarter)
 {
-    if (tile && tl_tile_has_picture(tile))
-        add(p, part_of(p, tile, TL_PLAIN_FRAME, quarter));
-    for (unsigned q = 0; q < TL_QUARTERS; q++)
-        p->covered[q] |= q == quarter || quarter == TL_WHOLE_TILE;
+    uint32_t width = p->tileset->tile_width;
+    uint32_t height = p->tileset->tile_height;
+    tl_part part = {tile, .roll_x = quarter & 1, .roll_y = (uint8_t)(quarter >> 1)};
+    part.x = (uint16_t)(part.roll_x ? width - width / 2 : 0);
+    part.y = (uint16_t)(part.roll_y ? height - height / 2 : 0);
+    part.from = tl_quarter_rect(width, height, 3 - quarter);
+    return part;
+}
+
+/* Adds what the plain picture of the part's tile shows in the part's place. */
+static void add_plain(const planner *p, tl_part part)
+{
+    part.frame = TL_PLAIN_FRAME;
+    part.from.x = part.x;
+    part.from.y = part.y;
+    if (part.tile && tl_tile_has_picture(part.tile))
+        add(p, part);
 }
 
 static void add_own(planner *p)
@@ -204,10 +219,10 @@ static void add_edges_within(planner *p)
     }
     const tl_autotile *whole = one_block ? usual.block : block_for_corner(p, joined);
     if (see_through && p->near->ground) {
-        add_plain(p, usual.tile, TL_WHOLE_TILE);
+        add_plain(p, part_of(p, usual.tile, 0, TL_WHOLE_TILE));
         for (unsigned q = 0; q < TL_QUARTERS; q++)
             if (at[q].tile != usual.tile)
-                add_plain(p, at[q].tile, q);
+                add_plain(p, part_of(p, at[q].tile, 0, q));
     }
     if (whole)
         add_shape(p, part_of(p, own, 0, TL_WHOLE_TILE), whole, joined);
@@ -263,24 +278,16 @@ static unsigned corner_shape(const planner *p, const tl_tile *tile, unsigned qua
     return block && !block->see_through && straight ? joined : counted;
 }
 
-/* A quarter of the cell is the opposite quarter of the tile that lies on its corner. */
 static void add_corner(planner *p, const tl_tile *tile, unsigned quarter)
 {
     const tl_tile *own = p->near->own;
     beyond outside = {edge_toward(p, tile, own), own};
     outside = outside.block ? outside : beyond_quarter(p, tile, quarter);
     if (p->near->ground && !p->covered[quarter] && outside.block && outside.block->see_through)
-        add_plain(p, outside.tile, quarter);
+        add_plain(p, part_at_corner(p, outside.tile, quarter));
     p->covered[quarter] = true;
-
-    uint32_t width = p->tileset->tile_width;
-    uint32_t height = p->tileset->tile_height;
-    tl_part part = {tile, .roll_x = quarter & 1, .roll_y = (uint8_t)(quarter >> 1)};
-    /* That tile starts width / 2 before the cell, so here the larger half is the first. */
-    part.x = (uint16_t)(part.roll_x ? width - width / 2 : 0);
-    part.y = (uint16_t)(part.roll_y ? height - height / 2 : 0);
-    part.from = tl_quarter_rect(width, height, 3 - quarter);
-    add_shape(p, part, outside.block ? outside.block : tile->edges->blocks,
+    add_shape(p, part_at_corner(p, tile, quarter),
+              outside.block ? outside.block : tile->edges->blocks,
               corner_shape(p, tile, quarter, outside.block));
 }
 
@@ -289,8 +296,10 @@ static void add_backdrop(planner *p, const tl_tile *tile, unsigned quarter)
 {
     beyond outside = beyond_quarter(p, p->near->own, quarter);
     bool at_side = tile == neighbour(p, quarter, UPRIGHT) || tile == neighbour(p, quarter, LEVEL);
-    if (at_side && outside.block && outside.tile == tile && outside.block->see_through)
-        add_plain(p, tile, quarter);
+    if (at_side && outside.block && outside.tile == tile && outside.block->see_through) {
+        add_plain(p, part_at_corner(p, tile, quarter));
+        p->covered[quarter] = true;
+    }
 }
 
 static bool is_masked_in(const planner *p, const tl_tile *tile)

@@ -23,9 +23,9 @@ map_of() {
     local file=$1 layer first=${2%%/*} rows=${2//[^\/]/} commas layers=
     commas=${first//[^,]/}
     for layer in "${@:2}"; do
-        layers+="${layers:+,}{\"type\": \"tilelayer\", \"visible\": true, \"opacity\": 1, \"data\": [${layer//\//,}]}"
+        layers+="${layers:+,}{\"rows\": [[${layer//\//],[}]]}"
     done
-    echo "{\"type\": \"map\", \"tilewidth\": 4, \"tileheight\": 4, \"width\": $((${#commas} + 1)), \"height\": $((${#rows} + 1)), \"layers\": [$layers]}" > "$file"
+    echo "{\"width\": $((${#commas} + 1)), \"height\": $((${#rows} + 1)), \"layers\": [$layers]}" > "$file"
 }
 
 test_faults_name_their_line_and_remedy() {
@@ -73,11 +73,11 @@ test_a_kit_joins_and_names_the_shape_that_it_lacks() {
         '[Tile a]' 'Code = 1' 'Image = sheet.png @0,1' '[Tile gate]' 'Layer = 2' 'Code = 2' \
         'Image = sheet.png @1,1' '[Tile fence]' 'Layer = 2' 'Code = 1' \
         'Autotile = sheet.png rails' 'Joins = gate' > tileset.ini
-    map_of good.tmj 1,1,1/1,1,1 1,1,2/0,0,0
-    quietly tl-render good.tmj -t tileset.ini -o good.png
+    map_of good.json 1,1,1/1,1,1 1,1,2/0,0,0
+    quietly tl-render good.json -t tileset.ini -o good.png
     shows good.png 0,0,8,4 sheet.png 0,0,8,4
-    map_of bad.tmj 1,1,1/1,1,1 1,1,2/0,1,0
-    exits 1 tl-render bad.tmj -t tileset.ini -o bad.png
+    map_of bad.json 1,1,1/1,1,1 1,1,2/0,1,0
+    exits 1 tl-render bad.json -t tileset.ini -o bad.png
     says "tileset.ini:16: error: fence needs the shape ESW at 1,0"
     [ ! -e bad.png ]
 }
@@ -85,17 +85,17 @@ test_a_kit_joins_and_names_the_shape_that_it_lacks() {
 test_wang_sets_draw_as_the_brush_that_they_label() {
     small_tileset
     sed -i 's/^\[TileMap\]/&\nDiagonals = no\nMasks = square/' tileset.ini
-    map_of map.tmj 1,1,1,1,1/1,2,2,1,2/1,2,1,2,1/1,1,1,1,1
-    tl-render map.tmj -t tileset.ini -o masked.png
+    map_of map.json 1,1,1,1,1/1,2,2,1,2/1,2,1,2,1/1,1,1,1,1
+    tl-render map.json -t tileset.ini -o masked.png
     for meta in tsx tsj; do
         tl-bake -t tileset.ini --pair water,sand --layout corner16 --extrude 1 --meta $meta -o brush.png
         printf '%s\n' '[Tile sea]' 'Code = 1' "Autotile = brush.$meta water" \
             '[Tile beach]' 'Code = 2' "Autotile = \"brush.$meta\" Sand" > wang.ini
-        quietly tl-render map.tmj -t wang.ini -o wang.png
+        quietly tl-render map.json -t wang.ini -o wang.png
         picture same masked.png wang.png
     done
     sed -i 's/Sand/snad/' wang.ini
-    exits 1 tl-render map.tmj -t wang.ini -o wang.png
+    exits 1 tl-render map.json -t wang.ini -o wang.png
     says "wang.ini:6: error: brush.tsj has no Wang colour \"snad\"; did you mean sand?"
 }
 
@@ -135,8 +135,8 @@ test_a_layer_holds_thousands_of_tiles() {
             printf '[Tile t%d]\nCode = %d\nImage = sheet.png @%d,%d\n' $i $((i * 16 + 15)) $((i % 64)) $((i / 64))
         done
     } > tileset.ini
-    map_of map.tmj 65519,65535
-    quietly tl-render map.tmj -t tileset.ini -o map.png
+    map_of map.json 65519,65535
+    quietly tl-render map.json -t tileset.ini -o map.png
     shows map.png 0,0,8,4 sheet.png 248,252,8,4
     quietly tl-bake -t tileset.ini -o out
     equal "$(ls out)" "$(printf 'layer-1.png\ntileset.json')"
@@ -145,9 +145,9 @@ test_a_layer_holds_thousands_of_tiles() {
 test_an_aseprite_file_brings_its_frames() {
     needs_corpus
     printf '%s\n' '[Tile a]' 'Code = 1' "Image = $TILELOOM_CORPUS/aseprite/linked_cels.aseprite" > tileset.ini
-    map_of map.tmj 1
+    map_of map.json 1
     for frame in 1 2 3; do
-        quietly tl-render map.tmj -t tileset.ini --time $((frame * 100 - 100)) -o frame.png
+        quietly tl-render map.json -t tileset.ini --time $((frame * 100 - 100)) -o frame.png
         picture same frame.png "$TILELOOM_CORPUS/aseprite/linked_cels_0$frame.png" 1
     done
 }
