@@ -153,19 +153,21 @@ static bool add_cells(search *s, unsigned number, bool all)
     if (!tl_buffer_pad(s->ctx, &s->sides, count))
         return false;
     uint8_t *sides = s->sides.data;
-    memset(sides + 1, TL_CLOSED, count - 1);
+
     for (uint32_t value = 1; !all && value < count; value++)
         if (!find_closed_sides(s, tl_layer_content(layer, value), &sides[value]))
             return false;
-    if (!tl_count_set(sides, count))
+    if (!all && !tl_count_set(sides, count))
         return true;
     if (!need_plane(s))
         return false;
-    uint8_t *closed = s->solid->closed;
-    for (size_t i = 0, area = tl_map_area(s->map); i < area; i++) {
-        uint32_t value = tl_layer_value(layer, i);
-        closed[i] |= value < count ? sides[value] : all * TL_CLOSED;
-    }
+    uint8_t *restrict closed = s->solid->closed;
+    const tl_layer cells = *layer;
+    const size_t area = tl_map_area(s->map);
+    for (size_t i = 0; all && i < area; i++)
+        closed[i] |= tl_layer_value(&cells, i) ? TL_CLOSED : 0;
+    for (size_t i = 0; !all && i < area; i++)
+        closed[i] |= tl_layer_value(&cells, i) < count ? sides[tl_layer_value(&cells, i)] : 0;
     return true;
 }
 

@@ -118,6 +118,8 @@ static bool make_plane(tl_level *level, const tl_map *map, const tl_tileset *til
                        +TL_CLOSED_LEFT == TL_LEFT,
                    "one numbering of sides");
     const size_t width = map->width;
+    const uint8_t *blocked = tileset ? NULL : map->blocked;
+    const uint8_t *closed = solid->closed;
     level->stride = width + 2;
     if (!(level->plane =
               tl_pool_alloc(level->validator.ctx, &level->pool, map->height + 2U, level->stride)))
@@ -126,10 +128,12 @@ static bool make_plane(tl_level *level, const tl_map *map, const tl_tileset *til
         uint8_t *row = tl_plane_at(level, 0, y);
         if (tileset)
             tl_walk_row(tileset, map, 0, y, map->width, row);
-        for (size_t x = 0; !tileset && x < width; x++)
-            row[x] = map->blocked && map->blocked[y * width + x] ? 0 : TL_ALL_SIDES;
-        for (size_t x = 0; solid->closed && x < width; x++)
-            row[x] &= (uint8_t)~solid->closed[y * width + x];
+        else
+            memset(row, TL_ALL_SIDES, width);
+        for (size_t x = 0; blocked && x < width; x++)
+            row[x] = blocked[y * width + x] ? 0 : row[x];
+        for (size_t x = 0; closed && x < width; x++)
+            row[x] &= (uint8_t)~closed[y * width + x];
         level->one_way = level->one_way || any_one_way(row, width);
     }
     level->one_way &= !tl_is_staggered(&map->grid);

@@ -106,13 +106,23 @@ static bool count_usage(const tl_check *check)
     return ok;
 }
 
+/* No rule about a map's own art minds a value too many above the ground, which saves a pass. */
+static bool find_values(const tl_check *check, unsigned layer)
+{
+    tl_context *ctx = check->validator->ctx;
+    const tl_layer *l = &check->map->layers[layer];
+    if (check->tileset || !layer || !l->palette)
+        return tl_map_find_values(ctx, check->map, layer, tl_map_bounds(check->map),
+                                  &check->used[layer]);
+    void *flags = tl_buffer_grow(ctx, &check->used[layer], l->palette_size);
+    return flags && memset(flags, true, l->palette_size);
+}
+
 static bool check_map(tl_check *check, const char *cache)
 {
     tl_validator *validator = check->validator;
-    const tl_map *map = check->map;
-    for (unsigned layer = 0; layer < map->layer_count; layer++)
-        if (!tl_map_find_values(validator->ctx, map, layer, tl_map_bounds(map),
-                                &check->used[layer]))
+    for (unsigned layer = 0; layer < check->map->layer_count; layer++)
+        if (!find_values(check, layer))
             return false;
     const tl_problem_sink sink = tl_validator_sink(validator);
     return (!check->folder->fault || sink.report(sink.user, check->folder->fault)) &&

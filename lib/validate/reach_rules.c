@@ -119,7 +119,10 @@ bool tl_check_unchecked(tl_check *check)
     return tl_report_map(
         check, item ? item->line : 0,
         tl_phrase("the map has %s, so it is not checked that its %s can be reached",
-                  startless ? "no start" : "nothing solid", item ? "items" : "links"));
+                  !startless           ? "nothing solid"
+                  : tl_has_ways(level) ? "no start, nor a link that arrives on open ground"
+                                       : "no start",
+                  item ? "items" : "links"));
 }
 
 bool tl_check_no_start(tl_check *check)

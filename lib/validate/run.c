@@ -384,6 +384,11 @@ static bool conclude(run *r)
     tl_intern_free(&seen);
     if (!ok || !all_read)
         return ok;
+    const tl_link_rule *link = r->root->settings->links;
+    if (link->kind && r->root->totals.maps > 1 && !r->root->totals.links &&
+        !tl_add_finding(r->root, TL_RULE_UNCHECKED, link->place,
+                        "no map has a link of the kind %.60s", link->kind))
+        return false;
     return r->tileset_tried ? !r->tileset || tl_validate_usage(r->root, r->tileset)
                             : !tl_rule_on(r->root, TL_RULE_FORBIDDEN_NEIGHBOURS) ||
                                   tl_check_forbidden_known(r->root);

@@ -159,7 +159,7 @@ static char *next_name(char **list)
 static bool add_link(tl_validator *validator, const tl_ini_entry *entry, char *rest)
 {
     tl_settings *settings = validator->settings;
-    tl_link_rule link = {tl_ini_unquote(tl_next_item(&rest, ":"))};
+    tl_link_rule link = {tl_ini_unquote(tl_next_item(&rest, ":")), .place = entry->place};
     bool sound = *link.kind && rest;
     for (char *item; sound && link.count < TL_COUNT(link.properties) && (item = next_name(&rest));)
         sound = *(link.properties[link.count++] = tl_ini_unquote(item));

@@ -69,6 +69,7 @@ typedef struct {
 typedef struct {
     const char *kind, *properties[3];
     unsigned count;
+    tl_place place;
 } tl_link_rule;
 
 /* Who set a severity. The later wins. */

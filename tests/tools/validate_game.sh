@@ -222,6 +222,13 @@ test_reach_across_the_game() {
     finds "a broken-link 1,0; a broken-link 3,0" a.tmx --ignore unchecked
 }
 
+test_a_link_that_names_nothing_is_unchecked() {
+    settings 'Link = wrap: map, x, y'
+    tmx a 1 "$(warp 0 0 b 0 0)"
+    tmx b 1
+    finds "tileloom.ini unchecked" a.tmx b.tmx
+}
+
 test_order_does_not_depend_on_threads() {
     settings 'Link = warp: map, x, y'
     tmx m '1#1' "$(warp 0 0 m1 1 0)" "$(at conflict 0 0)" "$(at item 2 0)"
