@@ -1,5 +1,5 @@
 /* The rules about cells and their neighbours. A cause is mostly a layer and a code. */
-#include "tileset/frames.h"
+#include "autotile/drawn.h"
 #include "validate/check.h"
 
 static uint64_t cause_of(unsigned layer, uint32_t code)
@@ -102,10 +102,20 @@ static tl_hint unknown_code(const tl_check *check, const tl_tally *tally)
                      tl_map_art(check->map, content.tile)->name);
 }
 
+/* A shape that a kit lacks cannot be drawn either. */
+static bool check_shapes(const tl_check *check, unsigned layer)
+{
+    tl_context *ctx = check->validator->ctx;
+    return !check->tileset || layer >= check->tileset->layer_count ||
+           tl_check_shapes(ctx, check->tileset, check->map, layer, tl_map_bounds(check->map)) ||
+           (ctx->error.status == TL_INVALID &&
+            tl_store_message(check->validator, TL_RULE_UNKNOWN_CODE, &ctx->error));
+}
+
 bool tl_check_unknown_codes(tl_check *check)
 {
     for (unsigned layer = 0; layer < check->map->layer_count; layer++)
-        if (!visit_cells(check, layer, is_unknown, note_code))
+        if (!visit_cells(check, layer, is_unknown, note_code) || !check_shapes(check, layer))
             return false;
     return tl_report_causes(check, unknown_code);
 }
@@ -309,6 +319,7 @@ static bool is_tied(tl_check *check, unsigned layer, tl_content content, const v
                     bool *wanted)
 {
     (void)user;
+    *wanted = check->used[layer].size > TL_CODES; /* too many to compare each with each */
     for (uint32_t value = 1; !*wanted && value < check->used[layer].size; value++)
         *wanted = TL_ITEM(check->used[layer], bool, value) &&
                   hard_edge(check->tileset, content.code,

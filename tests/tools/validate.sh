@@ -459,3 +459,69 @@ test_real_game() {
     equal "$(jq -r '[.findings[] | "\(.rule) \(.file | split("/")[-1]) \(.count)"] | join("; ")' stdout)" \
         "orphan-atlas 51.png 1; unreachable-area lyphia.map 6"
 }
+
+# Adds moss (4) with drawn edges toward sand, from a brush that is truly of the layout corner16.
+add_moss() {
+    tl-bake --pair sand,grass --layout corner16 -o brush.png
+    printf '[Tile moss]\nCode = 4\nAutotile = brush.png @0,0 %s\n' "$1" >> tileset.ini
+}
+
+test_autotile_seam() {
+    setup
+    cp tileset.ini plain.ini
+    add_moss corner16
+    finds "" --warn texture-seam
+    cp plain.ini tileset.ini
+    add_moss sides16
+    finds "autotile-seam 1"
+    equal "$(jq '.findings[0].line' report.json)" "$(wc -l < tileset.ini)"
+}
+
+test_drawn_edges_need_no_heights() {
+    setup
+    add_moss "corner16 against sand"
+    sed -i.old 's/^Code = [234]$/&\nHeight = 7/' tileset.ini
+    sed -i.old '/^Layer = 2/,/^Image/{/^Height/d}' tileset.ini
+    map 24/24
+    finds "" map.json
+    map 34
+    finds "equal-height 1 1:1,0" map.json
+    sed -i.old 's/^Image = grass.png/&\nMasks = none/' tileset.ini
+    finds "" map.json
+}
+
+test_shape_that_a_kit_lacks() {
+    setup
+    picture flat rail.png 24x8 806040
+    printf '[Layout rails]\nRow = E EW W\n[Tile rail]\nLayer = 2\nCode = 5\nAutotile = rail.png rails\n' >> tileset.ini
+    map 333/333 555/000
+    finds "" map.json --ignore autotile-seam
+    map 333/333 555/050
+    finds "unknown-code 1" map.json --ignore autotile-seam
+}
+
+test_base_and_solid() {
+    setup
+    picture flat gate.png 24x16 806040
+    printf '[Tile gate]\nLayer = 2\nCode = 5\nImage = gate.png\nBase = 1\nSolid = X.X\n' >> tileset.ini
+    map 333/333/333 000/567/000 start,0,2 item,0,0
+    finds "" map.json
+    sed -i.old 's/X\.X/XXX/' tileset.ini
+    finds "unreachable-object 1 1:0,0" map.json --ignore unreachable-area
+    map 333/333/333 000/560/000
+    finds "broken-object 1 2:1,1" map.json
+}
+
+test_atlases_of_drawn_and_moving_tiles() {
+    setup
+    add_moss corner16
+    picture noise lava.png 16x8 e04010 6
+    printf '[Tile lava]\nCode = 300\nImage = lava.png @0,0\nAnimation = 2 100\nMasks = none\n' >> tileset.ini
+    tl-bake -t tileset.ini -o baked
+    finds "" --atlases baked
+    picture fill lava.png 15,0,1,1 black
+    picture fill brush.png 0,0,1,1 black
+    finds "stale-atlas 1; stale-atlas 1" --atlases baked
+    echo 1,2,3,4,300 > map.csv
+    finds "unused-tile 1; unused-tile 1; unused-tile 1" map.csv --warn unused-tile
+}

@@ -176,9 +176,9 @@ test_a_missing_picture_is_one_finding_for_all_maps() {
 
 test_many_layers_and_wide_codes() {
     small_tileset
-    printf '[Tile far]\nCode = 255\nImage = sand.png\nWalk = none\n' >> tileset.ini
+    printf '[Tile far]\nCode = 65535\nImage = sand.png\nWalk = none\n' >> tileset.ini
     needs jq
-    jq -n '{width: 4, height: 1, layers: [{rows: [[3, 255, 3, 300]]},
+    jq -n '{width: 4, height: 1, layers: [{rows: [[3, 65535, 3, 300]]},
         (range(38) | {rows: [[0, 0, 0, 0]]}), {rows: [[0, 9, 0, 0]]}],
         objects: [{kind: "start", x: 0, y: 0}, {kind: "item", x: 2, y: 0},
             {kind: "trigger", x: 1, y: 0, properties: {width: 4}}]}' > m.json
