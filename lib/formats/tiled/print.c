@@ -151,7 +151,7 @@ static bool put_unknown_attributes(const element *e, const tl_key *keys)
         if (tl_key_find(keys, item->string) ||
             (!strcmp(item->string, TL_XML_ELEMENTS) && cJSON_IsArray(item)))
             continue;
-        bool fits = is_xml_name(item->string) &&
+        bool fits = is_xml_name(item->string) && strcmp(item->string, TL_XML_ELEMENTS) != 0 &&
                     (!cJSON_IsString(item) || tl_type_by_looks(item->valuestring) == cJSON_String);
         if (!(fits ? put_attribute(e, &(tl_key){item->string}, item) : lose(e, item->string)))
             return false;
