@@ -233,6 +233,6 @@ void tl_emit_layers(tl_emitter *w)
         if (!listed[i] && tl_count_set(layer->cells, tl_map_area(map) * layer->cell_bytes))
             add_layer(w, lists[0], &stratum);
     }
-    if (!w->b.failed)
+    if (nodes && !w->b.failed)
         add_objects(w, nodes, lists[0]);
 }

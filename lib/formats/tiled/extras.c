@@ -80,7 +80,7 @@ static void add_as_it_is(tl_builder *b, cJSON *node, const char *key, const cJSO
 static bool is_usual(const tl_key *key, const cJSON *item)
 {
     if (!item || key->type >= TL_KEY_RECORD)
-        return key->type == TL_KEY_LIST && cJSON_IsArray(item) && !item->child;
+        return item && key->type == TL_KEY_LIST && cJSON_IsArray(item) && !item->child;
     if (!key->usual || cJSON_IsString(item))
         return key->usual && !strcmp(item->valuestring, key->usual);
     double number = cJSON_IsBool(item) ? cJSON_IsTrue(item) : cJSON_GetNumberValue(item);
