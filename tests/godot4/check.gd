@@ -1,9 +1,15 @@
 # Does what jobs.txt lists, and prints "picture NAME BASE64" for each line:
 #   scene NAME WIDTH HEIGHT   shows NAME.tscn
+#   later NAME WIDTH HEIGHT SECONDS
+#                             the same, once the clock, which else stands still, has just passed that
+#   terrain NAME WIDTH HEIGHT NODE SET ROW...
+#                             the same, with the set's terrain painted on the layer at each X
 #   brush NAME BRUSH UNDER OVER STROKES ROW...
 #                             fills a layer with the terrain UNDER of BRUSH.tres, then paints OVER
 #                             at each X of the rows, in "one" stroke or in "many"
 extends Node
+
+var clock := 0.0
 
 
 # Outside the editor nothing imports pictures.
@@ -20,16 +26,38 @@ class PlainPictures extends ResourceFormatLoader:
 		return ImageTexture.create_from_image(picture) if status == OK else status
 
 
+func _init() -> void:
+	Engine.time_scale = 0
+
+
+func _process(delta: float) -> void:
+	clock += delta
+
+
+func run_clock(seconds: float) -> void:
+	while clock < seconds:
+		Engine.time_scale = clampf(seconds - clock, 5, 50)
+		await get_tree().process_frame
+	Engine.time_scale = 0
+
+
+func marked_cells(rows: Array) -> Array[Vector2i]:
+	var cells: Array[Vector2i] = []
+	for y in rows.size():
+		for x in rows[y].length():
+			if rows[y][x] == "X":
+				cells.append(Vector2i(x, y))
+	return cells
+
+
 func paint(brush: String, under: int, over: int, strokes: String, rows: Array) -> TileMapLayer:
 	var layer := TileMapLayer.new()
 	layer.tile_set = load("res://%s.tres" % brush)
 	var ground: Array[Vector2i] = []
-	var shape: Array[Vector2i] = []
+	var shape := marked_cells(rows)
 	for y in rows.size():
 		for x in rows[y].length():
 			ground.append(Vector2i(x, y))
-			if rows[y][x] == "X":
-				shape.append(Vector2i(x, y))
 	layer.set_cells_terrain_connect(ground, 0, under)
 	if strokes == "one":
 		layer.set_cells_terrain_connect(shape, 0, over)
@@ -58,8 +86,13 @@ func _ready() -> void:
 	ResourceLoader.add_resource_format_loader(PlainPictures.new(), true)
 	for line in FileAccess.get_file_as_string("res://jobs.txt").split("\n", false):
 		var job := Array(line.split(" ", false))
-		if job[0] == "scene":
+		if job[0] != "brush":
 			var scene: Node = load("res://%s.tscn" % job[1]).instantiate()
+			if job[0] == "later":
+				await run_clock(float(job[4]))
+			if job[0] == "terrain":
+				var cells := marked_cells(job.slice(6))
+				scene.get_node(job[4]).set_cells_terrain_connect(cells, int(job[5]), 0)
 			await photograph(job[1], scene, Vector2i(int(job[2]), int(job[3])))
 		else:
 			var layer := paint(job[2], int(job[3]), int(job[4]), job[5], job.slice(6))

@@ -183,3 +183,23 @@ test_a_scene_that_cannot_be_made_writes_nothing() {
     exits 2 tl-convert map.csv --to godot
     says 'give -o'
 }
+
+test_what_godot_cannot_show_is_refused_by_name() {
+    needs jq
+    picture noise sheet.png 8x8 806040 1
+    picture noise wide.png 16392x8 806040 1
+    echo '{"type": "map", "width": 1, "height": 1, "tilewidth": 8, "tileheight": 8,
+        "tilesets": [{"firstgid": 1, "name": "a", "image": "sheet.png", "tilewidth": 8, "tileheight": 8}],
+        "layers": [{"type": "tilelayer", "name": "L", "visible": true, "opacity": 1, "data": [1]}]}' > map.tmj
+    quietly tl-convert map.tmj -o good.tscn
+    refused() {
+        jq "$1" map.tmj > bad.tmj
+        exits 1 tl-convert bad.tmj -o bad.tscn
+        says "$2"
+    }
+    refused '.orientation = "isometric"' 'the map is isometric'
+    refused '.layers[0].parallaxx = 2' 'layer "L" has a parallax'
+    refused '.layers[0].mode = "multiply"' 'blend mode multiply'
+    refused '.tilesets[0].image = "wide.png"' "16392x8 pixels is past Godot's limit of 16384"
+    equal "$(echo bad.*)" bad.tmj
+}

@@ -80,3 +80,31 @@ test_godot4_paints_with_brushes_what_tl_render_draws() {
     done
     godot4_agrees 0 16,16,112,80
 }
+
+# Every flip, of a tile that fills its cell and of larger ones; a colour key, an image and objects.
+test_godot4_shows_a_map_with_its_own_art() {
+    needs_godot4
+    needs jq
+    picture noise small.png 16x8 806040 1
+    picture noise large.png 16x16 408060 2
+    picture noise odd.png 11x13 604080 3
+    picture fill small.png 9,1,4,3 ff00ff
+    jq -n 'def sheet($gid; $name; $w; $h): {firstgid: $gid, $name, image: "\($name).png", tilewidth: $w, tileheight: $h};
+        def layer($data): {type: "tilelayer", name: "a \"b\"", visible: true, opacity: 1, data: $data};
+        def flipped($gid; $step): [range(8) | $gid + . * 536870912, (range($step - 1) | 0)];
+        def empty($count): [range($count) | 0];
+        {type: "map", width: 16, height: 6, tilewidth: 8, tileheight: 8,
+         tilesets: [sheet(1; "small"; 8; 8) + {transparentcolor: "#ff00ff"}, sheet(3; "odd"; 11; 13),
+            sheet(4; "large"; 16; 16) + {tileoffset: {x: 1, y: -2}}],
+         layers: [layer([range(96) | 1]), layer(flipped(2; 2) + empty(32) + flipped(4; 2) + empty(32)),
+            layer(empty(65) + [3, 3] + empty(14) + [3] + empty(14)) + {opacity: 0.5, tintcolor: "#ff8040"},
+            layer([range(96) | 2]) + {visible: false},
+            {type: "imagelayer", name: "", image: "odd.png", offsetx: 50, offsety: 33, visible: true, opacity: 1},
+            {type: "objectgroup", name: "", visible: true, opacity: 1, objects: [
+                {id: 1, gid: 2147483650, x: 70, y: 47, width: 16, height: 16, visible: true},
+                {id: 2, gid: 3, x: 100, y: 33, width: 11, height: 13, rotation: 90, visible: true}]}]}' > own.tmj
+    quietly tl-convert own.tmj -o own.tscn
+    tl-render own.tmj -o own.expected.png
+    echo 'scene own 128 48' > jobs.txt
+    godot4_agrees 2
+}

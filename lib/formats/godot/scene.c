@@ -29,7 +29,8 @@ static role role_of(const tl_map *map, size_t index)
 static const char *fault_of(const tl_godot_scene *g, const tl_godot_tile *tile, uint32_t flips,
                             bool *sorted)
 {
-    const tl_godot_atlas *atlas = &TL_ITEM(g->sources, tl_godot_source, tile->source).atlas;
+    const tl_godot_source *source = &TL_ITEM(g->sources, tl_godot_source, tile->source);
+    const tl_godot_atlas *atlas = &source->atlas;
     tl_point origin = tl_godot_origin(g, tile);
     bool resized = atlas->width != g->map->tile_width || atlas->height != g->map->tile_height;
     bool moved = origin.x != 0 || origin.y != 0;
@@ -40,6 +41,8 @@ static const char *fault_of(const tl_godot_scene *g, const tl_godot_tile *tile, 
         return "leaves its cell under another render order than right-down";
     if (flips & TL_SWAP_XY && atlas->width != atlas->height)
         return "is turned, but not square";
+    if (flips && (source->pad_x || source->pad_y))
+        return "is flipped, and larger or smaller than its cell by an odd number of pixels";
     return NULL;
 }
 

@@ -19,6 +19,8 @@ typedef struct {
 typedef struct {
     tl_godot_atlas atlas;
     size_t first, end; /* its tiles are among these */
+    /* 1 where a clear pixel is added, at the right or the top, to centre them on whole pixels. */
+    uint32_t pad_x, pad_y;
 } tl_godot_source;
 
 typedef struct {

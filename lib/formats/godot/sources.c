@@ -162,7 +162,7 @@ static uint32_t frames_of(const tl_godot_scene *g, const tl_godot_tile *tile)
 }
 
 /* `sheet` keeps the picture that was loaded last, whose path is `*loaded`. */
-static bool draw_frame(const tl_godot_scene *g, tl_tile_ref tile, tl_image *sheet,
+static bool draw_frame(const tl_godot_scene *g, tl_tile_ref tile, bool used, tl_image *sheet,
                        const char **loaded, const tl_image *to)
 {
     const tl_art *art = tl_map_art(g->map, tile);
@@ -178,7 +178,7 @@ static bool draw_frame(const tl_godot_scene *g, tl_tile_ref tile, tl_image *shee
     if (!tl_godot_locate(g, tile, &picture, &rect))
         return false;
     if (rect.width != to->width || rect.height != to->height)
-        return tl_write_loss(g->writing,
+        return !used || tl_write_loss(g->writing,
                              "tile %u of \"%s\" is a frame without a picture of its animation's "
                              "size, which godot cannot show",
                              tile.id, art->name);
@@ -198,7 +198,7 @@ static bool draw_source(const tl_godot_scene *g, const tl_godot_source *source, 
     tl_image frame = {0};
     tl_image sheet = {0};
     const char *loaded = NULL;
-    bool ok = tl_image_new(g->ctx, source->atlas.width, source->atlas.height, &frame);
+    bool ok = tl_image_new(g->ctx, source->atlas.width - source->pad_x, source->atlas.height - source->pad_y, &frame);
     for (size_t i = source->first; ok && i < source->end; i++) {
         const tl_godot_tile *tile = &TL_ITEM(g->tiles, tl_godot_tile, i);
         const tl_art_tile *entry = tl_art_find(&g->map->arts[tile->art - 1], tile->id);
@@ -206,9 +206,9 @@ static bool draw_source(const tl_godot_scene *g, const tl_godot_source *source, 
         for (uint32_t k = 0; ok && tile->placed && tile->source == number && k < TL_MAX(frames, 1);
              k++) {
             tl_tile_ref shown = {tile->art, frames ? entry->frames[k].id : tile->id};
-            ok = draw_frame(g, shown, &sheet, &loaded, &frame);
-            tl_image_paste(image, &frame, (int64_t)(tile->column + k) * frame.width,
-                           (int64_t)tile->row * frame.height);
+            ok = draw_frame(g, shown, tile->used, &sheet, &loaded, &frame);
+            tl_image_paste(image, &frame, (int64_t)(tile->column + k) * source->atlas.width,
+                           (int64_t)tile->row * source->atlas.height + source->pad_y);
         }
     }
     tl_image_free(&frame);
@@ -278,8 +278,10 @@ static bool place_tiles(tl_godot_scene *g, size_t first, size_t end)
             !tl_write_loss(g->writing, "tile %u of \"%s\" has no picture, or lies beyond it",
                            tile->id, art->name))
             return false;
-        if (r.width && (art->colors || !inside || frames_of(g, tile))) {
-            drawn.atlas = (tl_godot_atlas){0, r.width, r.height};
+        uint32_t pad_x = (r.width + g->map->tile_width) % 2;
+        uint32_t pad_y = (r.height + g->map->tile_height) % 2;
+        if (r.width && (art->colors || !inside || pad_x || pad_y || frames_of(g, tile))) {
+            drawn = (tl_godot_source){{0, r.width + pad_x, r.height + pad_y}, first, end, pad_x, pad_y};
             frames += tile->column = TL_MAX(frames_of(g, tile), 1);
         } else if (r.width) {
             bool sheet = *art->sheet.path;

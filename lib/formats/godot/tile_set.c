@@ -2,7 +2,6 @@
 #include "base/escape.h"
 #include "formats/godot/scene.h"
 #include "formats/tiled/tiled.h"
-#include <math.h>
 #include <stdio.h>
 
 /* Godot's numbers for the types of values. */
@@ -30,6 +29,7 @@ typedef struct {
 
     /* Of the tile in hand. */
     char key[32];
+    bool used;
     unsigned polygons;
 } writer;
 
@@ -209,7 +209,7 @@ static bool put_shape(writer *w, const tl_art *art, uint32_t id, tl_shape shape,
     if (!tl_shape_outline(w->g->ctx, &frame, &shape, &w->outline))
         return false;
     if (shape.form == TL_POLYLINE || TL_ITEMS(w->outline, tl_point) < 3)
-        return tl_write_loss(
+        return !w->used || tl_write_loss(
             w->g->writing,
             "tile %u of \"%s\" collides as %s without an inside, which godot cannot hold", id,
             art->name, tl_form_name(shape.form));
@@ -244,11 +244,12 @@ static bool put_entry(writer *w, const tl_art *art, const tl_art_tile *entry, tl
     return each_datum(w, entry, put_data);
 }
 
-static bool put_tile(writer *w, const tl_godot_atlas *atlas, size_t index)
+static bool put_tile(writer *w, const tl_godot_source *source, size_t index)
 {
     const tl_godot_tile *tile = &TL_ITEM(w->g->tiles, tl_godot_tile, index);
     const tl_art *art = &w->g->map->arts[tile->art - 1];
     const tl_art_tile *entry = tl_art_find(art, tile->id);
+    w->used = tile->used;
     snprintf(w->key, sizeof w->key, "%u:%u", tile->column, tile->row);
     for (size_t i = 0; entry && entry->frame_count > 1 && i < entry->frame_count; i++) {
         tl_printf(w->out, "%s/animation_frame_%zu/duration = ", w->key, i);
@@ -257,14 +258,14 @@ static bool put_tile(writer *w, const tl_godot_atlas *atlas, size_t index)
     }
     tl_printf(w->out, "%s/0 = 0\n", w->key);
     tl_point origin = tl_godot_origin(w->g, tile);
-    if (origin.x != 0 || origin.y != 0) /* of half a pixel, the sampling drops the rest */
-        tl_printf(w->out, "%s/0/texture_origin = Vector2i(%.0f, %.0f)\n", w->key, floor(origin.x),
-                  floor(origin.y));
+    if (origin.x != 0 || origin.y != 0)
+        tl_printf(w->out, "%s/0/texture_origin = Vector2i(%.0f, %.0f)\n", w->key, origin.x,
+                  origin.y);
     if (w->terrains[index].set)
         put_terrain(w, &w->terrains[index]);
     return !entry ||
            put_entry(w, art, entry,
-                     (tl_point){-origin.x - atlas->width / 2.0, -origin.y - atlas->height / 2.0});
+                     (tl_point){-origin.x - source->atlas.width / 2.0, source->pad_y - origin.y - source->atlas.height / 2.0});
 }
 
 static bool put_source(writer *w, uint32_t number)
@@ -280,7 +281,7 @@ static bool put_source(writer *w, uint32_t number)
     if (!tl_property_find(art->properties, TL_TILED_MARK))
         tl_godot_put_properties(w->out, art->properties);
     for (size_t i = source->first; i < source->end; i++)
-        if (tiles[i].placed && tiles[i].source == number && !put_tile(w, &source->atlas, i))
+        if (tiles[i].placed && tiles[i].source == number && !put_tile(w, source, i))
             return false;
     return true;
 }
