@@ -15,15 +15,35 @@ class Island extends Phaser.Scene {
   create() {
     const map = this.make.tilemap({ key: 'island' });
     const tilesets = map.tilesets.map(({ name }) => map.addTilesetImage(name));
-    for (const index of map.layers.keys()) {
-      map.createLayer(index, tilesets).setCollisionByProperty({ collides: true });
-    }
+    this.moving = [];
+    map.layers.forEach(({ properties }, index) => {
+      const { tileloom, overhang } = Object.fromEntries(properties.map(p => [p.name, p.value]));
+      const layer = map.createLayer(index, tilesets);
+      if (tileloom !== 'transitions') layer.setCollisionByProperty({ collides: true });
+      // Layers get the depths 0, 2, 4 and so on. Give a player this one, to walk behind trees.
+      if (overhang) this.playerDepth ??= 2 * index - 1;
+      layer.setDepth(2 * index).forEachTile(tile => {
+        const frames = tile.tileset?.getTileData(tile.index)?.animation;
+        if (frames) this.moving.push({ tile, frames, firstgid: tile.tileset.firstgid });
+      });
+    });
     this.scale.resize(map.widthInPixels, map.heightInPixels);
-    // The map stands still, so one frame is enough. A game would leave this out.
+    // index.html?time=MS stops at that moment, for screenshot.mjs.
+    this.moment = new URLSearchParams(location.search).get('time');
+    if (this.moment === null) return;
+    this.update();
     this.game.events.once('postrender', () => {
       this.game.pause();
-      this.game.canvas.dataset.drawn = 'yes'; // screenshot.mjs waits for this
+      this.game.canvas.dataset.drawn = 'yes';
     });
+  }
+
+  // Phaser reads the animations of tiles, but does not play them.
+  update(time) {
+    for (const { tile, frames, firstgid } of this.moving) {
+      let left = (this.moment ?? time) % frames.reduce((sum, { duration }) => sum + duration, 0);
+      tile.index = firstgid + frames.find(({ duration }) => (left -= duration) < 0).tileid;
+    }
   }
 }
 

@@ -19,7 +19,7 @@ $(OUT)/world.tlm: $(OUT)/terrain.tlm edits.tmx
 $(OUT)/preview.png: $(OUT)/world.tlm $(TILESET)
 	tl-render $< -t $(TILESET) -o $@ --depfile $@.d
 
-# This makes edits.tmx if it is missing, and otherwise renews only the pictures beside it.
+# This makes edits.tmx if it is missing, and otherwise renews its pictures and adds any new tiles.
 edit: $(OUT)/terrain.tlm
 	tl-convert $< -t $(TILESET) --edit-file -o edits.tmx
 

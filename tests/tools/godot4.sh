@@ -104,7 +104,7 @@ test_godot4_shows_a_map_with_its_own_art() {
                 {id: 1, gid: 2147483650, x: 70, y: 47, width: 16, height: 16, visible: true},
                 {id: 2, gid: 3, x: 100, y: 33, width: 11, height: 13, rotation: 90, visible: true}]}]}' > own.tmj
     quietly tl-convert own.tmj -o own.tscn
-    tl-render own.tmj -o own.expected.png
+    tl-render own.tmj --region 0,0,16,6 -o own.expected.png
     echo 'scene own 128 48' > jobs.txt
     godot4_agrees 2
 }

@@ -178,7 +178,8 @@ static bool draw_frame(const tl_godot_scene *g, tl_tile_ref tile, bool used, tl_
     if (!tl_godot_locate(g, tile, &picture, &rect))
         return false;
     if (rect.width != to->width || rect.height != to->height)
-        return !used || tl_write_loss(g->writing,
+        return !used ||
+               tl_write_loss(g->writing,
                              "tile %u of \"%s\" is a frame without a picture of its animation's "
                              "size, which godot cannot show",
                              tile.id, art->name);
@@ -198,7 +199,8 @@ static bool draw_source(const tl_godot_scene *g, const tl_godot_source *source, 
     tl_image frame = {0};
     tl_image sheet = {0};
     const char *loaded = NULL;
-    bool ok = tl_image_new(g->ctx, source->atlas.width - source->pad_x, source->atlas.height - source->pad_y, &frame);
+    bool ok = tl_image_new(g->ctx, source->atlas.width - source->pad_x,
+                           source->atlas.height - source->pad_y, &frame);
     for (size_t i = source->first; ok && i < source->end; i++) {
         const tl_godot_tile *tile = &TL_ITEM(g->tiles, tl_godot_tile, i);
         const tl_art_tile *entry = tl_art_find(&g->map->arts[tile->art - 1], tile->id);
@@ -281,7 +283,8 @@ static bool place_tiles(tl_godot_scene *g, size_t first, size_t end)
         uint32_t pad_x = (r.width + g->map->tile_width) % 2;
         uint32_t pad_y = (r.height + g->map->tile_height) % 2;
         if (r.width && (art->colors || !inside || pad_x || pad_y || frames_of(g, tile))) {
-            drawn = (tl_godot_source){{0, r.width + pad_x, r.height + pad_y}, first, end, pad_x, pad_y};
+            drawn =
+                (tl_godot_source){{0, r.width + pad_x, r.height + pad_y}, first, end, pad_x, pad_y};
             frames += tile->column = TL_MAX(frames_of(g, tile), 1);
         } else if (r.width) {
             bool sheet = *art->sheet.path;

@@ -209,10 +209,11 @@ static bool put_shape(writer *w, const tl_art *art, uint32_t id, tl_shape shape,
     if (!tl_shape_outline(w->g->ctx, &frame, &shape, &w->outline))
         return false;
     if (shape.form == TL_POLYLINE || TL_ITEMS(w->outline, tl_point) < 3)
-        return !w->used || tl_write_loss(
-            w->g->writing,
-            "tile %u of \"%s\" collides as %s without an inside, which godot cannot hold", id,
-            art->name, tl_form_name(shape.form));
+        return !w->used ||
+               tl_write_loss(
+                   w->g->writing,
+                   "tile %u of \"%s\" collides as %s without an inside, which godot cannot hold",
+                   id, art->name, tl_form_name(shape.form));
     put_polygon(w, w->outline.data, TL_ITEMS(w->outline, tl_point));
     return true;
 }
@@ -263,9 +264,9 @@ static bool put_tile(writer *w, const tl_godot_source *source, size_t index)
                   origin.y);
     if (w->terrains[index].set)
         put_terrain(w, &w->terrains[index]);
-    return !entry ||
-           put_entry(w, art, entry,
-                     (tl_point){-origin.x - source->atlas.width / 2.0, source->pad_y - origin.y - source->atlas.height / 2.0});
+    return !entry || put_entry(w, art, entry,
+                               (tl_point){-origin.x - source->atlas.width / 2.0,
+                                          source->pad_y - origin.y - source->atlas.height / 2.0});
 }
 
 static bool put_source(writer *w, uint32_t number)
