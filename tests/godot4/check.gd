@@ -28,6 +28,7 @@ class PlainPictures extends ResourceFormatLoader:
 
 func _init() -> void:
 	Engine.time_scale = 0
+	Engine.max_physics_steps_per_frame = 10000  # or slow frames count less here than in drawing
 
 
 func _process(delta: float) -> void:
@@ -36,7 +37,7 @@ func _process(delta: float) -> void:
 
 func run_clock(seconds: float) -> void:
 	while clock < seconds:
-		Engine.time_scale = clampf(seconds - clock, 5, 50)
+		Engine.time_scale = clampf(seconds - clock, 3, 20)
 		await get_tree().process_frame
 	Engine.time_scale = 0
 

@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # What Godot 4 itself draws and paints. $GODOT4 is the engine, 4.3 or later, and needs a display.
 
+# shellcheck source=tests/pack_map.sh
+. "$ROOT/tests/pack_map.sh"
+
 needs_godot4() {
     [ -n "${GODOT4:-}" ] || skip "GODOT4 is not set"
 }
@@ -106,5 +109,20 @@ test_godot4_shows_a_map_with_its_own_art() {
     quietly tl-convert own.tmj -o own.tscn
     tl-render own.tmj --region 0,0,16,6 -o own.expected.png
     echo 'scene own 128 48' > jobs.txt
+    godot4_agrees 2
+}
+
+test_godot4_shows_plays_and_paints_drawn_tiles() {
+    needs_godot4
+    pack_map 1 # without holes, since Godot gives half-clear pixels premultiplied
+    quietly tl-convert map.tlm -o still.tscn
+    quietly tl-convert map.tlm --flatten -o moved.tscn
+    tl-render map.tlm -o still.expected.png
+    tl-render map.tlm --time 70000 -o moved.expected.png
+    local shapes=(...... .XXX.. .X.XX. .XXXX. ...... ......) rows
+    rows=$(printf '%s\n' "${shapes[@]}" | sed 's/\./2,/g; s/X/3,/g')
+    tl-render --from csv -o painted.expected.png <<< "$rows"
+    tr 3 2 <<< "$rows" | tl-convert --from csv -o painted.tscn
+    printf '%s\n' 'scene still 96 80' "terrain painted 48 48 Layer1 0 ${shapes[*]}" 'later moved 96 80 61' > jobs.txt
     godot4_agrees 2
 }

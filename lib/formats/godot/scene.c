@@ -39,10 +39,9 @@ static const char *fault_of(const tl_godot_scene *g, const tl_godot_tile *tile, 
         return "is stretched to its cell";
     if ((resized || moved) && g->map->grid.order != TL_RIGHT_DOWN)
         return "leaves its cell under another render order than right-down";
-    if (flips & TL_SWAP_XY && atlas->width != atlas->height)
+    if (flips & TL_SWAP_XY && atlas->width - source->pad_x != atlas->height - source->pad_y)
         return "is turned, but not square";
-    if (flips && (source->pad_x || source->pad_y))
-        return "is flipped, and larger or smaller than its cell by an odd number of pixels";
+
     return NULL;
 }
 
@@ -62,6 +61,7 @@ static stored_tile *store_tiles(const tl_godot_scene *g, const tl_stratum *strat
             return NULL;
         if (!tile)
             continue;
+        ref.flips &= ~tile->flips;
         uint32_t flips = (ref.flips & TL_FLIP_X ? FLIP_H : 0) |
                          (ref.flips & TL_FLIP_Y ? FLIP_V : 0) |
                          (ref.flips & TL_SWAP_XY ? TRANSPOSE : 0);

@@ -10,6 +10,7 @@ enum { TL_GODOT_LONGEST_TEXTURE = 16384 };
 /* A tile of the map's art, and its place in the TileSet. */
 typedef struct {
     uint32_t art, id; /* as in tl_tile_ref */
+    uint32_t flips;   /* that are drawn into its picture, and not left to the cell */
     bool used;        /* by some cell */
     bool placed;
     uint32_t source, column, row;

@@ -85,22 +85,35 @@ static int compare_tiles(const void *first, const void *second)
 {
     const tl_godot_tile *a = first;
     const tl_godot_tile *b = second;
-    return a->art != b->art ? (a->art > b->art) - (a->art < b->art)
-                            : (a->id > b->id) - (a->id < b->id);
+    if (a->art != b->art)
+        return a->art > b->art ? 1 : -1;
+    return a->id != b->id ? (a->id > b->id) - (a->id < b->id) : (int)a->flips - (int)b->flips;
+}
+
+/* Godot flips a tile about its cell, and editors about its own middle. Where those may differ, the
+ * flipped tile is one of its own. */
+static tl_godot_tile tile_for(const tl_godot_scene *g, tl_tile_ref tile, bool used)
+{
+    const tl_art *art = tl_map_art(g->map, tile);
+    bool centred = art && *art->sheet.path && !art->offset_x && !art->offset_y &&
+                   art->tile_width == g->map->tile_width && art->tile_height == g->map->tile_height;
+    return (tl_godot_tile){tile.art, tile.id, centred ? 0 : tile.flips, used};
 }
 
 const tl_godot_tile *tl_godot_find_tile(const tl_godot_scene *g, tl_tile_ref tile)
 {
+    tl_godot_tile wanted = tile_for(g, tile, false);
     const tl_godot_tile *found =
-        g->tiles.size ? bsearch(&(tl_godot_tile){tile.art, tile.id}, g->tiles.data,
-                                TL_ITEMS(g->tiles, tl_godot_tile), sizeof *found, compare_tiles)
+        g->tiles.size ? bsearch(&wanted, g->tiles.data, TL_ITEMS(g->tiles, tl_godot_tile),
+                                sizeof *found, compare_tiles)
                       : NULL;
     return found && found->placed ? found : NULL;
 }
 
-static bool list_tile(tl_godot_scene *g, uint32_t art, uint32_t id, bool used)
+static bool list_tile(tl_godot_scene *g, tl_tile_ref tile, bool used)
 {
-    return tl_buffer_add(g->ctx, &g->tiles, &(tl_godot_tile){art, id, used}, sizeof(tl_godot_tile));
+    tl_godot_tile listed = tile_for(g, tile, used);
+    return tl_buffer_add(g->ctx, &g->tiles, &listed, sizeof listed);
 }
 
 static bool list_used_tiles(tl_godot_scene *g, bool *used_arts)
@@ -116,7 +129,7 @@ static bool list_used_tiles(tl_godot_scene *g, bool *used_arts)
                 continue;
             used_arts[content.tile.art] = true;
             ok = content.tile.art
-                     ? list_tile(g, content.tile.art, content.tile.id, true)
+                     ? list_tile(g, content.tile, true)
                      : tl_write_loss(g->writing, "layer \"%s\" has the code %u, which has no tile",
                                      map->layers[layer].name, content.code);
         }
@@ -137,9 +150,9 @@ static bool list_tiles(tl_godot_scene *g)
         bool all = *art->sheet.path && art->tile_count <= MOST_IDLE_TILES &&
                    !tl_property_find(art->properties, TL_TILED_MARK);
         for (uint32_t id = 0; ok && all && id < art->tile_count; id++)
-            ok = list_tile(g, number, id, false);
+            ok = list_tile(g, (tl_tile_ref){number, id}, false);
         for (size_t i = 0; ok && i < art->tile_entry_count; i++)
-            ok = list_tile(g, number, art->tiles[i].id, false);
+            ok = list_tile(g, (tl_tile_ref){number, art->tiles[i].id}, false);
     }
     tl_godot_tile *tiles = g->tiles.data;
     size_t count = 0;
@@ -193,6 +206,20 @@ static bool draw_frame(const tl_godot_scene *g, tl_tile_ref tile, bool used, tl_
     return true;
 }
 
+/* Only a square can be swapped. */
+static void paste_flipped(const tl_image *to, const tl_image *from, uint32_t flips, uint32_t left,
+                          uint32_t top)
+{
+    bool swapped = flips & TL_SWAP_XY && from->width == from->height;
+    for (uint32_t y = 0; y < from->height; y++)
+        for (uint32_t x = 0; x < from->width; x++) {
+            uint32_t across = flips & TL_FLIP_X ? from->width - 1 - x : x;
+            uint32_t down = flips & TL_FLIP_Y ? from->height - 1 - y : y;
+            *tl_image_at(to, left + x, top + y) =
+                swapped ? *tl_image_at(from, down, across) : *tl_image_at(from, across, down);
+        }
+}
+
 static bool draw_source(const tl_godot_scene *g, const tl_godot_source *source, uint32_t number,
                         const tl_image *image)
 {
@@ -209,8 +236,8 @@ static bool draw_source(const tl_godot_scene *g, const tl_godot_source *source, 
              k++) {
             tl_tile_ref shown = {tile->art, frames ? entry->frames[k].id : tile->id};
             ok = draw_frame(g, shown, tile->used, &sheet, &loaded, &frame);
-            tl_image_paste(image, &frame, (int64_t)(tile->column + k) * source->atlas.width,
-                           (int64_t)tile->row * source->atlas.height + source->pad_y);
+            paste_flipped(image, &frame, tile->flips, (tile->column + k) * source->atlas.width,
+                          tile->row * source->atlas.height + source->pad_y);
         }
     }
     tl_image_free(&frame);
@@ -247,7 +274,8 @@ static bool place_in_new_picture(tl_godot_scene *g, tl_godot_source source, uint
             row++;
         }
         if (span)
-            *tile = (tl_godot_tile){tile->art, tile->id, tile->used, true, number, column, row};
+            *tile = (tl_godot_tile){tile->art, tile->id, tile->flips, tile->used,
+                                    true,      number,   column,      row};
         column += span;
     }
     uint64_t width = columns * source.atlas.width;
@@ -282,7 +310,8 @@ static bool place_tiles(tl_godot_scene *g, size_t first, size_t end)
             return false;
         uint32_t pad_x = (r.width + g->map->tile_width) % 2;
         uint32_t pad_y = (r.height + g->map->tile_height) % 2;
-        if (r.width && (art->colors || !inside || pad_x || pad_y || frames_of(g, tile))) {
+        if (r.width &&
+            (art->colors || !inside || pad_x || pad_y || tile->flips || frames_of(g, tile))) {
             drawn =
                 (tl_godot_source){{0, r.width + pad_x, r.height + pad_y}, first, end, pad_x, pad_y};
             frames += tile->column = TL_MAX(frames_of(g, tile), 1);

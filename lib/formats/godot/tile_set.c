@@ -29,7 +29,8 @@ typedef struct {
 
     /* Of the tile in hand. */
     char key[32];
-    bool used;
+    const tl_godot_tile *tile;
+    tl_point middle, size; /* of its picture, from the centre of its cell */
     unsigned polygons;
 } writer;
 
@@ -194,7 +195,7 @@ static void put_walls(writer *w, uint32_t walk)
     }
 }
 
-static bool put_shape(writer *w, const tl_art *art, uint32_t id, tl_shape shape, tl_point top_left)
+static bool put_shape(writer *w, const tl_art *art, tl_shape shape)
 {
     tl_stratum stratum = tl_usual_stratum(TL_OBJECT_LAYER);
     tl_map frame = {.width = 1,
@@ -203,17 +204,24 @@ static bool put_shape(writer *w, const tl_art *art, uint32_t id, tl_shape shape,
                     .tile_height = 1,
                     .strata = &stratum,
                     .stratum_count = 1};
-    stratum.offset_x = top_left.x;
-    stratum.offset_y = top_left.y;
+    stratum.offset_x = -w->size.x / 2;
+    stratum.offset_y = -w->size.y / 2;
     shape.stratum = 0;
     if (!tl_shape_outline(w->g->ctx, &frame, &shape, &w->outline))
         return false;
     if (shape.form == TL_POLYLINE || TL_ITEMS(w->outline, tl_point) < 3)
-        return !w->used ||
+        return !w->tile->used ||
                tl_write_loss(
                    w->g->writing,
                    "tile %u of \"%s\" collides as %s without an inside, which godot cannot hold",
-                   id, art->name, tl_form_name(shape.form));
+                   w->tile->id, art->name, tl_form_name(shape.form));
+    uint32_t flips = w->tile->flips;
+    for (size_t i = 0; i < TL_ITEMS(w->outline, tl_point); i++) {
+        tl_point *p = &TL_ITEM(w->outline, tl_point, i);
+        *p = flips & TL_SWAP_XY ? (tl_point){p->y, p->x} : *p;
+        *p = (tl_point){w->middle.x + (flips & TL_FLIP_X ? -p->x : p->x),
+                        w->middle.y + (flips & TL_FLIP_Y ? -p->y : p->y)};
+    }
     put_polygon(w, w->outline.data, TL_ITEMS(w->outline, tl_point));
     return true;
 }
@@ -224,7 +232,7 @@ static bool is_true(const tl_art_tile *entry, const char *name)
     return p && p->type == TL_BOOLEAN && p->number != 0;
 }
 
-static bool put_entry(writer *w, const tl_art *art, const tl_art_tile *entry, tl_point top_left)
+static bool put_entry(writer *w, const tl_art *art, const tl_art_tile *entry)
 {
     uint32_t rise = 0;
     uint32_t walk = TL_ALL_SIDES;
@@ -240,7 +248,7 @@ static bool put_entry(writer *w, const tl_art *art, const tl_art_tile *entry, tl
                      ? 0
                      : walk);
     for (size_t i = 0; i < entry->shape_count; i++)
-        if (!put_shape(w, art, entry->id, *entry->shapes[i].shape, top_left))
+        if (!put_shape(w, art, *entry->shapes[i].shape))
             return false;
     return each_datum(w, entry, put_data);
 }
@@ -250,7 +258,7 @@ static bool put_tile(writer *w, const tl_godot_source *source, size_t index)
     const tl_godot_tile *tile = &TL_ITEM(w->g->tiles, tl_godot_tile, index);
     const tl_art *art = &w->g->map->arts[tile->art - 1];
     const tl_art_tile *entry = tl_art_find(art, tile->id);
-    w->used = tile->used;
+    w->tile = tile;
     snprintf(w->key, sizeof w->key, "%u:%u", tile->column, tile->row);
     for (size_t i = 0; entry && entry->frame_count > 1 && i < entry->frame_count; i++) {
         tl_printf(w->out, "%s/animation_frame_%zu/duration = ", w->key, i);
@@ -264,9 +272,9 @@ static bool put_tile(writer *w, const tl_godot_source *source, size_t index)
                   origin.y);
     if (w->terrains[index].set)
         put_terrain(w, &w->terrains[index]);
-    return !entry || put_entry(w, art, entry,
-                               (tl_point){-origin.x - source->atlas.width / 2.0,
-                                          source->pad_y - origin.y - source->atlas.height / 2.0});
+    w->size = (tl_point){source->atlas.width - source->pad_x, source->atlas.height - source->pad_y};
+    w->middle = (tl_point){-origin.x - source->pad_x / 2.0, -origin.y + source->pad_y / 2.0};
+    return !entry || put_entry(w, art, entry);
 }
 
 static bool put_source(writer *w, uint32_t number)
