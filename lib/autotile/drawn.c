@@ -123,7 +123,8 @@ static void add_own(planner *p)
 }
 
 /* Adds `part`, whose tile is set, with the block's frames for a shape. */
-static void add_shape(const planner *p, tl_part part, const tl_autotile *block, unsigned joined)
+static void add_shape(const planner *p, tl_part part, const tl_autotile *block, unsigned joined,
+                      bool may_vary)
 {
     uint8_t shape = tl_shape_of(block->block.layout->kind, joined);
     const tl_pieces *pieces = &block->table->of[shape];
@@ -134,7 +135,7 @@ static void add_shape(const planner *p, tl_part part, const tl_autotile *block, 
         return;
     }
     part.frame = block->first_frame + block->of_shape[shape];
-    part.choices = pieces->choices > 1 ? pieces : NULL;
+    part.choices = may_vary && pieces->choices > 1 ? pieces : NULL;
     add(p, part);
 }
 
@@ -225,9 +226,9 @@ static void add_edges_within(planner *p)
                 add_plain(p, part_of(p, at[q].tile, 0, q));
     }
     if (whole)
-        add_shape(p, part_of(p, own, 0, TL_WHOLE_TILE), whole, joined);
+        add_shape(p, part_of(p, own, 0, TL_WHOLE_TILE), whole, joined, true);
     for (unsigned q = 0; !whole && q < TL_QUARTERS; q++)
-        add_shape(p, part_of(p, own, 0, q), at[q].block, joined);
+        add_shape(p, part_of(p, own, 0, q), at[q].block, joined, true);
     memset(p->covered, true, sizeof p->covered);
 }
 
@@ -286,9 +287,13 @@ static void add_corner(planner *p, const tl_tile *tile, unsigned quarter)
     if (p->near->ground && !p->covered[quarter] && outside.block && outside.block->see_through)
         add_plain(p, part_at_corner(p, outside.tile, quarter));
     p->covered[quarter] = true;
+    unsigned shape = corner_shape(p, tile, quarter, outside.block);
+    bool alone = own == tile;
+    for (unsigned which = UPRIGHT; which <= DIAGONAL; which++)
+        alone &= neighbour(p, quarter, which) == tile;
+    /* A fill that another terrain partly covers is the usual one. */
     add_shape(p, part_at_corner(p, tile, quarter),
-              outside.block ? outside.block : tile->edges->blocks,
-              corner_shape(p, tile, quarter, outside.block));
+              outside.block ? outside.block : tile->edges->blocks, shape, alone || shape != 15);
 }
 
 /* A plain terrain at the side of a corner tile's cell shows through that tile's edge. */

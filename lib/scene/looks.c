@@ -218,7 +218,7 @@ static bool lay_cells(tl_row *r, const tl_pass *pass)
             continue;
         r->looks->values.size = 0;
         bool ruled = pass->kind == TL_RULED_PASS;
-        size_t count = ruled ? 3 * ((size_t)run.count + 2) : run.count;
+        size_t count = ruled ? 4 * ((size_t)run.count + 2) : run.count;
         uint32_t *values = tl_buffer_grow(r->ctx, &r->looks->values, count * sizeof *values);
         if (!values || !(ruled                        ? tl_lay_ruled_run
                          : pass->kind == TL_CELL_PASS ? lay_run

@@ -43,7 +43,7 @@ bool tl_put_part(tl_row *r, uint32_t number, tl_rect part, int64_t x, int64_t y)
 /* If the run's cells are blocks of this row that nothing cuts, the first one's look; else NULL. */
 uint32_t *tl_run_as_blocks(const tl_row *r, const tl_pass *pass, const tl_cell_run *run);
 
-/* ruled.c: lays a run of a TL_RULED_PASS. `values` has room for three rows, each two longer. */
+/* ruled.c: lays a run of a TL_RULED_PASS. `values` has room for four rows, each two longer. */
 bool tl_lay_ruled_run(tl_row *r, const tl_pass *pass, tl_cell_run run, uint32_t *values);
 void tl_plans_free(struct tl_plans *plans);
 

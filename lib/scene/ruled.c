@@ -3,7 +3,7 @@
 #include "autotile/drawn.h"
 #include "scene/row.h"
 
-enum { MOST_PLANS = 1 << 15 };
+enum { MOST_PLANS = 1 << 15, INLAND_PLANS = 256 };
 
 typedef struct {
     uint32_t pass;
@@ -24,7 +24,13 @@ typedef struct {
     uint32_t number;         /* of the first of them, among all steps' */
 } step;
 
+/* The plan of a cell among its like that shows this sprite. */
+typedef struct {
+    uint32_t sprite, number;
+} inland_plan;
+
 struct tl_plans {
+    inland_plan inland[INLAND_PLANS];
     tl_intern keys;
     tl_buffer plans, steps;
     uint32_t numbered;
@@ -84,14 +90,6 @@ static bool make_plan(tl_row *r, const tl_pass *pass, const plan_key *key, const
     }
     made.opaque = filled == 15;
     return tl_buffer_add(r->ctx, &plans->plans, &made, sizeof made);
-}
-
-static bool find_plan(tl_row *r, const tl_pass *pass, const plan_key *key, const tl_placed *own,
-                      uint32_t *number)
-{
-    struct tl_plans *plans = r->looks->plans;
-    return tl_intern_add(r->ctx, &plans->keys, key, number) &&
-           (*number < TL_ITEMS(plans->plans, plan) || make_plan(r, pass, key, own));
 }
 
 static bool lay_step(tl_row *r, const step *s, uint32_t choice, uint32_t *look)
@@ -176,46 +174,64 @@ static void read_around(const tl_pass *pass, uint32_t x, uint32_t y, uint32_t co
     }
 }
 
-static inline bool all_alike(const uint32_t *above, size_t stride)
+/* Most cells lie among their like, and this finds the others many at a time. */
+TL_VECTORIZED static void find_borders(const uint32_t *restrict above, size_t count,
+                                       uint32_t *restrict border)
 {
-    const uint32_t *row = above + stride;
-    const uint32_t *below = row + stride;
-    uint32_t own = row[1];
-    return !((above[0] ^ own) | (above[1] ^ own) | (above[2] ^ own) | (row[0] ^ own) |
-             (row[2] ^ own) | (below[0] ^ own) | (below[1] ^ own) | (below[2] ^ own));
+    const uint32_t *row = above + count + 2;
+    const uint32_t *below = row + count + 2;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t own = row[i + 1];
+        border[i] = (above[i] ^ own) | (above[i + 1] ^ own) | (above[i + 2] ^ own) |
+                    (row[i] ^ own) | (row[i + 2] ^ own) | (below[i] ^ own) | (below[i + 1] ^ own) |
+                    (below[i + 2] ^ own);
+    }
+}
+
+/* `around` is the value above and left of the cell; NULL for a cell among its like. */
+static bool find_plan(tl_row *r, const tl_pass *pass, const uint32_t *around, size_t stride,
+                      uint32_t value, uint32_t off_map, const tl_placed *own, uint32_t *number)
+{
+    struct tl_plans *plans = r->looks->plans;
+    plan_key key = {(uint32_t)(pass - (const tl_pass *)r->scene->passes.data), own->sprite,
+                    .off_map = off_map};
+    for (unsigned y = 0; y < 3; y++)
+        for (unsigned x = 0; x < 3; x++)
+            key.values[3 * y + x] = around ? around[y * stride + x] : value;
+    return tl_intern_add(r->ctx, &plans->keys, &key, number) &&
+           (*number < TL_ITEMS(plans->plans, plan) || make_plan(r, pass, &key, own));
 }
 
 static bool lay_across(tl_row *r, const tl_pass *pass, tl_cell_run run, uint32_t *values)
 {
     const tl_scene_part *part = pass->part;
+    const tl_map *map = part->map;
     size_t stride = (size_t)run.count + 2;
     uint32_t *blocks = pass->origin.whole ? tl_run_as_blocks(r, pass, &run) : NULL;
-    plan_key key = {(uint32_t)(pass - (const tl_pass *)r->scene->passes.data)};
-    bool inland = false; /* the last key is that of a cell among its like */
-    uint32_t number = 0;
+    uint32_t *border = values + 3 * stride;
+    bool quiet = pass->layer && !pass->spills; /* cells without edges ignore their neighbours */
+    bool outer_row = !run.y || run.y + 1 == map->height;
     read_around(pass, run.x, run.y, run.count, values);
+    find_borders(values, run.count, border);
     for (uint32_t i = 0; i < run.count; i++) {
         uint32_t x = run.x + i;
         uint32_t value = values[stride + i + 1];
         const tl_cell_art *art = &pass->cells[value];
         const tl_placed *own = &art->placed;
-        bool lone = pass->layer && !pass->spills && !(art->tile && art->tile->edges);
-        if (lone && !own->sprite)
+        if (!own->sprite && (quiet || !border[i]))
             continue;
         if (art->varied)
             own = &art->variants[tl_tile_variant(part->tileset, art->varied, x, run.y)];
-        uint32_t off_map = lone ? 0 : tl_off_map(part->map, x, run.y);
-        bool alike = lone || all_alike(values + i, stride);
-        if (!(alike && inland && key.values[4] == value && key.own_sprite == own->sprite &&
-              key.off_map == off_map)) {
-            for (unsigned k = 0; k < 9; k++)
-                key.values[k] = alike ? value : values[k / 3 * stride + i + k % 3];
-            key.own_sprite = own->sprite;
-            key.off_map = off_map;
-            inland = alike;
-            if (!find_plan(r, pass, &key, own, &number))
-                return false;
-        }
+        bool inland = (!border[i] && !outer_row && x && x + 1 < map->width) ||
+                      (quiet && !(art->tile && art->tile->edges));
+        inland_plan *known = &r->looks->plans->inland[own->sprite % INLAND_PLANS];
+        uint32_t number = known->number;
+        if ((!inland || known->sprite != own->sprite) &&
+            !find_plan(r, pass, inland ? NULL : values + i, stride, value,
+                       inland ? 0 : tl_off_map(map, x, run.y), own, &number))
+            return false;
+        if (inland)
+            *known = (inland_plan){own->sprite, number};
         if (!(blocks && (own->whole || !own->sprite)
                   ? lay_plan(r, pass, number, x, run.y, &blocks[i])
                   : put_plan(r, pass, number, own, x, run.y,

@@ -176,5 +176,11 @@ bool tl_builder_measure(tl_builder *builder, tl_tile *tile, const tl_animation *
         if (tile->pictures[v].path && !survive_picture(builder, &tile->pictures[v],
                                                        check_picture(builder, tile, animation, v)))
             return false;
+    uint64_t cells = (uint64_t)tile->columns * tile->rows * tile->moment_count;
+    if (cells * tl_tile_area(builder->tileset) > TL_MAX_AREA && tile->pictures[0].path)
+        return tl_fail(
+            builder->ctx, tl_at(tile->origin, tile->line),
+            "the frames of %s have more than the limit of %d pixels; use fewer or smaller ones",
+            tile->name, TL_MAX_AREA);
     return !tile->atlas.path || survive_picture(builder, &tile->atlas, check_atlas(builder, tile));
 }
