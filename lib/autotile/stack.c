@@ -63,11 +63,12 @@ static void insert(const tl_autotile_rules *rules, tl_stack *stack, uint8_t terr
  * NE, SE, SW and NW. These take every other neighbour, from the direction `first`. */
 static inline unsigned four_with(uint64_t higher, unsigned first, uint8_t terrain)
 {
-    unsigned set = 0;
-#pragma GCC unroll 4
-    for (unsigned i = 0; i < 4; i++)
-        set |= (unsigned)(toward(higher, first + 2 * i) == terrain) << i;
-    return set;
+    /* All eight at once: adding 127 carries into the top bit of each byte that is not zero… */
+    const uint64_t low_bits = 0x7F7F7F7F7F7F7F7FU;
+    uint64_t others = higher ^ terrain * 0x0101010101010101U;
+    uint64_t equal = ~(((others & low_bits) + low_bits) | others | low_bits) >> 7;
+    /* …and the product moves bits 0, 16, 32 and 48 next to each other. */
+    return (unsigned)((equal >> 8 * first & 0x0001000100010001U) * 0x0001000200040008U >> 48) & 15;
 }
 
 /* The one overlay of a terrain that lies on these sides and diagonals. */
