@@ -298,7 +298,7 @@ test_an_infinite_map_keeps_its_chunks() {
 test_embedded_tilesets_are_ready_for_phaser() {
     needs jq
     old_map
-    sed -i.old 's/ tilecount="4" columns="2"//; s/ width="16" height="16"//' art/outside.tsx
+    sed -i.old 's/ tilecount="4" columns="2"//; s/ width="16"/ width="8"/' art/outside.tsx
     tl-convert maps/map.tmx --encoding zlib -o maps/map.tmx
     quietly tl-convert maps/map.tmx --embed-tilesets -o web/map.tmj
     equal "$(jq -c '.tilesets[1] | [.firstgid, .source, .image, .margin, .imagewidth, .tilecount, .tiles[0].properties[0].value]' web/map.tmj)" \

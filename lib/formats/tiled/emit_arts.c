@@ -51,29 +51,31 @@ static void add_tiles(tl_emitter *w, cJSON *node, const tl_art *art)
             add_tile(w, list, &art->tiles[i]);
 }
 
-/* Old tilesets leave it to Tiled to measure their sheets, which Phaser does not. */
+/* Tiled measures a sheet itself, but Phaser believes the tileset, which may be stale. One that we
+ * cannot measure stays as it is stated. */
 static void count_tiles(tl_emitter *w, cJSON *node, const tl_art *art)
 {
-    tl_art_picture sheet = art->sheet;
-    if (!sheet.width && tl_is_file(sheet.path))
-        w->b.failed |= !tl_picture_file_size(w->b.ctx, sheet.path, &sheet.width, &sheet.height);
-    if (!sheet.width)
+    tl_art_picture sheet = {art->sheet.path};
+    if (w->b.failed || !tl_is_file(sheet.path))
         return;
+    if (!tl_picture_file_size(w->b.ctx, sheet.path, &sheet.width, &sheet.height)) {
+        if (!(w->b.failed = w->b.ctx->error.status >= TL_NO_MEMORY))
+            w->b.ctx->error.status = TL_OK;
+        return;
+    }
     uint64_t columns = tl_tiles_along(sheet.width, art->tile_width, art);
     tl_node_number(&w->b, node, "imagewidth", sheet.width);
     tl_node_number(&w->b, node, "imageheight", sheet.height);
-    if (!art->columns)
-        tl_node_number(&w->b, node, "columns", (double)columns);
-    if (!art->tile_count)
-        tl_node_number(&w->b, node, "tilecount",
-                       (double)(columns * tl_tiles_along(sheet.height, art->tile_height, art)));
+    tl_node_number(&w->b, node, "columns", (double)columns);
+    tl_node_number(&w->b, node, "tilecount",
+                   (double)(columns * tl_tiles_along(sheet.height, art->tile_height, art)));
 }
 
 cJSON *tl_emit_art(tl_emitter *w, cJSON *list, const tl_art *art)
 {
     tl_builder *b = &w->b;
     cJSON *node = tl_emit_record(w, list, tl_tileset_keys, tl_art_fields, art, art->extras);
-    if (w->writing->options->embed_tilesets && art->sheet.path && *art->sheet.path)
+    if (w->writing->options->embed_tilesets && w->map == w->writing->map && *art->sheet.path)
         count_tiles(w, node, art);
     if (art->tile_count && !art->columns && !(art->sheet.path && *art->sheet.path))
         tl_node_number(b, node, "columns", 0);
