@@ -106,20 +106,22 @@ static bool read_template(tl_tiled_reader *r, const tl_tiled_file *file, tl_obje
     const tl_json *json = &file->tree.json;
     const cJSON *node = tl_json_get(json->root, "object");
     const cJSON *art = tl_json_get(json->root, "tileset");
-    tl_shape shape = {0};
+    tl_shape *shape = tl_pool_alloc(r->ctx, file->pool, 1, sizeof *shape);
     int64_t gid = 0;
     int64_t first = 1;
-    tl_fields_reset(tl_shape_fields, &shape);
+    if (!shape)
+        return false;
+    tl_fields_reset(tl_shape_fields, shape);
     if (!node)
         return tl_fail(r->ctx, tl_in(file->path), "the template has no object; save it again");
-    if (!tl_tiled_read_shape(file, node, object, &shape) ||
+    if (!tl_tiled_read_shape(file, node, object, shape) ||
         !tl_json_int(json, node, "gid", 0, UINT32_MAX, &gid) ||
         !tl_json_int(json, art, "firstgid", 1, TL_GID_MASK, &first))
         return false;
     if (art && (gid & TL_GID_MASK) >= first) {
-        shape.tile = (tl_tile_ref){0, (uint32_t)((gid & TL_GID_MASK) - first),
-                                   (uint32_t)(gid >> TL_GID_BITS)};
-        if (!tl_tiled_read_art(r, file, art, &shape.tile.art))
+        shape->tile = (tl_tile_ref){0, (uint32_t)((gid & TL_GID_MASK) - first),
+                                    (uint32_t)(gid >> TL_GID_BITS)};
+        if (!tl_tiled_read_art(r, file, art, &shape->tile.art))
             return false;
     }
     return tl_keep_object(&(tl_keeper){r->ctx, file->pool, tl_in(file->path)}, object);

@@ -166,7 +166,7 @@ static void move_paths(tl_builder *b, cJSON *node)
     bool file = !strcmp(tl_json_text(node, "type", ""), "file");
     bool export = node->string && !strcmp(node->string, "export");
     cJSON *path = file || export ? tl_json_get(node, file ? "value" : "target") : NULL;
-    if (cJSON_IsString(path)) {
+    if (path && cJSON_IsString(path)) {
         const char *moved = tl_build_mention(b, path->valuestring);
         if (moved != path->valuestring && !cJSON_SetValuestring(path, moved))
             b->failed = !tl_no_memory(b->ctx);
