@@ -2,7 +2,8 @@
 
 C_FILES = $(wildcard cmd/*.[ch] lib/*/*.[ch] lib/*/*/*.[ch] tests/*.c tests/*/*.[ch] \
 	scripts/*/*.c samples/*/*.[ch])
-SHELL_FILES = .ci/run scripts/bootstrap scripts/find-imagemagick scripts/install/make-deb tests/run \
+SHELL_FILES = .ci/run scripts/bootstrap scripts/find-imagemagick scripts/make-art-banner \
+	scripts/install/make-deb tests/run \
 	$(wildcard tests/*.sh tests/*/*.sh)
 PYTHON_FILES = scripts/make-art scripts/art scripts/bench
 TIDY_RUNS = $(addprefix tidy-,$(filter %.c,$(C_FILES)))

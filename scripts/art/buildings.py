@@ -1,6 +1,6 @@
 """What the islanders have built."""
 
-from . import palette
+from . import blocks, palette
 from .palette import WOOD, Ramp
 from .picture import TILE, Picture, chance, rgb
 
@@ -87,6 +87,23 @@ def pier() -> Picture:
     return picture
 
 
+def fence(shape: int) -> Picture:
+    """A post, with two rails to each side that joins."""
+    picture = Picture(TILE, TILE)
+    picture.oval(9, 13.5, 3.5, 1.6, palette.SHADOW)
+    for side, left in (("W", 0), ("E", 8)):
+        if blocks.joins(shape, side):
+            picture.box(left, 13, 8, 1, palette.SHADOW)
+            for top in (4, 8):
+                picture.stamp(left, top, "44444444 33233333 00000000", INKS)
+    if blocks.joins(shape, "N"):
+        picture.stamp(6, 0, "0430 " * 3, INKS)
+    picture.stamp(5, 1, ".0000. 044430 044330 " + "033220 " * 8 + "022110 .0000.", INKS)
+    if blocks.joins(shape, "S"):
+        picture.stamp(6, 7, "0430 " * 9, INKS)
+    return picture
+
+
 def pictures() -> dict[str, Picture]:
     return {
         "objects/house": house(palette.RED_ROOF),
@@ -94,4 +111,5 @@ def pictures() -> dict[str, Picture]:
         "objects/lighthouse": lighthouse(),
         "objects/boat": boat(),
         "objects/pier": pier(),
+        "objects/fence": blocks.block(blocks.SIDES16, fence),
     }

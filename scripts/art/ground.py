@@ -23,11 +23,7 @@ def sea() -> dict[str, Picture]:
     deep, water = palette.DEEP, palette.WATER
     return {
         "deep": texture(deep, 1, [(1, 3, "0...0 .000."), (9, 11, ".22. 2..2")]),
-        "variants/deep-calm": texture(deep, 1, [(6, 7, "000")]),
-        "variants/deep-wave": texture(deep, 1, [(3, 6, "...33..... .232.23.22 2..000.2..")]),
         "water": texture(water, 1, [(1, 2, ".222. 2...2"), (8, 10, "0...0 .000."), (11, 5, "22")]),
-        "variants/water-calm": texture(water, 1, [(3, 11, "222"), (9, 4, "000")]),
-        "variants/water-glint": texture(water, 1, [(4, 6, "..33.... 232.2322 ..000...")]),
     }
 
 

@@ -37,20 +37,21 @@ def tree(colors: Ramp, seed: int, x: int, foot: int, radius: int) -> Picture:
     return picture
 
 
-def pine(top: int, foot: int, snowy: bool = False) -> Picture:
+def pine(top: int, foot: int, snowy: bool = False, lean: int = 0) -> Picture:
+    """One that stands `lean` pixels off the middle is as much narrower, and lighter."""
     picture = Picture(TILE, 2 * TILE)
-    picture.oval(9, foot - 1, 6.5, 2.6, palette.SHADOW)
-    picture.stamp(7, foot - 5, "10 10 21 21", palette.inks(palette.WOOD))
+    picture.oval(9 + lean, foot - 1, 6.5 - abs(lean), 2.6, palette.SHADOW)
+    picture.stamp(7 + lean, foot - 5, "10 10 21 21", palette.inks(palette.WOOD))
     tiers = (foot - top - 7) // 5 + 1
     for tier in reversed(range(tiers)):
-        widest = 3.4 + 3.6 * tier / (tiers - 1)
+        widest = 3.4 + (3.6 - abs(lean)) * tier / (tiers - 1)
         for row in range(8):
             half = widest * (row + 1.6) / 8.6
             for x in range(TILE):
-                side = (x + 0.5 - 8) / half
+                side = (x + 0.5 - 8 - lean) / half
                 if abs(side) > 1 or (row == 7 and (x + tier) % 3 == 0):
                     continue
-                light = 2.7 - side * 1.3 + (chance(x, row, tier) - 0.5) * 0.9
+                light = 2.7 + 0.3 * abs(lean) - side * 1.3 + (chance(x, row, tier) - 0.5) * 0.9
                 light -= 1.6 if tier and row < 5 else 0
                 color = palette.PINE[min(max(int(light), 1), 4)]
                 if snowy and row < 7 and light > 1.9:
@@ -125,6 +126,8 @@ def pictures() -> dict[str, Picture]:
         "objects/tree-blossom": tree(palette.BLOSSOM, 5, 16, 28, 11),
         "objects/pine": pine(2, 29),
         "objects/pine-young": pine(6, 25),
+        "objects/pine-left": pine(7, 29, lean=-2),
+        "objects/pine-right": pine(9, 27, lean=2),
         "objects/pine-snowy": pine(5, 27, snowy=True),
         "objects/palm": palm(),
         "objects/bush": bush(False),

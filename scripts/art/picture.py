@@ -48,6 +48,16 @@ class Picture:
         if self.holds(x, y):
             self.pixels[y * self.width + x] = color
 
+    def tinge(self, x: int, y: int, color: Color, alpha: int) -> None:
+        """Mixes a colour into an opaque pixel."""
+        mixed = [(new * alpha + old * (255 - alpha)) // 255
+                 for new, old in zip(color, self.get(x, y))]
+        self.put(x, y, (mixed[0], mixed[1], mixed[2], 255))
+
+    def paste(self, left: int, top: int, other: "Picture") -> None:
+        for x, y in other.points():
+            self.put(left + x, top + y, other.get(x, y))
+
     def box(self, left: int, top: int, width: int, height: int, color: Color) -> None:
         for y in range(top, top + height):
             for x in range(left, left + width):
@@ -89,3 +99,20 @@ class Picture:
             + chunk(b"IDAT", zlib.compress(rows, 9))
             + chunk(b"IEND", b"")
         )
+
+
+def side_by_side(pictures: list[Picture]) -> Picture:
+    width, height = pictures[0].width, pictures[0].height
+    strip = Picture(width * len(pictures), height)
+    for index, picture in enumerate(pictures):
+        strip.paste(index * width, 0, picture)
+    return strip
+
+
+def sketch(rows: str, colors: Mapping[str, str]) -> Picture:
+    """One pixel for each letter of the rows."""
+    lines = rows.split()
+    picture = Picture(len(lines[0]), len(lines))
+    for x, y in picture.points():
+        picture.put(x, y, rgb(colors[lines[y][x]]))
+    return picture

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The sample project, as a user would run it.
+# The sample projects, as a user would run it.
 
 test_the_island_builds_and_passes_its_check_in_silence() {
     cp -R "$ROOT/samples/island/." .
@@ -16,4 +16,26 @@ test_editing_a_picture_remakes_the_preview_and_the_atlases() {
     touch variants/grass-tall.png
     exits 1 make -q OUT=out out/preview.png
     exits 1 make -q OUT=out out/atlases/tileset.json
+}
+
+test_the_islands_surf_moves_and_its_land_does_not() {
+    cp -R "$ROOT/samples/island/." .
+    tl-terrain painting.png -o map.tlm
+    for time in 0 600; do
+        tl-render map.tlm --time $time --region 25,27,4,1 -o surf$time.png
+        tl-render map.tlm --time $time --region 24,12,16,12 -o land$time.png
+    done
+    exits 1 cmp surf0.png surf600.png
+    cmp land0.png land600.png
+    grep -qa acTL painting-to-terrain.png
+    [ "$(wc -c < painting-to-terrain.png)" -lt 500000 ]
+}
+
+test_the_dungeon_builds_and_passes_its_check_in_silence() {
+    cp -R "$ROOT/samples/dungeon/." .
+    quietly make -s OUT=out all page check
+    [ ! -s stdout ]
+    equal "$(picture size out/preview.png)" 640x384
+    tl-convert out/dungeon.tlm -o map.json
+    has map.json '"kind": "item", "x": 1, "y": 17, "name": "Iron key"'
 }
