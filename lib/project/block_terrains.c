@@ -68,27 +68,33 @@ static bool read_inside(const tl_block *block, tl_block_use *use)
     return opaque;
 }
 
-/* From the sides of tiles along which there is nothing of the terrain, or better from a whole tile
- * without it. */
+/* True if neither this corner of a tile nor the two beside it have any of the terrain. */
+static bool is_far_corner(tl_layout_kind kind, unsigned shape, unsigned quarter)
+{
+    if (kind == TL_BY_CORNERS)
+        return !(shape & ~(8U >> quarter));
+    return shape && !(shape & (quarter & 1 ? TL_JOIN_E : TL_JOIN_W)) &&
+           !(shape & (quarter & 2 ? TL_JOIN_S : TL_JOIN_N));
+}
+
+/* From the corners that are farthest from the terrain, since a bank may fill the sides; or better
+ * from a whole tile without it. */
 static void read_outside(const tl_block *block, tl_block_use *use)
 {
-    static const uint8_t bits[2][4] = {{TL_JOIN_N, TL_JOIN_E, TL_JOIN_S, TL_JOIN_W},
-                                       {3, 10, 12, 5}};
     const tl_block_layout *layout = block->layout;
     histogram h = {0};
     for (const tl_layout_tile *tile = layout->tiles; tile < layout->tiles + layout->count; tile++) {
         tl_rect r = tl_block_rect(block, tile, TL_WHOLE_TILE);
-        const tl_rect sides[] = {{r.x, r.y, r.width, 1},
-                                 {r.x + r.width - 1, r.y, 1, r.height},
-                                 {r.x, r.y + r.height - 1, r.width, 1},
-                                 {r.x, r.y, 1, r.height}};
         if (layout->kind == TL_BY_CORNERS && !tile->shape) {
             count_pixels(&h, block->sheet, r);
             break;
         }
-        for (size_t side = 0; side < 4; side++)
-            if (tile->shape && !(tile->shape & bits[layout->kind == TL_BY_CORNERS][side]))
-                count_pixels(&h, block->sheet, sides[side]);
+        uint32_t side = tl_ceil_div(TL_MIN(r.width, r.height), 8);
+        for (unsigned quarter = 0; quarter < TL_QUARTERS; quarter++)
+            if (is_far_corner(layout->kind, tile->shape, quarter))
+                count_pixels(&h, block->sheet,
+                             (tl_rect){r.x + (quarter & 1) * (r.width - side),
+                                       r.y + (quarter >> 1) * (r.height - side), side, side});
     }
     use->outside = median_of(&h);
     use->outside_spread = spread_of(&h, use->outside);

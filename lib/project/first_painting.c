@@ -32,9 +32,10 @@ static void draw_panel(const tl_terrains *list, size_t block, const tl_image *pa
          ".#..#.....#.", ".#######.##.", "............", "............"}};
     /* clang-format on */
     const tl_block_use *use = &list->uses[block];
-    const tl_terrain *around = use->against ? use->against : tl_lowest_terrain(list, use->terrain);
+    const tl_terrain *around =
+        use->against ? use->against : tl_backdrop_terrain(list, use->terrain);
     if (use->terrain->above)
-        around = tl_lowest_terrain(list, NULL);
+        around = tl_backdrop_terrain(list, NULL);
     bool kit =
         TL_ITEM(list->sheets->blocks, tl_found_block, block).block.layout->kind == TL_BY_SIDES;
     for (uint32_t y = 0; y < PANEL_HEIGHT; y++) {

@@ -64,7 +64,7 @@ static void put_rules(const project *p, tl_output *out)
     tl_puts(out, "\n; The painting's main colours, each with the tile that is nearest to it.\n"
                  "[AutoTerrain]\n");
     const tl_palette *palette = &p->palette;
-    const tl_terrain *lowest = tl_lowest_terrain(&p->list, NULL);
+    const tl_terrain *backdrop = tl_backdrop_terrain(&p->list, NULL);
     for (size_t i = 0; i < palette->count; i++) {
         tl_color c = palette->colors[i];
         const tl_terrain *t = nearest_terrain(p, palette->colors[palette->stands_for[i]]);
@@ -73,7 +73,7 @@ static void put_rules(const project *p, tl_output *out)
                     "; Colours of soft edges, which would otherwise pass for a third terrain.\n");
         tl_printf(out, "RGB %02x%02x%02x = ", c.r, c.g, c.b);
         if (t->above)
-            tl_printf(out, "%s + ", lowest ? lowest->name : "0");
+            tl_printf(out, "%s + ", backdrop ? backdrop->name : "0");
         tl_printf(out, "%s\n", t->name);
     }
     tl_puts(out,

@@ -37,13 +37,21 @@ tl_terrain *tl_add_terrain(tl_terrains *list, const char *wish, tl_color color)
     return &list->terrains[list->count++];
 }
 
-const tl_terrain *tl_lowest_terrain(const tl_terrains *list, const tl_terrain *but)
+static unsigned unfitness_as_backdrop(const tl_terrain *t)
 {
-    const tl_terrain *lowest = NULL;
+    return t->rank + (tl_same_word(t->wish, "grass")   ? 0
+                      : tl_same_word(t->wish, "water") ? 200
+                                                       : 100);
+}
+
+const tl_terrain *tl_backdrop_terrain(const tl_terrains *list, const tl_terrain *but)
+{
+    const tl_terrain *best = NULL;
     for (const tl_terrain *t = list->terrains; t < list->terrains + list->count; t++)
-        if (t != but && !t->above && (!lowest || t->rank < lowest->rank))
-            lowest = t;
-    return lowest;
+        if (t != but && !t->above &&
+            (!best || unfitness_as_backdrop(t) < unfitness_as_backdrop(best)))
+            best = t;
+    return best;
 }
 
 const char *tl_mention(const tl_terrains *list, const char *path)

@@ -46,8 +46,9 @@ bool tl_terrains_write(const tl_terrains *list, tl_output *out);
 /* Gives each of up to TL_CODES terrains a colour of its own, and paints with them. */
 bool tl_draw_first_painting(const tl_terrains *list, tl_palette *palette, tl_image *painting);
 
-/* The lowest terrain on the ground other than `but`; NULL if there is none. */
-const tl_terrain *tl_lowest_terrain(const tl_terrains *list, const tl_terrain *but);
+/* A ground other than `but` to put things on: grass, or else the lowest that is dry. NULL if there
+ * is none. */
+const tl_terrain *tl_backdrop_terrain(const tl_terrains *list, const tl_terrain *but);
 
 /* For the makers above: appends a terrain, under a name like `wish` that rules can use as it is. */
 tl_terrain *tl_add_terrain(tl_terrains *list, const char *wish, tl_color color);
