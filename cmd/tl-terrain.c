@@ -56,16 +56,14 @@ static bool paint(cli *tool, const char *path, tl_tileset *tileset, const tl_pai
     const char *onto = cli_text(tool, "onto");
     tl_read_options reading = {0};
     int64_t cell = 0;
-    uint16_t ground = 0;
     if (!cli_map_options(tool, &reading) || !cli_int(tool, "cell", 1, TL_MAX_SIDE, &cell) ||
         !cli_excludes(tool, "cell", "size", NULL))
         return false;
     tl_paint_options painting = {reading.width, reading.height, .cell = (uint32_t)cell,
                                  .tint = cli_text(tool, "tint")};
-    if ((fill && !cli_ground_code(tool, tileset, fill, &ground)) ||
+    if ((fill && !cli_ground_code(tool, tileset, fill, &painting.fill)) ||
         (onto && !(painting.onto = tl_map_load(tool->ctx, onto, &reading))))
         return false;
-    painting.fill = ground;
     tl_map *map = cli_text(tool, "show-unmatched") ? mark_and_paint(tool, path, rules, &painting)
                                                    : tl_paint(tool->ctx, path, rules, &painting);
     bool ok = map && cli_save_map(tool, map, tileset, onto);
