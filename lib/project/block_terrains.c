@@ -48,6 +48,11 @@ static int spread_of(const histogram *h, tl_color median)
     return (int)(most / TL_MAX(h->count, 1));
 }
 
+static bool is_mostly(const histogram *h, tl_color c)
+{
+    return 2 * TL_MIN(h->levels[0][c.r], TL_MIN(h->levels[1][c.g], h->levels[2][c.b])) > h->count;
+}
+
 /* Gives false if the fill has holes. */
 static bool read_inside(const tl_block *block, tl_block_use *use)
 {
@@ -68,36 +73,49 @@ static bool read_inside(const tl_block *block, tl_block_use *use)
     return opaque;
 }
 
-/* True if neither this corner of a tile nor the two beside it have any of the terrain. */
-static bool is_far_corner(tl_layout_kind kind, unsigned shape, unsigned quarter)
+static void count_outer_corners(histogram *h, const tl_block *block, const tl_layout_tile *tile)
 {
-    if (kind == TL_BY_CORNERS)
-        return !(shape & ~(8U >> quarter));
-    return shape && !(shape & (quarter & 1 ? TL_JOIN_E : TL_JOIN_W)) &&
-           !(shape & (quarter & 2 ? TL_JOIN_S : TL_JOIN_N));
+    tl_rect r = tl_block_rect(block, tile, TL_WHOLE_TILE);
+    uint32_t side = tl_ceil_div(TL_MIN(r.width, r.height), 8);
+    for (unsigned quarter = 0; quarter < TL_QUARTERS; quarter++) {
+        unsigned beside =
+            (quarter & 1 ? TL_JOIN_E : TL_JOIN_W) | (quarter & 2 ? TL_JOIN_S : TL_JOIN_N);
+        if (!(tile->shape & beside))
+            count_pixels(h, block->sheet,
+                         (tl_rect){r.x + (quarter & 1) * (r.width - side),
+                                   r.y + (quarter >> 1) * (r.height - side), side, side});
+    }
 }
 
-/* From the corners that are farthest from the terrain, since a bank may fill the sides; or better
- * from a whole tile without it. */
+/* From the sides of tiles along which there is nothing of the terrain, or better from a whole tile
+ * without it. A bank may fill those sides, so outer corners that are mostly of one colour go first.
+ */
 static void read_outside(const tl_block *block, tl_block_use *use)
 {
+    static const uint8_t bits[2][4] = {{TL_JOIN_N, TL_JOIN_E, TL_JOIN_S, TL_JOIN_W},
+                                       {3, 10, 12, 5}};
     const tl_block_layout *layout = block->layout;
     histogram h = {0};
+    histogram corners = {0};
     for (const tl_layout_tile *tile = layout->tiles; tile < layout->tiles + layout->count; tile++) {
         tl_rect r = tl_block_rect(block, tile, TL_WHOLE_TILE);
+        const tl_rect sides[] = {{r.x, r.y, r.width, 1},
+                                 {r.x + r.width - 1, r.y, 1, r.height},
+                                 {r.x, r.y + r.height - 1, r.width, 1},
+                                 {r.x, r.y, 1, r.height}};
         if (layout->kind == TL_BY_CORNERS && !tile->shape) {
             count_pixels(&h, block->sheet, r);
             break;
         }
-        uint32_t side = tl_ceil_div(TL_MIN(r.width, r.height), 8);
-        for (unsigned quarter = 0; quarter < TL_QUARTERS; quarter++)
-            if (is_far_corner(layout->kind, tile->shape, quarter))
-                count_pixels(&h, block->sheet,
-                             (tl_rect){r.x + (quarter & 1) * (r.width - side),
-                                       r.y + (quarter >> 1) * (r.height - side), side, side});
+        for (size_t side = 0; side < 4; side++)
+            if (tile->shape && !(tile->shape & bits[layout->kind == TL_BY_CORNERS][side]))
+                count_pixels(&h, block->sheet, sides[side]);
+        if (tile->shape && layout->kind != TL_BY_CORNERS)
+            count_outer_corners(&corners, block, tile);
     }
-    use->outside = median_of(&h);
-    use->outside_spread = spread_of(&h, use->outside);
+    bool flat = is_mostly(&corners, median_of(&corners));
+    use->outside = median_of(flat ? &corners : &h);
+    use->outside_spread = spread_of(flat ? &corners : &h, use->outside);
 }
 
 static const char *name_of_color(tl_color c)

@@ -64,19 +64,28 @@ static bool draw_panels(const tl_terrains *list, tl_image *painting)
     return true;
 }
 
+/* Terrains of much the same colour still need colours that a painter can tell apart. Of the 512
+ * that are tried, each earlier one rules out at most one. */
+static tl_color apart_from(const tl_color *earlier, size_t count, tl_color wish)
+{
+    for (unsigned n = 0;; n++) {
+        tl_color c = {(uint8_t)(wish.r ^ (n >> 6 & 7) << 5), (uint8_t)(wish.g ^ (n & 7) << 5),
+                      (uint8_t)(wish.b ^ (n >> 3 & 7) << 5), 255};
+        size_t other = 0;
+        while (other < count && tl_color_distance(c, earlier[other]) >= 16)
+            other++;
+        if (other == count)
+            return c;
+    }
+}
+
 bool tl_draw_first_painting(const tl_terrains *list, tl_palette *palette, tl_image *painting)
 {
     tl_color *colors = palette->colors;
     palette->main_count = palette->count = list->count;
     for (size_t i = 0; i < list->count; i++) {
         tl_color *own = &list->terrains[i].color;
-        own->a = 255;
-        for (size_t other = 0; other < i;) { /* terrains of one colour still need one each */
-            bool taken = !tl_color_distance(*own, colors[other]);
-            own->b = (uint8_t)(own->b + taken);
-            other = taken ? 0 : other + 1;
-        }
-        colors[i] = *own;
+        *own = colors[i] = apart_from(colors, i, *own);
         palette->stands_for[i] = (uint8_t)i;
     }
     return list->sheets ? draw_panels(list, painting)

@@ -14,7 +14,7 @@ page: $(OUT)/island.html
 $(OUT)/painted.tlm: painting.png tileset.ini
 	tl-terrain painting.png -t tileset.ini -o $@ --depfile $@.d
 
-# Labels, and items with properties, have a file of their own.
+# The start, the items and the names have a file of their own, so repainting never loses them.
 $(OUT)/island.tlm: $(OUT)/painted.tlm places.json
 	tl-convert $< --overlay places.json -o $@
 

@@ -107,6 +107,24 @@ test_scan_finds_the_blocks_of_real_packs_and_no_houses_or_trees() {
         "ES SW E NS NES ESW 0 NE NW W EW NEW NSW NESW"
 }
 
+test_real_packs_start_projects_that_pass_their_check() {
+    needs_corpus
+    cp "$TILELOOM_CORPUS"/packs/ninja/Tileset{Water,House}.png "$TILELOOM_CORPUS/packs/lpc/terrain.png" .
+    quietly tl-init --sheet Tileset*.png --tile-size 16 -o ninja
+    has ninja/tileset.ini "Image = ../TilesetWater.png @0,5"
+    has ninja/tileset.ini "= grass + fence3"
+    quietly tl-init --sheet terrain.png --tile-size 32 -o lpc
+    for project in ninja lpc; do quietly make -s -C $project check; done
+}
+
+test_a_kit_alone_starts_a_project() {
+    cp "$ROOT/samples/island/objects/fence.png" .
+    quietly tl-init --sheet fence.png --tile-size 16
+    has tileset.ini "= 0 + fence"
+    quietly make -s
+    equal "$(picture pixel build/preview.png 24 20)" "$(picture pixel fence.png 24 4)"
+}
+
 test_cells_have_exactly_their_pixels() {
     picture flat painting.png 10x5 000
     picture fill painting.png 4,0,3,3 fff
