@@ -35,7 +35,8 @@ function tileText({ name, id, kind, code, flips }) {
 function tileRows({ map, x, y }) {
     const sort = map.sortAt(x, y), notes = map.scene.notesAt(map.middle(x, y)), rows = [];
     map.layers.forEach(({ title }, layer) => {
-        const tile = map.tile(sort, layer), variant = notes.find(note => note.layer === layer)?.variant;
+        const tile = map.tile(sort, layer);
+        const variant = notes.find(note => note.layer === layer)?.variant;
         if (tile) {
             rows.push([title, [...tileText(tile), ...variant ? [`variant ${variant}`] : [],
                 ...!layer && "height" in tile ? [`height ${tile.height}`] : []].join(", ")]);
@@ -49,16 +50,19 @@ function tileRows({ map, x, y }) {
     const tint = map.tint?.[y * map.width + x];
     const hex = shift => (tint >> shift & 255).toString(16).padStart(2, "0");
     if (map.tint) rows.push(["tint", hex(0) + hex(8) + hex(16)]);
-    if (map.origin.some(Boolean)) rows.push(["in the editor", `${x + map.origin[0]},${y + map.origin[1]}`]);
+    if (map.origin.some(Boolean))
+        rows.push(["in the editor", `${x + map.origin[0]},${y + map.origin[1]}`]);
     return rows;
 }
 
 function objectRows({ map, x, y }, chosen) {
     const middle = map.middle(x, y), spot = [middle.x, middle.y, middle.x, middle.y];
     const isHere = object => object.x === x && object.y === y ||
-        object.closed && boxesMeet(object.box, spot) && encloses(object.outline, middle.x, middle.y);
+        object.closed && boxesMeet(object.box, spot) &&
+            encloses(object.outline, middle.x, middle.y);
     return map.objects.filter(isHere).sort((a, b) => (b === chosen) - (a === chosen)).map(
-        ({ kind, name, properties }) => [kind, `${name} ${properties.map(propertyText).join(", ")}`]);
+        ({ kind, name, properties }) =>
+            [kind, `${name} ${properties.map(propertyText).join(", ")}`]);
 }
 
 function abridged(rows) {
@@ -133,7 +137,8 @@ class Card {
         const { style } = this.element, free = this.viewer.freeBox();
         const [left, top, right] = [free[0] + CARD_GAP, free[1] + CARD_GAP, free[2] - CARD_GAP];
         const bottom = Math.min(free[3], byId("tools").getBoundingClientRect().top) - CARD_GAP;
-        Object.assign(style, { left: 0, maxWidth: `${Math.min(right - left, 340)}px`, maxHeight: "" });
+        Object.assign(style, { left: 0, maxWidth: `${Math.min(right - left, 340)}px`,
+            maxHeight: "" });
         const { width, height } = this.element.getBoundingClientRect();
         const rooms = [
             [Math.max(cellRight + CARD_GAP, left), top, right, bottom],

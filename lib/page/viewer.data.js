@@ -70,8 +70,11 @@ class Scene {
         const pieceCount = numbers.next();
         this.lookCount = numbers.next();
         this.pieces = Array.from({ length: pieceCount }, (_, number) => {
-            const [x, y, width, height, first, stride, next, milliseconds, toggle] = numbers.list(9);
-            return { x, y, width, height, first, stride, next: next ^ number, milliseconds, toggle };
+            const read = () => numbers.next();
+            return {
+                x: read(), y: read(), width: read(), height: read(), first: read(), stride: read(),
+                next: read() ^ number, milliseconds: read(), toggle: read(),
+            };
         });
         this.looks = numbers.list(2 * (this.lookCount - 1));
     }
@@ -104,7 +107,8 @@ class Scene {
         return [from.x, from.y, to.x, to.y];
     }
 
-    // The cell under a point of the picture. Off a lone map there are cells too, but not off a world.
+    // The cell under a point of the picture. Off a lone map there are cells too, but not off a
+    // world.
     cellAt(point) {
         const cells = this.maps.map(map => map.cellAt(point));
         return cells.findLast(cell => cell.isOnMap()) ?? (this.isWorld ? null : cells[0]);

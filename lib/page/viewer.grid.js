@@ -171,7 +171,8 @@ class Grid {
     // Calls visit(x, y, corner) for each cell that may show in a box of the picture.
     eachWithin(box, visit) {
         if (!boxesMeet(box, this.whole.box)) return;
-        const [left, top, right, bottom] = boxAround(cornersOf(box).map(at => this.estimate(...at)));
+        const corners = cornersOf(box).map(at => this.estimate(...at));
+        const [left, top, right, bottom] = boxAround(corners);
         for (let y = Math.max(top - 1, 0); y <= Math.min(bottom + 1, this.height - 1); y++) {
             for (let x = Math.max(left - 1, 0); x <= Math.min(right + 1, this.width - 1); x++) {
                 const corner = this.corner(x, y);
@@ -183,7 +184,8 @@ class Grid {
 
     // An upright rectangle after which the cells repeat, and the cell under each point of it.
     makePattern() {
-        const { twoAcross, twoDown } = this, slanted = twoAcross.y !== 0, origin = this.corner(0, 0);
+        const { twoAcross, twoDown } = this;
+        const slanted = twoAcross.y !== 0, origin = this.corner(0, 0);
         const axis = (start, period, x, y) =>
             ({ start, period, x, y, points: Math.min(period, MOST_PATTERN_SIDE) });
         const across = axis(origin.x, twoAcross.x - twoDown.x, 2, slanted ? -2 : 0);

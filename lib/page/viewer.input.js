@@ -27,7 +27,8 @@ function listenToPointers(viewer) {
     };
     canvas.onpointermove = event => {
         const point = pointOf(event);
-        if (!pressed.has(event.pointerId)) return hover(event.pointerType === "touch" ? null : point);
+        if (!pressed.has(event.pointerId))
+            return hover(event.pointerType === "touch" ? null : point);
         if (tap && Math.hypot(point.x - tap.x, point.y - tap.y) <= TAP_SLACK) return;
         tap = card.pointer = null;
         const before = grip();
@@ -55,7 +56,8 @@ function listenToPointers(viewer) {
 // Pins the cell in the middle of the view, or moves the pin from its cell by x,y.
 function movePin(viewer, x, y) {
     const from = viewer.card.pin?.area, middle = viewer.cellUnder(middleOf(viewer.freeBox()));
-    const next = from && (x || y) ? from.map.scene.cellAt(from.map.middle(from.x + x, from.y + y)) : middle;
+    const next = from && (x || y) ?
+        from.map.scene.cellAt(from.map.middle(from.x + x, from.y + y)) : middle;
     if (!next?.isOnMap()) return;
     viewer.card.setPin({ area: next });
     viewer.keepInView(next);
@@ -87,9 +89,11 @@ function listenToKeys(viewer) {
         [" ", () => viewer.setPlaying(!viewer.isPlaying)],
         ["Enter", () => movePin(viewer, 0, 0)],
         ...Object.entries(ARROWS).map(([key, [x, y]]) => [key, event => event.shiftKey ?
-            movePin(viewer, x, y) : viewer.carry({ x: x * KEY_STEP, y: y * KEY_STEP }, { x: 0, y: 0 }, 1)]),
+            movePin(viewer, x, y) :
+            viewer.carry({ x: x * KEY_STEP, y: y * KEY_STEP }, { x: 0, y: 0 }, 1)]),
     ]);
-    for (const button of document.querySelectorAll("[data-key]")) button.onclick = actions.get(button.dataset.key);
+    for (const button of document.querySelectorAll("[data-key]"))
+        button.onclick = actions.get(button.dataset.key);
     byId("before").onclick = () => viewer.setSide(1);
     byId("after").onclick = () => viewer.setSide(0);
     addEventListener("keydown", event => {
@@ -100,9 +104,11 @@ function listenToKeys(viewer) {
             else card.close();
             return canvas.focus();
         }
-        const pressesControl = [" ", "Enter"].includes(key) && target.matches("button, input, summary");
+        const pressesControl = [" ", "Enter"].includes(key) &&
+            target.matches("button, input, summary");
         const action = actions.get(key.length > 1 ? key : key.toLowerCase());
-        if (event.ctrlKey || event.metaKey || event.altKey || typing || pressesControl || !action) return;
+        if (event.ctrlKey || event.metaKey || event.altKey || typing || pressesControl || !action)
+            return;
         event.preventDefault();
         action(event);
     });

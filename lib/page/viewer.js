@@ -22,7 +22,8 @@ class Viewer {
         this.time = start.time;
         this.canvas = byId("overlay");
         this.switches = new Switches(page);
-        this.terrains = scenes.map(scene => new Terrain(scene, byId("terrain"), this.switches, start.background));
+        this.terrains = scenes.map(
+            scene => new Terrain(scene, byId("terrain"), this.switches, start.background));
         this.overlays = scenes.map(scene => new Overlay(this, scene));
         this.moves = this.terrains.some(({ painter }) => painter.animations.length);
         this.card = new Card(this);
@@ -81,8 +82,8 @@ class Viewer {
     // Leaves `margin` pixels of the map, or of what is pinned off it, in the window.
     moveTo(x, y, zoom, margin) {
         const pinned = this.card.pin?.area;
-        const box = boxAround([this.bounds, ...pinned ? [pinned.map.scene.boxToView(pinned.box)] : []]
-            .flatMap(cornersOf));
+        const also = pinned ? pinned.map.scene.boxToView(pinned.box) : this.bounds;
+        const box = boxAround([this.bounds, also].flatMap(cornersOf));
         zoom = this.allowedZoom(zoom);
         const limit = (wanted, axis, i, windowSize) => {
             const slack = (windowSize / 2 - margin) / (zoom * this.unit[axis]);
@@ -116,7 +117,8 @@ class Viewer {
     // Brings a place under a point of the window.
     bring(place, point, zoom, margin = 0) {
         const reached = this.placeAt(point, zoom = this.allowedZoom(zoom));
-        this.moveTo(this.view.x + place.x - reached.x, this.view.y + place.y - reached.y, zoom, margin);
+        const { x, y } = this.view;
+        this.moveTo(x + place.x - reached.x, y + place.y - reached.y, zoom, margin);
     }
 
     // Zooms by `factor`, and brings what is under one point of the window under another.
@@ -222,8 +224,10 @@ class Viewer {
         const [width, height] = [innerWidth, innerHeight].map(
             size => Math.max(Math.round(size * devicePixelRatio), 1));
         for (const canvas of [byId("terrain"), this.canvas])
-            if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-        this.frames = new Map(this.page.scenes.map(scene => [scene, this.frameOf(scene, width, height)]));
+            if (canvas.width !== width || canvas.height !== height)
+                Object.assign(canvas, { width, height });
+        this.frames = new Map(this.page.scenes.map(scene =>
+            [scene, this.frameOf(scene, width, height)]));
         const frame = this.frames.get(this.scene);
         this.advance();
         this.terrain.draw(frame);

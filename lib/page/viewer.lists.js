@@ -85,7 +85,8 @@ class Entries {
         entry.remark = [
             entry.map < 0 && [file, level].filter(Boolean).join(", "),
             scene.isWorld && map?.name,
-            length && count > length && `${count - length} more are not in the report, so not framed`,
+            length && count > length &&
+                `${count - length} more are not in the report, so not framed`,
             off && (length > 1 ? `${off} off the map` : "off the map"),
         ].filter(Boolean).join("; ");
         for (const area of entry.areas) this.areas[entry.tone].push(area);
@@ -107,10 +108,11 @@ class Entries {
 
     // Goes through all the areas of all entries, by 1 or -1.
     step(by) {
-        const { entry, index } = this.viewer.card.pin?.entry ? this.viewer.card.pin : this.last ?? {};
+        const { entry, index } = this.last ?? {};
         if (entry?.areas[index + by]) return this.visit(entry, index + by);
         const placed = this.own.filter(({ areas }) => areas.length);
-        const next = placed.at(entry ? (placed.indexOf(entry) + by) % placed.length : Math.min(by, 0));
+        const next = placed.at(entry ? (placed.indexOf(entry) + by) % placed.length :
+            Math.min(by, 0));
         if (next) this.visit(next, by > 0 ? 0 : next.areas.length - 1);
     }
 
@@ -139,11 +141,13 @@ function marked(text, words) {
         return piece;
     }).join("");
     for (const word of words)
-        for (let at = plain.indexOf(word), k = 0; at >= 0 && k < word.length; k++) hits.add(owners[at + k]);
+        for (let at = plain.indexOf(word), k = 0; at >= 0 && k < word.length; k++)
+            hits.add(owners[at + k]);
     const made = element("bdi", "");
     for (let from = 0, to = 1; from < letters.length; from = to++) {
         while (to < letters.length && hits.has(to) === hits.has(from)) to++;
-        made.append(element(hits.has(from) ? "mark" : "span", "", letters.slice(from, to).join("")));
+        made.append(element(hits.has(from) ? "mark" : "span", "",
+            letters.slice(from, to).join("")));
     }
     return made;
 }
@@ -169,15 +173,15 @@ class Search {
         this.run();
     }
 
-    // The better the match, the lower; undefined for none.
+    // From 1 for the best match; undefined for none. Positions go before them all.
     rank(thing) {
         const { words, phrase } = this;
         const [name, kind, rest] = thing.texts ??=
             [thing.name, thing.kind, thing.properties.map(propertyText).join(" ")].map(folded);
         const has = text => words.every(word => text.includes(word));
-        if (has(name)) return name === phrase ? 0 : name.startsWith(phrase) ? 1 : 2;
-        if (has(`${name} ${kind}`)) return 3;
-        return has(`${name} ${kind} ${rest}`) ? 4 : undefined;
+        if (has(name)) return name === phrase ? 1 : name.startsWith(phrase) ? 2 : 3;
+        if (has(`${name} ${kind}`)) return 4;
+        return has(`${name} ${kind} ${rest}`) ? 5 : undefined;
     }
 
     // "33,18", and in a world also a part of a map's name.
@@ -195,9 +199,9 @@ class Search {
         this.words = folded(this.box.value).split(/\s+/).filter(Boolean);
         this.phrase = this.words.join(" ");
         ranks[0] = this.positions();
-        scene.things ??= (scene.isWorld ? scene.maps : []).map(
-            ({ name, whole }) => ({ name, kind: "map", properties: [], cell: whole })).concat(scene.objects);
-        for (const thing of scene.things) ranks[this.phrase ? 1 + this.rank(thing) : 1]?.push(thing);
+        const asThing = ({ name, whole }) => ({ name, kind: "map", properties: [], cell: whole });
+        scene.things ??= (scene.isWorld ? scene.maps.map(asThing) : []).concat(scene.objects);
+        for (const thing of scene.things) ranks[this.phrase ? this.rank(thing) : 1]?.push(thing);
         this.rows.set(ranks.flat());
         this.index = -1;
         this.count();
@@ -214,9 +218,10 @@ class Search {
         const left = this.words.filter(word => !folded(`${name} ${kind}`).includes(word));
         const reasons = properties.map(propertyText).filter(
             text => left.some(word => folded(text).includes(word)));
-        const place = [cell.isCell() && cell, cell.isCell() && cell.map.scene.isWorld && cell.map.name,
+        const place = !cell.isCell() ? "" : [cell, cell.map.scene.isWorld && cell.map.name,
             !cell.isOnMap() && "off the map"].filter(Boolean).join(" ");
-        return [marked(name, this.words), " ", element("span", "dim", marked(kind, this.words), ` ${place}`),
+        return [marked(name, this.words), " ",
+            element("span", "dim", marked(kind, this.words), ` ${place}`),
             ...reasons.map(text => element("span", "line dim", marked(text, left)))];
     }
 

@@ -51,7 +51,8 @@ class Places {
     // Visits one object in each square of about `spacing` screen pixels.
     eachVisible(frame, spacing, margin, visit) {
         const side = 2 ** Math.max(Math.ceil(Math.log2(spacing * frame.density / frame.scaleX)), 0);
-        const [left, top, right, bottom] = visibleBox(frame, margin).map(at => Math.floor(at / side));
+        const [left, top, right, bottom] =
+            visibleBox(frame, margin).map(at => Math.floor(at / side));
         const rows = this.grid(side);
         for (let y = top; y <= bottom; y++) {
             const row = rows.get(y);
@@ -111,18 +112,17 @@ class Overlay {
     }
 
     trace(frame, polygon, closed = true) {
-        polygon.forEach(([x, y], i) => this.context[i ? "lineTo" : "moveTo"](...onScreen(frame, x, y)));
+        polygon.forEach(([x, y], i) =>
+            this.context[i ? "lineTo" : "moveTo"](...onScreen(frame, x, y)));
         // closePath takes ever longer as a path grows.
         if (closed) this.context.lineTo(...onScreen(frame, ...polygon[0]));
     }
 
     stroke(color, width, rim = 0) {
-        const { context } = this;
-        for (const [style, thickness] of rim ? [["#000", width + rim], [color, width]] : [[color, width]]) {
-            context.strokeStyle = style;
-            context.lineWidth = thickness * this.frame.density;
-            context.stroke();
-        }
+        if (rim) this.stroke("#000", width + rim);
+        this.context.strokeStyle = color;
+        this.context.lineWidth = width * this.frame.density;
+        this.context.stroke();
     }
 
     drawGrid(map) {
@@ -130,14 +130,16 @@ class Overlay {
         if (!map.isSquare) {
             context.beginPath();
             const upperHalf = outline => [outline[7], ...outline.slice(0, 4)];
-            map.eachWithin(visible, (x, y) => this.trace(frame, upperHalf(map.outlineOf(x, y)), false));
+            map.eachWithin(visible, (x, y) =>
+                this.trace(frame, upperHalf(map.outlineOf(x, y)), false));
             return this.stroke("#0006", 1 / frame.density);
         }
         const [left, top] = onScreen(frame, box[0], box[1]).map(at => Math.max(at, -1));
         const [right, bottom] = onScreen(frame, box[2], box[3]);
         context.fillStyle = "#0005";
         [map.cellWidth, map.cellHeight].forEach((step, axis) => {
-            const first = box[axis] + Math.max(Math.floor((visible[axis] - box[axis]) / step), 0) * step;
+            const skipped = Math.max(Math.floor((visible[axis] - box[axis]) / step), 0);
+            const first = box[axis] + skipped * step;
             for (let at = first; at < Math.min(box[axis + 2], visible[axis + 2]); at += step) {
                 const [x, y] = onScreen(frame, at, at);
                 if (axis) context.fillRect(left, y, Math.min(right, frame.width) - left, 1);
@@ -154,7 +156,8 @@ class Overlay {
             const open = map.sides(map.sortAt(x, y));
             if (!open || open === ALL_SIDES) return;
             const [left, top] = onScreen(frame, corner.x, corner.y);
-            const [right, bottom] = onScreen(frame, corner.x + map.cellWidth, corner.y + map.cellHeight);
+            const [right, bottom] = onScreen(frame, corner.x + map.cellWidth,
+                corner.y + map.cellHeight);
             if (~open & SIDES.top) context.fillRect(left, top, right - left, rim);
             if (~open & SIDES.bottom) context.fillRect(left, bottom - rim, right - left, rim);
             if (~open & SIDES.left) context.fillRect(left, top, rim, bottom - top);
@@ -172,10 +175,12 @@ class Overlay {
         map.eachWithin(visibleBox(frame), (x, y, corner) => {
             const sort = map.sortAt(x, y);
             const lines = [[hasHeights ? map.tile(sort, 0)?.height ?? 0 : null, "#ffe680"],
-                ...layers.map(layer => [map.tile(sort, layer)?.code || null, layer ? "#9fe8ff" : "#fff"]),
+                ...layers.map(layer =>
+                    [map.tile(sort, layer)?.code || null, layer ? "#9fe8ff" : "#fff"]),
             ].filter(([number]) => number !== null).slice(0, room);
             const [middle, top] = onScreen(frame, corner.x + map.cellWidth / 2, corner.y);
-            const skipped = map.isSquare ? 0 : (map.cellHeight * frame.scaleY - size * lines.length) / 2;
+            const skipped = map.isSquare ?
+                0 : (map.cellHeight * frame.scaleY - size * lines.length) / 2;
             lines.forEach(([number, color], line) =>
                 this.drawText(number, middle, top + skipped + size * (line + 0.95), color));
         });
@@ -191,9 +196,11 @@ class Overlay {
     }
 
     drawShapes() {
-        const { frame } = this, visible = visibleBox(frame, 2), least = 10 * frame.density / frame.scaleX;
+        const { frame } = this;
+        const visible = visibleBox(frame, 2), least = 10 * frame.density / frame.scaleX;
         for (const { box, outline, closed, kind } of this.shapes) {
-            if (!boxesMeet(box, visible) || Math.max(box[2] - box[0], box[3] - box[1]) < least) continue;
+            if (!boxesMeet(box, visible) || Math.max(box[2] - box[0], box[3] - box[1]) < least)
+                continue;
             this.context.beginPath();
             this.trace(frame, outline, closed);
             this.stroke(KIND_COLORS.get(kind) ?? "#fff", 1, 1.5);
@@ -256,7 +263,8 @@ class Overlay {
             object.labelEms ??= context.measureText(object.name).width / size;
             const half = (object.labelEms + 0.3) * size / 2;
             const [x, middle] = onScreen(frame, object.middle.x, object.middle.y);
-            const y = middle - Math.max(object.cell.map.cellHeight * frame.scaleY, size) / 2 - size / 3;
+            const cellHeight = object.cell.map.cellHeight * frame.scaleY;
+            const y = middle - Math.max(cellHeight, size) / 2 - size / 3;
             if (x < -half || x > frame.width + half || y < -size || y > frame.height + size) return;
             const line = Math.floor(y / size);
             const touches = other =>

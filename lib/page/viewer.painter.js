@@ -9,7 +9,8 @@ function blend(under, over, apart = false) {
     if (alpha === 255) return over;
     if (alpha === 0) return under;
     const above = alpha * 255;
-    const below = apart ? Math.min(under >>> 24, 255 - alpha) * 255 : (under >>> 24) * (255 - alpha);
+    const below = apart ? Math.min(under >>> 24, 255 - alpha) * 255 :
+        (under >>> 24) * (255 - alpha);
     const total = above + below;
     let result = (total + 127) / 255 << 24;
     for (let shift = 0; shift < 24; shift += 8) {

@@ -5,15 +5,17 @@
 class Switches {
     constructor({ scenes, findings, changes, start }) {
         this.layers = new Map();
-        for (const toggle of scenes.flatMap(({ toggles }) => toggles.slice(1))) {
+        const toggles = scenes.flatMap(scene => scene.toggles.slice(1));
+        for (const toggle of toggles) {
             if (toggle.transitions) continue;
             toggle.title = toggle.name || (toggle.layer ? `layer ${toggle.layer}` : "unnamed");
             toggle.key = toggle.layer && !changes ? String(toggle.layer) :
                 `${toggle.shown ? "." : "~"}${toggle.title.replaceAll(",", ";")}`;
             if (!this.layers.has(toggle.key)) this.layers.set(toggle.key, toggle);
         }
-        const transitions = scenes.flatMap(({ toggles }) => toggles).find(toggle => toggle.transitions);
-        const own = [scenes[0].isWorld && "maps", findings && "findings", changes && "changes"].filter(Boolean);
+        const transitions = toggles.find(toggle => toggle.transitions);
+        const own = [scenes[0].isWorld && "maps", findings && "findings", changes && "changes"]
+            .filter(Boolean);
         this.hasTransitions = Boolean(transitions);
         this.overlays = ["grid", "codes", "collision", "heights", "objects", "labels", ...own];
         this.usual = {
@@ -32,7 +34,8 @@ class Switches {
 
     toString() {
         const list = set => [...set].map(encodeURIComponent);
-        return `hide=${list(this.hidden)}&show=${list(this.shown)}&transitions=${+this.transitions}`;
+        const { hidden, shown, transitions } = this;
+        return `hide=${list(hidden)}&show=${list(shown)}&transitions=${+transitions}`;
     }
 
     isOn(toggle) {
@@ -41,7 +44,8 @@ class Switches {
 
     isLayerOn({ scene, layers }, layer) {
         return scene.toggles.some((toggle, i) => i && this.isOn(toggle) &&
-            (scene.maps.length > 1 ? toggle.name === layers[layer].name : toggle.layer === layer + 1));
+            (scene.maps.length > 1 ? toggle.name === layers[layer].name :
+                toggle.layer === layer + 1));
     }
 }
 
@@ -53,13 +57,15 @@ class Panel {
         this.refreshers = [];
         this.entries = new Entries(viewer);
         this.search = new Search(viewer);
-        document.title = byId("name").textContent = name;
+        const isLevel = !scene.isWorld && !changes && map.name !== name;
+        document.title = byId("name").textContent = isLevel ? `${map.name} in ${name}` : name;
         byId("size").textContent =
             scene.isWorld ? counted(scene.maps.length, "map") : `${map.width} × ${map.height}`;
         this.addSwitches();
         this.addLegend();
         const has = { changes, entries: changes ?? findings, motion: viewer.moves };
-        for (const part of document.querySelectorAll("[data-needs]")) part.hidden = !has[part.dataset.needs];
+        for (const part of document.querySelectorAll("[data-needs]"))
+            part.hidden = !has[part.dataset.needs];
         this.tabs = [...byId("tabs").children];
         for (const tab of this.tabs) tab.onclick = () => this.show(tab.id.slice("tab-".length));
         byId("fold").onclick = () => this.setOpen(!this.isOpen);
@@ -106,7 +112,8 @@ class Panel {
         const { switches, terrains } = this.viewer;
         for (const { key, title } of switches.layers.values()) {
             const twin = key[0] === "~" && switches.layers.has(`.${key.slice(1)}`);
-            this.addSwitch("layers", twin ? `${title} (hidden)` : title, () => !switches.hidden.has(key),
+            this.addSwitch("layers", twin ? `${title} (hidden)` : title,
+                () => !switches.hidden.has(key),
                 on => switches.hidden[on ? "delete" : "add"](key));
         }
         if (switches.hasTransitions) {
@@ -129,7 +136,8 @@ class Panel {
             byId("legend").append(element("li", "", swatch, text));
         };
         const { findings, changes } = this.viewer.page;
-        for (const [kind, color] of [...KIND_COLORS, ["other object", "#fff"]]) add("dot", color, kind);
+        for (const [kind, color] of [...KIND_COLORS, ["other object", "#fff"]])
+            add("dot", color, kind);
         add("wash", "#ff303090", "blocked cell");
         add("side", "#ff3030", "closed side");
         if (this.zoomNotes.has("heights")) add("slope", "", "low to high");
@@ -146,8 +154,10 @@ class Panel {
     noteZoom(frame) {
         const { scene: { maps: [map] }, switches } = this.viewer;
         for (const [name, note] of this.zoomNotes) {
-            const lacks = switches.shown.has(name) && cellSize(map, frame) < leastCellSize(name, map);
-            setText(note, !lacks ? "" : name === "heights" ? "zoom in for numbers" : "zoom in to see");
+            const lacks = switches.shown.has(name) &&
+                cellSize(map, frame) < leastCellSize(name, map);
+            setText(note, !lacks ? "" : name === "heights" ?
+                "zoom in for numbers" : "zoom in to see");
         }
     }
 }

@@ -120,10 +120,10 @@ class Terrain {
     }
 
     sample({ left, top, width, height, scaleX, scaleY }, blocks, across, down) {
-        const { scene } = this;
+        const { scene } = this, { blockWidth, blockHeight } = scene;
         return [
-            sampleAxis(left, width, scene.blockWidth * scaleX * blocks, scene.width * scaleX, across),
-            sampleAxis(top, height, scene.blockHeight * scaleY * blocks, scene.height * scaleY, down),
+            sampleAxis(left, width, blockWidth * scaleX * blocks, scene.width * scaleX, across),
+            sampleAxis(top, height, blockHeight * scaleY * blocks, scene.height * scaleY, down),
         ];
     }
 
@@ -144,7 +144,8 @@ class Terrain {
     // Paints what a row of blocks lacks, and notes where each screen column finds its pixels.
     findSources(y, { blocks, parts, count }, level, sources) {
         const { scene, painter } = this, { area } = painter.levels[level];
-        if (this.used + (blocks[count - 1] - blocks[0] + 1) * area > STORE_PIXELS) this.emptyStore();
+        if (this.used + (blocks[count - 1] - blocks[0] + 1) * area > STORE_PIXELS)
+            this.emptyStore();
         const places = this.places[level] ??= new Int32Array(scene.lookCount);
         for (let x = blocks[0], i = 0; i < count; x++) {
             const look = scene.blocks[y * scene.columns + x];
@@ -195,7 +196,8 @@ class Terrain {
         for (const map of shown.has("heights") || shown.has("collision") ? maps : []) {
             if (!this.washes.has(map)) this.washes.set(map, this.mixWashes(map));
             const washes = this.washes.get(map);
-            map.eachRowOfPixels(frame, (at, cells) => washRow(screen, at, cells, map.cells, washes));
+            map.eachRowOfPixels(frame, (at, cells) =>
+                washRow(screen, at, cells, map.cells, washes));
         }
     }
 
@@ -206,7 +208,8 @@ class Terrain {
             const grey = Math.round(255 * rank / Math.max(heights.length - 1, 1));
             const wash = shown.has("heights") && heights.length ? 0xa0 << 24 | grey * 0x010101 : 0;
             const open = shown.has("collision") ? map.sides(sort) : ALL_SIDES;
-            return open === ALL_SIDES ? wash : blend(wash, open ? PARTLY_CLOSED_WASH : BLOCKED_WASH);
+            return open === ALL_SIDES ?
+                wash : blend(wash, open ? PARTLY_CLOSED_WASH : BLOCKED_WASH);
         });
     }
 }

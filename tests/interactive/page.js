@@ -68,10 +68,12 @@ before(() => {
         thing("item", "Brass key", 33, 18, { opens: "lighthouse" }),
         thing("label", "Old Lighthouse", 5, 5), thing("label", "Lighthouse", 45, 25),
         thing("item", MARKUP, 9, 20, { [MARKUP]: "<!--" }), thing("label", "Île d’Été", 30, 12),
-        ...Array.from({ length: 130 }, (_, i) => thing("spawn", `Bat ${i}`, i % 60, 30 + (i / 60 | 0))),
+        ...Array.from({ length: 130 }, (_, i) =>
+            thing("spawn", `Bat ${i}`, i % 60, 30 + (i / 60 | 0))),
     ] });
     write("report.json", { findings: [
-        finding("named.json", "warning", `${MARKUP} is alone`, [[3, 4], [6, 4], [5, 7]], { count: 9 }),
+        finding("named.json", "warning", `${MARKUP} is alone`, [[3, 4], [6, 4], [5, 7]],
+            { count: 9 }),
         finding("named.json", "error", "far away", [[500, -70]]),
     ] });
     run("tl-render", "named.json", PLAIN, "--findings", "report.json", "-o", "named.html");
@@ -141,7 +143,7 @@ inBoth("a Tiled map's own art is exact, with 40 layers, objects and a hidden lay
         "--hide-layer", "L4");
 });
 
-inChromium("in every projection, card, wash, frame and marker lie on the cell's tile", async tab => {
+inChromium("in every projection, card, wash, frame and marker lie on the tile", async tab => {
     const stagger = (orientation, staggeraxis, staggerindex) =>
         ({ orientation, staggeraxis, staggerindex, hexsidelength: 8 });
     for (const grid of [{}, { orientation: "isometric" }, stagger("staggered", "y", "odd"),
@@ -159,7 +161,8 @@ inChromium("in every projection, card, wash, frame and marker lie on the cell's 
         await tab.flip("objects");
         assertNear(middleOf(await tab.marks("ffd84d")), middleOf(box), 1);
         const { height } = await tab.box("#terrain");
-        run("tl-render", "cell.json", "--findings", "cell-report.json", "--scale", 1, "-o", "cell.html");
+        run("tl-render", "cell.json", "--findings", "cell-report.json", "--scale", 1, "-o",
+            "cell.html");
         await tab.open("cell.html", "", { width, height });
         assertNear(await tab.marks(ERROR), box, 2);
         assert.deepEqual(await tab.ask(([x, y]) => [-1, 0, 1].map(
@@ -230,7 +233,8 @@ inChromium("a giant's scrolled frames equal fresh ones; and what frames cost", a
         const [dragging, zooming] = await tab.ask(wanted => [1, 1.001].map(growth =>
             Array.from({ length: 11 }, (_, step) => {
                 const start = performance.now();
-                window.viewer.view = { x: 1250 + step / wanted, y: 1250, zoom: wanted * growth ** step };
+                window.viewer.view = { x: 1250 + step / wanted, y: 1250,
+                    zoom: wanted * growth ** step };
                 window.viewer.draw();
                 return performance.now() - start;
             }).sort((a, b) => a - b)[5].toFixed(1)), zoom);
@@ -241,13 +245,15 @@ inChromium("a giant's scrolled frames equal fresh ones; and what frames cost", a
 // Time
 
 function writeAnimation() {
-    const animation = [[0, 40], [3, 60], [2, 50]].map(([tileid, duration]) => ({ tileid, duration }));
+    const animation = [[0, 40], [3, 60], [2, 50]].map(([tileid, duration]) =>
+        ({ tileid, duration }));
     write("moving.tmj", tiled([{ gids: [1, 2] }, { gids: [0, 0, 5] }], {}, [{ id: 0, animation }]));
 }
 
 inBoth("animation starts paused at --time for reduced motion, plays and pauses", async tab => {
     writeAnimation();
-    for (const time of [40, 41, 150, 1001]) await tab.openExactly("moving.tmj", ...BLUE, "--time", time);
+    for (const time of [40, 41, 150, 1001])
+        await tab.openExactly("moving.tmj", ...BLUE, "--time", time);
     const first = await tab.pixels();
     assert.equal(await tab.ask(() => window.viewer.time), 1001);
     await tab.click("#play");
@@ -260,7 +266,8 @@ inBoth("animation starts paused at --time for reduced motion, plays and pauses",
 
 inChromium("otherwise it plays at once, and a still map has no button and no timer", async tab => {
     writeAnimation();
-    await tab.page.emulateMediaFeatures([{ name: "prefers-reduced-motion", value: "no-preference" }]);
+    await tab.page.emulateMediaFeatures([{ name: "prefers-reduced-motion",
+        value: "no-preference" }]);
     run("tl-render", "moving.tmj", "-o", "moving.html");
     await tab.open("moving.html");
     await tab.page.waitForFunction(() => window.viewer.time > 200);
@@ -451,6 +458,31 @@ inChromium("a report's findings are only those of the page's own map", async tab
     }
 });
 
+// Two sides
+
+inBoth("a comparison aligns its sides, switches between them and lists the changes", async tab => {
+    const [{ rows }] = noise(20, 12, [1, 2, 3]).layers, grown = rows.map(row => [4, 4, ...row]);
+    grown[6][9] = 5;
+    write("old.json", { width: 20, height: 12, layers: [{ name: "", rows }] });
+    write("new.json", { width: 22, height: 12, layers: [{ name: "", rows: grown }] });
+    const words = ["old.json", "new.json", ...PLAIN, "--page", "diff.html"];
+    assert.equal(spawnSync("tl-diff", words, { cwd: folder }).status, 1);
+    await tab.open("diff.html", "x=12&y=6&z=1", { width: 320, height: 192 });
+    await tab.assertShows("new.json", PLAIN, "--region", "2,0,20,12");
+    await tab.press("b");
+    await tab.assertShows("old.json", PLAIN);
+    await tab.open("diff.html", "side=before");
+    await tab.click("#entries li:last-child button");
+    await tab.search("7,6");
+    await tab.press("Enter");
+    assert.match(await tab.text("#cell"), /^7,6 before\n.*(water|sand|grass) \(/s);
+    await tab.click("#after");
+    assert.match(await tab.text("#cell"), /^9,6 after\n.*snow.*snow \(5\)/s);
+    await tab.press("Escape", "p");
+    assert.match(await tab.text("#cell-step"), /^1 of 1$/);
+    assert.ok(await tab.marks("ff5ce1"));
+});
+
 // Phones
 
 inBoth("on a phone the sheet leaves the map, its results and its handle in view", async tab => {
@@ -487,7 +519,8 @@ inChromium("a tap pins a card, a drag does not, and two fingers zoom", async tab
     for (const step of [["touchStart", 145, 245], ["touchMove", 45, 345], ["touchEnd"]])
         await touch(...step);
     assertNear(await tab.view(), { x: 26, y: 17, zoom: 3 }, 1e-6);
-    for (const step of [["touchStart", 100], ["touchMove", 148], ["touchEnd"]]) await touch(...step);
+    for (const step of [["touchStart", 100], ["touchMove", 148], ["touchEnd"]])
+        await touch(...step);
     assert.equal(await tab.text("#cell"), "");
     await tab.page.touchscreen.tap(200, 370);
     assert.equal(await tab.text("#cell-place"), "25,17");

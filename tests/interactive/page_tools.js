@@ -59,7 +59,8 @@ class Tab {
         const page = await (await puppeteer.launch(LAUNCHES[name]())).newPage();
         page.on("pageerror", error => complaints.push(error.message));
         page.on("console", said => said.type() === "error" && complaints.push(said.text()));
-        page.on("request", asked => /^(file|data):/.test(asked.url()) || complaints.push(asked.url()));
+        page.on("request", asked => /^(file|data):/.test(asked.url()) ||
+            complaints.push(asked.url()));
         return Object.assign(new Tab(), { page, mouse: page.mouse });
     }
 
@@ -96,7 +97,8 @@ class Tab {
     async pixels(id = "terrain") {
         return Buffer.from(await this.ask(wanted => {
             const canvas = document.getElementById(wanted);
-            const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+            const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width,
+                canvas.height);
             let text = "";
             for (let at = 0; at < data.length; at += 8192)
                 text += String.fromCharCode.apply(null, data.subarray(at, at + 8192));
@@ -115,7 +117,8 @@ class Tab {
                     continue;
                 const x = i % width, y = Math.floor(i / width);
                 box ??= { left: x, top: y, right: x };
-                box = { ...box, left: Math.min(box.left, x), right: Math.max(box.right, x + 1), bottom: y + 1 };
+                box = { ...box, left: Math.min(box.left, x), right: Math.max(box.right, x + 1),
+                    bottom: y + 1 };
             }
             return box;
         }, [...Buffer.from(color, "hex")]);
@@ -146,7 +149,8 @@ class Tab {
     }
 
     async assertShows(...options) {
-        assert.ok((await this.pixels()).equals(rendered(...options).pixels), `differs from ${options}`);
+        assert.ok((await this.pixels()).equals(rendered(...options).pixels),
+            `differs from ${options}`);
     }
 
     // Opens the page for these options in a window that its picture just fills.
@@ -187,7 +191,8 @@ function noise(width, height, ...layers) {
     return { width, height, layers: layers.map(codes => ({ name: "", rows: rows(codes) })) };
 }
 
-// A Tiled map of 12 by 10 cells. Its tiles 1 to 4 fill a cell, and 5 and 6 are large and translucent.
+// A Tiled map of 12 by 10 cells. Its tiles 1 to 4 fill a cell, and 5 and 6 are large and
+// translucent.
 function tiled(layers, more = {}, tiles = []) {
     picture("noise", "cells.png", "128x16", "40a040", 1);
     picture("noise", "large.png", "80x37", "c0603090", 2);
@@ -201,7 +206,8 @@ function tiled(layers, more = {}, tiles = []) {
         tilesets: [{ ...art("cells", 1, 32, 16, 4), tiles }, art("large", 5, 40, 37, 2)],
         layers: layers.map(({ gids, ...layer }, i) => ({
             id: i + 1, name: `L${i + 1}`, visible: true, opacity: 1, x: 0, y: 0,
-            ...gids && { type: "tilelayer", ...size, data: gids.length === 120 ? gids : drawn(120, gids) },
+            ...gids && { type: "tilelayer", ...size, data: gids.length === 120 ?
+                gids : drawn(120, gids) },
             ...layer,
         })),
         ...more,

@@ -44,3 +44,38 @@ test_findings_must_be_a_report() {
     quietly tl-render map.tlm --findings report.json -o page.html --depfile page.d
     has page.d report.json
 }
+
+test_a_map_of_many_bands_gives_the_same_page_with_any_jobs() {
+    small_tileset
+    awk 'BEGIN { for (y = 0; y < 900; y++) for (x = 0; x < 700; x++)
+        printf "%d%s", 1 + int(x * y / 97) % 3, x < 699 ? "," : "\n" }' > large.csv
+    tl-convert large.csv -o map.tlm
+    tl-cache map.tlm -o map.tlc
+    quietly tl-render map.tlm -j 1 -o a.html
+    quietly tl-render map.tlm -j 3 --cache map.tlc -o b.html
+    cmp a.html b.html
+}
+
+test_with_findings_an_unknown_code_does_not_stop_the_page() {
+    small_tileset
+    printf '1,2,99\n' > unknown.csv
+    exits 1 tl-validate unknown.csv --format json -o report.json
+    quietly tl-render unknown.csv --findings report.json -o page.html
+    has page.html '</html>'
+}
+
+test_a_world_too_wide_for_a_browser_is_refused() {
+    picture noise tile.png 8x8 2050c0 1
+    cat > a.tmj << 'END'
+{"type": "map", "orientation": "orthogonal", "width": 1, "height": 1,
+ "tilewidth": 8, "tileheight": 8,
+ "layers": [{"type": "tilelayer", "name": "a", "width": 1, "height": 1, "data": [1]}],
+ "tilesets": [{"name": "t", "firstgid": 1, "tilewidth": 8, "tileheight": 8, "image": "tile.png"}]}
+END
+    echo '{"maps": [{"fileName": "a.tmj", "x": 0, "y": 0},
+        {"fileName": "a.tmj", "x": 200000, "y": 200000}]}' > far.world
+    exits 1 tl-render far.world -o page.html
+    says 16384x16384
+    says --tiles
+    [ ! -e page.html ]
+}
