@@ -21,6 +21,10 @@ function counted(count, noun) {
     return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+function stepText({ entry, index }) {
+    return entry.areas.length > 1 ? `${index + 1} of ${entry.areas.length}` : "";
+}
+
 function propertyText([name, value]) {
     return `${name}=${typeof value === "object" ? JSON.stringify(value) : value}`;
 }
@@ -94,6 +98,12 @@ class Card {
         this.setPin(null);
     }
 
+    hover(point) {
+        const cell = point && this.viewer.cellUnder(point);
+        this.pointer = point;
+        if (!this.pin && !(cell && this.area?.holds(cell))) this.viewer.redraw();
+    }
+
     // Call for each frame: the view may have brought another cell under the pointer.
     update() {
         const { viewer, pin } = this, { scene } = viewer;
@@ -124,8 +134,8 @@ class Card {
         byId("cell-map").textContent = remarks.filter(Boolean).join(", ");
         byId("cell-rows").replaceChildren(...rows.map(([name, text, tone = "dim"]) =>
             element("div", "", element("span", tone, name), " ", element("bdi", "", text))));
-        byId("cell-entry").hidden = !entry;
-        byId("cell-step").textContent = entry ? `${pin.index + 1} of ${entry.areas.length}` : "";
+        byId("cell-stepper").hidden = !entry;
+        byId("cell-step").textContent = entry ? stepText(pin) : "";
         byId("cell-why").replaceChildren(...entry ? entryText(entry) : []);
         this.element.classList.toggle("pinned", Boolean(pin));
         this.element.setAttribute("aria-live", pin ? "polite" : "off");

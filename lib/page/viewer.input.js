@@ -15,10 +15,6 @@ function listenToPointers(viewer) {
         const [a, b = a] = pressed.values();
         return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, span: Math.hypot(a.x - b.x, a.y - b.y) };
     };
-    const hover = point => {
-        card.pointer = point;
-        viewer.redraw();
-    };
     canvas.onpointerdown = event => {
         if (event.button === 2) return;
         canvas.setPointerCapture(event.pointerId);
@@ -28,7 +24,7 @@ function listenToPointers(viewer) {
     canvas.onpointermove = event => {
         const point = pointOf(event);
         if (!pressed.has(event.pointerId))
-            return hover(event.pointerType === "touch" ? null : point);
+            return card.hover(event.pointerType === "touch" ? null : point);
         if (tap && Math.hypot(point.x - tap.x, point.y - tap.y) <= TAP_SLACK) return;
         tap = card.pointer = null;
         const before = grip();
@@ -43,7 +39,7 @@ function listenToPointers(viewer) {
         }
         tap = null;
     };
-    canvas.onpointerleave = () => hover(null);
+    canvas.onpointerleave = () => card.hover(null);
     canvas.ondblclick = event => viewer.carry(pointOf(event), pointOf(event), 2);
     canvas.addEventListener("wheel", event => {
         event.preventDefault();

@@ -50,7 +50,9 @@ class Rows {
 }
 
 function entryText({ tone, title, message, remark }) {
-    return [element("span", `line ${tone}`, title), element("bdi", "line", message),
+    const words = message.split(/(->)/).map(
+        (text, i) => i % 2 ? element("span", "unbroken", text) : text);
+    return [element("span", `line ${tone}`, title), element("bdi", "line", ...words),
         element("span", "line dim", remark)];
 }
 
@@ -122,7 +124,7 @@ class Entries {
         this.rows.mark(index);
         if (index < 0) return;
         this.last = pin;
-        this.rows.button(index).firstChild.append(`${pin.index + 1} of ${pin.entry.areas.length}`);
+        this.rows.button(index).firstChild.append(stepText(pin));
     }
 }
 

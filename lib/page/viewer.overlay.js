@@ -203,7 +203,7 @@ class Overlay {
                 continue;
             this.context.beginPath();
             this.trace(frame, outline, closed);
-            this.stroke(KIND_COLORS.get(kind) ?? "#fff", 1, 1.5);
+            this.stroke(KIND_COLORS.get(kind) ?? "#fff", 1.5, 1);
         }
     }
 

@@ -479,7 +479,7 @@ inBoth("a comparison aligns its sides, switches between them and lists the chang
     await tab.click("#after");
     assert.match(await tab.text("#cell"), /^9,6 after\n.*snow.*snow \(5\)/s);
     await tab.press("Escape", "p");
-    assert.match(await tab.text("#cell-step"), /^1 of 1$/);
+    assert.match(await tab.text("#cell-why"), /^collision|snow/);
     assert.ok(await tab.marks("ff5ce1"));
 });
 
