@@ -45,7 +45,8 @@ function program(variable, ...names) {
 const LAUNCHES = {
     Chromium: () => ({
         executablePath: program("CHROMIUM", "chromium", "chromium-browser", "google-chrome"),
-        args: ["--force-prefers-reduced-motion", ...process.getuid() ? [] : ["--no-sandbox"]],
+        args: ["--force-prefers-reduced-motion", "--disable-gpu",
+            ...process.getuid() ? [] : ["--no-sandbox"]],
     }),
     Firefox: () => ({
         browser: "firefox",

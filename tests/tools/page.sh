@@ -64,16 +64,36 @@ test_with_findings_an_unknown_code_does_not_stop_the_page() {
     has page.html '</html>'
 }
 
-test_a_world_too_wide_for_a_browser_is_refused() {
-    picture noise tile.png 8x8 2050c0 1
-    cat > a.tmj << 'END'
-{"type": "map", "orientation": "orthogonal", "width": 1, "height": 1,
- "tilewidth": 8, "tileheight": 8,
- "layers": [{"type": "tilelayer", "name": "a", "width": 1, "height": 1, "data": [1]}],
- "tilesets": [{"name": "t", "firstgid": 1, "tilewidth": 8, "tileheight": 8, "image": "tile.png"}]}
+# object_map SIDE: an object of 512 pixels for each cell, whose two frames land in different places.
+object_map() {
+    picture noise small.png 8x8 2050c0 1
+    picture noise tall.png 8x16 105010 2
+    cat > a.tmj << END
+{"type": "map", "orientation": "orthogonal", "width": $1, "height": $1,
+ "tilewidth": 512, "tileheight": 512,
+ "layers": [{"type": "objectgroup", "name": "a", "objects": [{"id": 1, "gid": 1, "x": 0,
+    "y": $(($1 * 512)), "width": $(($1 * 512)), "height": $(($1 * 512))}]}],
+ "tilesets": [{"name": "t", "firstgid": 1, "tilewidth": 8, "tileheight": 16, "columns": 0,
+    "fillmode": "preserve-aspect-fit",
+    "tiles": [{"id": 1, "image": "tall.png"}, {"id": 0, "image": "small.png",
+        "animation": [{"tileid": 0, "duration": 9}, {"tileid": 1, "duration": 9}]}]}]}
 END
+}
+
+test_an_animation_that_cannot_be_played_gives_a_still_page() {
+    object_map 1
+    exits 0 tl-render a.tmj -o page.html
+    says 'stands still'
+    has page.html '</html>'
+}
+
+test_more_than_a_browser_holds_is_refused() {
+    object_map 40
+    exits 1 tl-render a.tmj -o page.html
+    says 'limit of 268435456 pixels'
+    object_map 1
     echo '{"maps": [{"fileName": "a.tmj", "x": 0, "y": 0},
-        {"fileName": "a.tmj", "x": 200000, "y": 200000}]}' > far.world
+        {"fileName": "a.tmj", "x": 9000000, "y": 9000000}]}' > far.world
     exits 1 tl-render far.world -o page.html
     says 16384x16384
     says --tiles
