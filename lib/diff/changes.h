@@ -44,7 +44,8 @@ typedef struct {
     tl_page_side sides[2];
     bool paintings;
     tl_box boxes[2], frame; /* as in the match */
-    uint8_t *marks;         /* 1 for each cell of the frame that differs in any layer; or NULL */
+    /* For each row of the frame, NULL or a byte a cell: 1 where any layer differs. Or NULL. */
+    uint8_t **marks;
     size_t changed_cells;
     tl_buffer changes, details;
     tl_pool pool;
@@ -83,6 +84,9 @@ bool tl_compare(tl_context *ctx, tl_diff *diff, const char *name, const tl_page_
                 tl_manner manner);
 bool tl_compare_cells(tl_comparer *c);
 bool tl_compare_art(tl_comparer *c);
+
+/* After a failure to draw one of several maps: warns instead, and gives true. */
+bool tl_pass_over(tl_context *ctx, const tl_diff *diff, const tl_comparison *found);
 
 /* The words for a change, as the text report has them: what it is about, and what has happened. */
 void tl_put_change_title(tl_output *out, const tl_change *change);

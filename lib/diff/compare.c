@@ -304,13 +304,16 @@ static bool compare_matched(tl_comparer *c)
 }
 
 /* A tileset that only one side has serves both, unless either has art of its own. */
-static void choose_tilesets(tl_comparer *c, const tl_page_side sides[2])
+static void choose_tilesets(tl_comparer *c)
 {
-    for (unsigned side = 0; side < 2 && !sides[0].map->own_art && !sides[1].map->own_art; side++)
+    tl_page_side *sides = c->found.sides;
+    for (unsigned side = 0; side < 2 && !sides[0].map->own_art && !sides[1].map->own_art; side++) {
         for (unsigned from = 0; from < 2; from++)
             if (sides[from].tileset && sides[from].tileset->ini_path &&
                 (from == side || !c->tilesets[side]))
                 c->tilesets[side] = sides[from].tileset;
+        sides[side].tileset = sides[side].tileset ? sides[side].tileset : sides[!side].tileset;
+    }
 }
 
 /* A painting is drawn from its file alone. */
@@ -333,7 +336,7 @@ static bool compare_pair(tl_context *ctx, tl_diff *diff, const char *name,
                      {NULL, {sides[0], sides[1]}, paintings}};
     bool ok = (c.found.name = tl_pool_copy(ctx, &c.found.pool, name)) != NULL;
     if (ok && sides[0].map && sides[1].map) {
-        choose_tilesets(&c, sides);
+        choose_tilesets(&c);
         ok = tl_match_open(&c.match) &&
              (!parts || add_pairs(&c, "place in the world", (int64_t[]){parts[0].x, parts[0].y},
                                   (int64_t[]){parts[1].x, parts[1].y})) &&

@@ -200,12 +200,16 @@ static bool survey_cells(survey *s, uint32_t row, unsigned number)
     const tl_layer *layer = &map->layers[number];
     tl_buffer used = {0};
     bool any = false;
-    bool ok = tl_map_find_values(m->ctx, map, number, tl_map_bounds(map), &used);
+    /* A palette, or a map's pictures, list little that is not in use, and spare a pass. */
+    bool listed =
+        s->c->tilesets[0] == s->c->tilesets[1] && (layer->palette || layer->cell_bytes == 1);
+    bool ok = listed ? tl_buffer_pad(m->ctx, &used, TL_MAX(layer->palette_size, TL_CODES))
+                     : tl_map_find_values(m->ctx, map, number, tl_map_bounds(map), &used);
     bool *redrawn = used.data;
     for (uint32_t value = 0; ok && value < used.size; value++) {
         tl_content content = tl_layer_content(layer, value);
         tl_change *change = NULL;
-        ok = !redrawn[value] || !value || (content.code > TL_MAX_CODE && !m->by_tile) ||
+        ok = !(listed || redrawn[value]) || !value || (content.code > TL_MAX_CODE && !m->by_tile) ||
              find_change(s, row, content, &change);
         any |= redrawn[value] = change != NULL;
     }

@@ -146,6 +146,9 @@ static bool compare_collision(tl_comparer *c)
             return false;
         solids[side] = (tl_plane){solid.closed, 1, .box = m->sides[side].box};
     }
+    if (!solids[0].cells && !solids[1].cells && !c->tilesets[0] && !m->sides[0].map->blocked &&
+        !m->sides[1].map->blocked)
+        return true;
     tl_plane_pair pair = tl_pair_planes(&solids[0], &solids[1]);
     bool by_cells = same_walk(c->tilesets[0], c->tilesets[1]);
     size_t width = (size_t)(m->frame.right - m->frame.left);
@@ -153,8 +156,7 @@ static bool compare_collision(tl_comparer *c)
     tl_runs runs = {0};
     bool ok = keys != NULL;
     for (int64_t y = m->frame.top; ok && y < m->frame.bottom; y++) {
-        if (by_cells && !memchr(c->found.marks + (size_t)(y - m->frame.top) * width, 1, width) &&
-            tl_surely_same_row(&pair, y))
+        if (by_cells && !c->found.marks[y - m->frame.top] && tl_surely_same_row(&pair, y))
             continue;
         for (unsigned side = 0; side < 2; side++)
             closed_row(c, side, &solids[side], y, (uint8_t *)(keys + 2 * width),
@@ -167,14 +169,17 @@ static bool compare_collision(tl_comparer *c)
 bool tl_compare_cells(tl_comparer *c)
 {
     tl_match *m = &c->match;
-    size_t area = (size_t)((m->frame.right - m->frame.left) * (m->frame.bottom - m->frame.top));
-    bool ok = (c->found.marks = tl_pool_alloc(m->ctx, m->pool, area, 1)) != NULL;
+    size_t height = (size_t)(m->frame.bottom - m->frame.top);
+    uint8_t **marks = c->found.marks = tl_pool_alloc(m->ctx, m->pool, height, sizeof *marks);
+    bool ok = marks != NULL;
     for (uint32_t row = 0; ok && row < m->strata.count; row++)
         ok = compare_plane(c, row, tl_plane_of) && compare_plane(c, row, tl_plane_of_stamps);
     if (!ok || !compare_plane(c, TL_BLOCKED_PLANE, tl_plane_of) ||
         !compare_plane(c, TL_TINT_PLANE, tl_plane_of))
         return false;
-    c->found.changed_cells = tl_count_set(c->found.marks, area);
+    for (size_t y = 0; y < height; y++)
+        c->found.changed_cells +=
+            marks[y] ? tl_count_set(marks[y], (size_t)(m->frame.right - m->frame.left)) : 0;
     /* A plain map does not have what makes an editor's tiles solid, and so cannot differ in it. */
     return m->paintings || m->sides[0].map->own_art != m->sides[1].map->own_art ||
            compare_collision(c);

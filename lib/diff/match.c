@@ -98,7 +98,18 @@ static bool sign_of_art(tl_match *m, unsigned side, uint32_t index, unsigned rou
     return true;
 }
 
-enum { LAYER_ID_AND_NAME, LAYER_NAME, LAYER_ID, LAYER_PLACE, LAYER_ROUNDS };
+/* A name says more than an id, which some programs count afresh, unless the cells go with the id.
+ */
+enum { LAYER_ID_AND_NAME, LAYER_ID_AND_CELLS, LAYER_NAME, LAYER_ID, LAYER_PLACE, LAYER_ROUNDS };
+
+static uint64_t sign_of_cells(const tl_map *map, const tl_stratum *s)
+{
+    if (s->kind != TL_TILE_LAYER || !s->id)
+        return 0;
+    const tl_layer *layer = &map->layers[s->layer];
+    size_t size = tl_map_area(map) * layer->cell_bytes;
+    return tl_run_length(layer->cells, size) == size ? 0 : tl_hash(layer->cells, size, s->id);
+}
 
 static bool sign_of_stratum(tl_match *m, unsigned side, uint32_t index, unsigned round,
                             uint64_t *sign)
@@ -107,6 +118,8 @@ static bool sign_of_stratum(tl_match *m, unsigned side, uint32_t index, unsigned
     uint64_t kind = (uint64_t)(s->kind + 1) << 32;
     if (s->kind == TL_TILE_LAYER && !m->by_tile) /* a code means something on its layer alone */
         *sign = kind | s->layer;
+    else if (round == LAYER_ID_AND_CELLS)
+        *sign = sign_of_cells(m->sides[side].map, s);
     else if (round <= LAYER_NAME)
         *sign = tl_hash_text(s->name, kind | (round ? 0 : s->id));
     else if (round == LAYER_ID ? s->id && !*m->sides[side].map->uid : !s->id)

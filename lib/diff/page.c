@@ -70,7 +70,7 @@ static bool add_linked_page(tl_context *ctx, tl_pool *pool, const tl_comparison 
     const char *name = stem ? tl_pool_printf(ctx, pool, "%s-%zu.html", stem, number) : NULL;
     const char *path = name ? tl_path_beside(ctx, pool, beside, name) : NULL;
     tl_output *out = path ? tl_output_open(ctx, path) : NULL;
-    if (!out)
+    if (!out || !tl_output_close(out, write_page(ctx, pool, found, out)))
         return false;
     tl_puts(list, "<li><a href=\"./");
     for (const char *at = name; *at; at++)
@@ -78,7 +78,7 @@ static bool add_linked_page(tl_context *ctx, tl_pool *pool, const tl_comparison 
     tl_puts(list, "\">");
     tl_put_xml_text(list, found->name);
     tl_puts(list, "</a>\n");
-    return tl_output_close(out, write_page(ctx, pool, found, out));
+    return true;
 }
 
 bool tl_diff_page(tl_context *ctx, const tl_diff *diff, tl_output *out)
@@ -96,6 +96,7 @@ bool tl_diff_page(tl_context *ctx, const tl_diff *diff, tl_output *out)
         tl_pool pool = {0};
         ok = count > 1 ? add_linked_page(ctx, &pool, &all[i], i + 1, out)
                        : write_page(ctx, &pool, all, out);
+        ok = ok || tl_pass_over(ctx, diff, &all[i]);
         tl_pool_free(&pool);
     }
     tl_puts(out, count > 1 ? "</ul>\n</html>\n" : "");

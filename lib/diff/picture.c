@@ -124,15 +124,13 @@ static bool draw_panel(tl_context *ctx, const tl_comparison *found, unsigned num
 
     tl_render_options options = {cells_of(seen, own), scale, .show = overlays_for(found, place),
                                  .tolerant = true, .keep_art = true};
-    /* A frame would hide a single pixel. */
-    bool marked = found->marks && (!found->paintings || scale >= LEAST_CELL);
+    bool marked = found->marks && !found->paintings; /* a mark would falsify their colours */
     uint8_t *marks = marked ? tl_alloc(ctx, tl_map_area(side.map), 1) : NULL;
     tl_rect in_frame = cells_of(seen, found->frame);
     for (size_t y = 0; marks && y < in_frame.height; y++)
-        memcpy(marks + (options.region.y + y) * side.map->width + options.region.x,
-               found->marks + (in_frame.y + y) * (size_t)(found->frame.right - found->frame.left) +
-                   in_frame.x,
-               in_frame.width);
+        if (found->marks[in_frame.y + y])
+            memcpy(marks + (options.region.y + y) * side.map->width + options.region.x,
+                   found->marks[in_frame.y + y] + in_frame.x, in_frame.width);
     options.marks = marks;
     bool ok = (marks || !marked) &&
               tl_render_image(ctx, side.map, side.tileset, &options, &row->panels[number]);
@@ -176,6 +174,16 @@ static bool lay_out(tl_context *ctx, const picture_row *rows, size_t count, tl_o
     return ok;
 }
 
+bool tl_pass_over(tl_context *ctx, const tl_diff *diff, const tl_comparison *found)
+{
+    if (TL_ITEMS(diff->comparisons, tl_comparison) == 1 || ctx->error.status == TL_NO_MEMORY ||
+        ctx->error.status >= TL_CANNOT_WRITE)
+        return false;
+    tl_warn(ctx, tl_in(found->name), "this is not drawn: %s", ctx->error.text);
+    ctx->error.status = TL_OK;
+    return true;
+}
+
 bool tl_diff_picture(tl_context *ctx, const tl_diff *diff, tl_output *out)
 {
     picture_row rows[MOST_ROWS] = {0};
@@ -186,10 +194,16 @@ bool tl_diff_picture(tl_context *ctx, const tl_diff *diff, tl_output *out)
     for (size_t i = 0; ok && i < total; i++) {
         const tl_comparison *found = &TL_ITEM(diff->comparisons, tl_comparison, i);
         places p = find_places(found);
-        wanted += p.count;
+        size_t first = count;
         for (size_t k = 0; ok && k < p.count && count < MOST_ROWS; k++, count++)
             ok = draw_panel(ctx, found, TL_OLD, p.boxes[k], &rows[count]) &&
                  draw_panel(ctx, found, TL_NEW, p.boxes[k], &rows[count]);
+        wanted += ok ? p.count : 0;
+        for (; !ok && count > first; rows[count] = (picture_row){0}) {
+            tl_image_free(&rows[--count].panels[TL_OLD]);
+            tl_image_free(&rows[count].panels[TL_NEW]);
+        }
+        ok = ok || tl_pass_over(ctx, diff, found);
     }
     if (ok && wanted > count)
         tl_warn(ctx, tl_in(tl_output_path(out)),

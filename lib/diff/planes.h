@@ -80,8 +80,8 @@ typedef struct {
 /* Adds the cells whose keys differ, and sets their bytes of `marks`, unless that is NULL. */
 bool tl_runs_add(tl_context *ctx, tl_runs *runs, tl_box frame, int64_t y, const uint32_t *from,
                  const uint32_t *to, uint8_t *marks);
-/* Adds all rows of two planes. `marks` is for the whole frame. */
-bool tl_runs_between(tl_match *m, const tl_plane *from, const tl_plane *to, uint8_t *marks,
+/* Adds all rows of two planes. `marks` is NULL, or has a row or NULL for each of the frame. */
+bool tl_runs_between(tl_match *m, const tl_plane *from, const tl_plane *to, uint8_t **marks,
                      tl_runs *runs);
 /* Makes patches, in the pool, of cells that touch, also at corners. Past TL_MOST_RUNS, all are one
  * patch without runs. */

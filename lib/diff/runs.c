@@ -55,7 +55,7 @@ bool tl_runs_add(tl_context *ctx, tl_runs *runs, tl_box frame, int64_t y, const 
     return true;
 }
 
-bool tl_runs_between(tl_match *m, const tl_plane *from, const tl_plane *to, uint8_t *marks,
+bool tl_runs_between(tl_match *m, const tl_plane *from, const tl_plane *to, uint8_t **marks,
                      tl_runs *runs)
 {
     tl_box frame = m->frame;
@@ -68,8 +68,11 @@ bool tl_runs_between(tl_match *m, const tl_plane *from, const tl_plane *to, uint
             continue;
         tl_plane_row(from, frame, y, keys);
         tl_plane_row(to, frame, y, keys + width);
-        ok = tl_runs_add(m->ctx, runs, frame, y, keys, keys + width,
-                         marks ? marks + (size_t)(y - frame.top) * width : NULL);
+        if (tl_next_change(keys, keys + width, 0, width) == width)
+            continue;
+        uint8_t **row = marks ? &marks[y - frame.top] : NULL;
+        ok = (!row || *row || (*row = tl_pool_alloc(m->ctx, m->pool, width, 1))) &&
+             tl_runs_add(m->ctx, runs, frame, y, keys, keys + width, row ? *row : NULL);
     }
     free(keys);
     return ok;

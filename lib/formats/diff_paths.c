@@ -87,7 +87,8 @@ static bool load_tileset(run *r, unsigned side, tl_page_side *to)
                                    sizeof(known_tileset)));
 }
 
-static tl_map *load(run *r, const file_pair *pair, unsigned side, bool as_drawn)
+static tl_map *load(tl_context *ctx, const run *r, const file_pair *pair, unsigned side,
+                    bool as_drawn)
 {
     tl_read_options options = r->reading;
     options.name = r->folders ? NULL : r->sources[side].name;
@@ -95,26 +96,36 @@ static tl_map *load(run *r, const file_pair *pair, unsigned side, bool as_drawn)
     options.as_drawn = as_drawn;
     const char *name = options.name ? options.name : pair->paths[side];
     if (!options.format && tl_is_painting(name))
-        return tl_painting_load(r->ctx, pair->paths[side], name);
-    tl_map *map = tl_map_load(r->ctx, pair->paths[side], &options);
+        return tl_painting_load(ctx, pair->paths[side], name);
+    tl_map *map = tl_map_load(ctx, pair->paths[side], &options);
     if (!map && options.name)
-        tl_add_detail(&r->ctx->error, "  in the %s version", side ? "new" : "old");
+        tl_add_detail(&ctx->error, "  in the %s version", side ? "new" : "old");
     return map;
+}
+
+typedef struct {
+    const run *r;
+    const file_pair *pair;
+    tl_map **maps;
+    bool as_drawn;
+} loading;
+
+static bool load_side(tl_context *ctx, void *user, unsigned worker, size_t side)
+{
+    (void)worker;
+    const loading *l = user;
+    tl_map_free(l->maps[side]);
+    return !l->pair->paths[side] ||
+           (l->maps[side] = load(ctx, l->r, l->pair, (unsigned)side, l->as_drawn));
 }
 
 /* An export that holds more than its map could is compared as it is drawn. */
 static bool load_both(run *r, const file_pair *pair, tl_map *maps[2])
 {
-    for (unsigned as_drawn = 0; as_drawn < 2; as_drawn++) {
-        tl_map_free(maps[TL_OLD]);
-        maps[TL_OLD] = NULL;
-        if ((!pair->paths[TL_OLD] || (maps[TL_OLD] = load(r, pair, TL_OLD, as_drawn))) &&
-            (!pair->paths[TL_NEW] || (maps[TL_NEW] = load(r, pair, TL_NEW, as_drawn))))
-            return true;
-        if (r->ctx->error.status != TL_LOSSY)
-            break;
-    }
-    return false;
+    loading l = {r, pair, maps};
+    tl_tasks tasks = {2, tl_worker_count(r->ctx, 2), &l, load_side};
+    return tl_run_tasks(r->ctx, &tasks) ||
+           ((l.as_drawn = r->ctx->error.status == TL_LOSSY) && tl_run_tasks(r->ctx, &tasks));
 }
 
 static bool has_extension(const char *name, const char *const *extensions)
@@ -130,7 +141,7 @@ static bool is_other_file(run *r, const file_pair *pair, tl_map *old)
     if (!r->folders || old || error.status != TL_INVALID || !has_extension(pair->name, common))
         return false;
     tl_map *other =
-        pair->paths[TL_OLD] && pair->paths[TL_NEW] ? load(r, pair, TL_NEW, false) : NULL;
+        pair->paths[TL_OLD] && pair->paths[TL_NEW] ? load(r->ctx, r, pair, TL_NEW, false) : NULL;
     tl_map_free(other);
     r->ctx->error = error;
     return !other;
@@ -142,6 +153,7 @@ static bool compare_files(run *r, const file_pair *pair, bool paintings)
     if (!load_both(r, pair, maps)) {
         bool other = is_other_file(r, pair, maps[TL_OLD]);
         tl_map_free(maps[TL_OLD]);
+        tl_map_free(maps[TL_NEW]);
         return other;
     }
     /* The maps of a world are files of the folder, and so only their places count here. */
@@ -151,8 +163,9 @@ static bool compare_files(run *r, const file_pair *pair, bool paintings)
     bool ok = tl_buffer_add(r->ctx, &r->diff->maps, maps, sizeof maps);
     bool owned = ok;
     ok = ok && load_tileset(r, TL_NEW, &sides[TL_NEW]);
-    if (r->same_art && !r->sources->tileset && sides[TL_NEW].tileset &&
-        sides[TL_NEW].tileset->ini_path && maps[TL_OLD] && !maps[TL_OLD]->picture_count)
+    const tl_tileset *own = sides[TL_NEW].tileset;
+    if (r->same_art && own && own->ini_path && tl_after(own->path, r->sources[TL_NEW].path) &&
+        maps[TL_OLD] && !maps[TL_OLD]->picture_count)
         sides[TL_OLD].tileset = sides[TL_NEW].tileset;
     else
         ok = ok && load_tileset(r, TL_OLD, &sides[TL_OLD]);

@@ -1,4 +1,5 @@
 /* Merging the files of three maps or paintings. */
+#include "base/parallel.h"
 #include "diff/merge.h"
 #include "formats/versions.h"
 #include <sys/stat.h>
@@ -49,24 +50,29 @@ static bool find_format(tl_context *ctx, const char *path, const char *name, con
     return tl_format_for_writing(ctx, *format, name, &info);
 }
 
-static bool load_all(tl_context *ctx, const char *const paths[TL_MOST_SIDES], bool paintings,
-                     const tl_read_options *reading, tl_map *maps[TL_MOST_SIDES])
+typedef struct {
+    const char *const *paths;
+    bool paintings;
+    const tl_read_options *options;
+    tl_map **maps;
+} loading;
+
+static bool load_side(tl_context *ctx, void *user, unsigned worker, size_t side)
 {
+    (void)worker;
     static const char *const sides[] = {"the base", "ours", "theirs"};
-    for (unsigned side = 0; side < TL_MOST_SIDES; side++) {
-        const char *name = reading->name ? reading->name : paths[side];
-        if (side == TL_BASE && is_empty(paths[side]))
-            continue;
-        if (!paintings)
-            maps[side] = tl_map_load(ctx, paths[side], reading);
-        else if (check_png(ctx, paths[side], name))
-            maps[side] = tl_painting_load(ctx, paths[side], name);
-        if (!maps[side] && reading->name)
-            tl_add_detail(&ctx->error, "  in %s", sides[side]);
-        if (!maps[side])
-            return false;
-    }
-    return true;
+    const loading *l = user;
+    const char *path = l->paths[side];
+    const char *name = l->options->name ? l->options->name : path;
+    if (side == TL_BASE && is_empty(path))
+        return true;
+    if (!l->paintings)
+        l->maps[side] = tl_map_load(ctx, path, l->options);
+    else if (check_png(ctx, path, name))
+        l->maps[side] = tl_painting_load(ctx, path, name);
+    if (!l->maps[side] && l->options->name)
+        tl_add_detail(&ctx->error, "  in %s", sides[side]);
+    return l->maps[side] != NULL;
 }
 
 bool tl_merge_paths(tl_context *ctx, const char *const paths[3], const tl_read_options *reading,
@@ -83,7 +89,9 @@ bool tl_merge_paths(tl_context *ctx, const char *const paths[3], const tl_read_o
     merging.unmarked |= paintings || tl_find_word(writing.format, markable) < 0;
     own.as_drawn = own.tolerant = true;
     tl_map *maps[TL_MOST_SIDES] = {0};
-    tl_map *merged = (own.shelf = tl_shelf_new(ctx)) && load_all(ctx, paths, paintings, &own, maps)
+    loading l = {paths, paintings, &own, maps};
+    tl_tasks tasks = {TL_MOST_SIDES, tl_worker_count(ctx, TL_MOST_SIDES), &l, load_side};
+    tl_map *merged = (own.shelf = tl_shelf_new(ctx)) && tl_run_tasks(ctx, &tasks)
                          ? tl_merge(ctx, (const tl_map *const *)maps, paintings, &merging)
                          : NULL;
     if (own.name)

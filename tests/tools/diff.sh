@@ -150,6 +150,30 @@ test_folders_show_a_retouched_texture_with_each_sides_art() {
     [ "$(picture pixel changes.png 36 40)" != ff00ffff ]
 }
 
+test_a_map_that_cannot_be_drawn_does_not_stop_the_others() {
+    mkdir old new
+    echo 1 > old/a.csv
+    echo 2 > new/a.csv
+    picture flat new/b.png 2x2 ff0000
+    exits 1 tl-diff old new --picture changes.png --page index.html
+    says "a.csv: warning: this is not drawn"
+    equal "$(picture pixel changes.png 60 20)" ff0000ff
+    lacks index.html a.csv
+    exits 2 tl-diff old/a.csv new/a.csv --picture one.png
+    says "give a tileset"
+}
+
+test_a_renamed_layer_is_not_the_new_one_that_has_its_name() {
+    sheet art ground
+    tiled_map maps/base.tmx "$FIELD"
+    tiled_map maps/theirs.tmx "4,1,1,1 1,2,1,1 1,1,1,3"
+    local empty='<layer id="3" name="Ground"><data encoding="csv">0,0,0,0,0,0,0,0,0,0,0,0</data></layer>'
+    sed "s|\"Ground\"|\"Floor\"|; s|</layer>|&$empty|" maps/base.tmx > maps/ours.tmx
+    quietly tl-merge maps/{base,ours,theirs}.tmx -o maps/merged.tmx
+    exits 1 tl-diff maps/{ours,merged}.tmx
+    has stdout 'layer "Floor": 1 cell at 0,0'
+}
+
 test_names_stay_text() {
     sheet art ground
     tiled_map maps/a.tmx "$FIELD"
