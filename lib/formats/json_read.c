@@ -120,7 +120,7 @@ static bool read_palette(parser *p, const cJSON *list, tl_layer *layer)
     }
     tl_content *palette = entries ? tl_stored_palette(p->ctx, map, layer, size) : NULL;
     for (size_t i = 0; palette && i < count; i++)
-        palette[entries[i].value] = entries[i].content;
+        palette[entries[i].value] = (tl_content){entries[i].code, entries[i].tile};
     if (!palette || size <= TL_CODES)
         return palette != NULL;
     layer->cell_bytes = size > UINT16_MAX + 1 ? 4 : 2;

@@ -60,8 +60,10 @@ static bool put_palette(const tl_tree_writer *w, tl_output *out, const tl_layer 
         tl_property entry;
         if (value + 1 < size && tl_palette_entry_is_idle(layer, value))
             continue;
-        if (!tl_tree_of(w, &tl_content_record, &(tl_stored_content){value, layer->palette[value]},
-                        &entry))
+        if (!tl_tree_of(
+                w, &tl_content_record,
+                &(tl_stored_content){value, layer->palette[value].code, layer->palette[value].tile},
+                &entry))
             return false;
         tl_puts(out, "\n      ");
         tl_put_json_value(out, &entry);

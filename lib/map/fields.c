@@ -9,9 +9,11 @@ const char *const tl_form_names[] = {"rectangle", "point",    "ellipse", "capsul
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define FIELD TL_FIELD
+/* NOLINTBEGIN(bugprone-macro-parentheses): it is a member's name */
 #define PICTURE(picture)                                                           \
     FIELD("image", PATH, picture.path), FIELD("imagewidth", COUNT, picture.width), \
         FIELD("imageheight", COUNT, picture.height), FIELD("transparentcolor", COLOR, picture.key)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define RECORD tl_grid
 const tl_field tl_grid_fields[] = {

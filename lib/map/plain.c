@@ -316,7 +316,8 @@ static bool reduce_object(const reducer *r, tl_object *object)
     for (size_t i = 0; kept && i < object->property_count; i++) {
         const tl_property *p = &object->properties[i];
         const char *text = p->text;
-        if (tl_property_is_path(p) && *text != '/' && /* as bare text, it is what was written */
+        if (tl_property_is_path(p) && /* as bare text, it is what was written */
+            (*text != '/' || *r->map->source == '/') &&
             !(text = tl_path_from(r->ctx, r->pool, r->map->source, text)))
             return false;
         if (p->type < TL_RECORD)

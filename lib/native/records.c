@@ -3,7 +3,7 @@
 
 #define FIELDS(...) ((const tl_field[]){__VA_ARGS__, {0}})
 #define FIELD TL_FIELD
-#define TILE(tile) \
+#define TILE \
     FIELD("art", COUNT, tile.art), FIELD("tile", COUNT, tile.id), FIELD("flips", COUNT, tile.flips)
 #define EXTRAS FIELD("extras", TEXT, extras)
 #define BRANCH(key, kind, member, count, record)                             \
@@ -32,8 +32,8 @@ static const tl_record shape = {
     "shape",
     sizeof(RECORD),
     {tl_shape_fields,
-     FIELDS(FIELD("form", CHOICE, form, 0, tl_form_names), FIELD("stratum", COUNT, stratum),
-            TILE(tile), FIELD("uid", TEXT, uid), FIELD("inherits", COUNT, inherits), EXTRAS)},
+     FIELDS(FIELD("form", CHOICE, form, 0, tl_form_names), FIELD("stratum", COUNT, stratum), TILE,
+            FIELD("uid", TEXT, uid), FIELD("inherits", COUNT, inherits), EXTRAS)},
     {LIST(points, point_count, point)}};
 #undef RECORD
 
@@ -55,7 +55,7 @@ static const tl_record stamp = {
     "stamp",
     sizeof(RECORD),
     {FIELDS(FIELD("x", REAL, x), FIELD("y", REAL, y), FIELD("width", REAL, width),
-            FIELD("height", REAL, height), FIELD("opacity", REAL, opacity, 1), TILE(tile))}};
+            FIELD("height", REAL, height), FIELD("opacity", REAL, opacity, 1), TILE)}};
 #undef RECORD
 
 #define RECORD tl_stratum
@@ -110,7 +110,7 @@ const tl_record tl_layer_record = {"layer", sizeof(RECORD), {FIELDS(FIELD("name"
 const tl_record tl_content_record = {
     "palette entry",
     sizeof(RECORD),
-    {FIELDS(FIELD("value", COUNT, value), FIELD("code", WIDE, content.code), TILE(content.tile))},
+    {FIELDS(FIELD("value", COUNT, value), FIELD("code", WIDE, code), TILE)},
     .needed = {"value"}};
 #undef RECORD
 

@@ -37,8 +37,8 @@ struct tl_record {
 
 /* An entry of a JSON map's palette. */
 typedef struct {
-    uint32_t value;
-    tl_content content;
+    uint32_t value, code;
+    tl_tile_ref tile;
 } tl_stored_content;
 
 extern const tl_record tl_map_record, tl_layer_record, tl_object_record, tl_stratum_record,

@@ -93,8 +93,7 @@ static bool add_fields(gathering *g, const tl_field *field, const void *item,
 
 static bool move_file(const tl_tree_writer *w, tl_property *property)
 {
-    return !tl_property_is_path(property) || *property->text == '/' ||
-           (property->text = relative(w, property->text));
+    return !tl_property_is_path(property) || (property->text = relative(w, property->text));
 }
 
 /* Splits a record or a list into its bare values, and the types of those that have any. */

@@ -162,14 +162,14 @@ static bool add_table(storer *s, tl_cache_draft *draft)
               add32(s, &sizes, scene->width) && add32(s, &sizes, scene->height);
     for (size_t i = 0; ok && i < TL_ITEMS(s->order, uint32_t); i++)
         ok = add_sprite(s, TL_ITEM(s->order, uint32_t, i), &sprites);
-    const tl_buffer *parts[] = {&sizes, &s->starts, &s->pieces, &sprites, &s->paths};
+    const tl_buffer parts[] = {sizes, s->starts, s->pieces, sprites, s->paths};
     size_t size = 0;
     for (size_t i = 0; i < TL_COUNT(parts); i++)
-        size += parts[i]->size;
+        size += parts[i].size;
     uint8_t *at = ok ? tl_draft_table(s->ctx, draft, size) : NULL;
-    for (size_t i = 0; at && i < TL_COUNT(parts); at += parts[i++]->size)
-        if (parts[i]->size)
-            memcpy(at, parts[i]->data, parts[i]->size);
+    for (size_t i = 0; at && i < TL_COUNT(parts); at += parts[i++].size)
+        if (parts[i].size)
+            memcpy(at, parts[i].data, parts[i].size);
     if (at) {
         uint8_t *header = draft->file.data;
         tl_store32(header + 20, (uint32_t)(s->starts.size / 4 - 1));
@@ -211,9 +211,9 @@ bool tl_draft_looks(tl_context *ctx, tl_cache_draft *draft, const tl_map *map, t
     bool ok =
         tl_scene_build(ctx, &scene, &untinted, tileset, &(tl_render_options){0}, TL_SCENE_MOVING) &&
         store_scene(&s, draft);
-    tl_buffer *buffers[] = {&s.look_numbers, &s.order, &s.starts, &s.pieces, &s.paths};
+    tl_buffer buffers[] = {s.look_numbers, s.order, s.starts, s.pieces, s.paths};
     for (size_t i = 0; i < TL_COUNT(buffers); i++)
-        tl_buffer_free(buffers[i]);
+        tl_buffer_free(&buffers[i]);
     tl_looks_free(&s.looks);
     tl_pool_free(&s.pool);
     tl_scene_free(&scene);
