@@ -67,7 +67,8 @@ static int claim(const tl_tile *tile, const tl_tile *other)
 
 /* The block with which `tile` draws its border with `other`; NULL if it counts that as its own.
  * Where both have art, corners go first and then the higher one. The lower one draws as well only
- * if its edge is opaque, and so brings its own background. */
+ * if its edge is opaque, and so brings its own background; but not within its cell against the
+ * other by name, which would make stripes. */
 static const tl_autotile *edge_toward(const planner *p, const tl_tile *tile, const tl_tile *other)
 {
     const tl_autotile *block = block_for(tile, other);
@@ -78,8 +79,9 @@ static const tl_autotile *edge_toward(const planner *p, const tl_tile *tile, con
         return lead > 0 ? block : NULL;
     if (by_corners(tile) != by_corners(other))
         return by_corners(tile) ? block : NULL;
-    bool opaque = !block->see_through && !(by_corners(tile) && block_for(other, tile)->see_through);
-    return is_higher(tile, other) || opaque ? block : NULL;
+    bool as_well = !block->see_through && (by_corners(tile) ? !block_for(other, tile)->see_through
+                                                            : !block->against_count);
+    return is_higher(tile, other) || as_well ? block : NULL;
 }
 
 static void add(const planner *p, tl_part part)
@@ -199,7 +201,11 @@ static void add_edges_within(planner *p)
     unsigned joined = 0;
     for (unsigned direction = 0; direction < 8; direction++)
         joined |= (unsigned)!edge_toward(p, own, p->near->around[direction]) << direction;
-    joined &= kit ? ~(unsigned)p->near->off_map : 255;
+    /* A kit that leaves its border to the other terrain is a background, and goes on off the map.
+     */
+    const tl_autotile *first = own->edges->blocks;
+    if (kit && (!first->against_count || edge_toward(p, own, first->against[0])))
+        joined &= ~(unsigned)p->near->off_map;
     if (!kit && joined == 255 && (p->near->varied || own->edges->has_image)) {
         add_own(p);
         return;

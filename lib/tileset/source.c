@@ -96,7 +96,7 @@ bool tl_read_origin(tl_context *ctx, tl_place place, char *text, tl_origin *orig
 {
     char *at = strrchr(text, '@');
     *origin = (tl_origin){.cut = at && !strpbrk(at, ".\"'/\\")}; /* not so in tile@2x.png */
-    if (origin->cut) {
+    if (at && origin->cut) {
         const char *rest = at + 1;
         int64_t column = 0;
         int64_t row = 0;

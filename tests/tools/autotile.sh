@@ -99,6 +99,17 @@ test_wang_sets_draw_as_the_brush_that_they_label() {
     says "wang.ini:6: error: brush.tsj has no Wang colour \"snad\"; did you mean sand?"
 }
 
+test_of_two_terrains_that_name_each_other_the_higher_draws() {
+    picture noise sheet.png 96x16 808080 1
+    printf '%s\n' '[TileMap]' 'TileWidth = 4' 'TileHeight = 4' \
+        '[Tile a]' 'Code = 1' 'Autotile = sheet.png @0,0 blob47 against b' \
+        '[Tile b]' 'Code = 2' 'Autotile = sheet.png @12,0 blob47 against a' > tileset.ini
+    map_of map.json 1,2
+    quietly tl-render map.json -t tileset.ini -o map.png
+    shows map.png 0,0,4,4 sheet.png 36,8,4,4
+    shows map.png 4,0,4,4 sheet.png 80,4,4,4
+}
+
 test_version_2_lists_every_frame() {
     needs python3
     picture noise sheet.png 96x32 808080 1
