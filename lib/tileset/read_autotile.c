@@ -224,7 +224,7 @@ static bool settle_tile(tl_builder *builder, tl_tile *tile, const autotiled *a, 
     for (const line *l = a->lines; l; l = l->next)
         room += l->wang.path ? TL_MAX_AUTOTILES : 1;
     if (tile->columns * tile->rows > 1 || tile->overhang)
-        return tl_fail(ctx, a->lines->autotile.place,
+        return tl_fail(ctx, tl_at(tile->origin, tile->line),
                        "%s has an Image of several cells, and an Autotile draws one; drop either",
                        tile->name);
     tl_drawn_edges *edges = tile->edges = tl_pool_alloc(ctx, pool, 1, sizeof *edges);

@@ -221,7 +221,8 @@ static tl_property property_of(const tl_ini_entry *entry)
                             .class_name = ""};
     bool padded = entry->raw[0] == '0' && entry->raw[1] && entry->raw[1] != '.';
     cJSON *json = padded ? NULL : cJSON_ParseWithOpts(entry->raw, NULL, true);
-    if (cJSON_IsBool(json) || (cJSON_IsNumber(json) && fabs(json->valuedouble) < 0x1p53)) {
+    if (json &&
+        (cJSON_IsBool(json) || (cJSON_IsNumber(json) && fabs(json->valuedouble) < 0x1p53))) {
         property.type = cJSON_IsBool(json) ? TL_BOOLEAN : TL_NUMBER;
         property.number = cJSON_IsBool(json) ? cJSON_IsTrue(json) : json->valuedouble;
         property.text = "";

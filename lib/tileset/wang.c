@@ -119,7 +119,7 @@ static bool read_labels(const reader *r, const cJSON *node, uint8_t colors[8])
     while (r->wang->color_names[known])
         known++;
     for (unsigned slot = 0; slot < 8; slot++) {
-        int64_t color = cJSON_IsNumber(item) ? item->valueint : -1;
+        int64_t color = item && cJSON_IsNumber(item) ? item->valueint : -1;
         bool read =
             !text || (tl_scan_int(&text, 0, known, &color) && *text++ == (slot < 7 ? ',' : '\0'));
         if (!read || color < 0 || color > known)
