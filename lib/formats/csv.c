@@ -11,12 +11,18 @@ typedef struct {
     unsigned line;
 } row;
 
+/* A cell that does not fit a byte. Its flips are the top bits. */
+typedef struct {
+    uint32_t x, y, code;
+} wide_cell;
+
 typedef struct {
     tl_context *ctx;
     const char *name;
     bool tiled; /* its numbers are Tiled's ids, with flips */
     char separator;
-    tl_buffer codes, rows; /* a code is a uint32_t, with any flips in its top bits */
+    tl_buffer codes, rows; /* a code is a byte, and 0 for those in `wide` */
+    tl_buffer wide;
     size_t width;
     bool sparse;                    /* some empty cell plainly stands for 0 */
     unsigned blank_line;            /* the latest after the first row */
@@ -102,14 +108,33 @@ static bool bad_cell(const table *t, const tl_lines *line, const char *cell, siz
                                           "and no heading or comment");
 }
 
+/* Reads a cell that is more than a small number. Gives its end, or NULL. */
+static const char *read_odd_cell(table *t, const tl_lines *line, const char *cell, size_t x,
+                                 uint8_t *code, bool *empty)
+{
+    int64_t number = 0;
+    const char *at = scan_dressed(cell, line->stop, t->separator, &number, empty);
+    bool word = at && number >= INT32_MIN && number <= UINT32_MAX;
+    bool fits = t->tiled ? (number & ID_MASK) != ID_MASK : number >= 0 && number <= ID_MASK;
+    if (!word || (number != -1 && !fits)) {
+        bad_cell(t, line, cell, x, word && (number < -ID_MASK || number > 0));
+        return NULL;
+    }
+    t->minus_line = number == -1 ? line->number : t->minus_line;
+    t->zero_line = !number && !*empty ? line->number : t->zero_line;
+    wide_cell wide = {(uint32_t)x, (uint32_t)TL_ITEMS(t->rows, row),
+                      *empty || number == -1 ? 0 : (uint32_t)number + t->tiled};
+    *code = wide.code < TL_CODES ? (uint8_t)wide.code : 0;
+    return wide.code < TL_CODES || tl_buffer_add(t->ctx, &t->wide, &wide, sizeof wide) ? at : NULL;
+}
+
 static bool read_row(table *t, const tl_lines *line)
 {
     const char *stop = line->stop;
     const char separator = t->separator;
     const bool tiled = t->tiled;
-    row r = {.start = TL_ITEMS(t->codes, uint32_t), .line = line->number};
-    uint32_t *codes =
-        tl_buffer_grow(t->ctx, &t->codes, ((size_t)(stop - line->start) + 1) * sizeof *codes);
+    row r = {.start = t->codes.size, .line = line->number};
+    uint8_t *codes = tl_buffer_grow(t->ctx, &t->codes, (size_t)(stop - line->start) + 1);
     if (!codes)
         return false;
     size_t numbers = 0;
@@ -118,16 +143,13 @@ static bool read_row(table *t, const tl_lines *line)
         int64_t number;
         bool empty = false;
         const char *at = scan_digits(cell, stop, &number);
-        if (at == cell || (at < stop && *at != separator))
-            at = scan_dressed(cell, stop, separator, &number, &empty);
-        bool word = at && number >= INT32_MIN && number <= UINT32_MAX;
-        if (!word || (number != -1 &&
-                      (tiled ? (number & ID_MASK) == ID_MASK : number < 0 || number > ID_MASK)))
-            return bad_cell(t, line, cell, r.fields, word && (number < -ID_MASK || number > 0));
-        if (number == -1)
-            t->minus_line = line->number;
-        zero |= !number && !empty;
-        codes[r.fields++] = empty || number == -1 ? 0 : (uint32_t)number + tiled;
+        if (at != cell && (at == stop || *at == separator) && number + tiled < TL_CODES) {
+            codes[r.fields] = (uint8_t)(number + tiled);
+            zero |= !number;
+        } else if (!(at = read_odd_cell(t, line, cell, r.fields, &codes[r.fields], &empty))) {
+            return false;
+        }
+        r.fields++;
         numbers += !empty;
         r.filled = empty ? r.filled : r.fields;
         if (at == stop)
@@ -135,7 +157,7 @@ static bool read_row(table *t, const tl_lines *line)
         cell = at + 1;
     }
     t->zero_line = zero ? line->number : t->zero_line;
-    t->codes.size = (r.start + r.fields) * sizeof *codes;
+    t->codes.size = r.start + r.fields;
     t->sparse |= numbers < r.filled || (numbers && t->width && r.filled != t->width);
     t->width = TL_MAX(t->width, r.filled);
     return tl_buffer_add(t->ctx, &t->rows, &r, sizeof r);
@@ -207,9 +229,14 @@ static bool make_map(tl_reading *reading, const table *t)
                                                       (int64_t)height, 1, 1, t->codes.size))
         return false;
     for (uint32_t y = 0; y < height; y++) {
-        const uint32_t *codes = &TL_ITEM(t->codes, uint32_t, rows[y].start);
-        if (!tl_store_codes(reading, 0, y, codes, ID_BITS) ||
-            !tl_map_note_line(t->ctx, reading->map, 0, y, rows[y].line))
+        memcpy(tl_map_row(reading->map, 0, y), (uint8_t *)t->codes.data + rows[y].start, t->width);
+        if (!tl_map_note_line(t->ctx, reading->map, 0, y, rows[y].line))
+            return false;
+    }
+    for (size_t i = 0; i < TL_ITEMS(t->wide, wide_cell); i++) {
+        wide_cell cell = TL_ITEM(t->wide, wide_cell, i);
+        if (!tl_map_set(t->ctx, reading->map, 0, cell.x, cell.y,
+                        (tl_content){cell.code & ID_MASK, {.flips = cell.code >> ID_BITS}}))
             return false;
     }
     return true;
@@ -223,6 +250,7 @@ static bool read_table(tl_reading *reading, bool tiled)
               make_map(reading, &t);
     tl_buffer_free(&t.codes);
     tl_buffer_free(&t.rows);
+    tl_buffer_free(&t.wide);
     return ok;
 }
 

@@ -113,27 +113,6 @@ bool tl_choose_layer(tl_writing *writing, bool flips, uint32_t limit, unsigned *
     return writing->map != NULL;
 }
 
-bool tl_store_codes(const tl_reading *reading, unsigned layer, uint32_t y, const uint32_t *codes,
-                    unsigned bits)
-{
-    tl_map *map = reading->map;
-    uint32_t all = 0;
-    for (size_t x = 0, width = map->width; x < width; x++)
-        all |= codes[x];
-    bool bare = !map->layers[layer].palette && all <= UINT16_MAX;
-    if (bare && !tl_map_value_for(reading->ctx, map, layer, (tl_content){all}, &all))
-        return false;
-    if (bare)
-        tl_map_store_values(map, layer, 0, y, map->width, codes);
-    for (uint32_t x = 0; !bare && x < map->width; x++) {
-        uint64_t flips = (uint64_t)codes[x] >> bits;
-        tl_content content = {codes[x] - (uint32_t)(flips << bits), {.flips = (uint32_t)flips}};
-        if (!tl_map_set(reading->ctx, map, layer, x, y, content))
-            return false;
-    }
-    return true;
-}
-
 bool tl_start_map(tl_reading *reading, tl_place place, int64_t width, int64_t height,
                   int64_t layers, size_t cell_bytes, size_t room)
 {

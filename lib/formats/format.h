@@ -75,10 +75,6 @@ void tl_put_values(tl_output *out, const tl_map *map, unsigned layer, uint32_t y
 bool tl_choose_layer(tl_writing *writing, bool flips, uint32_t limit, unsigned *layer,
                      uint32_t *most);
 
-/* Stores a row of codes, each of which has its flips above its lowest `bits`. */
-bool tl_store_codes(const tl_reading *reading, unsigned layer, uint32_t y, const uint32_t *codes,
-                    unsigned bits);
-
 /* Refuses a size past the limits, or one whose cells cannot fit into `room` bytes of the file at
  * `cell_bytes` each. Otherwise sets reading->map to an empty map. */
 bool tl_start_map(tl_reading *reading, tl_place place, int64_t width, int64_t height,

@@ -35,8 +35,20 @@ static bool scan_list(tl_scanner *s, uint32_t *numbers, size_t count, size_t *fo
 
 static bool store_codes(parser *p, unsigned layer, uint32_t y, unsigned line)
 {
-    return tl_store_codes(p->reading, layer, y, p->numbers, 32) &&
-           tl_map_note_line(p->ctx, p->reading->map, layer, y, line);
+    tl_map *map = p->reading->map;
+    const uint32_t *codes = p->numbers;
+    uint32_t all = 0;
+    for (size_t x = 0, width = map->width; x < width; x++)
+        all |= codes[x];
+    bool bare = !map->layers[layer].palette && all <= UINT16_MAX;
+    if (bare && !tl_map_value_for(p->ctx, map, layer, (tl_content){all}, &all))
+        return false;
+    if (bare)
+        tl_map_store_values(map, layer, 0, y, map->width, codes);
+    for (uint32_t x = 0; !bare && x < map->width; x++)
+        if (!tl_map_set(p->ctx, map, layer, x, y, (tl_content){codes[x]}))
+            return false;
+    return tl_map_note_line(p->ctx, map, layer, y, line);
 }
 
 static bool check_row(parser *p, const char *what, uint32_t y, unsigned line, uint32_t most)
