@@ -101,7 +101,7 @@ bool tl_footprint_edges(tl_context *ctx, const tl_projection *p, tl_outline outl
         middle.x += outline.points[i].x / (double)outline.count;
         middle.y += outline.points[i].y / (double)outline.count;
     }
-    for (size_t i = 0; i < tl_outline_edges(outline); i++) {
+    for (size_t i = 0; outline.count && i < tl_outline_edges(outline); i++) {
         const tl_point a = outline.points[i];
         const tl_point b = outline.points[(i + 1) % outline.count];
         const uint32_t steps = (uint32_t)clamp(ceil(hypot(b.x - a.x, b.y - a.y) / step), 1,

@@ -62,7 +62,7 @@ const char *tl_role_name(uint64_t role);
 /* False for a reference between the entities of one LDtk level, which is mostly wiring. */
 static inline bool tl_is_way(const tl_level *level, const tl_link *link)
 {
-    return !link->spot || link->spot->role == TL_LINK || link->target != level;
+    return link->to != TL_TO_UID || link->spot->role == TL_LINK || link->target != level;
 }
 
 bool tl_has_ways(const tl_level *level);

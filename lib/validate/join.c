@@ -140,10 +140,10 @@ static bool find_arrival(tl_level *level, tl_link *link)
     const char *map = *target->name ? target->name : tl_path_name(target->file);
     const int64_t x = (int64_t)link->x - grid->origin_x;
     const int64_t y = (int64_t)link->y - grid->origin_y;
-    const tl_spot cell = {.x = (int32_t)x, .y = (int32_t)y, .cells = {x, y, x + 1, y + 1}};
+    const tl_spot cell = {"", .x = (int32_t)x, .y = (int32_t)y, .cells = {x, y, x + 1, y + 1}};
     const tl_spot *spot = link->to == TL_TO_CELL ? &cell : find_spot(link);
     const tl_hint place =
-        spot == &cell ? tl_phrase("%d,%d of %.100s", link->x, link->y, map)
+        link->to == TL_TO_CELL ? tl_phrase("%d,%d of %.100s", link->x, link->y, map)
         : spot && link->to == TL_TO_UID
             ? tl_phrase("the %.60s at %d,%d of %.100s", spot->kind, spot->x, spot->y, map)
             : tl_phrase("\"%.60s\" in %.100s", link->name, map);
@@ -153,7 +153,7 @@ static bool find_arrival(tl_level *level, tl_link *link)
     if (!spot)
         return blame(level, link, TL_RULE_BROKEN_LINK,
                      tl_phrase("link to %s, which has no such object", place.text));
-    if (spot == &cell && !tl_on_level(target, x, y))
+    if (link->to == TL_TO_CELL && !tl_on_level(target, x, y))
         return grid->infinite ||
                blame(level, link, TL_RULE_BROKEN_LINK,
                      tl_phrase("link to %s, which is outside that map", place.text));
@@ -161,9 +161,9 @@ static bool find_arrival(tl_level *level, tl_link *link)
         return true;
     /* A reference between entities of two kinds is wiring, which may well lie in a wall. And
      * without a Solid, all that is on a layer counts, also water in which a door may lie. */
-    const bool walked =
-        link->spot->role == TL_LINK || (target != level && !strcmp(spot->kind, link->spot->kind) &&
-                                        target->validator.settings->solid_count);
+    const bool walked = link->to != TL_TO_UID || link->spot->role == TL_LINK ||
+                        (target != level && !strcmp(spot->kind, link->spot->kind) &&
+                         target->validator.settings->solid_count);
     if (!tl_find_cell(target, spot, TL_ALL_SIDES, spot->solid, &link->arrival))
         return false;
     /* So that one fault causes no others, a blocked arrival goes on from beside it. */

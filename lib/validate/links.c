@@ -76,12 +76,14 @@ static bool read_link(reader *r, const tl_link_rule *rule)
                           values[i] ? "is neither text nor a number" : "is not set");
     if (values[0] && !(link->map = text_of(r->level, values[0])))
         return false;
-    if (rule->count == 2 && values[1]->type == TL_NUMBER && tl_property_index(values[1], &link->id))
-        link->to = TL_TO_ID;
-    else if (rule->count == 2)
-        link->to = TL_TO_NAME;
-    if (rule->count < 3)
-        return rule->count == 1 || (link->name = text_of(r->level, values[1]));
+    if (!values[1])
+        return true;
+    if (!values[2]) {
+        const bool numbered =
+            values[1]->type == TL_NUMBER && tl_property_index(values[1], &link->id);
+        link->to = numbered ? TL_TO_ID : TL_TO_NAME;
+        return (link->name = text_of(r->level, values[1])) != NULL;
+    }
     link->to = TL_TO_CELL;
     for (unsigned i = 1; i < 3; i++) {
         double number = 0;

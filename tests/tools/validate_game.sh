@@ -198,6 +198,8 @@ test_broken_and_blocked_links() {
         "$(at door 3 0 "" map=b to=Rug)" "$(at door 4 0 "" map=b to=Wall)" "$(at warp 5 0 "" map=b x=1)"
     finds "a broken-link 0,0; a broken-link 1,0; a broken-link 3,0; a broken-link 5,0; a link-blocked 2,0; a link-blocked 4,0" a.tmx sub/b.tmx
     equal "$(jq -c '[.findings[].line]' report.json)" "[11,12,14,16,13,15]"
+    echo 'Start = warp' >> tileloom.ini
+    finds "a link-blocked 2,0; a link-blocked 4,0" a.tmx sub/b.tmx --ignore broken-link
 }
 
 test_reach_across_the_game() {
