@@ -24,9 +24,9 @@ void tl_diff_free(tl_diff *diff)
         free_comparison(&TL_ITEM(diff->comparisons, tl_comparison, i));
     for (size_t i = 0; i < TL_ITEMS(diff->pictures, tl_image); i++)
         tl_image_free(&TL_ITEM(diff->pictures, tl_image, i));
-    for (size_t i = 0; i < TL_ITEMS(diff->tilesets, tl_tileset *); i++)
+    for (size_t i = 0; i < TL_ITEMS(diff->tilesets, void *); i++)
         tl_tileset_free(TL_ITEM(diff->tilesets, tl_tileset *, i));
-    for (size_t i = 0; i < TL_ITEMS(diff->maps, tl_map *); i++)
+    for (size_t i = 0; i < TL_ITEMS(diff->maps, void *); i++)
         tl_map_free(TL_ITEM(diff->maps, tl_map *, i));
     tl_buffer *buffers[] = {&diff->comparisons, &diff->pictures, &diff->tilesets, &diff->maps};
     for (size_t i = 0; i < TL_COUNT(buffers); i++)

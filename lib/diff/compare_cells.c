@@ -33,7 +33,7 @@ static bool name_key(tl_comparer *c, glossary *g, unsigned side, uint32_t row, u
     uint32_t number = 0;
     if (!tl_intern_add(m->ctx, &g->keys, (uint32_t[]){side, key}, &number))
         return false;
-    if (number == TL_ITEMS(g->names, tl_property *)) {
+    if (number == TL_ITEMS(g->names, void *)) {
         tl_property *made = tl_pool_alloc(m->ctx, m->pool, 1, sizeof *made);
         if (!made || !(made->text = tl_key_name(m, side, row, c->tilesets[side], key)) ||
             !tl_buffer_add(m->ctx, &g->names, &made, sizeof(void *)))
@@ -107,7 +107,9 @@ static bool compare_plane(tl_comparer *c, uint32_t row,
 
 static bool same_walk(const tl_tileset *a, const tl_tileset *b)
 {
-    for (unsigned layer = 0; a != b && layer < TL_MAX(a->layer_count, b->layer_count); layer++)
+    if (a == b || !a || !b)
+        return a == b;
+    for (unsigned layer = 0; layer < TL_MAX(a->layer_count, b->layer_count); layer++)
         for (uint32_t code = 0; code < TL_MAX(a->code_counts[layer], b->code_counts[layer]); code++)
             if (tl_tileset_walk(a, layer, code) != tl_tileset_walk(b, layer, code))
                 return false;

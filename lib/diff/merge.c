@@ -218,7 +218,7 @@ tl_map *tl_merge(tl_context *ctx, const tl_map *const maps[TL_MOST_SIDES], bool 
 {
     const tl_map *ours = maps[TL_OURS];
     for (unsigned side = 0; side < TL_MOST_SIDES; side++)
-        if (maps[side] && !check_map(ctx, maps[side]))
+        if ((side != TL_BASE || maps[side]) && !check_map(ctx, maps[side]))
             return NULL;
     if (maps[TL_BASE])
         return merge(ctx, maps, paintings, options, NULL);

@@ -67,7 +67,7 @@ static bool merge_tiles(tl_merger *g, const tl_art *const arts[TL_MOST_SIDES], t
 static bool merge_art(tl_merger *g, const tl_versions *v, const tl_art *const arts[TL_MOST_SIDES],
                       tl_art *art)
 {
-    *art = *arts[arts[TL_OURS] ? TL_OURS : TL_THEIRS];
+    *art = v->of[arts[TL_OURS] ? TL_OURS : TL_THEIRS].as.art;
     if (!arts[TL_OURS] || !arts[TL_THEIRS])
         return true;
     uint32_t first_gid = art->first_gid ? art->first_gid : arts[TL_THEIRS]->first_gid;

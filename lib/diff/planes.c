@@ -176,11 +176,10 @@ const char *tl_key_name(const tl_match *m, unsigned side, uint32_t row, const tl
     if (row == TL_TINT_PLANE) {
         tl_color c;
         memcpy(&c, &key, sizeof c);
-        return tl_pool_printf(m->ctx, m->pool,
-                              c.a == 255 ? "#%02x%02x%02x"
-                              : c.a      ? "#%02x%02x%02x%02x"
-                                         : "",
-                              c.r, c.g, c.b, c.a);
+        return !c.a ? ""
+                    : tl_pool_printf(m->ctx, m->pool,
+                                     c.a == 255 ? "#%02x%02x%02x" : "#%02x%02x%02x%02x", c.r, c.g,
+                                     c.b, c.a);
     }
     if (!key || key == TL_ERASED_KEY)
         return key ? "eraser" : "";

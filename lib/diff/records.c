@@ -245,15 +245,15 @@ bool tl_next_tiles(const tl_art *const arts[], unsigned count, size_t next[], tl
 bool tl_next_properties(const tl_properties lists[], unsigned count, size_t next[],
                         const tl_property *found[])
 {
-    const char *name = NULL;
+    const tl_property *first = NULL;
     for (unsigned i = 0; i < count; i++) {
         found[i] = next[i] < lists[i].count ? &lists[i].items[next[i]] : NULL;
-        if (found[i] && (!name || strcmp(found[i]->name, name) < 0))
-            name = found[i]->name;
+        if (found[i] && (!first || strcmp(found[i]->name, first->name) < 0))
+            first = found[i];
     }
-    for (unsigned i = 0; i < count; i++) {
-        found[i] = found[i] && !strcmp(found[i]->name, name) ? found[i] : NULL;
+    for (unsigned i = 0; first && i < count; i++) {
+        found[i] = found[i] && !strcmp(found[i]->name, first->name) ? found[i] : NULL;
         next[i] += found[i] != NULL;
     }
-    return name != NULL;
+    return first != NULL;
 }

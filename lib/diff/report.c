@@ -101,6 +101,8 @@ static void put_detail(const printer *p, const tl_change *change, const tl_detai
                 put_name(p, d->values[side]->text, false);
             tl_printf(p->out, "%s%s", d->values[side] ? "" : "nothing", side ? "" : " -> ");
         }
+        if (d->values[0] && d->values[1] && !strcmp(d->values[0]->text, d->values[1]->text))
+            tl_puts(p->out, ", stacked or placed differently");
         if (change->detail_count > 1)
             tl_printf(p->out, " (%zu)", d->cells);
         return;
