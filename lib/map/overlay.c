@@ -13,6 +13,7 @@ typedef struct {
     uint32_t *arts;   /* for each of the edits' arts: 0, or one more than its index in the map */
     size_t objects;   /* 0, or one more than the index of the stratum for objects with shapes */
     uint32_t last_id; /* of the map's objects */
+    bool linked;      /* some object refers to another, so all keep their ids */
     tl_pool pool;
 } overlay;
 
@@ -240,8 +241,8 @@ bool tl_shape_rescale(tl_context *ctx, tl_pool *pool, const tl_map *from, const 
 /* On a map that is drawn from a tileset, a rectangle or a point is only a way to name cells. */
 static bool names_cells(const overlay *o, const tl_shape *shape)
 {
-    return !o->map->own_art && shape->form <= TL_POINT && fmod(shape->rotation, 360) == 0 &&
-           !(shape->tile.art && o->edits->exported);
+    return !o->map->own_art && !o->linked && shape->form <= TL_POINT &&
+           fmod(shape->rotation, 360) == 0 && !(shape->tile.art && o->edits->exported);
 }
 
 static bool adopt_shape(overlay *o, tl_shape *shape)
@@ -264,6 +265,11 @@ static bool adopt_shape(overlay *o, tl_shape *shape)
     return adopt_tile(o, &shape->tile) && tl_shape_rescale(o->ctx, &o->pool, o->edits, map, shape);
 }
 
+static bool is_link(const tl_property *property)
+{
+    return property->number != 0 && !strcmp(property->editor_type, "object");
+}
+
 static bool add_object(overlay *o, tl_object object)
 {
     tl_shape shape = object.shape ? *object.shape : (tl_shape){0};
@@ -274,13 +280,62 @@ static bool add_object(overlay *o, tl_object object)
         tl_property *p = &properties[i];
         *p = object.properties[i];
         p->inherited &= object.shape != NULL;
-        if (p->number != 0 && !strcmp(p->editor_type, "object"))
+        if (is_link(p))
             p->number += o->last_id;
     }
     object.properties = properties;
     object.line = 0;
     return properties && (!object.shape || adopt_shape(o, &shape)) &&
            tl_map_add_object(o->ctx, o->map, &object);
+}
+
+static bool add_objects(overlay *o)
+{
+    const tl_map *map = o->map;
+    const tl_map *edits = o->edits;
+    for (size_t i = 0; i < map->object_count; i++)
+        o->last_id = TL_MAX(o->last_id, map->objects[i].shape ? map->objects[i].shape->id : 0);
+    for (size_t i = 0; i < edits->object_count; i++)
+        for (size_t k = 0; k < edits->objects[i].property_count; k++)
+            o->linked |= is_link(&edits->objects[i].properties[k]);
+    for (size_t i = 0; i < edits->object_count; i++)
+        if (!add_object(o, edits->objects[i]))
+            return false;
+    return true;
+}
+
+/* The opacity or tint of a layer of cells only helps whoever paints, but an offset would mislead.
+ */
+static bool add_images(const overlay *o)
+{
+    for (size_t i = 0; i < o->edits->stratum_count; i++) {
+        tl_stratum s = tl_stratum_as_shown(o->edits, i);
+        if (s.kind == TL_TILE_LAYER && (s.offset_x != 0 || s.offset_y != 0))
+            tl_warn(o->ctx, tl_at(o->edits->source, s.line),
+                    "layer \"%s\" has an offset, but its cells are laid over those of the map; "
+                    "set it to 0",
+                    s.name);
+        s.id = s.depth = s.line = 0;
+        if (s.kind == TL_IMAGE_LAYER && !(need_strata(o) && tl_map_add_stratum(o->ctx, o->map, &s)))
+            return false;
+    }
+    return true;
+}
+
+static bool lay_tint_and_blocks(const overlay *o)
+{
+    tl_map *map = o->map;
+    const tl_map *edits = o->edits;
+    if (edits->tint && !tl_map_tint(o->ctx, map))
+        return false;
+    for (size_t i = 0; edits->tint && i < tl_map_area(map); i++)
+        if ((edits->tint[i].r & edits->tint[i].g & edits->tint[i].b) != 255)
+            map->tint[i] = edits->tint[i];
+    for (uint32_t y = 0; edits->blocked && y < map->height; y++)
+        for (uint32_t x = 0; x < map->width; x++)
+            if (edits->blocked[(size_t)y * map->width + x] && !tl_map_block(o->ctx, map, x, y))
+                return false;
+    return true;
 }
 
 bool tl_map_overlay(tl_context *ctx, tl_map *map, const tl_map *edits)
@@ -295,15 +350,8 @@ bool tl_map_overlay(tl_context *ctx, tl_map *map, const tl_map *edits)
                        edits->width, edits->height, map->source, map->width, map->height);
     const tl_property *mark = tl_property_find(edits->properties, MARK);
     overlay o = {ctx, map, edits, mark && mark->type == TL_TEXT && !strcmp(mark->text, "edits")};
-    for (size_t i = 0; i < map->object_count; i++)
-        o.last_id = TL_MAX(o.last_id, map->objects[i].shape ? map->objects[i].shape->id : 0);
-    bool ok =
-        (o.arts = tl_pool_alloc(ctx, &o.pool, edits->art_count, sizeof *o.arts)) && lay_layers(&o);
-    for (uint32_t y = 0; ok && edits->blocked && y < map->height; y++)
-        for (uint32_t x = 0; ok && x < map->width; x++)
-            ok = !edits->blocked[(size_t)y * map->width + x] || tl_map_block(ctx, map, x, y);
-    for (size_t i = 0; ok && i < edits->object_count; i++)
-        ok = add_object(&o, edits->objects[i]);
+    bool ok = (o.arts = tl_pool_alloc(ctx, &o.pool, edits->art_count, sizeof *o.arts)) &&
+              lay_layers(&o) && lay_tint_and_blocks(&o) && add_images(&o) && add_objects(&o);
     tl_pool_free(&o.pool);
     return ok;
 }

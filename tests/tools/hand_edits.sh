@@ -109,6 +109,16 @@ test_plain_edits_keep_a_map_at_version_1_and_others_are_kept_whole() {
     picture same last.png bird.png
 }
 
+test_links_and_image_layers_of_edits_are_kept() {
+    three_layers
+    change edits.tmj '.layers[5].objects = [{id: 4, type: "key", x: 0, y: 0},
+            {id: 5, type: "door", x: 8, y: 0, properties: [{name: "key", type: "object", value: 4}]}] |
+        .layers += [{id: 9, type: "imagelayer", name: "sign", image: "bird.png", visible: true, opacity: 1}]'
+    tl-convert base.json --overlay edits.tmj --overlay edits.tmj -o twice.tmj
+    equal "$(jq -c '[.layers[].objects[]? | .id, .properties[]?.value], [.layers[].image // empty]' twice.tmj | xargs)" \
+        '[4,5,4,9,10,9] [bird.png,bird.png]'
+}
+
 test_edits_with_wide_codes_lie_over_a_map_with_narrow_ones() {
     needs jq
     echo '{"width": 3, "height": 1, "layers": [{"rows": [[1,2,3]]}]}' > base.json

@@ -92,7 +92,7 @@ static bool add_share(tl_export *e, tl_stratum own, tl_share share, const tl_buf
             stratum.id = 0;
             stratum.stamp_count = 0;
             stratum.properties = (tl_properties){&overhang, share == TL_HANGING};
-            stratum.extras = TL_LOCKED_EXTRAS;
+            stratum.extras = strstr(own.extras, "\"parallax") ? own.extras : TL_LOCKED_EXTRAS;
         } else {
             bool named = tl_tiled_stand_in_name(e->source->layers[own.layer].name, own.layer);
             mark = named ? TL_TILED_NAMED : NULL;

@@ -59,7 +59,7 @@ static bool note_data(writer *w, const tl_property *p)
         return tl_fail(w->g->ctx, tl_in(w->g->map->source),
                        "the tiles have more than the limit of %d different properties; remove some",
                        MOST_DATA_LAYERS);
-    if (index == TL_ITEMS(w->data_layers, data_layer))
+    if (!w->data_layers.data || index == TL_ITEMS(w->data_layers, data_layer))
         return tl_buffer_add(w->g->ctx, &w->data_layers, &fresh, sizeof fresh);
     int *type = &TL_ITEM(w->data_layers, data_layer, index).type;
     bool numbers = TL_MIN(*type, fresh.type) == INT_TYPE && TL_MAX(*type, fresh.type) == FLOAT_TYPE;
