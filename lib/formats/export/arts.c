@@ -114,7 +114,7 @@ static bool keep_additions(describer *d, const tl_art *old, tl_art_tile *entry)
     entry->shape_count = before->shape_count;
     entry->extras = *entry->extras ? entry->extras : before->extras;
     for (const tl_property *p = before->properties.items;
-         p < before->properties.items + before->properties.count; p++)
+         p && p < before->properties.items + before->properties.count; p++)
         if (!is_reserved(p->name) &&
             !tl_export_join(d->e, &entry->properties, (tl_properties){p, 1}))
             return false;

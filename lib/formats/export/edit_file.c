@@ -167,7 +167,7 @@ static bool renew_sizes(renewal *r)
     map->tile_height = e->tileset->tile_height;
     tl_art_picture backdrop = {r->backdrop, map->width * map->tile_width,
                                map->height * map->tile_height};
-    for (tl_stratum *s = map->strata; s < map->strata + map->stratum_count; s++) {
+    for (tl_stratum *s = map->strata; s && s < map->strata + map->stratum_count; s++) {
         if (!tl_tiled_has_mark(s->properties, TL_TILED_BACKDROP))
             continue;
         tl_art_picture old = s->picture;

@@ -225,7 +225,8 @@ static bool add_objects(tl_export *e, const uint32_t *moved)
 /* The source's art that an earlier export made of this sheet; or NULL. */
 static const tl_art *earlier_art(const tl_export *e, const tl_export_sheet *sheet)
 {
-    for (const tl_art *art = e->source->arts; art < e->source->arts + e->source->art_count; art++)
+    for (const tl_art *art = e->source->arts; art && art < e->source->arts + e->source->art_count;
+         art++)
         if (tl_is_exported_art(art) && !strcmp(tl_path_name(art->sheet.path), sheet->grid.file))
             return art;
     return NULL;

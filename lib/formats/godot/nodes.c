@@ -148,8 +148,8 @@ static bool put_tile_objects(tl_godot_scene *g, size_t stratum, const char *pare
     const tl_map *map = g->map;
     tl_buffer list = {0};
     bool ok = true;
-    for (const tl_object *object = map->objects; ok && object < map->objects + map->object_count;
-         object++)
+    for (const tl_object *object = map->objects;
+         ok && object && object < map->objects + map->object_count; object++)
         if (object->shape && object->shape->stratum == stratum && object->shape->tile.art)
             ok = tl_buffer_add(g->ctx, &list, &object, sizeof(void *));
     if (list.size && map->strata[stratum].order == TL_BY_HEIGHT)

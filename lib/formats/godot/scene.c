@@ -122,7 +122,7 @@ static bool put_appearance(const tl_godot_scene *g, const tl_stratum *s, role pa
 static bool has_sprites(const tl_map *map, size_t index)
 {
     bool any = map->strata[index].stamp_count || *map->strata[index].picture.path;
-    for (const tl_object *o = map->objects; !any && o < map->objects + map->object_count; o++)
+    for (const tl_object *o = map->objects; !any && o && o < map->objects + map->object_count; o++)
         any = o->shape && o->shape->stratum == index && o->shape->tile.art;
     return any;
 }
