@@ -28,9 +28,10 @@ void tl_diff_free(tl_diff *diff)
         tl_tileset_free(TL_ITEM(diff->tilesets, tl_tileset *, i));
     for (size_t i = 0; i < TL_ITEMS(diff->maps, void *); i++)
         tl_map_free(TL_ITEM(diff->maps, tl_map *, i));
-    tl_buffer *buffers[] = {&diff->comparisons, &diff->pictures, &diff->tilesets, &diff->maps};
-    for (size_t i = 0; i < TL_COUNT(buffers); i++)
-        tl_buffer_free(buffers[i]);
+    tl_buffer_free(&diff->comparisons);
+    tl_buffer_free(&diff->pictures);
+    tl_buffer_free(&diff->tilesets);
+    tl_buffer_free(&diff->maps);
     tl_intern_free(&diff->file_pairs);
     tl_shelf_free(diff->shelf);
     free(diff);
