@@ -257,7 +257,9 @@ static bool try_upright(const search *s, uint32_t upright, tl_buffer *found)
 
 bool tl_find_kits(tl_context *ctx, tl_pool *pool, const tl_block *grid, tl_buffer *found)
 {
-    search s = {ctx, pool, grid};
+    tl_block whole = *grid;
+    whole.column = whole.row = 0;
+    search s = {ctx, pool, &whole};
     tl_block_sheet_size(grid, &s.columns, &s.rows);
     uint32_t count = s.columns * s.rows;
     bool ok = (s.glances = tl_alloc(ctx, count + 1, sizeof *s.glances));
