@@ -1,3 +1,4 @@
+/* --help and the completion scripts, from a tool's tables. */
 #include "options.h"
 
 static void put_lines(tl_output *out, const char *first, const char *rest, const char *tool,

@@ -1,3 +1,4 @@
+/* The options that several tools share, and reading their values. */
 #include "options.h"
 
 const cli_option cli_output_options[] = {

@@ -1,3 +1,4 @@
+/* tl-bake: atlases for a game, and brushes for editors. */
 #include "cli.h"
 #include <tileloom/render.h>
 

@@ -1,3 +1,4 @@
+/* tl-mask: a set of masks in a built-in style. */
 #include "cli.h"
 
 static const cli_option options[] = {

@@ -1,3 +1,4 @@
+/* tl-validate: whether a game's art is sound and its maps are playable. */
 #include "cli.h"
 #include <stdio.h>
 #include <sys/stat.h>

@@ -6,3 +6,10 @@ art: all
 	scripts/make-art samples
 	$(MAKE) demo
 	$(WITH_TOOLS) scripts/make-art-banner $(BUILD)/island samples/island
+	$(WITH_TOOLS) $(MAKE) -C samples/dungeon OUT="$(abspath $(BUILD))/dungeon"
+	$(BUILD)/bin/tl-render $(BUILD)/dungeon/dungeon.tlm -t samples/dungeon/tileset.ini --animate \
+		--compress small -o samples/dungeon/preview.png
+	sed -e 's/^3,0,0,0,0,0,0,0,0,0,0,3,/3,0,0,0,3,0,0,0,0,3,3,3,/' -e 's/x="160" y="16"/x="96" y="64"/' \
+		samples/ci/maps/cave.tmx > $(BUILD)/cave.tmx
+	$(BUILD)/bin/tl-diff samples/ci/maps/cave.tmx $(BUILD)/cave.tmx --name samples/ci/maps/cave.tmx \
+		--picture samples/ci/changes.png || [ $$? = 1 ]

@@ -1,3 +1,4 @@
+/* Base64, as editors and the page have it. */
 #ifndef TL_BASE64_H
 #define TL_BASE64_H
 

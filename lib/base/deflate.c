@@ -1,3 +1,4 @@
+/* Deflate in pieces that can be joined, by ISA-L or zlib. */
 #define ZLIB_CONST
 #include "base/deflate.h"
 #include <zlib.h>

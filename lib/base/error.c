@@ -1,3 +1,4 @@
+/* Errors and warnings, and telling the caller of them. */
 #include "base/guard.h"
 #include "base/text.h"
 #include <stdio.h>

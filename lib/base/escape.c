@@ -1,3 +1,4 @@
+/* Writing text and numbers so that JSON, XML and make take them as they are. */
 #include "base/escape.h"
 #include "base/text.h"
 #include <stdio.h>

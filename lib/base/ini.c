@@ -1,3 +1,4 @@
+/* Parsing INI files, and reading their values. */
 #include "base/ini.h"
 #include "base/input.h"
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* Opening files and pipes for reading. */
 #include "base/input.h"
 #include "base/guard.h"
 #include <dirent.h>

@@ -7,7 +7,7 @@
  * do. */
 enum { FIRST_SHARED_BLOCK = 512, LARGEST_SHARED_BLOCK = 64 << 10 };
 #ifdef __SANITIZE_ADDRESS__
-enum { MOST_SHARED_BYTES = 0 };
+enum { MOST_SHARED_BYTES = 1 };
 #else
 enum { MOST_SHARED_BYTES = 4 << 10 };
 #endif

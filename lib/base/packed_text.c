@@ -1,3 +1,4 @@
+/* Bytes as base64 of zlib. */
 #include "base/packed_text.h"
 
 enum { PIECE_BYTES = 1 << 20 };

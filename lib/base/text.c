@@ -1,3 +1,4 @@
+/* Words, numbers and lines in text. */
 #include "base/text.h"
 #include <stdio.h>
 

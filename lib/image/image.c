@@ -1,3 +1,4 @@
+/* Making, loading and saving pictures. */
 #include "base/text.h"
 #include "image/pixels.h"
 

@@ -25,7 +25,7 @@ tl_stratum tl_stratum_as_shown(const tl_map *map, size_t index)
 }
 
 /* As in Tiled, the margin counts on one side only. */
-static uint64_t tiles_along(uint32_t pixels, uint32_t tile, const tl_art *art)
+uint64_t tl_tiles_along(uint32_t pixels, uint32_t tile, const tl_art *art)
 {
     return pixels < (uint64_t)art->margin + tile || !tile
                ? 0
@@ -35,9 +35,9 @@ static uint64_t tiles_along(uint32_t pixels, uint32_t tile, const tl_art *art)
 static tl_rect place_in_sheet(const tl_art *art, const tl_art_picture *sheet, uint32_t id)
 {
     uint64_t columns =
-        art->columns_fixed ? art->columns : tiles_along(sheet->width, art->tile_width, art);
-    if (!columns ||
-        (!art->columns_fixed && id / columns >= tiles_along(sheet->height, art->tile_height, art)))
+        art->columns_fixed ? art->columns : tl_tiles_along(sheet->width, art->tile_width, art);
+    if (!columns || (!art->columns_fixed &&
+                     id / columns >= tl_tiles_along(sheet->height, art->tile_height, art)))
         return (tl_rect){0};
     uint64_t x = art->margin + id % columns * ((uint64_t)art->tile_width + art->spacing);
     uint64_t y = art->margin + id / columns * ((uint64_t)art->tile_height + art->spacing);

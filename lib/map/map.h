@@ -104,6 +104,9 @@ bool tl_map_share_art(tl_context *ctx, tl_map *map, const tl_art *art);
 /* Hands `part` over to a world, also on failure. */
 bool tl_map_add_part(tl_context *ctx, tl_map *world, tl_world_part part);
 
+/* How many whole tiles lie along a side of an art's sheet. */
+uint64_t tl_tiles_along(uint32_t pixels, uint32_t tile, const tl_art *art);
+
 /* The art of a tile, or NULL. */
 static inline const tl_art *tl_map_art(const tl_map *map, tl_tile_ref tile)
 {

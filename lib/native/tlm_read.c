@@ -1,5 +1,6 @@
 /* Reading a .tlm file of either version, whose bytes become the map's cells. */
 #include "native/checked_reader.h"
+#include <tileloom/tileset.h>
 
 #include "native/tlm.h"
 #include "native/tree.h"
@@ -156,6 +157,8 @@ static bool check_cells(tl_context *ctx, tl_map *map, const tl_tlm *file, const 
 {
     bool local = !map->own_art && !map->exported && !map->stratum_count && !map->grid.orientation;
     tl_rect wanted = rows && local ? tl_map_around(map, *rows, 1) : tl_map_bounds(map);
+    /* A tall picture hangs into them from its base below. */
+    wanted.height = TL_MIN(wanted.height + TL_MAX_OVERHANG, map->height - wanted.y);
     map->store->partial = wanted.height < map->height;
     map->store->stored_ground_hash = file->ground_hash;
     size_t first = (size_t)wanted.y * map->width;

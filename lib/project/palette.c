@@ -1,3 +1,4 @@
+/* Finding the main colours of a painting. */
 #include "project/palette.h"
 
 enum {

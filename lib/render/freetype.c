@@ -1,3 +1,4 @@
+/* A tl_font from FreeType and fontconfig. */
 #include "base/base.h"
 #include <fontconfig/fontconfig.h>
 #include <ft2build.h>

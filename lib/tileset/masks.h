@@ -1,3 +1,4 @@
+/* What the library needs of masks beyond their public interface. */
 #ifndef TL_MASKS_INTERNAL_H
 #define TL_MASKS_INTERNAL_H
 

@@ -1,3 +1,4 @@
+/* Plain, slow versions of the rules, to compare with. */
 #include "oracle.h"
 #include <stdlib.h>
 

@@ -1,3 +1,4 @@
+/* What the library's tests share. */
 #include "support.h"
 #include <ftw.h>
 #include <stdio.h>

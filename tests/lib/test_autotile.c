@@ -1,3 +1,4 @@
+/* Stacks and caches. */
 #include "support.h"
 
 #include "autotile/stack.h"

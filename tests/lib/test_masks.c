@@ -1,3 +1,4 @@
+/* The built-in masks, and loading and saving sets. */
 #include "support.h"
 
 /* Beside the 54 overlay frames: a cell of the higher terrain, and one that it does not touch. */

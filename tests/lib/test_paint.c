@@ -1,3 +1,4 @@
+/* From paintings to maps. */
 #include "support.h"
 
 #include "image/pixels.h"

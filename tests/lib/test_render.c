@@ -1,3 +1,4 @@
+/* Pictures of maps, against a plain oracle. */
 #include "support.h"
 
 #include "image/decoder.h"

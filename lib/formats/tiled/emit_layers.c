@@ -220,7 +220,8 @@ void tl_emit_layers(tl_emitter *w)
                 !tl_fail(w->b.ctx, tl_at(map->source, stratum->line),
                          "groups are nested more than %d deep; ungroup some", DEEPEST_GROUP);
         nodes[i] = add_layer(w, lists[depth], stratum);
-        listed[stratum->layer] |= stratum->kind == TL_TILE_LAYER;
+        if (stratum->kind == TL_TILE_LAYER)
+            listed[stratum->layer] = true;
         if (stratum->kind == TL_GROUP && !w->b.failed)
             lists[++depth] = tl_json_get(nodes[i], "layers");
     }

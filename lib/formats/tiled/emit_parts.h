@@ -69,13 +69,6 @@ void tl_emit_id(tl_emitter *w, cJSON *node, uint32_t id, unsigned line, double *
 void tl_emit_bare_object(tl_emitter *w, cJSON *list, const tl_object *object);
 void tl_emit_layers(tl_emitter *w);
 
-/* How many tiles Tiled finds along a side of an art's sheet. */
-static inline uint64_t tl_tiles_along(uint32_t pixels, uint32_t tile, const tl_art *art)
-{
-    uint64_t room = (uint64_t)pixels + art->spacing - TL_MIN(pixels, art->margin);
-    return tile ? room / ((uint64_t)tile + art->spacing) : 0;
-}
-
 /* Print the tree of a "map" or a "tileset" in Tiled's layout. */
 bool tl_tiled_print_xml(tl_writing *writing, const char *tag, const tl_key *keys,
                         const cJSON *root);

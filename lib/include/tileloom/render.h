@@ -51,17 +51,17 @@ typedef struct {
     bool tolerant;            /* draw a code without a picture in magenta, instead of failing */
     const tl_cache *cache;    /* take the stacks from here; a stale one is refused */
     bool small;               /* slower, smaller, and the same bytes on every processor */
+    bool ignore_visibility;   /* draw the layers that the map hides too */
+    bool keep_art;            /* the tileset is only for maps without art of their own */
+    bool animate;             /* for tl_render_png: an APNG of one loop, from `time` on */
+    uint32_t duration;        /* of that loop at most, in milliseconds; or 0 */
+    uint64_t time;            /* the moment of animations, in milliseconds */
 
     /* Layers by name, ignoring case, in NULL-ended lists; or NULL. As in tmxrasterizer, a layer
      * that the map hides stays hidden unless visibility is ignored. */
     const char *const *hide_layers, *const *show_layers;
-    bool ignore_visibility;
     /* Only the tile layers whose index has true here, among TL_MAX_MAP_LAYERS; or NULL. */
     const bool *only_layers;
-    bool keep_art;     /* the tileset is only for maps without art of their own */
-    uint64_t time;     /* the moment of animations, in milliseconds */
-    bool animate;      /* for tl_render_png: an APNG of one loop, from `time` on */
-    uint32_t duration; /* of that loop at most, in milliseconds; or 0 */
 } tl_render_options;
 
 /* Streams a PNG of a map or a world without ever holding the picture. Here and below, `tileset`

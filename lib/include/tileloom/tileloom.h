@@ -7,6 +7,7 @@
 #include <tileloom/batch.h>
 #include <tileloom/diff.h>
 #include <tileloom/formats.h>
+#include <tileloom/page.h>
 #include <tileloom/render.h>
 #include <tileloom/terrain.h>
 #include <tileloom/validate.h>
