@@ -10,8 +10,6 @@ typedef struct {
     const tl_apng_frame *frame;
     tl_rect area;
     bool drawn_over;
-    uint8_t clear;    /* each byte of a transparent pixel */
-    bool translucent; /* the palette has colours that are neither opaque nor `clear` */
     atomic_bool cannot_draw_over;
     tl_buffer old_rows[TL_MAX_JOBS];
 } patch;
@@ -31,19 +29,38 @@ TL_VECTORIZED static bool clear_same_colors(tl_color *restrict row, const tl_col
     return !mixed;
 }
 
-TL_VECTORIZED static bool clear_same_numbers(const patch *p, uint8_t *restrict row,
+/* The number of a transparent colour; the count of colours if there is none. */
+static uint32_t clear_number(const tl_palette *palette)
+{
+    uint32_t number = 0;
+    while (number < palette->count && palette->colors[number].a)
+        number++;
+    return number;
+}
+
+TL_VECTORIZED static bool clear_same_numbers(const tl_palette *palette, uint8_t *restrict row,
                                              const uint8_t *restrict old, size_t count)
 {
-    const tl_color *colors = p->frame->source->palette->colors;
-    uint8_t clear = p->clear;
+    const tl_color *colors = palette->colors;
+    uint8_t clear = (uint8_t)clear_number(palette);
     uint8_t mixed = 0;
-    for (size_t i = 0; p->translucent && i < count; i++)
+    uint32_t translucent = 0;
+    for (size_t i = 0; i < palette->count; i++)
+        translucent += colors[i].a != 255;
+    for (size_t i = 0; translucent > 1 && i < count; i++)
         mixed |= row[i] != old[i] && colors[row[i]].a != 255 && colors[old[i]].a;
     for (size_t i = 0; i < count; i++) {
         mixed |= (uint8_t)((row[i] != old[i]) & (row[i] == clear));
         row[i] = row[i] == old[i] ? clear : row[i];
     }
     return !mixed;
+}
+
+bool tl_apng_keep_changes(const tl_palette *palette, uint8_t *pixels, const uint8_t *old,
+                          size_t count)
+{
+    return palette ? clear_same_numbers(palette, pixels, old, count)
+                   : clear_same_colors((tl_color *)pixels, (const tl_color *)old, count);
 }
 
 static bool is_still(const patch *p, uint32_t y, uint32_t rows)
@@ -61,9 +78,11 @@ static bool draw_patch(tl_context *ctx, void *user, unsigned worker, const tl_ca
     now.window.x += p->area.x;
     now.window.y += p->area.y;
     size_t width = now.window.width;
+    const tl_palette *palette = now.channels == 1 ? source->palette : NULL;
     if (is_still(p, now.window.y, now.window.height)) {
         for (size_t y = 0; y < now.window.height; y++)
-            memset(now.bytes + y * now.stride, p->clear, width * now.channels);
+            memset(now.bytes + y * now.stride, palette ? (int)clear_number(palette) : 0,
+                   width * now.channels);
         return true;
     }
     if (!source->draw(ctx, source->user, worker, &now))
@@ -76,9 +95,7 @@ static bool draw_patch(tl_context *ctx, void *user, unsigned worker, const tl_ca
     if (!old.bytes || !before->draw(ctx, before->user, worker, &old))
         return false;
     for (size_t at = 0; at < now.window.height * now.stride; at += now.stride)
-        if (now.channels == 1 ? !clear_same_numbers(p, now.bytes + at, old.bytes + at, width)
-                              : !clear_same_colors((tl_color *)(now.bytes + at),
-                                                   (tl_color *)(old.bytes + at), width))
+        if (!tl_apng_keep_changes(palette, now.bytes + at, old.bytes + at, width))
             p->cannot_draw_over = true;
     return true;
 }
@@ -121,7 +138,8 @@ static bool put_patch(tl_context *ctx, tl_apng *apng, patch *p)
     part.repeats = patch_repeats;
     part.checksum = NULL;
     put_frame_control(apng, p->area, p->frame->milliseconds, p->drawn_over ? DRAW_OVER : REPLACE);
-    return tl_png_put_pixels(ctx, &part, &apng->sequence, apng->out);
+    bool given = p->drawn_over && p->frame->changes;
+    return tl_png_put_pixels(ctx, given ? p->frame->changes : &part, &apng->sequence, apng->out);
 }
 
 /* Whether a patch can be drawn over shows only once it is made, so it is made aside. */
@@ -131,7 +149,8 @@ static bool try_drawing_over(tl_context *ctx, tl_apng *apng, patch *p)
     if (!aside.out)
         return false;
     bool ok = put_patch(ctx, &aside, p) && tl_output_ok(aside.out);
-    p->drawn_over = !p->cannot_draw_over;
+    const tl_png_source *changes = p->frame->changes;
+    p->drawn_over = changes ? p->frame->changes_fit(changes->user) : !p->cannot_draw_over;
     if (ok && p->drawn_over) {
         size_t size = 0;
         const uint8_t *bytes = tl_output_bytes(aside.out, &size);
@@ -151,13 +170,9 @@ static bool put_later_frame(tl_context *ctx, tl_apng *apng, const tl_apng_frame 
         (uint64_t)area.y + area.height > source->height)
         return tl_bad_call(ctx, "a frame's area lies outside the picture");
     patch p = {.frame = frame, .area = area};
-    bool has_clear = source->channels == 4;
-    for (uint32_t i = 0; source->channels == 1 && i < source->palette->count; i++) {
-        uint8_t alpha = source->palette->colors[i].a;
-        p.translucent |= alpha != 255 && (alpha || has_clear);
-        p.clear = alpha ? p.clear : (uint8_t)i;
-        has_clear |= !alpha;
-    }
+    bool has_clear =
+        source->channels == 4 ||
+        (source->channels == 1 && clear_number(source->palette) < source->palette->count);
     p.drawn_over = frame->before && has_clear;
     if (p.drawn_over && !try_drawing_over(ctx, apng, &p))
         return false;

@@ -27,7 +27,16 @@ typedef struct {
     /* Optional, with `before`: true if these rows surely equal it, so that they are not drawn.
      * It gets the user of `source`. */
     bool (*is_still)(void *user, uint32_t y, uint32_t rows);
+    /* Optional, with `before`, and quicker than comparing with it: the area as a picture of its own
+     * that has been through tl_apng_keep_changes; and whether all those calls gave true. */
+    const tl_png_source *changes;
+    bool (*changes_fit)(void *user);
 } tl_apng_frame;
+
+/* Clears the pixels that equal the old ones. They have 4 channels, or are numbers in a palette with
+ * a transparent colour. False if what is left, drawn over the old ones, does not give the new. */
+bool tl_apng_keep_changes(const tl_palette *palette, uint8_t *pixels, const uint8_t *old,
+                          size_t count);
 
 /* The bytes do not depend on the number of workers. */
 bool tl_apng_add(tl_context *ctx, tl_apng *apng, const tl_apng_frame *frame);

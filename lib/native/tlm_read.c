@@ -1,6 +1,5 @@
 /* Reading a .tlm file of either version, whose bytes become the map's cells. */
 #include "native/checked_reader.h"
-#include <tileloom/tileset.h>
 
 #include "native/tlm.h"
 #include "native/tree.h"
@@ -157,8 +156,6 @@ static bool check_cells(tl_context *ctx, tl_map *map, const tl_tlm *file, const 
 {
     bool local = !map->own_art && !map->exported && !map->stratum_count && !map->grid.orientation;
     tl_rect wanted = rows && local ? tl_map_around(map, *rows, 1) : tl_map_bounds(map);
-    /* A tall picture hangs into them from its base below. */
-    wanted.height = TL_MIN(wanted.height + TL_MAX_OVERHANG, map->height - wanted.y);
     map->store->partial = wanted.height < map->height;
     map->store->stored_ground_hash = file->ground_hash;
     size_t first = (size_t)wanted.y * map->width;
@@ -178,6 +175,17 @@ static bool check_cells(tl_context *ctx, tl_map *map, const tl_tlm *file, const 
     for (unsigned layer = 0; ok && layer < map->layer_count; layer++)
         ok = settle_cells(map, &map->layers[layer]);
     return sound(ctx, map, ok);
+}
+
+bool tl_tlm_check_rows(tl_context *ctx, const tl_map *map, tl_rect rows)
+{
+    const tl_input *input = &map->store->file;
+    tl_tlm file;
+    if (!map->store->partial)
+        return true;
+    return sound(ctx, map,
+                 tl_tlm_open_any(&file, input->bytes, input->size) == TL_READ_OK &&
+                     tl_tlm_rows_sound(&file, rows.y, rows.height));
 }
 
 static bool read_parts(tl_tree_reader *r, tl_map *map, const tl_tlm *file,

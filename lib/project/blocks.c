@@ -17,7 +17,7 @@ typedef struct {
 
 static const limits all_limits[] = {{46, 0.75, INFINITY, INFINITY, INFINITY, 0.75, INFINITY},
                                     {13, 0.55, 0.7, 0.95, INFINITY, 0.6, 0.9},
-                                    {5, 0.42, 0.55, 0.85, 2.5, 0.48, 0.8},
+                                    {5, 0.42, 0.55, 1.25, 2.5, 0.63, 0.8},
                                     {0, 0.42, 0.5, 1.2, 1.4, 0.42, 0.7}};
 
 /* Up to this roughness, a poor strip is put down to the texture. */

@@ -1,4 +1,5 @@
-/* A looping APNG. Two sets of samplers take turns, so each frame has the one before at hand. */
+/* A looping APNG. A picture that is nothing but blocks has their changes found once for each look.
+ * For any other, two sets of samplers take turns, so each frame has the one before at hand. */
 #include "image/apng_write.h"
 #include "render/stream.h"
 
@@ -29,20 +30,87 @@ static tl_rect area_of(const tl_view *view, tl_box box)
                      (uint32_t)(box.bottom - box.top)};
 }
 
+/* An area of a source whose painters keep only changes. */
+typedef struct {
+    const tl_png_source *whole;
+    tl_rect area;
+} cutout;
+
+static tl_painter *painter_of(const tl_png_source *source, unsigned worker)
+{
+    return &((tl_sampler *)source->user)[worker].painter;
+}
+
+static bool draw_changes(tl_context *ctx, void *user, unsigned worker, const tl_canvas *canvas)
+{
+    const cutout *c = user;
+    tl_canvas moved = *canvas;
+    moved.window.x += c->area.x;
+    moved.window.y += c->area.y;
+    return c->whole->draw(ctx, c->whole->user, worker, &moved);
+}
+
+static bool changes_repeat(void *user, uint32_t y, uint32_t rows)
+{
+    const cutout *c = user;
+    return rows_are_still(c->whole->user, c->area.y + y - rows, 2 * rows) ||
+           c->whole->repeats(c->whole->user, c->area.y + y, rows);
+}
+
+static bool sum_changes(tl_context *ctx, void *user, unsigned worker, uint32_t y, uint32_t rows,
+                        uint32_t *adler)
+{
+    const cutout *c = user;
+    return tl_painter_checksum(ctx, painter_of(c->whole, worker),
+                               (tl_rect){c->area.x, c->area.y + y, c->area.width, rows}, adler);
+}
+
+static bool changes_fit(void *user)
+{
+    const cutout *c = user;
+    bool fit = true;
+    for (unsigned worker = 0; worker < c->whole->workers; worker++)
+        fit &= !painter_of(c->whole, worker)->changes_unfit;
+    return fit;
+}
+
+static void seek(const tl_png_source *source, uint64_t since, uint64_t time)
+{
+    for (unsigned worker = 0; worker < source->workers; worker++) {
+        painter_of(source, worker)->since = since;
+        painter_of(source, worker)->changes_unfit = false;
+        tl_painter_seek(painter_of(source, worker), time);
+    }
+}
+
 static bool write_frames(tl_context *ctx, const tl_view *view, tl_png_source sources[2],
                          tl_output *out)
 {
     const uint64_t *starts = view->motion->starts.data;
     tl_apng apng = {out, (uint32_t)TL_ITEMS(view->motion->starts, uint64_t) - 1};
+    bool by_blocks = sources->checksum;
+    for (unsigned worker = 0; worker < sources[1].workers; worker++)
+        painter_of(&sources[1], worker)->only_changes = by_blocks;
     for (uint32_t i = 0; i < apng.frame_count; i++) {
-        tl_png_source *source = &sources[i % 2];
-        tl_apng_frame frame = {source, (uint32_t)(starts[i + 1] - starts[i]),
-                               .is_still = rows_are_still};
-        for (unsigned worker = 0; worker < source->workers; worker++)
-            tl_painter_seek(&((tl_sampler *)source->user)[worker].painter, starts[i]);
+        tl_apng_frame frame = {&sources[!by_blocks && i % 2], (uint32_t)(starts[i + 1] - starts[i]),
+                               .is_still = rows_are_still, .changes_fit = changes_fit};
+        seek(frame.source, 0, starts[i]);
         if (i) {
             frame.area = area_of(view, tl_motion_changes(view->motion, starts[i - 1], starts[i]));
             frame.before = &sources[!(i % 2)];
+        }
+        tl_png_source changes = sources[1];
+        cutout c = {&sources[1], frame.area};
+        if (i && by_blocks) {
+            seek(&sources[1], starts[i - 1], starts[i]);
+            c.area = c.area.width ? c.area : (tl_rect){0, 0, 1, 1};
+            changes.width = c.area.width;
+            changes.height = c.area.height;
+            changes.user = &c;
+            changes.draw = draw_changes;
+            changes.repeats = changes_repeat;
+            changes.checksum = frame.area.width ? sum_changes : NULL;
+            frame.changes = &changes;
         }
         if (!tl_apng_add(ctx, &apng, &frame))
             return false;

@@ -29,21 +29,23 @@ TL_VECTORIZED static byte_sums take_sums(const uint8_t *bytes, uint32_t row_byte
                        (uint16_t)(by_column % MODULUS)};
 }
 
-bool tl_painter_checksum(tl_context *ctx, tl_painter *painter, uint32_t y, uint32_t rows,
-                         uint32_t *adler)
+bool tl_painter_checksum(tl_context *ctx, tl_painter *painter, tl_rect band, uint32_t *adler)
 {
     const tl_view *view = painter->view;
+    uint32_t rows = band.height;
+    uint32_t count = band.width / view->block.columns;
     uint32_t height = view->block.rows;
     uint32_t period = view->block.columns * view->channels;
-    uint64_t stride = ((uint64_t)view->x.blocks * period + 1) % MODULUS;
+    uint64_t stride = ((uint64_t)count * period + 1) % MODULUS;
     uint64_t plain = 0;
     uint64_t by_position = 0;
     for (uint32_t top = 0; top < rows; top += height) {
-        const uint32_t *looks = tl_painter_row(ctx, painter, 0, (y + top) / height, view->x.blocks);
+        const uint32_t *looks = tl_painter_row(ctx, painter, band.x / view->block.columns,
+                                               (band.y + top) / height, count);
         if (!looks)
             return false;
         uint64_t position = top * stride % MODULUS + 1;
-        for (uint32_t x = 0; x < view->x.blocks; x++, position += period) {
+        for (uint32_t x = 0; x < count; x++, position += period) {
             uint64_t *note = &TL_ITEM(painter->kept, tl_kept_block, looks[x]).note;
             byte_sums sums;
             memcpy(&sums, note, sizeof sums);

@@ -1,5 +1,6 @@
 /* Finishing the picture of each look, and keeping it. */
 #include "render/painter.h"
+#include "image/apng_write.h"
 
 enum {
     SHARED_BUDGET = 32 << 20, /* bytes of pictures that all workers keep from row to row */
@@ -35,6 +36,7 @@ static bool start(tl_context *ctx, tl_painter *painter)
            (painter->spare =
                 tl_pool_alloc(ctx, pool, tl_image_area(&painter->block), sizeof(tl_color))) &&
            (painter->means = tl_pool_alloc(ctx, pool, fields, sizeof(tl_light))) &&
+           (painter->earlier = tl_pool_alloc(ctx, pool, 1, painter->picture_bytes)) &&
            (painter->overflow = tl_pool_alloc(ctx, pool, 1, painter->picture_bytes));
 }
 
@@ -106,29 +108,50 @@ static void *picture_space(tl_context *ctx, tl_painter *painter)
     return TL_ITEM(painter->slabs, char *, slab) + place * painter->picture_bytes;
 }
 
-const void *tl_painter_finish(tl_context *ctx, tl_painter *painter, uint32_t look)
+static bool paint(tl_context *ctx, tl_painter *painter, uint32_t look, void *picture)
 {
     const tl_view *view = painter->view;
     size_t fields = (size_t)view->block.columns * view->block.rows;
-    tl_kept_block *kept = &TL_ITEM(painter->kept, tl_kept_block, look);
-    if ((!kept->room && painter->pictures_held * painter->picture_bytes < ROW_BUDGET &&
-         !(kept->room = picture_space(ctx, painter))) ||
-        !tl_painter_compose(ctx, painter, look))
-        return NULL;
-    void *picture = kept->room ? kept->room : painter->overflow;
-    kept->picture = kept->room;
+    if (!tl_painter_compose(ctx, painter, look))
+        return false;
     if (view->palette) {
         (void)tl_palette_number(view->palette, painter->block.pixels, fields, picture);
-        return picture;
+        return true;
     }
     if (view->sampling != TL_AVERAGE && fields == tl_image_area(&painter->block)) {
         tl_pack_pixels(picture, painter->block.pixels, fields, view->channels);
-        return picture;
+        return true;
     }
     tl_area_means(&painter->block, painter->block_opaque, view->block, painter->means);
     if (view->sampling == TL_AVERAGE)
         tl_area_table(painter->means, view->block, picture);
     else
         tl_light_to_pixels(picture, painter->means, fields, 1, view->channels);
+    return true;
+}
+
+static bool keep_changes(tl_context *ctx, tl_painter *painter, uint32_t look, void *picture)
+{
+    const tl_view *view = painter->view;
+    uint64_t now = painter->time;
+    painter->time = painter->since;
+    bool ok = paint(ctx, painter, look, painter->earlier);
+    painter->time = now;
+    painter->changes_unfit |= !tl_apng_keep_changes(view->palette, picture, painter->earlier,
+                                                    painter->picture_bytes / view->channels);
+    return ok;
+}
+
+const void *tl_painter_finish(tl_context *ctx, tl_painter *painter, uint32_t look)
+{
+    tl_kept_block *kept = &TL_ITEM(painter->kept, tl_kept_block, look);
+    if (!kept->room && painter->pictures_held * painter->picture_bytes < ROW_BUDGET &&
+        !(kept->room = picture_space(ctx, painter)))
+        return NULL;
+    void *picture = kept->room ? kept->room : painter->overflow;
+    if (!paint(ctx, painter, look, picture) ||
+        (painter->only_changes && !keep_changes(ctx, painter, look, picture)))
+        return NULL;
+    kept->picture = kept->room;
     return picture;
 }

@@ -11,7 +11,11 @@ typedef struct {
     tl_buffer kept; /* for each look, a tl_kept_block */
 
     uint64_t time;
-    tl_image block; /* the look that was last composed */
+    /* If set, pictures are packed pixels, and hold only what has changed from the time `since`. */
+    bool only_changes;
+    uint64_t since;
+    bool changes_unfit; /* tl_apng_keep_changes has given false */
+    tl_image block;     /* the look that was last composed */
 
     /* Private. */
     tl_pool pool;
@@ -23,7 +27,7 @@ typedef struct {
     tl_color *spare;
     bool block_opaque;
     tl_light *means;
-    void *overflow;
+    void *overflow, *earlier;
 } tl_painter;
 
 typedef struct {
@@ -56,8 +60,7 @@ static inline const void *tl_painter_picture(tl_context *ctx, tl_painter *painte
     return picture ? picture : tl_painter_finish(ctx, painter, look);
 }
 
-/* For tl_png_source.checksum, if the picture is nothing but whole blocks under TL_COPY. */
-bool tl_painter_checksum(tl_context *ctx, tl_painter *painter, uint32_t y, uint32_t rows,
-                         uint32_t *adler);
+/* For tl_png_source.checksum, if the band is nothing but whole blocks under TL_COPY. */
+bool tl_painter_checksum(tl_context *ctx, tl_painter *painter, tl_rect band, uint32_t *adler);
 
 #endif

@@ -15,7 +15,8 @@ static bool draw_band(tl_context *ctx, void *user, unsigned worker, const tl_can
 static bool band_checksum(tl_context *ctx, void *user, unsigned worker, uint32_t y, uint32_t rows,
                           uint32_t *adler)
 {
-    return tl_painter_checksum(ctx, &((tl_sampler *)user)[worker].painter, y, rows, adler);
+    tl_painter *painter = &((tl_sampler *)user)[worker].painter;
+    return tl_painter_checksum(ctx, painter, (tl_rect){0, y, painter->view->x.size, rows}, adler);
 }
 
 static bool band_repeats(void *user, uint32_t y, uint32_t rows)

@@ -1,5 +1,6 @@
 /* The passes over a layer's cells: a sprite for each value, edges, and overhang. */
 #include "autotile/drawn.h"
+#include "native/tlm.h"
 #include "scene/pass.h"
 
 static bool is_aligned(const tl_scene *scene, const tl_scene_part *part)
@@ -241,7 +242,8 @@ bool tl_stage_cells(tl_stage *stage, const tl_appearance *look, unsigned layer)
         cells_in_view(stage, look, part->tileset ? tl_tileset_reach(part->tileset, layer) : 0);
     tl_appearance lenient = *look; /* of codes that only lie near the view */
     lenient.tolerant |= memcmp(&cells, &near, sizeof near) != 0;
-    return (lenient.tolerant == look->tolerant ||
+    return (near.height <= cells.height + 1 || tl_tlm_check_rows(stage->ctx, part->map, near)) &&
+           (lenient.tolerant == look->tolerant ||
             tl_tileset_check_codes(stage->ctx, part->tileset, part->map, layer, cells, NULL)) &&
            tl_map_find_values(stage->ctx, part->map, layer, near, &stage->scratch) &&
            place_values(stage, &lenient, &pass) &&

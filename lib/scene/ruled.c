@@ -202,6 +202,17 @@ static bool find_plan(tl_row *r, const tl_pass *pass, const uint32_t *around, si
            (*number < TL_ITEMS(plans->plans, plan) || make_plan(r, pass, &key, own));
 }
 
+/* Gives the first block's look to those after it that lie inland on the same, and counts them. */
+static uint32_t repeat_inland(uint32_t *blocks, const uint32_t *border, uint32_t under,
+                              uint32_t count)
+{
+    uint32_t look = *blocks;
+    uint32_t i = 1;
+    for (; i < count && !border[i] && blocks[i] == under; i++)
+        blocks[i] = look;
+    return i - 1;
+}
+
 static bool lay_across(tl_row *r, const tl_pass *pass, tl_cell_run run, uint32_t *values)
 {
     const tl_scene_part *part = pass->part;
@@ -232,11 +243,19 @@ static bool lay_across(tl_row *r, const tl_pass *pass, tl_cell_run run, uint32_t
             return false;
         if (inland)
             *known = (inland_plan){own->sprite, number};
-        if (!(blocks && (own->whole || !own->sprite)
-                  ? lay_plan(r, pass, number, x, run.y, &blocks[i])
-                  : put_plan(r, pass, number, own, x, run.y,
-                             part->x + run.left + i * part->projection.pitch, part->y + run.top)))
+        if (!blocks || (!own->whole && own->sprite)) {
+            if (!put_plan(r, pass, number, own, x, run.y,
+                          part->x + run.left + i * part->projection.pitch, part->y + run.top))
+                return false;
+            continue;
+        }
+        uint32_t under = blocks[i];
+        if (!lay_plan(r, pass, number, x, run.y, &blocks[i]))
             return false;
+        if (inland && !art->varied && !outer_row &&
+            TL_ITEM(r->looks->plans->plans, plan, number).fixed)
+            i += repeat_inland(blocks + i, border + i, under,
+                               TL_MIN(run.count - i, map->width - 1 - x));
     }
     return true;
 }

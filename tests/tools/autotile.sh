@@ -162,3 +162,20 @@ test_an_aseprite_file_brings_its_frames() {
         picture same frame.png "$TILELOOM_CORPUS/aseprite/linked_cels_0$frame.png" 1
     done
 }
+
+test_a_region_checks_the_rows_that_hang_into_it() {
+    picture noise sheet.png 4x24 808080 1
+    printf '%s\n' '[TileMap]' 'TileWidth = 4' 'TileHeight = 4' '[Tile sand]' 'Code = 1' \
+        'Image = sheet.png @0,0' '[Tile mast]' 'Layer = 2' 'Code = 1' 'Image = sheet.png @0,0 1x6' \
+        'Base = 1' '[AutoTerrain]' 'R0 = sand' 'R1 = sand + mast' > tileset.ini
+    picture flat painting.png 2x48 000000
+    picture fill painting.png 0,17,1,1 010000
+    tl-terrain painting.png -o map.tlm
+    tl-render map.tlm -o whole.png
+    tl-render map.tlm --region 0,11,2,3 -o region.png
+    shows region.png 0,0,8,12 whole.png 0,44,8,12
+    printf '\0' | dd of=map.tlm bs=1 seek=$((48 + 2 * 48 + 2 * 17)) conv=notrunc
+    exits 1 tl-render map.tlm --region 0,11,2,3 -o region.png
+    says "the map is damaged"
+    quietly tl-render map.tlm --region 0,0,2,3 -o region.png
+}

@@ -151,3 +151,9 @@ test_a_widened_painting_widens_the_map() {
     quietly tl-init water.png -o other
     equal "$(cat other/.gitignore)" mine
 }
+
+test_scan_finds_blocks_whose_far_bank_is_deeper() {
+    tl-init --scan "$ROOT/samples/dungeon/sheet.png" --tile-size 16 > found
+    equal "$(grep -c '@[0-9]*,4 a2' found)" 8
+    equal "$(grep -c '^Autotile' found)" 10
+}
