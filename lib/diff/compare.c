@@ -1,5 +1,6 @@
 /* Comparing two maps or worlds: their own facts, tilesets, layers and objects. */
 #include "diff/changes.h"
+#include "map/footprint.h"
 
 tl_diff *tl_diff_new(tl_context *ctx)
 {
@@ -240,16 +241,6 @@ static bool compare_layers(tl_comparer *c, uint32_t number, bool steady)
     return (steady || add_order(c, row)) && compare_records(c, r) && add_if_detailed(c, change);
 }
 
-static tl_box place_of(const tl_record *r)
-{
-    uint32_t width = 1;
-    uint32_t height = 1;
-    const tl_object *object = &r->as.object;
-    (void)tl_property_index(tl_object_property(object, "width"), &width);
-    (void)tl_property_index(tl_object_property(object, "height"), &height);
-    return tl_box_moved((tl_box){0, 0, TL_MAX(width, 1), TL_MAX(height, 1)}, object->x, object->y);
-}
-
 static bool compare_objects(tl_comparer *c, tl_row row, bool steady)
 {
     tl_match *m = &c->match;
@@ -263,7 +254,7 @@ static bool compare_objects(tl_comparer *c, tl_row row, bool steady)
         change.kind = r[side].as.object.kind;
         change.name = r[side].as.object.name;
         change.number = r[side].as.shape.id;
-        change.places[side] = place_of(&r[side]);
+        change.places[side] = tl_plain_object_cells(&r[side].as.object);
     }
     if (change.verb != TL_CHANGED) {
         tl_properties lists[2] = {0};
@@ -362,16 +353,6 @@ static bool compare_pair(tl_context *ctx, tl_diff *diff, const char *name,
     return ok;
 }
 
-static size_t part_count(const tl_map *map)
-{
-    return map ? TL_MAX(map->part_count, 1) : 0;
-}
-
-static tl_world_part part_of(const tl_map *map, size_t index)
-{
-    return map->part_count ? map->parts[index] : (tl_world_part){(tl_map *)map};
-}
-
 static bool same_level(const tl_map *a, const tl_map *b)
 {
     return *a->uid && *b->uid ? !strcmp(a->uid, b->uid) : !strcmp(a->name, b->name);
@@ -380,9 +361,9 @@ static bool same_level(const tl_map *a, const tl_map *b)
 /* The part of `in` that is this map, looking first at its own index; its map is NULL if none is. */
 static tl_world_part find_part(const tl_map *in, const tl_map *map, size_t index)
 {
-    for (size_t i = 0; i < part_count(in); i++)
-        if (same_level(part_of(in, (index + i) % part_count(in)).map, map))
-            return part_of(in, (index + i) % part_count(in));
+    for (size_t i = 0; i < tl_part_count(in); i++)
+        if (same_level(tl_part_of(in, (index + i) % tl_part_count(in)).map, map))
+            return tl_part_of(in, (index + i) % tl_part_count(in));
     return (tl_world_part){0};
 }
 
@@ -394,9 +375,9 @@ bool tl_compare(tl_context *ctx, tl_diff *diff, const char *name, const tl_page_
     tl_pool pool = {0};
     bool ok = true;
     for (unsigned side = 0; side < 2; side++) {
-        for (size_t i = 0; ok && i < part_count(sides[side].map); i++) {
+        for (size_t i = 0; ok && i < tl_part_count(sides[side].map); i++) {
             tl_world_part parts[2];
-            parts[side] = part_of(sides[side].map, i);
+            parts[side] = tl_part_of(sides[side].map, i);
             parts[!side] = find_part(sides[!side].map, parts[side].map, i);
             if (parts[!side].map &&
                 (side == TL_OLD ||

@@ -78,7 +78,8 @@ static bool read_sprites(parser *p)
         const char *name = read_line(p, "a sprite's path");
         if (!name)
             return false;
-        if (!*name || strchr(name, '|') || strlen(name) > LONGEST_PATH)
+        if (!*name || strchr(name, '|') || strchr("\\/", name[strlen(name) - 1]) ||
+            strlen(name) > LONGEST_PATH)
             return tl_fail(p->ctx, here(p),
                            "this is not the path of sprite %u; list all %u, or lower the count", i,
                            p->sprites);

@@ -32,6 +32,18 @@ void tl_image_paste(const tl_image *to, const tl_image *from, int64_t x, int64_t
                (size_t)(right - left) * sizeof(tl_color));
 }
 
+bool tl_image_clear_key(const tl_image *image, tl_color key)
+{
+    bool found = false;
+    for (size_t i = 0; key.a && i < tl_image_area(image); i++) {
+        if (tl_pixel_get(&image->pixels[i]) == tl_pixel_get(&key)) {
+            image->pixels[i] = (tl_color){0};
+            found = true;
+        }
+    }
+    return found;
+}
+
 bool tl_all_opaque(const tl_color *pixels, size_t count)
 {
     uint32_t common = UINT32_MAX;

@@ -42,6 +42,9 @@ bool tl_pool_image(tl_context *ctx, tl_pool *pool, uint32_t width, uint32_t heig
 /* Copies all of `from` so that its top left lands on x,y, dropping what falls outside. */
 void tl_image_paste(const tl_image *to, const tl_image *from, int64_t x, int64_t y);
 
+/* Makes the pixels of this colour transparent, if it is not so itself. True if there were any. */
+bool tl_image_clear_key(const tl_image *image, tl_color key);
+
 bool tl_all_opaque(const tl_color *pixels, size_t count);
 bool tl_all_transparent(const tl_color *pixels, size_t count);
 /* The alpha-weighted mean, made opaque. */

@@ -34,6 +34,10 @@ tl_map *tl_map_frame(tl_context *ctx, const char *source, uint32_t width, uint32
                     .uid = "",
                     .extras = "",
                     .store = &made->store};
+    /* Loops add a count to these, which C does not allow for NULL even if it is 0. */
+    map->objects = (void *)made;
+    map->strata = (void *)made;
+    map->arts = (void *)made;
     map->source = tl_pool_copy(ctx, &map->store->pool, source ? source : "<map>");
     if (map->source)
         return map;
@@ -65,10 +69,10 @@ void tl_map_free(tl_map *map)
         tl_map_free(map->parts[i].map);
     for (size_t i = 0; i < TL_ITEMS(store->palettes, void *); i++)
         tl_palette_index_free(TL_ITEM(store->palettes, void *, i));
-    tl_buffer *buffers[] = {&store->layers, &store->objects, &store->pictures, &store->strata,
-                            &store->arts,   &store->parts,   &store->palettes};
+    tl_buffer buffers[] = {store->layers, store->objects, store->pictures, store->strata,
+                           store->arts,   store->parts,   store->palettes};
     for (size_t i = 0; i < TL_COUNT(buffers); i++)
-        tl_buffer_free(buffers[i]);
+        tl_buffer_free(&buffers[i]);
     tl_input_close(&store->file);
     if (store->owns_shelf)
         tl_shelf_free(store->shelf);

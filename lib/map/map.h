@@ -69,7 +69,7 @@ void tl_palette_index_free(struct tl_palette_index *index);
 bool tl_map_need_palette(tl_context *ctx, tl_map *map, unsigned layer);
 
 /* Removes a palette that says no more than that each value is its code. */
-void tl_map_drop_idle_palette(tl_map *map, unsigned layer);
+void tl_map_drop_idle_palette(tl_map *map, unsigned number);
 
 /* Makes `used` a bool for each value that the layer can hold: whether `rect` has it. */
 bool tl_map_find_values(tl_context *ctx, const tl_map *map, unsigned layer, tl_rect rect,
@@ -81,6 +81,17 @@ tl_rect tl_map_around(const tl_map *map, tl_rect rect, uint32_t cells);
 /* Refuses a size past the limits, before anything is allocated for it. */
 bool tl_map_check_size(tl_context *ctx, tl_place place, int64_t width, int64_t height,
                        int64_t layers);
+
+/* The maps of a world, among which a lone map counts as the only one. */
+static inline size_t tl_part_count(const tl_map *map)
+{
+    return map ? TL_MAX(map->part_count, 1) : 0;
+}
+
+static inline tl_world_part tl_part_of(const tl_map *map, size_t index)
+{
+    return map->part_count ? map->parts[index] : (tl_world_part){(tl_map *)map};
+}
 
 /* A map without any layers yet. */
 tl_map *tl_map_frame(tl_context *ctx, const char *source, uint32_t width, uint32_t height);

@@ -26,7 +26,7 @@ TL_VECTORIZED static void load_values(uint32_t *restrict to, const uint8_t *rest
         to[i] = from[i];
     for (size_t i = 0; bytes == 2 && i < count; i++)
         to[i] = ((const uint16_t *)from)[i];
-    if (bytes == 4)
+    if (bytes != 1 && bytes != 2)
         memcpy(to, from, 4 * count);
 }
 

@@ -4,7 +4,7 @@
 #define FIELDS(...) ((const tl_field[]){__VA_ARGS__, {0}})
 #define FIELD TL_FIELD
 #define TILE \
-    FIELD("art", COUNT, tile.art), FIELD("tile", COUNT, tile.id), FIELD("flips", COUNT, tile.flips)
+    FIELD("art", COUNT, tile.art), FIELD("tile", WIDE, tile.id), FIELD("flips", COUNT, tile.flips)
 #define EXTRAS FIELD("extras", TEXT, extras)
 #define BRANCH(key, kind, member, count, record)                             \
     {                                                                        \

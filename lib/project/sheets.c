@@ -6,18 +6,8 @@
 /* Sheets from before alpha channels have magenta for nothing. */
 static bool remove_key(const tl_image *image)
 {
-    static const tl_color key = {255, 0, 255, 255};
-    size_t area = tl_image_area(image);
-    bool keyed = false;
-    if (!tl_all_opaque(image->pixels, area))
-        return false;
-    for (tl_color *pixel = image->pixels; pixel < image->pixels + area; pixel++) {
-        if (tl_pixel_get(pixel) == tl_pixel_get(&key)) {
-            *pixel = (tl_color){0};
-            keyed = true;
-        }
-    }
-    return keyed;
+    return tl_all_opaque(image->pixels, tl_image_area(image)) &&
+           tl_image_clear_key(image, (tl_color){255, 0, 255, 255});
 }
 
 static bool scan_sheet(tl_context *ctx, tl_survey *sheets, const tl_sheet_options *options,

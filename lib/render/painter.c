@@ -7,7 +7,8 @@ enum {
     LEAST_BUDGET = 2 << 20,
     ROW_BUDGET = 1 << 30, /* beyond this, not even one row's are kept */
     SLAB_BYTES = 128 << 10,
-    MOST_LOOKS = 1 << 16
+    MOST_LOOKS = 1 << 16,
+    MOST_CHEAP_LOOKS = 1 << 12 /* finding one among more takes longer than making it again */
 };
 
 tl_painter tl_painter_for(const tl_view *view, unsigned workers)
@@ -21,6 +22,7 @@ void tl_painter_free(tl_painter *painter)
     tl_looks_free(&painter->looks);
     tl_buffer_free(&painter->kept);
     tl_buffer_free(&painter->slabs);
+    tl_quarters_free(&painter->quarters);
     tl_pool_free(&painter->pool);
 }
 
@@ -31,6 +33,7 @@ static bool start(tl_context *ctx, tl_painter *painter)
     tl_pool *pool = &painter->pool;
     painter->picture_bytes =
         view->sampling == TL_AVERAGE ? tl_area_table_size(view->block) : fields * view->channels;
+    painter->by_quarters = tl_quarters_suit(view);
     painter->pictures_per_slab = TL_MAX(SLAB_BYTES / painter->picture_bytes, 1);
     return tl_pool_image(ctx, pool, view->x.block, view->y.block, &painter->block) &&
            (painter->spare =
@@ -47,7 +50,7 @@ const uint32_t *tl_painter_row(tl_context *ctx, tl_painter *painter, uint32_t x,
     if (!memcmp(&row, &painter->row, sizeof row))
         return painter->row_looks;
     if (painter->pictures_held * painter->picture_bytes > painter->budget ||
-        painter->looks.looks.count > MOST_LOOKS) {
+        painter->looks.looks.count > (painter->by_quarters ? MOST_CHEAP_LOOKS : MOST_LOOKS)) {
         tl_looks_forget(&painter->looks);
         painter->kept.size = painter->pictures_held = 0;
     }
@@ -130,6 +133,19 @@ static bool paint(tl_context *ctx, tl_painter *painter, uint32_t look, void *pic
     return true;
 }
 
+static bool paint_by_quarters(tl_context *ctx, tl_painter *painter, uint32_t look, void *picture)
+{
+    size_t count = 0;
+    const tl_piece *pieces = tl_look_pieces(ctx, &painter->looks, look, &count);
+    tl_recall recall = pieces ? tl_quarters_recall(ctx, &painter->quarters, painter->view, pieces,
+                                                   count, painter->spare, picture)
+                              : TL_QUARTERS_FAILED;
+    return recall == TL_QUARTERS_FOUND ||
+           (recall != TL_QUARTERS_FAILED && paint(ctx, painter, look, picture) &&
+            (recall == TL_QUARTERS_UNFIT ||
+             tl_quarters_keep(ctx, &painter->quarters, painter->view, picture)));
+}
+
 static bool keep_changes(tl_context *ctx, tl_painter *painter, uint32_t look, void *picture)
 {
     const tl_view *view = painter->view;
@@ -149,7 +165,7 @@ const void *tl_painter_finish(tl_context *ctx, tl_painter *painter, uint32_t loo
         !(kept->room = picture_space(ctx, painter)))
         return NULL;
     void *picture = kept->room ? kept->room : painter->overflow;
-    if (!paint(ctx, painter, look, picture) ||
+    if (!(painter->by_quarters ? paint_by_quarters : paint)(ctx, painter, look, picture) ||
         (painter->only_changes && !keep_changes(ctx, painter, look, picture)))
         return NULL;
     kept->picture = kept->room;

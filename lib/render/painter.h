@@ -2,7 +2,7 @@
 #ifndef TL_PAINTER_H
 #define TL_PAINTER_H
 
-#include "render/view.h"
+#include "render/quarters.h"
 #include "scene/looks.h"
 
 typedef struct {
@@ -22,6 +22,8 @@ typedef struct {
     tl_rect row; /* the blocks whose looks are in `row_looks` */
     const uint32_t *row_looks;
     tl_buffer slabs;
+    tl_quarters quarters;
+    bool by_quarters;
     size_t picture_bytes, pictures_per_slab, pictures_held, budget;
 
     tl_color *spare;

@@ -44,7 +44,7 @@ static bool place_frame(tl_stage *stage, const tl_appearance *look, tl_tile_ref 
                         const void *moment, tl_placed *placed)
 {
     const tl_art *art = tl_map_art(look->part->map, tile);
-    tl_recipe recipe;
+    tl_recipe recipe = {0};
     if (!find_recipe(stage, look, art, tile.id, &recipe) && !forgiven(stage, look, &recipe))
         return false;
     recipe.flips = tile.flips;
@@ -92,7 +92,7 @@ bool tl_stage_art_tile(tl_stage *stage, const tl_appearance *look, tl_tile_ref t
     const tl_art *art = tl_map_art(look->part->map, tile);
     const tl_art_tile *entry = tl_art_find(art, tile.id);
     if (!(pose.width > 0 && pose.height > 0)) {
-        tl_recipe own;
+        tl_recipe own = {0};
         if (!find_recipe(stage, look, art, tile.id, &own) && !forgiven(stage, look, &own))
             return false;
         pose.width = own.source.width;
@@ -153,7 +153,7 @@ static bool add_whole(tl_stage *stage, const tl_appearance *look, tl_recipe reci
 static bool add_image(tl_stage *stage, const tl_appearance *look, const tl_stratum *stratum)
 {
     tl_rect all = {0};
-    tl_recipe recipe;
+    tl_recipe recipe = {0};
     if (!*stratum->picture.path)
         return !strstr(stratum->extras, "\"imagedata\":") || look->tolerant ||
                tl_fail(stage->ctx, look->place,

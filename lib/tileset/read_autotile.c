@@ -56,7 +56,7 @@ static bool read_line(tl_builder *builder, const tl_ini_entry *entry, line *l)
     static const char *const against[] = {" against", NULL};
     tl_context *ctx = builder->ctx;
     tl_pool *pool = tl_builder_pool(builder);
-    char *text = tl_pool_copy(ctx, pool, entry->raw);
+    char *text = tl_pool_copy(ctx, pool, entry->value);
     if (!text)
         return false;
     for (char *tab = text; (tab = strchr(tab, '\t'));)
@@ -236,7 +236,9 @@ static bool settle_tile(tl_builder *builder, tl_tile *tile, const autotiled *a, 
                          : !find_tiles(builder, tile, l->against, l->autotile.place, list) ||
                                !add_line(builder, tile, a, l, 0, list))
             return false;
-    char *joins = a->joins ? tl_pool_copy(ctx, pool, a->joins->raw) : NULL;
+    bool one_name = a->joins && tl_builder_find(builder, a->joins->value);
+    char *joins =
+        a->joins ? tl_pool_copy(ctx, pool, one_name ? a->joins->raw : a->joins->value) : NULL;
     edges->has_image = tile->pictures[0].path;
     return (!a->joins || (joins && find_tiles(builder, tile, joins, a->joins->place, list))) &&
            keep_tiles(builder, list, &edges->joins, &edges->join_count) &&

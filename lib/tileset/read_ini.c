@@ -151,6 +151,13 @@ static bool read_variant(draft *d, const tl_ini_entry *entry)
     return read_picture(d, entry, text, tile->variant_count);
 }
 
+/* Quotes around the whole value belong to the file's name, unless an origin follows within them. */
+static char *image_text(const draft *d, const tl_ini_entry *entry)
+{
+    const char *at = strrchr(entry->value, '@');
+    return copy_of(d, at && strchr(at, ',') && !strchr(at, '.') ? entry->value : entry->raw);
+}
+
 static bool read_looks(draft *d)
 {
     tl_builder *builder = d->builder;
@@ -162,7 +169,7 @@ static bool read_looks(draft *d)
     if (!tl_builder_survive(builder, read_animation(d)) ||
         (found[IMAGE] &&
          !tl_builder_survive(builder,
-                             read_picture(d, found[IMAGE], copy_of(d, found[IMAGE]->raw), 0))) ||
+                             read_picture(d, found[IMAGE], image_text(d, found[IMAGE]), 0))) ||
         !tl_builder_survive(builder, tl_read_autotiles(builder, &d->tile, &d->animation,
                                                        found[AUTOTILE], found[JOINS])))
         return false;

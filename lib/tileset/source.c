@@ -85,10 +85,8 @@ bool tl_source_decode(tl_context *ctx, const tl_source *source, uint32_t frame, 
         return tl_fail(ctx, tl_in(source->path),
                        "the picture changed while it was read; try again");
     }
-    uint32_t key = tl_pixel_get(&source->grid.key);
-    for (size_t i = 0; ok && source->grid.key.a && i < tl_image_area(image); i++)
-        if (tl_pixel_get(&image->pixels[i]) == key)
-            image->pixels[i] = (tl_color){0};
+    if (ok)
+        (void)tl_image_clear_key(image, source->grid.key);
     return ok;
 }
 

@@ -28,16 +28,6 @@ typedef struct {
     tl_pool pool;
 } run;
 
-static size_t part_count(const tl_map *map)
-{
-    return TL_MAX(map->part_count, 1);
-}
-
-static tl_world_part part_of(const tl_map *map, size_t index)
-{
-    return map->part_count ? map->parts[index] : (tl_world_part){(tl_map *)map};
-}
-
 static tl_level *level_at(const input *in, size_t index)
 {
     return TL_ITEM(in->levels, tl_level *, index);
@@ -58,7 +48,7 @@ static tl_level *add_level(input *in, tl_validator own, const char *source, cons
 /* The marks of a world's maps follow each other. */
 static tl_level *add_part(input *in, tl_validator own, const tl_map *map, size_t index)
 {
-    const tl_world_part part = part_of(map, index);
+    const tl_world_part part = tl_part_of(map, index);
     tl_level *level = add_level(in, own, part.map->source, *part.map->uid ? part.map->name : "");
     if (!level)
         return NULL;
@@ -74,8 +64,8 @@ static tl_level *add_part(input *in, tl_validator own, const tl_map *map, size_t
 static bool make_marks(tl_context *ctx, input *in, const tl_map *map)
 {
     size_t area = 0;
-    for (size_t i = 0; i < part_count(map); i++)
-        area += tl_map_area(part_of(map, i).map);
+    for (size_t i = 0; i < tl_part_count(map); i++)
+        area += tl_map_area(tl_part_of(map, i).map);
     return (in->marks = tl_alloc(ctx, area, 1)) != NULL;
 }
 
@@ -84,8 +74,8 @@ static bool draw_picture(tl_context *ctx, const tl_map *map, tl_tileset *tileset
 {
     tl_render_options options = {.marks = marks, .tolerant = true, .keep_art = keep_art};
     tl_box box = {0};
-    for (size_t i = 0; i < part_count(map); i++) {
-        const tl_world_part part = part_of(map, i);
+    for (size_t i = 0; i < tl_part_count(map); i++) {
+        const tl_world_part part = tl_part_of(map, i);
         const tl_projection p =
             tl_projection_of(part.map, tileset ? tileset->tile_width : part.map->tile_width,
                              tileset ? tileset->tile_height : part.map->tile_height);
@@ -152,8 +142,8 @@ bool tl_validate_map(tl_validator *validator, const tl_map *map, tl_tileset *til
     tl_intern seen = {.key_size = 2 * sizeof(uint64_t)};
     input in = {0};
     bool ok = !picture || make_marks(ctx, &in, map);
-    for (size_t i = 0; ok && i < part_count(map); i++) {
-        const tl_map *part = part_of(map, i).map;
+    for (size_t i = 0; ok && i < tl_part_count(map); i++) {
+        const tl_map *part = tl_part_of(map, i).map;
         tl_level *level =
             add_part(&in, tl_validator_for_map(ctx, validator, validator->settings), map, i);
         if (level) /* a tileset that was made from the map's pictures is the same art, or less of it
@@ -250,7 +240,7 @@ static bool is_chosen(const run *r, const tl_map *map)
 static bool inspect_part(tl_context *ctx, run *r, input *in, size_t index)
 {
     const tl_game_files *files = r->files;
-    const tl_map *map = part_of(in->map, index).map;
+    const tl_map *map = tl_part_of(in->map, index).map;
     /* An editor's map whose tilesets have no pictures can do without ours, too. */
     const bool own_art =
         !files->replaces_art &&
@@ -282,13 +272,13 @@ static bool inspect_part(tl_context *ctx, run *r, input *in, size_t index)
 
 static bool check_choice(tl_context *ctx, const run *r, const tl_map *map)
 {
-    for (size_t i = 0; i < part_count(map); i++)
-        if (is_chosen(r, part_of(map, i).map))
+    for (size_t i = 0; i < tl_part_count(map); i++)
+        if (is_chosen(r, tl_part_of(map, i).map))
             return true;
     tl_set_error(ctx, TL_BAD_CALL, tl_in(map->source),
                  "there is no level \"%s\"; choose one of these with --level", r->files->level);
-    for (size_t i = 0; i < part_count(map); i++)
-        tl_add_detail(&ctx->error, "  %s", part_of(map, i).map->name);
+    for (size_t i = 0; i < tl_part_count(map); i++)
+        tl_add_detail(&ctx->error, "  %s", tl_part_of(map, i).map->name);
     return false;
 }
 
@@ -304,7 +294,7 @@ static bool read_input(tl_context *ctx, void *user, unsigned worker, size_t numb
     bool ok =
         (in->quiet || check_choice(ctx, r, in->map)) && (!drawn || make_marks(ctx, in, in->map));
     bool linked = in->quiet;
-    for (size_t i = 0; ok && i < part_count(in->map); i++) {
+    for (size_t i = 0; ok && i < tl_part_count(in->map); i++) {
         ok = inspect_part(ctx, r, in, i);
         linked |= ok && level_at(in, i)->validator.settings->link_count;
     }

@@ -158,7 +158,8 @@ static void average(const tl_image *from, const tl_image *to, uint32_t x, uint32
 static void shrinking_is_an_area_average(void **state)
 {
     (void)state;
-    static const double scales[] = {0.5, 0.125, 0.375, 0.99, 0.7, 0.3, 0.11, 0.06, 0.02, 0.004};
+    static const double scales[] = {0.5, 0.25, 0.125, 0.375, 0.99, 0.7,
+                                    0.3, 0.11, 0.06,  0.02,  0.004};
     tl_context ctx = {0};
     for (int opaque = 0; opaque < 2; opaque++) {
         tl_tileset *tileset = random_tileset(&ctx, 32, 24, 2, opaque);

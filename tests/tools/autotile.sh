@@ -179,3 +179,13 @@ test_a_region_checks_the_rows_that_hang_into_it() {
     says "the map is damaged"
     quietly tl-render map.tlm --region 0,0,2,3 -o region.png
 }
+
+test_a_whole_value_may_be_quoted() {
+    sed -E 's/^([A-Za-z]+ = )([^";]*)$/\1"\2"/; s|sheet.png|s.png|' "$ROOT/samples/dungeon/tileset.ini" > tileset.ini
+    has tileset.ini 'Image = "s.png @0,7"'
+    cp "$ROOT/samples/dungeon/sheet.png" s.png
+    tl-terrain "$ROOT/samples/dungeon/painting.png" -o map.tlm
+    quietly tl-render map.tlm -o quoted.png
+    tl-render map.tlm -t "$ROOT/samples/dungeon/tileset.ini" -o plain.png
+    picture same quoted.png plain.png
+}

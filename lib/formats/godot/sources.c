@@ -51,9 +51,7 @@ static bool load_picture(tl_context *ctx, const tl_art_picture *picture, tl_imag
 {
     if (!tl_image_load(ctx, picture->path, image))
         return false;
-    for (size_t i = 0; picture->key.a && i < tl_image_area(image); i++)
-        if (tl_pixel_get(&image->pixels[i]) == tl_pixel_get(&picture->key))
-            image->pixels[i] = (tl_color){0};
+    (void)tl_image_clear_key(image, picture->key);
     return true;
 }
 

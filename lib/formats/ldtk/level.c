@@ -165,7 +165,7 @@ static bool read_layer(tl_ldtk_level *level, const cJSON *node, unsigned *layer)
     if (!tl_map_add_stratum(level->ctx, level->map, &stratum))
         return false;
     if (!is_int_grid(node))
-        return tl_ldtk_read_entities(level, node, &g);
+        return !entities || tl_ldtk_read_entities(level, node, &g);
     return tl_map_name_layer(level->ctx, level->map, stratum.layer, stratum.name) &&
            tl_ldtk_read_values(level, node, !stratum.stamp_count) &&
            read_cells(level, node, &g, stratum.layer);

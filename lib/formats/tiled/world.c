@@ -30,10 +30,11 @@ static bool add_listed(lister *l, const cJSON *node)
 }
 
 /* Spells \d and \w as POSIX does. What POSIX would read otherwise than Tiled gives false, and so
- * does counted repetition, whose cost has no bound. */
+ * do counted and repeated repetition, whose cost has no bound, and any but two groups. */
 static bool to_posix(const char *pattern, char *to)
 {
     bool in_brackets = false;
+    unsigned groups = 0;
     for (const char *at = pattern; *at; at++) {
         bool escaped = *at == '\\' && at[1];
         at += escaped;
@@ -43,17 +44,19 @@ static bool to_posix(const char *pattern, char *to)
             continue;
         }
         if (escaped ? *at != '-' && *at != '_' && strchr(TL_WORD_CHARACTERS, *at)
-                    : !in_brackets && ((strchr("(*+?", *at) && at[1] == '?') ||
+                    : !in_brackets && ((*at == '(' && at[1] == '?') ||
+                                       (strchr("*+?}", *at) && at[1] && strchr("*+?{", at[1])) ||
                                        (*at == '{' && (at - pattern < 2 || at[-2] != '\\' ||
                                                        strspn(at + 1, "0123456789,") > 4))))
             return false;
         if (escaped && !in_brackets && strchr(".[]()*+?{}|^$\\", *at))
             *to++ = '\\';
+        groups += !escaped && !in_brackets && *at == '(';
         in_brackets = escaped ? in_brackets : *at == '[' || (in_brackets && *at != ']');
         *to++ = *at;
     }
     *to = '\0';
-    return true;
+    return groups == 2;
 }
 
 static bool add_matching(lister *l, const cJSON *node, const tl_listing *files)
@@ -68,9 +71,7 @@ static bool add_matching(lister *l, const cJSON *node, const tl_listing *files)
     regex_t regex;
     bool ok = strlen(pattern) <= LONGEST_PATTERN && to_posix(pattern, posix) &&
               !regcomp(&regex, posix, REG_EXTENDED);
-    if (ok && regex.re_nsub != 2)
-        regfree(&regex);
-    if (!ok || regex.re_nsub != 2)
+    if (!ok)
         return tl_fail(l->json.ctx, tl_json_place(&l->json, node),
                        "the pattern \"%s\" cannot be used; give it two groups, for x and y, and "
                        "keep to POSIX's syntax with \\d and \\w",
