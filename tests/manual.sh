@@ -5,6 +5,7 @@ in_a_new_island() {
     rm -rf island
     cp -R "$ROOT/samples/island" island
     cp -R "$ROOT/samples/dungeon/sheet.png" "$ROOT/samples/ci/maps" island
+    cp -R "$ROOT/samples/ci" island/game
     make -s -C island
     cp island/build/island.tl[mc] island
     (cd island && sh -ex)

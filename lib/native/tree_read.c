@@ -208,7 +208,7 @@ static bool read_picture(tl_tree_reader *r, const cJSON *node, tl_map *map)
     const cJSON *path = NULL;
     if (!check_keys(r, node, "picture", keys) ||
         !tl_tree_member(r, node, "path", cJSON_String, &path) ||
-        !tl_json_int(r->json, node, "layer", 1, TL_MIN(map->layer_count, TL_MAX_LAYERS), &layer) ||
+        !tl_json_int(r->json, node, "layer", 1, TL_MAX_LAYERS, &layer) ||
         !tl_json_need_int(r->json, node, "code", 0, TL_CODES - 1, &code) ||
         !tl_json_int(r->json, node, "x", 0, UINT32_MAX, &x) ||
         !tl_json_int(r->json, node, "y", 0, UINT32_MAX, &y))

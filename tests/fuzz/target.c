@@ -48,7 +48,8 @@ static tl_output *write_map(tl_context *ctx, const tl_map *map, const char *form
 static void check_round_trip(const tl_map *map, const char *format)
 {
     tl_context ctx = {.jobs = 1};
-    tl_output *out[3] = {write_map(&ctx, map, format)};
+    enum { WRITINGS = 3 };
+    tl_output *out[WRITINGS] = {write_map(&ctx, map, format)};
     size_t sizes[2] = {0};
     for (size_t i = 0; out[i] && i < 2; i++) {
         const uint8_t *bytes = tl_output_bytes(out[i], &sizes[0]);
@@ -62,7 +63,7 @@ static void check_round_trip(const tl_map *map, const char *format)
     require(!again || (sizes[0] == sizes[1] &&
                        !memcmp(tl_output_bytes(out[1], &sizes[0]), again, sizes[1])),
             &ctx, "a round trip differs");
-    for (size_t i = 0; out[0] && i < TL_COUNT(out); i++)
+    for (size_t i = 0; out[0] && i < WRITINGS; i++)
         tl_output_close(out[i], false);
 }
 

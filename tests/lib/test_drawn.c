@@ -165,7 +165,7 @@ static void every_layout_draws_all_neighbourhoods_on_the_ground_and_above(void *
             tl_image image = drawn(map, tileset, (tl_render_options){0});
             for (uint32_t y = 0; y < image.height; y++)
                 for (uint32_t x = 0; x < image.width; x++)
-                    if (!block_gives(map, layer, layout, 2, x, y,
+                    if (!block_gives(map, layer, layout, 2, (int)x, (int)y,
                                      *tl_image_at(&plain, x % WIDTH, y % HEIGHT),
                                      *tl_image_at(&image, x, y)))
                         fail_msg("%s on layer %u is wrong at the pixel %u,%u", *name, layer + 1, x,
@@ -213,8 +213,9 @@ static tl_map *random_ground(uint32_t seed, const uint32_t *codes, uint32_t coun
     must(&ctx, map);
     for (int i = 0; i < SIDE * SIDE; i++)
         set(map, 0, i % SIDE, i / SIDE,
-            i >= SIDE && draw(&seed, 3) ? code_at(map, 0, i % SIDE - draw(&seed, 2), i / SIDE - 1)
-                                        : codes[draw(&seed, count)]);
+            i >= SIDE && draw(&seed, 3)
+                ? code_at(map, 0, i % SIDE - (int)draw(&seed, 2), i / SIDE - 1)
+                : codes[draw(&seed, count)]);
     return map;
 }
 

@@ -40,7 +40,7 @@ static const cJSON *next_up(const cJSON *level, const cJSON *layer)
 
 static int64_t common_divisor(int64_t a, int64_t b)
 {
-    return b ? common_divisor(b, a % b) : a;
+    return b ? common_divisor(b, a % b) : TL_MAX(a, 1);
 }
 
 /* Sets the ground's grid, and counts the IntGrids. */
@@ -56,9 +56,10 @@ static bool find_ground(tl_ldtk_level *level, const cJSON *node, int64_t *count)
             return false;
         if (!*count)
             *ground = g;
-        int64_t finer = ground->cell / common_divisor(ground->cell, g.cell);
-        *ground = (tl_ldtk_grid){ground->width * finer, ground->height * finer,
-                                 ground->cell / finer, ground->left, ground->top};
+        int64_t cell = common_divisor(ground->cell, g.cell);
+        int64_t finer = ground->cell / cell;
+        *ground = (tl_ldtk_grid){ground->width * finer, ground->height * finer, cell, ground->left,
+                                 ground->top};
         *count += is_int_grid(layer);
     }
     return true;

@@ -44,10 +44,10 @@ typedef struct tl_tile {
     const char *name;
     const char *origin; /* the file, and its line, that defines it */
     unsigned line;
+    int32_t height;
+    uint8_t walk;  /* of this cell, with Solid */
     uint8_t layer; /* from 0, like tl_map.layers */
     uint16_t code;
-    uint8_t walk; /* of this cell, with Solid */
-    int32_t height;
 
     /* A picture of several cells is `columns * rows` tiles with consecutive codes: its base. */
     uint16_t first_code;
@@ -64,7 +64,6 @@ typedef struct tl_tile {
     bool hard_edges;       /* Masks = none */
 
     uint16_t overhang; /* how many rows of the picture lie above its base, and take no cells */
-    tl_properties properties;
 
     /* Its animation: a still tile has one moment, and no `milliseconds`. */
     unsigned moment_count;
@@ -73,6 +72,7 @@ typedef struct tl_tile {
     /* Its frames at the first moment are these numbers; those of each further moment follow. */
     uint32_t first_frame, frame_count;
 
+    tl_properties properties;
     struct tl_drawn_edges *edges; /* private; NULL without an Autotile */
 } tl_tile;
 
