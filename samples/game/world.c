@@ -48,7 +48,8 @@ static SDL_Texture *load_picture(loader *l, const char *folder, const char *name
         if (known->key == key && !strcmp(known->name, name))
             return known->texture;
     char path[PATH_SIZE];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
+    if (snprintf(path, sizeof path, "%s/%s", folder, name) >= (int)sizeof path)
+        die(name, "the path is too long");
     png_image image = {.version = PNG_IMAGE_VERSION};
     if (!png_image_begin_read_from_file(&image, path))
         die(path, image.message);

@@ -54,8 +54,9 @@ def features(tileset: str, world: str, giant: str) -> None:
                         f"tl-render {source} -t {sea} -o still.png")
     edges = drawn_edges(Path("edges"), tileset)
     against_command("World with drawn edges", f"tl-render {world} -t {edges} -o out.png", still)
-    against_command("their cache, 2500", f"tl-cache {giant} -t {edges} -o out.tlc",
-                    f"tl-cache {giant} -t {tileset} -o out.tlc")
+    for side, source in ((500, world), (2500, giant)):
+        against_command(f"their cache, {side}", f"tl-cache {source} -t {edges} -o out.tlc",
+                        f"tl-cache {source} -t {tileset} -o out.tlc")
     against_command("World at 0.93", f"tl-render {world} -t {tileset} --scale 0.93 -o out.png",
                     still)
     against_command("World's edit file",
