@@ -34,6 +34,23 @@ static unsigned core_count(void)
     return online > 0 ? (unsigned)online : 1;
 }
 
+/* Linux may leave a new thread waiting behind its parent for longer than a whole job takes. */
+static void move_to_another_core(pthread_t thread)
+{
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    int own = sched_getcpu();
+    if (own < 0 || sched_getaffinity(0, sizeof allowed, &allowed))
+        return;
+    cpu_set_t others = allowed;
+    CPU_CLR((size_t)own, &others);
+    if (!pthread_setaffinity_np(thread, sizeof others, &others))
+        pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+#else
+    (void)thread;
+#endif
+}
+
 unsigned tl_worker_count(const tl_context *ctx, size_t count)
 {
     size_t jobs = ctx->jobs ? ctx->jobs : core_count();
@@ -154,6 +171,7 @@ bool tl_run_tasks(tl_context *ctx, const tl_tasks *tasks)
         workers[running] = (worker){.queue = &q, .number = running};
         if (pthread_create(&workers[running].thread, &attributes, run_worker, &workers[running]))
             break;
+        move_to_another_core(workers[running].thread);
     }
     pthread_attr_destroy(&attributes);
     workers[0] = (worker){.queue = &q};
