@@ -160,6 +160,19 @@ static bool find_hand(dealer *d, cell_kind kind, hand *found)
     return ok && tl_buffer_add(ctx, &d->hands, found, sizeof *found);
 }
 
+/* How many cells in a row have the first one's look and value. */
+static uint32_t count_alike(const uint32_t *looks, const uint32_t *values, uint32_t most)
+{
+    enum { STRIDE = 8 };
+    uint32_t count = 1;
+    while (count + STRIDE <= most && !memcmp(looks + count - 1, looks + count, STRIDE * 4) &&
+           !memcmp(values + count - 1, values + count, STRIDE * 4))
+        count += STRIDE;
+    while (count < most && looks[count] == *looks && values[count] == *values)
+        count++;
+    return count;
+}
+
 /* `values` has room for a row. */
 static bool deal_row(dealer *d, uint32_t y, uint32_t *values)
 {
@@ -170,7 +183,8 @@ static bool deal_row(dealer *d, uint32_t y, uint32_t *values)
         return false;
     hand *last_hands = d->last_hands.data;
     tl_map_values(d->e->source, d->layer, 0, y, width, values);
-    for (uint32_t x = 0; x < width; x++) {
+    for (uint32_t x = 0, count; x < width; x += count) {
+        count = count_alike(looks + x, values + x, width - x);
         if (!(looks[x] | values[x]))
             continue;
         hand *h = &last_hands[looks[x]];
@@ -181,9 +195,10 @@ static bool deal_row(dealer *d, uint32_t y, uint32_t *values)
             dealt_tile tile = TL_ITEM(d->tiles, dealt_tile, i);
             const tl_layer *layer = &map->layers[tile.layer];
             if (layer->cell_bytes == 1)
-                layer->cells[(size_t)y * width + x] = (uint8_t)tile.value;
+                memset(layer->cells + (size_t)y * width + x, (uint8_t)tile.value, count);
             else
-                tl_map_store_values(map, tile.layer, x, y, 1, &tile.value);
+                for (uint32_t k = 0; k < count; k++)
+                    tl_map_store_values(map, tile.layer, x + k, y, 1, &tile.value);
         }
     }
     return true;

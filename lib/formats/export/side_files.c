@@ -21,9 +21,10 @@ static bool has_short_names(const tl_input *text)
         tail--;
     const uint8_t *end = text->bytes + text->size;
     for (const char *const *suffix = side_suffixes; *suffix; suffix++)
-        for (const uint8_t *at = text->bytes;
-             (at = memmem(at, (size_t)(end - at), *suffix, strlen(*suffix))); at++)
-            if (follows(at, text, tail, (size_t)(extension - tail)) &&
+        /* Cell data has no suffix's first character, so memchr() leaps over it. */
+        for (const uint8_t *at = text->bytes; (at = memchr(at, **suffix, (size_t)(end - at))); at++)
+            if ((size_t)(end - at) >= strlen(*suffix) && !memcmp(at, *suffix, strlen(*suffix)) &&
+                follows(at, text, tail, (size_t)(extension - tail)) &&
                 !follows(at, text, extension, strlen(extension)))
                 return true;
     return false;
