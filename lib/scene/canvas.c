@@ -119,15 +119,31 @@ static uint32_t block_side(const tl_scene_part *part, int64_t period)
     return period > TL_MAX_TILE_SIDE ? BLOCK_OF_HUGE_CELLS : (uint32_t)period;
 }
 
+static double area_of(tl_box box)
+{
+    return (double)(box.right - box.left) * (double)(box.bottom - box.top);
+}
+
+/* A few bytes of offset can ask for hours of empty picture. */
+static bool check_size(const tl_stage *stage, const tl_map *map, tl_box box)
+{
+    double empty = area_of(box);
+    for (size_t i = 0; i < stage->scene->part_count; i++)
+        empty -= area_of(stage->scene->parts[i].clip);
+    return (TL_MAX(box.right - box.left, box.bottom - box.top) <= TL_MAX_PICTURE_SIDE &&
+            empty <= 0x1p36) ||
+           tl_fail(stage->ctx, tl_in(map->source),
+                   "the picture would be %lldx%lld pixels; move its far parts nearer, since the "
+                   "limits are %d a side, and 2^36 pixels outside any map",
+                   (long long)(box.right - box.left), (long long)(box.bottom - box.top),
+                   TL_MAX_PICTURE_SIDE);
+}
+
 static bool settle(tl_stage *stage, const tl_map *map, tl_box box)
 {
     tl_scene *scene = stage->scene;
-    if (TL_MAX(box.right - box.left, box.bottom - box.top) > TL_MAX_PICTURE_SIDE)
-        return tl_fail(stage->ctx, tl_in(map->source),
-                       "the picture would be %lldx%lld pixels; move its far parts nearer, to keep "
-                       "each side within the limit of %d",
-                       (long long)(box.right - box.left), (long long)(box.bottom - box.top),
-                       TL_MAX_PICTURE_SIDE);
+    if (!check_size(stage, map, box))
+        return false;
     const tl_scene_part *first = scene->parts;
     const tl_projection *p = &first->projection;
     scene->width = (uint32_t)(box.right - box.left);

@@ -92,8 +92,9 @@ test_more_than_a_browser_holds_is_refused() {
     exits 1 tl-render a.tmj -o page.html
     says 'limit of 268435456 pixels'
     object_map 1
+    sed -i.old s/512/8/g a.tmj
     echo '{"maps": [{"fileName": "a.tmj", "x": 0, "y": 0},
-        {"fileName": "a.tmj", "x": 9000000, "y": 9000000}]}' > far.world
+        {"fileName": "a.tmj", "x": 200000, "y": 200000}]}' > far.world
     exits 1 tl-render far.world -o page.html
     says 16384x16384
     says --tiles

@@ -258,7 +258,9 @@ test_what_is_not_drawn_is_refused_by_name() {
 
 test_a_tiny_file_cannot_ask_for_endless_work() {
     tmx "$SHEET$(layer 1,1,1,1,1,1 'offsetx="1e9"')"
-    undrawn 'within the limit of 67108864'
+    undrawn 'the limits are 67108864 a side'
+    tmx "$SHEET$(layer 1,1,1,1,1,1 'offsetx="900000" offsety="900000"')"
+    undrawn '2^36 pixels outside any map'
     tmx "$SHEET"'<objectgroup><object gid="1" width="1e300" height="1e300"/></objectgroup>'
     exits 1 tl-render map.tmx -o refused.png
     tmx "$SHEET"'<objectgroup><object gid="1" x="-1e6" y="1e6" width="2e6" height="2e6"/></objectgroup>'
