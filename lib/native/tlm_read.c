@@ -48,7 +48,10 @@ static bool read_notes(tl_context *ctx, tl_map *map, tl_cursor notes, const char
         picture.cut = tl_take8(&notes);
         picture.x = tl_take32(&notes);
         picture.y = tl_take32(&notes);
-        picture.path = tl_path_beside(ctx, &map->store->pool, path, tl_take_text(&notes));
+        const char *stored = tl_take_text(&notes);
+        if (!*stored) /* names no picture */
+            continue;
+        picture.path = tl_path_beside(ctx, &map->store->pool, path, stored);
         if (!picture.path || !sound(ctx, map, picture.layer < TL_MAX_LAYERS) ||
             !tl_map_add_picture(ctx, map, &picture))
             return false;
