@@ -61,26 +61,32 @@ static bool read_notes(tl_context *ctx, tl_map *map, tl_cursor notes, const char
                      map->tile_height <= TL_MAX_TILE_SIDE);
 }
 
-/* Makes the tree that a JSON parser would. Without `nodes` it only counts them. */
-static bool parse_members(tl_cursor members, unsigned depth, cJSON *parent, cJSON *nodes,
-                          size_t *count)
+/* False if they are damaged, or nested too deeply. */
+static bool count_members(tl_cursor members, unsigned depth, size_t *count)
+{
+    for (tl_tlm_property p; tl_tlm_next_property(&members, &p); ++*count)
+        if (p.type >= TL_RECORD &&
+            (depth == TL_MAX_NESTING || !count_members(p.members, depth + 1, count)))
+            return false;
+    return !members.failed;
+}
+
+/* Makes the tree that a JSON parser would, and gives the first node that is still free. */
+static cJSON *parse_members(tl_cursor members, cJSON *parent, cJSON *free_nodes)
 {
     static const int types[] = {cJSON_String, cJSON_Number, cJSON_False, cJSON_Object, cJSON_Array};
-    cJSON unused;
     cJSON **link = &parent->child;
     for (tl_tlm_property p; tl_tlm_next_property(&members, &p);) {
-        cJSON *node = *link = nodes ? &nodes[*count] : &unused;
+        cJSON *node = *link = free_nodes++;
         *node = (cJSON){.type = p.type == TL_BOOLEAN && p.number != 0 ? cJSON_True : types[p.type],
                         .valuestring = (char *)p.text,
                         .valuedouble = p.number,
                         .string = parent->type == cJSON_Object ? (char *)p.name : NULL};
         link = &node->next;
-        ++*count;
-        if (p.type >= TL_RECORD &&
-            (depth == TL_MAX_NESTING || !parse_members(p.members, depth + 1, node, nodes, count)))
-            return false;
+        if (p.type >= TL_RECORD)
+            free_nodes = parse_members(p.members, node, free_nodes);
     }
-    return !members.failed;
+    return free_nodes;
 }
 
 static bool parse_section(tl_tree_reader *r, const tl_map *map, tl_cursor section, cJSON *root)
@@ -88,11 +94,10 @@ static bool parse_section(tl_tree_reader *r, const tl_map *map, tl_cursor sectio
     tl_context *ctx = r->json->ctx;
     size_t count = 0;
     if (!sound(ctx, map,
-               tl_section_sound(section.at, section.left) &&
-                   parse_members(section, 1, &(cJSON){0}, NULL, &count)))
+               tl_section_sound(section.at, section.left) && count_members(section, 1, &count)))
         return false;
     cJSON *nodes = tl_pool_alloc(ctx, r->pool, count, sizeof *nodes);
-    return nodes && parse_members(section, 1, root, nodes, &(size_t){0});
+    return nodes && parse_members(section, root, nodes);
 }
 
 static bool read_note_tree(tl_tree_reader *r, tl_map *map, const tl_tlm *file)
