@@ -46,6 +46,12 @@ static inline uint32_t tl_ceil_div(uint64_t a, uint64_t b)
     return (uint32_t)((a + b - 1) / b);
 }
 
+/* The greatest one; 1 for two zeros, so that it can always divide. */
+static inline uint64_t tl_common_divisor(uint64_t a, uint64_t b)
+{
+    return b ? tl_common_divisor(b, a % b) : TL_MAX(a, 1);
+}
+
 /* MurmurHash3's finalizer. */
 static inline uint32_t tl_mix32(uint32_t h)
 {

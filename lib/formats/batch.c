@@ -100,8 +100,8 @@ static bool do_job(tl_context *ctx, void *user, unsigned worker, size_t number)
                note_failure(ctx, j);
     tl_map *map = tl_map_load(ctx, j->path, &r->reading);
     bool ok = map || note_failure(ctx, j);
-    for (size_t i = 0; ok && map && i < TL_MAX(map->part_count, 1); i++)
-        ok = draw(ctx, r, j, map->part_count ? map->parts[i].map : map) || note_failure(ctx, j);
+    for (size_t i = 0; ok && i < tl_part_count(map); i++)
+        ok = draw(ctx, r, j, tl_part_of(map, i).map) || note_failure(ctx, j);
     tl_map_free(map);
     return ok;
 }

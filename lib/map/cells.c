@@ -32,12 +32,6 @@ TL_VECTORIZED static void mark_codes(const uint8_t *cells, size_t count, bool *u
         used[cells[i]] = true;
 }
 
-void tl_map_find_codes(const tl_map *map, unsigned layer, tl_rect rect, tl_code_set *codes)
-{
-    for (uint32_t y = rect.y; rect.width && y < rect.y + rect.height; y++)
-        mark_codes(tl_map_row(map, layer, y) + rect.x, rect.width, codes->used[layer]);
-}
-
 bool tl_map_find_values(tl_context *ctx, const tl_map *map, unsigned layer, tl_rect rect,
                         tl_buffer *used)
 {

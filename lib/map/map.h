@@ -158,8 +158,6 @@ bool tl_json_property(tl_context *ctx, tl_pool *pool, const char *name, const cJ
 typedef struct {
     bool used[TL_MAX_LAYERS][TL_CODES];
 } tl_code_set;
-/* Adds the codes that one layer has within `rect`. */
-void tl_map_find_codes(const tl_map *map, unsigned layer, tl_rect rect, tl_code_set *codes);
 
 /* How many of the bytes are not 0. */
 size_t tl_count_set(const uint8_t *bytes, size_t count);

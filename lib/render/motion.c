@@ -152,11 +152,6 @@ static bool too_long(tl_context *ctx, const tl_motion *motion, const char *what,
     return false;
 }
 
-static uint64_t common_divisor(uint64_t a, uint64_t b)
-{
-    return b ? common_divisor(b, a % b) : a;
-}
-
 bool tl_motion_plan(tl_context *ctx, tl_motion *motion, const tl_scene *scene)
 {
     *motion = (tl_motion){scene};
@@ -166,7 +161,7 @@ bool tl_motion_plan(tl_context *ctx, tl_motion *motion, const tl_scene *scene)
     size_t count = TL_ITEMS(motion->rings, ring);
     uint64_t loop = 1;
     for (size_t i = 0; i < count && loop <= TL_MAX_LOOP_MILLISECONDS; i++)
-        loop *= TL_MAX(rings[i].length, 1) / common_divisor(TL_MAX(rings[i].length, 1), loop);
+        loop *= TL_MAX(rings[i].length, 1) / tl_common_divisor(TL_MAX(rings[i].length, 1), loop);
     if (scene->options.duration)
         loop = TL_MIN(loop, scene->options.duration);
     if (loop > TL_MAX_LOOP_MILLISECONDS)

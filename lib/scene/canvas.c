@@ -165,14 +165,14 @@ static bool settle(tl_stage *stage, const tl_map *map, tl_box box)
 bool tl_stage_canvas(tl_stage *stage, const tl_map *map)
 {
     tl_scene *scene = stage->scene;
-    scene->part_count = TL_MAX(map->part_count, 1);
+    scene->part_count = tl_part_count(map);
     if (!(scene->parts =
               tl_pool_alloc(stage->ctx, &scene->pool, scene->part_count, sizeof *scene->parts)))
         return false;
     tl_box box = {0};
     for (size_t i = 0; i < scene->part_count; i++) {
         tl_scene_part *part = &scene->parts[i];
-        if (!choose_art(stage, map->part_count ? map->parts[i].map : map, part))
+        if (!choose_art(stage, tl_part_of(map, i).map, part))
             return false;
         if (map->part_count) { /* another tile size moves the maps with it */
             const tl_map *own = part->map;

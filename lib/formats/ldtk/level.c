@@ -38,11 +38,6 @@ static const cJSON *next_up(const cJSON *level, const cJSON *layer)
     return !top || layer == top ? NULL : layer ? layer->prev : top->prev;
 }
 
-static int64_t common_divisor(int64_t a, int64_t b)
-{
-    return b ? common_divisor(b, a % b) : TL_MAX(a, 1);
-}
-
 /* Sets the ground's grid, and counts the IntGrids. */
 static bool find_ground(tl_ldtk_level *level, const cJSON *node, int64_t *count)
 {
@@ -56,7 +51,7 @@ static bool find_ground(tl_ldtk_level *level, const cJSON *node, int64_t *count)
             return false;
         if (!*count)
             *ground = g;
-        int64_t cell = common_divisor(ground->cell, g.cell);
+        int64_t cell = (int64_t)tl_common_divisor((uint64_t)ground->cell, (uint64_t)g.cell);
         int64_t finer = ground->cell / cell;
         *ground = (tl_ldtk_grid){ground->width * finer, ground->height * finer, cell, ground->left,
                                  ground->top};
