@@ -1,48 +1,13 @@
 /* A tool's life: signals, messages, progress and the exit status. */
 #include "options.h"
-#include <signal.h>
 #include <stdio.h>
 #include <tileloom/guard.h>
-#include <time.h>
-#include <unistd.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 static tl_context context;
-static volatile sig_atomic_t caught_signal;
 
-static void die_by(int number)
+static bool may_end(void)
 {
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-static void on_signal(int number)
-{
-    caught_signal = number;
-    if (tl_interrupt(&context))
-        die_by(number);
-}
-
-static void catch_signals(void)
-{
-    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU};
-    for (size_t i = 0; i < TL_COUNT(fatal); i++) {
-        struct sigaction action;
-        if (!sigaction(fatal[i], NULL, &action) && action.sa_handler == SIG_IGN)
-            continue;
-        action = (struct sigaction){.sa_handler = on_signal};
-        sigaction(fatal[i], &action, NULL);
-    }
-    signal(SIGXFSZ, SIG_IGN); /* the write fails instead, and is cleaned up like any other */
-}
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    return tl_interrupt(&context);
 }
 
 static void clear_progress(cli *tool)
@@ -55,7 +20,7 @@ static void clear_progress(cli *tool)
 static void show_progress(void *user, size_t done, size_t total)
 {
     cli *tool = user;
-    double now = seconds_now();
+    double now = tl_sys_seconds();
     if (done == total)
         clear_progress(tool);
     if (done == total || now - tool->started < 1 || now - tool->progress_at < 0.1)
@@ -175,7 +140,7 @@ static bool run(cli *tool)
     tool->quiet = cli_text(tool, "quiet");
     context.jobs = (unsigned)jobs;
     context.warn = tool->quiet ? NULL : print_warning;
-    context.progress = tool->quiet || !isatty(STDERR_FILENO) ? NULL : show_progress;
+    context.progress = tool->quiet || !tl_sys_is_terminal(TL_STDERR) ? NULL : show_progress;
     context.depend = cli_text(tool, "depfile") ? note_dependency : NULL;
     context.absent = context.depend ? note_absence : NULL;
     return guard_inputs(tool) && run_as_one(tool);
@@ -184,19 +149,13 @@ static bool run(cli *tool)
 int cli_main(const cli_tool *tool, int argc, char **argv)
 {
     static cli self;
-    self = (cli){.tool = tool, .ctx = &context, .started = seconds_now()};
+    self = (cli){.tool = tool, .ctx = &context, .started = tl_sys_seconds()};
     context.user = &self;
-#ifdef M_ARENA_MAX
-    mallopt(M_ARENA_MAX, 2); /* each thread would reserve 64 MB, which ulimit -v counts */
-    mallopt(M_TRIM_THRESHOLD, 64 << 20); /* one map's memory serves the next */
-    mallopt(M_MMAP_THRESHOLD, 2 << 20);
-#endif
-    catch_signals();
+    tl_sys_start_tool(may_end);
     bool ok = cli_parse(&self, argc, argv) && run(&self);
     tl_status status = context.error.status;
     clear_progress(&self);
-    if (caught_signal)
-        die_by(caught_signal);
+    tl_sys_end_if_asked();
     if (!ok && status != TL_INTERRUPTED)
         print_message(&self, "error", &context.error);
     tl_guard_end(&context);

@@ -2,11 +2,11 @@
 #ifndef CLI_H
 #define CLI_H
 
+#include <internal/tool.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <tileloom/formats.h>
-#include <tileloom/tool.h>
 
 typedef struct {
     const char *name;

@@ -1,7 +1,6 @@
 /* Turning options into inputs and outputs. */
 #include "options.h"
 #include <tileloom/guard.h>
-#include <unistd.h>
 
 static const char default_tileset[] = "tileset.ini";
 
@@ -9,7 +8,7 @@ const char *cli_input(cli *tool, size_t index)
 {
     if (index < tool->operand_count)
         return tool->operands[index];
-    if (!isatty(STDIN_FILENO))
+    if (!tl_sys_is_terminal(TL_STDIN))
         return "-";
     (void)tl_bad_call(tool->ctx, "there is no input; name a file, pipe one in, or see --help");
     return NULL;
@@ -126,7 +125,7 @@ bool cli_write_depfile(cli *tool, const char *target)
 
 bool cli_fit_for_binary(cli *tool, const char *path)
 {
-    return !tl_is_stdio(path) || !isatty(STDOUT_FILENO) ||
+    return !tl_is_stdio(path) || !tl_sys_is_terminal(TL_STDOUT) ||
            tl_bad_call(tool->ctx,
                        "binary output would garble the terminal; give -o FILE, or pipe it");
 }

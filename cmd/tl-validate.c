@@ -1,9 +1,7 @@
 /* tl-validate: whether a game's art is sound and its maps are playable. */
 #include "cli.h"
 #include <stdio.h>
-#include <sys/stat.h>
 #include <tileloom/validate.h>
-#include <unistd.h>
 
 static const cli_option options[] = {
     {"config", 0, "FILE", "the game's settings (default: tileloom.ini)"},
@@ -66,8 +64,8 @@ static bool apply_settings(job *j)
 /* A terminal and /dev/null bring no map, nor does a closed input. */
 static bool map_is_piped(void)
 {
-    struct stat info;
-    return !fstat(STDIN_FILENO, &info) && !S_ISCHR(info.st_mode);
+    tl_entry_kind kind = tl_sys_entry(NULL).kind;
+    return kind && kind != TL_DEVICE_ENTRY;
 }
 
 static tl_map *load_map(tl_context *ctx, void *user, const char *path, tl_shelf *shelf)
@@ -113,7 +111,7 @@ static bool print_text(const job *j, bool findings)
     if (!text)
         return false;
     bool ok = !findings || tl_validator_report(j->validator, TL_REPORT_TEXT, text);
-    if (isatty(STDERR_FILENO) && !cli_text(j->tool, "quiet"))
+    if (tl_sys_is_terminal(TL_STDERR) && !cli_text(j->tool, "quiet"))
         tl_validator_summary(j->validator, text);
     size_t size = 0;
     const uint8_t *bytes = tl_output_bytes(text, &size);

@@ -1,4 +1,4 @@
-/* From a neighbourhood to the parts of frames that are drawn in its middle cell. */
+/* From a neighbourhood to the steps of frames that are drawn in its middle cell. */
 #include "autotile/drawn.h"
 #include "autotile/stack.h"
 
@@ -84,61 +84,62 @@ static const tl_autotile *edge_toward(const planner *p, const tl_tile *tile, con
     return is_higher(tile, other) || as_well ? block : NULL;
 }
 
-static void add(const planner *p, tl_part part)
+static void add(const planner *p, tl_cell_step step)
 {
-    p->plan->parts[p->plan->count++] = part;
+    p->plan->steps[p->plan->count++] = step;
 }
 
-static tl_part part_of(const planner *p, const tl_tile *tile, uint32_t frame, unsigned quarter)
+static tl_cell_step quarter_of(const planner *p, const tl_tile *tile, uint32_t frame,
+                               unsigned quarter)
 {
     tl_rect rect = tl_quarter_rect(p->tileset->tile_width, p->tileset->tile_height, quarter);
-    return (tl_part){tile, frame, .x = (uint16_t)rect.x, .y = (uint16_t)rect.y, .from = rect};
+    return (tl_cell_step){tile, frame, .x = (uint16_t)rect.x, .y = (uint16_t)rect.y, .from = rect};
 }
 
 /* A quarter of the cell is the opposite quarter of the tile that lies on its corner. So with an odd
  * size, it is the first half that has the extra pixel here. */
-static tl_part part_at_corner(const planner *p, const tl_tile *tile, unsigned quarter)
+static tl_cell_step quarter_at_corner(const planner *p, const tl_tile *tile, unsigned quarter)
 {
     uint32_t width = p->tileset->tile_width;
     uint32_t height = p->tileset->tile_height;
-    tl_part part = {tile, .roll_x = quarter & 1, .roll_y = (uint8_t)(quarter >> 1)};
-    part.x = (uint16_t)(part.roll_x ? width - width / 2 : 0);
-    part.y = (uint16_t)(part.roll_y ? height - height / 2 : 0);
-    part.from = tl_quarter_rect(width, height, 3 - quarter);
-    return part;
+    tl_cell_step step = {tile, .roll_x = quarter & 1, .roll_y = (uint8_t)(quarter >> 1)};
+    step.x = (uint16_t)(step.roll_x ? width - width / 2 : 0);
+    step.y = (uint16_t)(step.roll_y ? height - height / 2 : 0);
+    step.from = tl_quarter_rect(width, height, 3 - quarter);
+    return step;
 }
 
-/* Adds what the plain picture of the part's tile shows in the part's place. */
-static void add_plain(const planner *p, tl_part part)
+/* Adds what the plain picture of the step's tile shows in the step's place. */
+static void add_plain(const planner *p, tl_cell_step step)
 {
-    part.frame = TL_PLAIN_FRAME;
-    part.from.x = part.x;
-    part.from.y = part.y;
-    if (part.tile && tl_tile_has_picture(part.tile))
-        add(p, part);
+    step.frame = TL_PLAIN_FRAME;
+    step.from.x = step.x;
+    step.from.y = step.y;
+    if (step.tile && tl_tile_has_picture(step.tile))
+        add(p, step);
 }
 
 static void add_own(planner *p)
 {
-    add(p, part_of(p, NULL, 0, TL_WHOLE_TILE));
+    add(p, quarter_of(p, NULL, 0, TL_WHOLE_TILE));
     memset(p->covered, true, sizeof p->covered);
 }
 
-/* Adds `part`, whose tile is set, with the block's frames for a shape. */
-static void add_shape(const planner *p, tl_part part, const tl_autotile *block, unsigned joined,
-                      bool may_vary)
+/* Adds `step`, whose tile is set, with the block's frames for a shape. */
+static void add_shape(const planner *p, tl_cell_step step, const tl_autotile *block,
+                      unsigned joined, bool may_vary)
 {
     uint8_t shape = tl_shape_of(block->block.layout->kind, joined);
     const tl_pieces *pieces = &block->table->of[shape];
     if (pieces->lacking) {
         p->plan->lacking = block;
-        p->plan->lacking_tile = part.tile;
+        p->plan->lacking_tile = step.tile;
         p->plan->shape = shape;
         return;
     }
-    part.frame = block->first_frame + block->of_shape[shape];
-    part.choices = may_vary && pieces->choices > 1 ? pieces : NULL;
-    add(p, part);
+    step.frame = block->first_frame + block->of_shape[shape];
+    step.choices = may_vary && pieces->choices > 1 ? pieces : NULL;
+    add(p, step);
 }
 
 /* What lies beyond an edge: the block that draws it, and the tile that shows through. */
@@ -226,15 +227,15 @@ static void add_edges_within(planner *p)
     }
     const tl_autotile *whole = one_block ? usual.block : block_for_corner(p, joined);
     if (see_through && p->near->ground) {
-        add_plain(p, part_of(p, usual.tile, 0, TL_WHOLE_TILE));
+        add_plain(p, quarter_of(p, usual.tile, 0, TL_WHOLE_TILE));
         for (unsigned q = 0; q < TL_QUARTERS; q++)
             if (at[q].tile != usual.tile)
-                add_plain(p, part_of(p, at[q].tile, 0, q));
+                add_plain(p, quarter_of(p, at[q].tile, 0, q));
     }
     if (whole)
-        add_shape(p, part_of(p, own, 0, TL_WHOLE_TILE), whole, joined, true);
+        add_shape(p, quarter_of(p, own, 0, TL_WHOLE_TILE), whole, joined, true);
     for (unsigned q = 0; !whole && q < TL_QUARTERS; q++)
-        add_shape(p, part_of(p, own, 0, q), at[q].block, joined, true);
+        add_shape(p, quarter_of(p, own, 0, q), at[q].block, joined, true);
     memset(p->covered, true, sizeof p->covered);
 }
 
@@ -291,14 +292,14 @@ static void add_corner(planner *p, const tl_tile *tile, unsigned quarter)
     beyond outside = {edge_toward(p, tile, own), own};
     outside = outside.block ? outside : beyond_quarter(p, tile, quarter);
     if (p->near->ground && !p->covered[quarter] && outside.block && outside.block->see_through)
-        add_plain(p, part_at_corner(p, outside.tile, quarter));
+        add_plain(p, quarter_at_corner(p, outside.tile, quarter));
     p->covered[quarter] = true;
     unsigned shape = corner_shape(p, tile, quarter, outside.block);
     bool alone = own == tile;
     for (unsigned which = UPRIGHT; which <= DIAGONAL; which++)
         alone &= neighbour(p, quarter, which) == tile;
     /* A fill that another terrain partly covers is the usual one. */
-    add_shape(p, part_at_corner(p, tile, quarter),
+    add_shape(p, quarter_at_corner(p, tile, quarter),
               outside.block ? outside.block : tile->edges->blocks, shape, alone || shape != 15);
 }
 
@@ -308,7 +309,7 @@ static void add_backdrop(planner *p, const tl_tile *tile, unsigned quarter)
     beyond outside = beyond_quarter(p, p->near->own, quarter);
     bool at_side = tile == neighbour(p, quarter, UPRIGHT) || tile == neighbour(p, quarter, LEVEL);
     if (at_side && outside.block && outside.tile == tile && outside.block->see_through) {
-        add_plain(p, part_at_corner(p, tile, quarter));
+        add_plain(p, quarter_at_corner(p, tile, quarter));
         p->covered[quarter] = true;
     }
 }
@@ -405,7 +406,7 @@ void tl_plan_cell(const tl_tileset *tileset, const tl_neighbourhood *near, tl_ce
         }
         for (unsigned k = 0; k < masks.count; k++)
             if (masks.overlays[k].terrain == i + 1)
-                add(&p, part_of(&p, order[i], masks.overlays[k].frame, TL_WHOLE_TILE));
+                add(&p, quarter_of(&p, order[i], masks.overlays[k].frame, TL_WHOLE_TILE));
     }
     if (!near->ground)
         add_own_cell(&p);

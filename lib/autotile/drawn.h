@@ -23,13 +23,13 @@ typedef struct {
     uint8_t roll_x, roll_y;
     uint16_t x, y;
     tl_rect from;
-} tl_part;
+} tl_cell_step;
 
-enum { TL_MAX_PARTS_OF_CELL = 40 };
+enum { TL_MAX_CELL_STEPS = 40 };
 
 typedef struct {
     unsigned count;
-    tl_part parts[TL_MAX_PARTS_OF_CELL]; /* in drawing order */
+    tl_cell_step steps[TL_MAX_CELL_STEPS]; /* in drawing order */
     /* NULL, or a block that lacks this shape, for which nothing is drawn. */
     const tl_autotile *lacking;
     const tl_tile *lacking_tile;
@@ -38,13 +38,13 @@ typedef struct {
 
 void tl_plan_cell(const tl_tileset *tileset, const tl_neighbourhood *near, tl_cell_plan *plan);
 
-/* Which of a part's alternatives the cell x,y shows. */
-static inline uint32_t tl_choose_frame(const tl_tileset *tileset, const tl_part *part, uint32_t x,
-                                       uint32_t y)
+/* Which of a step's alternatives the cell x,y shows. */
+static inline uint32_t tl_choose_frame(const tl_tileset *tileset, const tl_cell_step *step,
+                                       uint32_t x, uint32_t y)
 {
-    uint32_t roll = tl_mix32((x + part->roll_x) * 0x9E3779B1U ^ (y + part->roll_y) * 0x85EBCA77U ^
-                             (tileset->seed * 1024 + 512 + part->tile->layer) * 0xC2B2AE3DU);
-    return (uint32_t)(tl_pick_tile(part->choices, 0, roll) - part->choices->quarters[0]);
+    uint32_t roll = tl_mix32((x + step->roll_x) * 0x9E3779B1U ^ (y + step->roll_y) * 0x85EBCA77U ^
+                             (tileset->seed * 1024 + 512 + step->tile->layer) * 0xC2B2AE3DU);
+    return (uint32_t)(tl_pick_tile(step->choices, 0, roll) - step->choices->quarters[0]);
 }
 
 /* The steps to each neighbour, and those that are off the map. */

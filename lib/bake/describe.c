@@ -6,7 +6,7 @@
 static void put_position(tl_output *out, const tl_sheets *sheets, const tl_tile *tile,
                          unsigned frame)
 {
-    tl_spot spot = tl_sheets_find(sheets, tile, frame);
+    tl_slot_place spot = tl_sheets_find(sheets, tile, frame);
     uint32_t columns = sheets->sheets[spot.sheet].columns;
     uint32_t margin = sheets->options.extrude;
     tl_printf(out, "%u, %u",

@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     uint32_t sheet;
     uint32_t slot;
-} tl_spot;
+} tl_slot_place;
 
 /* Where a tile's first frame is, and from where its others follow. */
 typedef struct {
@@ -51,11 +51,12 @@ tl_sheets *tl_sheets_plan(tl_context *ctx, tl_pool *pool, const tl_tileset *tile
                           const tl_bake_options *options);
 
 /* Where one of a tile's frames is. The tile must have a picture. */
-static inline tl_spot tl_sheets_find(const tl_sheets *sheets, const tl_tile *tile, unsigned frame)
+static inline tl_slot_place tl_sheets_find(const tl_sheets *sheets, const tl_tile *tile,
+                                           unsigned frame)
 {
     tl_tile_spots spots = sheets->spots[tile->layer][tile->code];
     uint32_t index = frame - tile->first_frame;
-    return (tl_spot){spots.sheet, index ? spots.others + index - 1 : spots.first};
+    return (tl_slot_place){spots.sheet, index ? spots.others + index - 1 : spots.first};
 }
 
 /* Draws a sheet of decoded tiles, for tl_image_free. */

@@ -2,10 +2,10 @@
 #ifndef TL_BASE_H
 #define TL_BASE_H
 
+#include <internal/tool.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <tileloom/tool.h>
 
 /* For hot loops: compiled a second time for AVX2, where the loader can choose between the two. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && \

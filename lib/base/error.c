@@ -1,5 +1,4 @@
 /* Errors and warnings, and telling the caller of them. */
-#include "base/guard.h"
 #include "base/text.h"
 #include <stdio.h>
 
@@ -53,12 +52,6 @@ bool tl_blame(tl_context *ctx, tl_place place)
     if (ctx->error.status == TL_CANNOT_OPEN)
         tl_set_error(ctx, TL_MISSING_FILE, place, "%s: %s", ctx->error.file, ctx->error.text);
     return false;
-}
-
-bool tl_depend(tl_context *ctx, const char *path)
-{
-    return tl_guard_input(ctx, path) &&
-           (!ctx->depend || ctx->depend(ctx->user, path) || tl_no_memory(ctx));
 }
 
 tl_context *tl_root_context(tl_context *ctx)

@@ -1,20 +1,17 @@
 /* The files that a run reads and writes, so that it writes over none of them. */
 #include "base/guard.h"
 #include "base/intern.h"
-#include <pthread.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { READ = 1, RELEASED = 2, WRITTEN = 4 };
 
 /* An input is known by its inode. An output may have none yet, and gets a new one, so it is known
  * by its folder's and the fingerprint of its name. */
 typedef struct {
-    uint64_t device, inode, name[2];
+    uint64_t id[2], name[2];
 } identity;
 
 struct tl_guard {
-    pthread_mutex_t lock;
+    tl_lock lock;
     tl_intern files;
     tl_buffer uses; /* a byte for each file */
     bool (*may_replace)(tl_context *ctx, const char *path);
@@ -24,9 +21,8 @@ bool tl_guard_start(tl_context *ctx, bool (*may_replace)(tl_context *ctx, const 
 {
     if (!(ctx->guard = tl_alloc(ctx, 1, sizeof *ctx->guard)))
         return false;
-    *ctx->guard = (struct tl_guard){.lock = PTHREAD_MUTEX_INITIALIZER,
-                                    .files = {.key_size = sizeof(identity)},
-                                    .may_replace = may_replace};
+    *ctx->guard = (struct tl_guard){
+        .lock = TL_FREE_LOCK, .files = {.key_size = sizeof(identity)}, .may_replace = may_replace};
     return true;
 }
 
@@ -34,7 +30,7 @@ void tl_guard_end(tl_context *ctx)
 {
     if (!ctx->guard)
         return;
-    pthread_mutex_destroy(&ctx->guard->lock);
+    tl_sys_end_lock(&ctx->guard->lock);
     tl_intern_free(&ctx->guard->files);
     tl_buffer_free(&ctx->guard->uses);
     free(ctx->guard);
@@ -46,31 +42,37 @@ static int add_use(tl_context *ctx, const identity *file, uint8_t use, uint32_t 
 {
     struct tl_guard *guard = tl_root_context(ctx)->guard;
     int before = -1;
-    pthread_mutex_lock(&guard->lock);
+    tl_sys_lock(&guard->lock);
     if (tl_buffer_pad(ctx, &guard->uses, guard->files.count + (size_t)1) &&
         tl_intern_add(ctx, &guard->files, file, number)) {
         before = TL_ITEM(guard->uses, uint8_t, *number);
         TL_ITEM(guard->uses, uint8_t, *number) |= use;
     }
-    pthread_mutex_unlock(&guard->lock);
+    tl_sys_unlock(&guard->lock);
     return before;
 }
 
 /* The same by path. Only a regular file has uses. */
 static int use_file(tl_context *ctx, const char *path, uint8_t use)
 {
-    struct stat info;
     uint32_t number = 0;
-    if (!tl_root_context(ctx)->guard ||
-        (tl_is_stdio(path) ? fstat(STDIN_FILENO, &info) : stat(path, &info)) ||
-        !S_ISREG(info.st_mode))
+    if (!tl_root_context(ctx)->guard)
         return 0;
-    return add_use(ctx, &(identity){(uint64_t)info.st_dev, info.st_ino}, use, &number);
+    tl_entry file = tl_sys_entry(tl_is_stdio(path) ? NULL : path);
+    return file.kind == TL_FILE_ENTRY
+               ? add_use(ctx, &(identity){{file.id[0], file.id[1]}}, use, &number)
+               : 0;
 }
 
 bool tl_guard_input(tl_context *ctx, const char *path)
 {
     return use_file(ctx, path, READ) >= 0;
+}
+
+bool tl_depend(tl_context *ctx, const char *path)
+{
+    return tl_guard_input(ctx, path) &&
+           (!ctx->depend || ctx->depend(ctx->user, path) || tl_no_memory(ctx));
 }
 
 bool tl_guard_release(tl_context *ctx, const char *path)
@@ -97,13 +99,12 @@ bool tl_guard_claim(tl_context *ctx, const char *path, const char *target, uint3
         ((guard->may_replace && !guard->may_replace(ctx, path)) || !tl_guard_unread(ctx, path)))
         return false;
     tl_pool pool = {0};
-    struct stat info = {0};
     const char *folder = tl_path_beside(ctx, &pool, target, ".");
-    bool found = folder && !stat(folder, &info);
+    tl_entry found = folder ? tl_sys_entry(folder) : (tl_entry){0};
     tl_pool_free(&pool);
-    if (!found)
+    if (!found.kind)
         return folder != NULL; /* if it has just gone, the writing fails */
-    identity file = {(uint64_t)info.st_dev, info.st_ino};
+    identity file = {{found.id[0], found.id[1]}};
     const char *name = tl_path_name(target);
     tl_fingerprint((const uint8_t *)name, strlen(name), file.name);
     uint32_t number = 0;
@@ -120,7 +121,7 @@ void tl_guard_unclaim(tl_context *ctx, uint32_t claim)
     struct tl_guard *guard = tl_root_context(ctx)->guard;
     if (!guard || !claim)
         return;
-    pthread_mutex_lock(&guard->lock);
+    tl_sys_lock(&guard->lock);
     TL_ITEM(guard->uses, uint8_t, claim - 1) = 0;
-    pthread_mutex_unlock(&guard->lock);
+    tl_sys_unlock(&guard->lock);
 }

@@ -1,89 +1,56 @@
 /* Opening files and pipes for reading. */
 #include "base/input.h"
 #include "base/guard.h"
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { READ_STEP = 1 << 16, MAP_FROM = 1 << 17 };
 
-bool tl_is_stdio(const char *path)
+static bool cannot_open(tl_context *ctx, const char *name, int failure)
 {
-    return !path || !strcmp(path, "-");
-}
-
-const char *tl_input_name(const char *path)
-{
-    return tl_is_stdio(path) ? "<stdin>" : path;
-}
-
-static bool cannot_open(tl_context *ctx, const char *name)
-{
-    if (errno == ENOMEM)
+    if (failure == ENOMEM)
         return tl_no_memory(ctx);
-    if (errno == EISDIR)
+    if (failure == EISDIR)
         return tl_fail_as(ctx, TL_CANNOT_OPEN, tl_in(name),
                           "cannot open: this is a folder; name a file in it");
     return tl_fail_as(ctx, TL_CANNOT_OPEN, tl_in(name), "cannot open: %s; check the %s",
-                      strerror(errno),
-                      errno == EACCES ? "permissions" : "path, and its upper and lower case");
+                      strerror(failure),
+                      failure == EACCES ? "permissions" : "path, and its upper and lower case");
 }
 
-static bool read_to_end(tl_context *ctx, int fd, size_t expected, tl_input *input)
+static bool read_all(tl_context *ctx, tl_handle file, tl_input *input)
 {
+    if ((input->mapped = (input->bytes = tl_sys_map(file, MAP_FROM, &input->size))))
+        return true;
     tl_buffer all = {0};
-    for (size_t step = expected + 1;; step = all.capacity > all.size ? 1 : READ_STEP) {
-        if (!tl_buffer_grow(ctx, &all, step))
-            break;
+    int failure = 0;
+    for (size_t step = input->size + 1; !failure && tl_buffer_grow(ctx, &all, step);
+         step = all.capacity > all.size ? 1 : READ_STEP) {
+        size_t got = 0;
         all.size -= step;
-        ssize_t got = read(fd, (char *)all.data + all.size, all.capacity - all.size);
-        if (got == 0) {
+        failure = tl_sys_read(file, (char *)all.data + all.size, all.capacity - all.size, &got);
+        all.size += got;
+        if (!failure && !got) {
             input->bytes = all.data;
             input->size = all.size;
             return true;
         }
-        if (got > 0) {
-            all.size += (size_t)got;
-        } else if (errno != EINTR) {
-            cannot_open(ctx, input->name);
-            break;
-        }
     }
     tl_buffer_free(&all);
-    return false;
-}
-
-static bool read_descriptor(tl_context *ctx, int fd, tl_input *input)
-{
-    struct stat info;
-    if (fstat(fd, &info))
-        return cannot_open(ctx, input->name);
-    size_t size = S_ISREG(info.st_mode) ? (size_t)info.st_size : 0;
-    if (size < MAP_FROM || lseek(fd, 0, SEEK_CUR) != 0)
-        return read_to_end(ctx, fd, size, input);
-    void *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE, fd, 0);
-    if (bytes == MAP_FAILED)
-        return read_to_end(ctx, fd, size, input);
-    input->bytes = bytes;
-    input->size = size;
-    input->mapped = true;
-    return true;
+    return failure && cannot_open(ctx, input->name, failure);
 }
 
 bool tl_input_open(tl_context *ctx, const char *path, tl_input *input)
 {
     *input = (tl_input){.name = tl_input_name(path)};
     if (tl_is_stdio(path))
-        return tl_guard_input(ctx, path) && read_descriptor(ctx, STDIN_FILENO, input);
+        return tl_guard_input(ctx, path) && read_all(ctx, TL_STDIN, input);
     input->path = path;
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return cannot_open(ctx, path);
-    bool ok = tl_depend(ctx, path) && read_descriptor(ctx, fd, input);
-    close(fd);
+    tl_handle file = TL_NO_HANDLE;
+    int failure = tl_sys_open(path, &file);
+    if (failure)
+        return cannot_open(ctx, path, failure);
+    bool ok = tl_depend(ctx, path) && read_all(ctx, file, input);
+    tl_sys_close(file);
     return ok;
 }
 
@@ -99,7 +66,7 @@ bool tl_input_copy(tl_context *ctx, const char *name, const void *bytes, size_t 
 void tl_input_close(tl_input *input)
 {
     if (input->mapped)
-        munmap(input->bytes, input->size);
+        tl_sys_unmap(input->bytes, input->size);
     else
         free(input->bytes);
     input->bytes = NULL;
@@ -134,28 +101,39 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-bool tl_list_folder(tl_context *ctx, tl_pool *pool, const char *path, tl_listing *listing)
+typedef struct {
+    tl_context *ctx;
+    tl_pool *pool;
+    tl_buffer names;
+    bool failed;
+} lister;
+
+static bool add_name(void *user, const char *name)
 {
-    DIR *folder = opendir(path);
-    if (!folder)
-        return cannot_open(ctx, path);
-    tl_buffer names = {0};
-    bool ok = tl_depend(ctx, path);
-    for (const struct dirent *entry; ok && (entry = readdir(folder));) {
-        if (entry->d_name[0] == '.')
-            continue;
-        const char *name = tl_pool_copy(ctx, pool, entry->d_name);
-        ok = name && tl_buffer_add(ctx, &names, &name, sizeof name);
-    }
-    closedir(folder);
-    listing->count = TL_ITEMS(names, char *);
-    listing->names = ok ? tl_pool_alloc(ctx, pool, listing->count + 1, sizeof(char *)) : NULL;
-    if (listing->names && names.data) {
-        memcpy(listing->names, names.data, names.size);
+    lister *l = user;
+    l->failed = *name != '.' && !((name = tl_pool_copy(l->ctx, l->pool, name)) &&
+                                  tl_buffer_add(l->ctx, &l->names, &name, sizeof name));
+    return !l->failed;
+}
+
+bool tl_peek_into_folder(tl_context *ctx, tl_pool *pool, const char *path, tl_listing *listing)
+{
+    lister l = {ctx, pool};
+    int failure = tl_sys_list(path, add_name, &l);
+    *listing = (tl_listing){NULL, TL_ITEMS(l.names, char *)};
+    if (!l.failed && (!failure || cannot_open(ctx, path, failure)))
+        listing->names = tl_pool_alloc(ctx, pool, listing->count + 1, sizeof(char *));
+    if (listing->names && l.names.data) {
+        memcpy(listing->names, l.names.data, l.names.size);
         qsort(listing->names, listing->count, sizeof(char *), compare_names);
     }
-    tl_buffer_free(&names);
+    tl_buffer_free(&l.names);
     return listing->names != NULL;
+}
+
+bool tl_list_folder(tl_context *ctx, tl_pool *pool, const char *path, tl_listing *listing)
+{
+    return tl_peek_into_folder(ctx, pool, path, listing) && tl_depend(ctx, path);
 }
 
 const char *tl_listed(const tl_listing *listing, const char *name)

@@ -26,6 +26,8 @@ typedef struct {
     size_t count;
 } tl_listing;
 bool tl_list_folder(tl_context *ctx, tl_pool *pool, const char *path, tl_listing *listing);
+/* The same for a result that is not to depend on the folder, which much else changes. */
+bool tl_peek_into_folder(tl_context *ctx, tl_pool *pool, const char *path, tl_listing *listing);
 /* The listed spelling of `name`, ignoring case; NULL if absent. */
 const char *tl_listed(const tl_listing *listing, const char *name);
 

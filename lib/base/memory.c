@@ -1,7 +1,6 @@
 /* Checked allocation, pools and growing buffers. */
 #include "base/base.h"
 #include <stdio.h>
-#include <sys/mman.h>
 
 /* Small requests share blocks, each twice the last up to the most. A sanitizer sees more if none
  * do. */
@@ -30,25 +29,12 @@ static size_t saturating_product(size_t count, size_t size)
     return __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX / 2 : bytes;
 }
 
-/* Faulting a large map in by small pages takes longer than most jobs that use it. */
-static void prefer_huge_pages(void *memory, size_t bytes)
-{
-#ifdef MADV_HUGEPAGE
-    const size_t page = 4096;
-    if (bytes >= (size_t)4 << 20)
-        madvise((char *)memory + (page - (uintptr_t)memory % page), bytes - page, MADV_HUGEPAGE);
-#else
-    (void)memory;
-    (void)bytes;
-#endif
-}
-
 void *tl_alloc(tl_context *ctx, size_t count, size_t size)
 {
     size_t bytes = saturating_product(count, size);
     void *memory = permitted(ctx, bytes) ? calloc(1, bytes ? bytes : 1) : NULL;
     if (memory)
-        prefer_huge_pages(memory, bytes);
+        tl_sys_will_use(memory, bytes);
     else
         (void)tl_no_memory(ctx);
     return memory;

@@ -2,15 +2,9 @@
 #include "base/guard.h"
 #include "base/input.h"
 #include "base/intern.h"
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <pthread.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <tileloom/output.h>
-#include <unistd.h>
 
 enum { FLUSH_AT = 1 << 16, MAX_LINKS = 40 };
 enum { REPORTED = -1 }; /* a failure that is no errno, and has set the error itself */
@@ -26,7 +20,7 @@ struct tl_output {
     const char *path;
     const char *target;    /* `path` with its links followed */
     const char *temporary; /* NULL when writing in place */
-    int fd;                /* -1 for memory */
+    tl_handle fd;          /* TL_NO_HANDLE for memory */
     int failure;           /* the first errno */
     tl_buffer pending;
     const char *stands_for;
@@ -38,7 +32,7 @@ struct tl_output {
 };
 
 /* For what worker threads add to a group. */
-static pthread_mutex_t group_lock = PTHREAD_MUTEX_INITIALIZER;
+static tl_lock group_lock = TL_FREE_LOCK;
 
 /* The flag is set before the count is read, and the count raised before the flag is read. So
  * either the signal handler sees the temporary file or the writer sees the signal. */
@@ -60,15 +54,13 @@ static bool interrupted(const tl_output *out)
 
 static int follow_links(tl_output *out)
 {
-    char link[PATH_MAX];
+    char link[TL_LONGEST_PATH];
     out->target = out->path;
     for (int hops = 0; hops < MAX_LINKS; hops++) {
-        ssize_t length = readlink(out->target, link, sizeof link);
-        if (length <= 0)
+        if (tl_sys_read_link(out->target, link))
             return 0;
         int kept = *link == '/' ? 0 : (int)(tl_path_name(out->target) - out->target);
-        out->target =
-            tl_pool_printf(out->ctx, &out->pool, "%.*s%.*s", kept, out->target, (int)length, link);
+        out->target = tl_pool_printf(out->ctx, &out->pool, "%.*s%s", kept, out->target, link);
         if (!out->target)
             return ENOMEM;
     }
@@ -82,17 +74,17 @@ static bool make_folders(tl_output *out, const char *path)
     while (owner->group)
         owner = owner->group;
     bool ok = true;
-    pthread_mutex_lock(&group_lock);
+    tl_sys_lock(&group_lock);
     for (const char *slash = path; ok && (slash = strchr(slash + 1, '/'));) {
         size_t length = (size_t)(slash - path);
         new_folder *folder = tl_pool_alloc(out->ctx, &owner->pool, 1, sizeof *folder + length + 1);
         ok = folder;
-        if (ok && !mkdir(memcpy(folder->path, path, length), 0777)) {
+        if (ok && !tl_sys_make_folder(memcpy(folder->path, path, length))) {
             folder->earlier = owner->folders;
             owner->folders = folder;
         }
     }
-    pthread_mutex_unlock(&group_lock);
+    tl_sys_unlock(&group_lock);
     return ok;
 }
 
@@ -102,19 +94,22 @@ static unsigned long name_tag(const char *path)
     return (unsigned long)tl_hash(tl_path_name(path), strlen(tl_path_name(path)), 0);
 }
 
+/* Empties the prefix at the first name that starts with it. */
+static bool lacks_prefix(void *user, const char *name)
+{
+    char *prefix = user;
+    if (tl_after(name, prefix))
+        *prefix = '\0';
+    return *prefix;
+}
+
 bool tl_output_pending(const char *path)
 {
-    char folder[PATH_MAX];
+    char folder[TL_LONGEST_PATH];
     char prefix[32];
     snprintf(folder, sizeof folder, "%.*s.", (int)(tl_path_name(path) - path), path);
     snprintf(prefix, sizeof prefix, ".tl-%lx-", name_tag(path));
-    DIR *listing = opendir(folder);
-    bool found = false;
-    for (const struct dirent *entry; listing && !found && (entry = readdir(listing));)
-        found = tl_after(entry->d_name, prefix) != NULL;
-    if (listing)
-        closedir(listing);
-    return found;
+    return !tl_sys_list(folder, lacks_prefix, prefix) && !*prefix;
 }
 
 static int create_temporary(tl_output *out)
@@ -122,49 +117,31 @@ static int create_temporary(tl_output *out)
     int folder = (int)(tl_path_name(out->target) - out->target);
     for (unsigned attempt = 0;; attempt++) {
         char *name =
-            tl_pool_printf(out->ctx, &out->pool, "%.*s.tl-%lx-%ld-%lx-%u.tmp", folder, out->target,
-                           name_tag(out->target), (long)getpid(), (unsigned long)out, attempt);
+            tl_pool_printf(out->ctx, &out->pool, "%.*s.tl-%lx-%lu-%lx-%u.tmp", folder, out->target,
+                           name_tag(out->target), tl_sys_process_id(), (unsigned long)out, attempt);
         if (!name)
             return ENOMEM;
-        out->fd = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (out->fd >= 0) {
+        int failure = tl_sys_create(name, out->path, &out->fd);
+        if (!failure) {
             out->temporary = name;
             return 0;
         }
         /* More than once, since another run that fails takes its new folders away again. */
-        if (errno != EEXIST && (errno != ENOENT || attempt > 2))
-            return errno;
-        if (errno == ENOENT && !make_folders(out, name))
+        if (failure != EEXIST && (failure != ENOENT || attempt > 2))
+            return failure;
+        if (failure == ENOENT && !make_folders(out, name))
             return ENOMEM;
     }
 }
 
-/* Paths such as /dev/stdout stand for a descriptor, whose file the shell may be appending to. */
-static int named_descriptor(const char *path)
-{
-    int64_t fd = -1;
-    if (!strcmp(path, "/dev/stdout"))
-        return STDOUT_FILENO;
-    if (!strcmp(path, "/dev/stderr"))
-        return STDERR_FILENO;
-    return !strncmp(path, "/dev/fd/", 8) && tl_parse_int(path + 8, 0, INT_MAX, &fd) ? (int)fd : -1;
-}
-
 static int open_file(tl_output *out)
 {
-    struct stat old;
-    bool exists = !stat(out->path, &old);
-    int fd = named_descriptor(out->path);
-    if (fd >= 0 || (exists && !S_ISREG(old.st_mode))) {
-        out->fd = fd >= 0 ? dup(fd) : open(out->path, O_WRONLY | O_CLOEXEC);
-        return out->fd < 0 ? errno : 0;
-    }
+    int failure = tl_sys_open_stream(out->path, &out->fd);
+    if (failure || out->fd >= 0)
+        return failure;
     if (!*tl_path_name(out->path))
         return *out->path ? EISDIR : ENOENT;
-    if (exists && access(out->path, W_OK))
-        return errno;
-    int failure = follow_links(out);
-    if (failure)
+    if ((failure = follow_links(out)))
         return failure;
     count_temporary(out->ctx, 1);
     failure = interrupted(out) ? EINTR : create_temporary(out);
@@ -172,8 +149,6 @@ static int open_file(tl_output *out)
         count_temporary(out->ctx, -1);
         return failure;
     }
-    if (exists)
-        fchmod(out->fd, old.st_mode & 0777);
     return tl_guard_claim(out->ctx, out->path, out->target, &out->claim) ? 0 : REPORTED;
 }
 
@@ -188,7 +163,7 @@ tl_output *tl_output_memory(tl_context *ctx)
 {
     tl_output *out = tl_alloc(ctx, 1, sizeof *out);
     if (out)
-        *out = (tl_output){.ctx = ctx, .fd = -1};
+        *out = (tl_output){.ctx = ctx, .fd = TL_NO_HANDLE};
     return out;
 }
 
@@ -208,7 +183,7 @@ tl_output *tl_output_open(tl_context *ctx, const char *path)
     if (!out)
         return NULL;
     if (tl_is_stdio(path)) {
-        out->fd = STDOUT_FILENO;
+        out->fd = TL_STDOUT;
         return out;
     }
     out->group = current_group(ctx);
@@ -245,15 +220,8 @@ bool tl_output_ok(const tl_output *out)
 
 static void write_all(tl_output *out, const char *bytes, size_t size)
 {
-    while (size && tl_output_ok(out)) {
-        ssize_t done = write(out->fd, bytes, TL_MIN(size, (size_t)1 << 26));
-        if (done >= 0) {
-            bytes += done;
-            size -= (size_t)done;
-        } else if (errno != EINTR) {
-            out->failure = errno;
-        }
-    }
+    for (size_t done = 0; size && tl_output_ok(out); bytes += done, size -= done)
+        out->failure = tl_sys_write(out->fd, bytes, TL_MIN(size, (size_t)1 << 26), &done);
 }
 
 static void flush(tl_output *out)
@@ -340,12 +308,13 @@ static bool settle(tl_context *ctx, tl_output *first, bool keep)
                                                             : tl_guard_unread(ctx, out->path);
     }
     for (tl_output *out = first, *next = NULL; out; out = next) {
-        if (keep && out->temporary && rename(out->temporary, out->target))
-            keep = fail_with(out, errno);
+        int failure = keep && out->temporary ? tl_sys_replace(out->temporary, out->target) : 0;
+        if (failure)
+            keep = fail_with(out, failure);
         if (!keep && out->temporary)
-            unlink(out->temporary);
+            tl_sys_remove(out->temporary);
         for (const new_folder *folder = out->folders; !keep && folder; folder = folder->earlier)
-            rmdir(folder->path); /* only if nothing else has come into it */
+            tl_sys_remove_folder(folder->path); /* only if nothing else has come into it */
         if (!keep)
             tl_guard_unclaim(ctx, out->claim);
         if (out->temporary)
@@ -362,8 +331,8 @@ bool tl_output_close(tl_output *out, bool keep)
     tl_context *ctx = out->ctx;
     if (keep && out->fd >= 0)
         flush(out);
-    if (out->path && out->fd >= 0 && close(out->fd) && !out->failure)
-        out->failure = errno;
+    int closing = out->path && out->fd >= 0 ? tl_sys_close(out->fd) : 0;
+    out->failure = out->failure ? out->failure : closing;
     tl_buffer_free(&out->pending);
     if (!tl_output_ok(out))
         keep = fail_with(out, out->failure);
@@ -375,10 +344,10 @@ bool tl_output_close(tl_output *out, bool keep)
         out->next = NULL;
     }
     if (keep && out->group) {
-        pthread_mutex_lock(&group_lock);
+        tl_sys_lock(&group_lock);
         out->group->last->next = first;
         out->group->last = out;
-        pthread_mutex_unlock(&group_lock);
+        tl_sys_unlock(&group_lock);
         return true;
     }
     count_temporary(ctx, 1); /* so that no signal ends the process before the folders are gone */

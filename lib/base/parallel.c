@@ -1,16 +1,11 @@
 /* A queue of tasks, and the threads that take from it. */
 #include "base/parallel.h"
-#include <pthread.h>
-#include <sched.h>
-#include <unistd.h>
-
-enum { STACK_BYTES = 1 << 20 };
 
 typedef struct {
     tl_context *ctx;
     const tl_tasks *tasks;
-    pthread_mutex_t lock, hook_lock;
-    pthread_cond_t advanced;
+    tl_lock lock, hook_lock;
+    tl_gate advanced;
     size_t started, finished, failed_at, ring;
     bool finishing;
     bool done[TL_MAX_JOBS * TL_SLOTS_PER_WORKER];
@@ -20,40 +15,12 @@ typedef struct {
 typedef struct {
     queue *queue;
     unsigned number;
-    pthread_t thread;
+    tl_thread thread;
 } worker;
-
-static unsigned core_count(void)
-{
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (!sched_getaffinity(0, sizeof allowed, &allowed))
-        return (unsigned)CPU_COUNT(&allowed);
-#endif
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 0 ? (unsigned)online : 1;
-}
-
-/* Linux may leave a new thread waiting behind its parent for longer than a whole job takes. */
-static void move_to_another_core(pthread_t thread)
-{
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    int own = sched_getcpu();
-    if (own < 0 || sched_getaffinity(0, sizeof allowed, &allowed))
-        return;
-    cpu_set_t others = allowed;
-    CPU_CLR((size_t)own, &others);
-    if (!pthread_setaffinity_np(thread, sizeof others, &others))
-        pthread_setaffinity_np(thread, sizeof allowed, &allowed);
-#else
-    (void)thread;
-#endif
-}
 
 unsigned tl_worker_count(const tl_context *ctx, size_t count)
 {
-    size_t jobs = ctx->jobs ? ctx->jobs : core_count();
+    size_t jobs = ctx->jobs ? ctx->jobs : tl_sys_core_count();
     jobs = TL_MIN(jobs, TL_MIN(count, TL_MAX_JOBS));
     return jobs ? (unsigned)jobs : 1;
 }
@@ -72,13 +39,13 @@ static void finish_ready_tasks(queue *q, tl_context *ctx)
     q->finishing = true;
     while (q->finished < q->failed_at && q->done[q->finished % q->ring]) {
         size_t task = q->finished;
-        pthread_mutex_unlock(&q->lock);
+        tl_sys_unlock(&q->lock);
         bool ok = !q->tasks->finish || q->tasks->finish(ctx, q->tasks->user, task);
-        pthread_mutex_lock(&q->hook_lock);
+        tl_sys_lock(&q->hook_lock);
         if (q->ctx->progress)
             q->ctx->progress(q->ctx->user, task + 1, q->tasks->count);
-        pthread_mutex_unlock(&q->hook_lock);
-        pthread_mutex_lock(&q->lock);
+        tl_sys_unlock(&q->hook_lock);
+        tl_sys_lock(&q->lock);
         if (!ok)
             note_failure(q, ctx, task);
         q->done[task % q->ring] = false;
@@ -91,16 +58,16 @@ static void finish_ready_tasks(queue *q, tl_context *ctx)
 static void pass_warning(void *user, const tl_message *warning)
 {
     queue *q = user;
-    pthread_mutex_lock(&q->hook_lock);
+    tl_sys_lock(&q->hook_lock);
     q->ctx->warn(q->ctx->user, warning);
-    pthread_mutex_unlock(&q->hook_lock);
+    tl_sys_unlock(&q->hook_lock);
 }
 
 static bool pass_path(queue *q, bool (*hook)(void *user, const char *path), const char *path)
 {
-    pthread_mutex_lock(&q->hook_lock);
+    tl_sys_lock(&q->hook_lock);
     bool ok = hook(q->ctx->user, path);
-    pthread_mutex_unlock(&q->hook_lock);
+    tl_sys_unlock(&q->hook_lock);
     return ok;
 }
 
@@ -131,24 +98,24 @@ static void *run_worker(void *argument)
                       .absent = q->ctx->absent ? pass_absence : NULL,
                       .may_allocate = q->ctx->may_allocate ? pass_allocation : NULL,
                       .parent = q->ctx};
-    pthread_mutex_lock(&q->lock);
+    tl_sys_lock(&q->lock);
     while (q->started < q->tasks->count && q->failed_at == SIZE_MAX) {
         if (q->started >= q->finished + q->ring) {
-            pthread_cond_wait(&q->advanced, &q->lock);
+            tl_sys_wait(&q->advanced, &q->lock);
             continue;
         }
         size_t task = q->started++;
-        pthread_mutex_unlock(&q->lock);
+        tl_sys_unlock(&q->lock);
         bool ok = q->tasks->work(&ctx, q->tasks->user, self->number, task);
-        pthread_mutex_lock(&q->lock);
+        tl_sys_lock(&q->lock);
         if (!ok)
             note_failure(q, &ctx, task);
         q->done[task % q->ring] = ok;
         if (!q->finishing)
             finish_ready_tasks(q, &ctx);
-        pthread_cond_broadcast(&q->advanced);
+        tl_sys_wake(&q->advanced);
     }
-    pthread_mutex_unlock(&q->lock);
+    tl_sys_unlock(&q->lock);
     return NULL;
 }
 
@@ -156,31 +123,26 @@ bool tl_run_tasks(tl_context *ctx, const tl_tasks *tasks)
 {
     queue q = {.ctx = ctx,
                .tasks = tasks,
-               .lock = PTHREAD_MUTEX_INITIALIZER,
-               .hook_lock = PTHREAD_MUTEX_INITIALIZER,
-               .advanced = PTHREAD_COND_INITIALIZER,
+               .lock = TL_FREE_LOCK,
+               .hook_lock = TL_FREE_LOCK,
+               .advanced = TL_EMPTY_GATE,
                .failed_at = SIZE_MAX};
     q.ring = tasks->finish ? (size_t)tasks->workers * TL_SLOTS_PER_WORKER : TL_COUNT(q.done);
     worker workers[TL_MAX_JOBS];
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     /* If the system refuses a thread, those that it gave do all the work. */
     unsigned running = 1;
     for (; running < tasks->workers; running++) {
         workers[running] = (worker){.queue = &q, .number = running};
-        if (pthread_create(&workers[running].thread, &attributes, run_worker, &workers[running]))
+        if (tl_sys_start_thread(&workers[running].thread, run_worker, &workers[running]))
             break;
-        move_to_another_core(workers[running].thread);
     }
-    pthread_attr_destroy(&attributes);
     workers[0] = (worker){.queue = &q};
     run_worker(&workers[0]);
     while (--running)
-        pthread_join(workers[running].thread, NULL);
-    pthread_cond_destroy(&q.advanced);
-    pthread_mutex_destroy(&q.lock);
-    pthread_mutex_destroy(&q.hook_lock);
+        tl_sys_join_thread(workers[running].thread);
+    tl_sys_end_gate(&q.advanced);
+    tl_sys_end_lock(&q.lock);
+    tl_sys_end_lock(&q.hook_lock);
     if (q.failed_at != SIZE_MAX)
         ctx->error = q.error;
     return q.failed_at == SIZE_MAX;

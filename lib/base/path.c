@@ -1,8 +1,6 @@
 /* File names. */
 #include "base/base.h"
 #include <errno.h>
-#include <limits.h>
-#include <sys/stat.h>
 
 const char *tl_path_name(const char *path)
 {
@@ -44,15 +42,16 @@ char *tl_path_beside(tl_context *ctx, tl_pool *pool, const char *file, const cha
  * as it exists, because ".." leaves the real folder, not the link. */
 static char *real_folder(tl_context *ctx, tl_pool *pool, const char *path)
 {
-    char real[PATH_MAX];
+    char real[TL_LONGEST_PATH];
     char *head = tl_pool_copy(ctx, pool, path);
     if (!head)
         return NULL;
     size_t known = (size_t)(tl_path_name(path) - path);
-    for (head[known] = '\0'; !realpath(known ? head : ".", real); head[known] = '\0') {
-        if (errno == ENOMEM || !known) {
-            tl_set_error(ctx, errno == ENOMEM ? TL_NO_MEMORY : TL_CANNOT_OPEN, tl_in(path),
-                         "cannot resolve this path: %s", strerror(errno));
+    head[known] = '\0';
+    for (int failure; (failure = tl_sys_real_path(known ? head : ".", real)); head[known] = '\0') {
+        if (failure == ENOMEM || !known) {
+            tl_set_error(ctx, failure == ENOMEM ? TL_NO_MEMORY : TL_CANNOT_OPEN, tl_in(path),
+                         "cannot resolve this path: %s", strerror(failure));
             return NULL;
         }
         for (known--; known && head[known - 1] != '/';)
@@ -100,26 +99,32 @@ char *tl_path_from(tl_context *ctx, tl_pool *pool, const char *file, const char 
 
 bool tl_path_exists(const char *path)
 {
-    struct stat info;
-    return !lstat(path, &info);
+    return tl_sys_own_entry(path).kind != TL_NO_ENTRY;
 }
 
 bool tl_is_file(const char *path)
 {
-    struct stat info;
-    return !stat(path, &info) && S_ISREG(info.st_mode);
+    return tl_sys_entry(path).kind == TL_FILE_ENTRY;
 }
 
 bool tl_is_folder(const char *path)
 {
-    struct stat info;
-    return !stat(path, &info) && S_ISDIR(info.st_mode);
+    return tl_sys_entry(path).kind == TL_FOLDER_ENTRY;
 }
 
 bool tl_same_file(const char *a, const char *b)
 {
-    struct stat first;
-    struct stat second;
-    return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    tl_entry first = tl_sys_entry(a);
+    tl_entry second = first.kind ? tl_sys_entry(b) : first;
+    return second.kind && !memcmp(first.id, second.id, sizeof first.id);
+}
+
+bool tl_is_stdio(const char *path)
+{
+    return !path || !strcmp(path, "-");
+}
+
+const char *tl_input_name(const char *path)
+{
+    return tl_is_stdio(path) ? "<stdin>" : path;
 }

@@ -24,7 +24,7 @@ typedef struct {
     const char *key;
     bool of_user;                 /* a property */
     const tl_property *values[2]; /* NULL where there is none; both are if they are not shown */
-    const tl_run *runs;
+    const tl_changed_run *runs;
     size_t run_count, cells;
 } tl_detail;
 

@@ -91,7 +91,7 @@ static bool is_implied(const tl_match *m, const tl_property *const pair[2])
            (inherited && !m->plain && (!strcmp(p->name, "width") || !strcmp(p->name, "height")));
 }
 
-static bool compare_properties(tl_comparer *c, const tl_record r[2], const tl_properties lists[2],
+static bool compare_properties(tl_comparer *c, const tl_facts r[2], const tl_properties lists[2],
                                bool of_user)
 {
     const tl_property *pair[2];
@@ -109,7 +109,7 @@ static bool compare_properties(tl_comparer *c, const tl_record r[2], const tl_pr
 }
 
 /* Adds a detail for each difference. */
-static bool compare_records(tl_comparer *c, const tl_record r[2])
+static bool compare_records(tl_comparer *c, const tl_facts r[2])
 {
     for (size_t i = 0; i < r->count; i++) {
         if (tl_same_fact(&r[0], &r[1], i))
@@ -134,7 +134,7 @@ static bool compare_headers(tl_comparer *c)
     const tl_map *from = m->sides[TL_OLD].map;
     const tl_map *to = m->sides[TL_NEW].map;
     tl_box box = m->sides[TL_OLD].box;
-    tl_record r[2];
+    tl_facts r[2];
     for (unsigned side = 0; side < 2; side++)
         tl_map_facts(m, side, &r[side]);
     return (!m->sides[TL_NEW].resized ||
@@ -147,14 +147,14 @@ static bool compare_headers(tl_comparer *c)
                c, (tl_change){TL_ABOUT_MAP, TL_CHANGED, m->paintings ? "painting" : "map", ""});
 }
 
-static tl_verb verb_of(tl_row row)
+static tl_verb verb_of(tl_roster_row row)
 {
     return row.at[TL_OLD] == TL_ABSENT   ? TL_ADDED
            : row.at[TL_NEW] == TL_ABSENT ? TL_REMOVED
                                          : TL_CHANGED;
 }
 
-static bool compare_tilesets(tl_comparer *c, tl_row row)
+static bool compare_tilesets(tl_comparer *c, tl_roster_row row)
 {
     tl_match *m = &c->match;
     unsigned last = row.at[TL_NEW] != TL_ABSENT;
@@ -162,7 +162,7 @@ static bool compare_tilesets(tl_comparer *c, tl_row row)
                         m->sides[last].map->arts[row.at[last]].name};
     if (change.verb != TL_CHANGED)
         return tl_add_change(c, change);
-    tl_record r[2];
+    tl_facts r[2];
     const tl_art *arts[2];
     for (unsigned side = 0; side < 2; side++) {
         arts[side] = &m->sides[side].map->arts[row.at[side]];
@@ -215,7 +215,7 @@ static bool *find_steady(const tl_match *m, const tl_roster *roster)
     return steady;
 }
 
-static bool add_order(tl_comparer *c, tl_row row)
+static bool add_order(tl_comparer *c, tl_roster_row row)
 {
     tl_property *p = tl_pool_alloc(c->match.ctx, c->match.pool, 2, sizeof *p);
     for (unsigned side = 0; p && side < 2; side++)
@@ -226,7 +226,7 @@ static bool add_order(tl_comparer *c, tl_row row)
 static bool compare_layers(tl_comparer *c, uint32_t number, bool steady)
 {
     tl_match *m = &c->match;
-    tl_row row = m->strata.rows[number];
+    tl_roster_row row = m->strata.rows[number];
     tl_change change = tl_change_of_plane(c, TL_ABOUT_LAYER, number);
     unsigned last = row.at[TL_NEW] != TL_ABSENT;
     const tl_stratum *s = &m->sides[last].strata[row.at[last]];
@@ -234,17 +234,17 @@ static bool compare_layers(tl_comparer *c, uint32_t number, bool steady)
     /* A plain map cannot say whether it has an empty layer, or how its objects are grouped. */
     if (change.verb != TL_CHANGED)
         return (m->plain && s->kind != TL_IMAGE_LAYER) || tl_add_change(c, change);
-    tl_record r[2];
+    tl_facts r[2];
     for (unsigned side = 0; side < 2; side++)
         tl_stratum_facts(m, side, row.at[side], &r[side]);
     change.verb = steady ? TL_CHANGED : TL_MOVED;
     return (steady || add_order(c, row)) && compare_records(c, r) && add_if_detailed(c, change);
 }
 
-static bool compare_objects(tl_comparer *c, tl_row row, bool steady)
+static bool compare_objects(tl_comparer *c, tl_roster_row row, bool steady)
 {
     tl_match *m = &c->match;
-    tl_record r[2];
+    tl_facts r[2];
     tl_change change = {TL_ABOUT_OBJECT, verb_of(row)};
     bool shaped = tl_row_is_shaped(m, row);
     for (unsigned side = 0; side < 2; side++) {

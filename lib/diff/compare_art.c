@@ -79,7 +79,7 @@ static bool compare_pixels(tl_comparer *c, const char *const paths[2], tl_rect r
 static bool compare_own_tile(tl_comparer *c, tl_tile_ref tile, bool *differ)
 {
     const tl_match *m = &c->match;
-    tl_row row = m->arts.rows[m->arts.row_of[TL_NEW][tile.art - 1]];
+    tl_roster_row row = m->arts.rows[m->arts.row_of[TL_NEW][tile.art - 1]];
     const char *paths[2];
     tl_rect rects[2];
     for (unsigned side = 0; side < 2; side++) {

@@ -57,7 +57,7 @@ static bool add_patch(tl_comparer *c, glossary *g, uint32_t row, const tl_patch 
     tl_buffer *details = &c->found.details;
     size_t first = TL_ITEMS(*details, tl_detail);
     for (size_t i = 0; i < patch->run_count;) {
-        const tl_run *run = &patch->runs[i];
+        const tl_changed_run *run = &patch->runs[i];
         tl_detail d = {.runs = run};
         for (; i < patch->run_count && patch->runs[i].from == run->from &&
                patch->runs[i].to == run->to;
@@ -79,12 +79,12 @@ static bool add_patch(tl_comparer *c, glossary *g, uint32_t row, const tl_patch 
 }
 
 /* Frees the runs. */
-static bool add_patches(tl_comparer *c, uint32_t row, tl_runs *runs, bool ok)
+static bool add_patches(tl_comparer *c, uint32_t row, tl_changed_runs *runs, bool ok)
 {
     glossary g = {{.key_size = 2 * sizeof(uint32_t)}};
     tl_patch *patches = NULL;
     size_t count = 0;
-    ok = ok && tl_runs_group(&c->match, runs, &patches, &count);
+    ok = ok && tl_changed_runs_group(&c->match, runs, &patches, &count);
     for (size_t i = 0; ok && i < count; i++)
         ok = add_patch(c, &g, row, &patches[i]);
     tl_buffer_free(&runs->runs);
@@ -99,10 +99,10 @@ static bool compare_plane(tl_comparer *c, uint32_t row,
     tl_match *m = &c->match;
     tl_plane from;
     tl_plane to;
-    tl_runs runs = {0};
+    tl_changed_runs runs = {0};
     return add_patches(c, row, &runs,
                        make(m, TL_OLD, row, &from) && make(m, TL_NEW, row, &to) &&
-                           tl_runs_between(m, &from, &to, c->found.marks, &runs));
+                           tl_changed_runs_between(m, &from, &to, c->found.marks, &runs));
 }
 
 static bool same_walk(const tl_tileset *a, const tl_tileset *b)
@@ -155,7 +155,7 @@ static bool compare_collision(tl_comparer *c)
     bool by_cells = same_walk(c->tilesets[0], c->tilesets[1]);
     size_t width = (size_t)(m->frame.right - m->frame.left);
     uint32_t *keys = tl_pool_alloc(m->ctx, m->pool, 3 * width, sizeof *keys);
-    tl_runs runs = {0};
+    tl_changed_runs runs = {0};
     bool ok = keys != NULL;
     for (int64_t y = m->frame.top; ok && y < m->frame.bottom; y++) {
         if (by_cells && !c->found.marks[y - m->frame.top] && tl_surely_same_row(&pair, y))
@@ -163,7 +163,7 @@ static bool compare_collision(tl_comparer *c)
         for (unsigned side = 0; side < 2; side++)
             closed_row(c, side, &solids[side], y, (uint8_t *)(keys + 2 * width),
                        keys + side * width);
-        ok = tl_runs_add(m->ctx, &runs, m->frame, y, keys, keys + width, NULL);
+        ok = tl_changed_runs_add(m->ctx, &runs, m->frame, y, keys, keys + width, NULL);
     }
     return add_patches(c, TL_COLLISION_PLANE, &runs, ok);
 }

@@ -54,7 +54,7 @@ static bool fill_roster(tl_match *m, const sort *s)
 {
     tl_roster *roster = s->roster;
     size_t most = (size_t)roster->counts[0] + roster->counts[1] + roster->counts[2];
-    bool ok = (roster->rows = tl_pool_alloc(m->ctx, m->pool, most, sizeof(tl_row))) != NULL;
+    bool ok = (roster->rows = tl_pool_alloc(m->ctx, m->pool, most, sizeof(tl_roster_row))) != NULL;
     for (unsigned side = 0; ok && side < m->count; side++) {
         uint32_t *row_of = roster->row_of[side] =
             tl_pool_alloc(m->ctx, m->pool, roster->counts[side], sizeof *row_of);
@@ -69,7 +69,8 @@ static bool fill_roster(tl_match *m, const sort *s)
         for (uint32_t i = 0; i < roster->counts[side]; i++) {
             if (row_of[i] != TL_ABSENT)
                 continue;
-            roster->rows[row_of[i] = roster->count++] = (tl_row){{TL_ABSENT, TL_ABSENT, TL_ABSENT}};
+            roster->rows[row_of[i] = roster->count++] =
+                (tl_roster_row){{TL_ABSENT, TL_ABSENT, TL_ABSENT}};
             roster->rows[row_of[i]].at[side] = i;
         }
     }
@@ -153,7 +154,7 @@ static bool ids_last(const tl_match *m)
     return last;
 }
 
-static uint64_t hash_object(const tl_record *r, bool with_place)
+static uint64_t hash_object(const tl_facts *r, bool with_place)
 {
     uint64_t hash = tl_hash_properties(r->properties, tl_hash_text(r->extras, 1));
     for (const tl_fact *f = r->facts; f < r->facts + r->count; f++)
@@ -178,7 +179,7 @@ static bool sign_of_object(tl_match *m, unsigned side, uint32_t index, unsigned 
     } else if (round > OBJECT_LASTING_ID && (*uid || (id && ids_last(m)))) {
         *sign = 0;
     } else if (round <= OBJECT_ALL_BUT_PLACE) {
-        tl_record r;
+        tl_facts r;
         if (round == OBJECT_ID_AND_ALL && !id)
             return true;
         tl_object_facts(m, side, index, object->shape && !m->plain, &r);

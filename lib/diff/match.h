@@ -12,11 +12,11 @@ enum { TL_BASE, TL_OURS, TL_THEIRS, TL_MOST_SIDES };
 /* One thing: its index on each side, or TL_ABSENT. */
 typedef struct {
     uint32_t at[TL_MOST_SIDES];
-} tl_row;
+} tl_roster_row;
 
 /* The things of one sort: those of the first side in their order, then those that others add. */
 typedef struct {
-    tl_row *rows;
+    tl_roster_row *rows;
     uint32_t count;
     uint32_t *row_of[TL_MOST_SIDES]; /* by a side's index */
     uint32_t counts[TL_MOST_SIDES];

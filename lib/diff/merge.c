@@ -60,7 +60,7 @@ static bool merge_header(tl_merger *g)
 {
     tl_match *m = &g->match;
     tl_versions v = {.has = {true, true, true}, "map", ""};
-    tl_record merged;
+    tl_facts merged;
     for (unsigned side = 0; side < TL_MOST_SIDES; side++)
         tl_map_facts(m, side, &v.of[side]);
     if (!tl_merge_record(g, &v, &merged))

@@ -43,21 +43,21 @@ bool tl_mark_conflicts(tl_merger *g);
 
 /* The versions of one thing, and how a conflict names it. */
 typedef struct {
-    tl_record of[TL_MOST_SIDES];
+    tl_facts of[TL_MOST_SIDES];
     bool has[TL_MOST_SIDES];
     const char *kind, *name;
     tl_box place;
 } tl_versions;
 
-bool tl_same_record(const tl_record *a, const tl_record *b, bool *same);
+bool tl_same_record(const tl_facts *a, const tl_facts *b, bool *same);
 /* Whether the thing stays. `changed` is whether a side has changed it, if the other has removed it.
  */
 bool tl_decide(tl_merger *g, const tl_versions *v, bool changed, tl_fate *fate);
 /* The side that has a thing which the other has removed; else 0. */
-unsigned tl_lone_keeper(tl_row row);
+unsigned tl_lone_keeper(tl_roster_row row);
 
 /* Merges facts, properties and extras. The result's `side` is the one that gave its last fact. */
-bool tl_merge_record(tl_merger *g, const tl_versions *v, tl_record *merged);
+bool tl_merge_record(tl_merger *g, const tl_versions *v, tl_facts *merged);
 /* The number under a key of the maps' extras, at its highest; or 0. */
 uint32_t tl_highest_extra(const tl_merger *g, const char *key);
 

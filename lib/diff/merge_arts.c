@@ -25,7 +25,7 @@ static bool art_changed(tl_merger *g, const tl_versions *v, const tl_art *const 
     for (size_t next[TL_MOST_SIDES] = {0}; ok && same &&
                                            arts[TL_BASE]->tiles != arts[side]->tiles &&
                                            tl_next_tiles(arts, TL_MOST_SIDES, next, tiles);) {
-        tl_record r[2];
+        tl_facts r[2];
         tl_tile_facts(&g->match, TL_BASE, &tiles[TL_BASE], &r[0]);
         tl_tile_facts(&g->match, side, &tiles[side], &r[1]);
         ok = tl_same_record(&r[0], &r[1], &same);
@@ -46,7 +46,7 @@ static bool merge_tiles(tl_merger *g, const tl_art *const arts[TL_MOST_SIDES], t
     art->tile_entry_count = 0;
     for (size_t next[TL_MOST_SIDES] = {0};
          kept && tl_next_tiles(arts, TL_MOST_SIDES, next, tiles);) {
-        tl_record merged;
+        tl_facts merged;
         for (unsigned side = 0; side < TL_MOST_SIDES; side++)
             tl_tile_facts(m, side, &tiles[side], &v.of[side]);
         if (!(v.name = tl_pool_printf(m->ctx, m->pool, "%s %u", art->name, tiles->id)) ||
@@ -85,7 +85,7 @@ static bool merge_art(tl_merger *g, const tl_versions *v, const tl_art *const ar
                    art->name)));
         *art = theirs && !ours ? *arts[TL_THEIRS] : *art;
     } else {
-        tl_record merged;
+        tl_facts merged;
         if (!tl_merge_record(g, v, &merged))
             return false;
         *art = merged.as.art;

@@ -7,9 +7,9 @@ bool tl_plane_changed(tl_merger *g, unsigned side, uint32_t row, bool *changed)
     tl_match *m = &g->match;
     tl_plane base;
     tl_plane own;
-    tl_runs runs = {0};
+    tl_changed_runs runs = {0};
     bool ok = tl_plane_of(m, TL_BASE, row, &base) && tl_plane_of(m, side, row, &own) &&
-              tl_runs_between(m, &base, &own, NULL, &runs);
+              tl_changed_runs_between(m, &base, &own, NULL, &runs);
     *changed |= runs.all.cells > 0;
     tl_buffer_free(&runs.runs);
     return ok;
@@ -116,7 +116,7 @@ static bool note_patch(tl_merger *g, uint32_t row, const tl_patch *patch)
         name = *name ? tl_pool_printf(m->ctx, m->pool, "layer \"%s\"", name)
                      : tl_pool_printf(m->ctx, m->pool, "layer %u", g->map->layer_count);
     }
-    const tl_run *run = patch->runs;
+    const tl_changed_run *run = patch->runs;
     const char *ours = run ? tl_key_name(m, TL_OURS, row, NULL, run->from) : "its own";
     const char *theirs = run ? tl_key_name(m, TL_THEIRS, row, NULL, run->to) : "others";
     bool mixed = run && (run->from != run[patch->run_count - 1].from ||
@@ -130,7 +130,7 @@ static bool note_patch(tl_merger *g, uint32_t row, const tl_patch *patch)
 }
 
 static bool merge_rows(tl_merger *g, uint32_t row, const tl_plane planes[TL_MOST_SIDES],
-                       tl_runs *conflicts)
+                       tl_changed_runs *conflicts)
 {
     tl_match *m = &g->match;
     size_t width = (size_t)(m->frame.right - m->frame.left);
@@ -146,7 +146,8 @@ static bool merge_rows(tl_merger *g, uint32_t row, const tl_plane planes[TL_MOST
         for (unsigned side = 0; side < TL_MOST_SIDES; side++)
             tl_plane_row(&planes[side], m->frame, y, keys[side]);
         ok = merge_row(g, row, y, planes->usual, keys) &&
-             tl_runs_add(m->ctx, conflicts, m->frame, y, keys[TL_OURS], keys[TL_THEIRS], NULL);
+             tl_changed_runs_add(m->ctx, conflicts, m->frame, y, keys[TL_OURS], keys[TL_THEIRS],
+                                 NULL);
     }
     free(room);
     return ok;
@@ -169,11 +170,11 @@ bool tl_merge_plane(tl_merger *g, uint32_t row)
     bool only_theirs = !planes[TL_OURS].cells && !planes[TL_BASE].cells &&
                        !memcmp(&g->box, &planes[TL_THEIRS].box, sizeof g->box);
     copy_plane(cells, g->box, &planes[only_theirs ? TL_THEIRS : TL_OURS]);
-    tl_runs conflicts = {0};
+    tl_changed_runs conflicts = {0};
     tl_patch *patches = NULL;
     size_t count = 0;
     bool ok = only_theirs || (merge_rows(g, row, planes, &conflicts) &&
-                              tl_runs_group(m, &conflicts, &patches, &count));
+                              tl_changed_runs_group(m, &conflicts, &patches, &count));
     for (size_t i = 0; ok && i < count; i++)
         ok = note_patch(g, row, &patches[i]);
     tl_buffer_free(&conflicts.runs);

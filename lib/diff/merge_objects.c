@@ -3,7 +3,7 @@
 
 static void find_versions(tl_merger *g, uint32_t number, tl_versions *v)
 {
-    tl_row row = g->match.objects.rows[number];
+    tl_roster_row row = g->match.objects.rows[number];
     bool shaped = tl_row_is_shaped(&g->match, row);
     static const unsigned weakest_first[] = {TL_BASE, TL_THEIRS, TL_OURS};
     for (unsigned i = 0; i < TL_MOST_SIDES; i++) {
@@ -104,7 +104,7 @@ static bool merge_object(tl_merger *g, uint32_t row)
 {
     const tl_match *m = &g->match;
     tl_versions v;
-    tl_record merged;
+    tl_facts merged;
     find_versions(g, row, &v);
     if (!tl_merge_record(g, &v, &merged))
         return false;

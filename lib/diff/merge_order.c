@@ -54,7 +54,7 @@ uint32_t *tl_merge_order(tl_merger *g, const tl_roster *roster,
             *next = TL_ABSENT;
             break;
         }
-        const tl_row *shared = &roster->rows[ *next++ = roster->row_of[spine][at[spine]]];
+        const tl_roster_row *shared = &roster->rows[ *next++ = roster->row_of[spine][at[spine]]];
         at[TL_OURS] = shared->at[TL_OURS] + 1;
         at[TL_THEIRS] = shared->at[TL_THEIRS] + 1;
     }

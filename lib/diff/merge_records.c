@@ -1,15 +1,14 @@
 /* Merging one record, fact by fact and property by property. */
 #include "diff/merge.h"
 
-unsigned tl_lone_keeper(tl_row row)
+unsigned tl_lone_keeper(tl_roster_row row)
 {
     bool ours = row.at[TL_OURS] != TL_ABSENT;
     bool theirs = row.at[TL_THEIRS] != TL_ABSENT;
     return row.at[TL_BASE] == TL_ABSENT || ours == theirs ? 0 : ours ? TL_OURS : TL_THEIRS;
 }
 
-static bool same_lists(const tl_record *a, tl_properties of_a, const tl_record *b,
-                       tl_properties of_b)
+static bool same_lists(const tl_facts *a, tl_properties of_a, const tl_facts *b, tl_properties of_b)
 {
     const tl_property *pair[2];
     for (size_t next[2] = {0}; tl_next_properties((tl_properties[]){of_a, of_b}, 2, next, pair);)
@@ -18,14 +17,14 @@ static bool same_lists(const tl_record *a, tl_properties of_a, const tl_record *
     return true;
 }
 
-static bool same_facts(const tl_record *a, const tl_record *b, size_t first, size_t end)
+static bool same_facts(const tl_facts *a, const tl_facts *b, size_t first, size_t end)
 {
     while (first < end && tl_same_fact(a, b, first))
         first++;
     return first == end;
 }
 
-bool tl_same_record(const tl_record *a, const tl_record *b, bool *same)
+bool tl_same_record(const tl_facts *a, const tl_facts *b, bool *same)
 {
     tl_properties extras[2] = {0};
     bool ok = !strcmp(a->extras, b->extras) ||
@@ -76,7 +75,7 @@ static bool clash(tl_merger *g, const tl_versions *v, const char *sort, const ch
 
 static bool clash_of_facts(tl_merger *g, const tl_versions *v, size_t first, size_t end)
 {
-    const tl_record *r = v->of;
+    const tl_facts *r = v->of;
     for (size_t i = first; i < end; i++) {
         const char *key = r[TL_OURS].facts[i].value.name;
         if (tl_same_fact(&r[TL_OURS], &r[TL_THEIRS], i))
@@ -117,7 +116,7 @@ static bool renumber(tl_merger *g, const tl_versions *v, unsigned side, bool fre
 /* The side whose version counts, or TL_BASE if they conflict. */
 static unsigned choose(const tl_versions *v, const tl_property *const p[TL_MOST_SIDES])
 {
-    const tl_record *r = v->of;
+    const tl_facts *r = v->of;
     if (!v->has[TL_OURS] || !v->has[TL_THEIRS])
         return v->has[TL_OURS] ? TL_OURS : TL_THEIRS;
     if (tl_same_property(&r[TL_OURS], p[TL_OURS], &r[TL_THEIRS], p[TL_THEIRS]) ||
@@ -242,9 +241,9 @@ uint32_t tl_highest_extra(const tl_merger *g, const char *key)
     return highest;
 }
 
-bool tl_merge_record(tl_merger *g, const tl_versions *v, tl_record *merged)
+bool tl_merge_record(tl_merger *g, const tl_versions *v, tl_facts *merged)
 {
-    const tl_record *r = v->of;
+    const tl_facts *r = v->of;
     bool both = v->has[TL_OURS] && v->has[TL_THEIRS];
     *merged = r[v->has[TL_OURS] ? TL_OURS : TL_THEIRS];
     for (size_t first = 0, end = 0; both && first < merged->count; first = end) {

@@ -106,7 +106,7 @@ static bool merge_stratum(tl_merger *g, uint32_t row, tl_stratum *s, uint32_t *p
 {
     const tl_match *m = &g->match;
     tl_versions v;
-    tl_record merged;
+    tl_facts merged;
     find_versions(g, row, &v);
     if (!tl_merge_record(g, &v, &merged))
         return false;

@@ -61,13 +61,13 @@ size_t tl_next_change(const uint32_t *a, const uint32_t *b, size_t x, size_t wid
 typedef struct {
     int64_t x, y;
     uint32_t length, from, to, patch;
-} tl_run;
+} tl_changed_run;
 
 /* Cells that lie together: `run_count` runs, sorted by their keys. */
 typedef struct {
     tl_box box;
     size_t cells;
-    const tl_run *runs;
+    const tl_changed_run *runs;
     size_t run_count;
 } tl_patch;
 
@@ -75,16 +75,17 @@ typedef struct {
 typedef struct {
     tl_buffer runs;
     tl_patch all;
-} tl_runs;
+} tl_changed_runs;
 
 /* Adds the cells whose keys differ, and sets their bytes of `marks`, unless that is NULL. */
-bool tl_runs_add(tl_context *ctx, tl_runs *runs, tl_box frame, int64_t y, const uint32_t *from,
-                 const uint32_t *to, uint8_t *marks);
+bool tl_changed_runs_add(tl_context *ctx, tl_changed_runs *runs, tl_box frame, int64_t y,
+                         const uint32_t *from, const uint32_t *to, uint8_t *marks);
 /* Adds all rows of two planes. `marks` is NULL, or has a row or NULL for each of the frame. */
-bool tl_runs_between(tl_match *m, const tl_plane *from, const tl_plane *to, uint8_t **marks,
-                     tl_runs *runs);
+bool tl_changed_runs_between(tl_match *m, const tl_plane *from, const tl_plane *to, uint8_t **marks,
+                             tl_changed_runs *runs);
 /* Makes patches, in the pool, of cells that touch, also at corners. Past TL_MOST_RUNS, all are one
  * patch without runs. */
-bool tl_runs_group(tl_match *m, const tl_runs *runs, tl_patch **patches, size_t *count);
+bool tl_changed_runs_group(tl_match *m, const tl_changed_runs *runs, tl_patch **patches,
+                           size_t *count);
 
 #endif

@@ -3,7 +3,7 @@
 #include "map/fields.h"
 #include <math.h>
 
-static void start(tl_record *r, tl_match *m, unsigned side, tl_properties properties,
+static void start(tl_facts *r, tl_match *m, unsigned side, tl_properties properties,
                   const char *extras)
 {
     r->match = m;
@@ -13,7 +13,7 @@ static void start(tl_record *r, tl_match *m, unsigned side, tl_properties proper
     r->extras = m->plain || !extras ? "" : extras;
 }
 
-static tl_fact *add(tl_record *r, tl_property value, const void *member, size_t size)
+static tl_fact *add(tl_facts *r, tl_property value, const void *member, size_t size)
 {
     tl_fact *fact = &r->facts[r->count++];
     *fact = (tl_fact){value, .offset = (size_t)((const char *)member - (const char *)&r->as), size};
@@ -24,7 +24,7 @@ static tl_fact *add(tl_record *r, tl_property value, const void *member, size_t 
 #define NUMBER(r, key, member) \
     add(r, (tl_property){key, TL_NUMBER, NULL, (double)(member)}, &(member), sizeof(member))
 
-static tl_fact *add_opaque(tl_record *r, const char *key, uint64_t identity, tl_shown shown,
+static tl_fact *add_opaque(tl_facts *r, const char *key, uint64_t identity, tl_shown shown,
                            const void *member, size_t size)
 {
     tl_fact *fact = add(r, (tl_property){key}, member, size);
@@ -33,14 +33,14 @@ static tl_fact *add_opaque(tl_record *r, const char *key, uint64_t identity, tl_
     return fact;
 }
 
-static void add_color(tl_record *r, const char *key, const tl_color *color)
+static void add_color(tl_facts *r, const char *key, const tl_color *color)
 {
     uint32_t bits = 0;
     memcpy(&bits, color, sizeof bits);
     add_opaque(r, key, bits, TL_SHOWN_AS_COLOR, color, sizeof *color);
 }
 
-static void add_field(tl_record *r, const tl_field *field, void *at)
+static void add_field(tl_facts *r, const tl_field *field, void *at)
 {
     const char *key = field->key;
     if (field->type == TL_PATH_FIELD)
@@ -68,7 +68,7 @@ static bool is_one_of(const char *key, const char *const *keys)
     return *keys != NULL;
 }
 
-static void add_fields(tl_record *r, const tl_field *fields, void *record)
+static void add_fields(tl_facts *r, const tl_field *fields, void *record)
 {
     static const char *const meaningless[] = {"id", "encoding", "compression", NULL};
     static const char *const optional[] = {"imagewidth", "imageheight", "tilecount", "columns",
@@ -84,20 +84,20 @@ static void add_fields(tl_record *r, const tl_field *fields, void *record)
 }
 
 /* A stratum, by its name but known by its row. */
-static void add_layer(tl_record *r, const char *key, uint32_t index, uint32_t *row)
+static void add_layer(tl_facts *r, const char *key, uint32_t index, uint32_t *row)
 {
     const char *name = index == TL_ABSENT ? "" : r->match->sides[r->side].strata[index].name;
     *row = index == TL_ABSENT ? TL_ABSENT : r->match->strata.row_of[r->side][index];
     add(r, (tl_property){key, TL_TEXT, name}, row, sizeof *row)->identity = *row + (uint64_t)1;
 }
 
-static uint64_t hash_tile(const tl_record *r, tl_tile_ref tile, uint64_t seed)
+static uint64_t hash_tile(const tl_facts *r, tl_tile_ref tile, uint64_t seed)
 {
     tile.art = tile.art ? r->match->arts.row_of[r->side][tile.art - 1] + 1 : 0;
     return tl_hash(&tile, sizeof tile, seed);
 }
 
-void tl_map_facts(tl_match *m, unsigned side, tl_record *r)
+void tl_map_facts(tl_match *m, unsigned side, tl_facts *r)
 {
     tl_map *map = &r->as.map;
     *map = *m->sides[side].map;
@@ -110,7 +110,7 @@ void tl_map_facts(tl_match *m, unsigned side, tl_record *r)
     add_fields(r, tl_grid_fields, &map->grid);
 }
 
-void tl_stratum_facts(tl_match *m, unsigned side, uint32_t index, tl_record *r)
+void tl_stratum_facts(tl_match *m, unsigned side, uint32_t index, tl_facts *r)
 {
     const tl_side *own = &m->sides[side];
     tl_stratum *s = &r->as.stratum;
@@ -138,7 +138,7 @@ void tl_stratum_facts(tl_match *m, unsigned side, uint32_t index, tl_record *r)
     add_opaque(r, "tiles", stamps, TL_NOT_SHOWN, &s->stamps, sizeof(void *) + sizeof(size_t));
 }
 
-void tl_art_facts(tl_match *m, unsigned side, uint32_t index, tl_record *r)
+void tl_art_facts(tl_match *m, unsigned side, uint32_t index, tl_facts *r)
 {
     tl_art *art = &r->as.art;
     *art = m->sides[side].map->arts[index];
@@ -155,7 +155,7 @@ static uint64_t hash_outline(const tl_shape *shape, uint64_t seed)
     return tl_hash(shape->points, shape->point_count * sizeof(tl_point), seed + shape->form);
 }
 
-void tl_tile_facts(tl_match *m, unsigned side, const tl_art_tile *tile, tl_record *r)
+void tl_tile_facts(tl_match *m, unsigned side, const tl_art_tile *tile, tl_facts *r)
 {
     tl_art_tile *t = &r->as.tile;
     *t = *tile;
@@ -176,7 +176,7 @@ void tl_tile_facts(tl_match *m, unsigned side, const tl_art_tile *tile, tl_recor
     add_fields(r, tl_art_tile_fields, t);
 }
 
-bool tl_row_is_shaped(const tl_match *m, tl_row object)
+bool tl_row_is_shaped(const tl_match *m, tl_roster_row object)
 {
     for (unsigned side = 0; side < m->count; side++)
         if (object.at[side] != TL_ABSENT && !m->sides[side].map->objects[object.at[side]].shape)
@@ -191,7 +191,7 @@ static uint64_t rounded(double pixels)
     return tl_hash(&pixels, sizeof pixels, 1) | 1;
 }
 
-void tl_object_facts(tl_match *m, unsigned side, uint32_t index, bool shaped, tl_record *r)
+void tl_object_facts(tl_match *m, unsigned side, uint32_t index, bool shaped, tl_facts *r)
 {
     const tl_side *own = &m->sides[side];
     tl_object *object = &r->as.object;

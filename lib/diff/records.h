@@ -19,7 +19,7 @@ typedef struct {
     tl_shown shown;
     bool optional;       /* 0 or no text then only means that the file does not say */
     bool tied;           /* it is merged as one with the fact before it */
-    size_t offset, size; /* of what it stands for, in tl_record.as */
+    size_t offset, size; /* of what it stands for, in tl_facts.as */
 } tl_fact;
 
 typedef struct {
@@ -42,15 +42,15 @@ typedef struct {
     size_t count;
     tl_properties properties;
     const char *extras;
-} tl_record;
+} tl_facts;
 
 /* `shaped` is whether all of the object's row have a shape. */
-void tl_map_facts(tl_match *m, unsigned side, tl_record *r);
-void tl_stratum_facts(tl_match *m, unsigned side, uint32_t index, tl_record *r);
-void tl_art_facts(tl_match *m, unsigned side, uint32_t index, tl_record *r);
-void tl_tile_facts(tl_match *m, unsigned side, const tl_art_tile *tile, tl_record *r);
-void tl_object_facts(tl_match *m, unsigned side, uint32_t index, bool shaped, tl_record *r);
-bool tl_row_is_shaped(const tl_match *m, tl_row object);
+void tl_map_facts(tl_match *m, unsigned side, tl_facts *r);
+void tl_stratum_facts(tl_match *m, unsigned side, uint32_t index, tl_facts *r);
+void tl_art_facts(tl_match *m, unsigned side, uint32_t index, tl_facts *r);
+void tl_tile_facts(tl_match *m, unsigned side, const tl_art_tile *tile, tl_facts *r);
+void tl_object_facts(tl_match *m, unsigned side, uint32_t index, bool shaped, tl_facts *r);
+bool tl_row_is_shaped(const tl_match *m, tl_roster_row object);
 
 /* Steps through the tiles that any of the arts has an entry for. An art may be NULL. Start with
  * `next` zeroed. A tile without an entry is given as a blank one. */
@@ -60,9 +60,9 @@ bool tl_next_tiles(const tl_art *const arts[], unsigned count, size_t next[], tl
 bool tl_next_properties(const tl_properties lists[], unsigned count, size_t next[],
                         const tl_property *found[]);
 
-bool tl_same_fact(const tl_record *a, const tl_record *b, size_t index);
+bool tl_same_fact(const tl_facts *a, const tl_facts *b, size_t index);
 /* Either property may be NULL. */
-bool tl_same_property(const tl_record *a, const tl_property *of_a, const tl_record *b,
+bool tl_same_property(const tl_facts *a, const tl_property *of_a, const tl_facts *b,
                       const tl_property *of_b);
 bool tl_same_path(const tl_match *m, unsigned a, const char *of_a, unsigned b, const char *of_b);
 uint64_t tl_hash_properties(tl_properties properties, uint64_t seed);
@@ -80,11 +80,11 @@ static inline bool tl_is_reference(const tl_property *p)
 /* True for a member of `extras` that only says how and by what the file was saved. */
 bool tl_is_bookkeeping(const char *key);
 /* The other members. */
-bool tl_extras_of(const tl_record *r, tl_properties *members);
+bool tl_extras_of(const tl_facts *r, tl_properties *members);
 
 /* A property's or a fact's value as a reader wants it, in the pool; NULL on failure. */
-const tl_property *tl_shown_property(const tl_record *r, const tl_property *property);
-const tl_property *tl_shown_fact(const tl_record *r, size_t index);
+const tl_property *tl_shown_property(const tl_facts *r, const tl_property *property);
+const tl_property *tl_shown_fact(const tl_facts *r, size_t index);
 
 /* As in "desert 12 (wall), flipped left to right". `art` is a row of the match's arts. */
 const char *tl_tile_name(const tl_match *m, uint32_t art, uint32_t id, uint32_t flips);

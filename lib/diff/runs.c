@@ -32,8 +32,8 @@ TL_VECTORIZED static uint32_t count_changes(const uint32_t *restrict a, const ui
     return count;
 }
 
-bool tl_runs_add(tl_context *ctx, tl_runs *runs, tl_box frame, int64_t y, const uint32_t *from,
-                 const uint32_t *to, uint8_t *marks)
+bool tl_changed_runs_add(tl_context *ctx, tl_changed_runs *runs, tl_box frame, int64_t y,
+                         const uint32_t *from, const uint32_t *to, uint8_t *marks)
 {
     size_t end = (size_t)(frame.right - frame.left);
     size_t x = tl_next_change(from, to, 0, end);
@@ -44,9 +44,9 @@ bool tl_runs_add(tl_context *ctx, tl_runs *runs, tl_box frame, int64_t y, const 
     runs->all.box = tl_box_around(
         runs->all.box, (tl_box){frame.left + (int64_t)x, y, frame.left + (int64_t)end, y + 1});
     runs->all.cells += count_changes(from + x, to + x, end - x, marks ? marks + x : NULL);
-    for (; x < end && TL_ITEMS(runs->runs, tl_run) <= TL_MOST_RUNS;
+    for (; x < end && TL_ITEMS(runs->runs, tl_changed_run) <= TL_MOST_RUNS;
          x = tl_next_change(from, to, x, end)) {
-        tl_run run = {frame.left + (int64_t)x, y, 0, from[x], to[x]};
+        tl_changed_run run = {frame.left + (int64_t)x, y, 0, from[x], to[x]};
         for (; x < end && from[x] == run.from && to[x] == run.to; x++)
             run.length++;
         if (!tl_buffer_add(ctx, &runs->runs, &run, sizeof run))
@@ -55,8 +55,8 @@ bool tl_runs_add(tl_context *ctx, tl_runs *runs, tl_box frame, int64_t y, const 
     return true;
 }
 
-bool tl_runs_between(tl_match *m, const tl_plane *from, const tl_plane *to, uint8_t **marks,
-                     tl_runs *runs)
+bool tl_changed_runs_between(tl_match *m, const tl_plane *from, const tl_plane *to, uint8_t **marks,
+                             tl_changed_runs *runs)
 {
     tl_box frame = m->frame;
     size_t width = (size_t)(frame.right - frame.left);
@@ -72,21 +72,21 @@ bool tl_runs_between(tl_match *m, const tl_plane *from, const tl_plane *to, uint
             continue;
         uint8_t **row = marks ? &marks[y - frame.top] : NULL;
         ok = (!row || *row || (*row = tl_pool_alloc(m->ctx, m->pool, width, 1))) &&
-             tl_runs_add(m->ctx, runs, frame, y, keys, keys + width, row ? *row : NULL);
+             tl_changed_runs_add(m->ctx, runs, frame, y, keys, keys + width, row ? *row : NULL);
     }
     free(keys);
     return ok;
 }
 
 /* A patch is known by its first run. */
-static uint32_t patch_of(tl_run *runs, uint32_t i)
+static uint32_t patch_of(tl_changed_run *runs, uint32_t i)
 {
     while (runs[i].patch != i)
         i = runs[i].patch = runs[runs[i].patch].patch;
     return i;
 }
 
-static void join(tl_run *runs, uint32_t a, uint32_t b)
+static void join(tl_changed_run *runs, uint32_t a, uint32_t b)
 {
     a = patch_of(runs, a);
     b = patch_of(runs, b);
@@ -95,8 +95,8 @@ static void join(tl_run *runs, uint32_t a, uint32_t b)
 
 static int compare_runs(const void *first, const void *second)
 {
-    const tl_run *a = first;
-    const tl_run *b = second;
+    const tl_changed_run *a = first;
+    const tl_changed_run *b = second;
     const int64_t steps[] = {(int64_t)a->patch - b->patch, (int64_t)a->from - b->from,
                              (int64_t)a->to - b->to, a->y - b->y, a->x - b->x};
     size_t i = 0;
@@ -105,11 +105,11 @@ static int compare_runs(const void *first, const void *second)
     return (steps[i] > 0) - (steps[i] < 0);
 }
 
-static size_t label(tl_run *runs, uint32_t count)
+static size_t label(tl_changed_run *runs, uint32_t count)
 {
     size_t patches = 0;
     for (uint32_t i = 0, above = 0; i < count; i++) {
-        tl_run *run = &runs[i];
+        tl_changed_run *run = &runs[i];
         run->patch = i;
         if (i && run[-1].y == run->y && run[-1].x + run[-1].length == run->x)
             join(runs, i - 1, i);
@@ -124,14 +124,15 @@ static size_t label(tl_run *runs, uint32_t count)
     return patches;
 }
 
-bool tl_runs_group(tl_match *m, const tl_runs *runs, tl_patch **patches, size_t *count)
+bool tl_changed_runs_group(tl_match *m, const tl_changed_runs *runs, tl_patch **patches,
+                           size_t *count)
 {
-    size_t total = TL_ITEMS(runs->runs, tl_run);
+    size_t total = TL_ITEMS(runs->runs, tl_changed_run);
     bool listed = total <= TL_MOST_RUNS;
     *count = 0;
     if (!total)
         return true;
-    tl_run *sorted = listed ? tl_pool_alloc(m->ctx, m->pool, total, sizeof *sorted) : NULL;
+    tl_changed_run *sorted = listed ? tl_pool_alloc(m->ctx, m->pool, total, sizeof *sorted) : NULL;
     if (listed && !sorted)
         return false;
     *count = listed ? label(memcpy(sorted, runs->runs.data, runs->runs.size), (uint32_t)total) : 1;
@@ -143,7 +144,7 @@ bool tl_runs_group(tl_match *m, const tl_runs *runs, tl_patch **patches, size_t 
         return true;
     }
     qsort(sorted, total, sizeof *sorted, compare_runs);
-    for (const tl_run *run = sorted; run < sorted + total; run++) {
+    for (const tl_changed_run *run = sorted; run < sorted + total; run++) {
         patch += run > sorted && run->patch != run[-1].patch;
         patch->runs = patch->runs ? patch->runs : run;
         patch->run_count++;

@@ -27,7 +27,7 @@ bool tl_same_path(const tl_match *m, unsigned a, const char *of_a, unsigned b, c
 }
 
 /* Tiled's JSON does not say what type a class's members have, nor a plain map any property's. */
-static bool same_value(const tl_record *a, const tl_property *x, const tl_record *b,
+static bool same_value(const tl_facts *a, const tl_property *x, const tl_facts *b,
                        const tl_property *y, bool typed)
 {
     if (x->type != y->type || x->member_count != y->member_count ||
@@ -50,7 +50,7 @@ static bool same_value(const tl_record *a, const tl_property *x, const tl_record
     return x->number == y->number;
 }
 
-bool tl_same_property(const tl_record *a, const tl_property *of_a, const tl_record *b,
+bool tl_same_property(const tl_facts *a, const tl_property *of_a, const tl_facts *b,
                       const tl_property *of_b)
 {
     const tl_match *m = a->match;
@@ -66,7 +66,7 @@ static bool is_unsaid(const tl_fact *fact)
     return fact->optional && fact->value.number == 0 && same_text(fact->value.text, "");
 }
 
-bool tl_same_fact(const tl_record *a, const tl_record *b, size_t index)
+bool tl_same_fact(const tl_facts *a, const tl_facts *b, size_t index)
 {
     const tl_fact *x = &a->facts[index];
     const tl_fact *y = &b->facts[index];
@@ -97,7 +97,7 @@ bool tl_is_bookkeeping(const char *key)
     return tl_find_word(key, keys) >= 0;
 }
 
-bool tl_extras_of(const tl_record *r, tl_properties *members)
+bool tl_extras_of(const tl_facts *r, tl_properties *members)
 {
     const tl_match *m = r->match;
     *members = (tl_properties){0};
@@ -137,7 +137,7 @@ const char *tl_tile_name(const tl_match *m, uint32_t art, uint32_t id, uint32_t 
                           *kind ? ")" : "", tl_flips_name(flips));
 }
 
-const tl_property *tl_shown_property(const tl_record *r, const tl_property *property)
+const tl_property *tl_shown_property(const tl_facts *r, const tl_property *property)
 {
     const tl_match *m = r->match;
     tl_property *shown = tl_pool_alloc(m->ctx, m->pool, 1, sizeof *shown);
@@ -149,7 +149,7 @@ const tl_property *tl_shown_property(const tl_record *r, const tl_property *prop
     return shown->text ? shown : NULL;
 }
 
-const tl_property *tl_shown_fact(const tl_record *r, size_t index)
+const tl_property *tl_shown_fact(const tl_facts *r, size_t index)
 {
     const tl_match *m = r->match;
     const tl_fact *fact = &r->facts[index];

@@ -126,3 +126,21 @@ bool tl_start_map(tl_reading *reading, tl_place place, int64_t width, int64_t he
     reading->map = tl_map_new(reading->ctx, reading->input->name, width, height, layers);
     return reading->map != NULL;
 }
+
+tl_map *tl_read_with(tl_context *ctx, bool (*read)(tl_reading *), tl_input *input,
+                     const tl_read_options *options)
+{
+    tl_read_options own = *options;
+    own.name = NULL; /* it is not that of a world's maps */
+    tl_reading reading = {.ctx = ctx, .input = input, .options = &own};
+    if (!(input->size
+              ? read(&reading)
+              : tl_fail(ctx, tl_in(input->name),
+                        "the input is empty; check the step that should have made this map"))) {
+        tl_map_free(reading.map);
+        reading.map = NULL;
+    }
+    tl_pool_free(&reading.pool);
+    tl_buffer_free(&reading.warned);
+    return reading.map;
+}

@@ -97,6 +97,13 @@ typedef tl_map *tl_entry_loader(tl_context *ctx, const tl_world_entry *entry,
 bool tl_read_world(tl_reading *reading, const tl_world_entry *entries, size_t count,
                    tl_entry_loader *load);
 
+/* Reads an input with one format's reader. */
+tl_map *tl_read_with(tl_context *ctx, bool (*read)(tl_reading *), tl_input *input,
+                     const tl_read_options *options);
+/* side_files.c. Where a file that goes with the output is saved: under its name with `suffix` in
+ * place of the extension, or after it if another export has the first. Fails for a pipe. */
+const char *tl_side_file(tl_writing *writing, const char *suffix);
+
 bool tl_c_write(tl_writing *writing);
 bool tl_csv_read(tl_reading *reading);
 bool tl_csv_write(tl_writing *writing);

@@ -1,6 +1,7 @@
 /* A plain text map that lists its own sprites and marks its blocked cells. */
 #include "base/escape.h"
-#include "formats/export/export.h"
+#include "formats/format.h"
+#include "tileset/tileset.h"
 
 enum { MAX_SPRITES = TL_CODES - 1, SHORTEST_CELL = 3, LONGEST_CELL = 6 };
 
@@ -203,7 +204,7 @@ static bool check_losses(tl_writing *writing)
 static const char *save_cut_sprite(tl_writing *writing, const tl_tile *tile)
 {
     tl_tileset *tileset = writing->options->tileset;
-    const char *folder = tl_export_path(writing, ".tiles");
+    const char *folder = tl_side_file(writing, ".tiles");
     const char *path = folder ? tl_pool_printf(writing->ctx, &writing->pool, "%s/sprite-%d.png",
                                                folder, tile->code - 1)
                               : NULL;

@@ -30,7 +30,7 @@ TL_VECTORIZED static bool clear_same_colors(tl_color *restrict row, const tl_col
 }
 
 /* The number of a transparent colour; the count of colours if there is none. */
-static uint32_t clear_number(const tl_palette *palette)
+static uint32_t clear_number(const tl_color_table *palette)
 {
     uint32_t number = 0;
     while (number < palette->count && palette->colors[number].a)
@@ -38,7 +38,7 @@ static uint32_t clear_number(const tl_palette *palette)
     return number;
 }
 
-TL_VECTORIZED static bool clear_same_numbers(const tl_palette *palette, uint8_t *restrict row,
+TL_VECTORIZED static bool clear_same_numbers(const tl_color_table *palette, uint8_t *restrict row,
                                              const uint8_t *restrict old, size_t count)
 {
     const tl_color *colors = palette->colors;
@@ -56,7 +56,7 @@ TL_VECTORIZED static bool clear_same_numbers(const tl_palette *palette, uint8_t 
     return !mixed;
 }
 
-bool tl_apng_keep_changes(const tl_palette *palette, uint8_t *pixels, const uint8_t *old,
+bool tl_apng_keep_changes(const tl_color_table *palette, uint8_t *pixels, const uint8_t *old,
                           size_t count)
 {
     return palette ? clear_same_numbers(palette, pixels, old, count)
@@ -78,7 +78,7 @@ static bool draw_patch(tl_context *ctx, void *user, unsigned worker, const tl_ca
     now.window.x += p->area.x;
     now.window.y += p->area.y;
     size_t width = now.window.width;
-    const tl_palette *palette = now.channels == 1 ? source->palette : NULL;
+    const tl_color_table *palette = now.channels == 1 ? source->palette : NULL;
     if (is_still(p, now.window.y, now.window.height)) {
         for (size_t y = 0; y < now.window.height; y++)
             memset(now.bytes + y * now.stride, palette ? (int)clear_number(palette) : 0,

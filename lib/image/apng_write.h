@@ -35,7 +35,7 @@ typedef struct {
 
 /* Clears the pixels that equal the old ones. They have 4 channels, or are numbers in a palette with
  * a transparent colour. False if what is left, drawn over the old ones, does not give the new. */
-bool tl_apng_keep_changes(const tl_palette *palette, uint8_t *pixels, const uint8_t *old,
+bool tl_apng_keep_changes(const tl_color_table *palette, uint8_t *pixels, const uint8_t *old,
                           size_t count);
 
 /* The bytes do not depend on the number of workers. */

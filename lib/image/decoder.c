@@ -1,24 +1,8 @@
 /* Chooses a picture's format by its signature, and does what all formats share. */
 #include "image/format.h"
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static const tl_picture_format *const formats[] = {&tl_png_format, &tl_jpeg_format,
                                                    &tl_aseprite_format, NULL};
-
-bool tl_picture_cut_short(const tl_decoder *d)
-{
-    return tl_fail(d->ctx, tl_in(d->input->name),
-                   "the %s is cut short, after %zu byte%s; copy or export it again",
-                   d->format->name, d->input->size, TL_PLURAL(d->input->size));
-}
-
-bool tl_picture_damaged(const tl_decoder *d, const char *how)
-{
-    return tl_fail(d->ctx, tl_in(d->input->name), "the %s is damaged (%s); export it again",
-                   d->format->name, how);
-}
 
 /* A file that ends inside a signature counts as of that format, and so as cut short. */
 static const tl_picture_format *format_of(const tl_input *input)
@@ -78,15 +62,14 @@ bool tl_picture_size(tl_context *ctx, const tl_input *input, uint32_t *width, ui
 /* Fills only the head of `input->bytes`. False, without an error, if that will not do. */
 static bool read_head(const char *path, tl_input *input)
 {
-    struct stat info;
-    if (tl_is_stdio(path) || stat(path, &info) || !S_ISREG(info.st_mode))
+    tl_entry entry = tl_is_stdio(path) ? (tl_entry){0} : tl_sys_entry(path);
+    tl_handle file = TL_NO_HANDLE;
+    size_t got = 0;
+    if (entry.kind != TL_FILE_ENTRY || tl_sys_open(path, &file))
         return false;
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    bool whole = read(fd, input->bytes, TL_PICTURE_HEAD) == TL_PICTURE_HEAD;
-    close(fd);
-    input->size = (size_t)info.st_size;
+    bool whole = !tl_sys_read(file, input->bytes, TL_PICTURE_HEAD, &got) && got == TL_PICTURE_HEAD;
+    tl_sys_close(file);
+    input->size = (size_t)entry.size;
     const tl_picture_format *format = whole ? format_of(input) : NULL;
     return format && format->measured_by_head;
 }

@@ -171,7 +171,7 @@ bool tl_png_put_pixels(tl_context *ctx, const tl_png_source *source, uint32_t *s
     return true;
 }
 
-static void put_palette(const tl_palette *palette, tl_output *out)
+static void put_palette(const tl_color_table *palette, tl_output *out)
 {
     uint8_t data[3 * TL_PALETTE_SIZE];
     tl_pack_pixels(data, palette->colors, palette->count, 3);
@@ -221,7 +221,7 @@ static bool copy_rows(tl_context *ctx, void *user, unsigned worker, const tl_can
     return true;
 }
 
-bool tl_png_write_indexed(tl_context *ctx, const tl_canvas *canvas, const tl_palette *palette,
+bool tl_png_write_indexed(tl_context *ctx, const tl_canvas *canvas, const tl_color_table *palette,
                           tl_deflate_level level, tl_output *out)
 {
     tl_canvas from = *canvas;

@@ -7,8 +7,8 @@
 
 typedef struct {
     uint32_t width, height;
-    unsigned channels;         /* 4, 3, or 1 for numbers in the palette */
-    const tl_palette *palette; /* for 1 channel; complete before the writing starts */
+    unsigned channels;             /* 4, 3, or 1 for numbers in the palette */
+    const tl_color_table *palette; /* for 1 channel; complete before the writing starts */
     tl_deflate_level level;
     uint32_t row_unit; /* bands are a multiple of this many rows, if that is not too large */
     unsigned workers;  /* the most that `draw` is ready for */
@@ -29,7 +29,7 @@ bool tl_png_write(tl_context *ctx, const tl_png_source *source, tl_output *out);
 bool tl_png_write_canvas(tl_context *ctx, const tl_canvas *canvas, tl_deflate_level level,
                          tl_output *out);
 /* Likewise a canvas of 1 channel, whose bytes are numbers in the palette. */
-bool tl_png_write_indexed(tl_context *ctx, const tl_canvas *canvas, const tl_palette *palette,
+bool tl_png_write_indexed(tl_context *ctx, const tl_canvas *canvas, const tl_color_table *palette,
                           tl_deflate_level level, tl_output *out);
 
 #endif

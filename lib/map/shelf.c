@@ -6,7 +6,7 @@
 enum { BUDGET = 128 << 20 };
 
 struct tl_shelf {
-    pthread_mutex_t lock;
+    tl_lock lock;
     tl_intern keys;
     tl_buffer items; /* pointers, by their keys' numbers */
     tl_pool pool;
@@ -18,7 +18,7 @@ tl_shelf *tl_shelf_new(tl_context *ctx)
 {
     tl_shelf *shelf = tl_alloc(ctx, 1, sizeof *shelf);
     if (shelf)
-        *shelf = (tl_shelf){PTHREAD_MUTEX_INITIALIZER, {.key_size = 3 * sizeof(uint64_t)}};
+        *shelf = (tl_shelf){TL_FREE_LOCK, {.key_size = 3 * sizeof(uint64_t)}};
     return shelf;
 }
 
@@ -31,9 +31,9 @@ void tl_shelf_free(tl_shelf *shelf)
         if (item && item->thing)
             item->discard(item->thing);
         if (item)
-            pthread_mutex_destroy(&item->lock);
+            tl_sys_end_lock(&item->lock);
     }
-    pthread_mutex_destroy(&shelf->lock);
+    tl_sys_end_lock(&shelf->lock);
     tl_intern_free(&shelf->keys);
     tl_buffer_free(&shelf->items);
     tl_pool_free(&shelf->pool);
@@ -47,21 +47,23 @@ tl_shelf_item *tl_shelf_find(tl_context *ctx, tl_shelf *shelf, tl_shelved_kind k
     uint32_t number = 0;
     tl_shelf_item *item = NULL;
     tl_fingerprint((const uint8_t *)path, strlen(path), key);
-    pthread_mutex_lock(&shelf->lock);
+    tl_sys_lock(&shelf->lock);
     if (tl_intern_add(ctx, &shelf->keys, key, &number) &&
         tl_buffer_pad(ctx, &shelf->items, shelf->keys.count * sizeof(tl_shelf_item *))) {
         tl_shelf_item **slot = &TL_ITEM(shelf->items, tl_shelf_item *, number);
         if (!*slot && (*slot = tl_pool_alloc(ctx, &shelf->pool, 1, sizeof **slot)))
-            pthread_mutex_init(&(*slot)->lock, NULL);
+            (*slot)->lock = (tl_lock)TL_FREE_LOCK;
         item = *slot;
     }
-    pthread_mutex_unlock(&shelf->lock);
+    tl_sys_unlock(&shelf->lock);
     return item;
 }
 
 bool tl_shelf_hold(tl_shelf_item *item, bool wait)
 {
-    return !(wait ? pthread_mutex_lock : pthread_mutex_trylock)(&item->lock);
+    if (wait)
+        tl_sys_lock(&item->lock);
+    return wait || tl_sys_try_lock(&item->lock);
 }
 
 static bool discard_oldest(tl_shelf *shelf)
@@ -78,20 +80,20 @@ static bool discard_oldest(tl_shelf *shelf)
     shelf->bytes -= oldest->counted_bytes;
     oldest->thing = NULL;
     oldest->spare_bytes = oldest->counted_bytes = 0;
-    pthread_mutex_unlock(&oldest->lock);
+    tl_sys_unlock(&oldest->lock);
     return true;
 }
 
 void tl_shelf_release(tl_shelf *shelf, tl_shelf_item *item)
 {
-    pthread_mutex_lock(&shelf->lock);
+    tl_sys_lock(&shelf->lock);
     shelf->bytes += item->spare_bytes - item->counted_bytes;
     item->counted_bytes = item->spare_bytes;
     item->last_used = ++shelf->clock;
-    pthread_mutex_unlock(&item->lock);
+    tl_sys_unlock(&item->lock);
     while (shelf->bytes > BUDGET && discard_oldest(shelf)) {
     }
-    pthread_mutex_unlock(&shelf->lock);
+    tl_sys_unlock(&shelf->lock);
 }
 
 bool tl_shelf_picture_size(tl_context *ctx, tl_shelf *shelf, const char *path, uint32_t *width,

@@ -3,7 +3,6 @@
 #define TL_SHELF_H
 
 #include "base/base.h"
-#include <pthread.h>
 #include <tileloom/art.h>
 
 typedef enum { TL_SHELVED_ART, TL_SHELVED_SIZE, TL_SHELVED_PIXELS } tl_shelved_kind;
@@ -14,7 +13,7 @@ typedef struct {
     void (*discard)(void *thing);
     size_t spare_bytes; /* if not 0, it may be discarded to free so many */
 
-    pthread_mutex_t lock;
+    tl_lock lock;
     size_t counted_bytes;
     uint64_t last_used;
 } tl_shelf_item;

@@ -1,6 +1,6 @@
 /* From the model's records to their tree. */
-#include "map/tiled/nodes.h"
 #include "native/tree.h"
+#include "tiled/syntax/nodes.h"
 
 /* A property's types lie twice as deep in the tree, which JSON's own limit must allow. */
 enum { MAX_PROPERTY_DEPTH = 40 };

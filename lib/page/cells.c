@@ -35,7 +35,7 @@ static bool scan_span(tl_context *ctx, const tl_scene_part *part, uint32_t x, ui
     changes[count] = 1;
     for (uint32_t i = 0; i < count;) {
         const uint8_t *end = memchr(changes + i + 1, 1, count - i);
-        tl_run run = {0, (uint32_t)(end - changes) - i};
+        tl_page_run run = {0, (uint32_t)(end - changes) - i};
         sort[0] = sides[i];
         for (unsigned layer = 0; layer < map->layer_count; layer++)
             sort[1 + layer] = tl_layer_value(&map->layers[layer], (size_t)y * map->width + x + i);
@@ -67,46 +67,46 @@ static bool number_sort(tl_context *ctx, void *user, const void *key, const uint
 }
 
 /* The grid, the count of sorts, and the sorts. */
-static bool put_cells(tl_part_writer *w, const tl_scene_part *part)
+static bool put_cells(tl_parcel_writer *w, const tl_scene_part *part)
 {
     const tl_map *map = part->map;
     sorting s = {part, {.key_size = (1 + map->layer_count) * sizeof(uint32_t)}};
     bool ok =
-        tl_part_grid(w, &(tl_page_grid){map->width, map->height, &s, scan_sorts, number_sort});
+        tl_parcel_grid(w, &(tl_page_grid){map->width, map->height, &s, scan_sorts, number_sort});
     if (ok) {
-        tl_part_numbers(w, &s.sorts.count, 1);
-        tl_part_numbers(w, s.sorts.keys.data, TL_ITEMS(s.sorts.keys, uint32_t));
+        tl_parcel_numbers(w, &s.sorts.count, 1);
+        tl_parcel_numbers(w, s.sorts.keys.data, TL_ITEMS(s.sorts.keys, uint32_t));
     }
     tl_intern_free(&s.sorts);
     return ok;
 }
 
 /* RGBA, less that of the cell before: light changes slowly, and this packs well. */
-static void put_tint(tl_part_writer *w, const tl_map *map)
+static void put_tint(tl_parcel_writer *w, const tl_map *map)
 {
     const uint8_t *bytes = (const uint8_t *)map->tint;
     size_t size = tl_map_area(map) * sizeof(tl_color);
     uint8_t steps[SPAN * sizeof(tl_color)];
-    tl_part_bytes(w, bytes, sizeof(tl_color));
+    tl_parcel_bytes(w, bytes, sizeof(tl_color));
     for (size_t at = sizeof(tl_color); at < size; at += sizeof steps) {
         size_t count = TL_MIN(size - at, sizeof steps);
         for (size_t i = 0; i < count; i++)
             steps[i] = (uint8_t)(bytes[at + i] - bytes[at + i - sizeof(tl_color)]);
-        tl_part_bytes(w, steps, count);
+        tl_parcel_bytes(w, steps, count);
     }
 }
 
-bool tl_page_cells(tl_part_writer *w, const tl_scene *scene)
+bool tl_page_cells(tl_parcel_writer *w, const tl_scene *scene)
 {
-    tl_part_begin(w, "cells");
+    tl_parcel_begin(w, "cells");
     for (size_t i = 0; i < scene->part_count; i++)
         if (!put_cells(w, &scene->parts[i]))
             return false;
-    if (!tl_part_end(w))
+    if (!tl_parcel_end(w))
         return false;
-    tl_part_begin(w, "tints");
+    tl_parcel_begin(w, "tints");
     for (size_t i = 0; i < scene->part_count; i++)
         if (scene->parts[i].map->tint)
             put_tint(w, scene->parts[i].map);
-    return tl_part_end(w);
+    return tl_parcel_end(w);
 }

@@ -42,14 +42,15 @@ static bool scan_looks(tl_context *ctx, const void *user, uint32_t y, uint32_t e
     bool ok = true;
     for (; ok && y < end; y++) {
         const uint32_t *row = tl_looks_row(ctx, &looks, 0, y, scene->columns);
-        tl_run *run = row ? tl_buffer_grow(ctx, &band->runs, scene->columns * sizeof *run) : NULL;
+        tl_page_run *run =
+            row ? tl_buffer_grow(ctx, &band->runs, scene->columns * sizeof *run) : NULL;
         if (!(ok = run != NULL))
             break;
         /* Each run first notes where it ends, which needs no branch. */
         size_t last = 0;
         for (uint32_t x = 0, before = row[0]; x < scene->columns; before = row[x++]) {
             last += row[x] != before;
-            run[last] = (tl_run){row[x], x + 1};
+            run[last] = (tl_page_run){row[x], x + 1};
         }
         for (size_t i = last; i; i--)
             run[i].length -= run[i - 1].length;
@@ -126,7 +127,7 @@ static bool add_frames(tl_context *ctx, drawing *d)
 }
 
 /* Writes a source's pixels, unless `prints` knows them. `starts` has the place for each print. */
-static bool put_source(tl_part_writer *w, drawing *d, const tl_piece *source, tl_color *spare,
+static bool put_source(tl_parcel_writer *w, drawing *d, const tl_piece *source, tl_color *spare,
                        tl_intern *prints, tl_buffer *starts)
 {
     tl_pixel_rows rows = tl_piece_pixels(d->scene, source, spare);
@@ -143,13 +144,13 @@ static bool put_source(tl_part_writer *w, drawing *d, const tl_piece *source, tl
     uint32_t start = TL_ITEM(*starts, uint32_t, number);
     uint32_t end = start + (uint32_t)source->width * source->height;
     for (size_t y = 0; number == known && y < source->height; y++)
-        tl_part_bytes(w, rows.first + y * rows.stride, row_bytes);
+        tl_parcel_bytes(w, rows.first + y * rows.stride, row_bytes);
     return (number < known || tl_buffer_add(w->ctx, starts, &end, sizeof end)) &&
            tl_buffer_add(w->ctx, &d->offsets, &start, sizeof start);
 }
 
 /* Bare RGBA: a browser would round the colours of a PNG's translucent pixels. */
-static bool put_pixels(tl_part_writer *w, drawing *d)
+static bool put_pixels(tl_parcel_writer *w, drawing *d)
 {
     size_t block = (size_t)d->scene->block_width * d->scene->block_height;
     tl_color *spare =
@@ -157,19 +158,19 @@ static bool put_pixels(tl_part_writer *w, drawing *d)
     tl_intern prints = {.key_size = 2 * sizeof(uint64_t)};
     tl_buffer starts = {0};
     bool ok = spare && tl_buffer_pad(w->ctx, &starts, sizeof(uint32_t));
-    tl_part_begin(w, "pixels");
+    tl_parcel_begin(w, "pixels");
     for (uint32_t i = 0; ok && i < d->sources.count; i++)
         ok = put_source(w, d, tl_intern_key(&d->sources, i), spare, &prints, &starts);
     tl_intern_free(&prints);
     tl_buffer_free(&starts);
     free(spare);
-    return ok && tl_part_end(w);
+    return ok && tl_parcel_end(w);
 }
 
-static bool put_looks(tl_part_writer *w, const drawing *d)
+static bool put_looks(tl_parcel_writer *w, const drawing *d)
 {
-    tl_part_begin(w, "looks");
-    tl_part_numbers(w, (uint32_t[]){d->pieces.count, d->looks.count}, 2);
+    tl_parcel_begin(w, "looks");
+    tl_parcel_numbers(w, (uint32_t[]){d->pieces.count, d->looks.count}, 2);
     for (uint32_t i = 0; i < d->pieces.count; i++) {
         const tl_piece *piece = tl_intern_key(&d->pieces, i);
         const tl_sprite *sprite = tl_scene_sprite(d->scene, piece->sprite);
@@ -179,11 +180,11 @@ static bool put_looks(tl_part_writer *w, const drawing *d)
         uint32_t numbers[] = {
             piece->x,      piece->y,       piece->width,         piece->height,        first,
             source->width, facts.next ^ i, sprite->milliseconds, sprite->recipe.toggle};
-        tl_part_numbers(w, numbers, TL_COUNT(numbers));
+        tl_parcel_numbers(w, numbers, TL_COUNT(numbers));
     }
     for (uint32_t i = 1; i < d->looks.count; i++)
-        tl_part_numbers(w, tl_intern_key(&d->looks, i), 2);
-    return tl_part_end(w);
+        tl_parcel_numbers(w, tl_intern_key(&d->looks, i), 2);
+    return tl_parcel_end(w);
 }
 
 static void put_transition(tl_output *out, const tl_tile *tile, uint32_t frame)
@@ -197,7 +198,7 @@ static void put_transition(tl_output *out, const tl_tile *tile, uint32_t frame)
 }
 
 /* For the card: which transition a piece is, or which variant of its layer's tile. */
-static bool put_notes(tl_part_writer *w, const drawing *d)
+static bool put_notes(tl_parcel_writer *w, const drawing *d)
 {
     tl_output *out = tl_output_memory(w->ctx);
     if (!out)
@@ -218,20 +219,20 @@ static bool put_notes(tl_part_writer *w, const drawing *d)
             tl_printf(out, "{\"layer\":%u,\"variant\":%u}", recipe->tile->layer, frame.variant);
     }
     tl_puts(out, "}");
-    bool ok = tl_part_from(w, "notes", out);
+    bool ok = tl_parcel_from(w, "notes", out);
     tl_output_close(out, false);
     return ok;
 }
 
-bool tl_page_drawing(tl_part_writer *w, const tl_scene *scene)
+bool tl_page_drawing(tl_parcel_writer *w, const tl_scene *scene)
 {
     drawing d = {scene,
                  {.key_size = sizeof(look)},
                  {.key_size = sizeof(tl_piece)},
                  {.key_size = sizeof(tl_piece)}};
     tl_page_grid grid = {scene->columns, scene->rows, &d, scan_looks, number_look};
-    tl_part_begin(w, "blocks");
-    bool ok = tl_part_grid(w, &grid) && tl_part_end(w) && add_frames(w->ctx, &d) &&
+    tl_parcel_begin(w, "blocks");
+    bool ok = tl_parcel_grid(w, &grid) && tl_parcel_end(w) && add_frames(w->ctx, &d) &&
               put_pixels(w, &d) && put_looks(w, &d) && put_notes(w, &d);
     tl_intern_free(&d.looks);
     tl_intern_free(&d.pieces);

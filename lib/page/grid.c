@@ -5,7 +5,7 @@
 enum { BAND_PLACES = 1 << 18 };
 
 typedef struct {
-    tl_part_writer *writer;
+    tl_parcel_writer *writer;
     const tl_page_grid *grid;
     uint32_t band_rows;
     tl_band *ring;
@@ -41,21 +41,21 @@ static bool join_band(tl_context *ctx, void *user, size_t task)
             return false;
     uint32_t *words = band->runs.data; /* which never overtake the runs */
     size_t count = 0;
-    for (size_t i = 0; i < TL_ITEMS(band->runs, tl_run); i++) {
-        tl_run run = TL_ITEM(band->runs, tl_run, i);
+    for (size_t i = 0; i < TL_ITEMS(band->runs, tl_page_run); i++) {
+        tl_page_run run = TL_ITEM(band->runs, tl_page_run, i);
         words[count] = 2 * numbers[run.number] + (run.length > 1);
         words[count + 1] = run.length;
         count += run.length > 1 ? 2 : 1;
     }
     tl_context *own = j->writer->ctx;
     j->writer->ctx = ctx;
-    tl_part_numbers(j->writer, words, count);
+    tl_parcel_numbers(j->writer, words, count);
     j->writer->ctx = own;
     empty_band(band);
     return !j->writer->failed;
 }
 
-bool tl_part_grid(tl_part_writer *w, const tl_page_grid *grid)
+bool tl_parcel_grid(tl_parcel_writer *w, const tl_page_grid *grid)
 {
     job j = {w, grid, TL_MAX(BAND_PLACES / grid->width, 1)};
     size_t count = tl_ceil_div(grid->height, j.band_rows);

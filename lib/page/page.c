@@ -116,9 +116,9 @@ static bool put_page(const page *p, tl_output *facts, tl_output *out)
     const char *body_end = strstr(head_end, "</body>");
     tl_printf(out, "%.*s<style>\n%s</style>\n%.*s", (int)(head_end - start), start, style,
               (int)(body_end - head_end), head_end);
-    tl_part_writer w = {p->ctx, out};
+    tl_parcel_writer w = {p->ctx, out};
     w.packed.deflater.level = p->options->small ? TL_DEFLATE_SMALL : TL_DEFLATE_PORTABLE;
-    bool ok = tl_part_from(&w, "facts", facts);
+    bool ok = tl_parcel_from(&w, "facts", facts);
     for (size_t i = 0; ok && i < p->side_count; i++)
         ok = tl_page_drawing(&w, &p->sides[i].scene) && tl_page_cells(&w, &p->sides[i].scene);
     tl_printf(out, "<script>\n%s</script>\n%s", script, body_end);

@@ -1,4 +1,4 @@
-/* The parts of the zoomable page. viewer.data.js reads them. */
+/* The parcels of the zoomable page. viewer.data.js reads them. */
 #ifndef TL_PAGE_H
 #define TL_PAGE_H
 
@@ -7,28 +7,28 @@
 #include "scene/scene.h"
 #include <tileloom/page.h>
 
-/* Writes named parts into the page, one after the other, each packed. */
+/* Writes named parcels into the page, one after the other, each packed. */
 typedef struct {
     tl_context *ctx;
     tl_output *out;
     tl_packed_text packed;
     tl_buffer waiting;
-    bool failed; /* for lack of memory; tl_part_end tells */
-} tl_part_writer;
+    bool failed; /* for lack of memory; tl_parcel_end tells */
+} tl_parcel_writer;
 
-/* parts.c */
-void tl_part_begin(tl_part_writer *w, const char *name);
-void tl_part_bytes(tl_part_writer *w, const void *bytes, size_t size);
+/* parcels.c */
+void tl_parcel_begin(tl_parcel_writer *w, const char *name);
+void tl_parcel_bytes(tl_parcel_writer *w, const void *bytes, size_t size);
 /* Seven bits to a byte from the lowest up, with the eighth set if more follow. */
-void tl_part_numbers(tl_part_writer *w, const uint32_t *numbers, size_t count);
-bool tl_part_end(tl_part_writer *w);
-/* A whole part, from a memory output. */
-bool tl_part_from(tl_part_writer *w, const char *name, tl_output *memory);
+void tl_parcel_numbers(tl_parcel_writer *w, const uint32_t *numbers, size_t count);
+bool tl_parcel_end(tl_parcel_writer *w);
+/* A whole parcel, from a memory output. */
+bool tl_parcel_from(tl_parcel_writer *w, const char *name, tl_output *memory);
 
 /* Some rows of a grid: runs of equal keys, which the band numbers by itself. */
 typedef struct {
     uint32_t number, length;
-} tl_run;
+} tl_page_run;
 typedef struct {
     tl_buffer runs;
     tl_intern keys;
@@ -46,13 +46,13 @@ typedef struct {
 } tl_page_grid;
 
 /* grid.c: writes each run as twice its number, or as one more than that and its length. */
-bool tl_part_grid(tl_part_writer *w, const tl_page_grid *grid);
+bool tl_parcel_grid(tl_parcel_writer *w, const tl_page_grid *grid);
 
-/* drawing.c: the parts "blocks", "pixels", "looks" and "notes". */
-bool tl_page_drawing(tl_part_writer *w, const tl_scene *scene);
+/* drawing.c: the parcels "blocks", "pixels", "looks" and "notes". */
+bool tl_page_drawing(tl_parcel_writer *w, const tl_scene *scene);
 
-/* cells.c: the parts "cells" and "tints". */
-bool tl_page_cells(tl_part_writer *w, const tl_scene *scene);
+/* cells.c: the parcels "cells" and "tints". */
+bool tl_page_cells(tl_parcel_writer *w, const tl_scene *scene);
 
 /* A map or a world, as the page shows it. */
 typedef struct {

@@ -4,7 +4,7 @@
 const SCENE_PARTS = ["blocks", "pixels", "looks", "notes", "cells", "tints"];
 
 async function unpack(name, index = 0) {
-    const text = atob(document.querySelectorAll(`[data-part=${name}]`)[index].textContent);
+    const text = atob(document.querySelectorAll(`[data-parcel=${name}]`)[index].textContent);
     const bytes = new Uint8Array(text.length);
     for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
     const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
@@ -15,7 +15,7 @@ function parseJson(bytes) {
     return JSON.parse(new TextDecoder().decode(bytes));
 }
 
-// Reads what tl_part_numbers and tl_part_grid wrote.
+// Reads what tl_parcel_numbers and tl_parcel_grid wrote.
 class Numbers {
     constructor(bytes) {
         this.bytes = bytes;
@@ -131,6 +131,6 @@ async function loadPage() {
     page.scenes = await Promise.all(page.scenes.map(async (facts, index) =>
         new Scene(facts, await Promise.all(SCENE_PARTS.map(name => unpack(name, index))))));
     page.scenes[1]?.alignWith(page.scenes[0]);
-    for (const part of document.querySelectorAll("[data-part]")) part.remove();
+    for (const parcel of document.querySelectorAll("[data-parcel]")) parcel.remove();
     return page;
 }

@@ -79,7 +79,8 @@ static tl_color apart_from(const tl_color *earlier, size_t count, tl_color wish)
     }
 }
 
-bool tl_draw_first_painting(const tl_terrains *list, tl_palette *palette, tl_image *painting)
+bool tl_draw_first_painting(const tl_terrains *list, tl_painting_colors *palette,
+                            tl_image *painting)
 {
     tl_color *colors = palette->colors;
     palette->main_count = palette->count = list->count;

@@ -38,7 +38,8 @@ static bool is_flat(const tl_image *painting, uint32_t x, uint32_t y, int tolera
     return true;
 }
 
-static size_t nearest_entry(const tl_palette *palette, size_t count, tl_color color, int *distance)
+static size_t nearest_entry(const tl_painting_colors *palette, size_t count, tl_color color,
+                            int *distance)
 {
     size_t nearest = 0;
     *distance = 256;
@@ -50,13 +51,14 @@ static size_t nearest_entry(const tl_palette *palette, size_t count, tl_color co
     return nearest;
 }
 
-static void add_entry(tl_palette *palette, tl_color color, size_t stands_for)
+static void add_entry(tl_painting_colors *palette, tl_color color, size_t stands_for)
 {
     palette->colors[palette->count] = (tl_color){color.r, color.g, color.b, 255};
     palette->stands_for[palette->count++] = (uint8_t)stands_for;
 }
 
-static bool is_main_color(const tl_palette *palette, tl_color_count candidate, uint32_t commonest)
+static bool is_main_color(const tl_painting_colors *palette, tl_color_count candidate,
+                          uint32_t commonest)
 {
     for (size_t i = 0; i < palette->count; i++) {
         if (tl_color_distance(candidate.color, palette->colors[i]) <= OTHER_PAINT)
@@ -70,7 +72,7 @@ static bool is_main_color(const tl_palette *palette, tl_color_count candidate, u
 
 /* A brush leaves its own colour in flat areas. Those are gathered in `copy`, which starts blank. */
 static bool find_main_colors(tl_context *ctx, const tl_image *painting, const tl_image *copy,
-                             tl_palette *palette)
+                             tl_painting_colors *palette)
 {
     for (uint32_t y = 0; y < painting->height; y++)
         for (uint32_t x = 0; x < painting->width; x++)
@@ -98,7 +100,8 @@ static void take_if_nearer(nearby *own, nearby other)
         *own = (nearby){(uint8_t)(other.steps + 1), other.main};
 }
 
-static nearby own_paint(const tl_image *painting, const tl_palette *palette, uint32_t x, uint32_t y)
+static nearby own_paint(const tl_image *painting, const tl_painting_colors *palette, uint32_t x,
+                        uint32_t y)
 {
     tl_color color = *tl_image_at(painting, x, y);
     int distance = 0;
@@ -109,7 +112,7 @@ static nearby own_paint(const tl_image *painting, const tl_palette *palette, uin
     return (nearby){painted && color.a >= 128 ? 0 : UINT8_MAX, (uint8_t)main};
 }
 
-static void find_nearby(const tl_image *painting, const tl_palette *palette, nearby *near)
+static void find_nearby(const tl_image *painting, const tl_painting_colors *palette, nearby *near)
 {
     uint32_t width = painting->width;
     for (uint32_t y = 0; y < painting->height; y++) {
@@ -134,7 +137,7 @@ static void find_nearby(const tl_image *painting, const tl_palette *palette, nea
 
 /* Each count is of a colour that lies beside the main colour in its alpha. A colour that is nearest
  * to an entry which it hardly ever lies beside gets an entry of its own. */
-static void add_edge_colors(tl_palette *palette, const tl_color_count *counts, size_t count)
+static void add_edge_colors(tl_painting_colors *palette, const tl_color_count *counts, size_t count)
 {
     for (size_t before = 0; before != palette->count;) {
         before = palette->count;
@@ -152,7 +155,7 @@ static void add_edge_colors(tl_palette *palette, const tl_color_count *counts, s
     }
 }
 
-static bool find_edge_colors(tl_context *ctx, const tl_image *painting, tl_palette *palette)
+static bool find_edge_colors(tl_context *ctx, const tl_image *painting, tl_painting_colors *palette)
 {
     tl_color_tally tally = {.colors.key_size = sizeof(tl_color)};
     nearby *near = tl_alloc(ctx, tl_image_area(painting), sizeof *near);
@@ -176,11 +179,11 @@ static bool find_edge_colors(tl_context *ctx, const tl_image *painting, tl_palet
     return ok;
 }
 
-bool tl_find_palette(tl_context *ctx, const tl_image *painting, tl_palette *palette)
+bool tl_find_palette(tl_context *ctx, const tl_image *painting, tl_painting_colors *palette)
 {
     size_t count = 0;
     tl_color_count *counts = tl_count_colors(ctx, painting, &count);
-    *palette = (tl_palette){0};
+    *palette = (tl_painting_colors){0};
     if (!counts)
         return false;
     /* With few colours the brush was hard, and every one was meant. */

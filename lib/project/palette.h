@@ -10,9 +10,9 @@ typedef struct {
     size_t main_count, count;
     tl_color colors[TL_CODES];
     uint8_t stands_for[TL_CODES]; /* a main colour's position */
-} tl_palette;
+} tl_painting_colors;
 
 /* Finds no colours in a painting that is wholly transparent. */
-bool tl_find_palette(tl_context *ctx, const tl_image *painting, tl_palette *palette);
+bool tl_find_palette(tl_context *ctx, const tl_image *painting, tl_painting_colors *palette);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct {
     uint32_t tile_width, tile_height;
     tl_terrains list;
     tl_image painting;
-    tl_palette palette;
+    tl_painting_colors palette;
 } project;
 
 static bool choose_terrains(project *p)
@@ -63,7 +63,7 @@ static void put_rules(const project *p, tl_output *out)
 {
     tl_puts(out, "\n; The painting's main colours, each with the tile that is nearest to it.\n"
                  "[AutoTerrain]\n");
-    const tl_palette *palette = &p->palette;
+    const tl_painting_colors *palette = &p->palette;
     const tl_terrain *backdrop = tl_backdrop_terrain(&p->list, NULL);
     for (size_t i = 0; i < palette->count; i++) {
         tl_color c = palette->colors[i];

@@ -44,7 +44,8 @@ bool tl_terrains_of_blocks(tl_terrains *list, bool complete);
 bool tl_terrains_write(const tl_terrains *list, tl_output *out);
 
 /* Gives each of up to TL_CODES terrains a colour of its own, and paints with them. */
-bool tl_draw_first_painting(const tl_terrains *list, tl_palette *palette, tl_image *painting);
+bool tl_draw_first_painting(const tl_terrains *list, tl_painting_colors *palette,
+                            tl_image *painting);
 
 /* A ground other than `but` to put things on: grass, or else the lowest that is dry. NULL if there
  * is none. */

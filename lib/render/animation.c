@@ -20,8 +20,8 @@ static bool rows_are_still(void *user, uint32_t y, uint32_t rows)
 /* The pixels of the picture that a box of the scene has a part in. */
 static tl_rect area_of(const tl_view *view, tl_box box)
 {
-    const tl_axis *x = &view->x;
-    const tl_axis *y = &view->y;
+    const tl_view_axis *x = &view->x;
+    const tl_view_axis *y = &view->y;
     box = (tl_box){box.left * (int64_t)x->output / (int64_t)x->source,
                    box.top * (int64_t)y->output / (int64_t)y->source,
                    TL_MIN(tl_ceil_div((uint64_t)box.right * x->output, x->source), x->size),
@@ -123,7 +123,7 @@ bool tl_render_animation(tl_context *ctx, const tl_map *map, tl_tileset *tileset
 {
     tl_view view;
     tl_motion motion = {0};
-    tl_palette palette = {0};
+    tl_color_table palette = {0};
     tl_png_source sources[2] = {0};
     (void)tl_palette_number(&palette, &(tl_color){0}, 1, NULL); /* for what stays as it was */
     bool ok = tl_view_open(ctx, &view, map, tileset, options, TL_SCENE_MOVING) &&

@@ -12,7 +12,7 @@ static bool cut_columns(tl_context *ctx, tl_sampler *sampler, tl_rect window, ui
                         uint32_t end)
 {
     const tl_view *view = sampler->painter.view;
-    const tl_axis *axis = &view->x;
+    const tl_view_axis *axis = &view->x;
     uint64_t block_span = axis->block * axis->output;
     uint32_t sum = 0;
     for (uint32_t block = first; block < end;) {
@@ -59,7 +59,7 @@ static bool add_block_row(tl_context *ctx, tl_sampler *sampler, const uint32_t *
 bool tl_sampler_average(tl_context *ctx, tl_sampler *sampler, const tl_canvas *canvas)
 {
     const tl_view *view = sampler->painter.view;
-    const tl_axis *axis = &view->y;
+    const tl_view_axis *axis = &view->y;
     tl_rect window = canvas->window;
     uint32_t left = 0;
     uint32_t right = 0;

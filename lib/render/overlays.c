@@ -49,7 +49,7 @@ static void draw_grid_lines(const tl_view *view, const tl_scene_part *part, cons
                             bool upright)
 {
     const tl_projection *p = &part->projection;
-    const tl_axis *axis = upright ? &view->x : &view->y;
+    const tl_view_axis *axis = upright ? &view->x : &view->y;
     tl_box cells = tl_cells_box(p, tl_map_bounds(part->map));
     tl_box near = tl_box_shared(tl_view_source(view, part, window_of(canvas, 1)), cells);
     tl_box all = tl_view_box(view, part, cells);

@@ -3,7 +3,6 @@
 #include "image/png_write.h"
 #include "render/pyramid_folder.h"
 #include "render/sampling.h"
-#include <pthread.h>
 
 enum { KEPT_BYTES = 64 << 20, USUAL_TILE_SIZE = 256, LEAST_TILE_SIZE = 16, MOST_TILE_SIZE = 4096 };
 
@@ -24,7 +23,7 @@ typedef struct {
     tl_sampler *samplers;
 
     /* Files that are already encoded, by a 128-bit hash of their pixels. */
-    pthread_mutex_t lock;
+    tl_lock lock;
     tl_intern hashes;
     tl_buffer files;
     tl_pool pool;
@@ -35,7 +34,7 @@ typedef struct {
 static bool share_file(tl_context *ctx, pyramid *p, const uint64_t hash[2], encoded *file)
 {
     uint32_t number = 0;
-    pthread_mutex_lock(&p->lock);
+    tl_sys_lock(&p->lock);
     bool ok = tl_intern_add(ctx, &p->hashes, hash, &number) &&
               tl_buffer_pad(ctx, &p->files, p->hashes.count * sizeof *file);
     encoded *known = ok ? (encoded *)p->files.data + number : NULL;
@@ -47,7 +46,7 @@ static bool share_file(tl_context *ctx, pyramid *p, const uint64_t hash[2], enco
         p->kept += file->size;
         ok = copy;
     }
-    pthread_mutex_unlock(&p->lock);
+    tl_sys_unlock(&p->lock);
     return ok;
 }
 
@@ -162,7 +161,7 @@ bool tl_render_pyramid(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
 {
     pyramid p = {.options = *layout,
                  .workers = tl_worker_count(ctx, TL_MAX_JOBS),
-                 .lock = PTHREAD_MUTEX_INITIALIZER,
+                 .lock = TL_FREE_LOCK,
                  .hashes = {.key_size = 2 * sizeof(uint64_t)}};
     size_t side = p.options.tile_size = layout->tile_size ? layout->tile_size : USUAL_TILE_SIZE;
     if (!layout->shards)
@@ -183,6 +182,6 @@ bool tl_render_pyramid(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
     tl_intern_free(&p.hashes);
     tl_buffer_free(&p.files);
     tl_pool_free(&p.pool);
-    pthread_mutex_destroy(&p.lock);
+    tl_sys_end_lock(&p.lock);
     return ok;
 }

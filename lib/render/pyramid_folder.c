@@ -1,17 +1,24 @@
 /* Clearing an earlier pyramid's tiles away, and dating the folder. */
 #include "render/pyramid_folder.h"
 #include "base/guard.h"
-#include <dirent.h>
+#include "base/input.h"
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-static bool cannot(tl_context *ctx, const char *what, const char *path)
+/* False, with the error, unless `failure` is 0. */
+static bool done(tl_context *ctx, int failure, const char *what, const char *path)
 {
-    return tl_fail_as(ctx, TL_CANNOT_WRITE, tl_in(path),
-                      "cannot %s: %s; check the path and its permissions", what, strerror(errno));
+    return !failure ||
+           tl_fail_as(ctx, TL_CANNOT_WRITE, tl_in(path),
+                      "cannot %s: %s; check the path and its permissions", what, strerror(failure));
+}
+
+static bool remove_tile(tl_context *ctx, const char *path)
+{
+    if (!tl_guard_unread(ctx, path))
+        return false;
+    int failure = tl_sys_remove(path);
+    return failure == ENOENT || done(ctx, failure, "remove this old tile", path);
 }
 
 /* True if the name is a number and then `ending`, just as a pyramid would spell it. */
@@ -30,32 +37,31 @@ enum { LEVELS, COLUMNS, ROWS };
 static bool sweep(tl_context *ctx, const tl_pyramid_extent *extent, const char *folder, int holds,
                   uint32_t level, bool stale)
 {
-    DIR *listing = opendir(folder);
     tl_pool pool = {0};
-    bool ok = true;
-    for (const struct dirent *entry; ok && listing && (entry = readdir(listing));) {
+    tl_listing listing;
+    /* A folder that cannot be listed shows when a tile is written there. */
+    bool ok =
+        tl_peek_into_folder(ctx, &pool, folder, &listing) || ctx->error.status != TL_NO_MEMORY;
+    for (const char **name = listing.names; ok && name && *name; name++) {
         uint32_t number = 0;
-        if (!is_numbered(entry->d_name, holds == ROWS ? ".png" : "", &number))
+        if (!is_numbered(*name, holds == ROWS ? ".png" : "", &number))
             continue;
         bool beyond = stale || number >= (holds == LEVELS    ? extent->level_count
                                           : holds == COLUMNS ? extent->levels[level].columns
                                                              : extent->levels[level].rows);
         if (holds == ROWS && !beyond)
             continue;
-        struct stat info;
-        const char *path = tl_path_join(ctx, &pool, folder, entry->d_name);
-        if (!(ok = path != NULL) || lstat(path, &info))
-            continue;
-        if (holds == ROWS && !S_ISDIR(info.st_mode))
-            ok = tl_guard_unread(ctx, path) &&
-                 (!unlink(path) || errno == ENOENT || cannot(ctx, "remove this old tile", path));
-        else if (holds != ROWS && S_ISDIR(info.st_mode))
+        const char *path = tl_path_join(ctx, &pool, folder, *name);
+        if (!(ok = path != NULL))
+            break;
+        bool is_folder = tl_sys_own_entry(path).kind == TL_FOLDER_ENTRY;
+        if (holds == ROWS && !is_folder)
+            ok = remove_tile(ctx, path);
+        else if (holds != ROWS && is_folder)
             ok = sweep(ctx, extent, path, holds + 1, holds == LEVELS ? number : level, beyond);
         if (beyond)
-            rmdir(path); /* if it is now empty */
+            tl_sys_remove_folder(path); /* if it is now empty */
     }
-    if (listing)
-        closedir(listing);
     tl_pool_free(&pool);
     return ok;
 }
@@ -65,7 +71,7 @@ static void make_folder(char *path)
 {
     for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
-        mkdir(path, 0777);
+        tl_sys_make_folder(path);
     }
 }
 
@@ -80,15 +86,13 @@ bool tl_pyramid_begin(tl_context *ctx, const tl_pyramid_extent *extent)
             make_folder(path);
     }
     tl_pool_free(&pool);
-    const struct timespec long_ago[2] = {{0, UTIME_OMIT}, {1, 0}};
     ok = ok && sweep(ctx, extent, extent->folder, LEVELS, 0, false);
     /* Only its owner may set a folder's time back, and others may still write into it. */
-    (void)utimensat(AT_FDCWD, extent->folder, long_ago, 0);
+    (void)tl_sys_date(extent->folder, false);
     return ok;
 }
 
 bool tl_pyramid_end(tl_context *ctx, const tl_pyramid_extent *extent)
 {
-    return !utimensat(AT_FDCWD, extent->folder, NULL, 0) ||
-           cannot(ctx, "set the folder's time", extent->folder);
+    return done(ctx, tl_sys_date(extent->folder, true), "set the folder's time", extent->folder);
 }

@@ -7,7 +7,7 @@ bool tl_render_png(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
     if (options->animate)
         return tl_render_animation(ctx, map, tileset, options, out);
     tl_view view;
-    tl_palette palette = {0};
+    tl_color_table palette = {0};
     tl_png_source source = {0};
     bool ok = tl_view_open(ctx, &view, map, tileset, options, 0) && tl_view_scale(ctx, &view) &&
               tl_view_index(ctx, &view, &palette, &options->time, 1) &&

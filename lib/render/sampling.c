@@ -80,7 +80,7 @@ bool tl_sampler_columns_outdated(tl_sampler *sampler, tl_rect window)
     return true;
 }
 
-static uint32_t nearest(const tl_axis *axis, uint32_t pixel)
+static uint32_t nearest(const tl_view_axis *axis, uint32_t pixel)
 {
     return (uint32_t)((2 * (uint64_t)pixel + 1) * axis->source / (2 * axis->output));
 }

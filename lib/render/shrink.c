@@ -10,7 +10,7 @@ typedef struct {
     float weights[TAPS];
 } taps;
 
-static taps taps_for(const tl_axis *axis, uint32_t pixel, uint32_t limit)
+static taps taps_for(const tl_view_axis *axis, uint32_t pixel, uint32_t limit)
 {
     uint64_t start = pixel * axis->source;
     uint64_t end = start + axis->source;

@@ -59,7 +59,7 @@ void tl_stream_free(tl_png_source *source)
 }
 
 /* Rows are taken far apart first, so that a picture of many colours is soon found out. */
-static bool gather_colors(tl_context *ctx, tl_painter *painter, tl_palette *palette, bool *fits)
+static bool gather_colors(tl_context *ctx, tl_painter *painter, tl_color_table *palette, bool *fits)
 {
     const tl_scene *scene = &painter->view->scene;
     uint32_t stride = 1;
@@ -86,7 +86,7 @@ static bool gather_colors(tl_context *ctx, tl_painter *painter, tl_palette *pale
     return true;
 }
 
-bool tl_view_index(tl_context *ctx, tl_view *view, tl_palette *palette, const uint64_t *times,
+bool tl_view_index(tl_context *ctx, tl_view *view, tl_color_table *palette, const uint64_t *times,
                    size_t count)
 {
     bool fits =

@@ -12,7 +12,7 @@ void tl_stream_free(tl_png_source *source);
 
 /* Has the view drawn in the colours of `palette`, if the picture at each of these times has no
  * others and they are few enough. The palette may have colours already. */
-bool tl_view_index(tl_context *ctx, tl_view *view, tl_palette *palette, const uint64_t *times,
+bool tl_view_index(tl_context *ctx, tl_view *view, tl_color_table *palette, const uint64_t *times,
                    size_t count);
 
 /* tl_render_png, for options that say to animate. */

@@ -9,7 +9,8 @@ const char *const *tl_show_names(void)
     return names;
 }
 
-void tl_axis_blocks(const tl_axis *axis, int64_t from, int64_t to, uint32_t *first, uint32_t *end)
+void tl_axis_blocks(const tl_view_axis *axis, int64_t from, int64_t to, uint32_t *first,
+                    uint32_t *end)
 {
     uint64_t block = axis->block * axis->output;
     uint64_t after = ((uint64_t)TL_MAX(to, 0) * axis->source + block - 1) / block;
@@ -19,7 +20,7 @@ void tl_axis_blocks(const tl_axis *axis, int64_t from, int64_t to, uint32_t *fir
 }
 
 /* What is far off the picture is drawn in, so that products stay within 64 bits. */
-static int64_t edge(const tl_axis *axis, int64_t pixel)
+static int64_t edge(const tl_view_axis *axis, int64_t pixel)
 {
     const int64_t far = 4 * (int64_t)TL_MAX_PICTURE_SIDE;
     return tl_axis_edge(axis, TL_MIN(TL_MAX(pixel, -far), far));
@@ -32,7 +33,7 @@ tl_box tl_view_box(const tl_view *view, const tl_scene_part *part, tl_box box)
                     edge(&view->y, box.bottom)};
 }
 
-static int64_t source_of(const tl_axis *axis, int64_t pixel)
+static int64_t source_of(const tl_view_axis *axis, int64_t pixel)
 {
     return tl_floor_div(pixel * (int64_t)axis->source, (int64_t)axis->output);
 }
@@ -72,15 +73,15 @@ bool tl_view_drop_alpha(tl_context *ctx, tl_view *view)
 static void natural_scale(tl_view *view)
 {
     const tl_scene *scene = &view->scene;
-    view->x =
-        (tl_axis){scene->columns, scene->block_width, scene->width, scene->width, scene->width};
-    view->y =
-        (tl_axis){scene->rows, scene->block_height, scene->height, scene->height, scene->height};
+    view->x = (tl_view_axis){scene->columns, scene->block_width, scene->width, scene->width,
+                             scene->width};
+    view->y = (tl_view_axis){scene->rows, scene->block_height, scene->height, scene->height,
+                             scene->height};
 }
 
 /* Between the points of a table's grid the picture counts as even, so a finer grid than this adds
  * memory but no accuracy that shows. */
-static uint32_t grid_steps(const tl_axis *axis)
+static uint32_t grid_steps(const tl_view_axis *axis)
 {
     enum { STEPS_PER_PIXEL = 8 };
     return TL_MIN(axis->block,
@@ -89,8 +90,8 @@ static uint32_t grid_steps(const tl_axis *axis)
 
 static bool settle(tl_context *ctx, tl_view *view)
 {
-    const tl_axis *x = &view->x;
-    const tl_axis *y = &view->y;
+    const tl_view_axis *x = &view->x;
+    const tl_view_axis *y = &view->y;
     bool whole = !(x->block * x->output % x->source) && !(y->block * y->output % y->source);
     if (whole && x->output <= x->source && y->output <= y->source) {
         view->sampling = TL_COPY;
@@ -117,7 +118,7 @@ bool tl_view_scale(tl_context *ctx, tl_view *view)
 {
     const tl_render_options *options = &view->scene.options;
     natural_scale(view);
-    tl_axis *axes[] = {&view->x, &view->y};
+    tl_view_axis *axes[] = {&view->x, &view->y};
     double scale = options->scale != 0 ? options->scale : 1;
     if (options->fit_width && options->fit_height)
         scale = fmin((double)options->fit_width / axes[0]->size,
@@ -137,7 +138,7 @@ bool tl_view_scale(tl_context *ctx, tl_view *view)
 bool tl_view_halve(tl_context *ctx, tl_view *view, unsigned halvings)
 {
     natural_scale(view);
-    tl_axis *axes[] = {&view->x, &view->y};
+    tl_view_axis *axes[] = {&view->x, &view->y};
     for (size_t i = 0; i < 2; i++) {
         axes[i]->source = (uint64_t)1 << halvings;
         axes[i]->output = 1;

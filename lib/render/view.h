@@ -11,17 +11,18 @@ typedef struct {
     uint32_t blocks, block; /* how many there are, and the pixels of each */
     uint64_t source, output;
     uint32_t size; /* of the picture */
-} tl_axis;
+} tl_view_axis;
 
 /* Where a pixel's edge in the scene is in the picture, to the nearest pixel. */
-static inline int64_t tl_axis_edge(const tl_axis *axis, int64_t pixel)
+static inline int64_t tl_axis_edge(const tl_view_axis *axis, int64_t pixel)
 {
     int64_t source = (int64_t)axis->source;
     return tl_floor_div(pixel * (int64_t)axis->output * 2 + source, 2 * source);
 }
 
 /* The blocks, from `*first` to before `*end`, that touch some pixels of the picture. */
-void tl_axis_blocks(const tl_axis *axis, int64_t from, int64_t to, uint32_t *first, uint32_t *end);
+void tl_axis_blocks(const tl_view_axis *axis, int64_t from, int64_t to, uint32_t *first,
+                    uint32_t *end);
 
 enum { TL_MOST_FILTERED_PIXELS = 3 };
 
@@ -36,10 +37,10 @@ typedef enum {
 typedef struct {
     tl_scene scene;
     unsigned channels;       /* 4, 3, or 1 for numbers in the palette */
-    tl_palette *palette;     /* complete, so threads only read it */
+    tl_color_table *palette; /* complete, so threads only read it */
     const tl_motion *motion; /* of an animation */
     bool tinted;
-    tl_axis x, y;
+    tl_view_axis x, y;
     tl_sampling sampling;
     tl_area_grid block;       /* the size at which blocks' pictures, or their tables, are kept */
     struct tl_labels *labels; /* for the current scale; or NULL */

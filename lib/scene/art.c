@@ -4,19 +4,19 @@
 #include <math.h>
 
 /* Passes a fault of the input over, if the layer may show magenta instead. */
-static bool forgiven(const tl_stage *stage, const tl_appearance *look, tl_recipe *recipe)
+static bool forgiven(const tl_stage *stage, const tl_appearance *appearance, tl_recipe *recipe)
 {
-    if (!look->tolerant || stage->ctx->error.status >= TL_NO_MEMORY)
+    if (!appearance->tolerant || stage->ctx->error.status >= TL_NO_MEMORY)
         return false;
     stage->ctx->error.status = TL_OK;
-    *recipe = tl_missing_recipe(look->part);
+    *recipe = tl_missing_recipe(appearance->part);
     return true;
 }
 
-static bool find_recipe(tl_stage *stage, const tl_appearance *look, const tl_art *art, uint32_t id,
-                        tl_recipe *recipe)
+static bool find_recipe(tl_stage *stage, const tl_appearance *appearance, const tl_art *art,
+                        uint32_t id, tl_recipe *recipe)
 {
-    tl_place place = tl_at(*art->path ? art->path : look->part->map->source, art->line);
+    tl_place place = tl_at(*art->path ? art->path : appearance->part->map->source, art->line);
     tl_art_picture picture;
     tl_rect rect;
     if (!tl_art_locate(stage->ctx, stage->shelf, art, id, &picture, &rect))
@@ -27,25 +27,27 @@ static bool find_recipe(tl_stage *stage, const tl_appearance *look, const tl_art
         return true;
     }
     if (!*picture.path)
-        return tl_fail(stage->ctx, look->place,
+        return tl_fail(stage->ctx, appearance->place,
                        "layer \"%s\": tile %u of \"%s\" has no picture file, and one that is "
                        "embedded is not drawn; give it one, or name a tileset with -t",
-                       look->name, id, art->name);
+                       appearance->name, id, art->name);
     if (!rect.width || rect.width > TL_MAX_SIDE || rect.height > TL_MAX_SIDE)
-        return tl_fail_as(stage->ctx, TL_WRONG_SIZE, look->place,
+        return tl_fail_as(stage->ctx, TL_WRONG_SIZE, appearance->place,
                           "layer \"%s\": tile %u of \"%s\" lies beyond %s, which is %ux%u; restore "
                           "the picture, or paint over the tile",
-                          look->name, id, art->name, picture.path, picture.width, picture.height);
+                          appearance->name, id, art->name, picture.path, picture.width,
+                          picture.height);
     return tl_stage_picture(stage, &picture, rect, place, recipe);
 }
 
 /* Every frame is drawn in the size of the tile itself. */
-static bool place_frame(tl_stage *stage, const tl_appearance *look, tl_tile_ref tile, tl_pose pose,
-                        const void *moment, tl_placed *placed)
+static bool place_frame(tl_stage *stage, const tl_appearance *appearance, tl_tile_ref tile,
+                        tl_pose pose, const void *moment, tl_placed *placed)
 {
-    const tl_art *art = tl_map_art(look->part->map, tile);
+    const tl_art *art = tl_map_art(appearance->part->map, tile);
     tl_recipe recipe = {0};
-    if (!find_recipe(stage, look, art, tile.id, &recipe) && !forgiven(stage, look, &recipe))
+    if (!find_recipe(stage, appearance, art, tile.id, &recipe) &&
+        !forgiven(stage, appearance, &recipe))
         return false;
     recipe.flips = tile.flips;
     recipe.moment = moment;
@@ -59,17 +61,18 @@ static bool place_frame(tl_stage *stage, const tl_appearance *look, tl_tile_ref 
         pose.height = recipe.source.height * scale.y;
     }
     shift = (tl_point){shift.x + art->offset_x * scale.x, shift.y + art->offset_y * scale.y};
-    return tl_stage_pose(stage, look, recipe, pose, shift, placed);
+    return tl_stage_pose(stage, appearance, recipe, pose, shift, placed);
 }
 
-static bool place_all_frames(tl_stage *stage, const tl_appearance *look, const tl_art_tile *entry,
-                             tl_tile_ref tile, tl_pose pose, tl_placed *first)
+static bool place_all_frames(tl_stage *stage, const tl_appearance *appearance,
+                             const tl_art_tile *entry, tl_tile_ref tile, tl_pose pose,
+                             tl_placed *first)
 {
     uint32_t last = 0;
     for (size_t i = 0; i < entry->frame_count; i++) {
         tl_placed placed;
         tile.id = entry->frames[i].id;
-        if (!place_frame(stage, look, tile, pose, &entry->frames[i], &placed))
+        if (!place_frame(stage, appearance, tile, pose, &entry->frames[i], &placed))
             return false;
         *first = i ? *first : placed;
         tl_sprite *sprites = stage->scene->sprites.data;
@@ -77,35 +80,36 @@ static bool place_all_frames(tl_stage *stage, const tl_appearance *look, const t
             sprites[placed.sprite].width != sprites[first->sprite].width ||
             sprites[placed.sprite].height != sprites[first->sprite].height)
             return !first->sprite ||
-                   tl_fail(stage->ctx, look->place,
+                   tl_fail(stage->ctx, appearance->place,
                            "layer \"%s\": the frames of tile %u land in different places, so it "
                            "cannot be played; give them one size",
-                           look->name, entry->id);
+                           appearance->name, entry->id);
         tl_stage_link(stage, &last, placed.sprite, entry->frames[i].milliseconds);
     }
     return true;
 }
 
-bool tl_stage_art_tile(tl_stage *stage, const tl_appearance *look, tl_tile_ref tile, tl_pose pose,
-                       tl_placed *placed)
+bool tl_stage_art_tile(tl_stage *stage, const tl_appearance *appearance, tl_tile_ref tile,
+                       tl_pose pose, tl_placed *placed)
 {
-    const tl_art *art = tl_map_art(look->part->map, tile);
+    const tl_art *art = tl_map_art(appearance->part->map, tile);
     const tl_art_tile *entry = tl_art_find(art, tile.id);
     if (!(pose.width > 0 && pose.height > 0)) {
         tl_recipe own = {0};
-        if (!find_recipe(stage, look, art, tile.id, &own) && !forgiven(stage, look, &own))
+        if (!find_recipe(stage, appearance, art, tile.id, &own) &&
+            !forgiven(stage, appearance, &own))
             return false;
         pose.width = own.source.width;
         pose.height = own.source.height;
     }
     if (entry && entry->frame_count > 1 && stage->scene->flags & TL_SCENE_MOVING)
-        return place_all_frames(stage, look, entry, tile, pose, placed);
+        return place_all_frames(stage, appearance, entry, tile, pose, placed);
     if (entry && entry->frame_count)
         tile.id = entry
                       ->frames[tl_frame_at(&entry->frames->milliseconds, sizeof *entry->frames,
                                            entry->frame_count, stage->scene->options.time)]
                       .id;
-    return place_frame(stage, look, tile, pose, NULL, placed);
+    return place_frame(stage, appearance, tile, pose, NULL, placed);
 }
 
 /* Makes a pass of the placed sprites in stage->scratch. */
@@ -136,35 +140,38 @@ static bool keep(tl_stage *stage, const tl_placed *placed)
     return !placed->sprite || tl_buffer_add(stage->ctx, &stage->scratch, placed, sizeof *placed);
 }
 
-static bool add_tile(tl_stage *stage, const tl_appearance *look, tl_tile_ref tile, tl_pose pose)
+static bool add_tile(tl_stage *stage, const tl_appearance *appearance, tl_tile_ref tile,
+                     tl_pose pose)
 {
     tl_placed placed;
-    return !tl_map_art(look->part->map, tile) ||
-           (tl_stage_art_tile(stage, look, tile, pose, &placed) && keep(stage, &placed));
+    return !tl_map_art(appearance->part->map, tile) ||
+           (tl_stage_art_tile(stage, appearance, tile, pose, &placed) && keep(stage, &placed));
 }
 
-static bool add_whole(tl_stage *stage, const tl_appearance *look, tl_recipe recipe, tl_point corner)
+static bool add_whole(tl_stage *stage, const tl_appearance *appearance, tl_recipe recipe,
+                      tl_point corner)
 {
     tl_placed placed;
     tl_pose pose = {corner, {0, 0}, recipe.source.width, recipe.source.height, 0, 1};
-    return tl_stage_pose(stage, look, recipe, pose, (tl_point){0}, &placed) && keep(stage, &placed);
+    return tl_stage_pose(stage, appearance, recipe, pose, (tl_point){0}, &placed) &&
+           keep(stage, &placed);
 }
 
-static bool add_image(tl_stage *stage, const tl_appearance *look, const tl_stratum *stratum)
+static bool add_image(tl_stage *stage, const tl_appearance *appearance, const tl_stratum *stratum)
 {
     tl_rect all = {0};
     tl_recipe recipe = {0};
     if (!*stratum->picture.path)
-        return !strstr(stratum->extras, "\"imagedata\":") || look->tolerant ||
-               tl_fail(stage->ctx, look->place,
+        return !strstr(stratum->extras, "\"imagedata\":") || appearance->tolerant ||
+               tl_fail(stage->ctx, appearance->place,
                        "layer \"%s\" has an embedded picture, which is not drawn; give it a file",
-                       look->name);
+                       appearance->name);
     bool found = tl_shelf_picture_size(stage->ctx, stage->shelf, stratum->picture.path, &all.width,
                                        &all.height) ||
-                 tl_blame(stage->ctx, look->place);
-    return (found ? tl_stage_picture(stage, &stratum->picture, all, look->place, &recipe)
-                  : forgiven(stage, look, &recipe)) &&
-           add_whole(stage, look, recipe, (tl_point){0});
+                 tl_blame(stage->ctx, appearance->place);
+    return (found ? tl_stage_picture(stage, &stratum->picture, all, appearance->place, &recipe)
+                  : forgiven(stage, appearance, &recipe)) &&
+           add_whole(stage, appearance, recipe, (tl_point){0});
 }
 
 static int compare_heights(const void *first, const void *second)
@@ -176,9 +183,9 @@ static int compare_heights(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-static bool add_objects(tl_stage *stage, const tl_appearance *look, size_t stratum)
+static bool add_objects(tl_stage *stage, const tl_appearance *appearance, size_t stratum)
 {
-    const tl_map *map = look->part->map;
+    const tl_map *map = appearance->part->map;
     tl_buffer list = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < map->object_count; i++) {
@@ -198,9 +205,9 @@ static bool add_objects(tl_stage *stage, const tl_appearance *look, size_t strat
     for (size_t i = 0; ok && i < count; i++) {
         const tl_object *object = TL_ITEM(list, const tl_object *, i);
         const tl_shape *shape = object->shape;
-        tl_appearance own = *look;
+        tl_appearance own = *appearance;
         own.place.line = object->line;
-        tl_pose pose = {tl_project(&look->part->projection, (tl_point){shape->x, shape->y}),
+        tl_pose pose = {tl_project(&appearance->part->projection, (tl_point){shape->x, shape->y}),
                         tl_alignment_point(map, tl_map_art(map, shape->tile)),
                         shape->width,
                         shape->height,
@@ -212,21 +219,21 @@ static bool add_objects(tl_stage *stage, const tl_appearance *look, size_t strat
     return ok;
 }
 
-bool tl_stage_free_art(tl_stage *stage, const tl_appearance *look, size_t index)
+bool tl_stage_free_art(tl_stage *stage, const tl_appearance *appearance, size_t index)
 {
-    const tl_stratum *stratum = &look->part->map->strata[index];
+    const tl_stratum *stratum = &appearance->part->map->strata[index];
     bool image = stratum->kind == TL_IMAGE_LAYER;
     stage->scratch.size = 0;
     for (size_t i = 0; i < stratum->stamp_count; i++) {
         const tl_stamp *stamp = &stratum->stamps[i];
         tl_pose pose = {{stamp->x, stamp->y}, {0, 0}, stamp->width,
                         stamp->height,        0,      stamp->opacity};
-        if (!add_tile(stage, look, stamp->tile, pose))
+        if (!add_tile(stage, appearance, stamp->tile, pose))
             return false;
     }
-    return (!image || add_image(stage, look, stratum)) &&
-           (stratum->kind != TL_OBJECT_LAYER || add_objects(stage, look, index)) &&
-           add_free_pass(stage, (tl_pass){.part = look->part,
+    return (!image || add_image(stage, appearance, stratum)) &&
+           (stratum->kind != TL_OBJECT_LAYER || add_objects(stage, appearance, index)) &&
+           add_free_pass(stage, (tl_pass){.part = appearance->part,
                                           .repeat_x = image && stratum->repeat_x,
                                           .repeat_y = image && stratum->repeat_y});
 }
@@ -234,12 +241,13 @@ bool tl_stage_free_art(tl_stage *stage, const tl_appearance *look, size_t index)
 bool tl_stage_background(tl_stage *stage, const tl_scene_part *part)
 {
     const tl_map *map = part->map;
-    tl_appearance look = {part, "", tl_in(map->source), .tint = {255, 255, 255, 255}, .opacity = 1};
+    tl_appearance appearance = {part, "", tl_in(map->source), .tint = {255, 255, 255, 255},
+                                .opacity = 1};
     tl_box box = tl_cells_box(&part->projection, tl_map_bounds(map));
     tl_recipe recipe = {
         .source = {0, 0, (uint32_t)(box.right - box.left), (uint32_t)(box.bottom - box.top)},
         .key = map->background};
     stage->scratch.size = 0;
-    return add_whole(stage, &look, recipe, (tl_point){(double)box.left, (double)box.top}) &&
+    return add_whole(stage, &appearance, recipe, (tl_point){(double)box.left, (double)box.top}) &&
            add_free_pass(stage, (tl_pass){.part = part});
 }

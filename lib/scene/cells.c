@@ -12,12 +12,14 @@ static bool is_aligned(const tl_scene *scene, const tl_scene_part *part)
 }
 
 /* The cells that may show, with a border. Only a tileset's tiles surely stay near theirs. */
-static tl_rect cells_in_view(const tl_stage *stage, const tl_appearance *look, uint32_t border)
+static tl_rect cells_in_view(const tl_stage *stage, const tl_appearance *appearance,
+                             uint32_t border)
 {
-    const tl_map *map = look->part->map;
+    const tl_map *map = appearance->part->map;
     tl_rect region = stage->scene->options.region;
-    bool plain = !look->part->own_art && stage->scene->part_count == 1 && !map->stratum_count &&
-                 map->grid.orientation == TL_ORTHOGONAL && is_aligned(stage->scene, look->part);
+    bool plain = !appearance->part->own_art && stage->scene->part_count == 1 &&
+                 !map->stratum_count && map->grid.orientation == TL_ORTHOGONAL &&
+                 is_aligned(stage->scene, appearance->part);
     return region.width && plain ? tl_map_around(map, region, border) : tl_map_bounds(map);
 }
 
@@ -26,20 +28,20 @@ static tl_pose cell_pose(const tl_scene_part *part)
     return (tl_pose){{0, (double)part->projection.cell_height}, {0, 1}, .opacity = 1};
 }
 
-static bool place_recipe(tl_stage *stage, const tl_appearance *look, tl_recipe recipe,
+static bool place_recipe(tl_stage *stage, const tl_appearance *appearance, tl_recipe recipe,
                          tl_placed *placed)
 {
-    tl_pose pose = cell_pose(look->part);
+    tl_pose pose = cell_pose(appearance->part);
     pose.width = recipe.source.width;
     pose.height = recipe.source.height;
-    return tl_stage_pose(stage, look, recipe, pose, (tl_point){0}, placed);
+    return tl_stage_pose(stage, appearance, recipe, pose, (tl_point){0}, placed);
 }
 
 /* Places the moment that is asked for, or the first of a ring of them all. */
-static bool place_frame(tl_stage *stage, const tl_appearance *look, const tl_tile *tile,
+static bool place_frame(tl_stage *stage, const tl_appearance *appearance, const tl_tile *tile,
                         uint32_t frame, uint32_t flips, tl_placed *placed)
 {
-    const tl_tileset *tileset = look->part->tileset;
+    const tl_tileset *tileset = appearance->part->tileset;
     tl_recipe recipe = {tile, frame, .flips = flips,
                         .source = {0, 0, tileset->tile_width, tileset->tile_height}};
     bool ring = tile->milliseconds && stage->scene->flags & TL_SCENE_MOVING;
@@ -52,7 +54,7 @@ static bool place_frame(tl_stage *stage, const tl_appearance *look, const tl_til
     do {
         tl_placed next;
         recipe.frame = tl_frame_at_moment(tile, frame, moment);
-        if (!place_recipe(stage, look, recipe, &next))
+        if (!place_recipe(stage, appearance, recipe, &next))
             return false;
         *placed = last ? *placed : next;
         if (!next.sprite)
@@ -65,16 +67,16 @@ static bool place_frame(tl_stage *stage, const tl_appearance *look, const tl_til
 }
 
 /* A tile's picture and variants, or their overhang `rise` rows higher. */
-static bool place_pictures(tl_stage *stage, const tl_appearance *look, const tl_tile *tile,
+static bool place_pictures(tl_stage *stage, const tl_appearance *appearance, const tl_tile *tile,
                            unsigned rise, uint32_t flips, tl_cell_art *art)
 {
     tl_placed *variants =
         tl_pool_alloc(stage->ctx, &stage->scene->pool, tile->variant_count + 1, sizeof *variants);
     for (unsigned v = 0; variants && v <= tile->variant_count; v++) {
         uint32_t frame = rise ? tl_overhang_frame(tile, v, rise) : TL_PLAIN_FRAME + v;
-        if (!place_frame(stage, look, tile, frame, flips, &variants[v]))
+        if (!place_frame(stage, appearance, tile, frame, flips, &variants[v]))
             return false;
-        variants[v].y -= rise * look->part->projection.cell_height;
+        variants[v].y -= rise * appearance->part->projection.cell_height;
         variants[v].whole &= !rise;
     }
     if (variants)
@@ -82,36 +84,37 @@ static bool place_pictures(tl_stage *stage, const tl_appearance *look, const tl_
     return variants && tl_buffer_add(stage->ctx, &stage->tiles, &tile, sizeof(tl_tile *));
 }
 
-static bool place_tile(tl_stage *stage, const tl_appearance *look, unsigned layer, uint32_t value,
-                       tl_cell_art *art)
+static bool place_tile(tl_stage *stage, const tl_appearance *appearance, unsigned layer,
+                       uint32_t value, tl_cell_art *art)
 {
-    const tl_scene_part *part = look->part;
+    const tl_scene_part *part = appearance->part;
     tl_content content = tl_layer_content(&part->map->layers[layer], value);
     const tl_tile *tile =
         part->tileset ? tl_tileset_tile(part->tileset, layer, content.code) : NULL;
-    if (!tile && content.code && !look->tolerant)
+    if (!tile && content.code && !appearance->tolerant)
         return tl_fail_no_tile(stage->ctx, part->tileset, part->map, layer,
-                               cells_in_view(stage, look, 0), value);
+                               cells_in_view(stage, appearance, 0), value);
     art->tile = tile;
     if (!tile || !tl_tile_has_picture(tile))
-        return !content.code || place_recipe(stage, look, tl_missing_recipe(part), &art->placed);
-    return place_pictures(stage, look, tile, 0, content.tile.flips, art);
+        return !content.code ||
+               place_recipe(stage, appearance, tl_missing_recipe(part), &art->placed);
+    return place_pictures(stage, appearance, tile, 0, content.tile.flips, art);
 }
 
-static bool place_value(tl_stage *stage, const tl_appearance *look, unsigned layer, uint32_t value,
-                        tl_cell_art *cell)
+static bool place_value(tl_stage *stage, const tl_appearance *appearance, unsigned layer,
+                        uint32_t value, tl_cell_art *cell)
 {
-    const tl_scene_part *part = look->part;
+    const tl_scene_part *part = appearance->part;
     tl_tile_ref tile = tl_layer_content(&part->map->layers[layer], value).tile;
     const tl_art *art = part->own_art ? tl_map_art(part->map, tile) : NULL;
     if (!art)
-        return place_tile(stage, look, layer, value, cell);
+        return place_tile(stage, appearance, layer, value, cell);
     tl_pose pose = cell_pose(part);
     if (art->render_size == TL_GRID_SIZE) {
         pose.width = part->map->tile_width;
         pose.height = part->map->tile_height;
     }
-    return tl_stage_art_tile(stage, look, tile, pose, &cell->placed);
+    return tl_stage_art_tile(stage, appearance, tile, pose, &cell->placed);
 }
 
 static void take_in(const tl_scene *scene, tl_pass *pass, const tl_cell_art *art)
@@ -125,7 +128,7 @@ static void take_in(const tl_scene *scene, tl_pass *pass, const tl_cell_art *art
     pass->plain &= !pass->varied && (placed->whole || !placed->sprite);
 }
 
-static bool place_values(tl_stage *stage, const tl_appearance *look, tl_pass *pass)
+static bool place_values(tl_stage *stage, const tl_appearance *appearance, tl_pass *pass)
 {
     tl_scene *scene = stage->scene;
     const tl_buffer *used = &stage->scratch;
@@ -138,7 +141,7 @@ static bool place_values(tl_stage *stage, const tl_appearance *look, tl_pass *pa
     pass->cells = cells;
     pass->plain = true;
     for (uint32_t value = 0; cells && pass->used && value < pass->value_count; value++) {
-        if (pass->used[value] && !place_value(stage, look, pass->layer, value, &cells[value]))
+        if (pass->used[value] && !place_value(stage, appearance, pass->layer, value, &cells[value]))
             return false;
         take_in(scene, pass, &cells[value]);
     }
@@ -152,13 +155,13 @@ static bool add_pass(tl_stage *stage, const tl_pass *pass)
 }
 
 /* Gives a pass the sprites for a tile's frames from `first` up to `end`. */
-static bool place_edges(tl_stage *stage, const tl_appearance *look, tl_pass *pass,
+static bool place_edges(tl_stage *stage, const tl_appearance *appearance, tl_pass *pass,
                         const tl_tile *tile, uint32_t first, uint32_t end)
 {
     tl_pool *pool = &stage->scene->pool;
-    if (!pass->edges && !(pass->edges = tl_pool_alloc(stage->ctx, pool,
-                                                      look->part->tileset->code_counts[tile->layer],
-                                                      sizeof *pass->edges)))
+    if (!pass->edges && !(pass->edges = tl_pool_alloc(
+                              stage->ctx, pool, appearance->part->tileset->code_counts[tile->layer],
+                              sizeof *pass->edges)))
         return false;
     uint32_t **sprites = &pass->edges[tile->code];
     if (!*sprites &&
@@ -166,7 +169,7 @@ static bool place_edges(tl_stage *stage, const tl_appearance *look, tl_pass *pas
                                    sizeof **sprites)))
         return false;
     for (uint32_t frame = first; frame < end; frame++) {
-        if (!place_frame(stage, look, tile, frame, 0, &pass->origin))
+        if (!place_frame(stage, appearance, tile, frame, 0, &pass->origin))
             return false;
         (*sprites)[frame] = pass->origin.sprite;
     }
@@ -188,7 +191,7 @@ static bool needs_rules(const tl_pass *pass)
     return false;
 }
 
-static bool make_ruled(tl_stage *stage, const tl_appearance *look, tl_pass *pass)
+static bool make_ruled(tl_stage *stage, const tl_appearance *appearance, tl_pass *pass)
 {
     pass->kind = TL_RULED_PASS;
     for (uint32_t value = 0; value < pass->value_count; value++) {
@@ -199,19 +202,20 @@ static bool make_ruled(tl_stage *stage, const tl_appearance *look, tl_pass *pass
         for (size_t i = 0; tile->edges && i < tile->edges->count; i++)
             for (unsigned shape = 0; shape < 256; shape++)
                 pass->varied |= tile->edges->blocks[i].table->of[shape].choices > 1;
-        if (!place_edges(stage, look, pass, tile, TL_PLAIN_FRAME,
+        if (!place_edges(stage, appearance, pass, tile, TL_PLAIN_FRAME,
                          tile->first_frame + tile->frame_count))
             return false;
     }
-    return look->tolerant || tl_check_shapes(stage->ctx, look->part->tileset, look->part->map,
-                                             pass->layer, cells_in_view(stage, look, 0));
+    return appearance->tolerant ||
+           tl_check_shapes(stage->ctx, appearance->part->tileset, appearance->part->map,
+                           pass->layer, cells_in_view(stage, appearance, 0));
 }
 
 /* Whatever hangs into a cell comes from a later row than what stands there. So a pass for each
  * rise, after the layer's own, gives the order of rows. */
-static bool add_overhang(tl_stage *stage, const tl_appearance *look, const tl_pass *bases)
+static bool add_overhang(tl_stage *stage, const tl_appearance *appearance, const tl_pass *bases)
 {
-    const tl_layer *layer = &look->part->map->layers[bases->layer];
+    const tl_layer *layer = &appearance->part->map->layers[bases->layer];
     for (unsigned rise = 1;; rise++) {
         tl_pass pass = {TL_CELL_PASS, bases->part, bases->layer, .used = bases->used,
                         .value_count = bases->value_count};
@@ -223,8 +227,8 @@ static bool add_overhang(tl_stage *stage, const tl_appearance *look, const tl_pa
             if ((!cells &&
                  !(pass.cells = cells = tl_pool_alloc(stage->ctx, &stage->scene->pool,
                                                       pass.value_count, sizeof *cells))) ||
-                !place_pictures(stage, look, tile, rise, tl_layer_content(layer, value).tile.flips,
-                                &cells[value]))
+                !place_pictures(stage, appearance, tile, rise,
+                                tl_layer_content(layer, value).tile.flips, &cells[value]))
                 return false;
             take_in(stage->scene, &pass, &cells[value]);
         }
@@ -233,50 +237,50 @@ static bool add_overhang(tl_stage *stage, const tl_appearance *look, const tl_pa
     }
 }
 
-bool tl_stage_cells(tl_stage *stage, const tl_appearance *look, unsigned layer)
+bool tl_stage_cells(tl_stage *stage, const tl_appearance *appearance, unsigned layer)
 {
-    const tl_scene_part *part = look->part;
+    const tl_scene_part *part = appearance->part;
     tl_pass pass = {TL_CELL_PASS, part, layer, .aligned = is_aligned(stage->scene, part)};
-    tl_rect cells = cells_in_view(stage, look, 0);
-    tl_rect near =
-        cells_in_view(stage, look, part->tileset ? tl_tileset_reach(part->tileset, layer) : 0);
-    tl_appearance lenient = *look; /* of codes that only lie near the view */
+    tl_rect cells = cells_in_view(stage, appearance, 0);
+    tl_rect near = cells_in_view(stage, appearance,
+                                 part->tileset ? tl_tileset_reach(part->tileset, layer) : 0);
+    tl_appearance lenient = *appearance; /* of codes that only lie near the view */
     lenient.tolerant |= memcmp(&cells, &near, sizeof near) != 0;
     return (near.height <= cells.height + 1 || tl_tlm_check_rows(stage->ctx, part->map, near)) &&
-           (lenient.tolerant == look->tolerant ||
+           (lenient.tolerant == appearance->tolerant ||
             tl_tileset_check_codes(stage->ctx, part->tileset, part->map, layer, cells, NULL)) &&
            tl_map_find_values(stage->ctx, part->map, layer, near, &stage->scratch) &&
            place_values(stage, &lenient, &pass) &&
-           (!needs_rules(&pass) || make_ruled(stage, look, &pass)) && add_pass(stage, &pass) &&
-           add_overhang(stage, look, &pass);
+           (!needs_rules(&pass) || make_ruled(stage, appearance, &pass)) &&
+           add_pass(stage, &pass) && add_overhang(stage, appearance, &pass);
 }
 
-static bool place_masks(tl_stage *stage, const tl_appearance *look, tl_pass *pass,
+static bool place_masks(tl_stage *stage, const tl_appearance *appearance, tl_pass *pass,
                         const tl_tile *tile)
 {
     return !tile || !tile->code || tile->hard_edges ||
-           place_edges(stage, look, pass, tile, 0, TL_OVERLAY_FRAMES);
+           place_edges(stage, appearance, pass, tile, 0, TL_OVERLAY_FRAMES);
 }
 
-bool tl_stage_transitions(tl_stage *stage, const tl_appearance *look)
+bool tl_stage_transitions(tl_stage *stage, const tl_appearance *appearance)
 {
-    const tl_scene_part *part = look->part;
+    const tl_scene_part *part = appearance->part;
     tl_scene *scene = stage->scene;
     size_t count = TL_ITEMS(scene->passes, tl_pass);
     tl_pass *ground = count ? &TL_ITEM(scene->passes, tl_pass, count - 1) : NULL;
     if (ground && ground->kind == TL_RULED_PASS && ground->part == part && !ground->layer) {
         for (uint32_t value = 0; value < ground->value_count; value++)
-            if (!place_masks(stage, look, ground, ground->cells[value].tile))
+            if (!place_masks(stage, appearance, ground, ground->cells[value].tile))
                 return false;
         return true;
     }
     tl_pass pass = {TL_TRANSITION_PASS, part};
-    if (!tl_map_find_values(stage->ctx, part->plain, 0, cells_in_view(stage, look, 1),
+    if (!tl_map_find_values(stage->ctx, part->plain, 0, cells_in_view(stage, appearance, 1),
                             &stage->scratch))
         return false;
     for (unsigned code = 1; code < TL_CODES; code++)
         if (TL_ITEM(stage->scratch, bool, code) &&
-            !place_masks(stage, look, &pass, tl_tileset_tile(part->tileset, 0, code)))
+            !place_masks(stage, appearance, &pass, tl_tileset_tile(part->tileset, 0, code)))
             return false;
     pass.aligned = is_aligned(scene, part) && pass.origin.whole;
     pass.reach =

@@ -1,7 +1,7 @@
 /* Laying the passes of a scene over one row of its blocks. */
 #include "scene/row.h"
 
-bool tl_lay_piece(tl_row *r, uint32_t *look, tl_piece piece, bool covers)
+bool tl_lay_piece(tl_block_row *r, uint32_t *look, tl_piece piece, bool covers)
 {
     tl_looks *looks = r->looks;
     bool hides = covers && tl_scene_sprite(r->scene, piece.sprite)->opaque;
@@ -11,7 +11,7 @@ bool tl_lay_piece(tl_row *r, uint32_t *look, tl_piece piece, bool covers)
            (*look < looks->opaque.size || tl_buffer_add(r->ctx, &looks->opaque, &opaque, 1));
 }
 
-static bool too_deep(const tl_row *r)
+static bool too_deep(const tl_block_row *r)
 {
     return tl_fail(r->ctx, tl_in(r->scene->parts->map->source),
                    "near the height of %lld pixels, tiles lie more than the limit of %d deep; "
@@ -19,7 +19,7 @@ static bool too_deep(const tl_row *r)
                    (long long)r->blocks.top, TL_MAX_OVERDRAW);
 }
 
-bool tl_put_part(tl_row *r, uint32_t number, tl_rect part, int64_t x, int64_t y)
+bool tl_put_part(tl_block_row *r, uint32_t number, tl_rect part, int64_t x, int64_t y)
 {
     const tl_scene *scene = r->scene;
     const tl_sprite *sprite = tl_scene_sprite(scene, number);
@@ -50,13 +50,13 @@ bool tl_put_part(tl_row *r, uint32_t number, tl_rect part, int64_t x, int64_t y)
     return r->pieces_left >= 0 || too_deep(r);
 }
 
-static bool put(tl_row *r, uint32_t number, int64_t x, int64_t y)
+static bool put(tl_block_row *r, uint32_t number, int64_t x, int64_t y)
 {
     const tl_sprite *sprite = tl_scene_sprite(r->scene, number);
     return tl_put_part(r, number, (tl_rect){0, 0, sprite->width, sprite->height}, x, y);
 }
 
-static bool lay_whole(tl_row *r, uint32_t *look, uint32_t sprite)
+static bool lay_whole(tl_block_row *r, uint32_t *look, uint32_t sprite)
 {
     const tl_scene *scene = r->scene;
     return !tl_scene_sprite(scene, sprite)->ink.height ||
@@ -66,7 +66,7 @@ static bool lay_whole(tl_row *r, uint32_t *look, uint32_t sprite)
                         true);
 }
 
-static inline bool step_whole(tl_row *r, uint32_t *look, uint32_t sprite)
+static inline bool step_whole(tl_block_row *r, uint32_t *look, uint32_t sprite)
 {
     struct tl_known_step *known = tl_recall_step(r, *look, sprite);
     if (known->under != *look || known->step != sprite) {
@@ -78,7 +78,7 @@ static inline bool step_whole(tl_row *r, uint32_t *look, uint32_t sprite)
     return true;
 }
 
-uint32_t *tl_run_as_blocks(const tl_row *r, const tl_pass *pass, const tl_cell_run *run)
+uint32_t *tl_run_as_blocks(const tl_block_row *r, const tl_pass *pass, const tl_cell_run *run)
 {
     int64_t left = run->left + pass->part->x;
     bool whole = pass->aligned && run->top + pass->part->y == r->blocks.top &&
@@ -89,8 +89,8 @@ uint32_t *tl_run_as_blocks(const tl_row *r, const tl_pass *pass, const tl_cell_r
 }
 
 /* Most cells repeat the one before, on a block that does too. */
-static bool lay_plain_run(tl_row *r, const tl_pass *pass, const uint32_t *values, uint32_t *blocks,
-                          uint32_t count)
+static bool lay_plain_run(tl_block_row *r, const tl_pass *pass, const uint32_t *values,
+                          uint32_t *blocks, uint32_t count)
 {
     for (uint32_t i = 0; i < count;) {
         uint32_t value = values[i];
@@ -107,7 +107,7 @@ static bool lay_plain_run(tl_row *r, const tl_pass *pass, const uint32_t *values
     return true;
 }
 
-static bool lay_run(tl_row *r, const tl_pass *pass, tl_cell_run run, uint32_t *values)
+static bool lay_run(tl_block_row *r, const tl_pass *pass, tl_cell_run run, uint32_t *values)
 {
     const tl_scene_part *part = pass->part;
     const tl_map *map = part->map;
@@ -141,7 +141,8 @@ static bool lay_run(tl_row *r, const tl_pass *pass, tl_cell_run run, uint32_t *v
     return true;
 }
 
-static bool find_stacks(tl_row *r, const tl_scene_part *part, tl_cell_run run, uint32_t *numbers)
+static bool find_stacks(tl_block_row *r, const tl_scene_part *part, tl_cell_run run,
+                        uint32_t *numbers)
 {
     const tl_cache *cache = r->scene->options.cache;
     tl_stacker *stacker = &r->looks->stacker;
@@ -156,8 +157,8 @@ static bool find_stacks(tl_row *r, const tl_scene_part *part, tl_cell_run run, u
 }
 
 /* Lays a stack on `*look` or, for NULL, at x,y. */
-static bool lay_stack(tl_row *r, const tl_pass *pass, uint32_t number, uint32_t *look, int64_t x,
-                      int64_t y)
+static bool lay_stack(tl_block_row *r, const tl_pass *pass, uint32_t number, uint32_t *look,
+                      int64_t x, int64_t y)
 {
     const tl_cache *cache = r->scene->options.cache;
     tl_stack stack = cache ? tl_cached_stack(tl_cache_view(cache), number)
@@ -171,7 +172,7 @@ static bool lay_stack(tl_row *r, const tl_pass *pass, uint32_t number, uint32_t 
     return true;
 }
 
-static bool lay_transitions(tl_row *r, const tl_pass *pass, tl_cell_run run, uint32_t *stacks)
+static bool lay_transitions(tl_block_row *r, const tl_pass *pass, tl_cell_run run, uint32_t *stacks)
 {
     const tl_scene_part *part = pass->part;
     /* Stacks' numbers are remembered with their sprites, which differ from map to map. */
@@ -199,7 +200,7 @@ static bool lay_transitions(tl_row *r, const tl_pass *pass, tl_cell_run run, uin
     return true;
 }
 
-static bool lay_cells(tl_row *r, const tl_pass *pass)
+static bool lay_cells(tl_block_row *r, const tl_pass *pass)
 {
     const tl_projection *p = &pass->part->projection;
     tl_box own = tl_box_moved(r->area, -pass->part->x, -pass->part->y);
@@ -228,7 +229,7 @@ static bool lay_cells(tl_row *r, const tl_pass *pass)
     return true;
 }
 
-static bool lay_repeated(tl_row *r, const tl_pass *pass)
+static bool lay_repeated(tl_block_row *r, const tl_pass *pass)
 {
     const tl_sprite *sprite = tl_scene_sprite(r->scene, pass->free->sprite);
     int64_t left = pass->free->x + pass->part->x;
@@ -242,7 +243,7 @@ static bool lay_repeated(tl_row *r, const tl_pass *pass)
     return true;
 }
 
-static bool lay_free(tl_row *r, const tl_pass *pass)
+static bool lay_free(tl_block_row *r, const tl_pass *pass)
 {
     const tl_scene_part *part = pass->part;
     tl_box own = tl_box_moved(r->area, -part->x, -part->y);
@@ -279,12 +280,13 @@ const uint32_t *tl_looks_row(tl_context *ctx, tl_looks *looks, uint32_t x, uint3
         return NULL;
     int64_t width = scene->block_width;
     int64_t height = scene->block_height;
-    tl_row r = {ctx,
-                looks,
-                scene,
-                looks->row.data,
-                {x * width, y * height, ((int64_t)x + count) * width, ((int64_t)y + 1) * height},
-                .pieces_left = (int64_t)TL_MAX_OVERDRAW * TL_MAX(count, 64)};
+    tl_block_row r = {
+        ctx,
+        looks,
+        scene,
+        looks->row.data,
+        {x * width, y * height, ((int64_t)x + count) * width, ((int64_t)y + 1) * height},
+        .pieces_left = (int64_t)TL_MAX_OVERDRAW * TL_MAX(count, 64)};
     for (size_t i = 0; i < TL_ITEMS(scene->passes, tl_pass); i++) {
         const tl_pass *pass = &TL_ITEM(scene->passes, tl_pass, i);
         r.area = tl_box_shared(r.blocks, pass->part->clip);

@@ -87,7 +87,7 @@ typedef struct {
 
 /* sprites.c. These number a sprite, and the second also finds its place. */
 bool tl_stage_sprite(tl_stage *stage, const tl_recipe *recipe, uint32_t *number);
-bool tl_stage_pose(tl_stage *stage, const tl_appearance *look, tl_recipe recipe, tl_pose pose,
+bool tl_stage_pose(tl_stage *stage, const tl_appearance *appearance, tl_recipe recipe, tl_pose pose,
                    tl_point shift, tl_placed *placed);
 /* Adds a sprite to the ring of an animation, after `*last`, which starts as 0. */
 void tl_stage_link(tl_stage *stage, uint32_t *last, uint32_t sprite, uint32_t milliseconds);
@@ -100,15 +100,15 @@ bool tl_stage_picture(tl_stage *stage, const tl_art_picture *picture, tl_rect re
 tl_recipe tl_missing_recipe(const tl_scene_part *part);
 
 /* art.c: a map's own art. A tile that cannot be drawn gives an error that says why. */
-bool tl_stage_art_tile(tl_stage *stage, const tl_appearance *look, tl_tile_ref tile, tl_pose pose,
-                       tl_placed *placed);
+bool tl_stage_art_tile(tl_stage *stage, const tl_appearance *appearance, tl_tile_ref tile,
+                       tl_pose pose, tl_placed *placed);
 /* Adds a pass for the stratum's image, stamps or tile objects. */
-bool tl_stage_free_art(tl_stage *stage, const tl_appearance *look, size_t stratum);
+bool tl_stage_free_art(tl_stage *stage, const tl_appearance *appearance, size_t stratum);
 bool tl_stage_background(tl_stage *stage, const tl_scene_part *part);
 
 /* cells.c: these add passes. */
-bool tl_stage_cells(tl_stage *stage, const tl_appearance *look, unsigned layer);
-bool tl_stage_transitions(tl_stage *stage, const tl_appearance *look);
+bool tl_stage_cells(tl_stage *stage, const tl_appearance *appearance, unsigned layer);
+bool tl_stage_transitions(tl_stage *stage, const tl_appearance *appearance);
 
 /* canvas.c: sets the parts, the picture's size and the blocks. */
 bool tl_stage_canvas(tl_stage *stage, const tl_map *map);

@@ -19,7 +19,7 @@ typedef struct {
 } plan;
 
 typedef struct {
-    tl_part part;
+    tl_cell_step drawn;
     const uint32_t *sprites; /* of its alternatives */
     uint32_t number;         /* of the first of them, among all steps' */
 } step;
@@ -54,17 +54,18 @@ static const tl_tile *tile_of(const tl_pass *pass, uint32_t value)
 /* A bit for each quarter of the cell that the step surely fills. */
 static unsigned quarters_filled(const tl_scene *scene, const step *s)
 {
-    const tl_part *part = &s->part;
-    for (unsigned i = 0; i < (part->choices ? part->choices->choices : 1U); i++)
+    const tl_cell_step *drawn = &s->drawn;
+    for (unsigned i = 0; i < (drawn->choices ? drawn->choices->choices : 1U); i++)
         if (!tl_scene_sprite(scene, s->sprites[i])->opaque)
             return 0;
-    if (part->from.width == scene->block_width && part->from.height == scene->block_height)
+    if (drawn->from.width == scene->block_width && drawn->from.height == scene->block_height)
         return 15;
     bool halves = scene->block_width % 2 == 0 && scene->block_height % 2 == 0;
-    return (unsigned)halves << ((part->x != 0) + 2 * (part->y != 0));
+    return (unsigned)halves << ((drawn->x != 0) + 2 * (drawn->y != 0));
 }
 
-static bool make_plan(tl_row *r, const tl_pass *pass, const plan_key *key, const tl_placed *own)
+static bool make_plan(tl_block_row *r, const tl_pass *pass, const plan_key *key,
+                      const tl_placed *own)
 {
     struct tl_plans *plans = r->looks->plans;
     const tl_cell_art *art = &pass->cells[key->values[4]];
@@ -76,14 +77,15 @@ static bool make_plan(tl_row *r, const tl_pass *pass, const plan_key *key, const
     tl_plan_cell(pass->part->tileset, &near, &cell);
     plan made = {(uint32_t)TL_ITEMS(plans->steps, step), .fixed = true};
     unsigned filled = 0;
-    for (const tl_part *part = cell.parts; part < cell.parts + cell.count; part++) {
-        step s = {*part, part->tile ? pass->edges[part->tile->code] + part->frame : &own->sprite,
+    for (const tl_cell_step *drawn = cell.steps; drawn < cell.steps + cell.count; drawn++) {
+        step s = {*drawn,
+                  drawn->tile ? pass->edges[drawn->tile->code] + drawn->frame : &own->sprite,
                   plans->numbered};
-        if (!*s.sprites || !part->from.width || !part->from.height)
+        if (!*s.sprites || !drawn->from.width || !drawn->from.height)
             continue;
-        plans->numbered += part->choices ? part->choices->choices : 1;
+        plans->numbered += drawn->choices ? drawn->choices->choices : 1;
         made.count++;
-        made.fixed &= !part->choices;
+        made.fixed &= !drawn->choices;
         filled |= quarters_filled(r->scene, &s);
         if (!tl_buffer_add(r->ctx, &plans->steps, &s, sizeof s))
             return false;
@@ -92,25 +94,25 @@ static bool make_plan(tl_row *r, const tl_pass *pass, const plan_key *key, const
     return tl_buffer_add(r->ctx, &plans->plans, &made, sizeof made);
 }
 
-static bool lay_step(tl_row *r, const step *s, uint32_t choice, uint32_t *look)
+static bool lay_step(tl_block_row *r, const step *s, uint32_t choice, uint32_t *look)
 {
-    tl_rect from = s->part.from;
-    tl_piece piece = {
-        s->sprites[choice],   from.x, from.y, s->part.x, s->part.y, (uint16_t)from.width,
-        (uint16_t)from.height};
+    tl_rect from = s->drawn.from;
+    tl_piece piece = {s->sprites[choice],   from.x,     from.y,
+                      s->drawn.x,           s->drawn.y, (uint16_t)from.width,
+                      (uint16_t)from.height};
     return !tl_scene_sprite(r->scene, piece.sprite)->ink.height ||
            tl_lay_piece(r, look, piece,
                         from.width == r->scene->block_width &&
                             from.height == r->scene->block_height);
 }
 
-static bool lay_steps(tl_row *r, const tl_pass *pass, const plan *p, uint32_t x, uint32_t y,
+static bool lay_steps(tl_block_row *r, const tl_pass *pass, const plan *p, uint32_t x, uint32_t y,
                       uint32_t *look)
 {
     const step *s = (const step *)r->looks->plans->steps.data + p->first;
     for (uint32_t left = p->count; left--; s++) {
         uint32_t choice =
-            s->part.choices ? tl_choose_frame(pass->part->tileset, &s->part, x, y) : 0;
+            s->drawn.choices ? tl_choose_frame(pass->part->tileset, &s->drawn, x, y) : 0;
         uint32_t number = (s->number + choice) | TL_PART_STEP;
         struct tl_known_step *known = tl_recall_step(r, *look, number);
         if (known->under != *look || known->step != number) {
@@ -124,7 +126,7 @@ static bool lay_steps(tl_row *r, const tl_pass *pass, const plan *p, uint32_t x,
     return true;
 }
 
-static bool lay_plan(tl_row *r, const tl_pass *pass, uint32_t number, uint32_t x, uint32_t y,
+static bool lay_plan(tl_block_row *r, const tl_pass *pass, uint32_t number, uint32_t x, uint32_t y,
                      uint32_t *look)
 {
     const plan *p = &TL_ITEM(r->looks->plans->plans, plan, number);
@@ -142,20 +144,20 @@ static bool lay_plan(tl_row *r, const tl_pass *pass, uint32_t number, uint32_t x
 }
 
 /* For cells that are not blocks. `left` and `top` are the cell's, in the picture. */
-static bool put_plan(tl_row *r, const tl_pass *pass, uint32_t number, const tl_placed *own,
+static bool put_plan(tl_block_row *r, const tl_pass *pass, uint32_t number, const tl_placed *own,
                      uint32_t x, uint32_t y, int64_t left, int64_t top)
 {
     const plan *p = &TL_ITEM(r->looks->plans->plans, plan, number);
     const step *s = (const step *)r->looks->plans->steps.data + p->first;
     for (uint32_t count = p->count; count--; s++) {
-        const tl_part *part = &s->part;
+        const tl_cell_step *drawn = &s->drawn;
         uint32_t sprite =
-            s->sprites[part->choices ? tl_choose_frame(pass->part->tileset, part, x, y) : 0];
+            s->sprites[drawn->choices ? tl_choose_frame(pass->part->tileset, drawn, x, y) : 0];
         const tl_sprite *whole = tl_scene_sprite(r->scene, sprite);
-        const tl_placed *origin = part->tile ? &pass->origin : own;
+        const tl_placed *origin = drawn->tile ? &pass->origin : own;
         if (!tl_put_part(r, sprite,
-                         part->tile ? part->from : (tl_rect){0, 0, whole->width, whole->height},
-                         left + origin->x + part->x, top + origin->y + part->y))
+                         drawn->tile ? drawn->from : (tl_rect){0, 0, whole->width, whole->height},
+                         left + origin->x + drawn->x, top + origin->y + drawn->y))
             return false;
     }
     return true;
@@ -189,7 +191,7 @@ TL_VECTORIZED static void find_borders(const uint32_t *restrict above, size_t co
 }
 
 /* `around` is the value above and left of the cell; NULL for a cell among its like. */
-static bool find_plan(tl_row *r, const tl_pass *pass, const uint32_t *around, size_t stride,
+static bool find_plan(tl_block_row *r, const tl_pass *pass, const uint32_t *around, size_t stride,
                       uint32_t value, uint32_t off_map, const tl_placed *own, uint32_t *number)
 {
     struct tl_plans *plans = r->looks->plans;
@@ -213,7 +215,7 @@ static uint32_t repeat_inland(uint32_t *blocks, const uint32_t *border, uint32_t
     return i - 1;
 }
 
-static bool lay_across(tl_row *r, const tl_pass *pass, tl_cell_run run, uint32_t *values)
+static bool lay_across(tl_block_row *r, const tl_pass *pass, tl_cell_run run, uint32_t *values)
 {
     const tl_scene_part *part = pass->part;
     const tl_map *map = part->map;
@@ -260,7 +262,7 @@ static bool lay_across(tl_row *r, const tl_pass *pass, tl_cell_run run, uint32_t
     return true;
 }
 
-bool tl_lay_ruled_run(tl_row *r, const tl_pass *pass, tl_cell_run run, uint32_t *values)
+bool tl_lay_ruled_run(tl_block_row *r, const tl_pass *pass, tl_cell_run run, uint32_t *values)
 {
     tl_looks *looks = r->looks;
     if (looks->plans &&

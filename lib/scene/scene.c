@@ -53,19 +53,19 @@ static bool find_toggle(tl_stage *stage, tl_toggle toggle, uint32_t *number)
     return tl_buffer_add(stage->ctx, toggles, &toggle, sizeof toggle);
 }
 
-static bool add_transitions(tl_stage *stage, tl_appearance look, bool shown)
+static bool add_transitions(tl_stage *stage, tl_appearance appearance, bool shown)
 {
     const tl_scene *scene = stage->scene;
-    const tl_scene_part *part = look.part;
+    const tl_scene_part *part = appearance.part;
     shown &= !scene->options.no_transitions;
     if (!part->tileset || part->map->grid.orientation != TL_ORTHOGONAL ||
         !(shown || scene->flags & TL_SCENE_WHOLE))
         return true;
-    return find_toggle(
-               stage,
-               (tl_toggle){"transitions", 0, true, !scene->options.no_transitions, look.toggle},
-               &look.toggle) &&
-           tl_stage_transitions(stage, &look);
+    return find_toggle(stage,
+                       (tl_toggle){"transitions", 0, true, !scene->options.no_transitions,
+                                   appearance.toggle},
+                       &appearance.toggle) &&
+           tl_stage_transitions(stage, &appearance);
 }
 
 static bool add_stratum(tl_stage *stage, const tl_scene_part *part, size_t index)
@@ -77,29 +77,30 @@ static bool add_stratum(tl_stage *stage, const tl_scene_part *part, size_t index
     if (s.kind == TL_GROUP || !(tiles || part->own_art) ||
         !(shown || scene->flags & TL_SCENE_WHOLE))
         return true;
-    tl_appearance look = {
+    tl_appearance appearance = {
         part,       s.name,     tl_at(part->map->source, s.line),
         s.offset_x, s.offset_y, s.tint,
         s.opacity,  0,          scene->options.tolerant || (!shown && part->own_art)};
     if (!part->own_art && part->map->own_art) /* its appearance went with its art */
-        look = (tl_appearance){part, s.name, look.place,   0, 0, {255, 255, 255, 255},
-                               1,    0,      look.tolerant};
+        appearance = (tl_appearance){part, s.name, appearance.place,   0, 0, {255, 255, 255, 255},
+                                     1,    0,      appearance.tolerant};
     if (tiles)
         part->shown[s.layer] = shown;
     size_t toggles = scene->toggles.size;
     size_t passes = scene->passes.size;
     tl_toggle toggle = {s.name, tiles && scene->part_count == 1 ? s.layer + 1 : 0, false, shown};
-    if (!find_toggle(stage, toggle, &look.toggle) ||
-        (tiles && !tl_stage_cells(stage, &look, s.layer)) ||
-        (tiles && !s.layer && !add_transitions(stage, look, shown)) ||
-        (part->own_art && part->map->stratum_count && !tl_stage_free_art(stage, &look, index)))
+    if (!find_toggle(stage, toggle, &appearance.toggle) ||
+        (tiles && !tl_stage_cells(stage, &appearance, s.layer)) ||
+        (tiles && !s.layer && !add_transitions(stage, appearance, shown)) ||
+        (part->own_art && part->map->stratum_count &&
+         !tl_stage_free_art(stage, &appearance, index)))
         return false;
     if (scene->passes.size == passes) {
         scene->toggles.size = toggle.layer ? scene->toggles.size : toggles;
         return true;
     }
-    return !*s.blend || !strcmp(s.blend, "normal") || !part->own_art || look.tolerant ||
-           tl_fail(stage->ctx, look.place,
+    return !*s.blend || !strcmp(s.blend, "normal") || !part->own_art || appearance.tolerant ||
+           tl_fail(stage->ctx, appearance.place,
                    "layer \"%s\" has the blend mode %s, which is not drawn; make it normal, or "
                    "leave it out with --hide-layer",
                    s.name, s.blend);

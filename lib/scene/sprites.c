@@ -99,10 +99,10 @@ static void warp(tl_recipe *recipe, tl_point size, double degrees, tl_point midd
     recipe->warp.y = middle.y - box[0].y;
 }
 
-bool tl_stage_pose(tl_stage *stage, const tl_appearance *look, tl_recipe recipe, tl_pose pose,
+bool tl_stage_pose(tl_stage *stage, const tl_appearance *appearance, tl_recipe recipe, tl_pose pose,
                    tl_point shift, tl_placed *placed)
 {
-    const tl_projection *projection = &look->part->projection;
+    const tl_projection *projection = &appearance->part->projection;
     tl_point own = {recipe.source.width, recipe.source.height};
     tl_point size = {pose.width, pose.height};
     tl_point middle = {(0.5 - pose.held.x) * size.x + shift.x,
@@ -117,13 +117,15 @@ bool tl_stage_pose(tl_stage *stage, const tl_appearance *look, tl_recipe recipe,
         own = (tl_point){own.y, own.x};
     }
     middle = tl_turned(middle, pose.degrees);
-    middle = (tl_point){middle.x + pose.anchor.x + look->x, middle.y + pose.anchor.y + look->y};
+    middle = (tl_point){middle.x + pose.anchor.x + appearance->x,
+                        middle.y + pose.anchor.y + appearance->y};
     recipe.flips &= ~(uint32_t)TL_TURN_120;
-    recipe.toggle = look->toggle;
-    recipe.tint = look->tint;
+    recipe.toggle = appearance->toggle;
+    recipe.tint = appearance->tint;
     /* Qt counts opacity in 256ths. */
-    uint32_t opacity = (uint32_t)(fmin(fmax(look->opacity * pose.opacity, 0), 1) * 256) * 255 >> 8;
-    recipe.tint.a = (uint8_t)tl_div255(look->tint.a * opacity);
+    uint32_t opacity =
+        (uint32_t)(fmin(fmax(appearance->opacity * pose.opacity, 0), 1) * 256) * 255 >> 8;
+    recipe.tint.a = (uint8_t)tl_div255(appearance->tint.a * opacity);
 
     tl_point box[2] = {{rounded(middle.x - own.x / 2), rounded(middle.y - own.y / 2)}};
     box[1] = (tl_point){box[0].x + own.x, box[0].y + own.y};
@@ -133,10 +135,10 @@ bool tl_stage_pose(tl_stage *stage, const tl_appearance *look, tl_recipe recipe,
     if (!(fabs(box[0].x) + fabs(box[0].y) <= 4.0 * INT32_MAX && box[1].x - box[0].x <= INT32_MAX &&
           box[1].y - box[0].y <= INT32_MAX))
         return tl_fail(
-            stage->ctx, look->place,
+            stage->ctx, appearance->place,
             "layer \"%s\" has a tile that is too large or too far away to be drawn; keep "
             "it within %d pixels",
-            look->name, INT32_MAX);
+            appearance->name, INT32_MAX);
     if (!(box[1].x > box[0].x && box[1].y > box[0].y && size.x > 0 && size.y > 0) || !recipe.tint.a)
         return true;
     if (!tl_stage_sprite(stage, &recipe, &placed->sprite))

@@ -55,7 +55,7 @@ static bool note_earlier(tl_context *ctx, const tl_paint_rules *rules, const tl_
 }
 
 bool tl_add_painted_objects(tl_context *ctx, const char *name, const tl_paint_rules *rules,
-                            const tl_buffer *runs, const tl_axis axes[2], tl_map *map)
+                            const tl_buffer *runs, const tl_paint_axis axes[2], tl_map *map)
 {
     uint32_t count = tl_number_patches(runs);
     if (!count)

@@ -19,7 +19,7 @@ typedef struct {
     tl_context *ctx;
     const char *name;
     uint32_t width, height;
-    tl_axis axes[2];
+    tl_paint_axis axes[2];
     tl_decoder *png;
     const tl_image *image;
     tl_color *decoded;
@@ -166,7 +166,7 @@ static size_t count_kinds(painting *p, uint32_t left, uint32_t right, uint32_t *
 
 static void decide_row(painting *p, uint32_t y)
 {
-    tl_axis axis = p->axes[0];
+    tl_paint_axis axis = p->axes[0];
     const uint32_t *present = p->present.data;
     for (uint32_t x = 0, span = 1; x < axis.cells; x += span, span = 1) {
         uint32_t left = tl_first_pixel(axis, x);
@@ -273,10 +273,10 @@ static tl_map *make_map(painting *p, const tl_paint_options *options)
                      onto->part_count);
         return NULL;
     }
-    p->axes[0] =
-        (tl_axis){p->width, onto ? onto->width : width, options->cell ? width * cell : p->width};
-    p->axes[1] = (tl_axis){p->height, onto ? onto->height : height,
-                           options->cell ? height * cell : p->height};
+    p->axes[0] = (tl_paint_axis){p->width, onto ? onto->width : width,
+                                 options->cell ? width * cell : p->width};
+    p->axes[1] = (tl_paint_axis){p->height, onto ? onto->height : height,
+                                 options->cell ? height * cell : p->height};
     return onto ? onto : tl_map_new(p->ctx, p->name, width, height, 1);
 }
 

@@ -29,8 +29,8 @@ static uint8_t mean_light(uint64_t taken, uint64_t pixels)
     return (uint8_t)((255 * level - taken + level / 2) / level);
 }
 
-static bool tint_rows(tl_context *ctx, tl_pool *pool, tl_decoder *decoder, const tl_axis axes[2],
-                      tl_map *map)
+static bool tint_rows(tl_context *ctx, tl_pool *pool, tl_decoder *decoder,
+                      const tl_paint_axis axes[2], tl_map *map)
 {
     tl_color *row = tl_pool_alloc(ctx, pool, axes[0].pixels, sizeof *row);
     tl_rect *columns = tl_pool_alloc(ctx, pool, map->width, sizeof *columns);
@@ -61,7 +61,7 @@ static bool tint_rows(tl_context *ctx, tl_pool *pool, tl_decoder *decoder, const
     return true;
 }
 
-bool tl_paint_tint(tl_context *ctx, const char *path, const tl_axis painting[2], tl_map *map)
+bool tl_paint_tint(tl_context *ctx, const char *path, const tl_paint_axis painting[2], tl_map *map)
 {
     tl_input input;
     if (!tl_input_open(ctx, path, &input))
@@ -69,7 +69,7 @@ bool tl_paint_tint(tl_context *ctx, const char *path, const tl_axis painting[2],
     uint32_t width = 0;
     uint32_t height = 0;
     tl_decoder *decoder = tl_decoder_open(ctx, &input, &width, &height);
-    const tl_axis stretched[] = {{width, map->width, width}, {height, map->height, height}};
+    const tl_paint_axis stretched[] = {{width, map->width, width}, {height, map->height, height}};
     bool alike = width == painting[0].pixels && height == painting[1].pixels;
     tl_pool pool = {0};
     bool ok = decoder && tint_rows(ctx, &pool, decoder, alike ? painting : stretched, map);

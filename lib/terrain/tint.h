@@ -6,6 +6,6 @@
 #include <tileloom/map.h>
 
 /* A picture as large as the painting is cut into cells as that is, and any other is stretched. */
-bool tl_paint_tint(tl_context *ctx, const char *path, const tl_axis painting[2], tl_map *map);
+bool tl_paint_tint(tl_context *ctx, const char *path, const tl_paint_axis painting[2], tl_map *map);
 
 #endif

@@ -2,7 +2,7 @@
 #include "tileset/builder.h"
 #include "tileset/masks.h"
 
-bool tl_builder_survive(tl_builder *builder, bool ok)
+bool tl_builder_survive(tl_tileset_builder *builder, bool ok)
 {
     if (ok || !builder->problems || builder->stopped || builder->ctx->error.status >= TL_NO_MEMORY)
         return ok;
@@ -10,7 +10,7 @@ bool tl_builder_survive(tl_builder *builder, bool ok)
     return !builder->stopped;
 }
 
-bool tl_builder_settings(tl_builder *builder, const tl_ini_section *sections)
+bool tl_builder_settings(tl_tileset_builder *builder, const tl_ini_section *sections)
 {
     enum { WIDTH, HEIGHT, MASKS, TRANSITIONS, DIAGONALS, SEED, LAYERS, KEYS };
     static const char *const keys[] = {"TileWidth", "TileHeight", "Masks",     "Transitions",
@@ -53,7 +53,8 @@ bool tl_builder_settings(tl_builder *builder, const tl_ini_section *sections)
     return ok;
 }
 
-bool tl_builder_picture(tl_builder *builder, tl_place place, const char *name, tl_picture *picture)
+bool tl_builder_picture(tl_tileset_builder *builder, tl_place place, const char *name,
+                        tl_picture *picture)
 {
     if (!*name)
         return tl_fail(builder->ctx, place,
@@ -64,7 +65,7 @@ bool tl_builder_picture(tl_builder *builder, tl_place place, const char *name, t
 }
 
 /* Takes over a set, which may be NULL after a failure. */
-static bool keep_masks(tl_builder *builder, tl_masks *made, const tl_masks **masks)
+static bool keep_masks(tl_tileset_builder *builder, tl_masks *made, const tl_masks **masks)
 {
     tl_tileset *tileset = builder->tileset;
     if (!made ||
@@ -91,7 +92,7 @@ static bool find_masks(const tl_tileset *tileset, const char *source, bool built
     return false;
 }
 
-bool tl_builder_load_masks(tl_builder *builder, const char *source, const tl_masks **masks)
+bool tl_builder_load_masks(tl_tileset_builder *builder, const char *source, const tl_masks **masks)
 {
     const tl_tileset *tileset = builder->tileset;
     return find_masks(tileset, source, false, masks) ||
@@ -101,7 +102,7 @@ bool tl_builder_load_masks(tl_builder *builder, const char *source, const tl_mas
                masks);
 }
 
-static bool style_masks(tl_builder *builder, tl_mask_style style, const tl_masks **masks)
+static bool style_masks(tl_tileset_builder *builder, tl_mask_style style, const tl_masks **masks)
 {
     const tl_tileset *tileset = builder->tileset;
     tl_mask_recipe recipe = {style, tileset->tile_width, tileset->tile_height, TL_STYLE_DEFAULT,
@@ -110,8 +111,8 @@ static bool style_masks(tl_builder *builder, tl_mask_style style, const tl_masks
            keep_masks(builder, tl_masks_make(builder->ctx, &recipe), masks);
 }
 
-bool tl_builder_masks(tl_builder *builder, const tl_ini_entry *entry, const tl_masks **masks,
-                      bool *none)
+bool tl_builder_masks(tl_tileset_builder *builder, const tl_ini_entry *entry,
+                      const tl_masks **masks, bool *none)
 {
     if (!*entry->value)
         return tl_fail(builder->ctx, entry->place,
@@ -144,7 +145,7 @@ static void name_key(const char *name, uint64_t key[2])
     }
 }
 
-tl_tile *tl_builder_find(const tl_builder *builder, const char *name)
+tl_tile *tl_builder_find(const tl_tileset_builder *builder, const char *name)
 {
     uint64_t key[2];
     uint32_t number = 0;
@@ -154,7 +155,7 @@ tl_tile *tl_builder_find(const tl_builder *builder, const char *name)
                : NULL;
 }
 
-static bool note_name(tl_builder *builder, tl_tile *tile)
+static bool note_name(tl_tileset_builder *builder, tl_tile *tile)
 {
     uint64_t key[2];
     uint32_t number = 0;
@@ -164,7 +165,7 @@ static bool note_name(tl_builder *builder, tl_tile *tile)
             tl_buffer_add(builder->ctx, &builder->named, &tile, sizeof(tl_tile *)));
 }
 
-static bool claim_codes(tl_builder *builder, const tl_tile *tile, uint64_t count)
+static bool claim_codes(tl_tileset_builder *builder, const tl_tile *tile, uint64_t count)
 {
     tl_tileset *tileset = builder->tileset;
     tl_place place = tl_at(tile->origin, tile->line);
@@ -194,7 +195,7 @@ static bool claim_codes(tl_builder *builder, const tl_tile *tile, uint64_t count
     return true;
 }
 
-tl_tile *tl_builder_enter(tl_builder *builder, const tl_tile *tile)
+tl_tile *tl_builder_enter(tl_tileset_builder *builder, const tl_tile *tile)
 {
     tl_tileset *tileset = builder->tileset;
     tl_pool *pool = tl_builder_pool(builder);
@@ -221,7 +222,7 @@ tl_tile *tl_builder_enter(tl_builder *builder, const tl_tile *tile)
     return cells;
 }
 
-bool tl_builder_add(tl_builder *builder, tl_tile *tile)
+bool tl_builder_add(tl_tileset_builder *builder, tl_tile *tile)
 {
     tile->columns = tile->rows = 1;
     tile->moment_count = 1;
@@ -229,7 +230,7 @@ bool tl_builder_add(tl_builder *builder, tl_tile *tile)
            tl_builder_survive(builder, tl_builder_enter(builder, tile));
 }
 
-static bool default_masks(tl_builder *builder)
+static bool default_masks(tl_tileset_builder *builder)
 {
     if (builder->masks_tried)
         return true;
@@ -240,7 +241,7 @@ static bool default_masks(tl_builder *builder)
                                                         &builder->masks, &builder->hard_edges));
 }
 
-static bool number_frames(const tl_builder *builder, tl_tile *tile)
+static bool number_frames(const tl_tileset_builder *builder, tl_tile *tile)
 {
     uint64_t end = TL_PLAIN_FRAME + (1 + tile->variant_count) * (1 + tl_rows_carried(tile));
     for (size_t i = 0; tile->edges && i < tile->edges->count; i++) {
@@ -257,7 +258,7 @@ static bool number_frames(const tl_builder *builder, tl_tile *tile)
                    tile->name, (unsigned long long)end, TL_MAX_TILE_FRAMES);
 }
 
-static bool settle_masks(tl_builder *builder, tl_tile *tile, bool *diagonals)
+static bool settle_masks(tl_tileset_builder *builder, tl_tile *tile, bool *diagonals)
 {
     if (!tile->masks && !tile->hard_edges) {
         if (!default_masks(builder))
@@ -273,7 +274,7 @@ static bool settle_masks(tl_builder *builder, tl_tile *tile, bool *diagonals)
     return true;
 }
 
-static bool settle(tl_builder *builder)
+static bool settle(tl_tileset_builder *builder)
 {
     tl_tileset *tileset = builder->tileset;
     if (!tileset->tile_width || !tileset->tile_height || !tileset->layer_count)
@@ -295,7 +296,7 @@ static bool settle(tl_builder *builder)
 }
 
 tl_tileset *tl_tileset_build(tl_context *ctx, const char *path, const tl_problem_sink *problems,
-                             bool (*fill)(tl_builder *builder, const void *source),
+                             bool (*fill)(tl_tileset_builder *builder, const void *source),
                              const void *source)
 {
     static tl_tile *const no_tiles[TL_CODES];
@@ -310,11 +311,11 @@ tl_tileset *tl_tileset_build(tl_context *ctx, const char *path, const tl_problem
         tileset->code_counts[layer] = TL_CODES;
     }
     tileset->path = tl_pool_copy(ctx, &tileset->store->pool, path);
-    tl_builder builder = {.ctx = ctx,
-                          .tileset = tileset,
-                          .problems = problems,
-                          .source_keys = {.key_size = sizeof(tl_source_key)},
-                          .names = {.key_size = 2 * sizeof(uint64_t)}};
+    tl_tileset_builder builder = {.ctx = ctx,
+                                  .tileset = tileset,
+                                  .problems = problems,
+                                  .source_keys = {.key_size = sizeof(tl_source_key)},
+                                  .names = {.key_size = 2 * sizeof(uint64_t)}};
     bool ok = tileset->path && fill(&builder, source) && settle(&builder);
     tl_intern_free(&builder.source_keys);
     tl_intern_free(&builder.names);

@@ -159,7 +159,7 @@ static bool decode(tl_context *ctx, decoding *d, bool listed, const tl_problem_s
     unsigned workers = tl_worker_count(ctx, TL_MIN(count, pixels / PIXELS_WORTH_A_THREAD));
     if (ok && !problems)
         ok = tl_run_tasks(ctx, &(tl_tasks){count, workers, d, decode_source});
-    tl_builder builder = {.ctx = ctx, .problems = problems};
+    tl_tileset_builder builder = {.ctx = ctx, .problems = problems};
     for (size_t i = 0; ok && problems && i < count; i++) {
         if (decode_source(ctx, d, 0, i))
             continue;

@@ -1,7 +1,7 @@
 /* Cutting an autotile block into finished frames. */
 #include "tileset/builder.h"
 
-static bool list_shapes(tl_builder *builder, tl_autotile *a)
+static bool list_shapes(tl_tileset_builder *builder, tl_autotile *a)
 {
     const tl_block_layout *layout = a->block.layout;
     a->table = tl_piece_table_make(builder->ctx, tl_builder_pool(builder), layout);
@@ -31,7 +31,7 @@ static void cut_moment(const tl_autotile *a, const tl_block *block, tl_color *to
     }
 }
 
-static bool cut_frames(tl_builder *builder, const tl_tile *tile, const tl_picture *picture,
+static bool cut_frames(tl_tileset_builder *builder, const tl_tile *tile, const tl_picture *picture,
                        tl_autotile *a)
 {
     size_t moment_pixels = a->frame_count * tl_tile_area(builder->tileset);
@@ -59,7 +59,7 @@ static bool cut_frames(tl_builder *builder, const tl_tile *tile, const tl_pictur
     return true;
 }
 
-bool tl_add_block(tl_builder *builder, tl_tile *tile, const tl_animation *animation,
+bool tl_add_block(tl_tileset_builder *builder, tl_tile *tile, const tl_animation *animation,
                   tl_picture picture, tl_autotile a)
 {
     tl_context *ctx = builder->ctx;
@@ -95,7 +95,7 @@ bool tl_add_block(tl_builder *builder, tl_tile *tile, const tl_animation *animat
     return true;
 }
 
-bool tl_fill_from_block(tl_builder *builder, tl_tile *tile)
+bool tl_fill_from_block(tl_tileset_builder *builder, tl_tile *tile)
 {
     const tl_autotile *a = tile->edges->blocks;
     uint32_t width = a->block.tile_width;

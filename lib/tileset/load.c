@@ -8,7 +8,8 @@ tl_tileset *tl_tileset_load(tl_context *ctx, const char *path, const tl_problem_
                             NULL);
 }
 
-static bool add_plain_tile(tl_builder *builder, uint8_t layer, uint8_t code, tl_picture *picture)
+static bool add_plain_tile(tl_tileset_builder *builder, uint8_t layer, uint8_t code,
+                           tl_picture *picture)
 {
     tl_tile tile = {.name = tl_path_stem(builder->ctx, tl_builder_pool(builder), picture->path),
                     .origin = picture->origin,
@@ -21,7 +22,7 @@ static bool add_plain_tile(tl_builder *builder, uint8_t layer, uint8_t code, tl_
     return tile.name && tl_builder_add(builder, &tile);
 }
 
-static bool read_map_pictures(tl_builder *builder, const void *source)
+static bool read_map_pictures(tl_tileset_builder *builder, const void *source)
 {
     const tl_map *map = source;
     tl_tileset *tileset = builder->tileset;
@@ -48,7 +49,7 @@ tl_tileset *tl_tileset_from_map(tl_context *ctx, const tl_map *map, const tl_pro
     return tl_tileset_build(ctx, map->source, problems, read_map_pictures, map);
 }
 
-static bool read_lone_picture(tl_builder *builder, const void *source)
+static bool read_lone_picture(tl_tileset_builder *builder, const void *source)
 {
     const char *const *picture_and_masks = source;
     tl_tileset *tileset = builder->tileset;

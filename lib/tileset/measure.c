@@ -6,7 +6,7 @@ static tl_place place_of(const tl_picture *picture)
     return tl_at(picture->origin, picture->line);
 }
 
-static bool measure(tl_builder *builder, tl_picture *picture, uint32_t size[2])
+static bool measure(tl_tileset_builder *builder, tl_picture *picture, uint32_t size[2])
 {
     if (!picture->image.pixels && !picture->source &&
         !(picture->source = tl_builder_source(builder, picture->path, NULL, place_of(picture))))
@@ -16,8 +16,8 @@ static bool measure(tl_builder *builder, tl_picture *picture, uint32_t size[2])
     return true;
 }
 
-static bool wrong_size(tl_builder *builder, const tl_picture *picture, const uint32_t size[2],
-                       const char *remedy)
+static bool wrong_size(tl_tileset_builder *builder, const tl_picture *picture,
+                       const uint32_t size[2], const char *remedy)
 {
     return tl_fail_as(builder->ctx, TL_WRONG_SIZE, place_of(picture),
                       "%s%s is %ux%u, and tiles are %ux%u; %s",
@@ -25,15 +25,15 @@ static bool wrong_size(tl_builder *builder, const tl_picture *picture, const uin
                       builder->tileset->tile_width, builder->tileset->tile_height, remedy);
 }
 
-bool tl_builder_need_tile_size(const tl_builder *builder, tl_place place)
+bool tl_builder_need_tile_size(const tl_tileset_builder *builder, tl_place place)
 {
     return (builder->tileset->tile_width && builder->tileset->tile_height) ||
            tl_fail(builder->ctx, place,
                    "the tile size is not known; set TileWidth and TileHeight in [TileMap]");
 }
 
-bool tl_builder_take_frames(tl_builder *builder, tl_tile *tile, const tl_animation *animation,
-                            const tl_source *source, tl_place place)
+bool tl_builder_take_frames(tl_tileset_builder *builder, tl_tile *tile,
+                            const tl_animation *animation, const tl_source *source, tl_place place)
 {
     const tl_frames *own = &source->frames;
     if (animation->entry || own->count == 1)
@@ -53,7 +53,7 @@ bool tl_builder_take_frames(tl_builder *builder, tl_tile *tile, const tl_animati
     return true;
 }
 
-bool tl_builder_fit(tl_builder *builder, const tl_tile *tile, const tl_animation *animation,
+bool tl_builder_fit(tl_tileset_builder *builder, const tl_tile *tile, const tl_animation *animation,
                     tl_picture *picture, uint32_t columns, uint32_t rows)
 {
     const tl_tileset *tileset = builder->tileset;
@@ -90,7 +90,7 @@ bool tl_builder_fit(tl_builder *builder, const tl_tile *tile, const tl_animation
 }
 
 /* The first picture decides how many cells a tile has, and its variants must agree. */
-static bool check_cells(tl_builder *builder, tl_tile *tile, unsigned variant,
+static bool check_cells(tl_tileset_builder *builder, tl_tile *tile, unsigned variant,
                         const uint32_t size[2])
 {
     const tl_picture *picture = &tile->pictures[variant];
@@ -113,7 +113,7 @@ static bool check_cells(tl_builder *builder, tl_tile *tile, unsigned variant,
     return true;
 }
 
-static bool check_picture(tl_builder *builder, tl_tile *tile, const tl_animation *animation,
+static bool check_picture(tl_tileset_builder *builder, tl_tile *tile, const tl_animation *animation,
                           unsigned variant)
 {
     tl_tileset *tileset = builder->tileset;
@@ -143,7 +143,7 @@ static bool check_picture(tl_builder *builder, tl_tile *tile, const tl_animation
            check_cells(builder, tile, variant, size);
 }
 
-static bool check_atlas(tl_builder *builder, tl_tile *tile)
+static bool check_atlas(tl_tileset_builder *builder, tl_tile *tile)
 {
     const tl_tileset *tileset = builder->tileset;
     uint32_t size[2];
@@ -163,14 +163,14 @@ static bool check_atlas(tl_builder *builder, tl_tile *tile)
 }
 
 /* A picture at fault is forgotten, so that the tile itself stays usable. */
-static bool survive_picture(tl_builder *builder, tl_picture *picture, bool ok)
+static bool survive_picture(tl_tileset_builder *builder, tl_picture *picture, bool ok)
 {
     if (!ok)
         picture->path = NULL;
     return tl_builder_survive(builder, ok);
 }
 
-bool tl_builder_measure(tl_builder *builder, tl_tile *tile, const tl_animation *animation)
+bool tl_builder_measure(tl_tileset_builder *builder, tl_tile *tile, const tl_animation *animation)
 {
     for (unsigned v = 0; v <= tile->variant_count; v++)
         if (tile->pictures[v].path && !survive_picture(builder, &tile->pictures[v],

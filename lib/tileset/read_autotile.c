@@ -51,7 +51,7 @@ static char *cut_wang_color(char *text)
     return tl_trim(closing + 1);
 }
 
-static bool read_line(tl_builder *builder, const tl_ini_entry *entry, line *l)
+static bool read_line(tl_tileset_builder *builder, const tl_ini_entry *entry, line *l)
 {
     static const char *const against[] = {" against", NULL};
     tl_context *ctx = builder->ctx;
@@ -89,7 +89,7 @@ static bool read_line(tl_builder *builder, const tl_ini_entry *entry, line *l)
            tl_builder_locate(builder, origin, entry->place, &l->picture);
 }
 
-bool tl_read_autotiles(tl_builder *builder, tl_tile *tile, const tl_animation *animation,
+bool tl_read_autotiles(tl_tileset_builder *builder, tl_tile *tile, const tl_animation *animation,
                        const tl_ini_entry *first, const tl_ini_entry *joins)
 {
     autotiled a = {tile->name, tile->line, *animation, .joins = joins};
@@ -110,7 +110,7 @@ bool tl_read_autotiles(tl_builder *builder, tl_tile *tile, const tl_animation *a
     return tl_buffer_add(builder->ctx, &builder->autotiled, &a, sizeof a);
 }
 
-static bool no_such_tile(const tl_builder *builder, const char *name, tl_place place)
+static bool no_such_tile(const tl_tileset_builder *builder, const char *name, tl_place place)
 {
     size_t count = TL_ITEMS(builder->named, tl_tile *);
     const char **names =
@@ -122,8 +122,8 @@ static bool no_such_tile(const tl_builder *builder, const char *name, tl_place p
 }
 
 /* Adds the tiles of a list of names, which may be NULL. */
-static bool find_tiles(const tl_builder *builder, const tl_tile *tile, char *list, tl_place place,
-                       tl_buffer *tiles)
+static bool find_tiles(const tl_tileset_builder *builder, const tl_tile *tile, char *list,
+                       tl_place place, tl_buffer *tiles)
 {
     for (char *name; list && (name = tl_next_item(&list, ","));) {
         const tl_tile *other = tl_builder_find(builder, name = tl_ini_unquote(name));
@@ -141,7 +141,7 @@ static bool find_tiles(const tl_builder *builder, const tl_tile *tile, char *lis
 }
 
 /* Moves a list of tiles into the tileset, and leaves it empty. */
-static bool keep_tiles(const tl_builder *builder, tl_buffer *tiles, const tl_tile ***kept,
+static bool keep_tiles(const tl_tileset_builder *builder, tl_buffer *tiles, const tl_tile ***kept,
                        size_t *count)
 {
     *count = TL_ITEMS(*tiles, tl_tile *);
@@ -152,14 +152,14 @@ static bool keep_tiles(const tl_builder *builder, tl_buffer *tiles, const tl_til
     return *kept != NULL;
 }
 
-static tl_tile *tile_of(const tl_builder *builder, const autotiled *a)
+static tl_tile *tile_of(const tl_tileset_builder *builder, const autotiled *a)
 {
     tl_tile *tile = tl_builder_find(builder, a->name);
     return tile && tile->line == a->defined_at ? tile : NULL;
 }
 
 /* Adds the tiles of the layer that use a colour of the same set, or else the one of its name. */
-static bool tiles_of_color(const tl_builder *builder, const tl_tile *tile,
+static bool tiles_of_color(const tl_tileset_builder *builder, const tl_tile *tile,
                            const tl_wang_color *wang, unsigned color, tl_buffer *tiles)
 {
     for (size_t i = 0; i < TL_ITEMS(builder->autotiled, autotiled); i++) {
@@ -178,7 +178,7 @@ static bool tiles_of_color(const tl_builder *builder, const tl_tile *tile,
            tl_buffer_add(builder->ctx, tiles, &named, sizeof(tl_tile *));
 }
 
-static bool add_line(tl_builder *builder, tl_tile *tile, const autotiled *a, const line *l,
+static bool add_line(tl_tileset_builder *builder, tl_tile *tile, const autotiled *a, const line *l,
                      unsigned outer, tl_buffer *against)
 {
     tl_autotile made = l->autotile;
@@ -192,8 +192,8 @@ static bool add_line(tl_builder *builder, tl_tile *tile, const autotiled *a, con
 
 /* A block for each other colour that some tile has. The line's own `against`, or else anything,
  * stands for the unset colour, or for the only other one. */
-static bool add_wang_line(tl_builder *builder, tl_tile *tile, const autotiled *a, const line *l,
-                          tl_buffer *against)
+static bool add_wang_line(tl_tileset_builder *builder, tl_tile *tile, const autotiled *a,
+                          const line *l, tl_buffer *against)
 {
     bool outer[256];
     size_t before = tile->edges->count;
@@ -216,7 +216,8 @@ static bool add_wang_line(tl_builder *builder, tl_tile *tile, const autotiled *a
             add_line(builder, tile, a, l, l->wang.color, against));
 }
 
-static bool settle_tile(tl_builder *builder, tl_tile *tile, const autotiled *a, tl_buffer *list)
+static bool settle_tile(tl_tileset_builder *builder, tl_tile *tile, const autotiled *a,
+                        tl_buffer *list)
 {
     tl_context *ctx = builder->ctx;
     tl_pool *pool = tl_builder_pool(builder);
@@ -245,7 +246,7 @@ static bool settle_tile(tl_builder *builder, tl_tile *tile, const autotiled *a, 
            (edges->has_image || tl_fill_from_block(builder, tile));
 }
 
-bool tl_settle_autotiles(tl_builder *builder)
+bool tl_settle_autotiles(tl_tileset_builder *builder)
 {
     tl_buffer list = {0};
     bool ok = true;

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 typedef struct {
-    tl_builder *builder;
+    tl_tileset_builder *builder;
     unsigned index;
     const char *folder;
     tl_listing files;
@@ -11,7 +11,7 @@ typedef struct {
 } layer;
 
 /* Leaves `*path` NULL if the folder has no such file. */
-static bool find_file(tl_builder *builder, const char *folder, const tl_listing *files,
+static bool find_file(tl_tileset_builder *builder, const char *folder, const tl_listing *files,
                       const char *name, const char **path)
 {
     const char *listed = tl_listed(files, name);
@@ -70,7 +70,7 @@ static bool read_code_traits(const layer *l, tl_tile *tile)
 
 static bool read_tile(const layer *l, unsigned code, const char *picture_path)
 {
-    tl_builder *builder = l->builder;
+    tl_tileset_builder *builder = l->builder;
     tl_picture picture = {.path = picture_path, .origin = l->folder};
     tl_tile tile = l->defaults;
     tile.code = (uint16_t)code;
@@ -132,7 +132,7 @@ static bool is_picture(const layer *l, int64_t code, const char *extension)
 
 static bool read_layer(layer *l)
 {
-    tl_builder *builder = l->builder;
+    tl_tileset_builder *builder = l->builder;
     const char *name_file = NULL;
     const char *default_file = NULL;
     if (!tl_list_folder(builder->ctx, tl_builder_pool(builder), l->folder, &l->files))
@@ -156,7 +156,7 @@ static bool read_layer(layer *l)
 
 static bool read_ground_masks(const layer *ground)
 {
-    tl_builder *builder = ground->builder;
+    tl_tileset_builder *builder = ground->builder;
     const char *folder = NULL;
     if (builder->masks_entry || !ground->files.names || !builder->tileset->tile_width ||
         !builder->tileset->tile_height)
@@ -169,7 +169,7 @@ static bool read_ground_masks(const layer *ground)
                                            tl_blame(builder->ctx, tl_in(ground->folder)));
 }
 
-bool tl_read_tileset_folder(tl_builder *builder, const void *unused)
+bool tl_read_tileset_folder(tl_tileset_builder *builder, const void *unused)
 {
     (void)unused;
     tl_context *ctx = builder->ctx;

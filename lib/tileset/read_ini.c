@@ -23,7 +23,7 @@ enum {
 enum { MOST_MILLISECONDS = 65535 };
 
 typedef struct {
-    tl_builder *builder;
+    tl_tileset_builder *builder;
     const tl_ini_section *section;
     const tl_ini_entry *found[KEYS];
     tl_tile tile;
@@ -160,7 +160,7 @@ static char *image_text(const draft *d, const tl_ini_entry *entry)
 
 static bool read_looks(draft *d)
 {
-    tl_builder *builder = d->builder;
+    tl_tileset_builder *builder = d->builder;
     const tl_ini_entry *const *found = d->found;
     if (!found[IMAGE] && !found[AUTOTILE] && (d->tile.code || found[VARIANT]))
         return tl_builder_survive(builder,
@@ -284,7 +284,8 @@ static bool read_identity(draft *d)
     return true;
 }
 
-static bool read_tile(tl_builder *builder, const tl_ini_section *section, int32_t *ground_count)
+static bool read_tile(tl_tileset_builder *builder, const tl_ini_section *section,
+                      int32_t *ground_count)
 {
     static const char *const keys[] = {"Code",    "Layer", "Image",     "Height",        "Walk",
                                        "Variant", "Masks", "Atlas",     "Autotile",      "Joins",
@@ -334,14 +335,14 @@ static bool read_tile(tl_builder *builder, const tl_ini_section *section, int32_
                                                          &added->hard_edges)));
 }
 
-static bool read_definition(tl_builder *builder, const tl_ini_section *section)
+static bool read_definition(tl_tileset_builder *builder, const tl_ini_section *section)
 {
     if (tl_same_word(section->kind, "Layout"))
         return tl_layout_read(builder->ctx, tl_builder_pool(builder), section, &builder->layouts);
     return !tl_same_word(section->kind, "Sheet") || tl_read_sheet_section(builder, section);
 }
 
-bool tl_read_tileset_ini(tl_builder *builder, const void *unused)
+bool tl_read_tileset_ini(tl_tileset_builder *builder, const void *unused)
 {
     (void)unused;
     tl_tileset *tileset = builder->tileset;

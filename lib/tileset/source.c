@@ -1,7 +1,7 @@
 /* Picture files, their [Sheet] sections, and places in them. */
 #include "tileset/builder.h"
 
-bool tl_read_sheet_section(tl_builder *builder, const tl_ini_section *section)
+bool tl_read_sheet_section(tl_tileset_builder *builder, const tl_ini_section *section)
 {
     enum { MARGIN, SPACING, TRANSPARENT, KEYS, MOST_SHEETS = 1024 };
     static const char *const keys[] = {"Margin", "Spacing", "Transparent", NULL};
@@ -50,8 +50,8 @@ static bool measure(tl_context *ctx, tl_pool *pool, tl_source *source)
     return ok;
 }
 
-tl_source *tl_builder_source(tl_builder *builder, const char *path, const tl_sheet_grid *grid,
-                             tl_place place)
+tl_source *tl_builder_source(tl_tileset_builder *builder, const char *path,
+                             const tl_sheet_grid *grid, tl_place place)
 {
     tl_context *ctx = builder->ctx;
     tl_buffer *sources = &builder->tileset->store->sources;
@@ -112,7 +112,8 @@ bool tl_read_origin(tl_context *ctx, tl_place place, char *text, tl_origin *orig
     return true;
 }
 
-bool tl_builder_locate(tl_builder *builder, tl_origin origin, tl_place place, tl_picture *picture)
+bool tl_builder_locate(tl_tileset_builder *builder, tl_origin origin, tl_place place,
+                       tl_picture *picture)
 {
     tl_picture found;
     if (!tl_builder_picture(builder, place, origin.file, &found))

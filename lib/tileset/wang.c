@@ -1,9 +1,9 @@
 /* Reading Wang sets from .tsx and .tsj files. */
 #include "tileset/wang.h"
-#include "map/tiled/tree.h"
+#include "tiled/syntax/tree.h"
 
 typedef struct {
-    tl_builder *builder;
+    tl_tileset_builder *builder;
     const tl_json *json;
     tl_place place; /* of the Autotile line */
     tl_wang_color *wang;
@@ -173,8 +173,8 @@ static bool read_tiles(const reader *r, const cJSON *set)
     return ok;
 }
 
-bool tl_read_wang_color(tl_builder *builder, const char *path, const char *name, tl_place place,
-                        tl_wang_color *wang)
+bool tl_read_wang_color(tl_tileset_builder *builder, const char *path, const char *name,
+                        tl_place place, tl_wang_color *wang)
 {
     tl_context *ctx = builder->ctx;
     tl_input input = {0};

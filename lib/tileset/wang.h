@@ -14,7 +14,7 @@ typedef struct {
 } tl_wang_color;
 
 /* `name` is "Colour" or "Set/Colour". Sets the tile size if nothing has yet. */
-bool tl_read_wang_color(tl_builder *builder, const char *path, const char *name, tl_place place,
-                        tl_wang_color *wang);
+bool tl_read_wang_color(tl_tileset_builder *builder, const char *path, const char *name,
+                        tl_place place, tl_wang_color *wang);
 
 #endif

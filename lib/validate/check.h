@@ -15,7 +15,7 @@ typedef struct {
     tl_hint what; /* empty unless it was noted with the cause */
     size_t count;
     tl_cell cells[TL_MAX_LISTED_CELLS], last;
-    const tl_spot *spots[TL_NAMED_PLACES]; /* all NULL if cells are counted */
+    const tl_level_object *spots[TL_NAMED_PLACES]; /* all NULL if cells are counted */
 } tl_tally;
 
 typedef struct {
@@ -41,15 +41,15 @@ typedef struct {
 /* Makes `rule` the one that notes and waivers are about. */
 bool tl_begin_rule(tl_check *check, tl_rule_id rule);
 bool tl_map_waived(const tl_check *check);
-bool tl_spot_waived(const tl_level *level, tl_rule_id rule, const tl_spot *spot);
+bool tl_spot_waived(const tl_level *level, tl_rule_id rule, const tl_level_object *spot);
 
 /* `layer` counts from 0. */
 void tl_note_cell(tl_check *check, uint64_t cause, unsigned layer, uint32_t x, uint32_t y);
 /* Notes each cell of a row for which `hits` is 1 rather than 0. */
 void tl_note_row(tl_check *check, uint64_t cause, unsigned layer, uint32_t y);
-void tl_note_spot(tl_check *check, uint64_t cause, const tl_spot *spot);
+void tl_note_spot(tl_check *check, uint64_t cause, const tl_level_object *spot);
 /* Notes a fault of an object that is a cause of its own. */
-void tl_note_fault(tl_check *check, const tl_spot *spot, tl_hint what);
+void tl_note_fault(tl_check *check, const tl_level_object *spot, tl_hint what);
 
 /* Says what is wrong; the places and the remedy are appended. It may be NULL for faults. */
 typedef tl_hint tl_cause_phrase(const tl_check *check, const tl_tally *tally);

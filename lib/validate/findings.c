@@ -9,7 +9,7 @@ tl_validator tl_validator_for_map(tl_context *ctx, tl_validator *root, tl_settin
                           settings,
                           .used.key_size = 2 * sizeof(uint32_t),
                           .once.key_size = 2 * sizeof(uint64_t),
-                          .lock = PTHREAD_MUTEX_INITIALIZER};
+                          .lock = TL_FREE_LOCK};
 }
 
 tl_validator *tl_validator_new(tl_context *ctx, bool strict)

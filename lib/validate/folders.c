@@ -1,27 +1,22 @@
 /* Looking upward from a map for its Tiled project, and for the top of its repository. */
+#include "base/input.h"
 #include "validate/validator.h"
-#include <dirent.h>
 
-static int is_project(const struct dirent *entry)
-{
-    return *entry->d_name != '.' &&
-           tl_same_word(tl_path_extension(entry->d_name), ".tiled-project");
-}
-
-/* Not tl_list_folder: the result is not to depend on every folder up to the root. */
+/* A folder that may not be listed has no project. */
 static bool read_projects(tl_context *ctx, tl_pool *pool, const char *path, tl_folder *folder,
                           bool *found)
 {
-    struct dirent **entries = NULL;
-    const int count = scandir(path, &entries, is_project, alphasort);
-    bool ok = true;
-    for (int i = 0; i < count; i++) {
-        const char *file = ok ? tl_path_join(ctx, pool, path, entries[i]->d_name) : NULL;
+    tl_pool names = {0};
+    tl_listing listing;
+    bool ok = tl_peek_into_folder(ctx, &names, path, &listing) || ctx->error.status != TL_NO_MEMORY;
+    for (const char **name = listing.names; ok && name && *name; name++) {
+        if (!tl_same_word(tl_path_extension(*name), ".tiled-project"))
+            continue;
+        const char *file = tl_path_join(ctx, pool, path, *name);
         ok = file && (!tl_is_file(file) || tl_read_project_types(ctx, pool, file, &folder->types));
-        free(entries[i]);
+        *found = true;
     }
-    free(entries);
-    *found = count > 0;
+    tl_pool_free(&names);
     if (ok || ctx->error.status == TL_NO_MEMORY)
         return ok;
     tl_message *fault = tl_pool_alloc(ctx, pool, 1, sizeof *fault);
@@ -53,7 +48,7 @@ const tl_folder *tl_folder_of(tl_validator *validator, const char *file)
     tl_context *ctx = validator->ctx;
     tl_validator *root = validator->root;
     const size_t length = (size_t)(tl_path_name(file) - file);
-    pthread_mutex_lock(&root->lock);
+    tl_sys_lock(&root->lock);
     tl_folder *folder = root->folders;
     while (folder && (strlen(folder->path) != length || strncmp(folder->path, file, length) != 0))
         folder = folder->next;
@@ -67,6 +62,6 @@ const tl_folder *tl_folder_of(tl_validator *validator, const char *file)
             folder = NULL;
         }
     }
-    pthread_mutex_unlock(&root->lock);
+    tl_sys_unlock(&root->lock);
     return folder;
 }

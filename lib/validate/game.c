@@ -113,12 +113,12 @@ static bool walk_back(walk *w)
     return ok;
 }
 
-bool tl_game_check(tl_context *ctx, tl_game *game)
+bool tl_level_set_check(tl_context *ctx, tl_level_set *game)
 {
     walk w = {ctx, game->levels.data, TL_ITEMS(game->levels, tl_level *), .from_starts = true};
     for (size_t i = 0; i < w.count; i++)
         w.levels[i]->validator.ctx = ctx;
-    bool ok = tl_game_join(ctx, game) && walk_forward(&w) && walk_back(&w);
+    bool ok = tl_level_set_join(ctx, game) && walk_forward(&w) && walk_back(&w);
     for (size_t i = 0; ok && i < w.count; i++)
         ok = w.levels[i]->quiet || w.levels[i]->unreadable || tl_check_walked(w.levels[i]);
     tl_buffer_free(&w.waiting);

@@ -11,8 +11,8 @@ static void make_key(sort s, const char *scope, const char *name, size_t length,
 }
 
 /* The first level to get a name keeps it. A NULL level only holds its place. */
-static bool give_name(tl_context *ctx, tl_game *game, sort s, const char *scope, const char *name,
-                      size_t length, tl_level *level)
+static bool give_name(tl_context *ctx, tl_level_set *game, sort s, const char *scope,
+                      const char *name, size_t length, tl_level *level)
 {
     uint64_t key[2];
     uint32_t number = 0;
@@ -25,7 +25,7 @@ static bool give_name(tl_context *ctx, tl_game *game, sort s, const char *scope,
     return true;
 }
 
-static tl_level **find_name(const tl_game *game, sort s, const char *scope, const char *name)
+static tl_level **find_name(const tl_level_set *game, sort s, const char *scope, const char *name)
 {
     uint64_t key[2];
     uint32_t number = 0;
@@ -34,19 +34,20 @@ static tl_level **find_name(const tl_game *game, sort s, const char *scope, cons
                                                      : NULL;
 }
 
-static tl_level *named(const tl_game *game, sort s, const char *scope, const char *name)
+static tl_level *named(const tl_level_set *game, sort s, const char *scope, const char *name)
 {
     tl_level **found = find_name(game, s, scope, name);
     return found ? *found : NULL;
 }
 
-static bool name_file(tl_context *ctx, tl_game *game, sort s, const char *path, tl_level *level)
+static bool name_file(tl_context *ctx, tl_level_set *game, sort s, const char *path,
+                      tl_level *level)
 {
     return give_name(ctx, game, s, "", path, strlen(path), level) &&
            give_name(ctx, game, s, "", path, (size_t)(tl_path_extension(path) - path), level);
 }
 
-bool tl_game_add(tl_context *ctx, tl_game *game, tl_level *level, bool by_bare_name)
+bool tl_level_set_add(tl_context *ctx, tl_level_set *game, tl_level *level, bool by_bare_name)
 {
     const size_t length = strlen(level->name);
     tl_level *same = named(game, LEVEL, level->file, level->name);
@@ -66,7 +67,7 @@ bool tl_game_add(tl_context *ctx, tl_game *game, tl_level *level, bool by_bare_n
 }
 
 /* Sets the map that a link names, or else `*path` if there is such a file. */
-static bool find_map(tl_context *ctx, tl_game *game, tl_level *from, tl_link *link,
+static bool find_map(tl_context *ctx, tl_level_set *game, tl_level *from, tl_link *link,
                      const char **path)
 {
     *path = NULL;
@@ -93,7 +94,7 @@ static bool find_map(tl_context *ctx, tl_game *game, tl_level *from, tl_link *li
     return true;
 }
 
-bool tl_game_wants(tl_context *ctx, tl_game *game, tl_buffer *paths)
+bool tl_level_set_wants(tl_context *ctx, tl_level_set *game, tl_buffer *paths)
 {
     for (; game->searched < TL_ITEMS(game->levels, tl_level *); game->searched++) {
         tl_level *level = TL_ITEM(game->levels, tl_level *, game->searched);
@@ -118,15 +119,15 @@ static bool blame(tl_level *level, tl_link *link, tl_rule_id rule, tl_hint fault
     return link->fault != NULL;
 }
 
-static const tl_spot *find_spot(const tl_link *link)
+static const tl_level_object *find_spot(const tl_link *link)
 {
-    const tl_spot *spots = link->target->spots;
-    for (const tl_spot *spot = spots; spot < spots + link->target->spot_count; spot++)
+    const tl_level_object *spots = link->target->spots;
+    for (const tl_level_object *spot = spots; spot < spots + link->target->spot_count; spot++)
         if (link->to == TL_TO_UID ? !strcmp(spot->uid, link->name)
                                   : link->to == TL_TO_ID && spot->id && spot->id == link->id)
             return spot;
-    const tl_spot *found = NULL; /* two doors to each other may share a name */
-    for (const tl_spot *spot = spots;
+    const tl_level_object *found = NULL; /* two doors to each other may share a name */
+    for (const tl_level_object *spot = spots;
          link->to != TL_TO_UID && spot < spots + link->target->spot_count; spot++)
         if (tl_same_word(spot->name, link->name) && (!found || found == link->spot))
             found = spot;
@@ -140,8 +141,9 @@ static bool find_arrival(tl_level *level, tl_link *link)
     const char *map = *target->name ? target->name : tl_path_name(target->file);
     const int64_t x = (int64_t)link->x - grid->origin_x;
     const int64_t y = (int64_t)link->y - grid->origin_y;
-    const tl_spot cell = {"", .x = (int32_t)x, .y = (int32_t)y, .cells = {x, y, x + 1, y + 1}};
-    const tl_spot *spot = link->to == TL_TO_CELL ? &cell : find_spot(link);
+    const tl_level_object cell = {"", .x = (int32_t)x, .y = (int32_t)y,
+                                  .cells = {x, y, x + 1, y + 1}};
+    const tl_level_object *spot = link->to == TL_TO_CELL ? &cell : find_spot(link);
     const tl_hint place =
         link->to == TL_TO_CELL ? tl_phrase("%d,%d of %.100s", link->x, link->y, map)
         : spot && link->to == TL_TO_UID
@@ -173,7 +175,7 @@ static bool find_arrival(tl_level *level, tl_link *link)
                               tl_phrase("link to %s, which is blocked", place.text))));
 }
 
-static bool join_link(tl_context *ctx, tl_game *game, tl_level *level, tl_link *link)
+static bool join_link(tl_context *ctx, tl_level_set *game, tl_level *level, tl_link *link)
 {
     const char *path = NULL;
     if (link->fault)
@@ -234,7 +236,7 @@ static bool join_neighbour(tl_level *level, tl_level *neighbour)
     return ok;
 }
 
-bool tl_game_join(tl_context *ctx, tl_game *game)
+bool tl_level_set_join(tl_context *ctx, tl_level_set *game)
 {
     for (size_t i = 0; i < TL_ITEMS(game->levels, tl_level *); i++) {
         tl_level *level = TL_ITEM(game->levels, tl_level *, i);
@@ -250,7 +252,7 @@ bool tl_game_join(tl_context *ctx, tl_game *game)
     return true;
 }
 
-void tl_game_free(tl_game *game)
+void tl_level_set_free(tl_level_set *game)
 {
     tl_buffer_free(&game->levels);
     tl_intern_free(&game->keys);

@@ -49,22 +49,22 @@ static const char *keep(tl_level *level, const char *text)
     return *text ? tl_pool_copy(level->validator.ctx, &level->pool, text) : "";
 }
 
-static bool make_spot(tl_level *level, const tl_map *map, const tl_object *object, tl_spot *spot,
-                      tl_buffer *points)
+static bool make_spot(tl_level *level, const tl_map *map, const tl_object *object,
+                      tl_level_object *spot, tl_buffer *points)
 {
     tl_context *ctx = level->validator.ctx;
     const tl_shape *shape = object->shape;
     const tl_property *waive = tl_object_property(object, "waive");
-    *spot = (tl_spot){keep(level, object->kind),
-                      keep(level, object->name),
-                      keep(level, shape ? shape->uid : ""),
-                      keep(level, waive && waive->type == TL_TEXT ? waive->text : ""),
-                      shape && !*shape->uid ? shape->id : 0, /* LDtk's are only positions */
-                      object->x,
-                      object->y,
-                      object->line,
-                      role_of(level->validator.settings, object->kind),
-                      .cells = tl_plain_object_cells(object)};
+    *spot = (tl_level_object){keep(level, object->kind),
+                              keep(level, object->name),
+                              keep(level, shape ? shape->uid : ""),
+                              keep(level, waive && waive->type == TL_TEXT ? waive->text : ""),
+                              shape && !*shape->uid ? shape->id : 0, /* LDtk's are only positions */
+                              object->x,
+                              object->y,
+                              object->line,
+                              role_of(level->validator.settings, object->kind),
+                              .cells = tl_plain_object_cells(object)};
     if (!spot->kind || !spot->name || !spot->uid || !spot->waive)
         return false;
     if (!shape || !map->tile_width || !map->tile_height)
@@ -82,11 +82,11 @@ static bool make_spot(tl_level *level, const tl_map *map, const tl_object *objec
 static bool make_spots(tl_level *level, const tl_map *map, const tl_solid *solid)
 {
     tl_buffer points = {0};
-    level->spots =
-        tl_pool_alloc(level->validator.ctx, &level->pool, map->object_count, sizeof(tl_spot));
+    level->spots = tl_pool_alloc(level->validator.ctx, &level->pool, map->object_count,
+                                 sizeof(tl_level_object));
     bool ok = level->spots != NULL;
     for (size_t i = 0; ok && i < map->object_count; i++) {
-        tl_spot *spot = &level->spots[level->spot_count++];
+        tl_level_object *spot = &level->spots[level->spot_count++];
         ok = make_spot(level, map, &map->objects[i], spot, &points);
         spot->solid = solid->objects && solid->objects[i];
         level->validator.totals.starts += spot->role == TL_START;

@@ -17,12 +17,12 @@ typedef struct {
     bool apart;         /* it is a start that the first is not joined with */
     tl_outline outline; /* without points, `cells` counts */
     tl_box cells;
-} tl_spot;
+} tl_level_object;
 
 typedef struct tl_level tl_level;
 
 typedef struct {
-    const tl_spot *spot; /* NULL for a step over the edge to a neighbouring level */
+    const tl_level_object *spot; /* NULL for a step over the edge to a neighbouring level */
     enum { TL_TO_STARTS, TL_TO_CELL, TL_TO_NAME, TL_TO_ID, TL_TO_UID } to;
     const char *map;  /* a name; with TL_TO_UID, a level's uid; NULL for its own */
     const char *name; /* or uid, of the object */
@@ -52,8 +52,8 @@ struct tl_level {
     tl_projection projection;
     int32_t x, y; /* in its world */
     unsigned line;
-    uint32_t *lines; /* of the ground's rows; or NULL */
-    tl_spot *spots;  /* one for each object */
+    uint32_t *lines;        /* of the ground's rows; or NULL */
+    tl_level_object *spots; /* one for each object */
     size_t spot_count;
     tl_buffer links;         /* of tl_link */
     const char **neighbours; /* the uids of the levels at its edges, NULL-ended; or NULL */
@@ -62,7 +62,7 @@ struct tl_level {
     uint8_t *plane; /* a byte for each cell, and a blocked border; NULL if nobody walks */
     size_t stride;
     bool one_way; /* if false, TL_RETURNS is not set, for it would equal TL_REACHED */
-    const tl_spot *first_start;
+    const tl_level_object *first_start;
     bool has_start, has_arrival;
     bool entered; /* from a start of the game */
     bool lost;    /* the game has starts, and none leads here */
@@ -102,7 +102,7 @@ static inline uint8_t *tl_plane_at(const tl_level *level, int64_t x, int64_t y)
 
 /* Finds a cell of the plane that a spot takes and that has one of the bits `wanted`, or any for 0;
  * else NULL. With `beside`, the neighbours of its blocked cells count too. */
-bool tl_find_cell(tl_level *level, const tl_spot *spot, uint8_t wanted, bool beside,
+bool tl_find_cell(tl_level *level, const tl_level_object *spot, uint8_t wanted, bool beside,
                   uint8_t **cell);
 
 /* Spreads TL_REACHED or TL_RETURNS from a cell of the plane, which may be NULL. */
@@ -110,26 +110,26 @@ bool tl_flood(tl_level *level, uint8_t flag, uint8_t *cell);
 /* The same from all starts. TL_REACHED comes first. */
 bool tl_flood_from_starts(tl_level *level, uint8_t flag);
 
-/* Maps that links may join. Start from TL_NO_GAME. */
+/* Maps that links may join. Start from TL_NO_LEVELS. */
 typedef struct {
     tl_buffer levels; /* pointers, which it borrows */
     tl_intern keys;   /* of their names */
     tl_buffer named;  /* for each key, its level or NULL */
     size_t searched;  /* levels */
     tl_pool pool;
-} tl_game;
+} tl_level_set;
 
-#define TL_NO_GAME ((tl_game){.keys.key_size = 2 * sizeof(uint64_t)})
+#define TL_NO_LEVELS ((tl_level_set){.keys.key_size = 2 * sizeof(uint64_t)})
 
 /* Adds a level, unless the game has it already: then it is made quiet. Only the maps that the
  * caller `named` can be found by their bare names. */
-bool tl_game_add(tl_context *ctx, tl_game *game, tl_level *level, bool named);
+bool tl_level_set_add(tl_context *ctx, tl_level_set *game, tl_level *level, bool named);
 /* Adds to `paths` the files that links lead to, and that it neither has nor has asked for. */
-bool tl_game_wants(tl_context *ctx, tl_game *game, tl_buffer *paths);
+bool tl_level_set_wants(tl_context *ctx, tl_level_set *game, tl_buffer *paths);
 /* Finds where each link arrives, or its fault. */
-bool tl_game_join(tl_context *ctx, tl_game *game);
+bool tl_level_set_join(tl_context *ctx, tl_level_set *game);
 /* Joins the levels, walks through them, and runs the rules that need that. */
-bool tl_game_check(tl_context *ctx, tl_game *game);
-void tl_game_free(tl_game *game);
+bool tl_level_set_check(tl_context *ctx, tl_level_set *game);
+void tl_level_set_free(tl_level_set *game);
 
 #endif

@@ -121,8 +121,8 @@ static bool add_named_link(reader *r)
     return !best || (read_link(r, best) && add_link(r->level, &r->link));
 }
 
-static bool add_references(tl_level *level, const tl_spot *spot, const tl_property *properties,
-                           size_t count)
+static bool add_references(tl_level *level, const tl_level_object *spot,
+                           const tl_property *properties, size_t count)
 {
     for (const tl_property *p = properties; count--; p++) {
         tl_link link = {spot};

@@ -35,7 +35,7 @@ static void measure(const tl_projection *p, tl_outline outline, double *overhang
 }
 
 /* Walls, scenery and notes may lie around a map, and pictures may hang over its edge. */
-static bool is_outside(const tl_check *check, const tl_object *object, const tl_spot *spot)
+static bool is_outside(const tl_check *check, const tl_object *object, const tl_level_object *spot)
 {
     const tl_level *level = check->level;
     if (!spot->outline.count)
@@ -60,7 +60,7 @@ static bool is_outside(const tl_check *check, const tl_object *object, const tl_
 bool tl_check_objects_outside(tl_check *check)
 {
     for (size_t i = 0; !check->map->grid.infinite && i < check->map->object_count; i++) {
-        const tl_spot *spot = &check->level->spots[i];
+        const tl_level_object *spot = &check->level->spots[i];
         if (is_outside(check, &check->map->objects[i], spot))
             tl_note_spot(check, spot->role, spot);
     }
@@ -74,7 +74,7 @@ static tl_hint blocked(const tl_check *check, const tl_tally *tally)
 }
 
 /* Games take a spawn area without a size for all of the map. */
-static bool means_anywhere(const tl_spot *spot, const tl_shape *shape)
+static bool means_anywhere(const tl_level_object *spot, const tl_shape *shape)
 {
     return spot->role == TL_SPAWN && spot->outline.count == 1 && shape->form == TL_RECTANGLE;
 }
@@ -82,7 +82,7 @@ static bool means_anywhere(const tl_spot *spot, const tl_shape *shape)
 bool tl_check_objects_blocked(tl_check *check)
 {
     tl_level *level = check->level;
-    for (const tl_spot *spot = level->spots;
+    for (const tl_level_object *spot = level->spots;
          level->plane && spot < level->spots + level->spot_count; spot++) {
         uint8_t *open = NULL;
         uint8_t *taken = NULL;
@@ -115,7 +115,7 @@ static int compare_properties(const tl_property *a, size_t a_count, const tl_pro
 
 typedef struct {
     const tl_object *object;
-    const tl_spot *spot;
+    const tl_level_object *spot;
 } entry;
 
 static int compare_shapes(const entry *a, const entry *b)
@@ -198,7 +198,7 @@ bool tl_check_duplicate_ids(tl_check *check)
 {
     const entry *sorted = sorted_objects(check, sort_ids);
     for (size_t i = 1; sorted && i < check->map->object_count; i++) {
-        const tl_spot *spot = sorted[i].spot;
+        const tl_level_object *spot = sorted[i].spot;
         if ((spot->id || *spot->uid) && !compare_ids(&sorted[i - 1], &sorted[i]))
             tl_note_fault(check, spot,
                           tl_phrase("object with the id %.60s of another",
@@ -231,7 +231,7 @@ bool tl_check_unknown_kinds(tl_check *check)
     static const char *const usual[] = {TL_USUAL_KIND, "label", "conflict", NULL};
     const tl_schema *schemas = check->validator->settings->schemas;
     for (size_t i = 0; schemas && i < check->level->spot_count; i++) {
-        const tl_spot *spot = &check->level->spots[i];
+        const tl_level_object *spot = &check->level->spots[i];
         if (spot->role == TL_OTHER_ROLE && !spot->solid && tl_find_word(spot->kind, usual) < 0 &&
             !tl_schema_for(schemas, spot->kind) && !tl_schema_for(check->folder->types, spot->kind))
             tl_note_spot(check, tl_hash(spot->kind, strlen(spot->kind), 0), spot);

@@ -104,11 +104,11 @@ static bool is_unset(const tl_property *p)
     return !p || (p->type == TL_TEXT && !*p->text) || (has_type(p, "object") && p->number == 0);
 }
 
-static bool check_members(tl_check *check, const tl_spot *spot, const tl_schema *schema,
+static bool check_members(tl_check *check, const tl_level_object *spot, const tl_schema *schema,
                           tl_properties members);
 
 /* The project's type that the demand or the property names decides, if there is one. */
-static bool check_value(tl_check *check, const tl_spot *spot, const tl_demand *demand,
+static bool check_value(tl_check *check, const tl_level_object *spot, const tl_demand *demand,
                         const tl_property *p, const char *name)
 {
     const char *type_name = demand ? demand->type : p->class_name;
@@ -141,7 +141,7 @@ static const tl_demand *demand_for(const tl_schema *schema, const char *name)
 }
 
 /* Against a type of the project, which may be NULL. */
-static bool check_members(tl_check *check, const tl_spot *spot, const tl_schema *schema,
+static bool check_members(tl_check *check, const tl_level_object *spot, const tl_schema *schema,
                           tl_properties members)
 {
     for (const tl_property *p = members.items; members.count--; p++)
@@ -150,7 +150,7 @@ static bool check_members(tl_check *check, const tl_spot *spot, const tl_schema 
     return true;
 }
 
-static bool check_demand(tl_check *check, const tl_spot *spot, const tl_demand *demand,
+static bool check_demand(tl_check *check, const tl_level_object *spot, const tl_demand *demand,
                          tl_properties own)
 {
     const tl_property name = {"name", TL_TEXT, spot->name};
@@ -170,7 +170,7 @@ bool tl_check_properties(tl_check *check)
 {
     const tl_schema *types = check->folder->types;
     for (size_t i = 0; i < check->map->object_count; i++) {
-        const tl_spot *spot = &check->level->spots[i];
+        const tl_level_object *spot = &check->level->spots[i];
         const tl_properties own = {check->map->objects[i].properties,
                                    check->map->objects[i].property_count};
         for (const tl_schema *s = check->validator->settings->schemas;
@@ -187,7 +187,7 @@ bool tl_check_properties(tl_check *check)
 typedef struct {
     tl_check *check;
     tl_intern ids;
-    const tl_spot *spot; /* whose properties are searched; or NULL */
+    const tl_level_object *spot; /* whose properties are searched; or NULL */
     unsigned line;
 } id_search;
 

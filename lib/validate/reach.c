@@ -133,7 +133,8 @@ static uint8_t *cell_with(const tl_level *level, uint8_t *cell, uint8_t wanted, 
     return NULL;
 }
 
-bool tl_find_cell(tl_level *level, const tl_spot *spot, uint8_t wanted, bool beside, uint8_t **cell)
+bool tl_find_cell(tl_level *level, const tl_level_object *spot, uint8_t wanted, bool beside,
+                  uint8_t **cell)
 {
     tl_context *ctx = level->validator.ctx;
     const tl_projection *p = &level->projection;
@@ -161,7 +162,8 @@ bool tl_find_cell(tl_level *level, const tl_spot *spot, uint8_t wanted, bool bes
 static bool choose_starts(tl_level *level)
 {
     bool first_is_waived = true;
-    for (const tl_spot *spot = level->spots; spot < level->spots + level->spot_count; spot++) {
+    for (const tl_level_object *spot = level->spots; spot < level->spots + level->spot_count;
+         spot++) {
         uint8_t *cell = NULL;
         if (spot->role != TL_START)
             continue;
@@ -190,7 +192,8 @@ bool tl_flood_from_starts(tl_level *level, uint8_t flag)
     bool ok = tl_find_cell(level, level->first_start, TL_ALL_SIDES, false, &cell) &&
               tl_flood(level, flag, cell);
     for (unsigned pass = 0; pass < 2; pass++) {
-        for (tl_spot *spot = level->spots; ok && spot < level->spots + level->spot_count; spot++) {
+        for (tl_level_object *spot = level->spots; ok && spot < level->spots + level->spot_count;
+             spot++) {
             if (spot->role != TL_START)
                 continue;
             ok = tl_find_cell(level, spot, TL_ALL_SIDES, false, &cell) &&

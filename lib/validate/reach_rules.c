@@ -28,7 +28,8 @@ static tl_hint unreachable_object(const tl_check *check, const tl_tally *tally)
 bool tl_check_unreachable_objects(tl_check *check)
 {
     tl_level *level = check->level;
-    for (const tl_spot *spot = level->spots; spot < level->spots + level->spot_count; spot++) {
+    for (const tl_level_object *spot = level->spots; spot < level->spots + level->spot_count;
+         spot++) {
         if (spot->role == TL_START || spot->role == TL_OTHER_ROLE)
             continue;
         uint8_t *reached = NULL;
@@ -84,7 +85,7 @@ bool tl_check_one_way_traps(tl_check *check)
 static tl_hint disconnected(const tl_check *check, const tl_tally *tally)
 {
     (void)tally;
-    const tl_spot *first = check->level->first_start;
+    const tl_level_object *first = check->level->first_start;
     return tl_phrase("start with no way to and from the one at %d,%d", first->x, first->y);
 }
 
@@ -106,7 +107,7 @@ bool tl_check_unreachable_map(tl_check *check)
 bool tl_check_unchecked(tl_check *check)
 {
     const tl_level *level = check->level;
-    const tl_spot *item = NULL;
+    const tl_level_object *item = NULL;
     for (size_t i = level->spot_count; i--;)
         item = level->spots[i].role == TL_ITEM ? &level->spots[i] : item;
     const bool startless = !level->has_start && !level->has_arrival;

@@ -87,19 +87,19 @@ static bool draw_picture(tl_context *ctx, const tl_map *map, tl_tileset *tileset
     return tl_render_png(ctx, map, tileset, &options, out);
 }
 
-static bool join_game(tl_context *ctx, tl_game *game, const input *in)
+static bool join_game(tl_context *ctx, tl_level_set *game, const input *in)
 {
     for (size_t i = 0; i < TL_ITEMS(in->levels, tl_level *); i++)
-        if (!tl_game_add(ctx, game, level_at(in, i), !in->quiet))
+        if (!tl_level_set_add(ctx, game, level_at(in, i), !in->quiet))
             return false;
     return true;
 }
 
 static bool check_alone(tl_context *ctx, input *in)
 {
-    tl_game game = TL_NO_GAME;
-    bool ok = join_game(ctx, &game, in) && tl_game_check(ctx, &game);
-    tl_game_free(&game);
+    tl_level_set game = TL_NO_LEVELS;
+    bool ok = join_game(ctx, &game, in) && tl_level_set_check(ctx, &game);
+    tl_level_set_free(&game);
     for (size_t i = 0; i < TL_ITEMS(in->levels, tl_level *); i++)
         tl_level_shed(level_at(in, i));
     in->checked = true;
@@ -175,7 +175,7 @@ static bool need_tileset(tl_context *ctx, run *r)
                           "there is no tileset here; name one with -t, or start one with tl-init");
     tl_validator *root = r->root;
     bool ok = true;
-    pthread_mutex_lock(&root->lock);
+    tl_sys_lock(&root->lock);
     if (!r->tileset_tried) {
         tl_context *callers = root->ctx;
         const tl_problem_sink sink = tl_validator_sink(root);
@@ -188,7 +188,7 @@ static bool need_tileset(tl_context *ctx, run *r)
         }
         root->ctx = callers;
     }
-    pthread_mutex_unlock(&root->lock);
+    tl_sys_unlock(&root->lock);
     return ok;
 }
 
@@ -308,7 +308,8 @@ static bool read_input(tl_context *ctx, void *user, unsigned worker, size_t numb
 }
 
 /* An absolute path would make those within the map look absolute too. */
-static bool read_inputs(run *r, tl_game *game, const char *const *paths, size_t count, bool quiet)
+static bool read_inputs(run *r, tl_level_set *game, const char *const *paths, size_t count,
+                        bool quiet)
 {
     tl_context *ctx = r->root->ctx;
     r->first_input = TL_ITEMS(r->inputs, input);
@@ -332,16 +333,16 @@ static bool read_inputs(run *r, tl_game *game, const char *const *paths, size_t 
 static bool check_game(run *r)
 {
     tl_context *ctx = r->root->ctx;
-    tl_game game = TL_NO_GAME;
+    tl_level_set game = TL_NO_LEVELS;
     tl_buffer wanted = {0};
     bool ok = read_inputs(r, &game, r->files->paths, r->files->count, false);
-    while (ok && (ok = tl_game_wants(ctx, &game, &wanted)) && wanted.size) {
+    while (ok && (ok = tl_level_set_wants(ctx, &game, &wanted)) && wanted.size) {
         ok = read_inputs(r, &game, wanted.data, TL_ITEMS(wanted, char *), true);
         wanted.size = 0;
     }
-    ok = ok && tl_game_check(ctx, &game);
+    ok = ok && tl_level_set_check(ctx, &game);
     tl_buffer_free(&wanted);
-    tl_game_free(&game);
+    tl_level_set_free(&game);
     return ok;
 }
 

@@ -57,7 +57,7 @@ static bool lists_word(const char *list, const char *word)
     return false;
 }
 
-bool tl_spot_waived(const tl_level *level, tl_rule_id rule, const tl_spot *spot)
+bool tl_spot_waived(const tl_level *level, tl_rule_id rule, const tl_level_object *spot)
 {
     for (const tl_waiver *waiver = level->validator.settings->waivers; waiver;
          waiver = waiver->next)
@@ -131,7 +131,8 @@ void tl_note_row(tl_check *check, uint64_t cause, unsigned layer, uint32_t y)
     }
 }
 
-static void note_spot(tl_check *check, uint64_t cause, const tl_spot *spot, const tl_hint *what)
+static void note_spot(tl_check *check, uint64_t cause, const tl_level_object *spot,
+                      const tl_hint *what)
 {
     const tl_cell cell = {1, spot->x, spot->y, spot->id};
     if (waived(check, spot->name, (uint32_t)spot->x, (uint32_t)spot->y) ||
@@ -146,12 +147,12 @@ static void note_spot(tl_check *check, uint64_t cause, const tl_spot *spot, cons
     count(check, tally, cell);
 }
 
-void tl_note_spot(tl_check *check, uint64_t cause, const tl_spot *spot)
+void tl_note_spot(tl_check *check, uint64_t cause, const tl_level_object *spot)
 {
     note_spot(check, cause, spot, NULL);
 }
 
-void tl_note_fault(tl_check *check, const tl_spot *spot, tl_hint what)
+void tl_note_fault(tl_check *check, const tl_level_object *spot, tl_hint what)
 {
     note_spot(check, check->tally_count, spot, &what);
 }
@@ -162,7 +163,7 @@ static void name_places(const tl_tally *tally, char *text, size_t size)
     size_t named = TL_MIN(tally->count, TL_NAMED_PLACES);
     size_t used = (size_t)snprintf(text, size, "%s", tally->spots[0] ? ":" : " at");
     for (size_t i = 0; i < named; i++) {
-        const tl_spot *spot = tally->spots[i];
+        const tl_level_object *spot = tally->spots[i];
         if (spot && *spot->name)
             used += (size_t)snprintf(text + used, size - used, "%s \"%.48s\" at", i ? "," : "",
                                      spot->name);

@@ -5,7 +5,6 @@
 #include "map/solid.h"
 #include "tileset/tileset.h"
 #include "validate/schema.h"
-#include <pthread.h>
 #include <stdatomic.h>
 #include <tileloom/validate.h>
 
@@ -121,10 +120,10 @@ struct tl_validator {
 
     /* Only in the root. */
     bool strict;
-    tl_buffer passed;     /* the names of the inputs that gave no finding */
-    tl_intern once;       /* fingerprints of what many maps may find */
-    tl_buffer baseline;   /* of tl_known, by key */
-    pthread_mutex_t lock; /* for `pool` and `folders` while threads run */
+    tl_buffer passed;   /* the names of the inputs that gave no finding */
+    tl_intern once;     /* fingerprints of what many maps may find */
+    tl_buffer baseline; /* of tl_known, by key */
+    tl_lock lock;       /* for `pool` and `folders` while threads run */
     struct tl_folder *folders;
 };
 

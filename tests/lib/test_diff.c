@@ -333,7 +333,8 @@ static void assert_lists_the_edits(tl_context *ctx, const char *path, uint32_t s
         assert_int_equal(change->topic, TL_ABOUT_CELLS);
         for (size_t k = 0; k < change->detail_count; k++) {
             const tl_detail *d = &TL_ITEM(found->details, tl_detail, change->first_detail + k);
-            for (const tl_run *run = d->runs; run < d->runs + d->run_count; cells -= run++->length)
+            for (const tl_changed_run *run = d->runs; run < d->runs + d->run_count;
+                 cells -= run++->length)
                 for (uint32_t x = 0; x < run->length; x++)
                     assert_true(edited[(change->number - 1) * tl_map_area(map) +
                                        (run->y - map->grid.origin_y) * map->width + run->x -

@@ -21,7 +21,7 @@
 
 TL_BEGIN_API
 
-#define TL_VERSION "0.1.0"
+#define TL_VERSION "0.3.0"
 
 enum {
     TL_MAX_SIDE = 65536,   /* of a map in cells, or of an input picture in pixels */
@@ -83,17 +83,6 @@ typedef struct tl_context {
  * once. If false, a temporary file is open: the call will remove it and fail with
  * TL_INTERRUPTED. */
 bool tl_interrupt(tl_context *ctx);
-
-/* Memory that lives as long as the structure that holds it. */
-typedef struct {
-    void *blocks;
-} tl_pool;
-
-/* A growing array of bytes. */
-typedef struct {
-    void *data;
-    size_t size, capacity;
-} tl_buffer;
 
 typedef struct {
     uint32_t x, y, width, height;

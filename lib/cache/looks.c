@@ -1,0 +1,221 @@
+/* Version 2 of the cache: the looks of a scene, with just the sprites that they use. */
+#include "cache/cache.h"
+
+#include "scene/looks.h"
+
+enum { MAX_PIECES = 1 << 27 };
+
+typedef struct {
+    tl_context *ctx;
+    const tl_scene *scene;
+    const tl_cache_options *options;
+    tl_looks looks;
+    /* By the scene's numbers of looks, sprites and pictures: one more than the file's, or 0. */
+    uint32_t *sprite_numbers, *path_offsets;
+    tl_buffer look_numbers;
+    tl_buffer order; /* the scene's numbers of the file's sprites */
+    tl_buffer starts, pieces, paths;
+    bool warned;
+    tl_pool pool;
+} storer;
+
+static bool add32(const storer *s, tl_buffer *buffer, size_t value)
+{
+    uint8_t *at = tl_buffer_grow(s->ctx, buffer, 4);
+    if (at)
+        tl_store32(at, (uint32_t)value);
+    return at != NULL;
+}
+
+/* Numbers a sprite, and after it the rest of its animation. */
+static bool number_ring(storer *s, uint32_t sprite)
+{
+    for (; sprite && !s->sprite_numbers[sprite]; sprite = tl_scene_sprite(s->scene, sprite)->next) {
+        if (!tl_buffer_add(s->ctx, &s->order, &sprite, sizeof sprite))
+            return false;
+        s->sprite_numbers[sprite] = (uint32_t)TL_ITEMS(s->order, uint32_t);
+    }
+    return true;
+}
+
+static bool lose_warped(storer *s, const tl_recipe *recipe, uint32_t column, uint32_t row)
+{
+    static const char what[] = "is stretched or turned, which a cache cannot hold";
+    const tl_scene *scene = s->scene;
+    tl_place place = tl_in(scene->parts->map->source);
+    const char *name = recipe->tile ? recipe->tile->name
+                       : recipe->picture
+                           ? TL_ITEM(scene->pictures, tl_scene_picture, recipe->picture - 1).path
+                           : "colour";
+    uint32_t x = column * scene->block_width;
+    uint32_t y = row * scene->block_height;
+    if (!s->options->lossy)
+        return tl_fail_as(s->ctx, TL_LOSSY, place,
+                          "near the pixel %u,%u, a tile of %s %s; give --lossy to leave it out", x,
+                          y, name, what);
+    if (!s->warned)
+        tl_warn(s->ctx, place, "near the pixel %u,%u, a tile of %s %s", x, y, name, what);
+    return s->warned = true;
+}
+
+/* A game cuts first and flips then, so the file has the corner within the unflipped sprite. */
+static bool add_piece(storer *s, const tl_piece *piece, bool over)
+{
+    const tl_sprite *sprite = tl_scene_sprite(s->scene, piece->sprite);
+    uint32_t flips = sprite->recipe.flips;
+    uint32_t from[] = {
+        flips & TL_FLIP_X ? sprite->width - piece->from_x - piece->width : piece->from_x,
+        flips & TL_FLIP_Y ? sprite->height - piece->from_y - piece->height : piece->from_y};
+    bool swapped = flips & TL_SWAP_XY;
+    if (!sprite->recipe.tile && !sprite->recipe.picture)
+        from[0] = from[1] = 0;
+    return number_ring(s, piece->sprite) &&
+           add32(s, &s->pieces, (s->sprite_numbers[piece->sprite] - 1) | (uint32_t)over << 31) &&
+           add32(s, &s->pieces, from[swapped] | from[!swapped] << 16) &&
+           add32(s, &s->pieces, piece->x | (uint32_t)piece->y << 16) &&
+           add32(s, &s->pieces, piece->width | (uint32_t)piece->height << 16);
+}
+
+/* What lies on overhang is over the player too, so that the order of drawing stays. */
+static bool add_look(storer *s, uint32_t look, uint32_t column, uint32_t row)
+{
+    size_t count = 0;
+    bool over = false;
+    const tl_piece *pieces = tl_look_pieces(s->ctx, &s->looks, look, &count);
+    if (s->pieces.size / TL_TLC_PIECE_BYTES + count > MAX_PIECES)
+        return tl_fail(s->ctx, tl_in(s->scene->parts->map->source),
+                       "the looks have more than the limit of %d pieces; split the map",
+                       MAX_PIECES);
+    for (size_t i = 0; pieces && i < count; i++) {
+        const tl_sprite *sprite = tl_scene_sprite(s->scene, pieces[i].sprite);
+        over |= sprite->overhang;
+        if (!(sprite->recipe.warp.width != 0 ? lose_warped(s, &sprite->recipe, column, row)
+                                             : add_piece(s, &pieces[i], over)))
+            return false;
+    }
+    return pieces && add32(s, &s->starts, s->pieces.size / TL_TLC_PIECE_BYTES);
+}
+
+static bool add_row(storer *s, tl_cache_draft *draft, uint32_t y, uint32_t *row)
+{
+    const uint32_t *looks = tl_looks_row(s->ctx, &s->looks, 0, y, draft->width);
+    if (!looks || !tl_buffer_pad(s->ctx, &s->look_numbers, s->looks.looks.count * sizeof *row))
+        return false;
+    uint32_t *numbers = s->look_numbers.data;
+    for (uint32_t x = 0; x < draft->width; x++) {
+        if (looks[x] && !numbers[looks[x]]) {
+            numbers[looks[x]] = (uint32_t)(s->starts.size / 4 - 1);
+            if (!add_look(s, looks[x], x, y))
+                return false;
+        }
+        row[x] = numbers[looks[x]];
+    }
+    return tl_draft_row(s->ctx, draft, y, row, s->starts.size / 4 - 1);
+}
+
+static bool add_path(storer *s, uint32_t picture)
+{
+    if (!picture || s->path_offsets[picture])
+        return true;
+    const char *path =
+        tl_path_from(s->ctx, &s->pool, s->options->path,
+                     TL_ITEM(s->scene->pictures, tl_scene_picture, picture - 1).path);
+    s->path_offsets[picture] = (uint32_t)s->paths.size;
+    return path && tl_buffer_add(s->ctx, &s->paths, path, strlen(path) + 1);
+}
+
+static uint32_t as_rgba(tl_color c)
+{
+    return (uint32_t)c.r << 24 | (uint32_t)c.g << 16 | (uint32_t)c.b << 8 | c.a;
+}
+
+static bool add_sprite(storer *s, uint32_t number, tl_buffer *to)
+{
+    const tl_sprite *sprite = tl_scene_sprite(s->scene, number);
+    const tl_recipe *r = &sprite->recipe;
+    if (!add_path(s, r->picture))
+        return false;
+    const uint32_t words[TL_TLC_SPRITE_BYTES / 4] = {
+        r->tile ? r->tile->layer + 1U : 0,
+        r->tile ? r->tile->code : 0,
+        r->frame,
+        s->path_offsets[r->picture],
+        r->source.x,
+        r->source.y,
+        r->flips,
+        as_rgba(r->key),
+        as_rgba(r->tint),
+        s->sprite_numbers[sprite->next ? sprite->next : number] - 1,
+        sprite->milliseconds};
+    bool ok = true;
+    for (size_t i = 0; ok && i < TL_COUNT(words); i++)
+        ok = add32(s, to, words[i]);
+    return ok;
+}
+
+static bool add_table(storer *s, tl_cache_draft *draft)
+{
+    const tl_scene *scene = s->scene;
+    tl_buffer sizes = {0};
+    tl_buffer sprites = {0};
+    bool ok = add32(s, &sizes, scene->block_width) && add32(s, &sizes, scene->block_height) &&
+              add32(s, &sizes, scene->width) && add32(s, &sizes, scene->height);
+    for (size_t i = 0; ok && i < TL_ITEMS(s->order, uint32_t); i++)
+        ok = add_sprite(s, TL_ITEM(s->order, uint32_t, i), &sprites);
+    const tl_buffer parts[] = {sizes, s->starts, s->pieces, sprites, s->paths};
+    size_t size = 0;
+    for (size_t i = 0; i < TL_COUNT(parts); i++)
+        size += parts[i].size;
+    uint8_t *at = ok ? tl_draft_table(s->ctx, draft, size) : NULL;
+    for (size_t i = 0; at && i < TL_COUNT(parts); at += parts[i++].size)
+        if (parts[i].size)
+            memcpy(at, parts[i].data, parts[i].size);
+    if (at) {
+        uint8_t *header = draft->file.data;
+        tl_store32(header + 20, (uint32_t)(s->starts.size / 4 - 1));
+        tl_store32(header + 32, (uint32_t)TL_ITEMS(s->order, uint32_t));
+        tl_store32(header + 36, (uint32_t)s->paths.size);
+        tl_store32(header + 40, (uint32_t)(s->pieces.size / TL_TLC_PIECE_BYTES));
+    }
+    tl_buffer_free(&sizes);
+    tl_buffer_free(&sprites);
+    return at != NULL;
+}
+
+static bool store_scene(storer *s, tl_cache_draft *draft)
+{
+    const tl_scene *scene = s->scene;
+    *draft = (tl_cache_draft){scene->columns, scene->rows};
+    uint32_t *row = NULL;
+    bool ok =
+        tl_map_check_size(s->ctx, tl_in(scene->parts->map->source), scene->columns, scene->rows,
+                          1) &&
+        (row = tl_pool_alloc(s->ctx, &s->pool, scene->columns, sizeof *row)) &&
+        (s->sprite_numbers =
+             tl_pool_alloc(s->ctx, &s->pool, TL_ITEMS(scene->sprites, tl_sprite), sizeof *row)) &&
+        (s->path_offsets = tl_pool_alloc(
+             s->ctx, &s->pool, TL_ITEMS(scene->pictures, tl_scene_picture) + 1, sizeof *row)) &&
+        tl_buffer_pad(s->ctx, &s->starts, 8) && tl_buffer_pad(s->ctx, &s->paths, 1);
+    for (uint32_t y = 0; ok && y < scene->rows; y++)
+        ok = add_row(s, draft, y, row);
+    return ok && add_table(s, draft);
+}
+
+bool tl_draft_looks(tl_context *ctx, tl_cache_draft *draft, const tl_map *map, tl_tileset *tileset,
+                    const tl_cache_options *options)
+{
+    tl_scene scene;
+    tl_map untinted = *map; /* a game has the tint from the map */
+    untinted.tint = NULL;
+    storer s = {ctx, &scene, options, {&scene}};
+    bool ok =
+        tl_scene_build(ctx, &scene, &untinted, tileset, &(tl_render_options){0}, TL_SCENE_MOVING) &&
+        store_scene(&s, draft);
+    tl_buffer buffers[] = {s.look_numbers, s.order, s.starts, s.pieces, s.paths};
+    for (size_t i = 0; i < TL_COUNT(buffers); i++)
+        tl_buffer_free(&buffers[i]);
+    tl_looks_free(&s.looks);
+    tl_pool_free(&s.pool);
+    tl_scene_free(&scene);
+    return ok;
+}

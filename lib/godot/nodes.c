@@ -1,0 +1,232 @@
+/* What lies freely on a map, as nodes: sprites for pictures, and markers for objects. */
+#include "base/escape.h"
+#include "godot/scene.h"
+#include "map/shelf.h"
+#include "tiled/tiled.h"
+#include <math.h>
+
+void tl_godot_put_numbers(tl_output *out, const char *key, const char *type, const double *numbers,
+                          size_t count)
+{
+    tl_printf(out, "%s = %s(", key, type);
+    for (size_t i = 0; i < count; i++) {
+        tl_puts(out, i ? ", " : "");
+        tl_put_number(out, isfinite(numbers[i]) ? numbers[i] : 0);
+    }
+    tl_puts(out, ")\n");
+}
+
+void tl_godot_put_color(tl_output *out, const char *key, tl_color c, double opacity)
+{
+    double alpha = c.a / 255.0 * fmin(fmax(opacity, 0), 1);
+    tl_godot_put_numbers(out, key, "Color",
+                         (double[]){c.r / 255.0, c.g / 255.0, c.b / 255.0, alpha}, 4);
+}
+
+void tl_godot_put_text(tl_output *out, const char *key, const char *text)
+{
+    tl_printf(out, "%s = ", key);
+    tl_put_json_text(out, text);
+    tl_puts(out, "\n");
+}
+
+static void put_dictionary(tl_output *out, tl_properties properties)
+{
+    tl_puts(out, "metadata/properties = ");
+    tl_put_json_value(out, &(tl_property){"", TL_RECORD, .members = properties.items,
+                                          .member_count = properties.count});
+    tl_puts(out, "\n");
+}
+
+void tl_godot_put_properties(tl_output *out, tl_properties properties)
+{
+    if (properties.count > (tl_property_find(properties, TL_TILED_MARK) != NULL))
+        put_dictionary(out, properties);
+}
+
+/* Cells count from the map's top left, and so must all else. */
+static tl_point in_scene(const tl_map *map, tl_point point)
+{
+    tl_projection projection = tl_projection_of(map, map->tile_width, map->tile_height);
+    tl_box first = tl_cell_box(&projection, 0, 0);
+    return (tl_point){point.x - (double)first.left, point.y - (double)first.top};
+}
+
+typedef struct {
+    tl_art_picture picture;
+    tl_rect rect;
+    tl_point anchor, held, size, shift; /* as for a tile object; the shift is not yet scaled */
+    double degrees, opacity;
+    uint32_t flips;
+    bool hidden;
+} sprite;
+
+static bool put_sprite(tl_godot_scene *g, const char *parent, size_t number, sprite s)
+{
+    uint32_t texture = 0;
+    if (!tl_godot_texture(g, &s.picture, &texture))
+        return false;
+    s.size = s.size.x > 0 && s.size.y > 0 ? s.size : (tl_point){s.rect.width, s.rect.height};
+    tl_point scale = {s.size.x / s.rect.width, s.size.y / s.rect.height};
+    tl_point corner = tl_turned((tl_point){s.shift.x * scale.x - s.held.x * s.size.x,
+                                           s.shift.y * scale.y - s.held.y * s.size.y},
+                                s.degrees);
+    corner = in_scene(g->map, (tl_point){corner.x + s.anchor.x, corner.y + s.anchor.y});
+    if (s.degrees == 0) /* on whole pixels, as editors draw it */
+        corner = (tl_point){floor(corner.x + 0.5), floor(corner.y + 0.5)};
+    tl_printf(g->out, "\n[node name=\"Sprite%zu\" type=\"Sprite2D\" parent=\"%s\"]\n%s", number + 1,
+              parent, s.hidden ? "visible = false\n" : "");
+    if (s.opacity != 1)
+        tl_godot_put_color(g->out, "modulate", (tl_color){255, 255, 255, 255}, s.opacity);
+    tl_godot_put_numbers(g->out, "position", "Vector2", (double[]){corner.x, corner.y}, 2);
+    if (s.degrees != 0) {
+        tl_puts(g->out, "rotation = ");
+        tl_put_number(g->out, fmod(s.degrees, 360) * M_PI / 180);
+        tl_puts(g->out, "\n");
+    }
+    if (scale.x != 1 || scale.y != 1)
+        tl_godot_put_numbers(g->out, "scale", "Vector2", (double[]){scale.x, scale.y}, 2);
+    tl_printf(g->out, "texture = ExtResource(\"%u\")\ncentered = false\n%s%s", texture,
+              s.flips & TL_FLIP_X ? "flip_h = true\n" : "",
+              s.flips & TL_FLIP_Y ? "flip_v = true\n" : "");
+    tl_printf(g->out, "region_enabled = true\nregion_rect = Rect2(%u, %u, %u, %u)\n", s.rect.x,
+              s.rect.y, s.rect.width, s.rect.height);
+    return true;
+}
+
+static bool put_tile(tl_godot_scene *g, const char *parent, size_t number, tl_tile_ref tile,
+                     sprite s)
+{
+    const tl_art *art = tl_map_art(g->map, tile);
+    const tl_art_tile *entry = art ? tl_art_find(art, tile.id) : NULL;
+    if (!art)
+        return true;
+    uint32_t id = tile.id;
+    tile.id = entry && entry->frame_count ? entry->frames[0].id : tile.id;
+    if (!tl_godot_locate(g, tile, &s.picture, &s.rect))
+        return false;
+    bool pictured = s.rect.width && *s.picture.path;
+    bool distorted = s.size.x * s.rect.height != s.size.y * s.rect.width;
+    const char *fault = !pictured                         ? "has no picture"
+                        : entry && entry->frame_count > 1 ? "is animated"
+                        : tile.flips & TL_SWAP_XY         ? "is flipped about its diagonal"
+                        : distorted && art->fill_mode == TL_KEEP_ASPECT ? "keeps its aspect"
+                                                                        : NULL;
+    s.shift = (tl_point){art->offset_x, art->offset_y};
+    s.flips = tile.flips;
+    return (!fault ||
+            tl_write_loss(g->writing,
+                          "tile %u of \"%s\" is placed freely and %s, which godot cannot show", id,
+                          art->name, fault)) &&
+           (!pictured || put_sprite(g, parent, number, s));
+}
+
+static bool put_image(tl_godot_scene *g, const tl_stratum *stratum, const char *parent)
+{
+    sprite s = {stratum->picture, .opacity = 1};
+    if (!tl_shelf_picture_size(g->ctx, g->shelf, s.picture.path, &s.picture.width,
+                               &s.picture.height))
+        return tl_blame(g->ctx, tl_at(g->map->source, stratum->line));
+    s.rect = (tl_rect){0, 0, s.picture.width, s.picture.height};
+    return (!(stratum->repeat_x || stratum->repeat_y) ||
+            tl_write_loss(g->writing,
+                          "the picture of layer \"%s\" repeats, which godot cannot show",
+                          stratum->name)) &&
+           put_sprite(g, parent, stratum->stamp_count, s);
+}
+
+static int compare_heights(const void *first, const void *second)
+{
+    const tl_object *a = *(const tl_object *const *)first;
+    const tl_object *b = *(const tl_object *const *)second;
+    double lower = a->shape->y - b->shape->y;
+    return lower != 0 ? (lower > 0) - (lower < 0) : (a > b) - (a < b);
+}
+
+static bool put_tile_objects(tl_godot_scene *g, size_t stratum, const char *parent)
+{
+    const tl_map *map = g->map;
+    tl_buffer list = {0};
+    bool ok = true;
+    for (const tl_object *object = map->objects;
+         ok && object && object < map->objects + map->object_count; object++)
+        if (object->shape && object->shape->stratum == stratum && object->shape->tile.art)
+            ok = tl_buffer_add(g->ctx, &list, &object, sizeof(void *));
+    if (list.size && map->strata[stratum].order == TL_BY_HEIGHT)
+        qsort(list.data, TL_ITEMS(list, void *), sizeof(void *), compare_heights);
+    for (size_t i = 0; ok && i < TL_ITEMS(list, void *); i++) {
+        const tl_shape *shape = TL_ITEM(list, const tl_object *, i)->shape;
+        ok = put_tile(g, parent, map->strata[stratum].stamp_count + i, shape->tile,
+                      (sprite){.anchor = {shape->x, shape->y},
+                               .held = tl_alignment_point(map, tl_map_art(map, shape->tile)),
+                               .size = {shape->width, shape->height},
+                               .degrees = shape->rotation,
+                               .opacity = shape->opacity,
+                               .hidden = !shape->visible});
+    }
+    tl_buffer_free(&list);
+    return ok;
+}
+
+bool tl_godot_put_sprites(tl_godot_scene *g, size_t index, const char *parent)
+{
+    const tl_stratum *stratum = &g->map->strata[index];
+    for (size_t i = 0; i < stratum->stamp_count; i++) {
+        const tl_stamp *stamp = &stratum->stamps[i];
+        if (!put_tile(g, parent, i, stamp->tile,
+                      (sprite){.anchor = {stamp->x, stamp->y},
+                               .size = {stamp->width, stamp->height},
+                               .opacity = stamp->opacity}))
+            return false;
+    }
+    if (stratum->kind == TL_OBJECT_LAYER)
+        return put_tile_objects(g, index, parent);
+    return stratum->kind != TL_IMAGE_LAYER || !*stratum->picture.path ||
+           put_image(g, stratum, parent);
+}
+
+/* `outline` has the corners of the object's shape, if it has one. */
+static void put_object(const tl_godot_scene *g, size_t index, const tl_buffer *outline)
+{
+    const tl_map *map = g->map;
+    const tl_object *object = &map->objects[index];
+    tl_point *corners = outline->data;
+    size_t count = TL_ITEMS(*outline, tl_point);
+    for (size_t i = 0; i < count; i++)
+        corners[i] = in_scene(map, corners[i]);
+    tl_point at = {(object->x + 0.5) * map->tile_width, (object->y + 0.5) * map->tile_height};
+    at = count == 1 ? corners[0] : at;
+    int plain = (int)strspn(object->kind, TL_WORD_CHARACTERS);
+    tl_printf(g->out, "\n[node name=\"%.*s_%zu\" type=\"Marker2D\" parent=\"Objects\"]\n", plain,
+              object->kind, index + 1);
+    tl_godot_put_numbers(g->out, "position", "Vector2", (double[]){at.x, at.y}, 2);
+    tl_godot_put_text(g->out, "metadata/kind", object->kind);
+    tl_godot_put_text(g->out, "metadata/name", object->name);
+    put_dictionary(g->out, (tl_properties){object->properties, object->property_count});
+    if (object->shape && object->shape->id)
+        tl_printf(g->out, "metadata/id = %u\n", object->shape->id);
+    if (object->shape && *object->shape->uid)
+        tl_godot_put_text(g->out, "metadata/uid", object->shape->uid);
+    if (count > 1)
+        tl_godot_put_numbers(g->out, "metadata/outline", "PackedVector2Array", outline->data,
+                             2 * count);
+}
+
+bool tl_godot_put_objects(tl_godot_scene *g)
+{
+    tl_buffer outline = {0};
+    bool ok = true;
+    tl_puts(g->out, "\n[node name=\"Objects\" type=\"Node2D\" parent=\".\"]\n");
+    for (size_t i = 0; ok && i < g->map->object_count; i++) {
+        const tl_shape *shape = g->map->objects[i].shape;
+        outline.size = 0;
+        ok = !shape || (tl_shape_outline(g->ctx, g->map, shape, &outline) &&
+                        (shape->form != TL_TEXT_BOX ||
+                         tl_write_loss(g->writing, "object %u is a text, which godot cannot show",
+                                       shape->id)));
+        if (ok)
+            put_object(g, i, &outline);
+    }
+    tl_buffer_free(&outline);
+    return ok;
+}

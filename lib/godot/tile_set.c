@@ -1,0 +1,331 @@
+/* A scene's TileSet: each tile's animation, collision, terrain and custom data. */
+#include "base/escape.h"
+#include "godot/scene.h"
+#include "tiled/tiled.h"
+#include <stdio.h>
+
+/* Godot's numbers for the types of values. */
+enum { ANY_TYPE, BOOL_TYPE, INT_TYPE, FLOAT_TYPE, STRING_TYPE };
+enum { MOST_DATA_LAYERS = 1024, DIRECTIONS = 8 };
+
+typedef struct {
+    const char *name;
+    int type;
+} data_layer;
+
+/* The first Wang set that has a tile, from 1, and the tile's colours in it. */
+typedef struct {
+    uint32_t set;
+    uint8_t colors[DIRECTIONS];
+} terrain;
+
+typedef struct {
+    tl_godot_scene *g;
+    tl_output *out;
+    tl_buffer data_layers, outline;
+    terrain *terrains; /* for each tile */
+    tl_output *terrain_sets;
+    uint32_t terrain_set_count;
+
+    /* Of the tile in hand. */
+    char key[32];
+    const tl_godot_tile *tile;
+    tl_point middle, size; /* of its picture, from the centre of its cell */
+    unsigned polygons;
+} writer;
+
+static int type_of(const tl_property *p)
+{
+    if (p->type == TL_NUMBER)
+        return tl_is_whole(p->number) && !tl_same_word(p->editor_type, "float") ? INT_TYPE
+                                                                                : FLOAT_TYPE;
+    return p->type == TL_BOOLEAN ? BOOL_TYPE : p->type == TL_TEXT ? STRING_TYPE : ANY_TYPE;
+}
+
+static size_t data_layer_of(const writer *w, const char *name)
+{
+    size_t i = 0;
+    while (i < TL_ITEMS(w->data_layers, data_layer) &&
+           strcmp(TL_ITEM(w->data_layers, data_layer, i).name, name) != 0)
+        i++;
+    return i;
+}
+
+static bool note_data(writer *w, const tl_property *p)
+{
+    data_layer fresh = {p->name, type_of(p)};
+    size_t index = data_layer_of(w, p->name);
+    if (index == MOST_DATA_LAYERS)
+        return tl_fail(w->g->ctx, tl_in(w->g->map->source),
+                       "the tiles have more than the limit of %d different properties; remove some",
+                       MOST_DATA_LAYERS);
+    if (!w->data_layers.data || index == TL_ITEMS(w->data_layers, data_layer))
+        return tl_buffer_add(w->g->ctx, &w->data_layers, &fresh, sizeof fresh);
+    int *type = &TL_ITEM(w->data_layers, data_layer, index).type;
+    bool numbers = TL_MIN(*type, fresh.type) == INT_TYPE && TL_MAX(*type, fresh.type) == FLOAT_TYPE;
+    *type = *type == fresh.type ? *type : numbers ? FLOAT_TYPE : ANY_TYPE;
+    return true;
+}
+
+static bool put_data(writer *w, const tl_property *p)
+{
+    size_t index = data_layer_of(w, p->name);
+    tl_printf(w->out, "%s/0/custom_data_%zu = ", w->key, index);
+    tl_put_json_value(w->out, p);
+    bool whole = p->type == TL_NUMBER && tl_is_whole(p->number);
+    tl_puts(w->out,
+            whole && TL_ITEM(w->data_layers, data_layer, index).type == FLOAT_TYPE ? ".0\n" : "\n");
+    return true;
+}
+
+/* Visits a tile's class and properties, but for those that only Tileloom needs. */
+static bool each_datum(writer *w, const tl_art_tile *entry,
+                       bool (*visit)(writer *, const tl_property *))
+{
+    if (*entry->kind && !tl_property_find(entry->properties, "class") &&
+        !visit(w, &(tl_property){"class", TL_TEXT, entry->kind}))
+        return false;
+    for (size_t i = 0; i < entry->properties.count; i++) {
+        const tl_property *p = &entry->properties.items[i];
+        if (*p->name && strcmp(p->name, TL_TILED_MARK) != 0 && !visit(w, p))
+            return false;
+    }
+    return true;
+}
+
+static void note_wang_set(writer *w, uint32_t art, const cJSON *set)
+{
+    static const char *const modes[] = {"mixed", "corner", "edge", NULL};
+    int mode = TL_MAX(tl_find_word(tl_json_text(set, "type", ""), modes), 0);
+    unsigned number = w->terrain_set_count++;
+    int count = 0;
+    tl_printf(w->terrain_sets, "terrain_set_%u/mode = %d\n", number, mode);
+    for (const cJSON *color = tl_tiled_first(set, "colors"); color && count < UINT8_MAX;
+         color = color->next) {
+        char key[64];
+        tl_color shown = {0};
+        (void)tl_color_parse(tl_json_text(color, "color", ""), &shown);
+        shown.a = 255;
+        snprintf(key, sizeof key, "terrain_set_%u/terrain_%d/name", number, count);
+        tl_godot_put_text(w->terrain_sets, key, tl_json_text(color, "name", ""));
+        snprintf(key, sizeof key, "terrain_set_%u/terrain_%d/color", number, count++);
+        tl_godot_put_color(w->terrain_sets, key, shown, 1);
+    }
+    for (const cJSON *item = tl_tiled_first(set, "wangtiles"); item && count; item = item->next) {
+        double id = cJSON_GetNumberValue(tl_json_get(item, "tileid"));
+        const tl_godot_tile *tile = tl_is_whole(id) && id >= 0
+                                        ? tl_godot_find_tile(w->g, (tl_tile_ref){art, (uint32_t)id})
+                                        : NULL;
+        terrain *found = tile ? &w->terrains[tile - (tl_godot_tile *)w->g->tiles.data] : NULL;
+        if (!found || found->set)
+            continue;
+        found->set = number + 1;
+        const cJSON *color = tl_tiled_first(item, "wangid");
+        for (int i = 0; color && i < DIRECTIONS; i++, color = color->next)
+            if (color->valuedouble >= 1 && color->valuedouble <= count &&
+                (!mode || i % 2 == mode % 2))
+                found->colors[i] = (uint8_t)color->valuedouble;
+    }
+}
+
+static bool survey(writer *w)
+{
+    const tl_godot_scene *g = w->g;
+    const tl_godot_tile *tiles = g->tiles.data;
+    for (size_t i = 0; i < TL_ITEMS(g->tiles, tl_godot_tile); i++) {
+        const tl_art *art = &g->map->arts[tiles[i].art - 1];
+        const tl_art_tile *entry = tl_art_find(art, tiles[i].id);
+        if (entry && !each_datum(w, entry, note_data))
+            return false;
+        if ((i && tiles[i - 1].art == tiles[i].art) || !*art->extras)
+            continue;
+        cJSON *extras = tl_json_value(g->ctx, art->extras);
+        if (!extras)
+            return false;
+        for (const cJSON *set = tl_tiled_first(extras, "wangsets"); set; set = set->next)
+            note_wang_set(w, tiles[i].art, set);
+        cJSON_Delete(extras);
+    }
+    return true;
+}
+
+/* Painting weighs the centre far above the bits, so it is the last colour that the tile has. */
+static void put_terrain(const writer *w, const terrain *t)
+{
+    int centre = 1;
+    for (unsigned i = 0; i < DIRECTIONS; i++)
+        centre = TL_MAX(centre, t->colors[i]);
+    tl_printf(w->out, "%s/0/terrain_set = %u\n%s/0/terrain = %d\n", w->key, t->set - 1, w->key,
+              centre - 1);
+    for (unsigned i = 0; i < DIRECTIONS; i++)
+        if (t->colors[i])
+            tl_printf(w->out, "%s/0/terrains_peering_bit/%s = %d\n", w->key, tl_godot_neighbour(i),
+                      t->colors[i] - 1);
+}
+
+static void put_polygon(writer *w, const double *coordinates, size_t corners)
+{
+    tl_printf(w->out, "%s/0/physics_layer_0/polygon_%u/", w->key, w->polygons++);
+    tl_godot_put_numbers(w->out, "points", "PackedVector2Array", coordinates, 2 * corners);
+}
+
+/* A whole square, or a thin wall along each side that lets nobody in. */
+static void put_walls(writer *w, uint32_t walk)
+{
+    static const struct {
+        unsigned side;
+        int left, top, right, bottom; /* in sixteenths of a cell from its centre */
+    } walls[] = {{0, -8, -8, 8, 8},
+                 {TL_TOP, -8, -8, 8, -7},
+                 {TL_BOTTOM, -8, 7, 8, 8},
+                 {TL_LEFT, -8, -8, -7, 8},
+                 {TL_RIGHT, 7, -8, 8, 8}};
+    double x = w->g->map->tile_width / 16.0;
+    double y = w->g->map->tile_height / 16.0;
+    for (size_t i = walk != 0; i < (walk ? TL_COUNT(walls) : 1); i++) {
+        if (walk & walls[i].side)
+            continue;
+        put_polygon(w,
+                    (double[]){walls[i].left * x, walls[i].top * y, walls[i].right * x,
+                               walls[i].top * y, walls[i].right * x, walls[i].bottom * y,
+                               walls[i].left * x, walls[i].bottom * y},
+                    4);
+        if (walls[i].side == TL_TOP) /* the only direction that Godot's one-way tiles know */
+            tl_printf(w->out, "%s/0/physics_layer_0/polygon_0/one_way = true\n", w->key);
+    }
+}
+
+static bool put_shape(writer *w, const tl_art *art, tl_shape shape)
+{
+    tl_stratum stratum = tl_usual_stratum(TL_OBJECT_LAYER);
+    tl_map frame = {.width = 1,
+                    .height = 1,
+                    .tile_width = 1,
+                    .tile_height = 1,
+                    .strata = &stratum,
+                    .stratum_count = 1};
+    stratum.offset_x = -w->size.x / 2;
+    stratum.offset_y = -w->size.y / 2;
+    shape.stratum = 0;
+    if (!tl_shape_outline(w->g->ctx, &frame, &shape, &w->outline))
+        return false;
+    if (shape.form == TL_POLYLINE || TL_ITEMS(w->outline, tl_point) < 3)
+        return !w->tile->used ||
+               tl_write_loss(
+                   w->g->writing,
+                   "tile %u of \"%s\" collides as %s without an inside, which godot cannot hold",
+                   w->tile->id, art->name, tl_form_name(shape.form));
+    uint32_t flips = w->tile->flips;
+    for (size_t i = 0; i < TL_ITEMS(w->outline, tl_point); i++) {
+        tl_point *p = &TL_ITEM(w->outline, tl_point, i);
+        *p = flips & TL_SWAP_XY ? (tl_point){p->y, p->x} : *p;
+        *p = (tl_point){w->middle.x + (flips & TL_FLIP_X ? -p->x : p->x),
+                        w->middle.y + (flips & TL_FLIP_Y ? -p->y : p->y)};
+    }
+    put_polygon(w, w->outline.data, TL_ITEMS(w->outline, tl_point));
+    return true;
+}
+
+static bool is_true(const tl_art_tile *entry, const char *name)
+{
+    const tl_property *p = tl_property_find(entry->properties, name);
+    return p && p->type == TL_BOOLEAN && p->number != 0;
+}
+
+static bool put_entry(writer *w, const tl_art *art, const tl_art_tile *entry)
+{
+    uint32_t rise = 0;
+    uint32_t walk = TL_ALL_SIDES;
+    if (tl_property_find(art->properties, TL_TILED_MARK)) {
+        (void)tl_property_index(tl_property_find(entry->properties, "walk"), &walk);
+        (void)tl_property_index(tl_property_find(entry->properties, "overhang"), &rise);
+    }
+    if (rise)
+        tl_printf(w->out, "%s/0/y_sort_origin = %llu\n", w->key,
+                  (unsigned long long)rise * w->g->map->tile_height);
+    w->polygons = 0;
+    put_walls(w, !entry->shape_count && (is_true(entry, "collides") || is_true(entry, "solid"))
+                     ? 0
+                     : walk);
+    for (size_t i = 0; i < entry->shape_count; i++)
+        if (!put_shape(w, art, *entry->shapes[i].shape))
+            return false;
+    return each_datum(w, entry, put_data);
+}
+
+static bool put_tile(writer *w, const tl_godot_source *source, size_t index)
+{
+    const tl_godot_tile *tile = &TL_ITEM(w->g->tiles, tl_godot_tile, index);
+    const tl_art *art = &w->g->map->arts[tile->art - 1];
+    const tl_art_tile *entry = tl_art_find(art, tile->id);
+    w->tile = tile;
+    snprintf(w->key, sizeof w->key, "%u:%u", tile->column, tile->row);
+    for (size_t i = 0; entry && entry->frame_count > 1 && i < entry->frame_count; i++) {
+        tl_printf(w->out, "%s/animation_frame_%zu/duration = ", w->key, i);
+        tl_put_number(w->out, TL_MAX(entry->frames[i].milliseconds, 1) / 1000.0);
+        tl_puts(w->out, "\n");
+    }
+    tl_printf(w->out, "%s/0 = 0\n", w->key);
+    tl_point origin = tl_godot_origin(w->g, tile);
+    if (origin.x != 0 || origin.y != 0)
+        tl_printf(w->out, "%s/0/texture_origin = Vector2i(%.0f, %.0f)\n", w->key, origin.x,
+                  origin.y);
+    if (w->terrains[index].set)
+        put_terrain(w, &w->terrains[index]);
+    w->size = (tl_point){source->atlas.width - source->pad_x, source->atlas.height - source->pad_y};
+    w->middle = (tl_point){-origin.x - source->pad_x / 2.0, -origin.y + source->pad_y / 2.0};
+    return !entry || put_entry(w, art, entry);
+}
+
+static bool put_source(writer *w, uint32_t number)
+{
+    const tl_godot_source *source = &TL_ITEM(w->g->sources, tl_godot_source, number);
+    const tl_godot_tile *tiles = w->g->tiles.data;
+    const tl_art *art = &w->g->map->arts[tiles[source->first].art - 1];
+    tl_godot_put_atlas(w->out, number + 1, &source->atlas);
+    tl_godot_put_text(w->out, "resource_name", art->name);
+    /* Godot would make a copy with a border around each tile, which can be too large. */
+    if (3 * (uint64_t)TL_MAX(art->sheet.width, art->sheet.height) > 2 * TL_GODOT_LONGEST_TEXTURE)
+        tl_puts(w->out, "use_texture_padding = false\n");
+    if (!tl_property_find(art->properties, TL_TILED_MARK))
+        tl_godot_put_properties(w->out, art->properties);
+    for (size_t i = source->first; i < source->end; i++)
+        if (tiles[i].placed && tiles[i].source == number && !put_tile(w, source, i))
+            return false;
+    return true;
+}
+
+static void put_resource(const writer *w)
+{
+    size_t size = 0;
+    const uint8_t *terrain_sets = tl_output_bytes(w->terrain_sets, &size);
+    tl_printf(w->out,
+              "\n[sub_resource type=\"TileSet\" id=\"tiles\"]\ntile_size = Vector2i(%u, %u)\n"
+              "physics_layer_0/collision_layer = 1\n",
+              w->g->map->tile_width, w->g->map->tile_height);
+    if (terrain_sets)
+        tl_put(w->out, terrain_sets, size);
+    for (size_t i = 0; i < TL_ITEMS(w->data_layers, data_layer); i++) {
+        const data_layer *layer = &TL_ITEM(w->data_layers, data_layer, i);
+        tl_printf(w->out, "custom_data_layer_%zu/", i);
+        tl_godot_put_text(w->out, "name", layer->name);
+        tl_printf(w->out, "custom_data_layer_%zu/type = %d\n", i, layer->type);
+    }
+    for (size_t i = 0; i < TL_ITEMS(w->g->sources, tl_godot_source); i++)
+        tl_printf(w->out, "sources/%zu = SubResource(\"atlas_%zu\")\n", i, i + 1);
+}
+
+bool tl_godot_put_tile_set(tl_godot_scene *g)
+{
+    writer w = {g, g->out};
+    bool ok = (w.terrains = tl_pool_alloc(g->ctx, &g->writing->pool,
+                                          TL_ITEMS(g->tiles, tl_godot_tile), sizeof *w.terrains)) &&
+              (w.terrain_sets = tl_output_memory(g->ctx)) && survey(&w);
+    for (uint32_t i = 0; ok && i < TL_ITEMS(g->sources, tl_godot_source); i++)
+        ok = put_source(&w, i);
+    if (ok)
+        put_resource(&w);
+    tl_buffer_free(&w.data_layers);
+    tl_buffer_free(&w.outline);
+    return w.terrain_sets && tl_output_close(w.terrain_sets, ok);
+}

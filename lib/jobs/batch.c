@@ -1,0 +1,205 @@
+/* Drawing many maps: each on a thread of its own, the largest first. */
+#include "base/intern.h"
+#include "base/parallel.h"
+#include "formats/format.h"
+#include <tileloom/batch.h>
+
+enum { MOST_WORKERS = 16, MAPS_WORTH_SHARING_OUT = 2 /* for each worker */ };
+
+typedef struct {
+    const char *path;
+    const char *folder; /* its own, from the working directory; later that of its pictures */
+    const char *stem;
+    bool holds_maps, nested, repeated;
+    const char *rival; /* an earlier map whose picture has the same name */
+    uint64_t bytes;
+    tl_buffer failures; /* of tl_message */
+} job;
+
+typedef struct {
+    const tl_batch *batch;
+    const tl_render_options *options;
+    tl_read_options reading;
+    job *jobs;
+    job **order;
+
+    tl_lock lock;
+    tl_tileset *tileset;
+} run;
+
+static bool load_tileset(tl_context *ctx, run *r, tl_tileset **tileset)
+{
+    tl_sys_lock(&r->lock);
+    if (!r->tileset && (r->tileset = tl_tileset_load(ctx, r->batch->tileset, NULL))) {
+        if (r->batch->transitions)
+            r->tileset->transitions = *r->batch->transitions;
+        if (!tl_tileset_decode(ctx, r->tileset, NULL)) { /* now, since threads share it */
+            tl_tileset_free(r->tileset);
+            r->tileset = NULL;
+        }
+    }
+    *tileset = r->tileset;
+    tl_sys_unlock(&r->lock);
+    return *tileset != NULL;
+}
+
+/* A level's name is the user's text, and must not lead out of the folder. */
+static const char *picture_path(tl_context *ctx, tl_pool *pool, const job *j, const tl_map *map)
+{
+    char *name = tl_pool_printf(ctx, pool, "%s.png", *map->name ? map->name : j->stem);
+    for (char *at = name; *map->name && at && *at; at++)
+        if (*at == '/' && (at == name || at[-1] == '.' || at[-1] == '/'))
+            *at = '_';
+    const char *folder = j->nested ? tl_path_join(ctx, pool, j->folder, j->stem) : j->folder;
+    return name && folder ? tl_path_join(ctx, pool, folder, name) : NULL;
+}
+
+static bool draw(tl_context *ctx, run *r, const job *j, const tl_map *map)
+{
+    bool replaced = r->batch->tileset && !r->options->keep_art;
+    tl_tileset *carried = NULL;
+    tl_tileset *tileset = NULL;
+    bool ok = true;
+    if (!replaced && !map->own_art && map->picture_count)
+        ok = (tileset = carried = tl_tileset_from_map(ctx, map, NULL)) != NULL;
+    else if (replaced || (!map->own_art && r->batch->tileset))
+        ok = load_tileset(ctx, r, &tileset);
+    tl_pool pool = {0};
+    const char *path = ok ? picture_path(ctx, &pool, j, map) : NULL;
+    tl_output *out = path ? tl_output_open(ctx, path) : NULL;
+    ok = out && tl_output_close(out, tl_render_png(ctx, map, tileset, r->options, out));
+    tl_pool_free(&pool);
+    tl_tileset_free(carried);
+    return ok;
+}
+
+/* The message is to name the map, even if the fault lies in a file that many share. */
+static bool note_failure(tl_context *ctx, job *j)
+{
+    if (ctx->error.status == TL_NO_MEMORY || ctx->error.status == TL_INTERRUPTED)
+        return false;
+    if (strcmp(ctx->error.file, j->path) != 0)
+        tl_add_detail(&ctx->error, "  while drawing %s", j->path);
+    return tl_buffer_add(ctx, &j->failures, &ctx->error, sizeof ctx->error);
+}
+
+static bool do_job(tl_context *ctx, void *user, unsigned worker, size_t number)
+{
+    (void)worker;
+    run *r = user;
+    job *j = r->order[number];
+    if (j->repeated)
+        return true;
+    if (j->rival)
+        return tl_fail(
+                   ctx, tl_in(j->path),
+                   "its picture would have the name of that of %s; draw it in a call of its own",
+                   j->rival) ||
+               note_failure(ctx, j);
+    tl_map *map = tl_map_load(ctx, j->path, &r->reading);
+    bool ok = map || note_failure(ctx, j);
+    for (size_t i = 0; ok && i < tl_part_count(map); i++)
+        ok = draw(ctx, r, j, tl_part_of(map, i).map) || note_failure(ctx, j);
+    tl_map_free(map);
+    return ok;
+}
+
+static bool describe_jobs(tl_context *ctx, tl_pool *pool, run *r)
+{
+    static const char *const holders[] = {".world", ".ldtk", NULL};
+    size_t shared = SIZE_MAX;
+    for (size_t i = 0; i < r->batch->count; i++) {
+        job *j = r->order[i] = &r->jobs[i];
+        j->path = r->batch->paths[i];
+        j->bytes = tl_sys_entry(j->path).size;
+        j->holds_maps = tl_find_word(tl_path_extension(j->path), holders) >= 0;
+        char *folder = tl_path_from(ctx, pool, "/", j->path);
+        if (!folder || !(j->stem = tl_path_stem(ctx, pool, j->path)))
+            return false;
+        folder[tl_path_name(folder) - folder] = '\0';
+        j->folder = folder;
+        size_t same = 0;
+        for (size_t k = 0; k < shared && folder[k] && folder[k] == r->jobs->folder[k]; k++)
+            same = folder[k] == '/' ? k + 1 : same;
+        shared = same;
+    }
+    for (job *j = r->jobs; j < r->jobs + r->batch->count; j++)
+        if (!(j->folder = tl_path_join(ctx, pool, r->batch->folder, j->folder + shared)))
+            return false;
+    return true;
+}
+
+/* Files that hold several maps count under their folder alone. */
+static bool find_rivals(tl_context *ctx, tl_pool *pool, run *r)
+{
+    tl_intern names = {.key_size = 2 * sizeof(uint64_t)};
+    job **firsts = tl_pool_alloc(ctx, pool, r->batch->count, sizeof(job *));
+    bool ok = firsts != NULL;
+    for (job *j = r->jobs; ok && j < r->jobs + r->batch->count; j++) {
+        const char *name =
+            tl_pool_printf(ctx, pool, "%s/%s", j->folder, j->holds_maps ? "/" : j->stem);
+        uint64_t print[2];
+        uint32_t number = 0;
+        if (name)
+            tl_fingerprint((const uint8_t *)name, strlen(name), print);
+        if (!(ok = name && tl_intern_add(ctx, &names, print, &number)))
+            break;
+        if (!firsts[number])
+            firsts[number] = j;
+        else if (tl_same_file(firsts[number]->path, j->path))
+            j->repeated = true;
+        else if (j->holds_maps)
+            j->nested = firsts[number]->nested = true;
+        else
+            j->rival = firsts[number]->path;
+    }
+    tl_intern_free(&names);
+    return ok;
+}
+
+static int compare_sizes(const void *first, const void *second)
+{
+    const job *a = *(job *const *)first;
+    const job *b = *(job *const *)second;
+    return a->bytes != b->bytes ? (a->bytes < b->bytes) - (a->bytes > b->bytes) : (a > b) - (a < b);
+}
+
+static bool do_jobs(tl_context *ctx, run *r)
+{
+    size_t count = r->batch->count;
+    unsigned workers = tl_worker_count(ctx, MOST_WORKERS);
+    qsort(r->order, count, sizeof(job *), compare_sizes);
+    /* A font is asked on the calling thread only. */
+    if (count >= MAPS_WORTH_SHARING_OUT * workers && !r->options->font)
+        return tl_run_tasks(ctx, &(tl_tasks){count, workers, r, do_job});
+    for (size_t i = 0; i < count; i++)
+        if (!do_job(ctx, r, 0, i))
+            return false;
+    return true;
+}
+
+bool tl_render_batch(tl_context *ctx, const tl_batch *batch, const tl_render_options *options)
+{
+    tl_pool pool = {0};
+    tl_shelf *shelf = batch->reading.shelf ? NULL : tl_shelf_new(ctx);
+    run r = {batch,
+             options,
+             batch->reading,
+             tl_pool_alloc(ctx, &pool, batch->count, sizeof(job)),
+             tl_pool_alloc(ctx, &pool, batch->count, sizeof(job *)),
+             TL_FREE_LOCK};
+    r.reading.shelf = shelf ? shelf : r.reading.shelf;
+    r.reading.worlds = true;
+    bool ok = r.reading.shelf && r.jobs && r.order && describe_jobs(ctx, &pool, &r) &&
+              find_rivals(ctx, &pool, &r) && do_jobs(ctx, &r);
+    for (size_t i = 0; r.jobs && i < batch->count; i++) {
+        for (size_t k = 0; ok && batch->failed && k < TL_ITEMS(r.jobs[i].failures, tl_message); k++)
+            batch->failed(batch->user, &TL_ITEM(r.jobs[i].failures, tl_message, k));
+        tl_buffer_free(&r.jobs[i].failures);
+    }
+    tl_sys_end_lock(&r.lock);
+    tl_tileset_free(r.tileset);
+    tl_shelf_free(shelf);
+    tl_pool_free(&pool);
+    return ok;
+}

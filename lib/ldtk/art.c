@@ -1,0 +1,172 @@
+/* What is drawn of an LDtk level: its tiles, its background, and the colours of its values. */
+#include "image/pixels.h"
+#include "ldtk/level.h"
+#include "map/fields.h"
+#include <math.h>
+
+static bool set_picture(tl_ldtk_level *level, const char *name, tl_art_picture *picture)
+{
+    picture->path = *name ? tl_path_beside(level->ctx, &level->pool, level->project, name) : "";
+    return picture->path != NULL;
+}
+
+/* Without its definition, a tileset is taken to have the layer's grid and no gaps. */
+static bool find_tileset(tl_ldtk_level *level, const cJSON *layer, const tl_ldtk_grid *grid,
+                         uint32_t *number)
+{
+    static const tl_field fields[] = {
+        {"identifier", TL_TEXT_FIELD, offsetof(tl_art, name)},
+        {"tileGridSize", TL_COUNT_FIELD, offsetof(tl_art, tile_width)},
+        {"padding", TL_COUNT_FIELD, offsetof(tl_art, margin)},
+        {"spacing", TL_COUNT_FIELD, offsetof(tl_art, spacing)},
+        {"__cWid", TL_COUNT_FIELD, offsetof(tl_art, columns)},
+        {"pxWid", TL_COUNT_FIELD, offsetof(tl_art, sheet.width)},
+        {"pxHei", TL_COUNT_FIELD, offsetof(tl_art, sheet.height)},
+        {0}};
+    tl_map *map = level->map;
+    const char *name = tl_json_text(layer, "__tilesetRelPath", "");
+    tl_art art = {tl_path_name(name), .tile_width = (uint32_t)grid->cell, .columns_fixed = true};
+    if (!set_picture(level, name, &art.sheet) ||
+        !tl_fields_read(&level->json,
+                        tl_ldtk_definition(level, "tilesets", layer, "__tilesetDefUid"), NULL, NULL,
+                        fields, &art))
+        return false;
+    art.tile_height = art.tile_width = TL_MAX(art.tile_width, 1);
+    art.columns = art.columns ? art.columns : tl_ceil_div(TL_MAX_SIDE, art.tile_width);
+    for (*number = 1; *number <= map->art_count; ++*number) {
+        const tl_art *known = &map->arts[*number - 1];
+        if (!strcmp(known->name, art.name) && !strcmp(known->sheet.path, art.sheet.path) &&
+            known->tile_width == art.tile_width && known->columns_fixed)
+            return true;
+    }
+    return tl_map_add_art(level->ctx, map, &art);
+}
+
+static bool read_tile(const tl_ldtk_level *level, const cJSON *node, tl_stamp *stamp)
+{
+    const tl_art *art = tl_map_art(level->map, stamp->tile);
+    double pitch = (double)art->tile_width + art->spacing;
+    double column = (tl_ldtk_number(node, "src", 0) - art->margin) / pitch;
+    double row = (tl_ldtk_number(node, "src", 1) - art->margin) / pitch;
+    double id = row * art->columns + column;
+    int64_t flips = 0;
+    stamp->x += tl_ldtk_number(node, "px", 0);
+    stamp->y += tl_ldtk_number(node, "px", 1);
+    if (!tl_is_whole(column) || !tl_is_whole(row) || column < 0 || row < 0 ||
+        column >= art->columns || !tl_is_whole(id) || !isfinite(stamp->x + stamp->y))
+        return tl_fail(level->ctx, tl_json_place(&level->json, node),
+                       "this tile has no sound place in \"%s\"; save the level again from LDtk, "
+                       "and keep it with its project",
+                       art->name);
+    if (!tl_json_int(&level->json, node, "f", 0, 3, &flips))
+        return false;
+    stamp->tile.id = (uint32_t)id;
+    stamp->tile.flips = (flips & 1 ? TL_FLIP_X : 0U) | (flips & 2 ? TL_FLIP_Y : 0U);
+    return tl_json_number(&level->json, node, "a", &stamp->opacity);
+}
+
+bool tl_ldtk_read_tiles(tl_ldtk_level *level, const cJSON *layer, const tl_ldtk_grid *grid,
+                        tl_stratum *stratum)
+{
+    const cJSON *by_hand = tl_ldtk_first(layer, "gridTiles");
+    const cJSON *node = by_hand ? by_hand : tl_ldtk_first(layer, "autoLayerTiles");
+    tl_stamp usual = {.opacity = 1};
+    if (!node)
+        return true;
+    if (!find_tileset(level, layer, grid, &usual.tile.art))
+        return false;
+    usual.width = usual.height = tl_map_art(level->map, usual.tile)->tile_width;
+    /* A tile of another size than its cell is held by the layer's pivot. Rules have done that. */
+    const cJSON *definition =
+        by_hand ? tl_ldtk_definition(level, "layers", layer, "layerDefUid") : NULL;
+    if (!tl_json_number(&level->json, definition, "tilePivotX", &usual.x) ||
+        !tl_json_number(&level->json, definition, "tilePivotY", &usual.y))
+        return false;
+    usual.x *= (double)grid->cell - usual.width;
+    usual.y *= (double)grid->cell - usual.height;
+    for (const cJSON *next = node; next; next = next->next)
+        stratum->stamp_count++;
+    tl_stamp *stamp = tl_pool_alloc(level->ctx, &level->pool, stratum->stamp_count, sizeof *stamp);
+    stratum->stamps = stamp;
+    for (; stamp && node; node = node->next, stamp++) {
+        *stamp = usual;
+        if (!read_tile(level, node, stamp))
+            return false;
+    }
+    return stamp != NULL;
+}
+
+/* The crop may end within pixels; it is widened to whole ones, and the level's edge cuts it. */
+static bool place_background(const tl_ldtk_level *level, const cJSON *node, int axis,
+                             uint32_t crop[2], double place[2])
+{
+    double start = tl_ldtk_number(node, "cropRect", axis);
+    double end = ceil(start + tl_ldtk_number(node, "cropRect", 2 + axis) - 1e-6);
+    double scale = tl_ldtk_number(node, "scale", axis);
+    place[0] = tl_ldtk_number(node, "topLeftPx", axis) - (start - floor(start)) * scale;
+    place[1] = (end - floor(start)) * scale;
+    if (!(start >= 0 && end > start && end <= TL_MAX_SIDE && isfinite(place[0] + place[1])))
+        return tl_fail(level->ctx, tl_json_place(&level->json, node),
+                       "the background has no sound place; save the level again from LDtk");
+    crop[0] = (uint32_t)start;
+    crop[1] = (uint32_t)end - crop[0];
+    return true;
+}
+
+bool tl_ldtk_read_background(tl_ldtk_level *level, const cJSON *node)
+{
+    const cJSON *position = tl_json_get(node, "__bgPos");
+    tl_stratum stratum = tl_usual_stratum(TL_STAMP_LAYER);
+    tl_art_tile tile = {0};
+    uint32_t crop[2][2];
+    double place[2][2];
+    if (!cJSON_IsObject(position) || !*tl_json_text(node, "bgRelPath", ""))
+        return true;
+    if (!set_picture(level, tl_json_text(node, "bgRelPath", ""), &tile.picture) ||
+        !place_background(level, position, 0, crop[0], place[0]) ||
+        !place_background(level, position, 1, crop[1], place[1]))
+        return false;
+    stratum.name = "Background";
+    stratum.id = 1;
+    if (!strcmp(tl_json_text(node, "bgPos", ""), "Repeat")) {
+        stratum.kind = TL_IMAGE_LAYER;
+        stratum.picture = tile.picture;
+        stratum.repeat_x = stratum.repeat_y = true;
+        stratum.offset_x = place[0][0] - crop[0][0];
+        stratum.offset_y = place[1][0] - crop[1][0];
+        return tl_map_add_stratum(level->ctx, level->map, &stratum);
+    }
+    tile.crop = (tl_rect){crop[0][0], crop[1][0], crop[0][1], crop[1][1]};
+    tl_art art = {stratum.name, .tile_width = tile.crop.width, .tile_height = tile.crop.height,
+                  .tiles = &tile, .tile_entry_count = 1};
+    tl_stamp stamp = {place[0][0], place[1][0], place[0][1],
+                      place[1][1], 1,           {(uint32_t)level->map->art_count + 1}};
+    stratum.stamps = &stamp;
+    stratum.stamp_count = 1;
+    return tl_map_add_art(level->ctx, level->map, &art) &&
+           tl_map_add_stratum(level->ctx, level->map, &stratum);
+}
+
+bool tl_ldtk_read_values(tl_ldtk_level *level, const cJSON *layer, bool shown)
+{
+    const cJSON *definition = tl_ldtk_definition(level, "layers", layer, "layerDefUid");
+    const cJSON *list = tl_json_get(definition, "intGridValues");
+    /* Values that nothing defines get colours that tell them apart. */
+    size_t count = definition ? (size_t)cJSON_GetArraySize(list) : TL_CODES - 1;
+    tl_art_tile *tiles = tl_pool_alloc(level->ctx, &level->pool, count, sizeof *tiles);
+    const cJSON *node = list ? list->child : NULL;
+    for (size_t i = 0; tiles && i < count; i++, node = node ? node->next : NULL) {
+        int64_t value = (int64_t)i + 1;
+        if (!tl_json_int(&level->json, node, "value", 0, INT32_MAX, &value))
+            return false;
+        tiles[i] = (tl_art_tile){(uint32_t)value, tl_json_text(node, "identifier", "")};
+        tl_pixel_set(&tiles[i].color, tl_mix32(tiles[i].id) | 0xFF000000);
+        (void)tl_color_parse(tl_json_text(node, "color", ""), &tiles[i].color);
+        tiles[i].color.a = shown ? 255 : 0;
+    }
+    return tiles &&
+           tl_map_add_art(level->ctx, level->map,
+                          &(tl_art){tl_ldtk_name(layer), .tile_width = level->map->tile_width,
+                                    .tile_height = level->map->tile_height, .colors = true,
+                                    .tiles = tiles, .tile_entry_count = count});
+}

@@ -1,0 +1,226 @@
+/* Tiled's tilesets, and the way from a gid to its tile. */
+#include "map/copy.h"
+#include "map/shelf.h"
+#include "tiled/read.h"
+#include <stdio.h>
+
+static bool read_frames(const tl_tiled_file *file, const cJSON *list, tl_art_tile *tile)
+{
+    tile->frame_count = (size_t)cJSON_GetArraySize(list);
+    tl_frame *frame = tl_pool_alloc(file->ctx, file->pool, tile->frame_count, sizeof *frame);
+    tile->frames = frame;
+    for (const cJSON *node = list->child; frame && node; node = node->next)
+        if (!tl_fields_read(&file->tree.json, node, NULL, NULL, tl_frame_fields, frame++))
+            return false;
+    return frame != NULL;
+}
+
+static bool numbered_property(const tl_art_tile *tile, const char *stem, size_t number,
+                              uint32_t *value)
+{
+    char name[48];
+    snprintf(name, sizeof name, "%s%zu", stem, number);
+    return tl_property_index(tl_property_find(tile->properties, name), value);
+}
+
+/* Old files have frames as properties, with delays in hundredths of a second. */
+static bool read_old_frames(const tl_tiled_file *file, tl_art_tile *tile)
+{
+    if (!tl_property_find(tile->properties, "animation-frame0"))
+        return true;
+    tl_frame *frames = tl_pool_alloc(file->ctx, file->pool, tile->properties.count, sizeof *frames);
+    tile->frames = frames;
+    for (tl_frame frame;
+         frames && numbered_property(tile, "animation-frame", tile->frame_count, &frame.id) &&
+         numbered_property(tile, "animation-delay", tile->frame_count, &frame.milliseconds);)
+        frames[tile->frame_count++] = (tl_frame){frame.id, frame.milliseconds * 10};
+    return frames != NULL;
+}
+
+/* The other members of the group are extras. */
+static bool read_collision(const tl_tiled_file *file, cJSON *node, tl_art_tile *tile)
+{
+    const cJSON *list = tl_json_get(tl_json_get(node, "objectgroup"), "objects");
+    if (!list)
+        return true;
+    size_t count = (size_t)cJSON_GetArraySize(list);
+    tl_object *objects = tl_pool_alloc(file->ctx, file->pool, count, sizeof *objects);
+    tl_shape *shapes = tl_pool_alloc(file->ctx, file->pool, count, sizeof *shapes);
+    tile->shapes = objects;
+    for (const cJSON *item = list->child; objects && shapes && item; item = item->next) {
+        size_t i = tile->shape_count++;
+        tl_fields_reset(tl_shape_fields, &shapes[i]);
+        if (!tl_tiled_read_shape(file, item, &objects[i], &shapes[i]))
+            return false;
+    }
+    return objects && shapes;
+}
+
+/* Before Tiled 1.2, JSON has the ids as keys, and the tiles' properties apart from the tiles. */
+static bool read_tile(const tl_tiled_file *file, cJSON *node, const cJSON *properties,
+                      const cJSON *types, tl_art_tile *tile)
+{
+    const cJSON *frames = tl_json_get(node, "animation");
+    int64_t id = 0;
+    if (!(node->string && tl_parse_int(node->string, 0, TL_GID_MASK, &id)) &&
+        !tl_json_need_int(&file->tree.json, node, "id", 0, TL_GID_MASK, &id))
+        return false;
+    *tile = (tl_art_tile){(uint32_t)id, tl_json_text(node, "class", "")};
+    return (node == properties || (read_collision(file, node, tile) &&
+                                   tl_tiled_read_record(file, node, tl_art_tile_fields, tile,
+                                                        tl_tile_keys, &tile->extras))) &&
+           tl_tiled_read_properties(file, properties, tl_json_get(types, node->string),
+                                    &tile->properties) &&
+           (frames && node != properties ? read_frames(file, frames, tile)
+                                         : read_old_frames(file, tile));
+}
+
+static bool read_tiles(const tl_tiled_file *file, const cJSON *node, tl_art *art)
+{
+    const cJSON *list = tl_json_get(node, "tiles");
+    const cJSON *apart = tl_json_get(node, "tileproperties");
+    size_t most = (size_t)cJSON_GetArraySize(list) + (size_t)cJSON_GetArraySize(apart);
+    tl_art_tile *tiles = tl_pool_alloc(file->ctx, file->pool, most, sizeof *tiles);
+    const cJSON *types = tl_json_get(node, "tilepropertytypes");
+    bool ok = (art->tiles = tiles) != NULL;
+    for (cJSON *tile = list ? list->child : NULL; ok && tile; tile = tile->next)
+        ok = read_tile(
+            file, tile,
+            tl_json_get(tile->string ? apart : tile, tile->string ? tile->string : "properties"),
+            types, &tiles[art->tile_entry_count++]);
+    for (cJSON *tile = apart ? apart->child : NULL; ok && tile; tile = tile->next)
+        if (!tl_json_get(list, tile->string))
+            ok = read_tile(file, tile, tile, types, &tiles[art->tile_entry_count++]);
+    return ok;
+}
+
+/* The model sorts tiles by id, but Tiled shows them in the order of the file. */
+static bool note_order(const tl_tiled_file *file, tl_art *art)
+{
+    size_t count = art->tile_entry_count;
+    size_t ascending = 1;
+    while (ascending < count && art->tiles[ascending - 1].id <= art->tiles[ascending].id)
+        ascending++;
+    if (ascending >= count)
+        return true;
+    char *ids = tl_pool_alloc(file->ctx, file->pool, count, sizeof "4294967295");
+    for (size_t i = 0, used = 0; ids && i < count; i++)
+        used += (size_t)sprintf(ids + used, i ? ",%u" : "%u", art->tiles[i].id);
+    return ids && (art->extras = tl_pool_printf(file->ctx, file->pool, "{\"%s\":[%s]%s%s",
+                                                TL_TILE_ORDER, ids, *art->extras ? "," : "}",
+                                                art->extras + (*art->extras != '\0')));
+}
+
+static bool read_whole(const tl_tiled_file *file, const cJSON *node, tl_art *art)
+{
+    static const tl_field offset[] = {{"x", TL_SIGNED_FIELD, offsetof(tl_art, offset_x)},
+                                      {"y", TL_SIGNED_FIELD, offsetof(tl_art, offset_y)},
+                                      {0}};
+    *art = (tl_art){.line = tl_tiled_place(file, node).line};
+    return tl_tiled_read_record(file, node, tl_art_fields, art, tl_tileset_keys, &art->extras) &&
+           tl_fields_read(&file->tree.json, tl_json_get(node, "tileoffset"), NULL, NULL, offset,
+                          art) &&
+           tl_tiled_read_own(file, node, &art->properties) && read_tiles(file, node, art) &&
+           note_order(file, art);
+}
+
+typedef struct {
+    tl_art art;
+    tl_pool pool;
+} shelved_art;
+
+static void discard(void *thing)
+{
+    tl_pool_free(&((shelved_art *)thing)->pool);
+    free(thing);
+}
+
+static shelved_art *load(tl_context *ctx, const char *path, tl_place place)
+{
+    tl_pool scratch = {0};
+    tl_tiled_file file = {ctx, &scratch, path};
+    shelved_art *made = tl_alloc(ctx, 1, sizeof *made);
+    bool ok = made && tl_tiled_open(&file, "tileset", place) &&
+              read_whole(&file, file.tree.json.root, &made->art);
+    if (ok) {
+        made->art.path = path;
+        ok = tl_keep_art(&(tl_keeper){ctx, &made->pool, tl_in(path)}, &made->art);
+    }
+    tl_tiled_close(&file);
+    tl_pool_free(&scratch);
+    if (made && !ok)
+        discard(made);
+    return ok ? made : NULL;
+}
+
+static bool share(tl_tiled_reader *r, const char *path, tl_place place, uint32_t first_gid)
+{
+    tl_shelf *shelf = r->map->store->shelf;
+    tl_shelf_item *item = tl_shelf_find(r->ctx, shelf, TL_SHELVED_ART, path);
+    if (!item)
+        return false;
+    tl_shelf_hold(item, true);
+    item->discard = discard;
+    const shelved_art *shelved = item->thing =
+        item->thing ? item->thing : load(r->ctx, path, place);
+    tl_shelf_release(shelf, item);
+    if (!shelved)
+        return false;
+    tl_art art = shelved->art;
+    art.first_gid = first_gid;
+    return tl_map_share_art(r->ctx, r->map, &art);
+}
+
+bool tl_tiled_read_art(tl_tiled_reader *r, const tl_tiled_file *file, const cJSON *node,
+                       uint32_t *art)
+{
+    tl_map *map = r->map;
+    bool listed = file == &r->file;
+    /* An empty tileset shares its firstgid with the next. */
+    int64_t gid = listed && map->art_count ? map->arts[map->art_count - 1].first_gid : listed;
+    if (listed && !tl_json_need_int(&file->tree.json, node, "firstgid", gid, TL_GID_MASK, &gid))
+        return false;
+    *art = (uint32_t)map->art_count + 1;
+    if (!tl_json_get(node, "source")) {
+        tl_art embedded;
+        bool ok = read_whole(file, node, &embedded);
+        embedded.first_gid = (uint32_t)gid;
+        return ok && tl_map_add_art(r->ctx, map, &embedded);
+    }
+    const char *name = tl_json_text(node, "source", "");
+    const char *path =
+        tl_is_built_in(name) ? name : tl_path_beside(r->ctx, file->pool, file->path, name);
+    for (uint32_t i = 0; path && !listed && i < map->art_count; i++) {
+        if (tl_same_file(path, map->arts[i].path)) {
+            *art = i + 1;
+            return true;
+        }
+    }
+    if (path &&
+        (tl_is_built_in(name) || (r->reading->options->tolerant && !tl_path_exists(path)))) {
+        tl_art absent = {tl_path_stem(r->ctx, file->pool, path), path, .first_gid = (uint32_t)gid};
+        return absent.name && tl_map_add_art(r->ctx, map, &absent);
+    }
+    return path && share(r, path, tl_tiled_place(file, node), (uint32_t)gid);
+}
+
+tl_tile_ref tl_tiled_find_tile(const tl_tiled_reader *r, uint32_t gid)
+{
+    const tl_art *arts = r->map->arts;
+    size_t after = 0;
+    for (size_t end = r->listed_arts; after < end;) {
+        size_t middle = (after + end) / 2;
+        if (arts[middle].first_gid <= (gid & TL_GID_MASK))
+            after = middle + 1;
+        else
+            end = middle;
+    }
+    if (!after)
+        return (tl_tile_ref){0};
+    const tl_art *art = &arts[after - 1];
+    uint32_t id = (gid & TL_GID_MASK) - art->first_gid;
+    /* A sheet may have grown since it was counted, and Tiled counts 0 if it cannot find it. */
+    bool possible = r->reading->options->tolerant || *art->sheet.path || !art->tile_count ||
+                    id < art->tile_count || tl_art_find(art, id);
+    return (tl_tile_ref){possible ? (uint32_t)after : 0, id, gid >> TL_GID_BITS};
+}

@@ -1,0 +1,37 @@
+/* Telling an edit file by its mark. The text is searched and not parsed, since a file that a merge
+ * has left unreadable is still somebody's work. */
+#include "tiled/tiled.h"
+#include <tileloom/guard.h>
+
+/* The mark's name and value lie within one XML tag or JSON object. */
+static bool has_mark(const uint8_t *start, const uint8_t *end)
+{
+    static const char name[] = "\"" TL_TILED_MARK "\"";
+    static const char value[] = "\"" TL_TILED_EDITS "\"";
+    for (const uint8_t *to = start; (to = memmem(to, (size_t)(end - to), value, strlen(value)));) {
+        const uint8_t *from = to;
+        while (from > start && *from != '<' && *from != '{')
+            from--;
+        while (to < end && *to != '>' && *to != '}')
+            to++;
+        if (memmem(from, (size_t)(to - from), name, strlen(name)))
+            return true;
+        start = to;
+    }
+    return false;
+}
+
+bool tl_is_edit_file(const char *path)
+{
+    tl_context unguarded = {0};
+    tl_input input;
+    if (!tl_is_file(path) || !tl_input_open(&unguarded, path, &input))
+        return false;
+    const uint8_t *at = input.bytes;
+    const uint8_t *end = at + input.size;
+    while (at < end && *at && strchr(" \t\r\n\xEF\xBB\xBF", *at))
+        at++;
+    bool marked = at < end && (*at == '<' || *at == '{') && has_mark(at, end);
+    tl_input_close(&input);
+    return marked;
+}
