@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <tileloom/guard.h>
 
-static tl_context context;
+static tl_context context = {.spellings = cli_spellings};
 
 static bool may_end(void)
 {
@@ -129,6 +129,17 @@ static bool run_as_one(cli *tool)
     return group && tl_output_close(group, tool->tool->run(tool));
 }
 
+/* The usual file need not be there, but one that is named must. */
+static bool find_config(cli *tool)
+{
+    const char *named = cli_text(tool, "config");
+    context.config = named ? named : "tileloom.ini";
+    if (named && (!tl_path_exists(named) || tl_is_folder(named)))
+        return tl_fail_as(tool->ctx, TL_CANNOT_OPEN, tl_in(named),
+                          "cannot open: there is no such file; check the path of --config");
+    return tl_guard_input(tool->ctx, context.config);
+}
+
 static bool run(cli *tool)
 {
     if (cli_text(tool, "help") || cli_text(tool, "version") || cli_text(tool, "completion"))
@@ -143,7 +154,7 @@ static bool run(cli *tool)
     context.progress = tool->quiet || !tl_sys_is_terminal(TL_STDERR) ? NULL : show_progress;
     context.depend = cli_text(tool, "depfile") ? note_dependency : NULL;
     context.absent = context.depend ? note_absence : NULL;
-    return guard_inputs(tool) && run_as_one(tool);
+    return guard_inputs(tool) && find_config(tool) && run_as_one(tool);
 }
 
 int cli_main(const cli_tool *tool, int argc, char **argv)

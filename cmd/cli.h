@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <tileloom/formats.h>
+#include <tileloom/search.h>
 
 typedef struct {
     const char *name;
@@ -44,8 +45,10 @@ struct cli {
     double started, progress_at;
 };
 
-/* Tables to list in cli_tool.options. -j, -q, --depfile, --dep-target, --help, --version and
- * --completion are added to every tool. */
+extern const char *const cli_spellings[]; /* for tl_context */
+
+/* Tables to list in cli_tool.options. -j, -q, --config, --depfile, --dep-target, --help, --version
+ * and --completion are added to every tool. */
 extern const cli_option cli_output_options[];     /* -o */
 extern const cli_option cli_tileset_options[];    /* -t */
 extern const cli_option cli_transition_options[]; /* --transitions */
@@ -77,13 +80,12 @@ const char *cli_input(cli *tool, size_t index);
 bool cli_map_options(cli *tool, tl_read_options *options);
 /* Loads the first operand, with those options added. */
 tl_map *cli_load_map(cli *tool, tl_read_options *options);
-/* Loads -t if it was given; else the pictures that `map`, which may be NULL, carries; else
- * tileset.ini, unless the map has its own art. Applies --transitions. */
-tl_tileset *cli_load_tileset(cli *tool, const tl_map *map, const tl_problem_sink *problems);
-/* -t, or else tileset.ini if that is there; or NULL. */
-const char *cli_tileset_path(const cli *tool);
-/* True if cli_load_tileset has something to load. */
-bool cli_has_tileset(const cli *tool, const tl_map *map);
+/* Loads what a search has found for `map`, which may be NULL. Applies --transitions. */
+tl_tileset *cli_load_art(cli *tool, const tl_art_source *source, const tl_map *map);
+/* Loads -t, or else the tileset that is nearest to a map at `path`, which may be NULL. */
+tl_tileset *cli_load_tileset(cli *tool, const char *path);
+/* Loads the tileset that draws a map; `*tileset` is NULL if the map's own art does. */
+bool cli_load_art_of(cli *tool, const tl_map *map, tl_tileset **tileset);
 /* A tile's code from its number or its name; `tileset` may be NULL. */
 bool cli_ground_code(cli *tool, const tl_tileset *tileset, const char *text, uint16_t *code);
 

@@ -2,8 +2,6 @@
 #include "options.h"
 #include <tileloom/guard.h>
 
-static const char default_tileset[] = "tileset.ini";
-
 const char *cli_input(cli *tool, size_t index)
 {
     if (index < tool->operand_count)
@@ -28,40 +26,31 @@ tl_map *cli_load_map(cli *tool, tl_read_options *options)
     return path ? tl_map_load(tool->ctx, path, options) : NULL;
 }
 
-const char *cli_tileset_path(const cli *tool)
-{
-    const char *path = cli_text(tool, "tileset");
-    return path ? path : tl_path_exists(default_tileset) ? default_tileset : NULL;
-}
-
-bool cli_has_tileset(const cli *tool, const tl_map *map)
-{
-    if (map && map->own_art)
-        return cli_text(tool, "tileset") || map->picture_count;
-    return cli_tileset_path(tool) || (map && map->picture_count);
-}
-
-tl_tileset *cli_load_tileset(cli *tool, const tl_map *map, const tl_problem_sink *problems)
+tl_tileset *cli_load_art(cli *tool, const tl_art_source *source, const tl_map *map)
 {
     int transitions = -1;
-    const char *path = cli_text(tool, "tileset");
-    if (!cli_choice(tool, "transitions", tl_transition_names(), &transitions))
-        return NULL;
-    if (!cli_has_tileset(tool, map)) {
-        if (map && map->own_art)
-            tl_set_error(tool->ctx, TL_BAD_CALL, tl_in(map->source),
-                         "the map's own art cannot serve as a tileset; name one with -t");
-        else
-            tl_set_error(tool->ctx, TL_CANNOT_OPEN, tl_in(default_tileset),
-                         "there is no tileset here; name one with -t, or start one with tl-init");
-        return NULL;
-    }
-    tl_tileset *tileset = !path && map && map->picture_count
-                              ? tl_tileset_from_map(tool->ctx, map, problems)
-                              : tl_tileset_load(tool->ctx, path ? path : default_tileset, problems);
+    tl_tileset *tileset = cli_choice(tool, "transitions", tl_transition_names(), &transitions)
+                              ? tl_art_source_load(tool->ctx, source, map, NULL)
+                              : NULL;
     if (tileset && transitions >= 0)
         tileset->transitions = (tl_transitions)transitions;
     return tileset;
+}
+
+tl_tileset *cli_load_tileset(cli *tool, const char *path)
+{
+    tl_art_source source;
+    return tl_find_tileset(tool->ctx, path, cli_text(tool, "tileset"), &source)
+               ? cli_load_art(tool, &source, NULL)
+               : NULL;
+}
+
+bool cli_load_art_of(cli *tool, const tl_map *map, tl_tileset **tileset)
+{
+    tl_art_source source;
+    *tileset = NULL;
+    return tl_find_art(tool->ctx, map, cli_text(tool, "tileset"), false, &source) &&
+           (source.origin == TL_OWN_ART || (*tileset = cli_load_art(tool, &source, map)));
 }
 
 bool cli_ground_code(cli *tool, const tl_tileset *tileset, const char *text, uint16_t *code)
@@ -158,6 +147,20 @@ static bool release_old_map(cli *tool, const char *source)
     return !own || tl_guard_release(tool->ctx, output);
 }
 
+/* A format that shows pictures needs one, unless the map names tiles of its own. Any format needs
+ * the one that replaces the map's art. */
+static bool load_for_writing(cli *tool, const tl_map *map, tl_format_info format,
+                             tl_tileset **tileset)
+{
+    tl_art_source source;
+    if (!format.needs_tileset && !map->own_art)
+        return true;
+    if (!tl_find_art(tool->ctx, map, cli_text(tool, "tileset"), false, &source))
+        return false;
+    return source.origin == TL_OWN_ART || (!source.origin && map->art_count && !map->exported) ||
+           (*tileset = cli_load_art(tool, &source, map));
+}
+
 bool cli_save_map(cli *tool, const tl_map *map, tl_tileset *tileset, const char *source)
 {
     int64_t layer = 0;
@@ -166,15 +169,12 @@ bool cli_save_map(cli *tool, const tl_map *map, tl_tileset *tileset, const char 
         !tl_format_for_writing(tool->ctx, cli_text(tool, "to"), cli_text(tool, "output"), &format))
         return false;
     tl_tileset *loaded = NULL;
-    bool optional = map->art_count && !map->exported && !cli_tileset_path(tool);
-    bool wanted =
-        map->own_art ? cli_text(tool, "tileset") != NULL : format.needs_tileset && !optional;
-    if (!tileset && wanted && !(tileset = loaded = cli_load_tileset(tool, map, NULL)))
+    if (!tileset && !load_for_writing(tool, map, format, &loaded))
         return false;
     tl_write_options options = {.format = format.name,
                                 .lossy = cli_text(tool, "lossy"),
                                 .layer = (unsigned)layer,
-                                .tileset = tileset,
+                                .tileset = tileset ? tileset : loaded,
                                 .flatten = cli_text(tool, "flatten"),
                                 .use_tileset = cli_text(tool, "use-tileset"),
                                 .encoding = cli_text(tool, "encoding"),

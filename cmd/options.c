@@ -5,7 +5,7 @@ const cli_option cli_output_options[] = {
     {"output", 'o', "PATH", "write there instead of to standard output"}, {0}};
 
 const cli_option cli_tileset_options[] = {
-    {"tileset", 't', "PATH", "an INI file or a folder (default: tileset.ini)"}, {0}};
+    {"tileset", 't', "PATH", "an INI file or a folder (default: the nearest tileset.ini)"}, {0}};
 
 const cli_option cli_transition_options[] = {
     {"transitions", 0, "merged|clockwise", "override the tileset's rule"}, {0}};
@@ -19,7 +19,7 @@ const cli_option cli_read_options[] = {
     {0}};
 
 const cli_option cli_write_options[] = {
-    {"to", 0, "tlm|tlm1|json|csv|tiled-csv|raw|c|lyphia|text|tmx|tmj|godot",
+    {"to", 0, "tlm|json|csv|tiled-csv|raw|c|lyphia|text|tmx|tmj|godot",
      "the output's format (default: by extension; tlm for a pipe)"},
     {"layer", 0, "N", "the layer for csv, tiled-csv, raw and c (default: 1)"},
     {"flatten", 0, NULL, "export one finished ground layer, without transition layers"},
@@ -29,6 +29,7 @@ const cli_option cli_write_options[] = {
 
 static const cli_option common_options[] = {
     {"jobs", 'j', "N", "threads (default: all cores; one under make -j)"},
+    {"config", 0, "FILE", "the game's settings (default: tileloom.ini)"},
     {"quiet", 'q', NULL, "no warnings and no progress"},
     {"depfile", 0, "FILE", "list the files that were read, as a make rule"},
     {"dep-target", 0, "NAME", "that rule's target (default: the output)"},

@@ -99,7 +99,7 @@ static bool run(cli *tool)
     if (tool->operand_count)
         return tl_bad_call(tool->ctx, "bake either one tile or a tileset; drop %s, or the option",
                            tool->operands[0]);
-    tl_tileset *tileset = cli_load_tileset(tool, NULL, NULL);
+    tl_tileset *tileset = cli_load_tileset(tool, NULL);
     bool ok = tileset && bake_tileset(tool, tileset, &baking);
     tl_tileset_free(tileset);
     return ok;

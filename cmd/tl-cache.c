@@ -3,7 +3,7 @@
 
 static const cli_option options[] = {
     {"format", 0, "tlc|json|tlc2|json2",
-     "the cache's format; 2 always gives looks (default: tlc; json for .json)"},
+     "the cache's format; a 2 changes nothing (default: tlc; json for .json)"},
     {0}};
 
 static bool save(cli *tool, const tl_cache *cache, bool json)
@@ -11,8 +11,9 @@ static bool save(cli *tool, const tl_cache *cache, bool json)
     tl_output *out = cli_open_output(tool, !json);
     if (!out)
         return false;
-    (json ? tl_cache_write_json : tl_cache_write)(cache, out);
-    return cli_close_output(tool, out, true);
+    if (!json)
+        tl_cache_write(cache, out);
+    return cli_close_output(tool, out, !json || tl_cache_write_json(tool->ctx, cache, out));
 }
 
 static bool run(cli *tool)
@@ -20,16 +21,15 @@ static bool run(cli *tool)
     static const char *const formats[] = {"tlc", "json", "tlc2", "json2", NULL};
     const char *output = cli_text(tool, "output");
     int format = output && tl_same_word(tl_path_extension(output), ".json");
-    tl_read_options reading = {.skip_objects = true};
+    tl_read_options reading = {.skip_objects = true,
+                               .drawn_unless_tileset = !cli_text(tool, "tileset")};
     if (!cli_choice(tool, "format", formats, &format))
         return false;
     tl_map *map = cli_load_map(tool, &reading);
-    tl_cache_options how = {format >= 2, reading.lossy, tl_is_stdio(output) ? NULL : output};
+    tl_cache_options how = {reading.lossy, tl_is_stdio(output) ? NULL : output};
     tl_tileset *tileset = NULL;
     tl_cache *cache = NULL;
-    bool ok = map &&
-              ((map->own_art && !cli_has_tileset(tool, map)) ||
-               (tileset = cli_load_tileset(tool, map, NULL))) &&
+    bool ok = map && cli_load_art_of(tool, map, &tileset) &&
               (cache = tl_cache_make(tool->ctx, map, tileset, &how)) &&
               save(tool, cache, format % 2);
     tl_cache_free(cache);
@@ -46,7 +46,7 @@ int main(int argc, char **argv)
                                   .summary = "precompute what is drawn on every cell of a map",
                                   .usage = "[MAP] [-t TILESET] [OPTION]... [-o CACHE.tlc]",
                                   .examples = "tl-cache island.tlm -o island.tlc\n"
-                                              "tl-cache level.tmx --format json2 > looks.json",
+                                              "tl-cache level.tmx --format json > looks.json",
                                   .options = tables,
                                   .most_operands = 1,
                                   .run = run};

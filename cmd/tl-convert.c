@@ -13,7 +13,7 @@ static bool overlay_edits(cli *tool, tl_map *map, tl_read_options options)
 {
     options.format = NULL; /* --from is about MAP */
     options.edits = true;
-    options.as_drawn = options.worlds = false;
+    options.drawn_unless_tileset = options.worlds = false;
     options.width = map->width;
     options.height = map->height;
     const char *name;
@@ -34,7 +34,7 @@ static bool describe(cli *tool, const tl_map *map, bool json)
 {
     /* Only an explicit -t, so that the summary is the same from every folder. */
     tl_tileset *tileset = NULL;
-    if (cli_text(tool, "tileset") && !(tileset = cli_load_tileset(tool, map, NULL)))
+    if (cli_text(tool, "tileset") && !(tileset = cli_load_tileset(tool, NULL)))
         return false;
     tl_output *out = cli_open_output(tool, false);
     bool ok = out && (tl_map_describe(map, tileset, json, out) || tl_no_memory(tool->ctx));
@@ -57,7 +57,7 @@ static bool carries_export(const cli *tool, const char *format)
     static const char *const editors[] = {"tmx", "tmj", "godot", NULL};
     static const char *const changes[] = {"overlay", "edit-file", "flatten", "use-tileset",
                                           "transitions"};
-    bool carried = format && tl_find_word(format, editors) >= 0 && !cli_tileset_path(tool);
+    bool carried = format && tl_find_word(format, editors) >= 0 && !cli_text(tool, "tileset");
     for (size_t i = 0; i < TL_COUNT(changes); i++)
         carried &= !cli_text(tool, changes[i]);
     return carried;
@@ -71,7 +71,7 @@ static bool run(cli *tool)
     if (!check_call(tool, &format) || !cli_choice(tool, "format", forms, &form))
         return false;
     tl_read_options options = {.worlds = cli_text(tool, "info") && !cli_text(tool, "overlay"),
-                               .as_drawn = carries_export(tool, format.name)};
+                               .drawn_unless_tileset = carries_export(tool, format.name)};
     tl_map *map = cli_load_map(tool, &options);
     bool ok = map && overlay_edits(tool, map, options) &&
               (cli_text(tool, "info") ? describe(tool, map, form)
@@ -91,10 +91,9 @@ int main(int argc, char **argv)
                                                 NULL};
     static const cli_tool tool = {
         .name = "tl-convert",
-        .summary =
-            "Converts a map between formats, lays hand edits over it, or describes it.\n"
-            "Formats: tlm, tlm1, json, csv, tiled-csv, raw, c, lyphia, text, tmx, tmj, world,\n"
-            "ldtk, godot.",
+        .summary = "Converts a map between formats, lays hand edits over it, or describes it.\n"
+                   "Formats: tlm,  json, csv, tiled-csv, raw, c, lyphia, text, tmx, tmj, world,\n"
+                   "ldtk, godot.",
         .usage = "[MAP] [--overlay EDITS]... [-o OUT] [options]\n"
                  "[MAP] --edit-file -o EDITS.tmx [options]\n"
                  "[MAP] --info [--format text|json]",

@@ -8,7 +8,7 @@ enum { USUAL_FONT_SIZE = 14 };
 static const cli_option options[] = {
     {"output", 'o', "PATH", "a PNG, or a zoomable page if it ends in .html"},
     {"out-dir", 0, "DIR", "write a PNG there for each map, or LDtk level"},
-    {"cache", 0, "FILE", "take the transitions from this cache"},
+    {"cache", 0, "FILE", "first check that this cache belongs to the map"},
     {"region", 0, "X,Y,W,H", "only these cells"},
     {"scale", 0, "F", "shrink or enlarge, such as 0.25 or 3"},
     {"fit", 0, "WxH", "scale to the largest picture that fits"},
@@ -239,7 +239,7 @@ static bool draw_each(cli *tool, const tl_render_options *render, tl_read_option
                       tool->operand_count,
                       cli_text(tool, "out-dir"),
                       reading,
-                      cli_tileset_path(tool),
+                      cli_text(tool, "tileset"),
                       rule < 0 ? NULL : &transitions,
                       cli_input_failed,
                       tool};
@@ -253,12 +253,10 @@ static bool draw_one(cli *tool, tl_render_options *render, const tl_pyramid_opti
     tl_map *map = cli_load_map(tool, &reading);
     tl_tileset *tileset = NULL;
     tl_cache *cache = NULL;
-    bool ok =
-        map &&
-        ((map->own_art && render->keep_art) || (tileset = cli_load_tileset(tool, map, NULL))) &&
-        (!cache_path ||
-         (render->cache = cache = tl_cache_load(tool->ctx, cache_path, reading.rows))) &&
-        draw(tool, map, tileset, render, pyramid);
+    bool ok = map && cli_load_art_of(tool, map, &tileset) &&
+              (!cache_path ||
+               (render->cache = cache = tl_cache_load(tool->ctx, cache_path, reading.rows))) &&
+              draw(tool, map, tileset, render, pyramid);
     tl_cache_free(cache);
     tl_tileset_free(tileset);
     tl_map_free(map);
@@ -272,11 +270,12 @@ static bool run(cli *tool)
     if (!read_options(tool, &render, &pyramid))
         return false;
     bool page = wants_page(tool);
-    tl_read_options reading = {.rows = render.region.width && !page ? &render.region : NULL,
-                               .skip_objects =
-                                   !page && !(render.show & (TL_SHOW_OBJECTS | TL_SHOW_LABELS)),
-                               .worlds = true,
-                               .as_drawn = !cli_tileset_path(tool)};
+    tl_read_options reading = {
+        .rows = render.region.width && !page ? &render.region : NULL,
+        .skip_objects =
+            !page && !(render.show & (TL_SHOW_OBJECTS | TL_SHOW_LABELS | TL_SHOW_COLLISION)),
+        .worlds = true,
+        .drawn_unless_tileset = !cli_text(tool, "tileset")};
     bool ok = cli_text(tool, "out-dir") ? draw_each(tool, &render, reading)
                                         : draw_one(tool, &render, &pyramid, reading);
     tl_font_close(render.font);

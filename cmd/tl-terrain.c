@@ -77,9 +77,12 @@ static bool run(cli *tool)
     const char *rules_path = cli_text(tool, "rules");
     if (!path || cli_text(tool, "colors"))
         return path && list_colors(tool, path);
+    /* The tileset is the one that every other tool will find for the map. */
+    const char *map = cli_text(tool, cli_text(tool, "onto") ? "onto" : "output");
+    tl_art_source source;
     tl_tileset *tileset = NULL;
-    if ((!rules_path || cli_has_tileset(tool, NULL)) &&
-        !(tileset = cli_load_tileset(tool, NULL, NULL)))
+    if (!tl_find_tileset(tool->ctx, map, cli_text(tool, "tileset"), &source) ||
+        ((!rules_path || source.origin) && !(tileset = cli_load_art(tool, &source, NULL))))
         return false;
     tl_paint_rules *rules =
         tl_paint_rules_load(tool->ctx, rules_path ? rules_path : tileset->ini_path, tileset);

@@ -4,7 +4,6 @@
 #include <tileloom/validate.h>
 
 static const cli_option options[] = {
-    {"config", 0, "FILE", "the game's settings (default: tileloom.ini)"},
     {"baseline", 0, "FILE", "leave out the findings of this earlier JSON report"},
     {"no-map", 0, NULL, "check only the tileset"},
     {"cache", 0, "FILE", "check that this cache belongs to the map"},
@@ -20,8 +19,6 @@ static const cli_option options[] = {
     {"list-rules", 0, NULL, "list the rules with their default severities"},
     {0},
 };
-
-static const char usual_config[] = "tileloom.ini";
 
 typedef struct {
     cli *tool;
@@ -54,11 +51,10 @@ static bool apply_settings(job *j)
             ok = tl_validator_waive(j->validator, value);
     }
     const char *baseline = cli_text(j->tool, "baseline");
-    const char *config = cli_text(j->tool, "config");
-    if (!config && tl_path_exists(usual_config))
-        config = usual_config;
+    tl_context *ctx = j->tool->ctx;
     return ok && (!baseline || tl_validator_baseline(j->validator, baseline)) &&
-           (!config || tl_validator_configure(j->validator, config));
+           (tl_path_exists(ctx->config) ? tl_validator_configure(j->validator, ctx->config)
+                                        : !ctx->absent || ctx->absent(ctx->user, ctx->config));
 }
 
 /* A terminal and /dev/null bring no map, nor does a closed input. */
@@ -89,13 +85,13 @@ static bool check_all(job *j)
                            "--no-map checks only the tileset; leave it out, or the maps");
     const bool piped = !tool->operand_count && !cli_text(tool, "no-map") && map_is_piped();
     const tl_transitions transitions = rule > 0 ? TL_CLOCKWISE : TL_MERGED;
-    j->reading.as_drawn = !cli_tileset_path(tool);
+    j->reading.drawn_unless_tileset = !cli_text(tool, "tileset");
     const tl_game_files files = {piped ? standard_input : (const char *const *)tool->operands,
                                  tool->operand_count + piped,
                                  load_map,
                                  j,
                                  j->reading.level,
-                                 cli_tileset_path(tool),
+                                 cli_text(tool, "tileset"),
                                  cli_text(tool, "tileset"),
                                  rule < 0 ? NULL : &transitions,
                                  cli_text(tool, "atlases"),

@@ -68,8 +68,16 @@ says() {
     has stderr "$1"
 }
 
+# equal GOT EXPECTED. Two empty texts prove nothing, since a command that fails gives one: see `none`.
 equal() {
+    [ -n "$1$2" ] || fail "both texts are empty"
     [ "$1" = "$2" ] || fail "got \"$1\", expected \"$2\""
+}
+
+# none COMMAND...: succeeds, and prints nothing.
+none() {
+    exits 0 "$@"
+    [ ! -s stdout ] || fail "$* printed: $(head -c 2000 stdout)"
 }
 
 # picture COMMAND...: makes and inspects PNG files; see tests/picture.c.

@@ -20,7 +20,9 @@ install_and_use() {
     ./client
     [ -s level.png ]
     echo '#include <tileloom/tileloom.h>' | cc -std=c99 -Wall -Werror -I"$prefix/include" -xc -c - -o /dev/null
-    equal "$(nm -D --defined-only "$prefix/lib/libtileloom.so" | grep -v ' tl_' || true)" ""
+    nm -D --defined-only "$prefix/lib/libtileloom.so" > symbols
+    has symbols ' tl_map_load'
+    exits 1 grep -v ' tl_' symbols
 
     mkdir maps
     cp painting.png maps/isle.png
@@ -37,7 +39,7 @@ test_from_the_tarball() {
     make -s -C source "$JOBS" install DESTDIR="$PWD/staged" PREFIX=/usr
     [ -x staged/usr/bin/tl-render ] && [ -s staged/usr/share/zsh/site-functions/_tl-render ]
     make -s -C source uninstall DESTDIR="$PWD/staged" PREFIX=/usr
-    equal "$(find staged ! -type d)" ""
+    none find staged ! -type d
     make -s -C source deb
     dpkg-deb --contents source/build/tileloom_*.deb > contents
     has contents ./usr/bin/tl-validate

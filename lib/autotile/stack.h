@@ -28,7 +28,4 @@ bool tl_stacker_row(tl_context *ctx, tl_stacker *stacker, const tl_map *map, uin
 bool tl_stacker_forget(tl_context *ctx, tl_stacker *stacker);
 void tl_stacker_free(tl_stacker *stacker);
 
-/* A cache's stack, without any overlay whose frame is not one. */
-tl_stack tl_cached_stack(const tl_tlc *cache, uint32_t index);
-
 #endif

@@ -89,7 +89,8 @@ const tl_tile *tl_need_ground_tile(tl_context *ctx, tl_tileset *tileset, uint32_
 static bool check_options(tl_context *ctx, const tl_bake_options *options)
 {
     if (options->layout != TL_SHEET && options->layout != TL_STRIP)
-        return tl_bad_call(ctx, "blob47 and corner16 are brushes; name two terrains with --pair");
+        return tl_bad_call(ctx,
+                           "blob47 and corner16 are brushes; name two terrains with tl_bake_brush");
     return options->extrude <= TL_MAX_EXTRUDE ||
            tl_bad_call(ctx, "extrude by at most %d pixels", TL_MAX_EXTRUDE);
 }
@@ -163,7 +164,7 @@ bool tl_bake_tileset(tl_context *ctx, tl_tileset *tileset, const tl_bake_options
         return tl_fail(
             ctx, tl_in(tileset->path),
             "strips hold only masks, and this tileset has autotiles, animation, overhang, "
-            "hard edges or codes past 255; bake it with --layout sheet");
+            "hard edges or codes past 255; bake it with tl_bake_options.layout sheet");
     tl_pool pool = {0};
     const tl_sheets *sheets =
         check_options(ctx, options) ? tl_sheets_plan(ctx, &pool, tileset, options) : NULL;

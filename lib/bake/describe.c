@@ -1,166 +1,149 @@
 /* Writing tileset.json, and reading back how a folder was baked. */
 #include "bake/sheets.h"
-#include "base/escape.h"
 #include "base/json.h"
+#include "map/values.h"
 
-static void put_position(tl_output *out, const tl_sheets *sheets, const tl_tile *tile,
-                         unsigned frame)
+/* A frame's top left pixel, and with `sized` its width and height too. */
+static void put_place(tl_json_out *in, const char *key, const tl_sheets *sheets,
+                      const tl_tile *tile, unsigned frame, bool sized)
 {
-    tl_slot_place spot = tl_sheets_find(sheets, tile, frame);
-    uint32_t columns = sheets->sheets[spot.sheet].columns;
-    uint32_t margin = sheets->options.extrude;
-    tl_printf(out, "%u, %u",
-              margin + spot.slot % columns * (sheets->tileset->tile_width + 2 * margin),
-              margin + spot.slot / columns * (sheets->tileset->tile_height + 2 * margin));
+    const tl_slot_place spot = tl_sheets_find(sheets, tile, frame);
+    const int64_t columns = sheets->sheets[spot.sheet].columns;
+    const int64_t margin = sheets->options.extrude;
+    const int64_t width = sheets->tileset->tile_width;
+    const int64_t height = sheets->tileset->tile_height;
+    const int64_t rect[] = {margin + spot.slot % columns * (width + 2 * margin),
+                            margin + spot.slot / columns * (height + 2 * margin), width, height};
+    tl_json_put_ints(in, key, rect, sized ? 4 : 2);
 }
 
-static void put_rect(tl_output *out, const tl_sheets *sheets, const tl_tile *tile, unsigned variant)
+static void put_codes(tl_json_out *in, const char *key, const tl_tile *const *tiles, size_t count)
 {
-    tl_puts(out, "\"rect\": [");
-    put_position(out, sheets, tile, TL_PLAIN_FRAME + variant);
-    tl_printf(out, ", %u, %u]", sheets->tileset->tile_width, sheets->tileset->tile_height);
-}
-
-static void put_frames(tl_output *out, const tl_sheets *sheets, const tl_tile *tile, uint32_t end)
-{
-    tl_puts(out, "\"frames\": [");
-    for (uint32_t frame = tile->first_frame; frame < end; frame++) {
-        tl_puts(out, frame > tile->first_frame ? ", [" : "[");
-        put_position(out, sheets, tile, frame);
-        tl_puts(out, "]");
-    }
-    tl_puts(out, "]");
-}
-
-static void put_codes(tl_output *out, const char *key, const tl_tile *const *tiles, size_t count)
-{
-    tl_printf(out, ", \"%s\": [", key);
+    tl_json_out list = tl_json_open_list(in, key, TL_IN_LINE);
     for (size_t i = 0; i < count; i++)
-        tl_printf(out, "%s%u", i ? ", " : "", tiles[i]->code);
-    tl_puts(out, "]");
+        tl_json_put_int(&list, NULL, tiles[i]->code);
+    tl_json_close(&list);
 }
 
-static void put_edges(tl_output *out, const tl_drawn_edges *edges)
+static void put_edges(tl_json_out *in, const tl_drawn_edges *edges)
 {
     static const char *const kinds[] = {"neighbours", "sides", "corners"};
-    put_codes(out, "joins", edges->joins, edges->join_count);
-    tl_puts(out, ", \"autotiles\": [");
+    put_codes(in, "joins", edges->joins, edges->join_count);
+    tl_json_out blocks = tl_json_open_list(in, "autotiles", TL_ON_LINES);
     for (const tl_autotile *a = edges->blocks; a < edges->blocks + edges->count; a++) {
-        tl_printf(out, "%s\n      {\"by\": \"%s\", \"first_frame\": %u",
-                  a > edges->blocks ? "," : "", kinds[a->block.layout->kind], a->first_frame);
-        put_codes(out, "against", a->against, a->against_count);
+        tl_json_out block = tl_json_open_object(&blocks, NULL, TL_IN_LINE);
+        tl_json_put_text(&block, "by", kinds[a->block.layout->kind]);
+        tl_json_put_int(&block, "first_frame", a->first_frame);
+        put_codes(&block, "against", a->against, a->against_count);
         for (unsigned weights = 0; weights < 2; weights++) {
-            tl_puts(out, weights ? "], \"weights\": [" : ", \"shapes\": [");
+            tl_json_out list =
+                tl_json_open_list(&block, weights ? "weights" : "shapes", TL_IN_LINE);
             for (uint32_t i = 0; i < a->frame_count; i++)
-                tl_printf(out, "%s%u", i ? ", " : "",
-                          weights ? a->shaped[i].weight : a->shaped[i].shape);
+                tl_json_put_int(&list, NULL, weights ? a->shaped[i].weight : a->shaped[i].shape);
+            tl_json_close(&list);
         }
-        tl_puts(out, "]}");
+        tl_json_close(&block);
     }
-    tl_puts(out, "]");
+    tl_json_close(&blocks);
 }
 
-/* What version 2 adds. */
-static void put_all_frames(tl_output *out, const tl_sheets *sheets, const tl_tile *tile)
+static void put_variants(tl_json_out *in, const tl_sheets *sheets, const tl_tile *tile)
 {
-    tl_printf(out, ",\n     \"first_frame\": %u, ", tile->first_frame);
-    put_frames(out, sheets, tile, tl_frames_end(tile));
-    for (unsigned i = 0; tile->milliseconds && i < tile->moment_count; i++)
-        tl_printf(out, "%s%u", i ? ", " : ",\n     \"durations\": [", tile->milliseconds[i]);
-    tl_puts(out, tile->milliseconds ? "]" : "");
-    if (tl_rows_carried(tile))
-        tl_printf(out, ", \"overhang\": %u", tile->overhang);
-    if (tile->edges)
-        put_edges(out, tile->edges);
+    tl_json_out list = tl_json_open_list(in, "variants", TL_IN_LINE);
+    for (unsigned v = 1; v <= tile->variant_count; v++) {
+        tl_json_out variant = tl_json_open_object(&list, NULL, TL_IN_LINE);
+        tl_json_put_int(&variant, "share", tile->shares[v]);
+        put_place(&variant, "rect", sheets, tile, TL_PLAIN_FRAME + v, true);
+        tl_json_close(&variant);
+    }
+    tl_json_close(&list);
 }
 
-static void put_pictures(tl_output *out, const tl_sheets *sheets, const tl_tile *tile, bool plain)
+static void put_pictures(tl_json_out *in, const tl_sheets *sheets, const tl_tile *tile)
 {
-    bool strip = !tile->layer && sheets->options.layout == TL_STRIP;
+    const bool strip = !tile->layer && sheets->options.layout == TL_STRIP;
     if (!tile->pictures[0].path || (strip && !tile->code))
         return;
-    tl_printf(out, ",\n     \"image\": \"%s\"",
-              sheets->sheets[sheets->spots[tile->layer][tile->code].sheet].file);
+    tl_json_put_text(in, "image",
+                     sheets->sheets[sheets->spots[tile->layer][tile->code].sheet].file);
     if (!strip) {
-        tl_puts(out, ", ");
-        put_rect(out, sheets, tile, 0);
-        tl_puts(out, ", \"variants\": [");
-        for (unsigned v = 1; v <= tile->variant_count; v++) {
-            tl_printf(out, "%s{\"share\": %u, ", v > 1 ? ", " : "", tile->shares[v]);
-            put_rect(out, sheets, tile, v);
-            tl_puts(out, "}");
-        }
-        tl_puts(out, "]");
+        put_place(in, "rect", sheets, tile, TL_PLAIN_FRAME, true);
+        put_variants(in, sheets, tile);
     }
-    if (!plain) {
-        put_all_frames(out, sheets, tile);
-    } else if (!tile->layer) {
-        unsigned frames = tl_atlas_frame_count(sheets->tileset, tile, sheets->options.layout);
-        tl_puts(out, ",\n     ");
-        put_frames(out, sheets, tile, TL_MIN(frames, TL_OVERLAY_FRAMES));
+    tl_json_put_int(in, "first_frame", tile->first_frame);
+    const uint32_t end =
+        strip ? TL_MIN(tl_atlas_frame_count(sheets->tileset, tile, TL_STRIP), TL_OVERLAY_FRAMES)
+              : tl_frames_end(tile);
+    tl_json_out list = tl_json_open_list(in, "frames", TL_IN_LINE);
+    for (uint32_t frame = tile->first_frame; frame < end; frame++)
+        put_place(&list, NULL, sheets, tile, frame, false);
+    tl_json_close(&list);
+    if (tile->milliseconds) {
+        list = tl_json_open_list(in, "durations", TL_IN_LINE);
+        for (unsigned i = 0; i < tile->moment_count; i++)
+            tl_json_put_int(&list, NULL, tile->milliseconds[i]);
+        tl_json_close(&list);
     }
+    if (tl_rows_carried(tile))
+        tl_json_put_int(in, "overhang", tile->overhang);
+    if (tile->edges)
+        put_edges(in, tile->edges);
 }
 
-static void put_properties(tl_output *out, tl_properties properties)
-{
-    for (size_t i = 0; i < properties.count; i++) {
-        tl_puts(out, i ? ", " : ", \"properties\": {");
-        tl_put_json_text(out, properties.items[i].name);
-        tl_puts(out, ": ");
-        tl_put_json_value(out, &properties.items[i]);
-    }
-    tl_puts(out, properties.count ? "}" : "");
-}
-
-static void put_tile(tl_output *out, const tl_sheets *sheets, const tl_tile *tile, bool plain)
+static void put_tile(tl_json_out *tiles, const tl_sheets *sheets, const tl_tile *tile)
 {
     static const char *const sides[] = {"top", "bottom", "left", "right"};
-    tl_printf(out, "    {\"code\": %u, \"name\": ", tile->code);
-    tl_put_json_text(out, tile->name);
+    const tl_property properties = tl_record_value(tile->properties);
+    tl_json_out object = tl_json_open_object(tiles, NULL, TL_IN_LINE);
+    tl_json_put_int(&object, "code", tile->code);
+    tl_json_put_text(&object, "name", tile->name);
     if (!tile->layer)
-        tl_printf(out, ", \"height\": %d", tile->height);
-    tl_puts(out, ", \"walk\": [");
+        tl_json_put_int(&object, "height", tile->height);
+    tl_json_out walk = tl_json_open_list(&object, "walk", TL_IN_LINE);
     for (unsigned side = 0; side < 4; side++)
         if (tile->walk >> side & 1)
-            tl_printf(out, "%s\"%s\"", tile->walk & ((1U << side) - 1) ? ", " : "", sides[side]);
-    tl_puts(out, "]");
-    if (tile->columns * tile->rows > 1)
-        tl_printf(out, ", \"first_code\": %u, \"columns\": %u, \"rows\": %u", tile->first_code,
-                  tile->columns, tile->rows);
-    put_properties(out, tile->properties);
-    put_pictures(out, sheets, tile, plain);
-    tl_puts(out, "}");
+            tl_json_put_text(&walk, NULL, sides[side]);
+    tl_json_close(&walk);
+    if (tile->columns * tile->rows > 1) {
+        tl_json_put_int(&object, "first_code", tile->first_code);
+        tl_json_put_int(&object, "columns", tile->columns);
+        tl_json_put_int(&object, "rows", tile->rows);
+    }
+    if (properties.member_count)
+        tl_json_put_value(&object, "properties", &properties);
+    put_pictures(&object, sheets, tile);
+    tl_json_close(&object);
 }
 
 void tl_sheets_describe(const tl_sheets *sheets, tl_output *out)
 {
     const tl_tileset *tileset = sheets->tileset;
     const tl_bake_options *options = &sheets->options;
-    bool plain = tl_tileset_is_plain(tileset);
-    tl_printf(out,
-              "{\"version\": %d, \"tile_width\": %u, \"tile_height\": %u,\n"
-              " \"transitions\": \"%s\", \"diagonals\": %s, \"seed\": %u,\n"
-              " \"layout\": \"%s\", \"packed\": %s, \"margin\": %u, \"spacing\": %u,\n"
-              " \"layers\": [",
-              plain ? 1 : 2, tileset->tile_width, tileset->tile_height,
-              tl_transition_names()[tileset->transitions], tileset->diagonals ? "true" : "false",
-              tileset->seed, tl_layout_names()[options->layout], options->pack ? "true" : "false",
-              options->extrude, 2 * options->extrude);
-    for (unsigned layer = 0; layer < tileset->layer_count; layer++) {
-        tl_printf(out, "%s\n  {\"name\": ", layer ? "," : "");
-        tl_put_json_text(out, tileset->layer_names[layer]);
-        tl_puts(out, ", \"tiles\": [");
-        const char *separator = "\n";
-        for (unsigned code = 0; code < tileset->code_counts[layer]; code++) {
-            if (!tileset->tiles[layer][code])
-                continue;
-            tl_puts(out, separator);
-            put_tile(out, sheets, tileset->tiles[layer][code], plain);
-            separator = ",\n";
-        }
-        tl_puts(out, "\n  ]}");
+    tl_json_out root = tl_json_open_object(&(tl_json_out){out}, NULL, TL_ON_LINES);
+    tl_json_put_int(&root, "version", 2);
+    tl_json_put_int(&root, "tile_width", tileset->tile_width);
+    tl_json_put_int(&root, "tile_height", tileset->tile_height);
+    tl_json_put_text(&root, "transitions", tl_transition_names()[tileset->transitions]);
+    tl_json_put_flag(&root, "diagonals", tileset->diagonals);
+    tl_json_put_int(&root, "seed", tileset->seed);
+    tl_json_put_text(&root, "layout", tl_layout_names()[options->layout]);
+    tl_json_put_flag(&root, "packed", options->pack);
+    tl_json_put_int(&root, "margin", options->extrude);
+    tl_json_put_int(&root, "spacing", 2 * (int64_t)options->extrude);
+    tl_json_out layers = tl_json_open_list(&root, "layers", TL_ON_LINES);
+    for (unsigned number = 0; number < tileset->layer_count; number++) {
+        tl_json_out layer = tl_json_open_object(&layers, NULL, TL_IN_LINE);
+        tl_json_put_text(&layer, "name", tileset->layer_names[number]);
+        tl_json_out tiles = tl_json_open_list(&layer, "tiles", TL_ON_LINES);
+        for (unsigned code = 0; code < tileset->code_counts[number]; code++)
+            if (tileset->tiles[number][code])
+                put_tile(&tiles, sheets, tileset->tiles[number][code]);
+        tl_json_close(&tiles);
+        tl_json_close(&layer);
     }
-    tl_puts(out, "\n]}\n");
+    tl_json_close(&layers);
+    tl_json_close(&root);
+    tl_puts(out, "\n");
 }
 
 static bool read_description(tl_context *ctx, const char *folder, tl_json *json,
@@ -189,6 +172,18 @@ bool tl_baked_options(tl_context *ctx, const char *folder, tl_bake_options *opti
     return ok;
 }
 
+/* Version 1 lists fewer frames, in the same places. */
+static void forget_frames(const cJSON *layers)
+{
+    for (const cJSON *layer = layers ? layers->child : NULL; layer; layer = layer->next) {
+        const cJSON *tiles = tl_json_get(layer, "tiles");
+        for (cJSON *tile = tiles ? tiles->child : NULL; tile; tile = tile->next) {
+            cJSON_DeleteItemFromObjectCaseSensitive(tile, "first_frame");
+            cJSON_DeleteItemFromObjectCaseSensitive(tile, "frames");
+        }
+    }
+}
+
 /* Only the tiles' entries count: a map may be exported under another transition rule. */
 static bool matches_description(tl_context *ctx, const tl_sheets *sheets, const tl_json *baked,
                                 const char *folder)
@@ -200,12 +195,14 @@ static bool matches_description(tl_context *ctx, const tl_sheets *sheets, const 
     tl_input text = {.name = folder};
     text.bytes = (uint8_t *)tl_output_bytes(out, &text.size);
     tl_json fresh = {0};
-    bool ok = text.bytes && tl_json_parse(ctx, &text, NULL, &fresh) &&
-              (cJSON_Compare(tl_json_get(fresh.root, "layers"), tl_json_get(baked->root, "layers"),
-                             true) ||
-               tl_fail(ctx, tl_in(folder),
-                       "this folder was not baked from %s as it is now; run tl-bake on it again",
-                       sheets->tileset->path));
+    bool ok = text.bytes && tl_json_parse(ctx, &text, NULL, &fresh);
+    const cJSON *layers[] = {tl_json_get(fresh.root, "layers"), tl_json_get(baked->root, "layers")};
+    for (int i = 0; i < 2 && cJSON_GetNumberValue(tl_json_get(baked->root, "version")) == 1; i++)
+        forget_frames(layers[i]);
+    ok = ok && (cJSON_Compare(layers[0], layers[1], true) ||
+                tl_fail(ctx, tl_in(folder),
+                        "this folder was not baked from %s as it is now; run tl-bake on it again",
+                        sheets->tileset->path));
     tl_json_free(&fresh);
     return tl_output_close(out, ok);
 }

@@ -15,17 +15,24 @@
 #define TL_VECTORIZED
 #endif
 
-void tl_format_message(tl_message *message, tl_status status, tl_place place, const char *format,
-                       va_list args) TL_PRINTF(4, 0);
-/* Appends a line to `message->detail`, if it fits. */
-void tl_add_detail(tl_message *message, const char *format, ...) TL_PRINTF(2, 3);
+void tl_format_message(tl_context *ctx, tl_message *message, tl_status status, tl_place place,
+                       const char *format, va_list args) TL_PRINTF(5, 0);
+/* A short text, cut off if need be. */
+tl_hint tl_phrase(const char *format, ...) TL_PRINTF(1, 2);
+/* Appends a line to the error's detail, if it fits. */
+void tl_add_detail(tl_context *ctx, const char *format, ...) TL_PRINTF(2, 3);
 
 /* After a failure to open a file that `place` names: makes that input the culprit. Gives false. */
 bool tl_blame(tl_context *ctx, tl_place place);
 /* True while some run is writing `path`, and has not yet put it in place. */
 bool tl_output_pending(const char *path);
 
+/* Closes a memory output, and gives what it holds as text in the pool; NULL on failure. */
+char *tl_output_text(tl_output *out, tl_pool *pool);
+
+/* Tell the caller of a file that the result depends on, and of a path where one would change it. */
 bool tl_depend(tl_context *ctx, const char *path);
+bool tl_depend_on_absence(tl_context *ctx, const char *path);
 /* The caller's own context, of which a worker's is a copy. */
 tl_context *tl_root_context(tl_context *ctx);
 

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include <stdio.h>
 
-void tl_put_json_text(tl_output *out, const char *text)
+void tl_put_quoted(tl_output *out, const char *text)
 {
     const char *end = text + strlen(text);
     const char *plain = text;
@@ -83,6 +83,10 @@ void tl_put_make_absence(tl_output *out, const char *target, const char *path)
 void tl_put_number(tl_output *out, double number)
 {
     char text[40];
+    if (number >= 1 && number <= UINT32_MAX && number == (uint32_t)number) {
+        tl_put(out, text, (size_t)(tl_format_index(text, (uint32_t)number) - text));
+        return;
+    }
     for (int digits = 15; digits <= 17; digits++) {
         snprintf(text, sizeof text, "%.*g", digits, number);
         if (strtod(text, NULL) == number)
@@ -116,19 +120,6 @@ void tl_put_indices(tl_output *out, const uint32_t *indices, size_t count)
     }
     if (count)
         tl_put(out, text, (size_t)(end - text) - 1);
-}
-
-void tl_put_codes(tl_output *out, const uint8_t *codes, size_t count)
-{
-    uint32_t wide[1024];
-    for (size_t done = 0; done < count; done += TL_COUNT(wide)) {
-        size_t piece = TL_MIN(count - done, TL_COUNT(wide));
-        for (size_t i = 0; i < piece; i++)
-            wide[i] = codes[done + i];
-        if (done)
-            tl_puts(out, ",");
-        tl_put_indices(out, wide, piece);
-    }
 }
 
 void tl_put32(tl_output *out, uint32_t value)

@@ -6,14 +6,13 @@
 #include <tileloom/output.h>
 
 /* A quoted JSON string, which is also safe inside an HTML script element. */
-void tl_put_json_text(tl_output *out, const char *text);
+void tl_put_quoted(tl_output *out, const char *text);
 /* For XML attributes and content. Characters that XML cannot hold become '?'. */
 void tl_put_xml_text(tl_output *out, const char *text);
 bool tl_xml_can_hold(const char *text);
 /* The shortest decimal that reads back as this finite number, in any locale. */
 void tl_put_number(tl_output *out, double number);
 /* Numbers with commas between them. */
-void tl_put_codes(tl_output *out, const uint8_t *codes, size_t count);
 void tl_put_indices(tl_output *out, const uint32_t *indices, size_t count);
 /* Little-endian. */
 void tl_put32(tl_output *out, uint32_t value);

@@ -75,6 +75,11 @@ bool tl_depend(tl_context *ctx, const char *path)
            (!ctx->depend || ctx->depend(ctx->user, path) || tl_no_memory(ctx));
 }
 
+bool tl_depend_on_absence(tl_context *ctx, const char *path)
+{
+    return !ctx->absent || ctx->absent(ctx->user, path) || tl_no_memory(ctx);
+}
+
 bool tl_guard_release(tl_context *ctx, const char *path)
 {
     return use_file(ctx, path, RELEASED) >= 0;

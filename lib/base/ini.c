@@ -167,7 +167,7 @@ int tl_ini_kind(tl_context *ctx, const tl_ini_section *section, const char *cons
     if (kind < 0) {
         tl_set_error(ctx, TL_INVALID, section->place, "unknown section [%s]; %s", section->kind,
                      suggest(section->kind, kinds).text);
-        tl_add_detail(&ctx->error, "  To have it ignored, put ; before each of its lines.");
+        tl_add_detail(ctx, "  To have it ignored, put ; before each of its lines.");
     }
     return kind;
 }
@@ -179,10 +179,10 @@ bool tl_ini_unknown_key(tl_context *ctx, const tl_ini_entry *entry, const char *
     tl_set_error(ctx, TL_INVALID, entry->place, "unknown key %s; %s", entry->key,
                  hint.near || !otherwise ? hint.text : otherwise);
     if (tl_find_word(TL_INI_PROPERTY, keys) >= 0 && !tl_same_word(entry->key, "Property"))
-        tl_add_detail(&ctx->error, "  If it is your own data, write: Property %.60s = %.60s",
-                      entry->key, entry->raw);
+        tl_add_detail(ctx, "  If it is your own data, write: Property %.60s = %.60s", entry->key,
+                      entry->raw);
     else
-        tl_add_detail(&ctx->error, "  To have it ignored, put ; before it.");
+        tl_add_detail(ctx, "  To have it ignored, put ; before it.");
     return false;
 }
 
@@ -287,4 +287,17 @@ bool tl_ini_bool(tl_context *ctx, const tl_ini_entry *entry, bool *value)
         return false;
     *value = found % 2;
     return true;
+}
+
+char *tl_ini_next_name(char **list)
+{
+    char *item = *list;
+    char *at = item;
+    for (; at && *at && *at != ','; at++)
+        if (*at == '"' && strchr(at + 1, '"'))
+            at = strchr(at + 1, '"');
+    *list = at && *at && at[1] ? at + 1 : NULL;
+    if (at)
+        *at = '\0';
+    return item ? tl_trim(item) : NULL;
 }

@@ -51,6 +51,8 @@ bool tl_ini_bool(tl_context *ctx, const tl_ini_entry *entry, bool *value);
 bool tl_ini_choice(tl_context *ctx, const tl_ini_entry *entry, const char *const *words,
                    int *value);
 
+/* Cuts the next item off a list with commas, which quotes may hold; NULL after the last. */
+char *tl_ini_next_name(char **list);
 /* Strips one pair of surrounding quotes in place. */
 char *tl_ini_unquote(char *text);
 

@@ -355,3 +355,11 @@ bool tl_output_close(tl_output *out, bool keep)
     count_temporary(ctx, -1);
     return keep;
 }
+
+char *tl_output_text(tl_output *out, tl_pool *pool)
+{
+    size_t size = 0;
+    const uint8_t *bytes = tl_output_bytes(out, &size);
+    char *text = bytes ? tl_pool_text(out->ctx, pool, (const char *)bytes, size) : NULL;
+    return tl_output_close(out, text) ? text : NULL;
+}

@@ -1,6 +1,6 @@
 /* The cache file. */
-#ifndef TL_CACHE_H
-#define TL_CACHE_H
+#ifndef TL_TLC_H
+#define TL_TLC_H
 
 #include "native/checked_reader.h"
 

@@ -2,8 +2,8 @@
 #ifndef TL_CHANGES_H
 #define TL_CHANGES_H
 
+#include "diff/facts.h"
 #include "diff/planes.h"
-#include "diff/records.h"
 #include <tileloom/diff.h>
 
 typedef enum { TL_ADDED, TL_REMOVED, TL_MOVED, TL_CHANGED } tl_verb;
@@ -69,6 +69,8 @@ typedef struct {
     const tl_tileset *tilesets[2]; /* for names and Walk; or NULL */
 } tl_comparer;
 
+/* The first detail that no change has yet. */
+size_t tl_first_loose_detail(const tl_comparison *found);
 /* Adds a change, which has the details that were added since the last one. */
 bool tl_add_change(tl_comparer *c, tl_change change);
 /* A change about a row of the strata, or one of the other planes. */

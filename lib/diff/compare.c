@@ -43,24 +43,9 @@ bool tl_diff_is_empty(const tl_diff *diff)
     return !diff->comparisons.size;
 }
 
-/* The first detail that no change has yet. */
-static size_t first_loose_detail(const tl_comparison *found)
-{
-    size_t count = TL_ITEMS(found->changes, tl_change);
-    const tl_change *last = count ? &TL_ITEM(found->changes, tl_change, count - 1) : NULL;
-    return last ? last->first_detail + last->detail_count : 0;
-}
-
-bool tl_add_change(tl_comparer *c, tl_change change)
-{
-    change.first_detail = first_loose_detail(&c->found);
-    change.detail_count = TL_ITEMS(c->found.details, tl_detail) - change.first_detail;
-    return tl_buffer_add(c->match.ctx, &c->found.changes, &change, sizeof change);
-}
-
 static bool add_if_detailed(tl_comparer *c, tl_change change)
 {
-    return first_loose_detail(&c->found) == TL_ITEMS(c->found.details, tl_detail) ||
+    return tl_first_loose_detail(&c->found) == TL_ITEMS(c->found.details, tl_detail) ||
            tl_add_change(c, change);
 }
 
@@ -87,7 +72,7 @@ static bool is_implied(const tl_match *m, const tl_property *const pair[2])
 {
     const tl_property *p = pair[pair[0] == NULL];
     bool inherited = p->inherited && (!pair[1] || pair[1]->inherited);
-    return (!m->by_tile && !strcmp(p->name, "tileloom")) ||
+    return tl_is_bookkeeping(p) || (!m->by_tile && !strcmp(p->name, TL_MARK)) ||
            (inherited && !m->plain && (!strcmp(p->name, "width") || !strcmp(p->name, "height")));
 }
 
@@ -115,16 +100,13 @@ static bool compare_records(tl_comparer *c, const tl_facts r[2])
         if (tl_same_fact(&r[0], &r[1], i))
             continue;
         tl_detail detail = {r->facts[i].value.name};
-        for (unsigned side = 0; side < 2 && r->facts[i].shown != TL_NOT_SHOWN; side++)
+        for (unsigned side = 0; side < 2 && tl_fact_is_shown(&r->facts[i]); side++)
             if (!(detail.values[side] = tl_shown_fact(&r[side], i)))
                 return false;
         if (!add_detail(c, detail))
             return false;
     }
-    tl_properties extras[2];
-    return (!strcmp(r[0].extras, r[1].extras) ||
-            (tl_extras_of(&r[0], &extras[0]) && tl_extras_of(&r[1], &extras[1]) &&
-             compare_properties(c, r, extras, false))) &&
+    return compare_properties(c, r, (tl_properties[]){r[0].extras, r[1].extras}, false) &&
            compare_properties(c, r, (tl_properties[]){r[0].properties, r[1].properties}, true);
 }
 
@@ -229,7 +211,7 @@ static bool compare_layers(tl_comparer *c, uint32_t number, bool steady)
     tl_roster_row row = m->strata.rows[number];
     tl_change change = tl_change_of_plane(c, TL_ABOUT_LAYER, number);
     unsigned last = row.at[TL_NEW] != TL_ABSENT;
-    const tl_stratum *s = &m->sides[last].strata[row.at[last]];
+    const tl_stratum *s = &m->sides[last].map->strata[row.at[last]];
     change.verb = verb_of(row);
     /* A plain map cannot say whether it has an empty layer, or how its objects are grouped. */
     if (change.verb != TL_CHANGED)
@@ -266,7 +248,7 @@ static bool compare_objects(tl_comparer *c, tl_roster_row row, bool steady)
     /* The order shows only among tiles that are drawn by it. */
     const tl_shape *shape = m->sides[TL_NEW].map->objects[row.at[TL_NEW]].shape;
     bool reordered = !steady && shaped && shape->tile.art &&
-                     m->sides[TL_NEW].strata[shape->stratum].order == TL_BY_INDEX;
+                     m->sides[TL_NEW].map->strata[shape->stratum].order == TL_BY_INDEX;
     size_t first = TL_ITEMS(c->found.details, tl_detail);
     if (!compare_records(c, r) || (reordered && !add_order(c, row)))
         return false;

@@ -133,13 +133,12 @@ static bool compare_code(tl_comparer *c, unsigned layer, uint32_t code, bool *di
     tl_rect rects[2];
     for (unsigned side = 0; side < 2; side++) {
         const tl_map *map = c->match.sides[side].map;
-        const tl_map_picture *picture = tl_carried_picture(map, layer, code);
-        if (!picture)
+        const tl_art *art = tl_art_of_codes(map, layer);
+        const tl_art_tile *tile = art ? tl_art_find(art, code) : NULL;
+        if (!tile)
             return true;
-        paths[side] = picture->path;
-        rects[side] = picture->cut
-                          ? (tl_rect){picture->x, picture->y, map->tile_width, map->tile_height}
-                          : (tl_rect){0};
+        paths[side] = tile->picture.path;
+        rects[side] = tile->crop;
     }
     *differ = !tl_is_file(paths[0]) && (memcmp(&rects[0], &rects[1], sizeof *rects) != 0 ||
                                         !tl_same_path(&c->match, 0, paths[0], 1, paths[1]));
@@ -153,7 +152,7 @@ static bool find_change(survey *s, uint32_t row, tl_content content, tl_change *
     tl_comparer *c = s->c;
     tl_match *m = &c->match;
     bool own = m->by_tile && content.tile.art;
-    unsigned layer = own ? 0 : m->sides[TL_NEW].strata[m->strata.rows[row].at[TL_NEW]].layer;
+    unsigned layer = own ? 0 : m->sides[TL_NEW].map->strata[m->strata.rows[row].at[TL_NEW]].layer;
     content = own ? (tl_content){0, {content.tile.art, content.tile.id}}
                   : (tl_content){content.code, {.flips = layer}};
     uint32_t number = 0;
@@ -231,7 +230,7 @@ static bool survey_stratum(survey *s, uint32_t row)
     const tl_match *m = &c->match;
     const uint32_t *at = m->strata.rows[row].at;
     const tl_map *map = m->sides[TL_NEW].map;
-    const tl_stratum *own = &m->sides[TL_NEW].strata[at[TL_NEW]];
+    const tl_stratum *own = &m->sides[TL_NEW].map->strata[at[TL_NEW]];
     bool ok = own->kind != TL_TILE_LAYER || survey_cells(s, row, own->layer);
     for (size_t i = 0; ok && m->by_tile && i < own->stamp_count; i++) {
         const tl_stamp *stamp = &own->stamps[i];
@@ -241,7 +240,8 @@ static bool survey_stratum(survey *s, uint32_t row)
     }
     if (!ok || own->kind != TL_IMAGE_LAYER || at[TL_OLD] == TL_ABSENT)
         return ok;
-    const char *paths[] = {m->sides[TL_OLD].strata[at[TL_OLD]].picture.path, own->picture.path};
+    const char *paths[] = {m->sides[TL_OLD].map->strata[at[TL_OLD]].picture.path,
+                           own->picture.path};
     bool differ = false;
     return compare_pixels(c, paths, (tl_rect[2]){0}, &differ) &&
            (!differ || tl_add_change(c, tl_change_of_plane(c, TL_ABOUT_ART, row)));
@@ -251,7 +251,8 @@ bool tl_compare_art(tl_comparer *c)
 {
     const tl_match *m = &c->match;
     const tl_map *map = m->sides[TL_NEW].map;
-    if (!m->by_tile && c->tilesets[0] == c->tilesets[1] && !map->picture_count)
+    if (!m->by_tile && c->tilesets[0] == c->tilesets[1] &&
+        !m->sides[TL_NEW].traits.carries_pictures)
         return true;
     survey s = {c, {.key_size = sizeof(tl_content)}};
     bool ok = true;

@@ -1,7 +1,20 @@
 /* Comparing the cells of two maps, and what they mean for collision. */
 #include "diff/changes.h"
-#include "map/solid.h"
-#include "tileset/tileset.h"
+#include "game/collision.h"
+
+size_t tl_first_loose_detail(const tl_comparison *found)
+{
+    size_t count = TL_ITEMS(found->changes, tl_change);
+    const tl_change *last = count ? &TL_ITEM(found->changes, tl_change, count - 1) : NULL;
+    return last ? last->first_detail + last->detail_count : 0;
+}
+
+bool tl_add_change(tl_comparer *c, tl_change change)
+{
+    change.first_detail = tl_first_loose_detail(&c->found);
+    change.detail_count = TL_ITEMS(c->found.details, tl_detail) - change.first_detail;
+    return tl_buffer_add(c->match.ctx, &c->found.changes, &change, sizeof change);
+}
 
 tl_change tl_change_of_plane(const tl_comparer *c, tl_topic topic, uint32_t row)
 {
@@ -11,12 +24,11 @@ tl_change tl_change_of_plane(const tl_comparer *c, tl_topic topic, uint32_t row)
         return (tl_change){topic, TL_CHANGED,
                            m->paintings ? "pixels" : others[row - TL_BLOCKED_PLANE], ""};
     unsigned side = m->strata.rows[row].at[TL_NEW] != TL_ABSENT;
-    const tl_stratum *s = &m->sides[side].strata[m->strata.rows[row].at[side]];
+    const tl_stratum *s = &m->sides[side].map->strata[m->strata.rows[row].at[side]];
     tl_change change = {topic, TL_CHANGED, s->kind == TL_GROUP ? "group" : "layer", s->name,
                         s->kind == TL_TILE_LAYER ? s->layer + 1 : 0};
-    if (!*s->name && change.number && c->tilesets[side] &&
-        s->layer < c->tilesets[side]->layer_count)
-        change.name = c->tilesets[side]->layer_names[s->layer];
+    if (change.number)
+        change.name = tl_layer_name(s->name, s->layer, c->tilesets[side]);
     return change;
 }
 
@@ -117,36 +129,28 @@ static bool same_walk(const tl_tileset *a, const tl_tileset *b)
 }
 
 /* The closed sides of a row of the frame. `open` has room for it. */
-static void closed_row(const tl_comparer *c, unsigned side, const tl_plane *solid, int64_t y,
+static void closed_row(const tl_match *m, const tl_collision *collision, tl_box box, int64_t y,
                        uint8_t *open, uint32_t *closed)
 {
-    const tl_match *m = &c->match;
-    const tl_map *map = m->sides[side].map;
-    tl_plane_row(solid, m->frame, y, closed);
-    if (y < solid->box.top || y >= solid->box.bottom)
+    memset(closed, 0, (size_t)(m->frame.right - m->frame.left) * sizeof *closed);
+    if (y < box.top || y >= box.bottom)
         return;
-    uint32_t row = (uint32_t)(y - solid->box.top);
-    uint32_t width = map->width;
-    closed += solid->box.left - m->frame.left;
-    if (c->tilesets[side]) {
-        tl_walk_row(c->tilesets[side], map, 0, row, width, open);
-        for (uint32_t x = 0; x < width; x++)
-            closed[x] |= TL_ALL_SIDES & ~(uint32_t)open[x];
-    } else if (map->blocked) {
-        for (uint32_t x = 0; x < width; x++)
-            closed[x] |= map->blocked[(size_t)row * width + x] ? TL_ALL_SIDES : 0;
-    }
+    closed += box.left - m->frame.left;
+    tl_collision_row(collision, 0, (uint32_t)(y - box.top), collision->map->width, open);
+    for (uint32_t x = 0, width = collision->map->width; x < width; x++)
+        closed[x] = TL_ALL_SIDES & ~(uint32_t)open[x];
 }
 
 static bool compare_collision(tl_comparer *c)
 {
     tl_match *m = &c->match;
+    tl_collision collisions[2];
     tl_plane solids[2];
     for (unsigned side = 0; side < 2; side++) {
-        tl_solid solid;
-        if (!tl_find_solid(m->ctx, m->pool, m->sides[side].map, tl_usual_solid_rules, &solid))
+        collisions[side] = (tl_collision){m->sides[side].map, c->tilesets[side]};
+        if (!tl_find_collision(m->ctx, m->pool, &collisions[side]))
             return false;
-        solids[side] = (tl_plane){solid.closed, 1, .box = m->sides[side].box};
+        solids[side] = (tl_plane){collisions[side].closed, 1, .box = m->sides[side].box};
     }
     if (!solids[0].cells && !solids[1].cells && !c->tilesets[0] && !m->sides[0].map->blocked &&
         !m->sides[1].map->blocked)
@@ -161,7 +165,7 @@ static bool compare_collision(tl_comparer *c)
         if (by_cells && !c->found.marks[y - m->frame.top] && tl_surely_same_row(&pair, y))
             continue;
         for (unsigned side = 0; side < 2; side++)
-            closed_row(c, side, &solids[side], y, (uint8_t *)(keys + 2 * width),
+            closed_row(m, &collisions[side], solids[side].box, y, (uint8_t *)(keys + 2 * width),
                        keys + side * width);
         ok = tl_changed_runs_add(m->ctx, &runs, m->frame, y, keys, keys + width, NULL);
     }

@@ -1,13 +1,13 @@
 /* Noting conflicts, and marking them on the merged map. */
 #include "diff/merge.h"
-#include "map/fields.h"
+#include "map/records.h"
 
 bool tl_note_conflict(tl_merger *g, tl_box place, const char *format, ...)
 {
     tl_message message;
     va_list args;
     va_start(args, format);
-    tl_format_message(&message, TL_OK, tl_in(NULL), format, args);
+    tl_format_message(g->match.ctx, &message, TL_OK, tl_in(NULL), format, args);
     va_end(args);
     if (g->conflict_count++ > TL_MOST_CONFLICTS)
         return true;
@@ -37,8 +37,9 @@ static bool mark(tl_merger *g, const tl_conflict *conflict)
     tl_property properties[] = {{"reason", TL_TEXT, conflict->text},
                                 {"width", TL_NUMBER, NULL, cells.width, .inherited = shaped},
                                 {"height", TL_NUMBER, NULL, cells.height, .inherited = shaped}};
-    tl_shape shape = {.stratum = (uint32_t)map->stratum_count - 1};
-    tl_fields_reset(tl_shape_fields, &shape);
+    tl_shape shape = {0};
+    tl_fields_reset(&tl_shape_record, &shape);
+    shape.stratum = (uint32_t)map->stratum_count - 1;
     tl_point start = tl_cells_in_pixels(map, cells.x + g->box.left, cells.y + g->box.top);
     tl_point size = tl_cells_in_pixels(map, cells.width, cells.height);
     shape.id = ++g->last_object_id;

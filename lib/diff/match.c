@@ -1,7 +1,7 @@
 /* Pairing the things of several sides. It goes in rounds, from the surest sign to the weakest: in
  * each, things that are still single and have the same sign are paired, in their order. */
+#include "diff/facts.h"
 #include "diff/planes.h"
-#include "diff/records.h"
 #include "image/pixels.h"
 
 /* Gives a thing's sign for a round, or leaves it 0 to sit the round out. */
@@ -115,7 +115,7 @@ static uint64_t sign_of_cells(const tl_map *map, const tl_stratum *s)
 static bool sign_of_stratum(tl_match *m, unsigned side, uint32_t index, unsigned round,
                             uint64_t *sign)
 {
-    const tl_stratum *s = &m->sides[side].strata[index];
+    const tl_stratum *s = &m->sides[side].map->strata[index];
     uint64_t kind = (uint64_t)(s->kind + 1) << 32;
     if (s->kind == TL_TILE_LAYER && !m->by_tile) /* a code means something on its layer alone */
         *sign = kind | s->layer;
@@ -123,7 +123,7 @@ static bool sign_of_stratum(tl_match *m, unsigned side, uint32_t index, unsigned
         *sign = sign_of_cells(m->sides[side].map, s);
     else if (round <= LAYER_NAME)
         *sign = tl_hash_text(s->name, kind | (round ? 0 : s->id));
-    else if (round == LAYER_ID ? s->id && !*m->sides[side].map->uid : !s->id)
+    else if (round == LAYER_ID ? s->id && !m->sides[side].traits.level : !s->id)
         *sign = kind | (s->id ? s->id : index);
     return true;
 }
@@ -141,24 +141,19 @@ enum {
     OBJECT_ROUNDS
 };
 
-/* Tileloom's exports and LDtk's levels only count their objects. */
 static bool ids_last(const tl_match *m)
 {
     bool last = !m->plain;
-    for (unsigned side = 0; last && side < m->count; side++) {
-        const tl_map *map = m->sides[side].map;
-        const tl_property *mark = tl_property_find(map->properties, "tileloom");
-        last = !*map->uid && !(mark && mark->type == TL_TEXT && !strcmp(mark->text, "map")) &&
-               (!map->object_count || (map->objects->shape && map->objects->shape->id));
-    }
+    for (unsigned side = 0; side < m->count; side++)
+        last &= m->sides[side].traits.lasting_ids;
     return last;
 }
 
 static uint64_t hash_object(const tl_facts *r, bool with_place)
 {
-    uint64_t hash = tl_hash_properties(r->properties, tl_hash_text(r->extras, 1));
+    uint64_t hash = tl_hash_properties(r->properties, tl_hash_properties(r->extras, 1));
     for (const tl_fact *f = r->facts; f < r->facts + r->count; f++)
-        if (with_place || f->value.name[1]) /* not x and y */
+        if (with_place || !(f->field->flags & (TL_ACROSS | TL_DOWN)))
             hash = f->identity ? tl_hash(&f->identity, sizeof f->identity, hash)
                                : tl_hash_properties((tl_properties){&f->value, 1}, hash);
     return hash;
@@ -199,21 +194,15 @@ static bool open_side(tl_match *m, unsigned number)
 {
     tl_side *side = &m->sides[number];
     const tl_map *map = side->map;
-    uint32_t count = tl_has_strata(map) ? (uint32_t)map->stratum_count : map->layer_count;
-    tl_stratum *made = tl_pool_alloc(m->ctx, m->pool, map->layer_count, sizeof *made);
+    const uint32_t count = (uint32_t)map->stratum_count;
+    side->traits = tl_traits_of(map);
     side->parents = tl_pool_alloc(m->ctx, m->pool, count, sizeof(uint32_t));
     side->object_of = tl_pool_alloc(m->ctx, m->pool, map->object_count, sizeof(uint32_t));
-    if (!made || !side->parents || !side->object_of)
+    if (!side->parents || !side->object_of)
         return false;
-    for (unsigned layer = 0; layer < map->layer_count; layer++) {
-        made[layer] = tl_usual_stratum(TL_TILE_LAYER);
-        made[layer].layer = layer;
-        made[layer].name = map->layers[layer].name;
-    }
-    side->strata = tl_has_strata(map) ? map->strata : made;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t parent = i - 1;
-        while (parent != TL_ABSENT && side->strata[parent].depth >= side->strata[i].depth)
+        while (parent != TL_ABSENT && map->strata[parent].depth >= map->strata[i].depth)
             parent = side->parents[parent];
         side->parents[i] = parent;
     }
@@ -228,8 +217,8 @@ static bool open_side(tl_match *m, unsigned number)
     m->arts.counts[number] = (uint32_t)map->art_count;
     m->strata.counts[number] = m->paintings ? 0 : count;
     m->objects.counts[number] = (uint32_t)map->object_count;
-    m->plain |= !tl_has_strata(map);
-    m->by_tile &= map->own_art || (map->art_count && !map->exported);
+    m->plain |= !side->traits.arranged;
+    m->by_tile &= side->traits.by_tile;
     side->box = tl_box_moved((tl_box){0, 0, map->width, map->height}, map->grid.origin_x,
                              map->grid.origin_y);
     return true;
@@ -299,29 +288,12 @@ void tl_match_free(tl_match *m)
     tl_intern_free(&m->contents);
 }
 
-uint32_t tl_match_object_row(const tl_match *m, unsigned side, double id)
-{
-    uint32_t key = tl_is_whole(id) && id > 0 ? (uint32_t)id : 0;
-    uint32_t number = 0;
-    return tl_intern_find(&m->sides[side].ids, &key, &number)
-               ? m->objects.row_of[side][m->sides[side].object_of[number]]
-               : TL_ABSENT;
-}
-
-const tl_map_picture *tl_carried_picture(const tl_map *map, unsigned layer, uint32_t code)
-{
-    for (size_t i = 0; i < map->picture_count; i++)
-        if (map->pictures[i].layer == layer && map->pictures[i].code == code)
-            return &map->pictures[i];
-    return NULL;
-}
-
 tl_map *tl_painting_load(tl_context *ctx, const char *path, const char *name)
 {
     tl_image image;
     if (!tl_image_load(ctx, path, &image))
         return NULL;
-    tl_map *map = tl_map_new(ctx, name, image.width, image.height, 1);
+    tl_map *map = tl_map_without_strata(ctx, name, image.width, image.height, 1);
     tl_stratum picture = tl_usual_stratum(TL_IMAGE_LAYER);
     picture.picture.path = path;
     bool ok = map && tl_map_add_stratum(ctx, map, &picture) &&

@@ -24,14 +24,14 @@ typedef struct {
 
 typedef struct {
     const tl_map *map;
-    const tl_stratum *strata; /* made up, if the map has none */
-    uint32_t *parents;        /* for each stratum, the index of its group, or TL_ABSENT */
-    tl_box box;               /* its cells, in those of the leading side as its editor counts */
-    tl_point shift;           /* likewise, to add to its objects' pixels */
-    bool resized;             /* against the first side */
-    bool unsure;              /* of where it then lies */
-    tl_intern ids;            /* of its objects */
-    uint32_t *object_of;      /* by an id's number */
+    tl_traits traits;
+    uint32_t *parents;   /* for each stratum, the index of its group, or TL_ABSENT */
+    tl_box box;          /* its cells, in those of the leading side as its editor counts */
+    tl_point shift;      /* likewise, to add to its objects' pixels */
+    bool resized;        /* against the first side */
+    bool unsure;         /* of where it then lies */
+    tl_intern ids;       /* of its objects */
+    uint32_t *object_of; /* by an id's number */
 } tl_side;
 
 typedef struct {
@@ -44,7 +44,7 @@ typedef struct {
     unsigned leader; /* the second side, unless only the third is resized */
     tl_box frame;    /* around all sides */
     bool by_tile;    /* cells are known by their own art, and not by their codes */
-    bool plain;      /* a side lacks an editor's list of layers */
+    bool plain;      /* a side's strata are not arranged, so that the others' cannot count */
     tl_roster arts, strata, objects;
     tl_intern contents;
 } tl_match;
@@ -53,19 +53,18 @@ typedef struct {
 bool tl_match_open(tl_match *m);
 void tl_match_free(tl_match *m);
 
-static inline bool tl_has_strata(const tl_map *map)
-{
-    return map->stratum_count || map->own_art;
-}
-
 /* The row of the object that has this id on a side, or TL_ABSENT. */
-uint32_t tl_match_object_row(const tl_match *m, unsigned side, double id);
+static inline uint32_t tl_match_object_row(const tl_match *m, unsigned side, double id)
+{
+    uint32_t key = tl_is_whole(id) && id > 0 ? (uint32_t)id : 0;
+    uint32_t number = 0;
+    return tl_intern_find(&m->sides[side].ids, &key, &number)
+               ? m->objects.row_of[side][m->sides[side].object_of[number]]
+               : TL_ABSENT;
+}
 
 /* How far objects move, in their pixels, if the cells move so far. */
 tl_point tl_cells_in_pixels(const tl_map *map, int64_t x, int64_t y);
-
-/* The picture that a map carries for a code, or NULL. */
-const tl_map_picture *tl_carried_picture(const tl_map *map, unsigned layer, uint32_t code);
 
 /* A painting as a map of one-pixel cells, whose tint has the pixels, and which draws the file. */
 tl_map *tl_painting_load(tl_context *ctx, const char *path, const char *name);

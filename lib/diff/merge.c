@@ -1,14 +1,13 @@
 /* Merging three maps: whether it can be done, the map's own facts, and the order of the steps. */
 #include "diff/merge.h"
 #include "map/copy.h"
-#include "map/plain.h"
 #include <stdio.h>
 
 /* Whether a side has changed anything that has a place. */
 static bool places_changed(tl_merger *g, unsigned side, bool *changed)
 {
-    bool ok = tl_objects_changed(g, side, changed) &&
-              tl_plane_changed(g, side, TL_BLOCKED_PLANE, changed) &&
+    *changed = tl_objects_changed(g, side);
+    bool ok = tl_plane_changed(g, side, TL_BLOCKED_PLANE, changed) &&
               tl_plane_changed(g, side, TL_TINT_PLANE, changed);
     for (uint32_t row = 0; ok && !*changed && row < g->match.strata.count; row++)
         ok = tl_plane_changed(g, side, row, changed);
@@ -21,7 +20,7 @@ static bool check_hope(tl_merger *g)
     const tl_side *ours = &m->sides[TL_OURS];
     const tl_side *theirs = &m->sides[TL_THEIRS];
     for (unsigned side = TL_OURS; side <= TL_THEIRS; side++)
-        if (tl_has_strata(m->sides[side].map) != tl_has_strata(m->sides->map) ||
+        if (m->sides[side].traits.arranged != m->sides->traits.arranged ||
             m->sides[side].map->own_art != m->sides->map->own_art)
             g->hopeless = "one version has an editor's layers and art, and another has only codes";
     if (ours->resized && theirs->resized &&
@@ -82,47 +81,8 @@ static bool merge_header(tl_merger *g)
     map->grid.stated_height = lead->stated_height;
     map->grid.pixel_width = lead->pixel_width;
     map->grid.pixel_height = lead->pixel_height;
-    tl_keeper keeper = {m->ctx, &map->store->pool, tl_in(map->source)};
-    return tl_keep_text(&keeper, &map->name) && tl_keep_text(&keeper, &map->uid) &&
-           tl_keep_text(&keeper, &map->extras) && tl_keep_properties(&keeper, &map->properties);
-}
-
-static bool same_picture(const tl_match *m, const tl_map_picture *const p[TL_MOST_SIDES],
-                         unsigned a, unsigned b)
-{
-    if (!p[a] || !p[b])
-        return p[a] == p[b];
-    return p[a]->cut == p[b]->cut && p[a]->x == p[b]->x && p[a]->y == p[b]->y &&
-           tl_same_path(m, a, p[a]->path, b, p[b]->path);
-}
-
-/* A picture that one side no longer lists stays, since the other may have come to use it. */
-static bool merge_pictures(tl_merger *g)
-{
-    const tl_match *m = &g->match;
-    if (g->map->own_art)
-        return m->paintings || tl_map_derive_pictures(m->ctx, g->map);
-    for (unsigned from = TL_OURS; from <= TL_THEIRS; from++) {
-        const tl_map *map = m->sides[from].map;
-        for (size_t i = 0; i < map->picture_count; i++) {
-            const tl_map_picture *own = &map->pictures[i];
-            const tl_map_picture *p[TL_MOST_SIDES];
-            for (unsigned side = 0; side < TL_MOST_SIDES; side++)
-                p[side] = tl_carried_picture(m->sides[side].map, own->layer, own->code);
-            if ((from == TL_THEIRS && p[TL_OURS]) || own->layer >= g->map->layer_count)
-                continue;
-            bool theirs = p[TL_THEIRS] && (!p[TL_OURS] || same_picture(m, p, TL_BASE, TL_OURS));
-            bool clash = p[TL_THEIRS] && !theirs && !same_picture(m, p, TL_BASE, TL_THEIRS) &&
-                         !same_picture(m, p, TL_OURS, TL_THEIRS);
-            if (!tl_map_add_picture(m->ctx, g->map, theirs ? p[TL_THEIRS] : own) ||
-                (clash &&
-                 !tl_note_conflict(g, (tl_box){0},
-                                   "layer %u: the sides have different pictures for code %u",
-                                   own->layer + 1, own->code)))
-                return false;
-        }
-    }
-    return true;
+    return tl_keep_record(&(tl_keeper){m->ctx, &map->store->pool, tl_in(map->source)},
+                          &tl_map_record, map);
 }
 
 /* `used` gets, for each row of the arts, whether the map uses it. */
@@ -146,7 +106,7 @@ static bool build(tl_merger *g, bool *used)
            tl_number_objects(g) && merge_header(g) && tl_merge_arts(g) && tl_merge_strata(g) &&
            (g->hopeless ||
             (tl_merge_plane(g, TL_BLOCKED_PLANE) && tl_merge_plane(g, TL_TINT_PLANE) &&
-             tl_merge_objects(g) && tl_settle_arts(g, used) && merge_pictures(g)));
+             tl_merge_objects(g) && tl_settle_arts(g, used)));
 }
 
 /* Only the merged map tells whether a tileset that one side has removed is still needed. */
@@ -229,7 +189,8 @@ tl_map *tl_merge(tl_context *ctx, const tl_map *const maps[TL_MOST_SIDES], bool 
         memcmp(&ours->grid, &theirs->grid, offsetof(tl_grid, infinite)) != 0)
         return merge(ctx, (const tl_map *[]){ours, ours, ours}, paintings, options,
                      "both sides have added it, on different grids");
-    tl_map *blank = tl_map_new(ctx, ours->source, ours->width, ours->height, 1);
+    tl_map *blank = (ours->own_art ? tl_map_without_strata
+                                   : tl_map_new)(ctx, ours->source, ours->width, ours->height, 1);
     if (!blank)
         return NULL;
     blank->own_art = ours->own_art;

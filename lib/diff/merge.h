@@ -3,8 +3,8 @@
 #ifndef TL_MERGE_H
 #define TL_MERGE_H
 
+#include "diff/facts.h"
 #include "diff/planes.h"
-#include "diff/records.h"
 #include <tileloom/diff.h>
 
 enum { TL_MOST_CONFLICTS = 1000 }; /* that are described and marked one by one */
@@ -49,7 +49,7 @@ typedef struct {
     tl_box place;
 } tl_versions;
 
-bool tl_same_record(const tl_facts *a, const tl_facts *b, bool *same);
+bool tl_same_record(const tl_facts *a, const tl_facts *b);
 /* Whether the thing stays. `changed` is whether a side has changed it, if the other has removed it.
  */
 bool tl_decide(tl_merger *g, const tl_versions *v, bool changed, tl_fate *fate);
@@ -85,6 +85,6 @@ bool tl_settle_arts(tl_merger *g, bool *used);
 /* Fills a new layer of the map, or for one of the other planes that. */
 bool tl_merge_plane(tl_merger *g, uint32_t row);
 bool tl_plane_changed(tl_merger *g, unsigned side, uint32_t row, bool *changed);
-bool tl_objects_changed(tl_merger *g, unsigned side, bool *changed);
+bool tl_objects_changed(tl_merger *g, unsigned side);
 
 #endif

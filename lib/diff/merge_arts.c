@@ -17,21 +17,18 @@ static void find_versions(tl_merger *g, uint32_t row, tl_versions *v,
 }
 
 static bool art_changed(tl_merger *g, const tl_versions *v, const tl_art *const arts[TL_MOST_SIDES],
-                        unsigned side, bool *changed)
+                        unsigned side)
 {
-    bool same = false;
-    bool ok = !arts[TL_BASE] || tl_same_record(v->of, &v->of[side], &same);
+    bool same = arts[TL_BASE] && tl_same_record(v->of, &v->of[side]);
     tl_art_tile tiles[TL_MOST_SIDES];
-    for (size_t next[TL_MOST_SIDES] = {0}; ok && same &&
-                                           arts[TL_BASE]->tiles != arts[side]->tiles &&
+    for (size_t next[TL_MOST_SIDES] = {0}; same && arts[TL_BASE]->tiles != arts[side]->tiles &&
                                            tl_next_tiles(arts, TL_MOST_SIDES, next, tiles);) {
         tl_facts r[2];
         tl_tile_facts(&g->match, TL_BASE, &tiles[TL_BASE], &r[0]);
         tl_tile_facts(&g->match, side, &tiles[side], &r[1]);
-        ok = tl_same_record(&r[0], &r[1], &same);
+        same = tl_same_record(&r[0], &r[1]);
     }
-    *changed = !same;
-    return ok;
+    return !same;
 }
 
 static bool merge_tiles(tl_merger *g, const tl_art *const arts[TL_MOST_SIDES], tl_art *art)
@@ -55,8 +52,11 @@ static bool merge_tiles(tl_merger *g, const tl_art *const arts[TL_MOST_SIDES], t
         tl_art_tile tile = merged.as.tile;
         tile.properties = merged.properties;
         tile.extras = merged.extras;
+        /* A code keeps the picture that one side no longer lists: the other may now use it. */
+        if (art->layer && !*tile.picture.path)
+            tile = tiles[*tiles[TL_OURS].picture.path ? TL_OURS : TL_THEIRS];
         if (*tile.kind || *tile.picture.path || tile.color.a || tile.frame_count ||
-            tile.shape_count || tile.properties.count || *tile.extras ||
+            tile.shape_count || tile.properties.count || tile.extras.count ||
             (tl_art_find(arts[TL_OURS], tile.id) && tl_art_find(arts[TL_THEIRS], tile.id)))
             kept[art->tile_entry_count++] = tile;
     }
@@ -73,16 +73,14 @@ static bool merge_art(tl_merger *g, const tl_versions *v, const tl_art *const ar
     uint32_t first_gid = art->first_gid ? art->first_gid : arts[TL_THEIRS]->first_gid;
     bool ok = true;
     if (*arts[TL_OURS]->path || *arts[TL_THEIRS]->path) {
-        bool ours = false;
-        bool theirs = false;
-        ok = tl_same_fact(&v->of[TL_OURS], &v->of[TL_THEIRS], 0) ||
-             (art_changed(g, v, arts, TL_OURS, &ours) &&
-              art_changed(g, v, arts, TL_THEIRS, &theirs) &&
-              (!ours || !theirs ||
-               tl_note_conflict(
-                   g, (tl_box){0},
-                   "tileset \"%s\": both sides have changed it, and keep it in different files",
-                   art->name)));
+        bool apart = !tl_same_path(&g->match, TL_OURS, art->path, TL_THEIRS, arts[TL_THEIRS]->path);
+        bool ours = apart && art_changed(g, v, arts, TL_OURS);
+        bool theirs = apart && art_changed(g, v, arts, TL_THEIRS);
+        ok = !ours || !theirs ||
+             tl_note_conflict(
+                 g, (tl_box){0},
+                 "tileset \"%s\": both sides have changed it, and keep it in different files",
+                 art->name);
         *art = theirs && !ours ? *arts[TL_THEIRS] : *art;
     } else {
         tl_facts merged;
@@ -102,12 +100,10 @@ static bool add_art(tl_merger *g, uint32_t row)
     tl_versions v;
     const tl_art *arts[TL_MOST_SIDES];
     unsigned keeper = tl_lone_keeper(g->match.arts.rows[row]);
-    bool changed = false;
     find_versions(g, row, &v, arts);
     if (keeper && (!g->needed_arts || g->needed_arts[row]))
         g->arts[row] = TL_RESCUED;
-    else if ((keeper && !art_changed(g, &v, arts, keeper, &changed)) ||
-             !tl_decide(g, &v, changed, &g->arts[row]))
+    else if (!tl_decide(g, &v, keeper && art_changed(g, &v, arts, keeper), &g->arts[row]))
         return false;
     if (g->arts[row] == TL_DROPPED)
         return true;
@@ -168,8 +164,9 @@ bool tl_settle_arts(tl_merger *g, bool *used)
         return false;
     for (uint32_t row = 0; row < m->arts.count; row++) {
         uint32_t index = m->arts.rows[row].at[TL_OURS];
-        used[row] = g->art_numbers[row] && spans[g->art_numbers[row]];
-        olds[g->art_numbers[row]] = index == TL_ABSENT ? NULL : &m->sides[TL_OURS].map->arts[index];
+        uint32_t number = g->art_numbers[row];
+        used[row] = number && (spans[number] || g->map->arts[number - 1].layer);
+        olds[number] = index == TL_ABSENT ? NULL : &m->sides[TL_OURS].map->arts[index];
     }
     /* A sheet may hold more tiles than ours has left it gids for, which is no reason to move any.
      */

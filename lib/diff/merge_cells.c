@@ -17,7 +17,7 @@ bool tl_plane_changed(tl_merger *g, unsigned side, uint32_t row, bool *changed)
 
 static uint32_t layer_at(const tl_match *m, unsigned side, uint32_t row)
 {
-    return m->sides[side].strata[m->strata.rows[row].at[side]].layer;
+    return m->sides[side].map->strata[m->strata.rows[row].at[side]].layer;
 }
 
 /* Makes room for the plane, which for a layer is as wide as that of `side`, and has its palette. */
@@ -112,7 +112,7 @@ static bool note_patch(tl_merger *g, uint32_t row, const tl_patch *patch)
                                                : "tint";
     if (row < TL_BLOCKED_PLANE) {
         unsigned side = m->strata.rows[row].at[TL_OURS] != TL_ABSENT ? TL_OURS : TL_THEIRS;
-        name = m->sides[side].strata[m->strata.rows[row].at[side]].name;
+        name = m->sides[side].map->strata[m->strata.rows[row].at[side]].name;
         name = *name ? tl_pool_printf(m->ctx, m->pool, "layer \"%s\"", name)
                      : tl_pool_printf(m->ctx, m->pool, "layer %u", g->map->layer_count);
     }

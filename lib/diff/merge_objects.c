@@ -19,24 +19,20 @@ static void find_versions(tl_merger *g, uint32_t number, tl_versions *v)
 }
 
 /* Whether a side has added or changed the object. */
-static bool is_changed(const tl_versions *v, unsigned side, bool *changed)
+static bool is_changed(const tl_versions *v, unsigned side)
 {
-    bool same = !v->has[side];
-    bool ok = same || !v->has[TL_BASE] || tl_same_record(v->of, &v->of[side], &same);
-    *changed = !same;
-    return ok;
+    return v->has[side] && !(v->has[TL_BASE] && tl_same_record(v->of, &v->of[side]));
 }
 
-bool tl_objects_changed(tl_merger *g, unsigned side, bool *changed)
+bool tl_objects_changed(tl_merger *g, unsigned side)
 {
     tl_versions v;
-    for (uint32_t row = 0; !*changed && row < g->match.objects.count; row++) {
+    for (uint32_t row = 0; row < g->match.objects.count; row++) {
         find_versions(g, row, &v);
-        if (!is_changed(&v, side, changed))
-            return false;
-        *changed |= v.has[TL_BASE] && !v.has[side];
+        if (is_changed(&v, side) || (v.has[TL_BASE] && !v.has[side]))
+            return true;
     }
-    return true;
+    return false;
 }
 
 static const tl_shape *shape_at(const tl_match *m, uint32_t row, unsigned side)
@@ -63,8 +59,7 @@ bool tl_decide_objects(tl_merger *g, bool *touched_strata)
         for (unsigned side = TL_OURS; side <= TL_THEIRS; side++) {
             uint32_t layer = layer_at(m, row, side);
             bool removed = layer != TL_ABSENT && tl_lone_keeper(m->strata.rows[layer]);
-            if ((removed || side == keeper) && !is_changed(&v, side, &changes[side]))
-                return false;
+            changes[side] = (removed || side == keeper) && is_changed(&v, side);
             if (removed)
                 touched_strata[layer] |= changes[side];
         }
@@ -134,13 +129,12 @@ static bool merge_object(tl_merger *g, uint32_t row)
     shape->stratum = g->stratum_indices[shape->stratum];
     shape->tile = tl_merged_tile(g, merged.side, shape->tile);
     shape->extras = merged.extras;
-    /* LDtk's objects have their cells by rules of their own. */
-    if (*shape->uid && v.has[TL_THEIRS] && shape->x == v.of[TL_THEIRS].as.shape.x &&
-        shape->y == v.of[TL_THEIRS].as.shape.y) {
+    if (tl_is_placed_by_level(shape) && v.has[TL_THEIRS] &&
+        shape->x == v.of[TL_THEIRS].as.shape.x && shape->y == v.of[TL_THEIRS].as.shape.y) {
         object->x = (int32_t)(v.of[TL_THEIRS].as.object.x - g->box.left);
         object->y = (int32_t)(v.of[TL_THEIRS].as.object.y - g->box.top);
     }
-    return (*shape->uid || tl_place_object(m->ctx, g->map, object)) &&
+    return (tl_is_placed_by_level(shape) || tl_place_object(m->ctx, g->map, object)) &&
            tl_map_add_object(m->ctx, g->map, object);
 }
 

@@ -8,15 +8,6 @@ unsigned tl_lone_keeper(tl_roster_row row)
     return row.at[TL_BASE] == TL_ABSENT || ours == theirs ? 0 : ours ? TL_OURS : TL_THEIRS;
 }
 
-static bool same_lists(const tl_facts *a, tl_properties of_a, const tl_facts *b, tl_properties of_b)
-{
-    const tl_property *pair[2];
-    for (size_t next[2] = {0}; tl_next_properties((tl_properties[]){of_a, of_b}, 2, next, pair);)
-        if (!tl_same_property(a, pair[0], b, pair[1]))
-            return false;
-    return true;
-}
-
 static bool same_facts(const tl_facts *a, const tl_facts *b, size_t first, size_t end)
 {
     while (first < end && tl_same_fact(a, b, first))
@@ -24,14 +15,11 @@ static bool same_facts(const tl_facts *a, const tl_facts *b, size_t first, size_
     return first == end;
 }
 
-bool tl_same_record(const tl_facts *a, const tl_facts *b, bool *same)
+bool tl_same_record(const tl_facts *a, const tl_facts *b)
 {
-    tl_properties extras[2] = {0};
-    bool ok = !strcmp(a->extras, b->extras) ||
-              (tl_extras_of(a, &extras[0]) && tl_extras_of(b, &extras[1]));
-    *same = ok && same_facts(a, b, 0, a->count) && same_lists(a, a->properties, b, b->properties) &&
-            same_lists(a, extras[0], b, extras[1]);
-    return ok;
+    return same_facts(a, b, 0, a->count) &&
+           tl_same_properties(a, a->properties, b, b->properties) &&
+           tl_same_properties(a, a->extras, b, b->extras);
 }
 
 static bool conflict(tl_merger *g, const tl_versions *v, const char *what)
@@ -67,10 +55,7 @@ static bool clash(tl_merger *g, const tl_versions *v, const char *sort, const ch
             tl_put_json_value(out, i ? theirs : ours);
         tl_printf(out, "%s%s", (i ? theirs : ours) ? "" : "removed", i ? " in theirs" : "");
     }
-    tl_put(out, "", 1);
-    size_t size = 0;
-    const uint8_t *text = tl_output_bytes(out, &size);
-    return tl_output_close(out, !text || conflict(g, v, (const char *)text));
+    return conflict(g, v, tl_output_text(out, g->match.pool));
 }
 
 static bool clash_of_facts(tl_merger *g, const tl_versions *v, size_t first, size_t end)
@@ -80,7 +65,7 @@ static bool clash_of_facts(tl_merger *g, const tl_versions *v, size_t first, siz
         const char *key = r[TL_OURS].facts[i].value.name;
         if (tl_same_fact(&r[TL_OURS], &r[TL_THEIRS], i))
             continue;
-        bool shown = r[TL_OURS].facts[i].shown != TL_NOT_SHOWN;
+        bool shown = tl_fact_is_shown(&r[TL_OURS].facts[i]);
         const tl_property *ours = shown ? tl_shown_fact(&r[TL_OURS], i) : NULL;
         const tl_property *theirs = ours ? tl_shown_fact(&r[TL_THEIRS], i) : NULL;
         if ((shown && !theirs) || !clash(g, v, "", key, ours, theirs))
@@ -119,6 +104,12 @@ static unsigned choose(const tl_versions *v, const tl_property *const p[TL_MOST_
     const tl_facts *r = v->of;
     if (!v->has[TL_OURS] || !v->has[TL_THEIRS])
         return v->has[TL_OURS] ? TL_OURS : TL_THEIRS;
+    /* The file is saved as ours was, but no id that either side has given may be given again. */
+    if (p[TL_THEIRS] && tl_has_type(p[TL_THEIRS], "counter"))
+        return p[TL_OURS] && p[TL_OURS]->number < p[TL_THEIRS]->number ? TL_THEIRS : TL_OURS;
+    for (unsigned side = 0; side < TL_MOST_SIDES; side++)
+        if (p[side] && tl_is_bookkeeping(p[side]))
+            return TL_OURS;
     if (tl_same_property(&r[TL_OURS], p[TL_OURS], &r[TL_THEIRS], p[TL_THEIRS]) ||
         tl_same_property(&r[TL_THEIRS], p[TL_THEIRS], &r[TL_BASE], p[TL_BASE]))
         return TL_OURS;
@@ -133,7 +124,8 @@ static bool are_records(const tl_property *const p[TL_MOST_SIDES])
     return !strcmp(p[TL_OURS]->class_name, p[TL_THEIRS]->class_name);
 }
 
-static bool merge_properties(tl_merger *g, const tl_versions *v,
+/* `sort` is what a conflict calls one of them. */
+static bool merge_properties(tl_merger *g, const tl_versions *v, const char *sort,
                              const tl_properties lists[TL_MOST_SIDES], tl_properties *merged)
 {
     size_t most = lists[TL_OURS].count + lists[TL_THEIRS].count;
@@ -150,7 +142,7 @@ static bool merge_properties(tl_merger *g, const tl_versions *v,
             tl_properties all;
             for (unsigned i = p[TL_BASE] ? 0 : 1; i < TL_MOST_SIDES; i++)
                 members[i] = (tl_properties){p[i]->members, p[i]->member_count};
-            ok = merge_properties(g, v, members, &all);
+            ok = merge_properties(g, v, sort, members, &all);
             items[merged->count] = *p[TL_OURS];
             items[merged->count].members = all.items;
             items[merged->count++].member_count = all.count;
@@ -160,8 +152,7 @@ static bool merge_properties(tl_merger *g, const tl_versions *v,
         /* What is inherited clashes where it comes from. */
         bool inherited =
             (!p[TL_OURS] || p[TL_OURS]->inherited) && (!p[TL_THEIRS] || p[TL_THEIRS]->inherited);
-        ok = side != TL_BASE || inherited ||
-             clash(g, v, "the property ", any->name, p[TL_OURS], p[TL_THEIRS]);
+        ok = side != TL_BASE || inherited || clash(g, v, sort, any->name, p[TL_OURS], p[TL_THEIRS]);
         side = TL_MAX(side, TL_OURS);
         if (ok && p[side]) {
             items[merged->count] = *p[side];
@@ -172,72 +163,12 @@ static bool merge_properties(tl_merger *g, const tl_versions *v,
     return ok;
 }
 
-static bool same_json(const cJSON *a, const cJSON *b)
-{
-    return a == b || cJSON_Compare(a, b, true);
-}
-
-/* Changes the tree of ours. */
-static bool merge_extra(tl_merger *g, const tl_versions *v, cJSON *const trees[TL_MOST_SIDES],
-                        const char *key)
-{
-    const cJSON *base = tl_json_get(trees[TL_BASE], key);
-    const cJSON *ours = tl_json_get(trees[TL_OURS], key);
-    const cJSON *theirs = tl_json_get(trees[TL_THEIRS], key);
-    if (same_json(base, theirs) || same_json(ours, theirs))
-        return true;
-    if (tl_is_bookkeeping(key) &&
-        !(tl_after(key, "next") && cJSON_GetNumberValue(theirs) > cJSON_GetNumberValue(ours)))
-        return true;
-    if (!tl_is_bookkeeping(key) && !same_json(base, ours))
-        return clash(g, v, "", key, NULL, NULL);
-    if (!theirs) {
-        cJSON_DeleteItemFromObjectCaseSensitive(trees[TL_OURS], key);
-        return true;
-    }
-    cJSON *copy = cJSON_Duplicate(theirs, true);
-    if (ours ? cJSON_ReplaceItemInObjectCaseSensitive(trees[TL_OURS], key, copy)
-             : cJSON_AddItemToObject(trees[TL_OURS], key, copy))
-        return true;
-    cJSON_Delete(copy);
-    return tl_no_memory(g->match.ctx);
-}
-
-static bool merge_extras(tl_merger *g, const tl_versions *v, const char **merged)
-{
-    tl_context *ctx = g->match.ctx;
-    const char *base = v->has[TL_BASE] ? v->of[TL_BASE].extras : "";
-    if (!strcmp(base, v->of[TL_THEIRS].extras))
-        return true;
-    cJSON *trees[TL_MOST_SIDES] = {0};
-    bool ok = true;
-    for (unsigned side = 0; ok && side < TL_MOST_SIDES; side++) {
-        const char *text = side ? v->of[side].extras : base;
-        ok = (trees[side] = tl_json_value(ctx, *text ? text : "{}")) != NULL;
-    }
-    for (unsigned side = TL_BASE; side <= TL_THEIRS; side += TL_THEIRS)
-        for (const cJSON *item = ok ? trees[side]->child : NULL; ok && item && item->string;
-             item = item->next)
-            ok = (side == TL_BASE && tl_json_get(trees[TL_THEIRS], item->string)) ||
-                 merge_extra(g, v, trees, item->string);
-    char *text = ok ? cJSON_PrintUnformatted(trees[TL_OURS]) : NULL;
-    ok = ok && (text || tl_no_memory(ctx)) &&
-         (*merged = tl_pool_copy(ctx, g->match.pool, trees[TL_OURS]->child ? text : ""));
-    cJSON_free(text);
-    for (unsigned side = 0; side < TL_MOST_SIDES; side++)
-        cJSON_Delete(trees[side]);
-    return ok;
-}
-
 uint32_t tl_highest_extra(const tl_merger *g, const char *key)
 {
     uint32_t highest = 0;
-    for (unsigned side = 0; side < TL_MOST_SIDES; side++) {
-        cJSON *tree = cJSON_Parse(g->match.sides[side].map->extras);
-        double number = cJSON_GetNumberValue(tl_json_get(tree, key));
-        highest = tl_is_whole(number) && number > highest ? (uint32_t)number : highest;
-        cJSON_Delete(tree);
-    }
+    for (uint32_t side = 0, number = 0; side < TL_MOST_SIDES; side++)
+        if (tl_property_index(tl_property_find(g->match.sides[side].map->extras, key), &number))
+            highest = TL_MAX(highest, number);
     return highest;
 }
 
@@ -247,7 +178,7 @@ bool tl_merge_record(tl_merger *g, const tl_versions *v, tl_facts *merged)
     bool both = v->has[TL_OURS] && v->has[TL_THEIRS];
     *merged = r[v->has[TL_OURS] ? TL_OURS : TL_THEIRS];
     for (size_t first = 0, end = 0; both && first < merged->count; first = end) {
-        for (end++; end < merged->count && merged->facts[end].tied;)
+        for (end++; end < merged->count && merged->facts[end].field->flags & TL_TIED;)
             end++;
         merged->side = TL_OURS;
         if (same_facts(&r[TL_OURS], &r[TL_THEIRS], first, end) ||
@@ -263,9 +194,14 @@ bool tl_merge_record(tl_merger *g, const tl_versions *v, tl_facts *merged)
             memcpy((char *)&merged->as + f->offset, (const char *)&r[TL_THEIRS].as + f->offset,
                    f->size);
     }
-    tl_properties lists[TL_MOST_SIDES];
-    for (unsigned side = 0; side < TL_MOST_SIDES; side++)
-        lists[side] = v->has[side] ? r[side].properties : (tl_properties){0};
-    return merge_properties(g, v, lists, &merged->properties) &&
-           (!both || merge_extras(g, v, &merged->extras));
+    tl_properties lists[TL_MOST_SIDES] = {0};
+    tl_properties extras[TL_MOST_SIDES] = {0};
+    for (unsigned side = 0; side < TL_MOST_SIDES; side++) {
+        if (v->has[side]) {
+            lists[side] = r[side].properties;
+            extras[side] = r[side].extras;
+        }
+    }
+    return merge_properties(g, v, "the property ", lists, &merged->properties) &&
+           merge_properties(g, v, "", extras, &merged->extras);
 }

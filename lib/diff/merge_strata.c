@@ -32,11 +32,9 @@ static bool find_touched(tl_merger *g, unsigned side, bool *touched)
         if (!removed && !orphan)
             continue;
         find_versions(g, row, &v);
-        bool same = false;
-        if ((removed && (!tl_same_record(v.of, &v.of[side], &same) ||
-                         !tl_plane_changed(g, side, row, &touched[row]))))
+        if (removed && !tl_plane_changed(g, side, row, &touched[row]))
             return false;
-        touched[row] |= removed && !same;
+        touched[row] |= removed && !tl_same_record(v.of, &v.of[side]);
         if (orphan)
             touched[parent] |= touched[row] || !v.has[TL_BASE] || v.of->as.parent != parent;
     }
@@ -74,7 +72,7 @@ static const tl_stratum *latest(const tl_match *m, uint32_t row)
 {
     const uint32_t *at = m->strata.rows[row].at;
     unsigned side = at[TL_OURS] != TL_ABSENT ? TL_OURS : TL_THEIRS;
-    return &m->sides[side].strata[at[side]];
+    return &m->sides[side].map->strata[at[side]];
 }
 
 static const char *name_of(const tl_match *m, uint32_t row)
@@ -87,7 +85,7 @@ static void adopt(tl_merger *g, tl_stratum *s)
 {
     const tl_side *ours = &g->match.sides[TL_OURS];
     for (uint32_t i = g->match.strata.counts[TL_OURS]; i--;) {
-        const tl_stratum *own = &ours->strata[i];
+        const tl_stratum *own = &ours->map->strata[i];
         s->id = s->id && s->id == own->id ? ++g->last_stratum_id : s->id;
         if (own->kind == TL_TILE_LAYER && s->kind == TL_TILE_LAYER) {
             s->encoding = own->encoding;
@@ -146,7 +144,7 @@ static bool add_nodes(tl_merger *g, node *nodes, uint32_t row, uint32_t depth, u
         const char *name =
             tiles && !strcmp(own->name, s->name) ? from->map->layers[own->layer].name : s->name;
         if ((tiles && !(tl_merge_plane(g, row) && tl_map_name_layer(ctx, map, s->layer, name))) ||
-            (!g->match.plain && !tl_map_add_stratum(ctx, map, s)) ||
+            !tl_map_add_stratum(ctx, map, s) ||
             !add_nodes(g, nodes, nodes[row].first_member, depth + 1, left))
             return false;
     }
@@ -168,7 +166,7 @@ bool tl_merge_strata(tl_merger *g)
     g->last_stratum_id = TL_MAX(tl_highest_extra(g, "nextlayerid"), 1) - 1;
     for (unsigned side = 0; side < TL_MOST_SIDES; side++)
         for (uint32_t i = 0; i < m->strata.counts[side]; i++)
-            g->last_stratum_id = TL_MAX(g->last_stratum_id, m->sides[side].strata[i].id);
+            g->last_stratum_id = TL_MAX(g->last_stratum_id, m->sides[side].map->strata[i].id);
     for (uint32_t row = 0; row <= top; row++) {
         nodes[row].first_member = nodes[row].next = TL_ABSENT;
         tails[row] = &nodes[row].first_member;

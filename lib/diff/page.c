@@ -13,11 +13,9 @@ static bool describe(tl_context *ctx, tl_pool *pool, const tl_comparison *found,
     tl_put_change_title(out, change);
     tl_put(out, "", 1);
     tl_put_change_text(out, found, change);
-    size_t size = 0;
-    const uint8_t *bytes = tl_output_bytes(out, &size);
-    const char *title = bytes ? tl_pool_text(ctx, pool, (const char *)bytes, size) : NULL;
+    const char *title = tl_output_text(out, pool);
     tl_page_area *areas = tl_pool_alloc(ctx, pool, 2, sizeof *areas);
-    if (!tl_output_close(out, true) || !title || !areas)
+    if (!title || !areas)
         return false;
     *entry = (tl_page_change){title, title + strlen(title) + 1, areas};
     tl_box own = found->boxes[found->sides[TL_NEW].map != NULL];
@@ -86,8 +84,8 @@ bool tl_diff_page(tl_context *ctx, const tl_diff *diff, tl_output *out)
     const tl_comparison *all = diff->comparisons.data;
     size_t count = TL_ITEMS(diff->comparisons, tl_comparison);
     if (count > 1 && !tl_output_path(out))
-        return tl_bad_call(ctx, "%zu maps have changed, and each gets a page; give --page a file",
-                           count);
+        return tl_bad_call(
+            ctx, "%zu maps have changed, and each gets a page; give tl_diff_page a file", count);
     if (count > 1)
         tl_puts(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
                      "<title>Changed maps</title>\n<h1>Changed maps</h1>\n<ul>\n");

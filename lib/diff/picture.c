@@ -206,9 +206,10 @@ bool tl_diff_picture(tl_context *ctx, const tl_diff *diff, tl_output *out)
         ok = ok || tl_pass_over(ctx, diff, found);
     }
     if (ok && wanted > count)
-        tl_warn(ctx, tl_in(tl_output_path(out)),
-                "only the first %zu of %zu places are drawn; compare fewer maps, or use --page",
-                count, wanted);
+        tl_warn(
+            ctx, tl_in(tl_output_path(out)),
+            "only the first %zu of %zu places are drawn; compare fewer maps, or use tl_diff_page",
+            count, wanted);
     ok = ok && lay_out(ctx, rows, count, out);
     for (size_t i = 0; i < 2 * count; i++)
         tl_image_free(&rows[i / 2].panels[i % 2]);

@@ -1,6 +1,6 @@
 /* Making planes, and reading their keys. */
 #include "diff/planes.h"
-#include "diff/records.h"
+#include "diff/facts.h"
 #include <math.h>
 
 static bool key_of(tl_match *m, unsigned side, tl_content content, uint32_t *key)
@@ -21,7 +21,7 @@ static bool key_of(tl_match *m, unsigned side, tl_content content, uint32_t *key
 static const tl_stratum *stratum_at(const tl_match *m, unsigned side, uint32_t row)
 {
     uint32_t index = row < m->strata.count ? m->strata.rows[row].at[side] : TL_ABSENT;
-    return index == TL_ABSENT ? NULL : &m->sides[side].strata[index];
+    return index == TL_ABSENT ? NULL : &m->sides[side].map->strata[index];
 }
 
 bool tl_plane_of(tl_match *m, unsigned side, uint32_t row, tl_plane *plane)

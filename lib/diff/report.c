@@ -1,5 +1,4 @@
 /* The differences in words: as text, Markdown and JSON. */
-#include "base/escape.h"
 #include "base/text.h"
 #include "diff/changes.h"
 
@@ -249,64 +248,58 @@ static void put_markdown(const tl_diff *diff, tl_output *out)
         tl_puts(out, "No map has changed.\n");
 }
 
-static void put_json_box(tl_output *out, tl_box box)
+static void put_json_box(tl_json_out *in, tl_box box)
 {
-    tl_printf(out, "\"x\": %lld, \"y\": %lld, \"width\": %lld, \"height\": %lld",
-              (long long)box.left, (long long)box.top, (long long)(box.right - box.left),
-              (long long)(box.bottom - box.top));
+    tl_json_put_int(in, "x", box.left);
+    tl_json_put_int(in, "y", box.top);
+    tl_json_put_int(in, "width", box.right - box.left);
+    tl_json_put_int(in, "height", box.bottom - box.top);
 }
 
-static void put_json_detail(tl_output *out, const tl_detail *d)
+static void put_json_detail(tl_json_out *details, const tl_detail *d)
 {
-    tl_puts(out, "{");
-    if (d->key) {
-        tl_puts(out, d->of_user ? "\"property\": " : "\"field\": ");
-        tl_put_json_text(out, d->key);
-        tl_puts(out, ", ");
-    }
+    tl_json_out object = tl_json_open_object(details, NULL, TL_IN_LINE);
+    if (d->key)
+        tl_json_put_text(&object, d->of_user ? "property" : "field", d->key);
     for (unsigned side = 0; side < 2; side++) {
-        tl_puts(out, side ? ", \"to\": " : "\"from\": ");
         if (d->values[side])
-            tl_put_json_value(out, d->values[side]);
+            tl_json_put_value(&object, side ? "to" : "from", d->values[side]);
         else
-            tl_puts(out, "null");
+            tl_puts(tl_json_member(&object, side ? "to" : "from"), "null");
     }
-    if (d->runs)
-        tl_printf(out, ", \"count\": %zu, \"runs\": [", d->cells);
-    for (size_t i = 0; d->runs && i < d->run_count; i++)
-        tl_printf(out, "%s[%lld, %lld, %u]", i ? ", " : "", (long long)d->runs[i].x,
-                  (long long)d->runs[i].y, d->runs[i].length);
-    tl_puts(out, d->runs ? "]}" : "}");
+    if (d->runs) {
+        tl_json_put_int(&object, "count", (int64_t)d->cells);
+        tl_json_out runs = tl_json_open_list(&object, "runs", TL_IN_LINE);
+        for (size_t i = 0; i < d->run_count; i++)
+            TL_JSON_PUT_INTS(&runs, NULL, d->runs[i].x, d->runs[i].y, d->runs[i].length);
+        tl_json_close(&runs);
+    }
+    tl_json_close(&object);
 }
 
-static void put_json_change(tl_output *out, const tl_comparison *found, const tl_change *change)
+static void put_json_change(tl_json_out *list, const tl_comparison *found, const tl_change *change)
 {
-    tl_puts(out, "\n    {\"file\": ");
-    tl_put_json_text(out, found->name);
-    tl_printf(out, ", \"change\": \"%s\", \"kind\": ", verbs[change->verb]);
-    tl_put_json_text(out, change->kind);
-    tl_puts(out, ", \"name\": ");
-    tl_put_json_text(out, change->name);
+    tl_json_out object = tl_json_open_object(list, NULL, TL_IN_LINE);
+    tl_json_put_text(&object, "file", found->name);
+    tl_json_put_text(&object, "change", verbs[change->verb]);
+    tl_json_put_text(&object, "kind", change->kind);
+    tl_json_put_text(&object, "name", change->name);
     if (change->number)
-        tl_printf(out, ", \"%s\": %u", change->topic == TL_ABOUT_OBJECT ? "id" : "number",
-                  change->number);
-    if (!tl_box_empty(place_of(change))) {
-        tl_puts(out, ", ");
-        put_json_box(out, place_of(change));
-    }
+        tl_json_put_int(&object, change->topic == TL_ABOUT_OBJECT ? "id" : "number",
+                        change->number);
+    if (!tl_box_empty(place_of(change)))
+        put_json_box(&object, place_of(change));
     if (change->topic == TL_ABOUT_OBJECT && change->verb > TL_REMOVED) {
-        tl_puts(out, ", \"before\": {");
-        put_json_box(out, change->places[TL_OLD]);
-        tl_puts(out, "}");
+        tl_json_out before = tl_json_open_object(&object, "before", TL_IN_LINE);
+        put_json_box(&before, change->places[TL_OLD]);
+        tl_json_close(&before);
     }
     if (change->cells)
-        tl_printf(out, ", \"count\": %zu", change->cells);
-    tl_puts(out, ", \"details\": [");
-    for (size_t i = 0; i < change->detail_count; i++) {
-        tl_puts(out, i ? ", " : "");
-        put_json_detail(out, &TL_ITEM(found->details, tl_detail, change->first_detail + i));
-    }
-    tl_puts(out, "]}");
+        tl_json_put_int(&object, "count", (int64_t)change->cells);
+    tl_json_out details = tl_json_open_list(&object, "details", TL_IN_LINE);
+    for (size_t i = 0; i < change->detail_count; i++)
+        put_json_detail(&details, &TL_ITEM(found->details, tl_detail, change->first_detail + i));
+    TL_JSON_CLOSE(&details, &object);
 }
 
 static void put_json(const tl_diff *diff, tl_output *out)
@@ -318,33 +311,30 @@ static void put_json(const tl_diff *diff, tl_output *out)
     size_t cells = 0;
     for (size_t i = 0; i < total; i++)
         cells += all[i].changed_cells;
-    tl_printf(out, "{\n  \"equal\": %s,\n  \"changed_cells\": %zu,\n  \"files\": [",
-              total ? "false" : "true", cells);
+    tl_json_out root = tl_json_open_object(&(tl_json_out){out}, NULL, TL_ON_LINES);
+    tl_json_put_flag(&root, "equal", !total);
+    tl_json_put_int(&root, "changed_cells", (int64_t)cells);
+    tl_json_out list = tl_json_open_list(&root, "files", TL_ON_LINES);
     for (size_t i = 0; i < total; i++) {
-        tl_printf(out, "%s\n    {\"file\": ", i ? "," : "");
-        tl_put_json_text(out, all[i].name);
-        tl_printf(out, ", \"change\": \"%s\", \"changed_cells\": %zu}",
-                  verbs[TL_ITEM(all[i].changes, tl_change, 0).topic == TL_ABOUT_MAP
-                            ? TL_ITEM(all[i].changes, tl_change, 0).verb
-                            : TL_CHANGED],
-                  all[i].changed_cells);
+        const tl_change *first = all[i].changes.data;
+        tl_json_out file = tl_json_open_object(&list, NULL, TL_IN_LINE);
+        tl_json_put_text(&file, "file", all[i].name);
+        tl_json_put_text(&file, "change",
+                         verbs[first->topic == TL_ABOUT_MAP ? first->verb : TL_CHANGED]);
+        tl_json_put_int(&file, "changed_cells", (int64_t)all[i].changed_cells);
+        tl_json_close(&file);
     }
-    tl_puts(out, total ? "\n  ]" : "]");
+    tl_json_close(&list);
     for (unsigned topic = 0; topic < TL_TOPICS; topic++) {
-        size_t listed = 0;
-        tl_printf(out, ",\n  \"%s\": [", lists[topic]);
-        for (size_t i = 0; i < total; i++) {
-            for (size_t k = 0; k < TL_ITEMS(all[i].changes, tl_change); k++) {
-                const tl_change *change = &TL_ITEM(all[i].changes, tl_change, k);
-                if (change->topic != topic)
-                    continue;
-                tl_puts(out, listed++ ? "," : "");
-                put_json_change(out, &all[i], change);
-            }
-        }
-        tl_puts(out, listed ? "\n  ]" : "]");
+        list = tl_json_open_list(&root, lists[topic], TL_ON_LINES);
+        for (size_t i = 0; i < total; i++)
+            for (size_t k = 0; k < TL_ITEMS(all[i].changes, tl_change); k++)
+                if (TL_ITEM(all[i].changes, tl_change, k).topic == topic)
+                    put_json_change(&list, &all[i], &TL_ITEM(all[i].changes, tl_change, k));
+        tl_json_close(&list);
     }
-    tl_puts(out, "\n}\n");
+    tl_json_close(&root);
+    tl_puts(out, "\n");
 }
 
 void tl_diff_write(const tl_diff *diff, tl_diff_format format, tl_output *out)

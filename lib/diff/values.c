@@ -1,7 +1,5 @@
 /* When two facts or properties mean the same, and how they are shown. */
-#include "diff/records.h"
-#include "map/copy.h"
-#include "map/fields.h"
+#include "diff/facts.h"
 
 static bool same_text(const char *a, const char *b)
 {
@@ -61,9 +59,14 @@ bool tl_same_property(const tl_facts *a, const tl_property *of_a, const tl_facts
            same_value(a, of_a, b, of_b, merging || !m->plain);
 }
 
-static bool is_unsaid(const tl_fact *fact)
+bool tl_same_properties(const tl_facts *a, tl_properties of_a, const tl_facts *b,
+                        tl_properties of_b)
 {
-    return fact->optional && fact->value.number == 0 && same_text(fact->value.text, "");
+    const tl_property *pair[2];
+    for (size_t next[2] = {0}; tl_next_properties((tl_properties[]){of_a, of_b}, 2, next, pair);)
+        if (!tl_is_bookkeeping(pair[!pair[0]]) && !tl_same_property(a, pair[0], b, pair[1]))
+            return false;
+    return true;
 }
 
 bool tl_same_fact(const tl_facts *a, const tl_facts *b, size_t index)
@@ -72,49 +75,8 @@ bool tl_same_fact(const tl_facts *a, const tl_facts *b, size_t index)
     const tl_fact *y = &b->facts[index];
     if (x->identity)
         return x->identity == y->identity;
-    return (a->match->count < TL_MOST_SIDES && (is_unsaid(x) || is_unsaid(y))) ||
+    return (a->match->count < TL_MOST_SIDES && (x->unsaid || y->unsaid)) ||
            same_value(a, &x->value, b, &y->value, false);
-}
-
-/* Leaves out what may be spelled in two ways. */
-uint64_t tl_hash_properties(tl_properties properties, uint64_t seed)
-{
-    for (size_t i = 0; i < properties.count; i++) {
-        const tl_property *p = &properties.items[i];
-        seed = tl_hash_text(p->name, seed);
-        if (!tl_is_reference(p) && !tl_property_is_path(p))
-            seed = tl_hash(&p->number, sizeof p->number, tl_hash_text(p->text, seed));
-        seed = tl_hash_properties((tl_properties){p->members, p->member_count}, seed);
-    }
-    return seed;
-}
-
-bool tl_is_bookkeeping(const char *key)
-{
-    static const char *const keys[] = {
-        "version",        "tiledversion",     "nextlayerid", "nextobjectid",
-        "editorsettings", "compressionlevel", "tileorder",   NULL};
-    return tl_find_word(key, keys) >= 0;
-}
-
-bool tl_extras_of(const tl_facts *r, tl_properties *members)
-{
-    const tl_match *m = r->match;
-    *members = (tl_properties){0};
-    if (!*r->extras)
-        return true;
-    cJSON *tree = tl_json_value(m->ctx, r->extras);
-    tl_property all = {0};
-    bool ok = tree && tl_json_property(m->ctx, m->pool, "", tree, &all);
-    tl_property *kept = (tl_property *)all.members;
-    members->items = kept;
-    for (size_t i = 0; ok && i < all.member_count; i++)
-        if (!tl_is_bookkeeping(all.members[i].name))
-            kept[members->count++] = all.members[i];
-    tl_keeper keeper = {m->ctx, m->pool, tl_in(m->sides[r->side].map->source)};
-    ok = ok && tl_keep_properties(&keeper, members);
-    cJSON_Delete(tree);
-    return ok;
 }
 
 const char *tl_flips_name(uint32_t flips)
@@ -149,6 +111,11 @@ const tl_property *tl_shown_property(const tl_facts *r, const tl_property *prope
     return shown->text ? shown : NULL;
 }
 
+bool tl_fact_is_shown(const tl_fact *fact)
+{
+    return fact->field->type != TL_LIST_FIELD || !strcmp(fact->field->key, "points");
+}
+
 const tl_property *tl_shown_fact(const tl_facts *r, size_t index)
 {
     const tl_match *m = r->match;
@@ -156,13 +123,15 @@ const tl_property *tl_shown_fact(const tl_facts *r, size_t index)
     const tl_shape *shape = &r->as.shape;
     tl_property value = fact->value;
     value.text = value.text ? value.text : "";
-    if (fact->shown == TL_SHOWN_AS_COLOR) {
-        const tl_color *c = (const tl_color *)((const char *)&r->as + fact->offset);
-        value.text = tl_pool_printf(m->ctx, m->pool, "#%02x%02x%02x%02x", c->a, c->r, c->g, c->b);
-    } else if (fact->shown == TL_SHOWN_AS_TILE && shape->tile.art) {
+    if (fact->field->type == TL_COLOR_FIELD) {
+        char color[10];
+        (void)tl_field_value(fact->field, (const char *)&r->as + fact->offset - fact->field->offset,
+                             color);
+        value.text = tl_pool_copy(m->ctx, m->pool, color);
+    } else if (fact->field->type == TL_ART_FIELD && shape->tile.art) {
         value.text = tl_tile_name(m, m->arts.row_of[r->side][shape->tile.art - 1], shape->tile.id,
                                   shape->tile.flips);
-    } else if (fact->shown == TL_SHOWN_AS_POINTS) {
+    } else if (fact->field->type == TL_LIST_FIELD) {
         size_t count = 2 * shape->point_count;
         tl_property *numbers = tl_pool_alloc(m->ctx, m->pool, count, sizeof *numbers);
         for (size_t i = 0; numbers && i < count; i++)

@@ -2,8 +2,8 @@
 #include "export/steps.h"
 
 /* The properties of tiles that an export sets anew each time. */
-static const char *const reserved[] = {TL_TILED_MARK, "code",     "collides", "layer",
-                                       "walk",        "overhang", NULL};
+static const char *const reserved[] = {TL_MARK, "code",     "collides", "layer",
+                                       "walk",  "overhang", NULL};
 
 typedef struct {
     const tl_export *e;
@@ -64,9 +64,9 @@ static bool describe_baked(describer *d, tl_art_tile *entry)
         note_cell(d, slot.tile->layer, slot.tile->code, entry);
     if (frame.rise)
         note(d, tl_number_property("overhang", frame.rise));
+    const tl_property weight = tl_number_property("probability", frame.shaped.weight);
     if (frame.role == TL_DRAWN_EDGE && frame.shaped.weight > 1 &&
-        !(entry->extras =
-              tl_pool_printf(e->ctx, d->pool, "{\"probability\":%u}", frame.shaped.weight)))
+        !tl_export_join(e, &entry->extras, (tl_properties){&weight, 1}))
         return false;
     if (slot.tile->moment_count < 2 || d->sheet->rearranged)
         return true;
@@ -112,7 +112,7 @@ static bool keep_additions(describer *d, const tl_art *old, tl_art_tile *entry)
     entry->kind = before->kind;
     entry->shapes = before->shapes;
     entry->shape_count = before->shape_count;
-    entry->extras = *entry->extras ? entry->extras : before->extras;
+    entry->extras = entry->extras.count ? entry->extras : before->extras;
     for (const tl_property *p = before->properties.items;
          p && p < before->properties.items + before->properties.count; p++)
         if (!is_reserved(p->name) &&
@@ -126,7 +126,7 @@ static bool describe_tile(describer *d, const tl_art *old, tl_art_tile *entry)
     d->own_count = 0;
     if (d->sheet->kind == TL_MARKS_SHEET) {
         bool eraser = entry->id == TL_ERASER_MARK;
-        note(d, tl_mark_property(eraser ? TL_TILED_ERASER : TL_TILED_BLOCKED));
+        note(d, tl_mark_property(eraser ? TL_MARKED_ERASER : TL_MARKED_BLOCKED));
         note_collision(d, eraser ? TL_ALL_SIDES : 0);
     } else if (!(d->sheet->kind == TL_BAKED_SHEET ? describe_baked : describe_composed)(d, entry)) {
         return false;
@@ -177,12 +177,12 @@ bool tl_export_describe(const tl_export *e, const tl_export_sheet *sheet, const 
                     .spacing = 2 * sheet->extrude,
                     .columns = sheet->grid.columns,
                     .tile_count = sheet->grid.columns * sheet->grid.rows,
-                    .tiles = tiles,
-                    .extras = sheet->kind == TL_BAKED_SHEET ? tl_export_wang_sets(e, sheet) : ""};
-    if (!tiles || !art->name || !art->extras)
+                    .tiles = tiles};
+    if (!tiles || !art->name ||
+        (sheet->kind == TL_BAKED_SHEET && !tl_export_wang_sets(e, sheet, &art->extras)))
         return false;
     for (uint32_t id = 0; id < sheet->used; id++) {
-        tl_art_tile entry = {id, "", .extras = ""};
+        tl_art_tile entry = {id, ""};
         if (!describe_tile(&d, old, &entry))
             return false;
         if (entry.properties.count || entry.frame_count || entry.shape_count || *entry.kind)

@@ -1,5 +1,6 @@
 /* Tiles that no baked sheet has: several pieces, or parts of sprites, drawn into one. */
 #include "export/steps.h"
+#include "scene/clock.h"
 
 enum { MOST_FRAMES = 256, LONGEST_SIDE = TL_MAX_SIDE / 2 };
 
@@ -7,12 +8,6 @@ typedef struct {
     tl_composed meaning;
     uint64_t pixels[2], times[2];
 } composed_key;
-
-/* A piece, as it goes through the frames of its sprite. */
-typedef struct {
-    uint32_t first;
-    uint32_t left; /* milliseconds until its next frame; 0 if it stands still */
-} player;
 
 static bool add_frame(tl_export *e, const tl_scene *scene, const tl_piece *pieces, size_t count,
                       tl_composed meaning)
@@ -24,7 +19,8 @@ static bool add_frame(tl_export *e, const tl_scene *scene, const tl_piece *piece
         return tl_fail(e->ctx, tl_in(e->source->source),
                        "more than %llu different cells do not fit one picture; %s",
                        (unsigned long long)(side * side),
-                       e->writing->options->flatten ? "leave out --flatten" : "split the map");
+                       e->writing->options->flatten ? "leave out tl_write_options.flatten"
+                                                    : "split the map");
     tl_color *to = tl_buffer_grow(e->ctx, &e->composed_pixels, 2 * area * sizeof *to);
     if (!to)
         return false;
@@ -33,45 +29,36 @@ static bool add_frame(tl_export *e, const tl_scene *scene, const tl_piece *piece
     return tl_buffer_add(e->ctx, &e->composed, &meaning, sizeof meaning);
 }
 
-/* Moves all pieces on by some time. True if each is then back at its start. */
-static bool advance(const tl_scene *scene, tl_piece *pieces, player *players, size_t count,
-                    uint32_t milliseconds)
-{
-    bool looped = true;
-    for (size_t i = 0; i < count; i++) {
-        if (!players[i].left)
-            continue;
-        players[i].left -= milliseconds;
-        bool turns = !players[i].left;
-        if (turns) {
-            pieces[i].sprite = tl_scene_sprite(scene, pieces[i].sprite)->next;
-            players[i].left = tl_scene_sprite(scene, pieces[i].sprite)->milliseconds;
-        }
-        looped &= turns && pieces[i].sprite == players[i].first;
-    }
-    return looped;
-}
-
 /* Adds a frame for each change of any piece, until all start again together. */
-static bool add_frames(tl_export *e, const tl_scene *scene, tl_piece *pieces, player *players,
+static bool add_frames(tl_export *e, const tl_scene *scene, const tl_piece *pieces, tl_piece *shown,
                        size_t count, tl_composed meaning)
 {
+    uint64_t time = 0;
     for (unsigned frame = 0; frame < MOST_FRAMES; frame++) {
-        meaning.milliseconds = 0;
-        for (size_t i = 0; i < count; i++)
-            if (players[i].left &&
-                (!meaning.milliseconds || players[i].left < meaning.milliseconds))
-                meaning.milliseconds = players[i].left;
-        if (!add_frame(e, scene, pieces, count, meaning))
+        uint64_t left = TL_FOR_EVER;
+        for (size_t i = 0; i < count; i++) {
+            const tl_showing now = tl_sprite_at(scene, pieces[i].sprite, time);
+            shown[i] = pieces[i];
+            shown[i].sprite = now.frame;
+            left = TL_MIN(left, now.left);
+        }
+        meaning.milliseconds = left == TL_FOR_EVER ? 0 : (uint32_t)left;
+        if (!add_frame(e, scene, shown, count, meaning))
             return false;
-        if (advance(scene, pieces, players, count, meaning.milliseconds))
+        time += meaning.milliseconds;
+        bool looped = true;
+        for (size_t i = 0; i < count; i++) {
+            const uint64_t loop = tl_sprite_loop(scene, pieces[i].sprite);
+            looped &= !loop || time % loop == 0;
+        }
+        if (looped)
             return true;
         meaning.role = TL_LATER_FRAME;
     }
     const char *names[2] = {0};
     for (size_t i = 0; i < count; i++) {
         const tl_tile *tile = tl_scene_sprite(scene, pieces[i].sprite)->recipe.tile;
-        if (players[i].left && tile->name != names[0])
+        if (tile && tile->milliseconds && tile->name != names[0])
             names[names[0] != NULL] = tile->name;
     }
     return tl_fail(e->ctx, tl_in(e->tileset->path),
@@ -107,18 +94,10 @@ bool tl_export_compose(tl_export *e, const tl_scene *scene, const tl_piece *piec
                        tl_composed meaning, tl_tile_ref *tile)
 {
     uint32_t first = (uint32_t)TL_ITEMS(e->composed, tl_composed);
-    tl_piece *moving = tl_alloc(e->ctx, count + 1, sizeof *moving + sizeof(player));
-    if (!moving)
-        return false;
-    player *players = (player *)(moving + count);
-    for (size_t i = 0; i < count; i++) {
-        const tl_sprite *sprite = tl_scene_sprite(scene, pieces[i].sprite);
-        moving[i] = pieces[i];
-        players[i] = (player){pieces[i].sprite, sprite->next ? sprite->milliseconds : 0};
-    }
+    tl_piece *shown = tl_alloc(e->ctx, count + 1, sizeof *shown);
     *tile = (tl_tile_ref){e->composed_art};
-    bool ok =
-        add_frames(e, scene, moving, players, count, meaning) && number_tile(e, first, &tile->id);
-    free(moving);
+    bool ok = shown && add_frames(e, scene, pieces, shown, count, meaning) &&
+              number_tile(e, first, &tile->id);
+    free(shown);
     return ok;
 }

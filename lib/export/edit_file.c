@@ -41,18 +41,17 @@ static bool add_layers(tl_export *e)
 static bool start_file(tl_export *e)
 {
     const tl_map *edited = e->writing->map;
-    const tl_map nothing = {tl_output_path(e->writing->out), edited->width, edited->height,
-                            .extras = ""};
+    const tl_map nothing = {tl_output_path(e->writing->out), edited->width, edited->height};
     tl_stratum backdrop = tl_usual_stratum(TL_IMAGE_LAYER);
     backdrop.name = "Backdrop";
-    backdrop.extras = TL_LOCKED_EXTRAS;
+    backdrop.extras = tl_locked_extras();
     tl_stratum objects = tl_usual_stratum(TL_OBJECT_LAYER);
     objects.name = "objects";
     objects.order = TL_BY_INDEX;
     e->source = &nothing;
-    bool ok = tl_export_start(e, TL_TILED_EDITS) &&
-              tl_export_add_stratum(e, backdrop, TL_TILED_BACKDROP) && add_layers(e) &&
-              add_empty_layer(e, "Blocked", TL_TILED_BLOCKED) &&
+    bool ok = tl_export_start(e, TL_MARKED_EDITS) &&
+              tl_export_add_stratum(e, backdrop, TL_MARKED_BACKDROP) && add_layers(e) &&
+              add_empty_layer(e, "Blocked", TL_MARKED_BLOCKED) &&
               tl_export_add_stratum(e, objects, NULL);
     e->source = e->map;
     return ok;
@@ -69,7 +68,7 @@ static bool read_file(tl_export *e, tl_input *old)
         e->ctx->error = unwatched.error;
         return false;
     }
-    if (!tl_tiled_has_mark(e->map->properties, TL_TILED_EDITS))
+    if (!tl_has_mark(e->map->properties, TL_MARKED_EDITS))
         return tl_fail(e->ctx, tl_in(old->name),
                        "this file exists and is no edit file; remove it, or choose another name");
     return (e->map->width == edited->width && e->map->height == edited->height) ||
@@ -104,7 +103,7 @@ static bool has_same_tiles(const tl_art *old, const tl_art *fresh)
 static tl_export_sheet *sheet_of(tl_export *e, const tl_art *old)
 {
     const tl_art_tile *eraser = tl_art_find(old, TL_ERASER_MARK);
-    if (eraser && tl_tiled_has_mark(eraser->properties, TL_TILED_ERASER))
+    if (eraser && tl_has_mark(eraser->properties, TL_MARKED_ERASER))
         return &e->sheets[e->marks_art - 1];
     const char *file = tl_path_name(old->sheet.path);
     file = tl_after(file, TL_REARRANGED_PREFIX) ? tl_after(file, TL_REARRANGED_PREFIX) : file;
@@ -125,7 +124,7 @@ static bool renew_art(renewal *r, tl_export_sheet *sheet, tl_art *old)
     tl_art art;
     if ((sheet->kind == TL_BAKED_SHEET && !tl_export_rearrange(e, sheet, old)) ||
         !tl_export_describe(e, sheet, old, &art) ||
-        !tl_keep_art(&(tl_keeper){e->ctx, &e->map->store->pool}, &art) ||
+        !tl_keep_record(&(tl_keeper){e->ctx, &e->map->store->pool}, &tl_art_record, &art) ||
         !note_picture(r, &old->sheet, &art.sheet))
         return false;
     r->changed |= !has_same_tiles(old, &art);
@@ -168,7 +167,7 @@ static bool renew_sizes(renewal *r)
     tl_art_picture backdrop = {r->backdrop, map->width * map->tile_width,
                                map->height * map->tile_height};
     for (tl_stratum *s = map->strata; s && s < map->strata + map->stratum_count; s++) {
-        if (!tl_tiled_has_mark(s->properties, TL_TILED_BACKDROP))
+        if (!tl_has_mark(s->properties, TL_MARKED_BACKDROP))
             continue;
         tl_art_picture old = s->picture;
         old.width = backdrop.width; /* which Tiled may not have saved */
@@ -200,7 +199,8 @@ bool tl_export_edit_file(tl_export *e, tl_writing *writing, bool *unchanged)
 {
     *e = (tl_export){writing->ctx, writing};
     if (writing->options->flatten)
-        return tl_bad_call(e->ctx, "an edit file has no ground to flatten; leave out --flatten");
+        return tl_bad_call(
+            e->ctx, "an edit file has no ground to flatten; leave out tl_write_options.flatten");
     if (writing->map->grid.orientation != TL_ORTHOGONAL)
         return tl_fail(e->ctx, tl_in(writing->map->source),
                        "the map is %s, but edit files are orthogonal; edit the map itself",

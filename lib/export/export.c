@@ -3,22 +3,6 @@
 #include "map/copy.h"
 #include "map/overlay.h"
 
-bool tl_export_join(const tl_export *e, tl_properties *first, tl_properties second)
-{
-    tl_property *all =
-        tl_pool_alloc(e->ctx, &e->writing->pool, first->count + second.count, sizeof *all);
-    if (!all)
-        return false;
-    size_t count = 0;
-    for (; count < first->count; count++)
-        all[count] = first->items[count];
-    for (size_t i = 0; i < second.count; i++)
-        if (!tl_property_find(*first, second.items[i].name))
-            all[count++] = second.items[i];
-    *first = (tl_properties){all, count};
-    return true;
-}
-
 bool tl_export_start(tl_export *e, const char *mark)
 {
     const tl_map *source = e->source;
@@ -85,17 +69,17 @@ static bool add_share(tl_export *e, tl_stratum own, tl_share share, const tl_buf
     static const tl_property overhang = {"overhang", TL_BOOLEAN, NULL, 1};
     for (size_t i = 0; i < TL_ITEMS(*layers, unsigned); i++) {
         tl_stratum stratum = own;
-        const char *mark = TL_TILED_TRANSITIONS;
+        const char *mark = TL_MARKED_TRANSITIONS;
         stratum.layer = TL_ITEM(*layers, unsigned, i);
         if (share != TL_OWN_CELLS) {
             stratum.name = name_share(e, &own, share, i + 1);
             stratum.id = 0;
             stratum.stamp_count = 0;
             stratum.properties = (tl_properties){&overhang, share == TL_HANGING};
-            stratum.extras = strstr(own.extras, "\"parallax") ? own.extras : TL_LOCKED_EXTRAS;
+            stratum.extras = tl_has_parallax(&own) ? own.extras : tl_locked_extras();
         } else {
-            bool named = tl_tiled_stand_in_name(e->source->layers[own.layer].name, own.layer);
-            mark = named ? TL_TILED_NAMED : NULL;
+            bool named = tl_is_stand_in_name(e->source->layers[own.layer].name, own.layer);
+            mark = named ? TL_MARKED_NAMED : NULL;
         }
         if (!tl_export_add_stratum(e, stratum, mark))
             return false;
@@ -115,25 +99,6 @@ static bool add_tile_layer(tl_export *e, tl_stratum own)
     return ok;
 }
 
-/* The cells for the layer Blocked, or NULL if there are none. */
-static bool find_blocked(const tl_export *e, bool solid_void, const uint8_t **blocked)
-{
-    const tl_map *source = e->source;
-    const tl_tile *empty = tl_tileset_tile(e->tileset, 0, 0);
-    *blocked = source->blocked;
-    if (solid_void && empty && !empty->pictures->path && !empty->walk) {
-        uint8_t *cells = tl_pool_alloc(e->ctx, &e->writing->pool, tl_map_area(source), 1);
-        if (!(*blocked = cells))
-            return false;
-        for (size_t i = 0; i < tl_map_area(source); i++)
-            cells[i] =
-                !tl_layer_value(source->layers, i) || (source->blocked && source->blocked[i]);
-    }
-    if (*blocked && !tl_count_set(*blocked, tl_map_area(source)))
-        *blocked = NULL;
-    return true;
-}
-
 static bool add_blocked(tl_export *e, const uint8_t *blocked)
 {
     tl_map *map = e->map;
@@ -149,22 +114,19 @@ static bool add_blocked(tl_export *e, const uint8_t *blocked)
         return false;
     for (size_t i = 0; i < tl_map_area(map); i++)
         map->layers[stratum.layer].cells[i] = blocked[i] ? (uint8_t)value : 0;
-    return tl_export_add_stratum(e, stratum, TL_TILED_BLOCKED);
+    return tl_export_add_stratum(e, stratum, TL_MARKED_BLOCKED);
 }
 
 /* Sets `moved` to where each of the source's strata is in the result. */
 static bool add_strata(tl_export *e, const uint8_t *blocked, uint32_t *moved)
 {
     const tl_map *source = e->source;
-    size_t count = source->stratum_count ? source->stratum_count : source->layer_count;
-    size_t objects = count; /* from here on there are only object layers */
-    while (objects && source->stratum_count && !source->strata[objects - 1].depth &&
+    size_t objects = source->stratum_count; /* from here on there are only object layers */
+    while (objects && !source->strata[objects - 1].depth &&
            source->strata[objects - 1].kind == TL_OBJECT_LAYER)
         objects--;
-    for (size_t i = 0; i < count; i++) {
-        tl_stratum stratum = tl_usual_stratum(TL_TILE_LAYER);
-        stratum.layer = (uint32_t)i;
-        stratum = source->stratum_count ? source->strata[i] : stratum;
+    for (size_t i = 0; i < source->stratum_count; i++) {
+        const tl_stratum stratum = source->strata[i];
         moved[i] = (uint32_t)e->map->stratum_count;
         if (!(stratum.kind == TL_TILE_LAYER ? add_tile_layer(e, stratum)
                                             : tl_export_add_stratum(e, stratum, NULL)) ||
@@ -176,7 +138,7 @@ static bool add_strata(tl_export *e, const uint8_t *blocked, uint32_t *moved)
     own.name = "objects";
     own.order = TL_BY_INDEX;
     own.visible = !source->object_count;
-    return source->stratum_count || tl_export_add_stratum(e, own, NULL);
+    return !tl_has_usual_strata(source) || tl_export_add_stratum(e, own, NULL);
 }
 
 /* A tile object shows a tile of the user's own, or one of an earlier export's. */
@@ -232,13 +194,19 @@ static const tl_art *earlier_art(const tl_export *e, const tl_export_sheet *shee
     return NULL;
 }
 
+/* The user's own art is carried over; any other is what the tileset stands for. */
+static bool is_users(const tl_art *art)
+{
+    return !tl_is_exported_art(art) && !art->layer;
+}
+
 static bool add_arts(tl_export *e)
 {
     const tl_art *users = e->source->arts;
     for (const tl_export_sheet *sheet = e->sheets; sheet < e->sheets + e->sheet_count; sheet++) {
         tl_art art;
         if (!sheet->path) {
-            while (tl_is_exported_art(users))
+            while (!is_users(users))
                 users++;
             art = *users++;
             art.first_gid = 0;
@@ -256,8 +224,7 @@ static bool choose_source(tl_export *e)
 {
     tl_writing *w = e->writing;
     const tl_map *map = w->map;
-    bool replaced = map->own_art || (map->art_count && !map->exported);
-    bool ok = replaced || map->grid.orientation != TL_ORTHOGONAL
+    bool ok = tl_traits_of(map).by_tile || map->grid.orientation != TL_ORTHOGONAL
                   ? tl_write_plain(w, TL_CARRIES_OBJECTS | TL_CARRIES_ART)
                   : !map->tint || tl_write_loss(w,
                                                 "the map has a tint for each cell, which %s "
@@ -268,18 +235,18 @@ static bool choose_source(tl_export *e)
     return ok;
 }
 
-bool tl_export_map(tl_export *e, tl_writing *writing, bool solid_void)
+bool tl_export_map(tl_export *e, tl_writing *writing)
 {
     *e = (tl_export){writing->ctx, writing};
-    const uint8_t *blocked = NULL;
-    if (!choose_source(e) || !tl_export_start(e, TL_TILED_MAP) || !tl_export_plan_sheets(e) ||
-        !find_blocked(e, solid_void, &blocked) || (blocked && !tl_export_plan_marks(e)))
+    const uint8_t *blocked = tl_map_count_blocked(writing->map) ? writing->map->blocked : NULL;
+    if (!choose_source(e) || !tl_export_start(e, TL_MARKED_MAP) || !tl_export_plan_sheets(e) ||
+        (blocked && !tl_export_plan_marks(e)))
         return false;
     for (size_t i = 0; i < e->source->art_count; i++)
-        e->source_arts[i] = tl_is_exported_art(&e->source->arts[i]) ? 0 : ++e->sheet_count;
+        e->source_arts[i] = is_users(&e->source->arts[i]) ? ++e->sheet_count : 0;
     e->composed_art = e->sheet_count + 1;
-    uint32_t *moved = tl_pool_alloc(
-        e->ctx, &writing->pool, e->source->stratum_count + e->source->layer_count, sizeof *moved);
+    uint32_t *moved =
+        tl_pool_alloc(e->ctx, &writing->pool, e->source->stratum_count, sizeof *moved);
     return moved && add_strata(e, blocked, moved) && add_objects(e, moved) &&
            tl_export_plan_composed(e) && add_arts(e) && tl_export_save_sheets(e);
 }

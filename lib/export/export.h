@@ -59,9 +59,9 @@ static inline bool tl_needs_export(const tl_writing *writing)
     return !tl_writes_own_art(writing) || writing->options->use_tileset;
 }
 
-/* Makes export->map from writing->map and the tileset, and saves the pictures. `solid_void` also
- * blocks the empty ground cells that cannot be walked on. Call tl_export_free even on failure. */
-bool tl_export_map(tl_export *export, tl_writing *writing, bool solid_void);
+/* Makes export->map from writing->map and the tileset, and saves the pictures. Call tl_export_free
+ * even on failure. */
+bool tl_export_map(tl_export *export, tl_writing *writing);
 
 /* edit_file.c. The same for an edit file, which is empty unless the output is one already.
  * `*unchanged` tells that this lacks nothing, and has been written again byte for byte. */

@@ -217,9 +217,8 @@ static bool view_layer(const tl_export *e, tl_stratum *stratum, tl_map *view)
     view->object_count = 0;
     view->arts = tl_pool_alloc(e->ctx, &e->writing->pool, view->art_count, sizeof *view->arts);
     for (size_t i = 0; view->arts && i < view->art_count; i++)
-        view->arts[i] = (tl_art){
-            "",          "", .sheet.path = "", .tile_width = 1, .tile_height = 1, .colors = true,
-            .extras = ""};
+        view->arts[i] =
+            (tl_art){"", "", .sheet.path = "", .tile_width = 1, .tile_height = 1, .colors = true};
     return view->arts != NULL;
 }
 

@@ -25,8 +25,9 @@ bool tl_export_plan_sheets(tl_export *e)
     if (!e->baked)
         return false;
     if (e->baked->options.layout != TL_SHEET)
-        return tl_fail(e->ctx, tl_in(folder),
-                       "strips hold no plain tiles; bake this folder again without --layout");
+        return tl_fail(
+            e->ctx, tl_in(folder),
+            "strips hold no plain tiles; bake this folder again without tl_bake_options.layout");
     size_t most = e->baked->count + e->source->art_count + 2;
     if (!(e->sheets = tl_pool_alloc(e->ctx, &w->pool, most, sizeof *e->sheets)) ||
         !(e->baked_arts = tl_pool_alloc(e->ctx, &w->pool, e->baked->count, sizeof(uint32_t))))

@@ -7,12 +7,17 @@
 #include "tiled/tiled.h"
 #include "tileset/frames.h"
 
-#define TL_LOCKED_EXTRAS "{\"locked\":true}"
 #define TL_REARRANGED_PREFIX "kept-"
+
+static inline tl_properties tl_locked_extras(void)
+{
+    static const tl_property locked = {"locked", TL_BOOLEAN, NULL, 1};
+    return (tl_properties){&locked, 1};
+}
 
 static inline tl_property tl_mark_property(const char *mark)
 {
-    return (tl_property){TL_TILED_MARK, TL_TEXT, mark};
+    return (tl_property){TL_MARK, TL_TEXT, mark};
 }
 
 static inline tl_property tl_number_property(const char *name, uint32_t value)
@@ -22,7 +27,7 @@ static inline tl_property tl_number_property(const char *name, uint32_t value)
 
 static inline bool tl_is_exported_art(const tl_art *art)
 {
-    return tl_property_find(art->properties, TL_TILED_MARK) != NULL;
+    return tl_property_find(art->properties, TL_MARK) != NULL;
 }
 
 /* True if the slot can stand for a cell with its tile's code. */
@@ -38,8 +43,11 @@ bool tl_export_start(tl_export *e, const char *mark);
 const char *tl_export_layer_name(const tl_export *e, const tl_map *map, unsigned layer);
 /* Adds a stratum, with the lowest id that is free if it has none, and a `mark` unless NULL. */
 bool tl_export_add_stratum(tl_export *e, tl_stratum stratum, const char *mark);
-/* Joins two lists of properties, of which the first wins. */
-bool tl_export_join(const tl_export *e, tl_properties *first, tl_properties second);
+
+static inline bool tl_export_join(const tl_export *e, tl_properties *first, tl_properties second)
+{
+    return tl_join_properties(e->ctx, &e->writing->pool, first, second);
+}
 
 /* sheets.c. Plans the baked sheets, with room for the marks, the source's arts and the composed. */
 bool tl_export_plan_sheets(tl_export *e);
@@ -73,6 +81,6 @@ bool tl_export_describe(const tl_export *e, const tl_export_sheet *sheet, const 
 bool tl_exported_meaning(const tl_art *art, uint32_t id, uint32_t *layer, uint32_t *code);
 
 /* wang.c. The Wang sets of a baked sheet, as an art's extras. */
-const char *tl_export_wang_sets(const tl_export *e, const tl_export_sheet *sheet);
+bool tl_export_wang_sets(const tl_export *e, const tl_export_sheet *sheet, tl_properties *extras);
 
 #endif

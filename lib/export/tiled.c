@@ -11,7 +11,7 @@ static bool write_map(tl_writing *writing, bool xml)
     tl_export export;
     bool unchanged = false;
     bool ok = (options->edit_file ? tl_export_edit_file(&export, writing, &unchanged)
-                                  : tl_export_map(&export, writing, false)) &&
+                                  : tl_export_map(&export, writing)) &&
               (unchanged || tl_tiled_write_map(writing, export.map, xml));
     tl_export_free(&export);
     return ok;

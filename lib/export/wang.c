@@ -14,10 +14,9 @@ static const char *name_set(const tl_export *e, const tl_tile *tile, const tl_au
 }
 
 /* Its pictures count as the fill, so that painting joins the cells that show them. */
-static void put_tiles(tl_output *out, const tl_export_sheet *sheet, const tl_tile *tile,
+static void put_tiles(tl_wang_writer *w, const tl_export_sheet *sheet, const tl_tile *tile,
                       const tl_autotile *block)
 {
-    size_t count = 0;
     for (uint32_t id = 0; id < sheet->used; id++) {
         tl_slot slot = sheet->grid.slots[id];
         if (slot.tile != tile || !tl_is_whole_slot(slot))
@@ -25,31 +24,27 @@ static void put_tiles(tl_output *out, const tl_export_sheet *sheet, const tl_til
         tl_frame_info frame = tl_describe_frame(tile, slot.frame);
         bool fill = frame.role == TL_PICTURE && tile->edges->kind != TL_BY_SIDES;
         if (fill || frame.autotile == block)
-            tl_wang_put_tile(out, count++, id, tile->edges->kind,
-                             fill ? ALL_JOINED : frame.shaped.shape, OWN_COLOR, 0);
+            tl_wang_put_tile(w, id, fill ? ALL_JOINED : frame.shaped.shape, OWN_COLOR, 0);
     }
 }
 
-const char *tl_export_wang_sets(const tl_export *e, const tl_export_sheet *sheet)
+bool tl_export_wang_sets(const tl_export *e, const tl_export_sheet *sheet, tl_properties *extras)
 {
-    tl_output *out = tl_output_memory(e->ctx);
-    size_t count = 0;
-    for (uint32_t id = 0; out && id < sheet->used; id++) {
+    tl_wang_writer w;
+    if (!tl_wang_start(e->ctx, &w))
+        return false;
+    const char *name = "";
+    for (uint32_t id = 0; id < sheet->used; id++) {
         const tl_tile *tile = sheet->grid.slots[id].tile;
-        for (size_t i = 0; tile && tile->edges && i < tile->edges->count; i++) {
+        for (size_t i = 0; name && tile && tile->edges && i < tile->edges->count; i++) {
             const tl_autotile *block = &tile->edges->blocks[i];
-            if (sheet->grid.slots[id].frame != block->first_frame)
+            if (sheet->grid.slots[id].frame != block->first_frame ||
+                !(name = name_set(e, tile, block)))
                 continue;
-            const char *name = name_set(e, tile, block);
-            if (!name) {
-                tl_output_close(out, false);
-                return NULL;
-            }
-            tl_puts(out, count++ ? "," : "");
-            tl_wang_open(out, name, tile->edges->kind, tile->name, NULL);
-            put_tiles(out, sheet, tile, block);
-            tl_wang_close(out);
+            tl_wang_open(&w, name, tile->edges->kind, tile->name, NULL);
+            put_tiles(&w, sheet, tile, block);
+            tl_wang_close(&w);
         }
     }
-    return out ? tl_wang_extras(e->ctx, &e->writing->pool, out) : NULL;
+    return tl_wang_finish(e->ctx, &e->writing->pool, &w, extras) && name;
 }

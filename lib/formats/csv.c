@@ -96,16 +96,17 @@ static const char *scan_dressed(const char *at, const char *stop, char separator
 static bool bad_cell(const table *t, const tl_lines *line, const char *cell, size_t x, bool flipped)
 {
     const char *end = memchr(cell, t->separator, (size_t)(line->stop - cell));
-    return tl_fail(t->ctx, tl_at(t->name, line->number), "\"%.*s\" at %zu,%zu is not %s%s",
-                   (int)TL_MIN((end ? end : line->stop) - cell, 24), cell, x,
-                   TL_ITEMS(t->rows, row),
-                   t->tiled  ? "a tile's id; write whole numbers from -1 up"
-                   : flipped ? "a code; if Tiled exported this, it is a flipped tile: give --from "
-                               "tiled-csv"
-                             : "a code; write whole numbers from 0 to 268435455",
-                   flipped && !t->tiled ? ""
-                                        : " with one kind of separator (comma, semicolon or tab), "
-                                          "and no heading or comment");
+    return tl_fail(
+        t->ctx, tl_at(t->name, line->number), "\"%.*s\" at %zu,%zu is not %s%s",
+        (int)TL_MIN((end ? end : line->stop) - cell, 24), cell, x, TL_ITEMS(t->rows, row),
+        t->tiled ? "a tile's id; write whole numbers from -1 up"
+        : flipped
+            ? "a code; if Tiled exported this, it is a flipped tile: give tl_read_options.format "
+              "tiled-csv"
+            : "a code; write whole numbers from 0 to 268435455",
+        flipped && !t->tiled ? ""
+                             : " with one kind of separator (comma, semicolon or tab), "
+                               "and no heading or comment");
 }
 
 /* Reads a cell that is more than a small number. Gives its end, or NULL. */
@@ -183,10 +184,11 @@ static bool read_rows(table *t, tl_lines *lines)
     if (!t->width)
         return tl_fail(t->ctx, tl_in(t->name), "there are no codes; write a row of them per line");
     if (!t->tiled && t->minus_line && t->zero_line)
-        return tl_fail(t->ctx, tl_at(t->name, t->minus_line),
-                       "there is both -1, here, and 0, in line %u, so 0 may be a tile; if Tiled "
-                       "exported this, give --from tiled-csv, and else write 0 for -1",
-                       t->zero_line);
+        return tl_fail(
+            t->ctx, tl_at(t->name, t->minus_line),
+            "there is both -1, here, and 0, in line %u, so 0 may be a tile; if Tiled "
+            "exported this, give tl_read_options.format tiled-csv, and else write 0 for -1",
+            t->zero_line);
     if (t->width == 1 && t->inside_blank)
         return tl_fail(t->ctx, tl_at(t->name, t->inside_blank),
                        "in a single column, a blank line may or may not be a cell; write 0, or "

@@ -2,7 +2,7 @@
 #ifndef TL_FORMAT_H
 #define TL_FORMAT_H
 
-#include "map/plain.h"
+#include "formats/plain.h"
 #include <tileloom/formats.h>
 
 #define TL_WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     tl_context *ctx;
     const tl_map *map;
+    const tl_map *original; /* of which `map` may have become a view */
     /* `tileset` is set if the format needs one; for a map with own art, only by tl_write_plain. */
     tl_write_options *options;
     tl_output *out;
@@ -57,9 +58,8 @@ bool tl_write_need_tileset(tl_writing *writing);
 /* Puts a plain view in place of writing->map, and reports what that loses. */
 bool tl_write_plain(tl_writing *writing, unsigned carries);
 
-/* For tlm and json: puts a plain view in place of writing->map if that loses nothing, and gives the
- * version that the map then needs. */
-bool tl_write_native(tl_writing *writing, uint32_t *version);
+/* Puts a view without its own art in place of writing->map, if a tileset replaces that. */
+bool tl_drop_replaced_art(tl_writing *writing);
 
 /* Has reading->map use the caller's shelf, if it has art. */
 bool tl_share_shelf(const tl_reading *reading);
@@ -121,12 +121,5 @@ bool tl_tiled_csv_write(tl_writing *writing);
 
 /* Which format a JSON file is in, going by its first telling key: "json", "tmj" or "ldtk". */
 const char *tl_json_dialect(const tl_input *input);
-
-/* The opening of a JSON map: its size and tile size, each followed by a comma. */
-void tl_put_json_sizes(tl_output *out, const tl_map *map);
-/* An object's properties, in braces. */
-void tl_put_json_properties(tl_output *out, const tl_object *object);
-/* The member "objects" of a JSON map, without a line end after it. */
-void tl_put_json_objects(tl_output *out, const tl_map *map);
 
 #endif

@@ -3,7 +3,7 @@
 #include "native/tree.h"
 #include <stdio.h>
 
-enum { NEWEST_VERSION = 2, MOST_TINT = 0xFFFFFF };
+enum { MOST_TINT = 0xFFFFFF };
 
 static const char *const bulk_keys[] = {"rows", "values", "tint", "blocked", NULL};
 static const char *const map_keys[] = {"width",   "height",   "layers",      "blocked", "objects",
@@ -169,11 +169,11 @@ static bool read_layers(parser *p)
     if (cJSON_IsNumber(tl_json_get(root, "version")) &&
         !tl_json_int(&p->json, root, "version", 0, INT32_MAX, &version))
         return false;
-    if (version > NEWEST_VERSION)
+    if (version > TL_FILE_VERSION)
         return tl_fail(p->ctx, place,
                        "this map has format version %lld, and this Tileloom reads up to version "
                        "%d; upgrade Tileloom",
-                       (long long)version, NEWEST_VERSION);
+                       (long long)version, TL_FILE_VERSION);
     if (!tl_json_need_int(&p->json, root, "width", 1, TL_MAX_SIDE, &width) ||
         !tl_json_need_int(&p->json, root, "height", 1, TL_MAX_SIDE, &height) ||
         !tl_tree_member(&p->tree, root, "layers", cJSON_Array, &layers))
@@ -183,6 +183,7 @@ static bool read_layers(parser *p)
     if (!tl_start_map(p->reading, place, width, height, cJSON_GetArraySize(layers), 1,
                       p->reading->input->size))
         return false;
+    p->reading->map->stratum_count = p->reading->map->store->strata.size = 0; /* the notes tell */
     p->numbers = tl_pool_alloc(p->ctx, &p->reading->pool, (size_t)width + 1, sizeof *p->numbers);
     unsigned layer = 0;
     for (const cJSON *node = layers->child; p->numbers && node; node = node->next)

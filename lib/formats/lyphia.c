@@ -55,7 +55,7 @@ static const uint8_t *take(cursor *c, size_t size)
     if ((size_t)(c->end - c->at) < size) {
         tl_set_error(c->reading->ctx, TL_INVALID, c->place,
                      "the file ends too early for a Lyphia map; restore it, or name its real "
-                     "format with --from");
+                     "format with tl_read_options.format");
         return NULL;
     }
     c->at += size;

@@ -7,11 +7,14 @@ bool tl_raw_read(tl_reading *reading)
     uint32_t width = reading->options->width;
     uint32_t height = reading->options->height;
     if (!width || !height)
-        return tl_bad_call(reading->ctx, "a raw map does not record its size; give --size WxH");
+        return tl_bad_call(
+            reading->ctx,
+            "a raw map does not record its size; give tl_read_options.width and height");
     if ((uint64_t)width * height != input->size)
-        return tl_fail(reading->ctx, tl_in(input->name),
-                       "there are %zu bytes, but %ux%u cells take %llu; correct --size",
-                       input->size, width, height, (unsigned long long)width * height);
+        return tl_fail(
+            reading->ctx, tl_in(input->name),
+            "there are %zu bytes, but %ux%u cells take %llu; correct tl_read_options.width",
+            input->size, width, height, (unsigned long long)width * height);
     if (!tl_start_map(reading, tl_in(input->name), width, height, 1, 1, input->size))
         return false;
     memcpy(reading->map->layers[0].cells, input->bytes, input->size);

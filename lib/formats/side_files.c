@@ -48,8 +48,9 @@ const char *tl_side_file(tl_writing *writing, const char *suffix)
     if (!path || tl_after(path, "/dev/std") || tl_after(path, "/dev/fd/") ||
         !strcmp(path, "/dev/null")) {
         bool baked = !strcmp(suffix, ".tiles") && !writing->options->use_tileset;
-        (void)tl_bad_call(writing->ctx, "pictures cannot be saved beside a pipe; give -o FILE%s",
-                          baked && !writing->map->own_art ? ", or --use-tileset DIR" : "");
+        (void)tl_bad_call(
+            writing->ctx, "pictures cannot be saved beside a pipe; give tl_output_open a file%s",
+            baked && !writing->map->own_art ? ", or tl_write_options.use_tileset" : "");
         return NULL;
     }
     int stem = (int)(tl_path_extension(path) - path);

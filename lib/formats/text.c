@@ -75,7 +75,8 @@ static const char *find_sprite(parser *p, const char *name)
 static bool read_sprites(parser *p)
 {
     enum { LONGEST_PATH = 1024 };
-    for (unsigned i = 0; i < p->sprites; i++) {
+    tl_art_tile *tiles = tl_pool_alloc(p->ctx, &p->reading->pool, p->sprites, sizeof *tiles);
+    for (unsigned i = 0; tiles && i < p->sprites; i++) {
         const char *name = read_line(p, "a sprite's path");
         if (!name)
             return false;
@@ -84,12 +85,13 @@ static bool read_sprites(parser *p)
             return tl_fail(p->ctx, here(p),
                            "this is not the path of sprite %u; list all %u, or lower the count", i,
                            p->sprites);
-        tl_map_picture picture = {
-            .code = (uint8_t)(i + 1), .path = find_sprite(p, name), .line = p->lines.number};
-        if (!picture.path || !tl_map_add_picture(p->ctx, p->reading->map, &picture))
+        tiles[i] =
+            (tl_art_tile){i + 1, .picture.path = find_sprite(p, name), .line = p->lines.number};
+        if (!tiles[i].picture.path)
             return false;
     }
-    return true;
+    return tiles && tl_map_carry_pictures(p->ctx, p->reading->map, 0,
+                                          &(tl_buffer){tiles, p->sprites * sizeof *tiles});
 }
 
 /* Reads 0 or 1, or the words that .NET writes for them. Gives the end, or NULL. */
@@ -285,9 +287,8 @@ static bool put_rows(tl_writing *writing)
 
 bool tl_text_write(tl_writing *writing)
 {
-    tl_code_set codes = {0};
     return check_losses(writing) &&
            tl_tileset_check_codes(writing->ctx, writing->options->tileset, writing->map, 0,
-                                  tl_map_bounds(writing->map), &codes) &&
+                                  tl_map_bounds(writing->map)) &&
            put_header(writing) && put_rows(writing);
 }

@@ -23,13 +23,14 @@ static const tl_world_entry *choose(const tl_reading *reading, const tl_world_en
     tl_place place = tl_in(reading->input->name);
     if (matches)
         tl_set_error(reading->ctx, TL_BAD_CALL, place,
-                     "there are %zu levels%s; choose one of these with --level", matches,
-                     wanted ? " of that name" : "");
+                     "there are %zu levels%s; choose one of these with tl_read_options.level",
+                     matches, wanted ? " of that name" : "");
     else
         tl_set_error(reading->ctx, TL_BAD_CALL, place,
-                     "there is no level \"%s\"; choose one of these with --level", wanted);
+                     "there is no level \"%s\"; choose one of these with tl_read_options.level",
+                     wanted);
     for (size_t i = 0; i < count; i++)
-        tl_add_detail(&reading->ctx->error, "  %s", entries[i].name);
+        tl_add_detail(reading->ctx, "  %s", entries[i].name);
     return NULL;
 }
 

@@ -33,7 +33,7 @@ static uint32_t slot_of(tl_brush_order order, int bits)
 static void put_godot3_tile(tl_output *out, unsigned id, const tl_tile *tile, tl_rect region)
 {
     tl_printf(out, "%u/name = ", id);
-    tl_put_json_text(out, tile->name);
+    tl_put_quoted(out, tile->name);
     tl_printf(out, "\n%u/texture = ExtResource( 1 )\n%u/region = Rect2( %u, %u, %u, %u )\n", id, id,
               region.x, region.y, region.width, region.height);
 }
@@ -69,7 +69,7 @@ bool tl_godot3_brush_meta(tl_context *ctx, const tl_tileset *tileset, const tl_b
     /* Godot shows the icon where no flags match, which in 2x2 mode is at a lone cell. */
     uint32_t icon = blob ? slot_of(order, ALL_NEIGHBOURS) : background;
     tl_puts(out, "[gd_resource type=\"TileSet\" format=2]\n\n[ext_resource path=");
-    tl_put_json_text(out, tl_path_name(meta->picture));
+    tl_put_quoted(out, tl_path_name(meta->picture));
     tl_puts(out, " type=\"Texture\" id=1]\n\n[resource]\n");
     put_godot3_tile(out, 0, tileset->tiles[0][blob ? meta->low : meta->high],
                     (tl_rect){margin, margin, order.columns * across - 2 * margin,
@@ -91,7 +91,7 @@ bool tl_godot3_brush_meta(tl_context *ctx, const tl_tileset *tileset, const tl_b
 void tl_godot_put_texture(tl_output *out, size_t id, const char *path)
 {
     tl_puts(out, "[ext_resource type=\"Texture2D\" path=");
-    tl_put_json_text(out, path);
+    tl_put_quoted(out, path);
     tl_printf(out, " id=\"%zu\"]\n", id);
 }
 
@@ -146,7 +146,7 @@ bool tl_godot4_brush_meta(tl_context *ctx, const tl_tileset *tileset, const tl_b
               tileset->tile_width, tileset->tile_height, !blob);
     for (int high = 0; high < 2; high++) {
         tl_printf(out, "terrain_set_0/terrain_%d/name = ", high);
-        tl_put_json_text(out, tileset->tiles[0][high ? meta->high : meta->low]->name);
+        tl_put_quoted(out, tileset->tiles[0][high ? meta->high : meta->low]->name);
         tl_printf(out, "\nterrain_set_0/terrain_%d/color = Color(%d, 0.5, %d, 1)\n", high, high,
                   !high);
     }

@@ -1,4 +1,4 @@
-/* Godot's text resources. Its strings take JSON's escapes, so tl_put_json_text writes them. */
+/* Godot's text resources. Its strings take JSON's escapes, so tl_put_quoted writes them. */
 #ifndef TL_GODOT_H
 #define TL_GODOT_H
 

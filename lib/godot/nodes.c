@@ -26,21 +26,21 @@ void tl_godot_put_color(tl_output *out, const char *key, tl_color c, double opac
 void tl_godot_put_text(tl_output *out, const char *key, const char *text)
 {
     tl_printf(out, "%s = ", key);
-    tl_put_json_text(out, text);
+    tl_put_quoted(out, text);
     tl_puts(out, "\n");
 }
 
 static void put_dictionary(tl_output *out, tl_properties properties)
 {
     tl_puts(out, "metadata/properties = ");
-    tl_put_json_value(out, &(tl_property){"", TL_RECORD, .members = properties.items,
-                                          .member_count = properties.count});
+    const tl_property all = tl_record_value(properties);
+    tl_put_json_value(out, &all);
     tl_puts(out, "\n");
 }
 
 void tl_godot_put_properties(tl_output *out, tl_properties properties)
 {
-    if (properties.count > (tl_property_find(properties, TL_TILED_MARK) != NULL))
+    if (properties.count > (tl_property_find(properties, TL_MARK) != NULL))
         put_dictionary(out, properties);
 }
 
@@ -135,25 +135,11 @@ static bool put_image(tl_godot_scene *g, const tl_stratum *stratum, const char *
            put_sprite(g, parent, stratum->stamp_count, s);
 }
 
-static int compare_heights(const void *first, const void *second)
-{
-    const tl_object *a = *(const tl_object *const *)first;
-    const tl_object *b = *(const tl_object *const *)second;
-    double lower = a->shape->y - b->shape->y;
-    return lower != 0 ? (lower > 0) - (lower < 0) : (a > b) - (a < b);
-}
-
 static bool put_tile_objects(tl_godot_scene *g, size_t stratum, const char *parent)
 {
     const tl_map *map = g->map;
     tl_buffer list = {0};
-    bool ok = true;
-    for (const tl_object *object = map->objects;
-         ok && object && object < map->objects + map->object_count; object++)
-        if (object->shape && object->shape->stratum == stratum && object->shape->tile.art)
-            ok = tl_buffer_add(g->ctx, &list, &object, sizeof(void *));
-    if (list.size && map->strata[stratum].order == TL_BY_HEIGHT)
-        qsort(list.data, TL_ITEMS(list, void *), sizeof(void *), compare_heights);
+    bool ok = tl_list_tile_objects(g->ctx, map, stratum, &list);
     for (size_t i = 0; ok && i < TL_ITEMS(list, void *); i++) {
         const tl_shape *shape = TL_ITEM(list, const tl_object *, i)->shape;
         ok = put_tile(g, parent, map->strata[stratum].stamp_count + i, shape->tile,

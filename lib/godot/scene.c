@@ -20,9 +20,9 @@ static role role_of(const tl_map *map, size_t index)
     const tl_stratum *s = &map->strata[index];
     if (s->kind != TL_TILE_LAYER)
         return SPRITES;
-    if (tl_tiled_has_mark(s->properties, TL_TILED_TRANSITIONS))
+    if (tl_has_mark(s->properties, TL_MARKED_TRANSITIONS))
         return tl_property_find(s->properties, "overhang") ? OVERHANG : TRANSITIONS;
-    return tl_tiled_has_mark(s->properties, TL_TILED_BLOCKED) ? BLOCKED : LAYER;
+    return tl_has_mark(s->properties, TL_MARKED_BLOCKED) ? BLOCKED : LAYER;
 }
 
 /* What keeps Godot from drawing a tile where an editor does; or NULL. */
@@ -114,7 +114,7 @@ static bool put_appearance(const tl_godot_scene *g, const tl_stratum *s, role pa
     return (!*s->blend || !strcmp(s->blend, "normal") ||
             tl_write_loss(g->writing, "layer \"%s\" has the blend mode %s, which godot cannot show",
                           s->name, s->blend)) &&
-           (!strstr(s->extras, "\"parallax") ||
+           (!tl_has_parallax(s) ||
             tl_write_loss(g->writing, "layer \"%s\" has a parallax, which godot cannot show",
                           s->name));
 }
@@ -174,7 +174,7 @@ static bool put_strata(tl_godot_scene *g)
         const tl_stratum *s = &map->strata[i];
         role part = role_of(map, i);
         if (part == SPRITES && !has_sprites(map, i) && !s->properties.count &&
-            !(s->kind == TL_GROUP && strstr(s->extras, "\"parallax")))
+            !(s->kind == TL_GROUP && tl_has_parallax(s)))
             continue;
         counts[part]++;
         if (part == LAYER && (end = sorted_end(map, i))) {
@@ -231,17 +231,16 @@ static bool write_scene(tl_writing *writing, const tl_map *map, const tl_export 
                        "the map is %s, and only orthogonal ones are written for Godot; write tmx "
                        "or tmj",
                        tl_orientation_name(map->grid.orientation));
-    if ((map->tint &&
-         !tl_write_loss(writing, "the map has a tint for each cell, which godot cannot show")) ||
-        (tl_map_count_blocked(map) &&
-         !tl_write_loss(writing,
-                        "blocked cells on a map with its own art cannot be written for godot")))
+    if (map->tint &&
+        !tl_write_loss(writing, "the map has a tint for each cell, which godot cannot show"))
         return false;
-    tl_godot_scene g = {writing->ctx, writing, NULL, map, export, tl_shelf_new(writing->ctx)};
-    bool ok = g.shelf && put_textures(&g) && tl_godot_put_tile_set(&g);
+    tl_godot_scene g = {writing->ctx, writing, NULL, map, export};
+    bool ok =
+        (g.solids = tl_read_solid_rules(g.ctx, &writing->pool, export ? export->tileset : NULL)) &&
+        (g.shelf = tl_shelf_new(g.ctx)) && put_textures(&g) && tl_godot_put_tile_set(&g);
     if (ok)
         put_root(&g);
-    ok = ok && put_strata(&g) && tl_godot_put_objects(&g);
+    ok = ok && put_strata(&g) && tl_godot_put_walls(&g) && tl_godot_put_objects(&g);
     tl_buffer_free(&g.textures);
     tl_intern_free(&g.pictures);
     tl_buffer_free(&g.picture_textures);
@@ -260,7 +259,7 @@ bool tl_godot_write(tl_writing *writing)
     if (!tl_needs_export(writing))
         return write_scene(writing, map, NULL);
     tl_export export;
-    bool ok = tl_export_map(&export, writing, true) && write_scene(writing, export.map, &export);
+    bool ok = tl_export_map(&export, writing) && write_scene(writing, export.map, &export);
     tl_export_free(&export);
     return ok;
 }

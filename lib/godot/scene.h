@@ -3,6 +3,7 @@
 #define TL_GODOT_SCENE_H
 
 #include "export/export.h"
+#include "game/collision.h"
 #include "godot/godot.h"
 
 enum { TL_GODOT_LONGEST_TEXTURE = 16384 };
@@ -30,6 +31,7 @@ typedef struct {
     tl_output *out;
     const tl_map *map;
     const tl_export *export; /* that made the map; or NULL */
+    const tl_solid_rules *solids;
     tl_shelf *shelf;
 
     tl_buffer textures; /* their paths; the first has the id 1 */
@@ -53,6 +55,8 @@ tl_point tl_godot_origin(const tl_godot_scene *g, const tl_godot_tile *tile);
 /* tile_set.c. Writes the sources and the TileSet "tiles". */
 bool tl_godot_put_tile_set(tl_godot_scene *g);
 
+/* walls.c. Writes a body for all that is solid beside what the TileSet's own polygons are. */
+bool tl_godot_put_walls(tl_godot_scene *g);
 /* nodes.c. The second writes what lies freely on a stratum, as children of the node `parent`. */
 bool tl_godot_put_objects(tl_godot_scene *g);
 bool tl_godot_put_sprites(tl_godot_scene *g, size_t stratum, const char *parent);

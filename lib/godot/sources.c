@@ -32,7 +32,7 @@ static bool add_texture(tl_godot_scene *g, const char *path, uint64_t width, uin
                        "a picture of %llux%llu pixels is past Godot's limit of %d a side; %s",
                        (unsigned long long)width, (unsigned long long)height,
                        TL_GODOT_LONGEST_TEXTURE,
-                       g->writing->options->flatten ? "leave out --flatten"
+                       g->writing->options->flatten ? "leave out tl_write_options.flatten"
                        : g->export                  ? "use fewer or smaller tiles"
                                                     : "split it");
     return tl_buffer_add(g->ctx, &g->textures, &path, sizeof path);
@@ -146,7 +146,7 @@ static bool list_tiles(tl_godot_scene *g)
         if (!used_arts[number] && !is_exported(g, number))
             continue;
         bool all = *art->sheet.path && art->tile_count <= MOST_IDLE_TILES &&
-                   !tl_property_find(art->properties, TL_TILED_MARK);
+                   !tl_property_find(art->properties, TL_MARK);
         for (uint32_t id = 0; ok && all && id < art->tile_count; id++)
             ok = list_tile(g, (tl_tile_ref){number, id}, false);
         for (size_t i = 0; ok && i < art->tile_entry_count; i++)

@@ -87,44 +87,53 @@ static bool each_datum(writer *w, const tl_art_tile *entry,
         return false;
     for (size_t i = 0; i < entry->properties.count; i++) {
         const tl_property *p = &entry->properties.items[i];
-        if (*p->name && strcmp(p->name, TL_TILED_MARK) != 0 && !visit(w, p))
+        if (*p->name && strcmp(p->name, TL_MARK) != 0 && !visit(w, p))
             return false;
     }
     return true;
 }
 
-static void note_wang_set(writer *w, uint32_t art, const cJSON *set)
+static tl_properties list_in(const tl_property *record, const char *name)
+{
+    return tl_members(tl_property_find(tl_members(record), name));
+}
+
+static void note_wang_set(writer *w, uint32_t art, const tl_property *set)
 {
     static const char *const modes[] = {"mixed", "corner", "edge", NULL};
-    int mode = TL_MAX(tl_find_word(tl_json_text(set, "type", ""), modes), 0);
-    unsigned number = w->terrain_set_count++;
-    int count = 0;
-    tl_printf(w->terrain_sets, "terrain_set_%u/mode = %d\n", number, mode);
-    for (const cJSON *color = tl_tiled_first(set, "colors"); color && count < UINT8_MAX;
-         color = color->next) {
+    const unsigned mode =
+        (unsigned)TL_MAX(tl_find_word(tl_property_text(tl_members(set), "type"), modes), 0);
+    const unsigned number = w->terrain_set_count++;
+    const tl_properties colors = list_in(set, "colors");
+    const tl_properties tiles = list_in(set, "wangtiles");
+    const size_t count = TL_MIN(colors.count, UINT8_MAX);
+    tl_printf(w->terrain_sets, "terrain_set_%u/mode = %u\n", number, mode);
+    for (size_t i = 0; i < count; i++) {
+        const tl_properties color = tl_members(&colors.items[i]);
         char key[64];
         tl_color shown = {0};
-        (void)tl_color_parse(tl_json_text(color, "color", ""), &shown);
+        (void)tl_color_parse(tl_property_text(color, "color"), &shown);
         shown.a = 255;
-        snprintf(key, sizeof key, "terrain_set_%u/terrain_%d/name", number, count);
-        tl_godot_put_text(w->terrain_sets, key, tl_json_text(color, "name", ""));
-        snprintf(key, sizeof key, "terrain_set_%u/terrain_%d/color", number, count++);
+        snprintf(key, sizeof key, "terrain_set_%u/terrain_%zu/name", number, i);
+        tl_godot_put_text(w->terrain_sets, key, tl_property_text(color, "name"));
+        snprintf(key, sizeof key, "terrain_set_%u/terrain_%zu/color", number, i);
         tl_godot_put_color(w->terrain_sets, key, shown, 1);
     }
-    for (const cJSON *item = tl_tiled_first(set, "wangtiles"); item && count; item = item->next) {
-        double id = cJSON_GetNumberValue(tl_json_get(item, "tileid"));
-        const tl_godot_tile *tile = tl_is_whole(id) && id >= 0
-                                        ? tl_godot_find_tile(w->g, (tl_tile_ref){art, (uint32_t)id})
-                                        : NULL;
+    for (size_t t = 0; count && t < tiles.count; t++) {
+        tl_tile_ref ref = {art};
+        const tl_godot_tile *tile =
+            tl_property_index(tl_property_find(tl_members(&tiles.items[t]), "tileid"), &ref.id)
+                ? tl_godot_find_tile(w->g, ref)
+                : NULL;
         terrain *found = tile ? &w->terrains[tile - (tl_godot_tile *)w->g->tiles.data] : NULL;
         if (!found || found->set)
             continue;
         found->set = number + 1;
-        const cJSON *color = tl_tiled_first(item, "wangid");
-        for (int i = 0; color && i < DIRECTIONS; i++, color = color->next)
-            if (color->valuedouble >= 1 && color->valuedouble <= count &&
+        const tl_properties ids = list_in(&tiles.items[t], "wangid");
+        for (uint32_t i = 0, color = 0; i < TL_MIN(ids.count, DIRECTIONS); i++)
+            if (tl_property_index(&ids.items[i], &color) && color <= count &&
                 (!mode || i % 2 == mode % 2))
-                found->colors[i] = (uint8_t)color->valuedouble;
+                found->colors[i] = (uint8_t)color;
     }
 }
 
@@ -137,14 +146,9 @@ static bool survey(writer *w)
         const tl_art_tile *entry = tl_art_find(art, tiles[i].id);
         if (entry && !each_datum(w, entry, note_data))
             return false;
-        if ((i && tiles[i - 1].art == tiles[i].art) || !*art->extras)
-            continue;
-        cJSON *extras = tl_json_value(g->ctx, art->extras);
-        if (!extras)
-            return false;
-        for (const cJSON *set = tl_tiled_first(extras, "wangsets"); set; set = set->next)
-            note_wang_set(w, tiles[i].art, set);
-        cJSON_Delete(extras);
+        const tl_properties sets = tl_members(tl_property_find(art->extras, "wangsets"));
+        for (size_t k = 0; k < sets.count && (!i || tiles[i - 1].art != tiles[i].art); k++)
+            note_wang_set(w, tiles[i].art, &sets.items[k]);
     }
     return true;
 }
@@ -197,17 +201,7 @@ static void put_walls(writer *w, uint32_t walk)
 
 static bool put_shape(writer *w, const tl_art *art, tl_shape shape)
 {
-    tl_stratum stratum = tl_usual_stratum(TL_OBJECT_LAYER);
-    tl_map frame = {.width = 1,
-                    .height = 1,
-                    .tile_width = 1,
-                    .tile_height = 1,
-                    .strata = &stratum,
-                    .stratum_count = 1};
-    stratum.offset_x = -w->size.x / 2;
-    stratum.offset_y = -w->size.y / 2;
-    shape.stratum = 0;
-    if (!tl_shape_outline(w->g->ctx, &frame, &shape, &w->outline))
+    if (!tl_outline_in_tile(w->g->ctx, &shape, &w->outline))
         return false;
     if (shape.form == TL_POLYLINE || TL_ITEMS(w->outline, tl_point) < 3)
         return !w->tile->used ||
@@ -218,6 +212,7 @@ static bool put_shape(writer *w, const tl_art *art, tl_shape shape)
     uint32_t flips = w->tile->flips;
     for (size_t i = 0; i < TL_ITEMS(w->outline, tl_point); i++) {
         tl_point *p = &TL_ITEM(w->outline, tl_point, i);
+        *p = (tl_point){p->x - w->size.x / 2, p->y - w->size.y / 2};
         *p = flips & TL_SWAP_XY ? (tl_point){p->y, p->x} : *p;
         *p = (tl_point){w->middle.x + (flips & TL_FLIP_X ? -p->x : p->x),
                         w->middle.y + (flips & TL_FLIP_Y ? -p->y : p->y)};
@@ -226,28 +221,23 @@ static bool put_shape(writer *w, const tl_art *art, tl_shape shape)
     return true;
 }
 
-static bool is_true(const tl_art_tile *entry, const char *name)
-{
-    const tl_property *p = tl_property_find(entry->properties, name);
-    return p && p->type == TL_BOOLEAN && p->number != 0;
-}
-
 static bool put_entry(writer *w, const tl_art *art, const tl_art_tile *entry)
 {
     uint32_t rise = 0;
-    uint32_t walk = TL_ALL_SIDES;
-    if (tl_property_find(art->properties, TL_TILED_MARK)) {
-        (void)tl_property_index(tl_property_find(entry->properties, "walk"), &walk);
+    tl_tile_collision solid;
+    if (!tl_find_tile_collision(w->g->ctx, w->g->solids, w->g->map,
+                                (tl_tile_ref){w->tile->art, w->tile->id}, &solid))
+        return false;
+    if (tl_has_mark(art->properties, NULL))
         (void)tl_property_index(tl_property_find(entry->properties, "overhang"), &rise);
-    }
     if (rise)
         tl_printf(w->out, "%s/0/y_sort_origin = %llu\n", w->key,
                   (unsigned long long)rise * w->g->map->tile_height);
     w->polygons = 0;
-    put_walls(w, !entry->shape_count && (is_true(entry, "collides") || is_true(entry, "solid"))
-                     ? 0
-                     : walk);
-    for (size_t i = 0; i < entry->shape_count; i++)
+    /* Shapes say more exactly where a solid tile is. */
+    if (!solid.shaped || solid.closed != TL_ALL_SIDES)
+        put_walls(w, TL_ALL_SIDES & ~solid.closed);
+    for (size_t i = 0; solid.shaped && i < entry->shape_count; i++)
         if (!put_shape(w, art, *entry->shapes[i].shape))
             return false;
     return each_datum(w, entry, put_data);
@@ -287,7 +277,7 @@ static bool put_source(writer *w, uint32_t number)
     /* Godot would make a copy with a border around each tile, which can be too large. */
     if (3 * (uint64_t)TL_MAX(art->sheet.width, art->sheet.height) > 2 * TL_GODOT_LONGEST_TEXTURE)
         tl_puts(w->out, "use_texture_padding = false\n");
-    if (!tl_property_find(art->properties, TL_TILED_MARK))
+    if (!tl_property_find(art->properties, TL_MARK))
         tl_godot_put_properties(w->out, art->properties);
     for (size_t i = source->first; i < source->end; i++)
         if (tiles[i].placed && tiles[i].source == number && !put_tile(w, source, i))

@@ -2,6 +2,7 @@
 #include "base/intern.h"
 #include "base/parallel.h"
 #include "formats/format.h"
+#include "jobs/tilesets.h"
 #include <tileloom/batch.h>
 
 enum { MOST_WORKERS = 16, MAPS_WORTH_SHARING_OUT = 2 /* for each worker */ };
@@ -24,23 +25,25 @@ typedef struct {
     job **order;
 
     tl_lock lock;
-    tl_tileset *tileset;
+    tl_buffer tilesets;
 } run;
 
-static bool load_tileset(tl_context *ctx, run *r, tl_tileset **tileset)
+static tl_tileset *load_shared(tl_context *ctx, run *r, const tl_art_source *source,
+                               const tl_map *map)
 {
     tl_sys_lock(&r->lock);
-    if (!r->tileset && (r->tileset = tl_tileset_load(ctx, r->batch->tileset, NULL))) {
+    tl_tileset *tileset = tl_loaded_tileset(&r->tilesets, source);
+    if (!tileset && (tileset = tl_art_source_load(ctx, source, map, NULL))) {
         if (r->batch->transitions)
-            r->tileset->transitions = *r->batch->transitions;
-        if (!tl_tileset_decode(ctx, r->tileset, NULL)) { /* now, since threads share it */
-            tl_tileset_free(r->tileset);
-            r->tileset = NULL;
+            tileset->transitions = *r->batch->transitions;
+        if (!tl_tileset_decode(ctx, tileset, NULL)) { /* now, since threads share it */
+            tl_tileset_free(tileset);
+            tileset = NULL;
         }
+        tileset = tl_keep_tileset(ctx, &r->tilesets, tileset);
     }
-    *tileset = r->tileset;
     tl_sys_unlock(&r->lock);
-    return *tileset != NULL;
+    return tileset;
 }
 
 /* A level's name is the user's text, and must not lead out of the folder. */
@@ -56,14 +59,14 @@ static const char *picture_path(tl_context *ctx, tl_pool *pool, const job *j, co
 
 static bool draw(tl_context *ctx, run *r, const job *j, const tl_map *map)
 {
-    bool replaced = r->batch->tileset && !r->options->keep_art;
+    tl_art_source source;
     tl_tileset *carried = NULL;
     tl_tileset *tileset = NULL;
-    bool ok = true;
-    if (!replaced && !map->own_art && map->picture_count)
-        ok = (tileset = carried = tl_tileset_from_map(ctx, map, NULL)) != NULL;
-    else if (replaced || (!map->own_art && r->batch->tileset))
-        ok = load_tileset(ctx, r, &tileset);
+    bool ok = tl_find_art(ctx, map, r->batch->tileset, r->options->keep_art, &source) &&
+              (source.origin == TL_OWN_ART ||
+               (tileset = source.origin == TL_CARRIED_PICTURES
+                              ? carried = tl_art_source_load(ctx, &source, map, NULL)
+                              : load_shared(ctx, r, &source, map)));
     tl_pool pool = {0};
     const char *path = ok ? picture_path(ctx, &pool, j, map) : NULL;
     tl_output *out = path ? tl_output_open(ctx, path) : NULL;
@@ -79,7 +82,7 @@ static bool note_failure(tl_context *ctx, job *j)
     if (ctx->error.status == TL_NO_MEMORY || ctx->error.status == TL_INTERRUPTED)
         return false;
     if (strcmp(ctx->error.file, j->path) != 0)
-        tl_add_detail(&ctx->error, "  while drawing %s", j->path);
+        tl_add_detail(ctx, "  while drawing %s", j->path);
     return tl_buffer_add(ctx, &j->failures, &ctx->error, sizeof ctx->error);
 }
 
@@ -198,7 +201,9 @@ bool tl_render_batch(tl_context *ctx, const tl_batch *batch, const tl_render_opt
         tl_buffer_free(&r.jobs[i].failures);
     }
     tl_sys_end_lock(&r.lock);
-    tl_tileset_free(r.tileset);
+    for (size_t i = 0; i < TL_ITEMS(r.tilesets, void *); i++)
+        tl_tileset_free(TL_ITEM(r.tilesets, tl_tileset *, i));
+    tl_buffer_free(&r.tilesets);
     tl_shelf_free(shelf);
     tl_pool_free(&pool);
     return ok;

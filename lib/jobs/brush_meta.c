@@ -16,9 +16,10 @@ static const struct {
 static bool check_brush(tl_context *ctx, const tl_tileset *tileset, const tl_brush_meta *meta)
 {
     if (meta->options.layout != TL_BLOB47 && meta->options.layout != TL_CORNER16)
-        return tl_bad_call(ctx, "only a brush has metadata; give --layout blob47 or corner16");
+        return tl_bad_call(
+            ctx, "only a brush has metadata; give tl_bake_options.layout blob47 or corner16");
     if (tl_is_stdio(meta->picture))
-        return tl_bad_call(ctx, "metadata names its picture; give -o FILE");
+        return tl_bad_call(ctx, "metadata names its picture; give tl_brush_meta.picture");
     if (!tileset->tiles[0][meta->low] || !tileset->tiles[0][meta->high])
         return tl_bad_call(ctx,
                            "a brush is made of two ground tiles; choose them from the tileset");

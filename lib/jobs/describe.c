@@ -77,7 +77,7 @@ static void put_name(tl_output *out, const char *name)
     if (!*name)
         return;
     tl_puts(out, " ");
-    tl_put_json_text(out, name);
+    tl_put_quoted(out, name);
 }
 
 static void put_word(tl_output *out, const char *word)
@@ -85,7 +85,7 @@ static void put_word(tl_output *out, const char *word)
     if (*word && !word[strspn(word, TL_WORD_CHARACTERS)])
         tl_puts(out, word);
     else
-        tl_put_json_text(out, word);
+        tl_put_quoted(out, word);
 }
 
 static void put_pairs(tl_output *out, const tl_property *pairs, size_t count)
@@ -104,20 +104,27 @@ static bool summarize(const describer *d, const tl_record *record, const void *i
                       tl_property *tree)
 {
     static const char *const left_out[] = {"extras",   "stamps",     "tiles",       "strata",
-                                           "arts",     "encoding",   "compression", TL_TYPES_KEY,
+                                           "arts",     "encoding",   "compression", "shape",
                                            "inherits", "tile_width", "tile_height", NULL};
-    tl_record brief = *record;
-    for (tl_branch *branch = brief.branches; branch->key; branch++)
-        if (tl_find_word(branch->key, left_out) >= 0)
-            branch->key = NULL;
-    if (!tl_tree_of(&d->trees, &brief, item, tree))
-        return false;
+    tl_field fields[TL_MAX_KEYS] = {0};
     size_t count = 0;
+    for (const tl_field *field = record->fields; field->key; field++)
+        if (tl_find_word(field->key, left_out) < 0)
+            fields[count++] = *field;
+    if (!tl_tree_of(&d->trees, &(tl_record){record->name, record->size, 0, fields}, item, tree))
+        return false;
+    count = 0;
     for (size_t i = 0; i < tree->member_count; i++)
-        if (tl_find_word(tree->members[i].name, left_out) < 0)
+        if (strcmp(tree->members[i].name, TL_TYPES_KEY) != 0)
             ((tl_property *)tree->members)[count++] = tree->members[i];
     tree->member_count = count;
     return true;
+}
+
+/* The usual strata would only repeat the layers. */
+static size_t notable_strata(const tl_map *map)
+{
+    return tl_has_usual_strata(map) ? 0 : map->stratum_count;
 }
 
 static bool list_as_text(const describer *d, const char *title, const tl_record *record,
@@ -153,7 +160,7 @@ static bool layer_as_text(describer *d, const tl_map *map, unsigned layer)
             tl_printf(out, ", %zu flipped", t->flipped);
         if (art) {
             tl_printf(out, ", tile %u of ", t->content.tile.id);
-            tl_put_json_text(out, art->name);
+            tl_put_quoted(out, art->name);
         }
         tl_puts(out, "\n");
     }
@@ -174,7 +181,7 @@ static bool map_as_text(describer *d, const tl_map *map)
         put_pairs(out, notes.members, notes.member_count);
     }
     if (!list_as_text(d, "arts", &tl_art_record, map->arts, map->art_count) ||
-        !list_as_text(d, "strata", &tl_stratum_record, map->strata, map->stratum_count))
+        !list_as_text(d, "strata", &tl_stratum_record, map->strata, notable_strata(map)))
         return false;
     tl_printf(out, "%slayers: %u\n", map->tint ? "tinted\n" : "", map->layer_count);
     for (unsigned layer = 0; layer < map->layer_count; layer++)
@@ -192,83 +199,106 @@ static bool map_as_text(describer *d, const tl_map *map)
     return true;
 }
 
-static bool list_as_json(const describer *d, const char *key, const tl_record *record,
-                         const void *items, size_t count)
+static bool list_as_json(const describer *d, tl_json_out *in, const char *key,
+                         const tl_record *record, tl_list items)
 {
-    for (size_t i = 0; i < count; i++) {
+    tl_json_out list = tl_json_open_list(in, key, TL_ON_LINES);
+    for (size_t i = 0; i < items.count; i++) {
         tl_property tree;
-        if (!summarize(d, record, (const char *)items + i * record->size, &tree))
+        if (!summarize(d, record, (const char *)items.items + i * record->size, &tree))
             return false;
-        if (!i)
-            tl_printf(d->out, "  \"%s\": [", key);
-        tl_puts(d->out, "\n    ");
-        tl_put_json_value(d->out, &tree);
-        tl_puts(d->out, i + 1 < count ? "," : "\n  ],\n");
+        tl_json_put_value(&list, NULL, &tree);
     }
+    tl_json_close(&list);
     return true;
 }
 
-static bool layer_as_json(describer *d, const tl_map *map, unsigned layer)
+static bool layer_as_json(describer *d, tl_json_out *layers, const tl_map *map, unsigned layer)
 {
-    tl_output *out = d->out;
-    tl_printf(out, "%s\n    {\"name\": ", layer ? "," : "");
-    tl_put_json_text(out, map->layers[layer].name);
-    tl_puts(out, ", \"tiles\": [");
     if (!count_cells(d, map, layer))
         return false;
+    tl_json_out object = tl_json_open_object(layers, NULL, TL_IN_LINE);
+    tl_json_put_text(&object, "name", map->layers[layer].name);
+    tl_json_out tiles = tl_json_open_list(&object, "tiles", TL_ON_LINES);
     for (size_t i = 0; i < TL_ITEMS(d->tallies, tally); i++) {
         const tally *t = &TL_ITEM(d->tallies, tally, i);
-        tl_printf(out, "%s\n      {\"code\": %u, \"name\": ", i ? "," : "", t->content.code);
-        tl_put_json_text(out, tile_name(d, map, layer, t->content));
-        tl_printf(out, ", \"count\": %zu", t->count);
+        tl_json_out tile = tl_json_open_object(&tiles, NULL, TL_IN_LINE);
+        tl_json_put_int(&tile, "code", t->content.code);
+        tl_json_put_text(&tile, "name", tile_name(d, map, layer, t->content));
+        tl_json_put_int(&tile, "count", (int64_t)t->count);
         if (t->flipped)
-            tl_printf(out, ", \"flipped\": %zu", t->flipped);
-        if (map->own_art && t->content.tile.art)
-            tl_printf(out, ", \"art\": %u, \"tile\": %u", t->content.tile.art, t->content.tile.id);
-        tl_puts(out, "}");
+            tl_json_put_int(&tile, "flipped", (int64_t)t->flipped);
+        if (map->own_art && t->content.tile.art) {
+            tl_json_put_int(&tile, "art", t->content.tile.art);
+            tl_json_put_int(&tile, "tile", t->content.tile.id);
+        }
+        tl_json_close(&tile);
     }
-    tl_puts(out, "\n    ]}");
+    tl_json_close(&tiles);
+    tl_json_close(&object);
     return true;
 }
 
-static bool map_as_json(describer *d, const tl_map *map)
+static bool map_as_json(describer *d, tl_json_out *in, const char *key, const tl_map *map)
 {
-    tl_output *out = d->out;
+    tl_json_out root = tl_json_open_object(in, key, TL_ON_LINES);
+    const tl_list strata = {map->strata, notable_strata(map)};
     tl_property notes;
-    tl_put_json_sizes(out, map);
+    tl_json_put_int(&root, "width", map->width);
+    tl_json_put_int(&root, "height", map->height);
+    if (map->tile_width || map->tile_height) {
+        tl_json_put_int(&root, "tile_width", map->tile_width);
+        tl_json_put_int(&root, "tile_height", map->tile_height);
+    }
     if (!summarize(d, &tl_map_record, map, &notes))
         return false;
-    for (size_t i = 0; i < notes.member_count; i++) {
-        tl_printf(out, "  \"%s\": ", notes.members[i].name);
-        tl_put_json_value(out, &notes.members[i]);
-        tl_puts(out, ",\n");
-    }
-    if (!list_as_json(d, "arts", &tl_art_record, map->arts, map->art_count) ||
-        !list_as_json(d, "strata", &tl_stratum_record, map->strata, map->stratum_count))
+    for (size_t i = 0; i < notes.member_count; i++)
+        tl_json_put_value(&root, notes.members[i].name, &notes.members[i]);
+    if ((map->art_count &&
+         !list_as_json(d, &root, "arts", &tl_art_record, (tl_list){map->arts, map->art_count})) ||
+        (strata.count && !list_as_json(d, &root, "strata", &tl_stratum_record, strata)))
         return false;
-    tl_printf(out, "%s  \"layers\": [", map->tint ? "  \"tinted\": true,\n" : "");
+    if (map->tint)
+        tl_json_put_flag(&root, "tinted", true);
+    tl_json_out layers = tl_json_open_list(&root, "layers", TL_ON_LINES);
     for (unsigned layer = 0; layer < map->layer_count; layer++)
-        if (!layer_as_json(d, map, layer))
+        if (!layer_as_json(d, &layers, map, layer))
             return false;
-    tl_printf(out, "\n  ],\n  \"blocked\": %zu,\n", tl_map_count_blocked(map));
-    tl_put_json_objects(out, map);
-    tl_puts(out, "\n}");
+    tl_json_close(&layers);
+    tl_json_put_int(&root, "blocked", (int64_t)tl_map_count_blocked(map));
+    if (!list_as_json(d, &root, "objects", &tl_object_record,
+                      (tl_list){map->objects, map->object_count}))
+        return false;
+    tl_json_close(&root);
     return true;
 }
 
-static bool describe_world(describer *d, const tl_map *world, bool json)
+static bool world_as_text(describer *d, const tl_map *world)
 {
-    tl_printf(d->out, json ? "{\"count\": %zu, \"maps\": [" : "maps: %zu\n", world->part_count);
+    tl_printf(d->out, "maps: %zu\n", world->part_count);
     for (size_t i = 0; i < world->part_count; i++) {
-        const tl_world_part *part = &world->parts[i];
-        tl_printf(d->out,
-                  json ? "%s\n{\"x\": %d, \"y\": %d, \"map\": " : "%s\nat the pixel %d,%d:\n",
-                  json && i ? "," : "", part->x, part->y);
-        if (!(json ? map_as_json : map_as_text)(d, part->map))
+        tl_printf(d->out, "\nat the pixel %d,%d:\n", world->parts[i].x, world->parts[i].y);
+        if (!map_as_text(d, world->parts[i].map))
             return false;
-        tl_puts(d->out, json ? "}" : "");
     }
-    tl_puts(d->out, json ? "\n]}" : "");
+    return true;
+}
+
+static bool world_as_json(describer *d, tl_json_out *top, const tl_map *world)
+{
+    tl_json_out root = tl_json_open_object(top, NULL, TL_IN_LINE);
+    tl_json_put_int(&root, "count", (int64_t)world->part_count);
+    tl_json_out maps = tl_json_open_list(&root, "maps", TL_ON_LINES);
+    for (size_t i = 0; i < world->part_count; i++) {
+        tl_json_out part = tl_json_open_object(&maps, NULL, TL_IN_LINE);
+        tl_json_put_int(&part, "x", world->parts[i].x);
+        tl_json_put_int(&part, "y", world->parts[i].y);
+        if (!map_as_json(d, &part, "map", world->parts[i].map))
+            return false;
+        tl_json_close(&part);
+    }
+    tl_json_close(&maps);
+    tl_json_close(&root);
     return true;
 }
 
@@ -277,8 +307,10 @@ bool tl_map_describe(const tl_map *map, const tl_tileset *tileset, bool json, tl
     tl_context ctx = {0};
     tl_pool pool = {0};
     describer d = {tileset, out, {&ctx, &pool, map->source}};
-    bool ok = map->part_count ? describe_world(&d, map, json)
-                              : (json ? map_as_json : map_as_text)(&d, map);
+    tl_json_out top = {out};
+    bool ok = !json             ? (map->part_count ? world_as_text : map_as_text)(&d, map)
+              : map->part_count ? world_as_json(&d, &top, map)
+                                : map_as_json(&d, &top, NULL, map);
     tl_puts(out, json ? "\n" : "");
     tl_buffer_free(&d.tallies);
     tl_pool_free(&pool);

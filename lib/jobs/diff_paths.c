@@ -1,6 +1,7 @@
 /* Comparing files and folders: finding the pairs, and each side's tileset. */
 #include "base/parallel.h"
 #include "diff/changes.h"
+#include "jobs/tilesets.h"
 #include "jobs/versions.h"
 
 enum { MOST_DEPTH = 64, MOST_FILES = 1 << 20, CHUNK = 1 << 16 };
@@ -12,18 +13,13 @@ typedef struct {
 } file_pair;
 
 typedef struct {
-    const char *path;
-    tl_tileset *tileset;
-} known_tileset;
-
-typedef struct {
     tl_context *ctx;
     tl_diff *diff;
     tl_diff_source sources[2];
     tl_read_options reading;
     bool folders;
     bool same_art; /* the folders differ only in maps */
-    tl_buffer pairs, tilesets;
+    tl_buffer pairs;
     tl_pool pool;
 } run;
 
@@ -40,48 +36,16 @@ static bool ignore(void *user, const tl_message *problem)
     return true;
 }
 
-static tl_tileset *own_tileset(run *r, tl_tileset *tileset)
-{
-    if (!tileset || tl_buffer_add(r->ctx, &r->diff->tilesets, &tileset, sizeof(void *)))
-        return tileset;
-    tl_tileset_free(tileset);
-    return NULL;
-}
-
-/* The nearest in the folders that the map's path names; else that of the working directory. */
-static bool find_tileset(run *r, const char *map, const char **path)
-{
-    for (size_t end = strlen(map);; end--) {
-        while (end && map[end - 1] != '/')
-            end--;
-        if (!(*path = tl_pool_printf(r->ctx, &r->pool, "%.*stileset.ini", (int)end, map)))
-            return false;
-        if (tl_is_file(*path))
-            return true;
-        *path = NULL;
-        if (!end)
-            return true;
-    }
-}
-
 static bool load_tileset(run *r, unsigned side, tl_page_side *to)
 {
-    const char *path = r->sources[side].tileset;
-    const tl_map *map = to->map;
-    if (!map || map->own_art)
-        return true;
-    if (!path && map->picture_count)
-        return (to->tileset =
-                    own_tileset(r, tl_tileset_from_map(r->ctx, map, &(tl_problem_sink){ignore})));
-    if (!path && !find_tileset(r, map->source, &path))
+    tl_art_source source = {TL_NO_ART};
+    if (to->map && !tl_find_art(r->ctx, to->map, r->sources[side].tileset, true, &source))
         return false;
-    for (size_t i = 0; path && i < TL_ITEMS(r->tilesets, known_tileset); i++)
-        if (tl_same_file(path, TL_ITEM(r->tilesets, known_tileset, i).path))
-            return (to->tileset = TL_ITEM(r->tilesets, known_tileset, i).tileset);
-    return !path || ((to->tileset = own_tileset(
-                          r, tl_tileset_load(r->ctx, path, &(tl_problem_sink){warn_of, r->ctx}))) &&
-                     tl_buffer_add(r->ctx, &r->tilesets, &(known_tileset){path, to->tileset},
-                                   sizeof(known_tileset)));
+    const tl_problem_sink sink = {source.origin == TL_TILESET_FILE ? warn_of : ignore, r->ctx};
+    return source.origin <= TL_OWN_ART ||
+           (to->tileset = tl_loaded_tileset(&r->diff->tilesets, &source)) ||
+           (to->tileset = tl_keep_tileset(r->ctx, &r->diff->tilesets,
+                                          tl_art_source_load(r->ctx, &source, to->map, &sink)));
 }
 
 static tl_map *load(tl_context *ctx, const run *r, const file_pair *pair, unsigned side,
@@ -96,7 +60,7 @@ static tl_map *load(tl_context *ctx, const run *r, const file_pair *pair, unsign
         return tl_painting_load(ctx, pair->paths[side], name);
     tl_map *map = tl_map_load(ctx, pair->paths[side], &options);
     if (!map && options.name)
-        tl_add_detail(&ctx->error, "  in the %s version", side ? "new" : "old");
+        tl_add_detail(ctx, "  in the %s version", side ? "new" : "old");
     return map;
 }
 
@@ -162,7 +126,7 @@ static bool compare_files(run *r, const file_pair *pair, bool paintings)
     ok = ok && load_tileset(r, TL_NEW, &sides[TL_NEW]);
     const tl_tileset *own = sides[TL_NEW].tileset;
     if (r->same_art && own && own->ini_path && tl_after(own->path, r->sources[TL_NEW].path) &&
-        maps[TL_OLD] && !maps[TL_OLD]->picture_count)
+        maps[TL_OLD] && !tl_traits_of(maps[TL_OLD]).carries_pictures)
         sides[TL_OLD].tileset = sides[TL_NEW].tileset;
     else
         ok = ok && load_tileset(r, TL_OLD, &sides[TL_OLD]);
@@ -294,9 +258,9 @@ static bool compare_sources(run *r)
     if (r->folders)
         return (!r->reading.format && !r->reading.level && !s[0].name && !s[1].name)
                    ? compare_folders(r)
-                   : tl_bad_call(
-                         r->ctx,
-                         "--from, --level and --name are for files, not folders; leave them out");
+                   : tl_bad_call(r->ctx,
+                                 "tl_read_options.format, tl_read_options.level and "
+                                 "tl_diff_source.name are for files, not folders; leave them out");
     bool paintings = !r->reading.format && tl_is_painting(names[TL_NEW]);
     if (!r->reading.format && paintings != tl_is_painting(names[TL_OLD]))
         return tl_bad_call(r->ctx, "%s is a painting and %s is not; compare two of a kind",
@@ -314,7 +278,6 @@ bool tl_diff_paths(tl_context *ctx, tl_diff *diff, tl_diff_source before, tl_dif
     r.reading.worlds = r.reading.tolerant = true;
     bool ok = compare_sources(&r);
     tl_buffer_free(&r.pairs);
-    tl_buffer_free(&r.tilesets);
     tl_pool_free(&r.pool);
     return ok;
 }

@@ -36,7 +36,8 @@ static bool find_format(tl_context *ctx, const char *path, const char *name, con
                        "text, or in its editor");
     if (!given && !*tl_path_extension(name))
         return tl_fail(ctx, tl_in(name),
-                       "nothing tells this file's format; give --name PATH or --from FORMAT");
+                       "nothing tells this file's format; give tl_read_options.name or "
+                       "tl_read_options.format");
     if (!tl_format_for_writing(ctx, given, name, &info))
         return false;
     *format = info.name;
@@ -70,14 +71,14 @@ static bool load_side(tl_context *ctx, void *user, unsigned worker, size_t side)
     else if (check_png(ctx, path, name))
         l->maps[side] = tl_painting_load(ctx, path, name);
     if (!l->maps[side] && l->options->name)
-        tl_add_detail(&ctx->error, "  in %s", sides[side]);
+        tl_add_detail(ctx, "  in %s", sides[side]);
     return l->maps[side] != NULL;
 }
 
 bool tl_merge_paths(tl_context *ctx, const char *const paths[3], const tl_read_options *reading,
                     tl_merge_options *options, tl_output *out)
 {
-    static const char *const markable[] = {"tlm", "tlm1", "json", "tmx", "tmj", NULL};
+    static const char *const markable[] = {"tlm", "json", "tmx", "tmj", NULL};
     tl_read_options own = reading ? *reading : (tl_read_options){0};
     tl_merge_options merging = options ? *options : (tl_merge_options){0};
     tl_write_options writing = {0};

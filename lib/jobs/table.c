@@ -13,14 +13,7 @@ static bool read_tlm(tl_reading *reading)
 
 static bool write_tlm(tl_writing *writing)
 {
-    uint32_t version = 0;
-    return tl_write_native(writing, &version) &&
-           tl_tlm_write(writing->ctx, writing->map, version, writing->out);
-}
-
-static bool write_tlm1(tl_writing *writing)
-{
-    return tl_tlm_write(writing->ctx, writing->map, 1, writing->out);
+    return tl_drop_replaced_art(writing) && tl_tlm_write(writing->ctx, writing->map, writing->out);
 }
 
 enum { PICTURED = TL_CARRIES_OBJECTS | TL_CARRIES_ART, TILED = TL_TAKES_PICTURES | TL_TAKES_TILED };
@@ -29,7 +22,6 @@ enum { WHOLE = TL_CARRIES_FLIPS << 1 };
 /* The first is the one for pipes. */
 static const tl_format formats[] = {
     {{"tlm", .binary = true}, {".tlm"}, read_tlm, write_tlm, 0, WHOLE},
-    {{"tlm1", .binary = true}, {NULL}, read_tlm, write_tlm1, 0, PICTURED},
     {{"json"}, {".json"}, tl_json_map_read, tl_json_map_write, 0, WHOLE},
     {{"csv"}, {".csv"}, tl_csv_read, tl_csv_write, TL_TAKES_LAYER, WHOLE},
     {{"tiled-csv"}, {NULL}, tl_tiled_csv_read, tl_tiled_csv_write, TL_TAKES_LAYER, WHOLE},
@@ -71,7 +63,8 @@ static const tl_format *find_by_path(tl_context *ctx, const char *path, bool wri
     }
     tl_set_error(ctx, TL_BAD_CALL, tl_in(path),
                  "the extension names no map format; give %s FORMAT, or rename the file (%s)",
-                 writing ? "--to" : "--from", tl_suggest(extension, usual).text);
+                 writing ? "tl_write_options.format" : "tl_read_options.format",
+                 tl_suggest(extension, usual).text);
     return NULL;
 }
 
@@ -152,12 +145,13 @@ static bool check_options(const tl_writing *writing, const tl_format *format)
         unsigned needs;
         const char *name, *takers;
     } special[] = {
-        {options->layer != 0, TL_TAKES_LAYER, "--layer", "csv, tiled-csv, raw or c"},
-        {options->flatten, TL_TAKES_PICTURES, "--flatten", "tmx, tmj or godot"},
-        {options->use_tileset != NULL, TL_TAKES_PICTURES, "--use-tileset", "tmx, tmj or godot"},
-        {options->encoding != NULL, TL_TAKES_TILED, "--encoding", "tmx or tmj"},
-        {options->edit_file, TL_TAKES_TILED, "--edit-file", "tmx or tmj"},
-        {options->embed_tilesets, TL_TAKES_TILED, "--embed-tilesets", "tmx or tmj"},
+        {options->layer != 0, TL_TAKES_LAYER, "tl_write_options.layer", "csv, tiled-csv, raw or c"},
+        {options->flatten, TL_TAKES_PICTURES, "tl_write_options.flatten", "tmx, tmj or godot"},
+        {options->use_tileset != NULL, TL_TAKES_PICTURES, "tl_write_options.use_tileset",
+         "tmx, tmj or godot"},
+        {options->encoding != NULL, TL_TAKES_TILED, "tl_write_options.encoding", "tmx or tmj"},
+        {options->edit_file, TL_TAKES_TILED, "tl_write_options.edit_file", "tmx or tmj"},
+        {options->embed_tilesets, TL_TAKES_TILED, "tl_write_options.embed_tilesets", "tmx or tmj"},
     };
     for (size_t i = 0; i < TL_COUNT(special); i++)
         if (special[i].given && !(format->takes & special[i].needs))
@@ -190,7 +184,7 @@ bool tl_map_write(tl_context *ctx, const tl_map *map, const tl_write_options *op
     tl_write_options own = options ? *options : default_writing;
     const char *path = tl_output_path(out);
     const tl_format *format = find_writer(ctx, own.format, path ? path : "-");
-    tl_writing writing = {.ctx = ctx, .map = map, .options = &own, .out = out};
+    tl_writing writing = {.ctx = ctx, .map = map, .original = map, .options = &own, .out = out};
     bool ok = format && check_options(&writing, format) && check_map(&writing);
     if (ok) {
         own.format = format->info.name;

@@ -1,7 +1,7 @@
 /* What is drawn of an LDtk level: its tiles, its background, and the colours of its values. */
 #include "image/pixels.h"
 #include "ldtk/level.h"
-#include "map/fields.h"
+#include "map/records.h"
 #include <math.h>
 
 static bool set_picture(tl_ldtk_level *level, const char *name, tl_art_picture *picture)
@@ -29,7 +29,7 @@ static bool find_tileset(tl_ldtk_level *level, const cJSON *layer, const tl_ldtk
     if (!set_picture(level, name, &art.sheet) ||
         !tl_fields_read(&level->json,
                         tl_ldtk_definition(level, "tilesets", layer, "__tilesetDefUid"), NULL, NULL,
-                        fields, &art))
+                        &(tl_record){.fields = fields}, &art))
         return false;
     art.tile_height = art.tile_width = TL_MAX(art.tile_width, 1);
     art.columns = art.columns ? art.columns : tl_ceil_div(TL_MAX_SIDE, art.tile_width);

@@ -1,6 +1,6 @@
 /* LDtk's entities and fields, as objects and properties. */
 #include "ldtk/level.h"
-#include "map/fields.h"
+#include "map/records.h"
 #include <math.h>
 
 /* `type` is as in "Int", "LocalEnum.Item" or "Array<Point>". */
@@ -97,12 +97,13 @@ static bool read_entity(tl_ldtk_level *level, const cJSON *entity, const tl_ldtk
     static const char *const kinds[] = {"start", "trigger", "spawn", "item", "label", NULL};
     tl_map *map = level->map;
     int known = tl_find_word(tl_ldtk_name(entity), kinds);
-    tl_shape shape = {.uid = tl_json_text(entity, "iid", ""),
-                      .stratum = (uint32_t)map->stratum_count - 1};
+    tl_shape shape = {0};
     tl_object object = {known < 0 ? tl_ldtk_name(entity) : kinds[known], .shape = &shape,
                         .line = level->lines ? tl_json_place(&level->json, entity).line : 0};
     tl_property *properties = NULL;
-    tl_fields_reset(tl_shape_fields, &shape);
+    tl_fields_reset(&tl_shape_record, &shape);
+    shape.uid = tl_json_text(entity, "iid", "");
+    shape.stratum = (uint32_t)map->stratum_count - 1;
     shape.id = (uint32_t)map->object_count + 1;
     shape.width = shape.height = (double)grid->cell;
     if (!tl_json_number(&level->json, entity, "width", &shape.width) ||

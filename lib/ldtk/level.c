@@ -83,7 +83,7 @@ static bool start_map(tl_ldtk_level *level, const char *source, const cJSON *nod
                        "the file is too short for %lldx%lld cells; correct the size, or restore "
                        "the file",
                        (long long)width, (long long)height);
-    tl_map *map = level->map = tl_map_new(level->ctx, source, width, height, count);
+    tl_map *map = level->map = tl_map_without_strata(level->ctx, source, width, height, count);
     if (!map)
         return false;
     map->tile_width = map->tile_height = (uint32_t)ground->cell;

@@ -71,3 +71,39 @@ bool tl_art_locate(tl_context *ctx, tl_shelf *shelf, const tl_art *art, uint32_t
         *rect = (tl_rect){0, 0, picture->width, picture->height};
     return true;
 }
+
+bool tl_locate_cell_picture(tl_context *ctx, const tl_map *map, tl_tile_ref tile,
+                            tl_art_picture *picture, tl_rect *rect)
+{
+    const tl_art *art = tl_map_art(map, tile);
+    if (!tl_art_locate(ctx, map->store->shelf, art, tile.id, picture, rect)) {
+        if (ctx->error.status == TL_NO_MEMORY)
+            return false;
+        ctx->error.status = TL_OK;
+        (void)tl_art_locate(ctx, NULL, art, tile.id, picture, rect);
+    }
+    if (picture->key.a || art->offset_x || art->offset_y || rect->width != map->tile_width ||
+        rect->height != map->tile_height || TL_MAX(rect->width, rect->height) > TL_MAX_TILE_SIDE)
+        picture->path = "";
+    return true;
+}
+
+static int compare_heights(const void *first, const void *second)
+{
+    const tl_object *a = *(const tl_object *const *)first;
+    const tl_object *b = *(const tl_object *const *)second;
+    if (a->shape->y != b->shape->y)
+        return a->shape->y < b->shape->y ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
+bool tl_list_tile_objects(tl_context *ctx, const tl_map *map, size_t stratum, tl_buffer *list)
+{
+    for (const tl_object *o = map->objects; o < map->objects + map->object_count; o++)
+        if (o->shape && o->shape->stratum == stratum && o->shape->tile.art &&
+            !tl_buffer_add(ctx, list, &o, sizeof(void *)))
+            return false;
+    if (list->size && map->strata[stratum].order == TL_BY_HEIGHT)
+        qsort(list->data, TL_ITEMS(*list, void *), sizeof(void *), compare_heights);
+    return true;
+}

@@ -66,3 +66,27 @@ size_t tl_map_count_blocked(const tl_map *map)
 {
     return map->blocked ? tl_count_set(map->blocked, tl_map_area(map)) : 0;
 }
+
+bool tl_has_byte_layers(const tl_map *map)
+{
+    bool bytes = map->layer_count <= TL_MAX_LAYERS;
+    for (unsigned layer = 0; bytes && layer < map->layer_count; layer++)
+        bytes = tl_layer_is_bytes(&map->layers[layer]);
+    return bytes;
+}
+
+bool tl_layer_as_bytes(tl_context *ctx, tl_pool *pool, const tl_map *map, unsigned layer,
+                       tl_layer *bytes)
+{
+    const tl_layer *own = &map->layers[layer];
+    *bytes = (tl_layer){own->name, own->cells, own->erased, own->lines, 1};
+    if (tl_layer_is_bytes(own))
+        return true;
+    size_t area = tl_map_area(map);
+    bytes->cells = tl_pool_alloc(ctx, pool, area, 1);
+    for (size_t i = 0; bytes->cells && i < area; i++) {
+        uint32_t code = tl_layer_content(own, tl_layer_value(own, i)).code;
+        bytes->cells[i] = code < TL_CODES ? (uint8_t)code : 0;
+    }
+    return bytes->cells != NULL;
+}

@@ -1,6 +1,5 @@
 /* Deep copies of the model's records. */
 #include "map/copy.h"
-#include "map/fields.h"
 #include <math.h>
 
 bool tl_keep_text(const tl_keeper *keeper, const char **text)
@@ -25,20 +24,6 @@ static void *keep_array(const tl_keeper *keeper, const void *items, size_t count
     static const max_align_t nothing;
     void *copy = count ? tl_pool_alloc(keeper->ctx, keeper->pool, count, size) : (void *)&nothing;
     return copy && count ? memcpy(copy, items, count * size) : copy;
-}
-
-bool tl_keep_fields(const tl_keeper *keeper, const tl_field *fields, void *record)
-{
-    for (const tl_field *field = fields; field->key; field++) {
-        void *at = tl_field_at(field, record);
-        if ((field->type == TL_TEXT_FIELD && !tl_keep_text(keeper, at)) ||
-            (field->type == TL_PATH_FIELD && !keep_path(keeper, at)))
-            return false;
-        if (field->type == TL_REAL_FIELD && !isfinite(*(double *)at))
-            return tl_fail(keeper->ctx, keeper->place, "\"%s\" is not a finite number; correct it",
-                           field->key);
-    }
-    return true;
 }
 
 static int compare_names(const void *a, const void *b)
@@ -82,49 +67,11 @@ static bool keep_members(const tl_keeper *keeper, const tl_property **members, s
 
 bool tl_keep_properties(const tl_keeper *keeper, tl_properties *properties)
 {
+    if (!properties->count) {
+        properties->items = NULL;
+        return true;
+    }
     return keep_members(keeper, &properties->items, properties->count, true);
-}
-
-static bool keep_shape(const tl_keeper *keeper, const tl_shape **shape)
-{
-    tl_shape *copy = keep_array(keeper, *shape, 1, sizeof *copy);
-    *shape = copy;
-    return copy && tl_keep_fields(keeper, tl_shape_fields, copy) &&
-           tl_keep_text(keeper, &copy->uid) && tl_keep_text(keeper, &copy->extras) &&
-           (copy->points = keep_array(keeper, copy->points, copy->point_count, sizeof(tl_point)));
-}
-
-bool tl_keep_object(const tl_keeper *keeper, tl_object *object)
-{
-    if (!object->kind || !*object->kind)
-        return tl_fail(keeper->ctx, keeper->place,
-                       "the object at %d,%d has no kind; give it one, such as item", object->x,
-                       object->y);
-    object->property_count = object->properties ? object->property_count : 0;
-    return tl_keep_text(keeper, &object->kind) && tl_keep_text(keeper, &object->name) &&
-           keep_members(keeper, &object->properties, object->property_count, true) &&
-           (!object->shape || keep_shape(keeper, &object->shape));
-}
-
-bool tl_keep_stratum(const tl_keeper *keeper, tl_stratum *stratum)
-{
-    return tl_keep_fields(keeper, tl_stratum_fields, stratum) &&
-           tl_keep_text(keeper, &stratum->extras) &&
-           tl_keep_properties(keeper, &stratum->properties) &&
-           (stratum->stamps =
-                keep_array(keeper, stratum->stamps, stratum->stamp_count, sizeof(tl_stamp)));
-}
-
-static bool keep_tile(const tl_keeper *keeper, tl_art_tile *tile)
-{
-    tl_object *shapes = keep_array(keeper, tile->shapes, tile->shape_count, sizeof *shapes);
-    tile->shapes = shapes;
-    for (size_t i = 0; shapes && i < tile->shape_count; i++)
-        if (!tl_keep_object(keeper, &shapes[i]))
-            return false;
-    return shapes && tl_keep_fields(keeper, tl_art_tile_fields, tile) &&
-           tl_keep_text(keeper, &tile->extras) && tl_keep_properties(keeper, &tile->properties) &&
-           (tile->frames = keep_array(keeper, tile->frames, tile->frame_count, sizeof(tl_frame)));
 }
 
 static int compare_ids(const void *first, const void *second)
@@ -134,17 +81,61 @@ static int compare_ids(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-bool tl_keep_art(const tl_keeper *keeper, tl_art *art)
+static bool keep_items(const tl_keeper *keeper, const tl_field *field, void *item)
 {
-    tl_art_tile *tiles = keep_array(keeper, art->tiles, art->tile_entry_count, sizeof *tiles);
-    art->tiles = tiles;
-    for (size_t i = 0; tiles && i < art->tile_entry_count; i++)
-        if (!keep_tile(keeper, &tiles[i]))
+    const tl_record *record = field->record;
+    tl_list list = tl_field_items(field, item);
+    if (field->type == TL_OPTIONAL_FIELD && !list.count)
+        return true;
+    char *copies = keep_array(keeper, list.items, list.count, record->size);
+    for (size_t i = 0; copies && i < list.count; i++)
+        if (!tl_keep_record(keeper, record, copies + i * record->size))
             return false;
-    if (tiles && art->tile_entry_count)
-        qsort(tiles, art->tile_entry_count, sizeof *tiles, compare_ids);
-    return tiles && tl_keep_fields(keeper, tl_art_fields, art) && keep_path(keeper, &art->path) &&
-           tl_keep_text(keeper, &art->extras) && tl_keep_properties(keeper, &art->properties);
+    if (copies && record == &tl_art_tile_record) /* for tl_art_find */
+        qsort(copies, list.count, record->size, compare_ids);
+    list.items = copies;
+    memcpy(tl_field_at(field, item), &list,
+           field->type == TL_LIST_FIELD ? sizeof list : sizeof copies);
+    return copies != NULL;
+}
+
+static bool keep_field(const tl_keeper *keeper, const tl_field *field, void *item)
+{
+    void *at = tl_field_at(field, item);
+    switch (field->type) {
+    case TL_TEXT_FIELD:
+        return tl_keep_text(keeper, at);
+    case TL_PATH_FIELD:
+        return keep_path(keeper, at);
+    case TL_REAL_FIELD:
+        return isfinite(*(double *)at) ||
+               tl_fail(keeper->ctx, keeper->place, "\"%s\" is not a finite number; correct it",
+                       field->key);
+    case TL_EXTRAS_FIELD:
+    case TL_PROPERTIES_FIELD: {
+        tl_list list = tl_field_items(field, item);
+        tl_properties properties = {list.items, list.count};
+        return tl_keep_properties(keeper, &properties) && memcpy(at, &properties, sizeof list);
+    }
+    case TL_OPTIONAL_FIELD:
+    case TL_LIST_FIELD:
+        return field->flags & TL_GROWING || keep_items(keeper, field, item);
+    default:
+        return field->type != TL_INNER_FIELD || tl_keep_record(keeper, field->record, at);
+    }
+}
+
+bool tl_keep_record(const tl_keeper *keeper, const tl_record *record, void *item)
+{
+    const tl_object *object = record == &tl_object_record ? item : NULL;
+    if (object && (!object->kind || !*object->kind))
+        return tl_fail(keeper->ctx, keeper->place,
+                       "the object at %d,%d has no kind; give it one, such as item", object->x,
+                       object->y);
+    for (const tl_field *field = record->fields; field->key; field++)
+        if (!keep_field(keeper, field, item))
+            return false;
+    return true;
 }
 
 const tl_art_tile *tl_art_find(const tl_art *art, uint32_t id)

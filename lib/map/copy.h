@@ -2,7 +2,7 @@
 #ifndef TL_COPY_H
 #define TL_COPY_H
 
-#include "map/fields.h"
+#include "map/records.h"
 
 typedef struct {
     tl_context *ctx;
@@ -12,10 +12,7 @@ typedef struct {
 
 /* Each moves all that its argument points to into the pool. NULL text becomes empty. */
 bool tl_keep_text(const tl_keeper *keeper, const char **text);
-bool tl_keep_fields(const tl_keeper *keeper, const tl_field *fields, void *record);
 bool tl_keep_properties(const tl_keeper *keeper, tl_properties *properties);
-bool tl_keep_object(const tl_keeper *keeper, tl_object *object);
-bool tl_keep_stratum(const tl_keeper *keeper, tl_stratum *stratum);
-bool tl_keep_art(const tl_keeper *keeper, tl_art *art);
+bool tl_keep_record(const tl_keeper *keeper, const tl_record *record, void *item);
 
 #endif

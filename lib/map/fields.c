@@ -1,136 +1,44 @@
-/* The tables of fields, and reading a record by one. */
-#include "map/fields.h"
-#include "map/map.h"
+/* Asking, resetting and reading the fields of a record. */
+#include "map/records.h"
 
-const char *const tl_stratum_kind_names[] = {"tilelayer", "objectgroup", "imagelayer",
-                                             "group",     "stamplayer",  NULL};
-const char *const tl_form_names[] = {"rectangle", "point",    "ellipse", "capsule",
-                                     "polygon",   "polyline", "text",    NULL};
+#include <stdio.h>
 
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define FIELD TL_FIELD
-/* NOLINTBEGIN(bugprone-macro-parentheses): it is a member's name */
-#define PICTURE(picture)                                                           \
-    FIELD("image", PATH, picture.path), FIELD("imagewidth", COUNT, picture.width), \
-        FIELD("imageheight", COUNT, picture.height), FIELD("transparentcolor", COLOR, picture.key)
-/* NOLINTEND(bugprone-macro-parentheses) */
-
-#define RECORD tl_grid
-const tl_field tl_grid_fields[] = {
-    FIELD("orientation", CHOICE, orientation, 0,
-          WORDS("orthogonal", "isometric", "staggered", "hexagonal", "oblique")),
-    FIELD("renderorder", CHOICE, order, 0, WORDS("right-down", "right-up", "left-down", "left-up")),
-    FIELD("infinite", FLAG, infinite),
-    FIELD("hexsidelength", COUNT, hex_side),
-    FIELD("staggeraxis", CHOICE, stagger_axis, 0, WORDS("y", "x")),
-    FIELD("staggerindex", CHOICE, stagger_index, 0, WORDS("odd", "even")),
-    {0}};
-#undef RECORD
-
-#define RECORD tl_stratum
-const tl_field tl_stratum_fields[] = {
-    FIELD("id", COUNT, id),
-    FIELD("name", TEXT, name),
-    FIELD("draworder", CHOICE, order, 0, WORDS("topdown", "index")),
-    FIELD("visible", FLAG, visible, 1),
-    FIELD("opacity", REAL, opacity, 1),
-    FIELD("tintcolor", COLOR, tint, 1),
-    FIELD("offsetx", REAL, offset_x),
-    FIELD("offsety", REAL, offset_y),
-    FIELD("mode", TEXT, blend),
-    FIELD("repeatx", FLAG, repeat_x),
-    FIELD("repeaty", FLAG, repeat_y),
-    FIELD("encoding", TEXT, encoding),
-    FIELD("compression", TEXT, compression),
-    PICTURE(picture),
-    {0}};
-#undef RECORD
-
-#define RECORD tl_shape
-const tl_field tl_shape_fields[] = {FIELD("id", COUNT, id),
-                                    FIELD("template", PATH, template_path),
-                                    FIELD("x", REAL, x),
-                                    FIELD("y", REAL, y),
-                                    FIELD("width", REAL, width),
-                                    FIELD("height", REAL, height),
-                                    FIELD("rotation", REAL, rotation),
-                                    FIELD("opacity", REAL, opacity, 1),
-                                    FIELD("visible", FLAG, visible, 1),
-                                    {0}};
-#undef RECORD
-
-#define RECORD tl_art
-const tl_field tl_art_fields[] = {
-    FIELD("name", TEXT, name),
-    FIELD("tilewidth", COUNT, tile_width),
-    FIELD("tileheight", COUNT, tile_height),
-    FIELD("spacing", COUNT, spacing),
-    FIELD("margin", COUNT, margin),
-    FIELD("tilecount", COUNT, tile_count),
-    FIELD("columns", COUNT, columns),
-    FIELD("objectalignment", CHOICE, alignment, 0,
-          WORDS("unspecified", "topleft", "top", "topright", "left", "center", "right",
-                "bottomleft", "bottom", "bottomright")),
-    FIELD("tilerendersize", CHOICE, render_size, 0, WORDS("tile", "grid")),
-    FIELD("fillmode", CHOICE, fill_mode, 0, WORDS("stretch", "preserve-aspect-fit")),
-    PICTURE(sheet),
-    {0}};
-#undef RECORD
-
-#define RECORD tl_art_tile
-const tl_field tl_art_tile_fields[] = {FIELD("id", COUNT, id),
-                                       FIELD("type", TEXT, kind),
-                                       FIELD("x", COUNT, crop.x),
-                                       FIELD("y", COUNT, crop.y),
-                                       FIELD("width", COUNT, crop.width),
-                                       FIELD("height", COUNT, crop.height),
-                                       PICTURE(picture),
-                                       {0}};
-#undef RECORD
-
-#define RECORD tl_frame
-const tl_field tl_frame_fields[] = {
-    FIELD("tileid", COUNT, id), FIELD("duration", COUNT, milliseconds), {0}};
-#undef RECORD
-
-const char *tl_orientation_name(tl_orientation orientation)
+tl_list tl_field_items(const tl_field *field, const void *item)
 {
-    return tl_grid_fields[0].words[orientation];
+    tl_list list = {tl_field_at(field, item), 1};
+    if (field->type != TL_INNER_FIELD)
+        memcpy(&list, list.items, field->type == TL_OPTIONAL_FIELD ? sizeof(void *) : sizeof list);
+    return list.items ? list : (tl_list){0};
 }
 
-const char *tl_form_name(tl_form form)
+const tl_field *tl_field_find(const tl_record *record, const char *key)
 {
-    static const char *const names[] = {"a rectangle", "a point",    "an ellipse", "a capsule",
-                                        "a polygon",   "a polyline", "a text"};
-    return names[form];
-}
-
-const tl_field *tl_field_find(const tl_field *fields, const char *key)
-{
-    for (; key && fields->key; fields++)
-        if (*fields->key == *key && !strcmp(fields->key, key))
-            return fields;
+    for (const tl_field *field = record->fields; key && field->key; field++)
+        if (*field->key == *key && !strcmp(field->key, key))
+            return field;
     return NULL;
 }
 
-void tl_fields_reset(const tl_field *fields, void *record)
+void tl_fields_reset(const tl_record *record, void *item)
 {
-    for (const tl_field *field = fields; field->key; field++) {
-        void *at = tl_field_at(field, record);
+    for (const tl_field *field = record->fields; field->key; field++) {
+        void *at = tl_field_at(field, item);
         if (field->type <= TL_PATH_FIELD)
             *(const char **)at = "";
         else if (field->type == TL_REAL_FIELD)
             *(double *)at = field->usual;
         else if (field->type == TL_FLAG_FIELD)
             *(bool *)at = field->usual != 0;
-        else
+        else if (field->type < TL_EXTRAS_FIELD)
             memset(at, field->usual != 0 ? 255 : 0, sizeof(uint32_t));
     }
 }
 
-bool tl_field_is_usual(const tl_field *field, const void *record)
+bool tl_field_is_usual(const tl_field *field, const void *item)
 {
-    const void *at = tl_field_at(field, record);
+    const void *at = tl_field_at(field, item);
+    if (field->type >= TL_EXTRAS_FIELD)
+        return !tl_field_items(field, item).count;
     if (field->type <= TL_PATH_FIELD)
         return !*(const char *const *)at || !**(const char *const *)at;
     if (field->type == TL_REAL_FIELD)
@@ -140,11 +48,30 @@ bool tl_field_is_usual(const tl_field *field, const void *record)
     return !memcmp(at, &(uint32_t){field->usual != 0 ? UINT32_MAX : 0}, sizeof(uint32_t));
 }
 
-bool tl_property_is_path(const tl_property *property)
+tl_property tl_field_value(const tl_field *field, const void *item, char text[10])
 {
-    return property->type == TL_TEXT && property->editor_type &&
-           !strcmp(property->editor_type, "file") && *property->text &&
-           !strchr(property->text, ':');
+    const void *at = tl_field_at(field, item);
+    const tl_color *c = at;
+    switch (field->type) {
+    case TL_TEXT_FIELD:
+    case TL_PATH_FIELD:
+        return (tl_property){field->key, TL_TEXT,
+                             tl_field_is_usual(field, item) ? "" : *(const char *const *)at,
+                             .editor_type = field->type == TL_PATH_FIELD ? "file" : NULL};
+    case TL_CHOICE_FIELD:
+        return (tl_property){field->key, TL_TEXT, field->words[*(const uint32_t *)at]};
+    case TL_COLOR_FIELD:
+        snprintf(text, 10, "#%02x%02x%02x%02x", c->a, c->r, c->g, c->b);
+        return (tl_property){field->key, TL_TEXT, text};
+    case TL_FLAG_FIELD:
+        return (tl_property){field->key, TL_BOOLEAN, NULL, *(const bool *)at};
+    case TL_REAL_FIELD:
+        return (tl_property){field->key, TL_NUMBER, NULL, *(const double *)at};
+    case TL_SIGNED_FIELD:
+        return (tl_property){field->key, TL_NUMBER, NULL, *(const int32_t *)at};
+    default:
+        return (tl_property){field->key, TL_NUMBER, NULL, *(const uint32_t *)at};
+    }
 }
 
 bool tl_editor_color(const char *text, tl_color *color)
@@ -167,14 +94,18 @@ static bool read_word(const tl_json *json, const cJSON *node, const tl_field *fi
                    text, field->words ? tl_suggest(text, field->words).text : "give #RRGGBB");
 }
 
-static bool read_field(const tl_json *json, const cJSON *node, const tl_field *field, void *at)
+bool tl_field_read(const tl_json *json, const cJSON *node, const char *beside, tl_pool *pool,
+                   const tl_field *field, void *item)
 {
+    void *at = tl_field_at(field, item);
+    const char **text = at;
     int64_t whole = 0;
     switch (field->type) {
     case TL_TEXT_FIELD:
     case TL_PATH_FIELD:
-        *(const char **)at = tl_json_text(node, field->key, "");
-        return true;
+        *text = tl_json_text(node, field->key, "");
+        return field->type == TL_TEXT_FIELD || !**text ||
+               (*text = tl_path_beside(json->ctx, pool, beside, *text));
     case TL_REAL_FIELD:
         return tl_json_number(json, node, field->key, at);
     case TL_FLAG_FIELD:
@@ -186,6 +117,7 @@ static bool read_field(const tl_json *json, const cJSON *node, const tl_field *f
         *(uint32_t *)at = (uint32_t)whole;
         return true;
     case TL_COUNT_FIELD:
+    case TL_ART_FIELD:
     case TL_SIGNED_FIELD:
         /* Tiled writes -1 for a size that it does not know. */
         if (!tl_json_int(json, node, field->key, field->type == TL_SIGNED_FIELD ? INT32_MIN : -1,
@@ -199,17 +131,12 @@ static bool read_field(const tl_json *json, const cJSON *node, const tl_field *f
 }
 
 bool tl_fields_read(const tl_json *json, const cJSON *node, const char *beside, tl_pool *pool,
-                    const tl_field *fields, void *record)
+                    const tl_record *record, void *item)
 {
-    for (const cJSON *item = node ? node->child : NULL; item; item = item->next) {
-        const tl_field *field = tl_field_find(fields, item->string);
-        if (!field || cJSON_IsNull(item))
-            continue;
-        void *at = tl_field_at(field, record);
-        if (!read_field(json, node, field, at))
-            return false;
-        const char **path = field->type == TL_PATH_FIELD ? at : NULL;
-        if (path && **path && !(*path = tl_path_beside(json->ctx, pool, beside, *path)))
+    for (const cJSON *member = node ? node->child : NULL; member; member = member->next) {
+        const tl_field *field = tl_field_find(record, member->string);
+        if (field && tl_field_is_tileds(field) && !cJSON_IsNull(member) &&
+            !tl_field_read(json, node, beside, pool, field, item))
             return false;
     }
     return true;

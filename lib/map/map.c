@@ -1,7 +1,8 @@
 /* Making, growing and freeing maps. */
 #include "map/map.h"
 #include "map/copy.h"
-#include "map/fields.h"
+
+#include <stdio.h>
 
 bool tl_map_check_size(tl_context *ctx, tl_place place, int64_t width, int64_t height,
                        int64_t layers)
@@ -32,7 +33,6 @@ tl_map *tl_map_frame(tl_context *ctx, const char *source, uint32_t width, uint32
                     .start_slots = TL_USUAL_START_SLOTS,
                     .name = "",
                     .uid = "",
-                    .extras = "",
                     .store = &made->store};
     /* Loops add a count to these, which C does not allow for NULL even if it is 0. */
     map->objects = (void *)made;
@@ -45,14 +45,27 @@ tl_map *tl_map_frame(tl_context *ctx, const char *source, uint32_t width, uint32
     return NULL;
 }
 
-tl_map *tl_map_new(tl_context *ctx, const char *source, int64_t width, int64_t height,
-                   int64_t layers)
+tl_map *tl_map_without_strata(tl_context *ctx, const char *source, int64_t width, int64_t height,
+                              int64_t layers)
 {
     if (!tl_map_check_size(ctx, tl_in(source), width, height, layers))
         return NULL;
     tl_map *map = tl_map_frame(ctx, source, (uint32_t)width, (uint32_t)height);
     while (map && map->layer_count < layers) {
-        if (!tl_map_add_layer(ctx, map)) {
+        if (!tl_map_push_layer(ctx, map, NULL)) {
+            tl_map_free(map);
+            return NULL;
+        }
+    }
+    return map;
+}
+
+tl_map *tl_map_new(tl_context *ctx, const char *source, int64_t width, int64_t height,
+                   int64_t layers)
+{
+    tl_map *map = tl_map_without_strata(ctx, source, width, height, layers);
+    for (unsigned layer = 0; map && layer < layers; layer++) {
+        if (!tl_map_list_layer(ctx, map, layer)) {
             tl_map_free(map);
             return NULL;
         }
@@ -69,7 +82,7 @@ void tl_map_free(tl_map *map)
         tl_map_free(map->parts[i].map);
     for (size_t i = 0; i < TL_ITEMS(store->palettes, void *); i++)
         tl_palette_index_free(TL_ITEM(store->palettes, void *, i));
-    tl_buffer buffers[] = {store->layers, store->objects, store->pictures, store->strata,
+    tl_buffer buffers[] = {store->layers, store->objects, store->strata,
                            store->arts,   store->parts,   store->palettes};
     for (size_t i = 0; i < TL_COUNT(buffers); i++)
         tl_buffer_free(&buffers[i]);
@@ -119,12 +132,17 @@ bool tl_map_push_layer(tl_context *ctx, tl_map *map, uint8_t *cells)
     return true;
 }
 
-bool tl_map_add_layer(tl_context *ctx, tl_map *map)
+bool tl_map_list_layer(tl_context *ctx, tl_map *map, unsigned layer)
 {
     tl_stratum stratum = tl_usual_stratum(TL_TILE_LAYER);
-    stratum.layer = map->layer_count;
-    return tl_map_push_layer(ctx, map, NULL) &&
-           (!map->stratum_count || tl_map_add_stratum(ctx, map, &stratum));
+    stratum.layer = layer;
+    stratum.name = map->layers[layer].name;
+    return tl_map_add_stratum(ctx, map, &stratum);
+}
+
+bool tl_map_add_layer(tl_context *ctx, tl_map *map)
+{
+    return tl_map_push_layer(ctx, map, NULL) && tl_map_list_layer(ctx, map, map->layer_count - 1);
 }
 
 bool tl_map_name_layer(tl_context *ctx, tl_map *map, unsigned layer, const char *name)
@@ -167,14 +185,8 @@ bool tl_map_add_object(tl_context *ctx, tl_map *map, const tl_object *object)
 {
     tl_object copy = *object;
     tl_keeper keeper = keeper_for(ctx, map, copy.line);
-    return tl_keep_object(&keeper, &copy) && APPEND(ctx, map, objects, object_count, copy);
-}
-
-bool tl_map_add_picture(tl_context *ctx, tl_map *map, const tl_map_picture *picture)
-{
-    tl_map_picture copy = *picture;
-    copy.path = tl_pool_copy(ctx, &map->store->pool, picture->path);
-    return copy.path && APPEND(ctx, map, pictures, picture_count, copy);
+    return tl_keep_record(&keeper, &tl_object_record, &copy) &&
+           APPEND(ctx, map, objects, object_count, copy);
 }
 
 bool tl_map_add_stratum(tl_context *ctx, tl_map *map, const tl_stratum *stratum)
@@ -185,7 +197,8 @@ bool tl_map_add_stratum(tl_context *ctx, tl_map *map, const tl_stratum *stratum)
         return tl_fail(ctx, keeper.place,
                        "the map has more than the limit of %d layers and groups; split it",
                        TL_MAX_STRATA);
-    return tl_keep_stratum(&keeper, &copy) && APPEND(ctx, map, strata, stratum_count, copy);
+    return tl_keep_record(&keeper, &tl_stratum_record, &copy) &&
+           APPEND(ctx, map, strata, stratum_count, copy);
 }
 
 bool tl_map_use_shelf(tl_context *ctx, tl_map *map, tl_shelf *shelf)
@@ -204,7 +217,18 @@ bool tl_map_add_art(tl_context *ctx, tl_map *map, const tl_art *art)
 {
     tl_art copy = *art;
     tl_keeper keeper = keeper_for(ctx, map, copy.line);
-    return tl_keep_art(&keeper, &copy) && tl_map_share_art(ctx, map, &copy);
+    return tl_keep_record(&keeper, &tl_art_record, &copy) && tl_map_share_art(ctx, map, &copy);
+}
+
+bool tl_map_carry_pictures(tl_context *ctx, tl_map *map, unsigned layer, const tl_buffer *tiles)
+{
+    char name[32];
+    snprintf(name, sizeof name, "pictures %u", layer + 1);
+    return !tiles->size ||
+           tl_map_add_art(ctx, map,
+                          &(tl_art){name, .tiles = tiles->data,
+                                    .tile_entry_count = TL_ITEMS(*tiles, tl_art_tile),
+                                    .layer = layer + 1});
 }
 
 bool tl_map_add_part(tl_context *ctx, tl_map *world, tl_world_part part)
@@ -217,8 +241,9 @@ bool tl_map_add_part(tl_context *ctx, tl_map *world, tl_world_part part)
 
 tl_stratum tl_usual_stratum(tl_stratum_kind kind)
 {
-    tl_stratum stratum = {.kind = kind, .extras = ""};
-    tl_fields_reset(tl_stratum_fields, &stratum);
+    tl_stratum stratum = {0};
+    tl_fields_reset(&tl_stratum_record, &stratum);
+    stratum.kind = kind;
     return stratum;
 }
 

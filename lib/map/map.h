@@ -3,13 +3,13 @@
 #define TL_MAP_INTERNAL_H
 
 #include "base/intern.h"
-#include "base/json.h"
+#include "map/traits.h"
 #include <tileloom/map.h>
 #include <tileloom/output.h>
 
 struct tl_map_store {
     tl_pool pool;
-    tl_buffer layers, objects, pictures, strata, arts, parts;
+    tl_buffer layers, objects, strata, arts, parts;
     tl_buffer palettes; /* for each layer, NULL or its struct tl_palette_index */
     tl_input file;      /* the native one into which cells point */
     tl_shelf *shelf;    /* that it was read with; or NULL */
@@ -50,6 +50,11 @@ static inline tl_content tl_layer_content(const tl_layer *layer, uint32_t value)
 /* True if each cell is one byte that is its code, and none is flipped. */
 bool tl_layer_is_bytes(const tl_layer *layer);
 
+/* True if all layers are so, and no more than a tileset can have. */
+bool tl_has_byte_layers(const tl_map *map);
+/* Makes a view of a layer that is so, in which a code past 255 is 0. It may borrow the cells. */
+bool tl_layer_as_bytes(tl_context *ctx, tl_pool *pool, const tl_map *map, unsigned layer,
+                       tl_layer *bytes);
 /* The values, or the codes, of `count` cells from x,y, which may go on into further rows. */
 void tl_map_values(const tl_map *map, unsigned layer, uint32_t x, uint32_t y, size_t count,
                    uint32_t *values);
@@ -96,6 +101,14 @@ static inline tl_world_part tl_part_of(const tl_map *map, size_t index)
 /* A map without any layers yet. */
 tl_map *tl_map_frame(tl_context *ctx, const char *source, uint32_t width, uint32_t height);
 
+/* Like tl_map_new, for a reader that adds the strata itself. */
+tl_map *tl_map_without_strata(tl_context *ctx, const char *source, int64_t width, int64_t height,
+                              int64_t layers);
+/* Adds the usual stratum for a layer. */
+bool tl_map_list_layer(tl_context *ctx, tl_map *map, unsigned layer);
+/* Adds the art that gives the codes of a layer their pictures, unless there are no `tiles`. */
+bool tl_map_carry_pictures(tl_context *ctx, tl_map *map, unsigned layer, const tl_buffer *tiles);
+
 /* Records which line of a text file holds a row, and gives it back with the file's name. */
 bool tl_map_note_line(tl_context *ctx, tl_map *map, unsigned layer, uint32_t y, unsigned line);
 tl_place tl_map_place(const tl_map *map, unsigned layer, uint32_t y);
@@ -133,31 +146,19 @@ tl_stratum tl_stratum_as_shown(const tl_map *map, size_t index);
 bool tl_art_locate(tl_context *ctx, tl_shelf *shelf, const tl_art *art, uint32_t id,
                    tl_art_picture *picture, tl_rect *rect);
 
+/* The same for a tile that fills one cell as it is; the path is empty for any other. The picture
+ * need not be there, if its size is stated. */
+bool tl_locate_cell_picture(tl_context *ctx, const tl_map *map, tl_tile_ref tile,
+                            tl_art_picture *picture, tl_rect *rect);
+/* Adds pointers to the objects of a stratum that show a tile, in the order of drawing. */
+bool tl_list_tile_objects(tl_context *ctx, const tl_map *map, size_t stratum, tl_buffer *list);
+
 /* The kind of an object that was given none. */
 #define TL_USUAL_KIND "object"
 
 /* "orthogonal" and so on, and "a polygon" and so on. */
 const char *tl_orientation_name(tl_orientation orientation);
 const char *tl_form_name(tl_form form);
-
-/* True for a number that an editor's 32-bit integer can hold. */
-static inline bool tl_is_whole(double number)
-{
-    return number >= INT32_MIN && number <= INT32_MAX && number == (int32_t)number;
-}
-
-/* Takes a whole number from 0 up, also from text. False for anything else, and for NULL. */
-bool tl_property_index(const tl_property *property, uint32_t *value);
-
-/* A property's value as plain JSON, and back. Text points into `value`; null is empty text. */
-void tl_put_json_value(tl_output *out, const tl_property *property);
-bool tl_json_property(tl_context *ctx, tl_pool *pool, const char *name, const cJSON *value,
-                      tl_property *property);
-
-/* Which codes occur in each layer of a plain map: see plain.h. */
-typedef struct {
-    bool used[TL_MAX_LAYERS][TL_CODES];
-} tl_code_set;
 
 /* How many of the bytes are not 0. */
 size_t tl_count_set(const uint8_t *bytes, size_t count);

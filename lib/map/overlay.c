@@ -2,9 +2,6 @@
 #include "map/overlay.h"
 #include <math.h>
 
-/* What Tileloom writes into an edit file: see tileloom-exports(5). */
-#define MARK "tileloom"
-
 typedef struct {
     tl_context *ctx;
     tl_map *map;
@@ -35,7 +32,7 @@ static uint32_t home_of(const overlay *o, tl_tile_ref tile)
 {
     const tl_art *art = tl_map_art(o->edits, tile);
     uint32_t layer = 0;
-    if (o->edit_file && art && tl_property_find(art->properties, MARK)) {
+    if (o->edit_file && art && tl_property_find(art->properties, TL_MARK)) {
         (void)tl_property_index(tl_property_find(art->properties, "layer"), &layer);
         (void)tl_property_index(tile_property(art, tile.id, "layer"), &layer);
     }
@@ -44,8 +41,7 @@ static uint32_t home_of(const overlay *o, tl_tile_ref tile)
 
 uint32_t tl_stated_edit_layer(const tl_map *edits, const tl_stratum *stratum)
 {
-    const tl_property *mark = tl_property_find(stratum->properties, MARK);
-    const char *digits = mark && mark->type == TL_TEXT ? tl_after(mark->text, "layer ") : NULL;
+    const char *digits = tl_after(tl_property_text(stratum->properties, TL_MARK), "layer ");
     int64_t layer = 0;
     if (digits && tl_parse_int(digits, 1, TL_MAX_MAP_LAYERS, &layer))
         return (uint32_t)layer;
@@ -97,23 +93,15 @@ static bool need_layer(const overlay *o, const unsigned *targets, unsigned layer
     return true;
 }
 
-/* Art and shapes need a list of layers, and a size of cells by which their pixels count. */
-static bool need_strata(const overlay *o)
+/* Art and shapes need a size of cells by which their pixels count. */
+static void make_room_for_art(const overlay *o)
 {
     tl_map *map = o->map;
     if (!map->tile_width) {
         map->tile_width = o->edits->tile_width;
         map->tile_height = o->edits->tile_height;
     }
-    map->exported |= !map->own_art && !map->art_count;
-    for (unsigned i = 0, count = map->stratum_count ? 0 : map->layer_count; i < count; i++) {
-        tl_stratum stratum = tl_usual_stratum(TL_TILE_LAYER);
-        stratum.name = map->layers[i].name;
-        stratum.layer = i;
-        if (!tl_map_add_stratum(o->ctx, map, &stratum))
-            return false;
-    }
-    return true;
+    map->exported |= !map->own_art && !tl_has_named_tiles(map);
 }
 
 static bool same_art(const tl_art *a, const tl_art *b)
@@ -137,7 +125,8 @@ static bool adopt_tile(const overlay *o, tl_tile_ref *tile)
     if (!*number) {
         tl_art copy = *art;
         copy.first_gid = copy.line = 0;
-        if (!need_strata(o) || !tl_map_add_art(o->ctx, o->map, &copy))
+        make_room_for_art(o);
+        if (!tl_map_add_art(o->ctx, o->map, &copy))
             return false;
         *number = (uint32_t)o->map->art_count;
     }
@@ -252,7 +241,8 @@ static bool adopt_shape(overlay *o, tl_shape *shape)
     tl_stratum stratum = tl_usual_stratum(TL_OBJECT_LAYER);
     stratum.name = "edits";
     if (!o->objects) {
-        if (!need_strata(o) || !tl_map_add_stratum(o->ctx, map, &stratum))
+        make_room_for_art(o);
+        if (!tl_map_add_stratum(o->ctx, map, &stratum))
             return false;
         o->objects = map->stratum_count;
     }
@@ -267,7 +257,7 @@ static bool adopt_shape(overlay *o, tl_shape *shape)
 
 static bool is_link(const tl_property *property)
 {
-    return property->number != 0 && !strcmp(property->editor_type, "object");
+    return property->number != 0 && tl_is_reference(property);
 }
 
 static bool add_object(overlay *o, tl_object object)
@@ -316,7 +306,10 @@ static bool add_images(const overlay *o)
                     "set it to 0",
                     s.name);
         s.id = s.depth = s.line = 0;
-        if (s.kind == TL_IMAGE_LAYER && !(need_strata(o) && tl_map_add_stratum(o->ctx, o->map, &s)))
+        if (s.kind != TL_IMAGE_LAYER)
+            continue;
+        make_room_for_art(o);
+        if (!tl_map_add_stratum(o->ctx, o->map, &s))
             return false;
     }
     return true;
@@ -348,8 +341,7 @@ bool tl_map_overlay(tl_context *ctx, tl_map *map, const tl_map *edits)
         return tl_fail(ctx, tl_in(edits->source),
                        "the edits are %ux%u cells, but %s is %ux%u; resize one to match the other",
                        edits->width, edits->height, map->source, map->width, map->height);
-    const tl_property *mark = tl_property_find(edits->properties, MARK);
-    overlay o = {ctx, map, edits, mark && mark->type == TL_TEXT && !strcmp(mark->text, "edits")};
+    overlay o = {ctx, map, edits, tl_has_mark(edits->properties, TL_MARKED_EDITS)};
     bool ok = (o.arts = tl_pool_alloc(ctx, &o.pool, edits->art_count, sizeof *o.arts)) &&
               lay_layers(&o) && lay_tint_and_blocks(&o) && add_images(&o) && add_objects(&o);
     tl_pool_free(&o.pool);

@@ -99,6 +99,8 @@ bool tl_place_object(tl_context *ctx, const tl_map *map, tl_object *object);
  * point, or anything without a size, has one; curves have many. */
 bool tl_shape_outline(tl_context *ctx, const tl_map *map, const tl_shape *shape, tl_buffer *points);
 
+/* The same for a collision shape, within its tile. */
+bool tl_outline_in_tile(tl_context *ctx, const tl_shape *shape, tl_buffer *points);
 /* The properties "height" and "width" for a shape of several cells. Gives how many: 0 or 2. */
 size_t tl_size_in_cells(const tl_map *map, const tl_shape *shape, tl_property size[2]);
 

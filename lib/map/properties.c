@@ -1,6 +1,5 @@
 /* Finding properties, and spelling their values. */
-#include "base/escape.h"
-#include "map/map.h"
+#include "map/values.h"
 
 const tl_property *tl_property_find(tl_properties properties, const char *name)
 {
@@ -27,27 +26,65 @@ bool tl_property_index(const tl_property *property, uint32_t *value)
     return number >= 0;
 }
 
-void tl_put_json_value(tl_output *out, const tl_property *property)
+const char *tl_property_text(tl_properties properties, const char *name)
 {
-    bool record = property->type == TL_RECORD;
-    if (property->type == TL_TEXT) {
-        tl_put_json_text(out, property->text);
-    } else if (property->type == TL_NUMBER) {
-        tl_put_number(out, property->number);
-    } else if (property->type == TL_BOOLEAN) {
-        tl_puts(out, property->number != 0 ? "true" : "false");
+    const tl_property *found = tl_property_find(properties, name);
+    return found && found->type == TL_TEXT ? found->text : "";
+}
+
+bool tl_property_is_path(const tl_property *property)
+{
+    return property->type == TL_TEXT && tl_has_type(property, "file") && *property->text &&
+           !strchr(property->text, ':');
+}
+
+bool tl_is_reference(const tl_property *property)
+{
+    return property->type == TL_NUMBER && tl_has_type(property, "object");
+}
+
+bool tl_is_bookkeeping(const tl_property *extra)
+{
+    return tl_has_type(extra, "bookkeeping") || tl_has_type(extra, "counter");
+}
+
+bool tl_join_properties(tl_context *ctx, tl_pool *pool, tl_properties *first, tl_properties second)
+{
+    tl_property *all = tl_pool_alloc(ctx, pool, first->count + second.count, sizeof *all);
+    if (!all)
+        return false;
+    size_t count = 0;
+    for (; count < first->count; count++)
+        all[count] = first->items[count];
+    for (size_t i = 0; i < second.count; i++)
+        if (!tl_property_find(*first, second.items[i].name))
+            all[count++] = second.items[i];
+    *first = (tl_properties){all, count};
+    return true;
+}
+
+void tl_json_put_value(tl_json_out *in, const char *key, const tl_property *value)
+{
+    if (!value || tl_has_type(value, "null")) {
+        tl_puts(tl_json_member(in, key), "null");
+    } else if (value->type == TL_TEXT) {
+        tl_json_put_text(in, key, value->text);
+    } else if (value->type == TL_NUMBER) {
+        tl_json_put_number(in, key, value->number);
+    } else if (value->type == TL_BOOLEAN) {
+        tl_json_put_flag(in, key, value->number != 0);
     } else {
-        tl_puts(out, record ? "{" : "[");
-        for (size_t i = 0; i < property->member_count; i++) {
-            tl_puts(out, i ? ", " : "");
-            if (record) {
-                tl_put_json_text(out, property->members[i].name);
-                tl_puts(out, ": ");
-            }
-            tl_put_json_value(out, &property->members[i]);
-        }
-        tl_puts(out, record ? "}" : "]");
+        bool named = value->type == TL_RECORD;
+        tl_json_out inner = (named ? tl_json_open_object : tl_json_open_list)(in, key, TL_IN_LINE);
+        for (size_t i = 0; i < value->member_count; i++)
+            tl_json_put_value(&inner, named ? value->members[i].name : NULL, &value->members[i]);
+        tl_json_close(&inner);
     }
+}
+
+void tl_put_json_value(tl_output *out, const tl_property *value)
+{
+    tl_json_put_value(&(tl_json_out){out}, NULL, value);
 }
 
 bool tl_json_property(tl_context *ctx, tl_pool *pool, const char *name, const cJSON *value,

@@ -121,3 +121,12 @@ bool tl_shape_outline(tl_context *ctx, const tl_map *map, const tl_shape *shape,
     }
     return to != NULL;
 }
+
+bool tl_outline_in_tile(tl_context *ctx, const tl_shape *shape, tl_buffer *points)
+{
+    tl_stratum unmoved = tl_usual_stratum(TL_OBJECT_LAYER);
+    const tl_map flat = {.tile_width = 1, .tile_height = 1, .strata = &unmoved, .stratum_count = 1};
+    tl_shape own = *shape;
+    own.stratum = 0;
+    return tl_shape_outline(ctx, &flat, &own, points);
+}

@@ -6,7 +6,8 @@ void tl_explain_read(tl_context *ctx, tl_read_result result, const char *name, c
 {
     if (result == TL_READ_FOREIGN)
         tl_set_error(ctx, TL_INVALID, tl_in(name), "this is not a Tileloom %s; check the file%s",
-                     what, strcmp(what, "map") ? "" : ", or name its format with --from");
+                     what,
+                     strcmp(what, "map") ? "" : ", or name its format with tl_read_options.format");
     else if (result == TL_READ_NEWER)
         tl_set_error(ctx, TL_INVALID, tl_in(name),
                      "this %s has format version %u, and this Tileloom reads up to version %d; "
@@ -17,11 +18,11 @@ void tl_explain_read(tl_context *ctx, tl_read_result result, const char *name, c
                      what, result == TL_READ_SHORT ? "cut short" : "damaged");
 }
 
-void tl_seal_header(uint8_t header[TL_HEADER_BYTES], const char magic[4], uint32_t version,
-                    uint32_t width, uint32_t height)
+void tl_seal_header(uint8_t header[TL_HEADER_BYTES], const char magic[4], uint32_t width,
+                    uint32_t height)
 {
     memcpy(header, magic, 4);
-    tl_store32(header + 4, version);
+    tl_store32(header + 4, TL_FILE_VERSION);
     tl_store32(header + 8, width);
     tl_store32(header + 12, height);
     tl_store32(header + TL_HEADER_BYTES - 4, tl_crc32(header, TL_HEADER_BYTES - 4));

@@ -11,8 +11,8 @@ void tl_explain_read(tl_context *ctx, tl_read_result result, const char *name, c
                      const uint8_t *bytes);
 
 /* Writes the shared parts of a header, and then its checksum. */
-void tl_seal_header(uint8_t header[TL_HEADER_BYTES], const char magic[4], uint32_t version,
-                    uint32_t width, uint32_t height);
+void tl_seal_header(uint8_t header[TL_HEADER_BYTES], const char magic[4], uint32_t width,
+                    uint32_t height);
 
 /* Stores the checksum of each band of rows. */
 void tl_band_checksums(const uint8_t *rows, size_t row_bytes, uint32_t height, uint8_t *to);

@@ -25,25 +25,18 @@ static bool need(const checker *c, bool condition, const char *fault)
 static bool check_tile(const checker *c, tl_tile_ref tile)
 {
     return need(c, tile.art <= c->map->art_count, "has an \"art\" that the map lacks") &&
+           need(c, !tile.art || !c->map->arts[tile.art - 1].layer,
+                "has an \"art\" that is for the codes of a layer") &&
            need(c, tile.id <= MAX_TILE_ID || (tile.art && c->map->arts[tile.art - 1].colors),
                 "has a \"tile\" past 2^28") &&
            need(c, tile.flips <= ALL_FLIPS, "has \"flips\" past 15");
-}
-
-static bool check_extras(const checker *c, const char *extras)
-{
-    cJSON *value = *extras ? tl_json_value(c->ctx, extras) : NULL;
-    bool sound = !*extras || cJSON_IsObject(value);
-    bool no_memory = *extras && !value && c->ctx->error.status == TL_NO_MEMORY;
-    cJSON_Delete(value);
-    return !no_memory && need(c, sound, "has \"extras\" that are no JSON object");
 }
 
 static bool check_grid(const checker *c)
 {
     const tl_map *map = c->map;
     const tl_grid *grid = &map->grid;
-    bool sized = map->own_art || map->exported || map->art_count || grid->orientation;
+    bool sized = map->own_art || map->exported || tl_has_named_tiles(map) || grid->orientation;
     for (size_t i = 0; i < map->object_count; i++)
         sized |= map->objects[i].shape != NULL;
     return need(c, TL_MAX(map->tile_width, map->tile_height) <= TL_MAX_SIDE,
@@ -52,8 +45,7 @@ static bool check_grid(const checker *c)
                 "lacks \"tile_width\" or \"tile_height\"") &&
            need(c, grid->hex_side <= TL_MAX_SIDE, "has a \"hexsidelength\" past 65536") &&
            need(c, !grid->pixel_width == !grid->pixel_height,
-                "has only one of \"pixel_width\" and \"pixel_height\"") &&
-           check_extras(c, map->extras);
+                "has only one of \"pixel_width\" and \"pixel_height\"");
 }
 
 static bool check_palette(const checker *c, const tl_layer *layer)
@@ -80,24 +72,20 @@ static bool check_stratum(const checker *c, const tl_stratum *s, bool *shown)
     for (size_t i = 0; i < s->stamp_count; i++)
         if (!check_tile(c, s->stamps[i].tile))
             return false;
-    return check_extras(c, s->extras);
-}
-
-static bool check_shape(const checker *c, const tl_shape *shape)
-{
-    return check_tile(c, shape->tile) && check_extras(c, shape->extras);
+    return true;
 }
 
 static bool check_art(const checker *c, const tl_art *art)
 {
     bool ok = need(c, art->first_gid <= MAX_TILE_ID, "has a \"firstgid\" past 2^28") &&
-              check_extras(c, art->extras);
+              need(c, art->layer <= TL_MAX_LAYERS, "has a \"layer\" past 32");
     for (size_t t = 0; ok && t < art->tile_entry_count; t++) {
         const tl_art_tile *tile = &art->tiles[t];
-        ok = check_extras(c, tile->extras);
+        ok = need(c, !art->layer || (tile->id < TL_CODES && *tile->picture.path),
+                  "has a \"layer\", and a tile without an \"image\" or with an \"id\" past 255");
         for (size_t i = 0; ok && i < tile->shape_count; i++)
             ok = need(c, tile->shapes[i].shape, "has a collision object without a \"shape\"") &&
-                 check_shape(c, tile->shapes[i].shape);
+                 check_tile(c, tile->shapes[i].shape->tile);
     }
     return ok;
 }
@@ -108,7 +96,7 @@ static bool check_object(const checker *c, const tl_shape *shape)
                 shape->stratum < c->map->stratum_count &&
                     c->map->strata[shape->stratum].kind == TL_OBJECT_LAYER,
                 "has a \"stratum\" that is no object layer") &&
-           check_shape(c, shape);
+           check_tile(c, shape->tile);
 }
 
 bool tl_map_check_records(tl_context *ctx, const tl_map *map)

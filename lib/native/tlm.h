@@ -16,8 +16,7 @@ tl_map *tl_tlm_read(tl_context *ctx, tl_input *input, const tl_tlm_options *opti
 /* For a map that was read in part: checks further rows, which turn out to matter. */
 bool tl_tlm_check_rows(tl_context *ctx, const tl_map *map, tl_rect rows);
 
-/* Version 1 takes a plain map, and version 2 any. */
-bool tl_tlm_write(tl_context *ctx, const tl_map *map, uint32_t version, tl_output *out);
+bool tl_tlm_write(tl_context *ctx, const tl_map *map, tl_output *out);
 
 static inline void tl_reverse_bytes(uint8_t *bytes, size_t count)
 {

@@ -31,34 +31,40 @@ static bool read_objects(tl_context *ctx, tl_map *map, const tl_tlm *file, tl_bu
     return sound(ctx, map, !objects.failed && map->object_count == file->object_count);
 }
 
-static bool read_notes(tl_context *ctx, tl_map *map, tl_cursor notes, const char *path)
+static bool read_picture(tl_tree_reader *r, const tl_map *map, tl_cursor *notes,
+                         tl_buffer *pictures)
 {
-    if (!sound(ctx, map, tl_section_sound(notes.at, notes.left)))
-        return false;
+    tl_context *ctx = r->json->ctx;
+    uint8_t layer = (uint8_t)(tl_take8(notes) - 1);
+    uint8_t code = tl_take8(notes);
+    bool cut = tl_take8(notes);
+    uint32_t x = tl_take32(notes);
+    uint32_t y = tl_take32(notes);
+    const char *path = tl_take_text(notes);
+    if (!*path) /* names no picture */
+        return true;
+    tl_art_tile tile =
+        tl_listed_picture(map, code, tl_path_beside(ctx, r->pool, r->path, path), cut, x, y);
+    return tile.picture.path && sound(ctx, map, layer < TL_MAX_LAYERS) &&
+           tl_buffer_add(ctx, &pictures[layer], &tile, sizeof tile);
+}
+
+static bool read_first_notes(tl_tree_reader *r, tl_map *map, tl_cursor notes)
+{
+    tl_context *ctx = r->json->ctx;
+    tl_buffer pictures[TL_MAX_LAYERS] = {0};
+    bool ok = sound(ctx, map, tl_section_sound(notes.at, notes.left));
     map->tile_width = tl_take32(&notes);
     map->tile_height = tl_take32(&notes);
     map->start_slots = tl_take8(&notes);
-    for (unsigned layer = 0; layer < map->layer_count; layer++)
-        if (!tl_map_name_layer(ctx, map, layer, tl_take_text(&notes)))
-            return false;
-    while (notes.left && !notes.failed) {
-        tl_map_picture picture = {0};
-        picture.layer = (uint8_t)(tl_take8(&notes) - 1);
-        picture.code = tl_take8(&notes);
-        picture.cut = tl_take8(&notes);
-        picture.x = tl_take32(&notes);
-        picture.y = tl_take32(&notes);
-        const char *stored = tl_take_text(&notes);
-        if (!*stored) /* names no picture */
-            continue;
-        picture.path = tl_path_beside(ctx, &map->store->pool, path, stored);
-        if (!picture.path || !sound(ctx, map, picture.layer < TL_MAX_LAYERS) ||
-            !tl_map_add_picture(ctx, map, &picture))
-            return false;
-    }
-    return sound(ctx, map,
-                 !notes.failed && map->tile_width <= TL_MAX_TILE_SIDE &&
-                     map->tile_height <= TL_MAX_TILE_SIDE);
+    for (unsigned layer = 0; ok && layer < map->layer_count; layer++)
+        ok = tl_map_name_layer(ctx, map, layer, tl_take_text(&notes)) &&
+             tl_map_list_layer(ctx, map, layer);
+    while (ok && notes.left && !notes.failed)
+        ok = read_picture(r, map, &notes, pictures);
+    return tl_adopt_pictures(ctx, map, pictures, ok) &&
+           sound(ctx, map,
+                 !notes.failed && TL_MAX(map->tile_width, map->tile_height) <= TL_MAX_TILE_SIDE);
 }
 
 /* False if they are damaged, or nested too deeply. */
@@ -162,7 +168,7 @@ static bool settle_cells(const tl_map *map, const tl_layer *layer)
 /* Only where each cell is drawn within its own place do some rows suffice. */
 static bool check_cells(tl_context *ctx, tl_map *map, const tl_tlm *file, const tl_rect *rows)
 {
-    bool local = !map->own_art && !map->exported && !map->stratum_count && !map->grid.orientation;
+    bool local = !tl_traits_of(map).arranged && !map->exported && !map->grid.orientation;
     tl_rect wanted = rows && local ? tl_map_around(map, *rows, 1) : tl_map_bounds(map);
     map->store->partial = wanted.height < map->height;
     map->store->stored_ground_hash = file->ground_hash;
@@ -208,11 +214,11 @@ static bool read_parts(tl_tree_reader *r, tl_map *map, const tl_tlm *file,
     if (file->has_tint)
         map->tint = (tl_color *)tl_tlm_plane_at(file, file->layer_count + file->has_blocked).cells;
     bool first = file->version == 1;
-    if (!(first ? read_notes(ctx, map, file->notes, r->path) : read_note_tree(r, map, file)) ||
+    if (!(first ? read_first_notes(r, map, file->notes) : read_note_tree(r, map, file)) ||
         !check_cells(ctx, map, file, options->rows))
         return false;
     tl_buffer properties = {0};
-    bool ok = options->skip_objects && !map->art_count
+    bool ok = options->skip_objects && !tl_has_named_tiles(map)
                   ? options->rows || sound(ctx, map, tl_tlm_objects_sound(file))
               : first ? read_objects(ctx, map, file, &properties)
                       : read_object_tree(r, map, file);

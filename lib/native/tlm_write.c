@@ -1,4 +1,4 @@
-/* Writing a .tlm file of either version. */
+/* Writing a .tlm file. */
 #include "native/checked_reader.h"
 
 #include "base/escape.h"
@@ -85,54 +85,16 @@ static void put_members(tl_output *out, const tl_property *p, size_t count)
     }
 }
 
-static bool put_object(const tl_tree_writer *w, uint32_t version, const tl_object *object,
-                       tl_output *out)
+/* Each has a pool of its own, so that a million objects take no more memory than their bytes. */
+static bool put_object(const tl_tree_writer *w, const tl_object *object, tl_output *out)
 {
-    if (version == 1) {
-        tl_put32(out, (uint32_t)object->x);
-        tl_put32(out, (uint32_t)object->y);
-        put_text(out, object->kind);
-        put_text(out, object->name);
-        tl_put32(out, (uint32_t)members_size(object->properties, object->property_count));
-        put_members(out, object->properties, object->property_count);
-        return true;
-    }
     tl_pool pool = {0};
     tl_property tree;
-    bool ok = tl_tree_of(&(tl_tree_writer){w->ctx, &pool, w->path, w->origin}, &tl_object_record,
-                         object, &tree);
+    bool ok =
+        tl_tree_of(&(tl_tree_writer){w->ctx, &pool, w->path}, &tl_object_record, object, &tree);
     put_members(out, &tree, ok);
     tl_pool_free(&pool);
     return ok;
-}
-
-static bool put_notes(const tl_tree_writer *w, uint32_t version, const tl_map *map, tl_output *out)
-{
-    tl_property tree;
-    if (version > 1) {
-        bool ok = tl_tree_of_notes(w, map, &tree);
-        if (ok)
-            put_members(out, tree.members, tree.member_count);
-        return ok;
-    }
-    tl_put32(out, map->tile_width);
-    tl_put32(out, map->tile_height);
-    put_byte(out, map->start_slots);
-    for (unsigned layer = 0; layer < map->layer_count; layer++)
-        put_text(out, map->layers[layer].name);
-    for (size_t i = 0; i < map->picture_count; i++) {
-        const tl_map_picture *picture = &map->pictures[i];
-        const char *relative = tl_path_from(w->ctx, w->pool, w->path, picture->path);
-        if (!relative)
-            return false;
-        put_byte(out, picture->layer + 1U);
-        put_byte(out, picture->code);
-        put_byte(out, picture->cut);
-        tl_put32(out, picture->x);
-        tl_put32(out, picture->y);
-        put_text(out, relative);
-    }
-    return true;
 }
 
 /* The layers, the blocked cells and the tint, as they are stored. */
@@ -183,14 +145,13 @@ static void put_plane_table(tl_output *out, const plane_list *planes)
     }
 }
 
-static void put_planes(tl_output *out, const tl_map *map, uint32_t version,
-                       const plane_list *planes)
+static void put_planes(tl_output *out, const tl_map *map, const plane_list *planes)
 {
     static const uint8_t padding[12];
     size_t area = tl_map_area(map);
     for (const tl_layer *plane = planes->of; plane < planes->of + planes->count; plane++) {
         tl_put(out, plane->cells, area * plane->cell_bytes);
-        tl_put(out, padding, version > 1 ? (-area & 3) * plane->cell_bytes : 0);
+        tl_put(out, padding, (-area & 3) * plane->cell_bytes);
     }
     for (const tl_layer *plane = planes->of; plane < planes->of + planes->count; plane++) {
         uint8_t checksums[MAX_CHECKSUM_BYTES];
@@ -206,11 +167,12 @@ static void put_section(tl_output *out, const uint8_t *bytes, size_t size)
     tl_put32(out, tl_crc32(bytes, size));
 }
 
-bool tl_tlm_write(tl_context *ctx, const tl_map *map, uint32_t version, tl_output *out)
+bool tl_tlm_write(tl_context *ctx, const tl_map *map, tl_output *out)
 {
     tl_output *sections = tl_output_memory(ctx);
     tl_pool pool = {0};
-    tl_tree_writer writer = {ctx, &pool, tl_output_path(out), map->source};
+    tl_tree_writer writer = {ctx, &pool, tl_output_path(out)};
+    tl_property tree = {0};
     plane_list planes = {0};
     size_t objects = 0; /* where each starts */
     size_t notes = 0;
@@ -218,13 +180,14 @@ bool tl_tlm_write(tl_context *ctx, const tl_map *map, uint32_t version, tl_outpu
     if (!sections)
         return false;
     bool ok = list_planes(&writer, map, &planes);
-    if (ok && version > 1)
+    if (ok)
         put_plane_table(sections, &planes);
     tl_output_bytes(sections, &objects);
     for (size_t i = 0; ok && i < map->object_count; i++)
-        ok = put_object(&writer, version, &map->objects[i], sections);
+        ok = put_object(&writer, &map->objects[i], sections);
     tl_output_bytes(sections, &notes);
-    ok = ok && put_notes(&writer, version, map, sections);
+    if ((ok = ok && tl_tree_of_notes(&writer, map, &tree)))
+        put_members(sections, tree.members, tree.member_count);
     const uint8_t *bytes = tl_output_bytes(sections, &end);
     if (ok && end > UINT32_MAX)
         ok = tl_fail(ctx, tl_in(map->source), "the objects take over 4 GB; split the map");
@@ -236,11 +199,10 @@ bool tl_tlm_write(tl_context *ctx, const tl_map *map, uint32_t version, tl_outpu
         tl_store32(header + 32, (uint32_t)map->object_count);
         tl_store32(header + 36, (uint32_t)(notes - objects));
         tl_store32(header + 40, (uint32_t)(end - notes));
-        tl_seal_header(header, "TLM\x1A", version, map->width, map->height);
+        tl_seal_header(header, "TLM\x1A", map->width, map->height);
         tl_put(out, header, sizeof header);
-        if (version > 1)
-            put_section(out, bytes, objects);
-        put_planes(out, map, version, &planes);
+        put_section(out, bytes, objects);
+        put_planes(out, map, &planes);
         put_section(out, bytes + objects, notes - objects);
         put_section(out, bytes + notes, end - notes);
     }

@@ -3,37 +3,8 @@
 #ifndef TL_TREE_H
 #define TL_TREE_H
 
-#include "map/fields.h"
 #include "map/map.h"
-
-typedef struct tl_record tl_record;
-
-typedef enum {
-    TL_INNER_RECORD,    /* a member */
-    TL_OPTIONAL_RECORD, /* a pointer, which may be NULL */
-    TL_RECORD_LIST,     /* a pointer, and a size_t at `count` */
-    TL_PROPERTY_LIST    /* likewise */
-} tl_branch_kind;
-
-/* A member that is no plain field. */
-typedef struct {
-    const char *key;
-    tl_branch_kind kind;
-    size_t offset, count;
-    const tl_record *record;
-} tl_branch;
-
-enum { TL_MAX_BRANCHES = 5, TL_MAX_KEYS = 32 };
-
-struct tl_record {
-    const char *name; /* for messages */
-    size_t size;
-    const tl_field *fields[2]; /* what Tiled has too, and the rest; either may be NULL */
-    tl_branch branches[TL_MAX_BRANCHES + 1];
-    const char *needed[4]; /* keys that are always written, and that a file must have */
-    size_t line;           /* the offset of that member, or 0 */
-    const char *kept[3];   /* keys that are always written, too */
-};
+#include "map/records.h"
 
 /* An entry of a JSON map's palette. */
 typedef struct {
@@ -41,10 +12,8 @@ typedef struct {
     tl_tile_ref tile;
 } tl_stored_content;
 
-extern const tl_record tl_map_record, tl_layer_record, tl_object_record, tl_stratum_record,
-    tl_art_record, tl_content_record;
-/* What a property has beside its name and value. */
-extern const tl_field tl_property_type_fields[];
+/* The last is what a property has beside its name and value. */
+extern const tl_record tl_layer_record, tl_content_record, tl_property_type_record;
 #define TL_TYPES_KEY "property_types"
 
 /* Builds trees in a pool. Paths become relative to the file at `path`, which may be NULL. */
@@ -52,15 +21,11 @@ typedef struct {
     tl_context *ctx;
     tl_pool *pool;
     const char *path;
-    const char *origin; /* beside which the paths within extras start; NULL to leave them */
 } tl_tree_writer;
 
 /* Leaves out what has its usual value. */
 bool tl_tree_of(const tl_tree_writer *writer, const tl_record *record, const void *item,
                 tl_property *tree);
-bool tl_tree_of_list(const tl_tree_writer *writer, const tl_record *record, const void *items,
-                     size_t count, tl_property *tree);
-bool tl_tree_of_pictures(const tl_tree_writer *writer, const tl_map *map, tl_property *tree);
 /* All but the objects, with the layers first. Fails for a map that could not be read back. */
 bool tl_tree_of_notes(const tl_tree_writer *writer, const tl_map *map, tl_property *tree);
 
@@ -70,7 +35,16 @@ typedef struct {
     tl_pool *pool;
     const char *path;
     unsigned warnings;
+    const char *own_file; /* of the art in hand, beside which the paths in its extras start */
 } tl_tree_reader;
+
+/* Gives the map the pictures that version 1, and version 2 before it had arts for codes, listed
+ * apart: for each layer, tl_art_tile. Frees them. A map with its own art had them only as a copy.
+ */
+bool tl_adopt_pictures(tl_context *ctx, tl_map *map, tl_buffer pictures[TL_MAX_LAYERS], bool ok);
+/* One of those: a whole file, or with `cut` a cell's worth of it from x,y. */
+tl_art_tile tl_listed_picture(const tl_map *map, uint8_t code, const char *path, bool cut,
+                              uint32_t x, uint32_t y);
 
 /* Fills a zeroed item. The caller reads the NULL-ended `others` among its keys itself. */
 bool tl_tree_read(tl_tree_reader *reader, const cJSON *node, const tl_record *record,

@@ -4,17 +4,6 @@
 
 enum { MAX_WARNINGS = 10 };
 
-typedef struct {
-    const char *keys[TL_MAX_KEYS + 1];
-    size_t count;
-} key_list;
-
-static void list_fields(key_list *list, const tl_field *field)
-{
-    for (; field && field->key; field++)
-        list->keys[list->count++] = field->key;
-}
-
 /* A misspelt or repeated key would otherwise lose what it holds without a word. */
 static bool check_keys(tl_tree_reader *r, const cJSON *node, const char *what,
                        const char *const *keys)
@@ -61,26 +50,17 @@ bool tl_tree_member(const tl_tree_reader *reader, const cJSON *node, const char 
     return !*member || check_type(reader, node, *member, type);
 }
 
-static bool read_fields(const tl_tree_reader *r, const cJSON *node, const tl_field *fields,
-                        void *item)
+static bool read_plain(const tl_tree_reader *r, const cJSON *node, const cJSON *member,
+                       const tl_field *field, void *item)
 {
-    if (!fields)
-        return true;
-    for (const cJSON *member = node->child; member; member = member->next) {
-        const tl_field *field = tl_field_find(fields, member->string);
-        int64_t count = 0;
-        if (!field)
-            continue;
-        bool text = field->type <= TL_PATH_FIELD || field->type >= TL_COLOR_FIELD;
-        if ((text && !check_type(r, node, member, cJSON_String)) ||
-            (field->type == TL_FLAG_FIELD &&
-             !check_type(r, node, member, cJSON_True | cJSON_False)) ||
-            (field->type == TL_COUNT_FIELD &&
-             !tl_json_int(r->json, node, field->key, 0, INT32_MAX, &count)))
-            return false;
-    }
-    tl_fields_reset(fields, item);
-    return tl_fields_read(r->json, node, r->path, r->pool, fields, item);
+    int64_t count = 0;
+    bool text = field->type <= TL_PATH_FIELD || field->type >= TL_COLOR_FIELD;
+    return (!text || check_type(r, node, member, cJSON_String)) &&
+           (field->type != TL_FLAG_FIELD ||
+            check_type(r, node, member, cJSON_True | cJSON_False)) &&
+           ((field->type != TL_COUNT_FIELD && field->type != TL_ART_FIELD) ||
+            tl_json_int(r->json, node, field->key, 0, INT32_MAX, &count)) &&
+           (cJSON_IsNull(member) || tl_field_read(r->json, node, r->path, r->pool, field, item));
 }
 
 static bool holds_null(const cJSON *value)
@@ -104,8 +84,7 @@ static tl_property *find_member(const tl_property *whole, const char *name, size
 
 static bool read_types(tl_tree_reader *r, const cJSON *types, const tl_property *whole)
 {
-    key_list list = {{"members"}, 1};
-    list_fields(&list, tl_property_type_fields);
+    static const char *const others[] = {"members", NULL};
     size_t next = 0;
     int left = (int)whole->member_count;
     for (const cJSON *node = types ? types->child : NULL; node; node = node->next) {
@@ -115,8 +94,7 @@ static bool read_types(tl_tree_reader *r, const cJSON *types, const tl_property 
             return tl_fail(r->json->ctx, tl_json_place(r->json, node),
                            "\"" TL_TYPES_KEY "\" has an entry \"%s\" for no property; remove it",
                            node->string ? node->string : "");
-        if (!check_keys(r, node, "property type", list.keys) ||
-            !read_fields(r, node, tl_property_type_fields, member) ||
+        if (!tl_tree_read(r, node, &tl_property_type_record, others, member) ||
             !tl_tree_member(r, node, "members",
                             member->type == TL_LIST ? cJSON_Array : cJSON_Object, &inner) ||
             !read_types(r, inner, member) ||
@@ -141,62 +119,97 @@ static bool read_properties(tl_tree_reader *r, const cJSON *node, const cJSON *v
            read_types(r, types, whole);
 }
 
-static bool read_branch(tl_tree_reader *r, const cJSON *node, const tl_branch *branch, char *item)
+static bool read_items(tl_tree_reader *r, const cJSON *member, const tl_field *field, void *item)
 {
-    const tl_record *record = branch->record;
-    bool list = branch->kind == TL_RECORD_LIST;
-    const cJSON *member = NULL;
-    if (!tl_tree_member(r, node, branch->key, list ? cJSON_Array : cJSON_Object, &member))
-        return false;
-    if (!member)
-        return true;
-    if (branch->kind == TL_INNER_RECORD)
-        return tl_tree_read(r, member, record, NULL, item + branch->offset);
-    size_t count = list || !record ? (size_t)cJSON_GetArraySize(member) : 1;
-    tl_property whole = {0};
-    if (!record && !read_properties(r, node, member, &whole))
-        return false;
-    char *items =
-        record ? tl_pool_alloc(r->json->ctx, r->pool, count, record->size) : (char *)whole.members;
-    memcpy(item + branch->offset, &items, sizeof items);
-    if (branch->kind != TL_OPTIONAL_RECORD)
-        memcpy(item + branch->count, &count, sizeof count);
-    member = list ? member->child : member;
-    for (size_t i = 0; record && items && i < count; i++, member = member->next)
+    const tl_record *record = field->record;
+    bool many = field->type == TL_LIST_FIELD;
+    size_t count = many ? (size_t)cJSON_GetArraySize(member) : 1;
+    char *items = tl_pool_alloc(r->json->ctx, r->pool, count, record->size);
+    memcpy(tl_field_at(field, item), &(tl_list){items, count},
+           many ? sizeof(tl_list) : sizeof items);
+    member = many ? member->child : member;
+    for (size_t i = 0; items && i < count; i++, member = member->next)
         if (!tl_tree_read(r, member, record, NULL, items + i * record->size))
             return false;
     return items != NULL;
 }
 
+static bool read_branch(tl_tree_reader *r, const cJSON *node, const cJSON *member,
+                        const tl_field *field, void *item)
+{
+    void *at = tl_field_at(field, item);
+    tl_property whole = {0};
+    if (cJSON_IsNull(member))
+        return true;
+    if (field->type == TL_EXTRAS_FIELD)
+        return check_type(r, node, member, cJSON_String) &&
+               tl_extras_parse(r->json->ctx, r->pool, tl_json_place(r->json, node),
+                               member->valuestring, r->own_file ? r->own_file : r->path, at);
+    if (!check_type(r, node, member, field->type == TL_LIST_FIELD ? cJSON_Array : cJSON_Object))
+        return false;
+    if (field->type == TL_INNER_FIELD)
+        return tl_tree_read(r, member, field->record, NULL, at);
+    if (field->type != TL_PROPERTIES_FIELD)
+        return read_items(r, member, field, item);
+    return read_properties(r, node, member, &whole) &&
+           memcpy(at, &(tl_list){whole.members, whole.member_count}, sizeof(tl_list));
+}
+
 bool tl_tree_read(tl_tree_reader *reader, const cJSON *node, const tl_record *record,
                   const char *const *others, void *item)
 {
-    key_list list = {0};
+    const char *keys[TL_MAX_KEYS + 1];
+    size_t count = 0;
     tl_place place = tl_json_place(reader->json, node);
-    for (; others && *others; others++)
-        list.keys[list.count++] = *others;
-    list_fields(&list, record->fields[0]);
-    list_fields(&list, record->fields[1]);
-    for (const tl_branch *branch = record->branches; branch->key; branch++) {
-        list.keys[list.count++] = branch->key;
-        if (branch->kind == TL_PROPERTY_LIST)
-            list.keys[list.count++] = TL_TYPES_KEY;
+    while (others && *others)
+        keys[count++] = *others++;
+    for (const tl_field *field = record->fields; field->key; field++) {
+        keys[count++] = field->key;
+        if (field->type == TL_PROPERTIES_FIELD)
+            keys[count++] = TL_TYPES_KEY;
     }
-    if (!check_keys(reader, node, record->name, list.keys))
+    keys[count] = NULL;
+    if (!check_keys(reader, node, record->name, keys))
         return false;
-    for (const char *const *key = record->needed; *key; key++)
-        if (!tl_json_get(node, *key) || cJSON_IsNull(tl_json_get(node, *key)))
-            return tl_fail(reader->json->ctx, place, "\"%s\" is missing; add it", *key);
     if (record->line)
         memcpy((char *)item + record->line, &place.line, sizeof place.line);
-    bool ok = read_fields(reader, node, record->fields[0], item) &&
-              read_fields(reader, node, record->fields[1], item);
-    for (const tl_branch *branch = record->branches; ok && branch->key; branch++)
-        ok = read_branch(reader, node, branch, item);
+    tl_fields_reset(record, item);
+
+    const char *outer_file = reader->own_file;
+    bool ok = true;
+    for (const tl_field *field = record->fields; ok && field->key; field++) {
+        const cJSON *member = tl_json_get(node, field->key);
+        if ((field->flags & TL_NEEDED) == TL_NEEDED && (!member || cJSON_IsNull(member)))
+            return tl_fail(reader->json->ctx, place, "\"%s\" is missing; add it", field->key);
+        if (record == &tl_art_record && *((tl_art *)item)->path)
+            reader->own_file = ((tl_art *)item)->path;
+        ok = !member ||
+             (field->type < TL_EXTRAS_FIELD ? read_plain(reader, node, member, field, item)
+                                            : read_branch(reader, node, member, field, item));
+    }
+    reader->own_file = outer_file;
     return ok;
 }
 
-static bool read_picture(tl_tree_reader *r, const cJSON *node, tl_map *map)
+tl_art_tile tl_listed_picture(const tl_map *map, uint8_t code, const char *path, bool cut,
+                              uint32_t x, uint32_t y)
+{
+    const tl_rect crop = {TL_MIN(x, INT32_MAX), TL_MIN(y, INT32_MAX), TL_MAX(map->tile_width, 1),
+                          TL_MAX(map->tile_height, 1)};
+    return (tl_art_tile){code, .picture.path = path, .crop = cut ? crop : (tl_rect){0}};
+}
+
+bool tl_adopt_pictures(tl_context *ctx, tl_map *map, tl_buffer pictures[TL_MAX_LAYERS], bool ok)
+{
+    for (unsigned layer = 0; layer < TL_MAX_LAYERS; layer++) {
+        ok = ok && (map->own_art || tl_map_carry_pictures(ctx, map, layer, &pictures[layer]));
+        tl_buffer_free(&pictures[layer]);
+    }
+    return ok;
+}
+
+static bool read_picture(tl_tree_reader *r, const cJSON *node, const tl_map *map,
+                         tl_buffer *pictures)
 {
     static const char *const keys[] = {"layer", "code", "path", "x", "y", NULL};
     tl_context *ctx = r->json->ctx;
@@ -215,29 +228,37 @@ static bool read_picture(tl_tree_reader *r, const cJSON *node, tl_map *map)
         return false;
     if (!path || !*path->valuestring)
         return tl_fail(ctx, place, "the picture has no \"path\"; add it");
-    tl_map_picture picture = {.layer = (uint8_t)(layer - 1),
-                              .code = (uint8_t)code,
-                              .cut = tl_json_get(node, "x") || tl_json_get(node, "y"),
-                              .x = (uint32_t)x,
-                              .y = (uint32_t)y,
-                              .path = tl_path_beside(ctx, r->pool, r->path, path->valuestring),
-                              .line = place.line};
-    return picture.path && tl_map_add_picture(ctx, map, &picture);
+    tl_art_tile tile = tl_listed_picture(
+        map, (uint8_t)code, tl_path_beside(ctx, r->pool, r->path, path->valuestring),
+        tl_json_get(node, "x") || tl_json_get(node, "y"), (uint32_t)x, (uint32_t)y);
+    tile.line = place.line;
+    return tile.picture.path && tl_buffer_add(ctx, &pictures[layer - 1], &tile, sizeof tile);
 }
 
 /* Moves what was read into the map, whose own arrays grow in its store. */
-static bool keep_notes(tl_context *ctx, tl_map *map, const tl_map *notes)
+static bool keep_notes(tl_context *ctx, tl_map *map, const tl_map *notes, bool listed)
 {
-    tl_keeper keeper = {ctx, &map->store->pool, tl_in(map->source)};
     *map = *notes;
     map->stratum_count = map->art_count = 0;
-    bool ok = tl_keep_fields(&keeper, tl_map_record.fields[0], map) &&
-              tl_keep_properties(&keeper, &map->properties);
+    map->strata = (void *)map; /* anything but NULL, as in a new map */
+    map->arts = (void *)map;
+    bool ok = tl_keep_record(&(tl_keeper){ctx, &map->store->pool, tl_in(map->source)},
+                             &tl_map_record, map);
+    for (unsigned layer = 0; ok && !listed && layer < map->layer_count; layer++)
+        ok = tl_map_list_layer(ctx, map, layer);
     for (size_t i = 0; ok && i < notes->stratum_count; i++)
         ok = tl_map_add_stratum(ctx, map, &notes->strata[i]);
     for (size_t i = 0; ok && i < notes->art_count; i++)
         ok = tl_map_add_art(ctx, map, &notes->arts[i]);
     return ok;
+}
+
+/* An empty list of strata says that there are none only if that hides nothing. */
+static bool lists_strata(const cJSON *root, const tl_map *notes)
+{
+    return notes->stratum_count ||
+           (cJSON_IsArray(tl_json_get(root, "strata")) && notes->layer_count == 1 &&
+            !tl_count_set(notes->layers->cells, tl_map_area(notes) * notes->layers->cell_bytes));
 }
 
 bool tl_tree_read_notes(tl_tree_reader *reader, const cJSON *root, const char *const *others,
@@ -247,15 +268,16 @@ bool tl_tree_read_notes(tl_tree_reader *reader, const cJSON *root, const char *c
     int64_t slots = map->start_slots;
     const cJSON *pictures = NULL;
     if (!tl_tree_read(reader, root, &tl_map_record, others, &notes) ||
-        !keep_notes(reader->json->ctx, map, &notes) ||
+        !keep_notes(reader->json->ctx, map, &notes, lists_strata(root, &notes)) ||
         !tl_json_int(reader->json, root, "start_slots", 0, UINT8_MAX, &slots) ||
         !tl_tree_member(reader, root, "pictures", cJSON_Array, &pictures))
         return false;
     map->start_slots = (uint8_t)slots;
-    for (const cJSON *node = pictures ? pictures->child : NULL; node; node = node->next)
-        if (!read_picture(reader, node, map))
-            return false;
-    return true;
+    tl_buffer tiles[TL_MAX_LAYERS] = {0};
+    bool ok = true;
+    for (const cJSON *node = pictures ? pictures->child : NULL; ok && node; node = node->next)
+        ok = read_picture(reader, node, map, tiles);
+    return tl_adopt_pictures(reader->json->ctx, map, tiles, ok);
 }
 
 bool tl_tree_read_objects(tl_tree_reader *reader, const cJSON *root, tl_map *map)

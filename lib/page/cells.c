@@ -26,7 +26,7 @@ static bool scan_span(tl_context *ctx, const tl_scene_part *part, uint32_t x, ui
     uint32_t count = TL_MIN(map->width - x, SPAN);
     uint8_t sides[SPAN];
     uint8_t changes[SPAN + 1] = {0};
-    tl_scene_sides(part, x, y, count, sides);
+    tl_collision_row(&part->collision, x, y, count, sides);
     find_changes(sides, 1, count, changes);
     for (unsigned layer = 0; layer < map->layer_count; layer++) {
         size_t bytes = map->layers[layer].cell_bytes;

@@ -29,10 +29,11 @@ typedef struct {
 
 static bool too_much(tl_context *ctx, const drawing *d, int limit, const char *things)
 {
-    return tl_fail(ctx, tl_in(d->scene->parts->map->source),
-                   "the page would have more than the limit of %d %s; write a pyramid with --tiles "
-                   "instead",
-                   limit, things);
+    return tl_fail(
+        ctx, tl_in(d->scene->parts->map->source),
+        "the page would have more than the limit of %d %s; write a pyramid with tl_render_pyramid "
+        "instead",
+        limit, things);
 }
 
 static bool scan_looks(tl_context *ctx, const void *user, uint32_t y, uint32_t end, tl_band *band)
@@ -187,14 +188,16 @@ static bool put_looks(tl_parcel_writer *w, const drawing *d)
     return tl_parcel_end(w);
 }
 
-static void put_transition(tl_output *out, const tl_tile *tile, uint32_t frame)
+static void put_transition(tl_json_out *note, const tl_tile *tile, uint32_t frame)
 {
-    tl_put_text_after(out, "{\"name\":", tile->name);
-    tl_printf(out, ",\"code\":%u,\"frame\":%u,\"masks\":\"", tile->code, frame);
-    for (unsigned mask = 0, count = 0; mask < TL_MASKS; mask++)
+    tl_hint masks = {0};
+    for (unsigned mask = 0; mask < TL_MASKS; mask++)
         if (tl_frame_masks(frame) >> mask & 1)
-            tl_printf(out, "%s%s", count++ ? "+" : "", tl_mask_names()[mask]);
-    tl_puts(out, "\"}");
+            masks = tl_phrase("%s%s%s", masks.text, *masks.text ? "+" : "", tl_mask_names()[mask]);
+    tl_json_put_text(note, "name", tile->name);
+    tl_json_put_int(note, "code", tile->code);
+    tl_json_put_int(note, "frame", frame);
+    tl_json_put_text(note, "masks", masks.text);
 }
 
 /* For the card: which transition a piece is, or which variant of its layer's tile. */
@@ -203,8 +206,8 @@ static bool put_notes(tl_parcel_writer *w, const drawing *d)
     tl_output *out = tl_output_memory(w->ctx);
     if (!out)
         return false;
-    tl_puts(out, "{");
-    for (uint32_t i = 0, count = 0; i < d->pieces.count; i++) {
+    tl_json_out notes = tl_json_open_object(&(tl_json_out){out}, NULL, TL_TIGHT);
+    for (uint32_t i = 0; i < d->pieces.count; i++) {
         const tl_piece *piece = tl_intern_key(&d->pieces, i);
         const tl_recipe *recipe = &tl_scene_sprite(d->scene, piece->sprite)->recipe;
         if (!recipe->tile)
@@ -212,13 +215,16 @@ static bool put_notes(tl_parcel_writer *w, const drawing *d)
         tl_frame_info frame = tl_describe_frame(recipe->tile, recipe->frame);
         if (frame.role != TL_MASKED_EDGE && (frame.role != TL_PICTURE || !frame.variant))
             continue;
-        tl_printf(out, "%s\"%u\":", count++ ? "," : "", i);
-        if (frame.role == TL_MASKED_EDGE)
-            put_transition(out, recipe->tile, frame.still);
-        else
-            tl_printf(out, "{\"layer\":%u,\"variant\":%u}", recipe->tile->layer, frame.variant);
+        tl_json_out note = tl_json_open_object(&notes, tl_phrase("%u", i).text, TL_TIGHT);
+        if (frame.role == TL_MASKED_EDGE) {
+            put_transition(&note, recipe->tile, frame.still);
+        } else {
+            tl_json_put_int(&note, "layer", recipe->tile->layer);
+            tl_json_put_int(&note, "variant", frame.variant);
+        }
+        tl_json_close(&note);
     }
-    tl_puts(out, "}");
+    tl_json_close(&notes);
     bool ok = tl_parcel_from(w, "notes", out);
     tl_output_close(out, false);
     return ok;

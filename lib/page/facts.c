@@ -8,128 +8,134 @@ static tl_box cell_box(const tl_scene_part *part, int64_t x, int64_t y)
     return tl_box_moved(tl_cell_box(&part->projection, x, y), part->x, part->y);
 }
 
-static void put_box(tl_output *out, const char *before, tl_box box)
+static void put_box(tl_json_out *in, const char *key, tl_box box)
 {
-    tl_printf(out, "%s[%lld,%lld,%lld,%lld]", before, (long long)box.left, (long long)box.top,
-              (long long)box.right, (long long)box.bottom);
+    TL_JSON_PUT_INTS(in, key, box.left, box.top, box.right, box.bottom);
 }
 
-static void put_points(tl_output *out, const tl_point *points, size_t count, tl_point shift)
+static void put_points(tl_json_out *in, const tl_point *points, size_t count, tl_point shift)
 {
     const double far = 1e12; /* JSON has no infinity */
-    tl_puts(out, ",\"outline\":[");
+    tl_json_out list = tl_json_open_list(in, "outline", TL_TIGHT);
     for (size_t i = 0; i < count; i++) {
-        tl_puts(out, i ? ",[" : "[");
-        tl_put_number(out, fmax(fmin(points[i].x + shift.x, far), -far));
-        tl_puts(out, ",");
-        tl_put_number(out, fmax(fmin(points[i].y + shift.y, far), -far));
-        tl_puts(out, "]");
+        tl_json_out point = tl_json_open_list(&list, NULL, TL_TIGHT);
+        tl_json_put_number(&point, NULL, fmax(fmin(points[i].x + shift.x, far), -far));
+        tl_json_put_number(&point, NULL, fmax(fmin(points[i].y + shift.y, far), -far));
+        tl_json_close(&point);
     }
-    tl_puts(out, "]");
+    tl_json_close(&list);
 }
 
 /* Every projection repeats after two cells, so the boxes of three by three tell all the others. */
-static void put_geometry(tl_output *out, const tl_scene_part *part)
+static void put_geometry(tl_json_out *in, const tl_scene_part *part)
 {
     const tl_map *map = part->map;
     tl_point corners[TL_OUTLINE_CORNERS];
     tl_cell_outline(&part->projection, corners);
-    tl_printf(out, ",\"width\":%u,\"height\":%u,\"origin\":[%d,%d],\"tinted\":%d", map->width,
-              map->height, map->grid.origin_x, map->grid.origin_y, map->tint != NULL);
-    put_points(out, corners, TL_OUTLINE_CORNERS, (tl_point){0});
+    tl_json_put_int(in, "width", map->width);
+    tl_json_put_int(in, "height", map->height);
+    TL_JSON_PUT_INTS(in, "origin", map->grid.origin_x, map->grid.origin_y);
+    tl_json_put_int(in, "tinted", map->tint != NULL);
+    put_points(in, corners, TL_OUTLINE_CORNERS, (tl_point){0});
+    tl_json_out boxes = tl_json_open_list(in, "boxes", TL_TIGHT);
     for (int i = 0; i < 9; i++)
-        put_box(out, i ? "," : ",\"boxes\":[", cell_box(part, i % 3, i / 3));
-    tl_puts(out, "]");
+        put_box(&boxes, NULL, cell_box(part, i % 3, i / 3));
+    tl_json_close(&boxes);
 }
 
-static void put_tile(tl_output *out, const tl_scene_part *part, unsigned layer, tl_content content)
+static void put_tile(tl_json_out *in, const tl_scene_part *part, unsigned layer, uint32_t value)
 {
+    const tl_content content = tl_layer_content(&part->map->layers[layer], value);
     const tl_art *art = part->own_art ? tl_map_art(part->map, content.tile) : NULL;
     const tl_art_tile *entry = art ? tl_art_find(art, content.tile.id) : NULL;
     const tl_tile *tile =
         part->tileset ? tl_tileset_tile(part->tileset, layer, content.code) : NULL;
-    tl_printf(out, "{\"code\":%u", content.code);
+    if (!content.code && !content.tile.art && !tile)
+        return;
+    tl_json_out object = tl_json_open_object(in, tl_phrase("%u", value).text, TL_TIGHT);
+    tl_json_put_int(&object, "code", content.code);
     if (content.tile.flips)
-        tl_printf(out, ",\"flips\":%u", content.tile.flips);
+        tl_json_put_int(&object, "flips", content.tile.flips);
     if (tile)
-        tl_printf(out, ",\"height\":%d", tile->height);
+        tl_json_put_int(&object, "height", tile->height);
     else if (art)
-        tl_printf(out, ",\"id\":%u", content.tile.id);
+        tl_json_put_int(&object, "id", content.tile.id);
     if (tile || art)
-        tl_put_text_after(out, ",\"name\":", tile ? tile->name : art->name);
+        tl_json_put_text(&object, "name", tile ? tile->name : art->name);
     if (entry && *entry->kind)
-        tl_put_text_after(out, ",\"kind\":", entry->kind);
-    tl_puts(out, "}");
+        tl_json_put_text(&object, "kind", entry->kind);
+    tl_json_close(&object);
 }
 
-static bool put_layers(tl_context *ctx, tl_output *out, const tl_scene_part *part, tl_buffer *used)
+static bool put_layers(tl_context *ctx, tl_json_out *in, const tl_scene_part *part, tl_buffer *used)
 {
     const tl_map *map = part->map;
-    tl_puts(out, ",\"layers\":[");
+    tl_json_out layers = tl_json_open_list(in, "layers", TL_TIGHT);
     for (unsigned layer = 0; layer < map->layer_count; layer++) {
         const char *name = map->layers[layer].name;
         if (!*name && part->tileset && layer < part->tileset->layer_count)
             name = part->tileset->layer_names[layer];
-        tl_put_text_after(out, layer ? ",{\"name\":" : "{\"name\":", name);
-        tl_puts(out, ",\"tiles\":{");
         if (!tl_map_find_values(ctx, map, layer, tl_map_bounds(map), used))
             return false;
-        for (uint32_t value = 0, count = 0; value < used->size; value++) {
-            if (!TL_ITEM(*used, bool, value))
-                continue;
-            tl_content content = tl_layer_content(&map->layers[layer], value);
-            if (!content.code && !content.tile.art &&
-                !(part->tileset && tl_tileset_tile(part->tileset, layer, 0)))
-                continue;
-            tl_printf(out, "%s\"%u\":", count++ ? "," : "", value);
-            put_tile(out, part, layer, content);
-        }
-        tl_puts(out, "}}");
+        tl_json_out object = tl_json_open_object(&layers, NULL, TL_TIGHT);
+        tl_json_put_text(&object, "name", name);
+        tl_json_out tiles = tl_json_open_object(&object, "tiles", TL_TIGHT);
+        for (uint32_t value = 0; value < used->size; value++)
+            if (TL_ITEM(*used, bool, value))
+                put_tile(&tiles, part, layer, value);
+        TL_JSON_CLOSE(&tiles, &object);
     }
-    tl_puts(out, "]");
+    tl_json_close(&layers);
     return true;
 }
 
-static bool put_objects(tl_context *ctx, tl_output *out, const tl_scene_part *part,
+static bool put_objects(tl_context *ctx, tl_json_out *in, const tl_scene_part *part,
                         tl_buffer *points)
 {
     const tl_map *map = part->map;
-    tl_puts(out, ",\"objects\":[");
+    tl_json_out list = tl_json_open_list(in, "objects", TL_TIGHT);
     for (size_t i = 0; i < map->object_count; i++) {
         const tl_object *object = &map->objects[i];
-        tl_put_text_after(out, i ? ",{\"kind\":" : "{\"kind\":", object->kind);
-        tl_put_text_after(out, ",\"name\":", object->name);
-        tl_printf(out, ",\"x\":%d,\"y\":%d", object->x, object->y);
+        tl_json_out entry = tl_json_open_object(&list, NULL, TL_TIGHT);
+        tl_json_put_text(&entry, "kind", object->kind);
+        tl_json_put_text(&entry, "name", object->name);
+        tl_json_put_int(&entry, "x", object->x);
+        tl_json_put_int(&entry, "y", object->y);
         points->size = 0;
         if (part->own_art && object->shape && !tl_shape_outline(ctx, map, object->shape, points))
             return false;
         if (TL_ITEMS(*points, tl_point) > 1) {
-            put_points(out, points->data, TL_ITEMS(*points, tl_point),
+            put_points(&entry, points->data, TL_ITEMS(*points, tl_point),
                        (tl_point){(double)part->x, (double)part->y});
-            tl_printf(out, ",\"closed\":%d", object->shape->form != TL_POLYLINE);
+            tl_json_put_int(&entry, "closed", object->shape->form != TL_POLYLINE);
         }
-        tl_puts(out, ",\"properties\":[");
+        tl_json_out pairs = tl_json_open_list(&entry, "properties", TL_TIGHT);
         for (size_t p = 0; p < object->property_count; p++) {
-            tl_put_text_after(out, p ? ",[" : "[", object->properties[p].name);
-            tl_puts(out, ",");
-            tl_put_json_value(out, &object->properties[p]);
-            tl_puts(out, "]");
+            tl_json_out pair = tl_json_open_list(&pairs, NULL, TL_TIGHT);
+            tl_json_put_text(&pair, NULL, object->properties[p].name);
+            tl_json_put_value(&pair, NULL, &object->properties[p]);
+            tl_json_close(&pair);
         }
-        tl_puts(out, "]}");
+        TL_JSON_CLOSE(&pairs, &entry);
     }
-    tl_puts(out, "]");
+    tl_json_close(&list);
     return true;
 }
 
-static void put_toggles(tl_output *out, const tl_scene *scene)
+static void put_toggles(tl_json_out *in, const tl_scene *scene)
 {
+    tl_json_out list = tl_json_open_list(in, "toggles", TL_TIGHT);
     for (size_t i = 0; i < TL_ITEMS(scene->toggles, tl_toggle); i++) {
         const tl_toggle *toggle = &TL_ITEM(scene->toggles, tl_toggle, i);
-        tl_put_text_after(out, i ? ",{\"name\":" : ",\"toggles\":[{\"name\":", toggle->name);
-        tl_printf(out, ",\"layer\":%u,\"transitions\":%d,\"shown\":%d,\"parent\":%u}",
-                  toggle->layer, toggle->transitions, toggle->shown, toggle->parent);
+        tl_json_out entry = tl_json_open_object(&list, NULL, TL_TIGHT);
+        tl_json_put_text(&entry, "name", toggle->name);
+        tl_json_put_int(&entry, "layer", toggle->layer);
+        tl_json_put_int(&entry, "transitions", toggle->transitions);
+        tl_json_put_int(&entry, "shown", toggle->shown);
+        tl_json_put_int(&entry, "parent", toggle->parent);
+        tl_json_close(&entry);
     }
-    tl_puts(out, "]");
+    tl_json_close(&list);
 }
 
 /* Worlds are aligned by their own origins. */
@@ -142,24 +148,30 @@ static tl_box anchor_of(const tl_page_scene *side)
                         first->y - side->map->parts->y);
 }
 
-bool tl_page_facts(tl_context *ctx, const tl_page_scene *side, tl_output *out)
+bool tl_page_facts(tl_context *ctx, const tl_page_scene *side, tl_json_out *list)
 {
     const tl_scene *scene = &side->scene;
-    tl_printf(out, "{\"width\":%u,\"height\":%u,\"blockWidth\":%u,\"blockHeight\":%u", scene->width,
-              scene->height, scene->block_width, scene->block_height);
-    tl_printf(out, ",\"isWorld\":%d", side->map->part_count > 0);
-    put_box(out, ",\"anchor\":", anchor_of(side));
-    put_toggles(out, scene);
+    tl_json_out facts = tl_json_open_object(list, NULL, TL_TIGHT);
+    tl_json_put_int(&facts, "width", scene->width);
+    tl_json_put_int(&facts, "height", scene->height);
+    tl_json_put_int(&facts, "blockWidth", scene->block_width);
+    tl_json_put_int(&facts, "blockHeight", scene->block_height);
+    tl_json_put_int(&facts, "isWorld", side->map->part_count > 0);
+    put_box(&facts, "anchor", anchor_of(side));
+    put_toggles(&facts, scene);
+    tl_json_out maps = tl_json_open_list(&facts, "maps", TL_TIGHT);
     tl_buffer scratch = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < scene->part_count; i++) {
         const tl_scene_part *part = &scene->parts[i];
-        const char *name = *part->map->name ? part->map->name : part->map->source;
-        tl_put_text_after(out, i ? "},{\"name\":" : ",\"maps\":[{\"name\":", tl_path_name(name));
-        put_geometry(out, part);
-        ok = put_layers(ctx, out, part, &scratch) && put_objects(ctx, out, part, &scratch);
+        tl_json_out map = tl_json_open_object(&maps, NULL, TL_TIGHT);
+        tl_json_put_text(&map, "name",
+                         tl_path_name(*part->map->name ? part->map->name : part->map->source));
+        put_geometry(&map, part);
+        ok = put_layers(ctx, &map, part, &scratch) && put_objects(ctx, &map, part, &scratch);
+        tl_json_close(&map);
     }
-    tl_puts(out, "}]}");
+    TL_JSON_CLOSE(&maps, &facts);
     tl_buffer_free(&scratch);
     return ok;
 }
@@ -178,28 +190,30 @@ static tl_box region_of(const tl_page_scene *side, tl_rect cells)
 }
 
 /* A zoom of 0 fits the region, or without one all there is, into the window. */
-void tl_page_start(const tl_page_scene *side, const tl_render_options *options, tl_output *out)
+void tl_page_start(const tl_page_scene *side, const tl_render_options *options, tl_json_out *in)
 {
     tl_box region = region_of(side, options->region);
     double zoom = options->scale;
     if (options->fit_width)
         zoom = TL_MIN(options->fit_width / (double)(region.right - region.left),
                       options->fit_height / (double)(region.bottom - region.top));
-    tl_puts(out, "{\"zoom\":");
-    tl_put_number(out, zoom);
+    tl_json_out start = tl_json_open_object(in, "start", TL_TIGHT);
+    tl_json_put_number(&start, "zoom", zoom);
     if (options->region.width)
-        put_box(out, ",\"region\":", region);
-    tl_printf(out, ",\"time\":%llu,\"background\":%u,\"shown\":[",
-              (unsigned long long)options->time, tl_pixel_get(&options->background));
-    for (unsigned i = 0, count = 0; tl_show_names()[i]; i++)
+        put_box(&start, "region", region);
+    tl_json_put_number(&start, "time", (double)options->time);
+    tl_json_put_int(&start, "background", tl_pixel_get(&options->background));
+    tl_json_out list = tl_json_open_list(&start, "shown", TL_TIGHT);
+    for (unsigned i = 0; tl_show_names()[i]; i++)
         if (options->show >> i & 1)
-            tl_put_text_after(out, count++ ? "," : "", tl_show_names()[i]);
-    tl_puts(out, "],\"labelColors\":[");
+            tl_json_put_text(&list, NULL, tl_show_names()[i]);
+    tl_json_close(&list);
+    list = tl_json_open_list(&start, "labelColors", TL_TIGHT);
     for (unsigned end = 0; end < 2; end++) {
         tl_color color = options->label_colors[end];
         if (!color.a)
             color = (tl_color){255, 255, 255, 255};
-        tl_printf(out, "\"#%02x%02x%02x\"%c", color.r, color.g, color.b, end ? ']' : ',');
+        tl_json_put_text(&list, NULL, tl_phrase("#%02x%02x%02x", color.r, color.g, color.b).text);
     }
-    tl_puts(out, "}");
+    TL_JSON_CLOSE(&list, &start);
 }

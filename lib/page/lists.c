@@ -6,7 +6,7 @@
 typedef struct {
     const tl_json *json;
     const tl_page_scene *side;
-    tl_output *out;
+    tl_json_out list;
     tl_pool pool;
     const char **paths; /* of each map and then of the whole, from the root */
 } report;
@@ -14,7 +14,7 @@ typedef struct {
 static bool not_a_report(const tl_json *json, const cJSON *object, const char *lack)
 {
     return tl_fail(json->ctx, tl_json_place(json, object),
-                   "%s; give the report of tl-validate --format json", lack);
+                   "%s; give the report of tl_validator_report as JSON", lack);
 }
 
 /* A report that was made in another folder has paths that lead nowhere, but still end alike. */
@@ -50,7 +50,7 @@ static size_t map_of(const report *r, const cJSON *finding)
     return SIZE_MAX;
 }
 
-static bool put_finding(const report *r, const cJSON *finding)
+static bool put_finding(report *r, const cJSON *finding)
 {
     static const char *const texts[] = {"rule", "severity", "file", "level", "message"};
     const tl_json *json = r->json;
@@ -61,14 +61,12 @@ static bool put_finding(const report *r, const cJSON *finding)
     if (!tl_json_int(json, finding, "count", 0, INT64_C(1) << 53, &count))
         return false;
     size_t map = map_of(r, finding);
-    tl_printf(r->out, "{\"count\":%lld,\"map\":%lld", (long long)count,
-              map == SIZE_MAX ? -1 : (long long)map);
-    for (size_t i = 0; i < TL_COUNT(texts); i++) {
-        const char *text = tl_json_text(finding, texts[i], "");
-        tl_printf(r->out, ",\"%s\":", texts[i]);
-        tl_put_json_text(r->out, text);
-    }
-    tl_puts(r->out, ",\"areas\":[");
+    tl_json_out entry = tl_json_open_object(&r->list, NULL, TL_TIGHT);
+    tl_json_put_int(&entry, "count", count);
+    tl_json_put_int(&entry, "map", map == SIZE_MAX ? -1 : (int64_t)map);
+    for (size_t i = 0; i < TL_COUNT(texts); i++)
+        tl_json_put_text(&entry, texts[i], tl_json_text(finding, texts[i], ""));
+    tl_json_out areas = tl_json_open_list(&entry, "areas", TL_TIGHT);
     for (const cJSON *cell = cells ? cells->child : NULL; cell; cell = cell->next) {
         int64_t x = 0;
         int64_t y = 0;
@@ -77,9 +75,9 @@ static bool put_finding(const report *r, const cJSON *finding)
         if (!tl_json_need_int(json, cell, "x", INT32_MIN, INT32_MAX, &x) ||
             !tl_json_need_int(json, cell, "y", INT32_MIN, INT32_MAX, &y))
             return false;
-        tl_printf(r->out, "[%d,%d,1,1]%s", (int32_t)x, (int32_t)y, cell->next ? "," : "");
+        TL_JSON_PUT_INTS(&areas, NULL, x, y, 1, 1);
     }
-    tl_puts(r->out, "]}");
+    TL_JSON_CLOSE(&areas, &entry);
     return true;
 }
 
@@ -97,23 +95,20 @@ static bool put_report(report *r)
         if (!(r->paths[i] = tl_path_from(ctx, &r->pool, "/file", map->source)))
             return false;
     }
-    tl_puts(r->out, "[");
-    for (const cJSON *finding = findings->child; finding; finding = finding->next) {
+    for (const cJSON *finding = findings->child; finding; finding = finding->next)
         if (!put_finding(r, finding))
             return false;
-        tl_puts(r->out, finding->next ? "," : "");
-    }
-    tl_puts(r->out, "]");
+    tl_json_close(&r->list);
     return true;
 }
 
-bool tl_page_findings(tl_context *ctx, const tl_page_scene *side, const char *path, tl_output *out)
+bool tl_page_findings(tl_context *ctx, const tl_page_scene *side, const char *path, tl_json_out *in)
 {
     tl_input input;
     if (!tl_input_open(ctx, path, &input))
         return false;
     tl_json json = {0};
-    report r = {&json, side, out};
+    report r = {&json, side, tl_json_open_list(in, "findings", TL_TIGHT)};
     bool ok = tl_json_parse(ctx, &input, NULL, &json) && put_report(&r);
     tl_pool_free(&r.pool);
     tl_json_free(&json);
@@ -121,20 +116,22 @@ bool tl_page_findings(tl_context *ctx, const tl_page_scene *side, const char *pa
     return ok;
 }
 
-void tl_page_changes(const tl_page_comparison *comparison, tl_output *out)
+void tl_page_changes(const tl_page_comparison *comparison, tl_json_out *in)
 {
-    tl_puts(out, "[");
+    tl_json_out list = tl_json_open_list(in, "changes", TL_TIGHT);
     for (size_t i = 0; i < comparison->change_count; i++) {
         const tl_page_change *change = &comparison->changes[i];
-        tl_put_text_after(out, i ? ",{\"title\":" : "{\"title\":", change->title);
-        tl_put_text_after(out, ",\"message\":", change->text);
-        tl_printf(out, ",\"before\":%d,\"map\":%zu,\"areas\":[", change->before, change->part);
+        tl_json_out entry = tl_json_open_object(&list, NULL, TL_TIGHT);
+        tl_json_put_text(&entry, "title", change->title);
+        tl_json_put_text(&entry, "message", change->text);
+        tl_json_put_int(&entry, "before", change->before);
+        tl_json_put_int(&entry, "map", (int64_t)change->part);
+        tl_json_out areas = tl_json_open_list(&entry, "areas", TL_TIGHT);
         for (size_t k = 0; k < change->area_count; k++) {
             tl_page_area a = change->areas[k];
-            tl_printf(out, "%s[%d,%d,%u,%u]", k ? "," : "", a.x, a.y, TL_MAX(a.width, 1),
-                      TL_MAX(a.height, 1));
+            TL_JSON_PUT_INTS(&areas, NULL, a.x, a.y, TL_MAX(a.width, 1), TL_MAX(a.height, 1));
         }
-        tl_puts(out, "]}");
+        TL_JSON_CLOSE(&areas, &entry);
     }
-    tl_puts(out, "]");
+    tl_json_close(&list);
 }

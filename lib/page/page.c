@@ -45,7 +45,7 @@ static bool check_area(tl_context *ctx, const tl_map *map, uint64_t area)
     return area <= (uint64_t)MOST_SIDE * MOST_SIDE ||
            tl_fail(ctx, tl_in(map->source),
                    "it spans %llu cells, and a browser holds no more than %dx%d; write a pyramid "
-                   "with --tiles instead",
+                   "with tl_render_pyramid instead",
                    (unsigned long long)area, MOST_SIDE, MOST_SIDE);
 }
 
@@ -54,14 +54,15 @@ static bool build_scene(tl_context *ctx, tl_scene *scene, tl_page_side from,
                         const tl_render_options *options)
 {
     if (tl_scene_build(ctx, scene, from.map, from.tileset, options,
-                       TL_SCENE_WHOLE | TL_SCENE_MOVING))
+                       TL_SCENE_WHOLE | TL_SCENE_WALLS | TL_SCENE_MOVING))
         return true;
     if (ctx->error.status != TL_INVALID)
         return false;
     tl_message why = ctx->error;
     ctx->error.status = TL_OK;
     tl_scene_free(scene);
-    if (!tl_scene_build(ctx, scene, from.map, from.tileset, options, TL_SCENE_WHOLE))
+    if (!tl_scene_build(ctx, scene, from.map, from.tileset, options,
+                        TL_SCENE_WHOLE | TL_SCENE_WALLS))
         return false;
     tl_warn(ctx, tl_at(why.file, why.line), "the page stands still: %s", why.text);
     return true;
@@ -73,7 +74,6 @@ static bool add_side(page *p, tl_page_side from)
     tl_render_options whole = *p->options;
     whole.region = (tl_rect){0};
     whole.tolerant |= p->findings != NULL;
-    whole.cache = p->comparison ? NULL : whole.cache;
     uint64_t cells = tl_map_area(map);
     for (size_t i = 0; i < map->part_count; i++)
         cells += tl_map_area(map->parts[i].map);
@@ -81,7 +81,10 @@ static bool add_side(page *p, tl_page_side from)
         return tl_bad_call(p->ctx, "a page needs the whole map; load all of its rows");
     tl_page_scene *side = &p->sides[p->side_count++];
     side->map = map;
-    return check_area(p->ctx, map, cells) && build_scene(p->ctx, &side->scene, from, &whole) &&
+    return check_area(p->ctx, map, cells) &&
+           (!whole.cache || p->comparison ||
+            tl_cache_check(p->ctx, whole.cache, map, from.tileset)) &&
+           build_scene(p->ctx, &side->scene, from, &whole) &&
            check_area(p->ctx, map, (uint64_t)side->scene.columns * side->scene.rows);
 }
 
@@ -89,23 +92,18 @@ static bool gather_facts(const page *p, tl_output *out)
 {
     const tl_page_scene *first = p->sides;
     const char *name = p->comparison ? p->comparison->name : NULL;
-    tl_put_text_after(out, "{\"name\":", name ? name : tl_path_name(first->map->source));
-    tl_puts(out, ",\"start\":");
-    tl_page_start(first, p->options, out);
-    if (p->comparison) {
-        tl_puts(out, ",\"changes\":");
-        tl_page_changes(p->comparison, out);
-    } else if (p->findings) {
-        tl_puts(out, ",\"findings\":");
-        if (!tl_page_findings(p->ctx, first, p->findings, out))
+    tl_json_out root = tl_json_open_object(&(tl_json_out){out}, NULL, TL_TIGHT);
+    tl_json_put_text(&root, "name", name ? name : tl_path_name(first->map->source));
+    tl_page_start(first, p->options, &root);
+    if (p->comparison)
+        tl_page_changes(p->comparison, &root);
+    else if (p->findings && !tl_page_findings(p->ctx, first, p->findings, &root))
+        return false;
+    tl_json_out scenes = tl_json_open_list(&root, "scenes", TL_TIGHT);
+    for (size_t i = 0; i < p->side_count; i++)
+        if (!tl_page_facts(p->ctx, &p->sides[i], &scenes))
             return false;
-    }
-    for (size_t i = 0; i < p->side_count; i++) {
-        tl_puts(out, i ? "," : ",\"scenes\":[");
-        if (!tl_page_facts(p->ctx, &p->sides[i], out))
-            return false;
-    }
-    tl_puts(out, "]}");
+    TL_JSON_CLOSE(&scenes, &root);
     return true;
 }
 

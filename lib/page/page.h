@@ -2,8 +2,8 @@
 #ifndef TL_PAGE_H
 #define TL_PAGE_H
 
-#include "base/escape.h"
 #include "base/packed_text.h"
+#include "map/values.h"
 #include "scene/scene.h"
 #include <tileloom/page.h>
 
@@ -62,17 +62,12 @@ typedef struct {
 } tl_page_scene;
 
 /* facts.c: JSON objects. The first is about one side, and the second about the page's start. */
-bool tl_page_facts(tl_context *ctx, const tl_page_scene *side, tl_output *out);
-void tl_page_start(const tl_page_scene *side, const tl_render_options *options, tl_output *out);
+bool tl_page_facts(tl_context *ctx, const tl_page_scene *side, tl_json_out *list);
+void tl_page_start(const tl_page_scene *side, const tl_render_options *options, tl_json_out *in);
 
 /* lists.c: JSON lists, of the findings in the report at `path`, and of changes. */
-bool tl_page_findings(tl_context *ctx, const tl_page_scene *side, const char *path, tl_output *out);
-void tl_page_changes(const tl_page_comparison *comparison, tl_output *out);
-
-static inline void tl_put_text_after(tl_output *out, const char *before, const char *text)
-{
-    tl_puts(out, before);
-    tl_put_json_text(out, text ? text : "");
-}
+bool tl_page_findings(tl_context *ctx, const tl_page_scene *side, const char *path,
+                      tl_json_out *in);
+void tl_page_changes(const tl_page_comparison *comparison, tl_json_out *in);
 
 #endif

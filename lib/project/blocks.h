@@ -25,9 +25,9 @@ typedef struct {
     bool keyed; /* its magenta has been made transparent */
 } tl_scanned_sheet;
 
-#define TL_NO_BLOCKS                                                                              \
-    "no autotile block was found; check --tile-size, --margin and --spacing with --scan --guide " \
-    "FILE.png, or describe the block in a [Layout] section"
+#define TL_NO_BLOCKS                                                            \
+    "no autotile block was found; check tl_sheet_options with tl_survey_guide," \
+    " or describe the block in a [Layout] section"
 
 struct tl_survey {
     tl_pool pool;

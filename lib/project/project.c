@@ -30,7 +30,7 @@ static bool choose_terrains(project *p)
            (p->list.count <= MOST_TERRAINS ||
             tl_fail(p->ctx, place,
                     "%zu terrains are past the limit of %d for a first project; give fewer sheets, "
-                    "and add the rest from --scan",
+                    "and add the rest from tl_survey_sheets",
                     p->list.count, MOST_TERRAINS));
 }
 
@@ -135,7 +135,7 @@ static bool vacant(project *p, const char *name, const char **path)
     return *path && (!tl_path_exists(*path) ||
                      tl_fail_as(p->ctx, TL_CANNOT_WRITE, tl_in(*path),
                                 "this exists already, and nothing was written; move it away, or "
-                                "choose another folder with -o"));
+                                "choose another folder with tl_project_options.folder"));
 }
 
 static bool write_gitignore(project *p)
@@ -181,7 +181,7 @@ bool tl_project_start(tl_context *ctx, const tl_project_options *options)
 {
     if (!options->texture_count == !options->sheets || options->texture_count > MOST_TERRAINS)
         return tl_bad_call(ctx, "name from 1 to 255 textures, the lowest terrain first, or else "
-                                "sheets with --sheet; see --help");
+                                "sheets with tl_project_options.sheets");
     for (size_t i = 0; i <= options->texture_count; i++) {
         const char *path = i ? options->textures[i - 1] : options->painting;
         if (path && tl_is_stdio(path))

@@ -27,7 +27,8 @@ static bool scan_sheet(tl_context *ctx, tl_survey *sheets, const tl_sheet_option
     tl_block_sheet_size(&sheet->grid, &sheet->columns, &sheet->rows);
     if (sheet->columns * sheet->rows > TL_MAX_SCAN_TILES)
         return tl_fail(ctx, tl_in(path),
-                       "%ux%u tiles are past the limit of %d for a scan; check --tile-size, or cut "
+                       "%ux%u tiles are past the limit of %d for a scan; check "
+                       "tl_sheet_options.tile_width, or cut "
                        "the sheet up",
                        sheet->columns, sheet->rows, TL_MAX_SCAN_TILES);
     sheet->keyed = remove_key(&sheet->image);
@@ -54,7 +55,7 @@ tl_survey *tl_survey_sheets(tl_context *ctx, const tl_sheet_options *options)
     uint32_t longest = TL_MAX(TL_MAX(options->tile_width, options->tile_height),
                               TL_MAX(options->margin, options->spacing));
     if (!options->count || shortest < TL_MIN_SCAN_TILE_SIDE || longest > TL_MAX_TILE_SIDE) {
-        (void)tl_bad_call(ctx, "name one or more sheets, and a tile size from %d to %d; see --help",
+        (void)tl_bad_call(ctx, "name one or more sheets, and a tile size from %d to %d",
                           TL_MIN_SCAN_TILE_SIDE, TL_MAX_TILE_SIDE);
         return NULL;
     }

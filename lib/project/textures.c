@@ -21,13 +21,14 @@ static bool refuse_blocks(tl_terrains *list, tl_block_layout **known, const char
         if (could_be_framed(layout))
             tl_warn(list->ctx, tl_in(path),
                     "this may be an autotile block (%s) and no texture; if so, start again with "
-                    "--sheet --tile-size %u",
+                    "tl_project_options.sheets tl_sheet_options.tile_width %u",
                     layout->name, grid->tile_width);
         else
-            ok = tl_fail(list->ctx, tl_in(path),
-                         "this is no texture, but has an autotile block (%s); add --sheet "
-                         "--tile-size %u",
-                         layout->name, grid->tile_width);
+            ok = tl_fail(
+                list->ctx, tl_in(path),
+                "this is no texture, but has an autotile block (%s); add tl_project_options.sheets "
+                "tl_sheet_options.tile_width %u",
+                layout->name, grid->tile_width);
     }
     tl_buffer_free(&found);
     return ok;
@@ -57,10 +58,11 @@ static bool check_for_blocks(tl_terrains *list, tl_block_layout **known, const c
 static bool add_texture(tl_terrains *list, const char *path, const tl_image *image)
 {
     if (image->width > TL_MAX_TILE_SIDE || image->height > TL_MAX_TILE_SIDE)
-        return tl_fail(list->ctx, tl_in(path),
-                       "%ux%u is past the limit of %d for a tile; if this is the painting, put "
-                       "--painting before it",
-                       image->width, image->height, TL_MAX_TILE_SIDE);
+        return tl_fail(
+            list->ctx, tl_in(path),
+            "%ux%u is past the limit of %d for a tile; if this is the painting, name it with "
+            "tl_project_options.painting",
+            image->width, image->height, TL_MAX_TILE_SIDE);
     const char *stem = tl_path_stem(list->ctx, list->pool, path);
     tl_color color = tl_mean_color(image->pixels, tl_image_area(image));
     tl_terrain *terrain = stem ? tl_add_terrain(list, stem, color) : NULL;
@@ -79,8 +81,9 @@ bool tl_terrains_of_textures(tl_terrains *list, const char *const *paths, size_t
              add_texture(list, paths[i], &image);
         if (ok && i && (image.width != *width || image.height != *height))
             ok = tl_fail(list->ctx, tl_in(paths[i]),
-                         "this is %ux%u, but %s is %ux%u; give all textures one size, and put "
-                         "--painting before a painting",
+                         "this is %ux%u, but %s is %ux%u; give all textures one size, and name a "
+                         "painting with "
+                         "tl_project_options.painting",
                          image.width, image.height, paths[0], *width, *height);
         *width = image.width;
         *height = image.height;

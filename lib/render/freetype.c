@@ -45,8 +45,8 @@ static bool list_system_fonts(tl_context *ctx, lettering *self)
     if (pattern)
         FcPatternDestroy(pattern);
     return (self->system && self->system->nfont > 0) ||
-           tl_bad_call(ctx,
-                       "no font is installed for the labels; install one, or give --font FILE");
+           tl_bad_call(ctx, "no font is installed for the labels; install one, or give one with "
+                            "tl_render_options.font");
 }
 
 /* The best font that has the character, or else the best one's sign for a missing character. */
@@ -82,7 +82,8 @@ static bool draw_glyph(tl_context *ctx, tl_font *font, uint32_t character, tl_gl
         return false;
     /* Hinting differs between builds of FreeType, and the same font must give the same pixels. */
     if (FT_Load_Char(face, character, FT_LOAD_RENDER | FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP))
-        return tl_fail(ctx, tl_in(NULL), "the font cannot draw U+%04X; give another with --font",
+        return tl_fail(ctx, tl_in(NULL),
+                       "the font cannot draw U+%04X; give another with tl_render_options.font",
                        character);
     const FT_Bitmap *bitmap = &face->glyph->bitmap;
     free(self->coverage);

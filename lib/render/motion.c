@@ -10,41 +10,6 @@ typedef struct {
     tl_box box;
 } ring;
 
-static uint64_t length_of(const tl_scene *scene, uint32_t first)
-{
-    uint64_t length = 0;
-    uint32_t at = first;
-    do {
-        length += tl_scene_sprite(scene, at)->milliseconds;
-        at = tl_scene_sprite(scene, at)->next;
-    } while (at != first);
-    return length;
-}
-
-/* Also gives for how much longer it shows. A frame of no time stays for ever. */
-static uint32_t frame_at(const tl_scene *scene, uint32_t first, uint64_t time, uint64_t *left)
-{
-    uint32_t at = first;
-    for (const tl_sprite *frame = tl_scene_sprite(scene, at); frame->milliseconds;
-         frame = tl_scene_sprite(scene, at)) {
-        if (time < frame->milliseconds) {
-            *left = frame->milliseconds - time;
-            return at;
-        }
-        time -= frame->milliseconds;
-        if ((at = frame->next) == first)
-            time %= length_of(scene, first);
-    }
-    *left = UINT64_MAX;
-    return at;
-}
-
-uint32_t tl_sprite_at(const tl_scene *scene, uint32_t sprite, uint64_t time)
-{
-    uint64_t left = 0;
-    return frame_at(scene, sprite, time, &left);
-}
-
 typedef struct {
     tl_motion *motion;
     tl_looks looks;
@@ -56,7 +21,7 @@ static bool note_ring(tl_context *ctx, survey *s, uint32_t sprite, tl_box block)
 {
     tl_buffer *rings = &s->motion->rings;
     if (!s->ring_of[sprite] &&
-        !tl_buffer_add(ctx, rings, &(ring){sprite, length_of(s->motion->scene, sprite)},
+        !tl_buffer_add(ctx, rings, &(ring){sprite, tl_sprite_loop(s->motion->scene, sprite)},
                        sizeof(ring)))
         return false;
     if (!s->ring_of[sprite])
@@ -110,7 +75,7 @@ static bool find_rings(tl_context *ctx, tl_motion *motion)
     return ok;
 }
 
-static void name_tile(tl_message *message, const tl_scene *scene, const ring *r)
+static void name_tile(tl_context *ctx, const tl_scene *scene, const ring *r)
 {
     const tl_recipe *recipe = &tl_scene_sprite(scene, r->first)->recipe;
     unsigned long long length = r->length;
@@ -119,15 +84,15 @@ static void name_tile(tl_message *message, const tl_scene *scene, const ring *r)
         for (const tl_art *art = map->arts; art < map->arts + map->art_count; art++) {
             for (size_t i = 0; i < art->tile_entry_count; i++) {
                 if (art->tiles[i].frames == recipe->moment) {
-                    tl_add_detail(message, "  tile %u of \"%s\" repeats after %llu ms",
+                    tl_add_detail(ctx, "  tile %u of \"%s\" repeats after %llu ms",
                                   art->tiles[i].id, art->name, length);
                     return;
                 }
             }
         }
     }
-    tl_add_detail(message, "  %s repeats after %llu ms",
-                  recipe->tile ? recipe->tile->name : "a tile", length);
+    tl_add_detail(ctx, "  %s repeats after %llu ms", recipe->tile ? recipe->tile->name : "a tile",
+                  length);
 }
 
 /* Names one tile for each length of loop. */
@@ -138,7 +103,7 @@ static bool too_long(tl_context *ctx, const tl_motion *motion, const char *what,
     size_t count = 0;
     tl_set_error(ctx, TL_INVALID, tl_in(motion->scene->parts->map->source),
                  "the loop of these tiles together has more than the limit of %d %s; give them "
-                 "times that divide each other, or cut it with --duration MS",
+                 "times that divide each other, or cut it with tl_render_options.duration",
                  limit, what);
     for (size_t i = 0; i < TL_ITEMS(motion->rings, ring) && count < NAMED_TILES; i++) {
         size_t known = 0;
@@ -146,7 +111,7 @@ static bool too_long(tl_context *ctx, const tl_motion *motion, const char *what,
             known++;
         if (known == count) {
             named[count++] = rings[i].length;
-            name_tile(&ctx->error, motion->scene, &rings[i]);
+            name_tile(ctx, motion->scene, &rings[i]);
         }
     }
     return false;
@@ -174,8 +139,7 @@ bool tl_motion_plan(tl_context *ctx, tl_motion *motion, const tl_scene *scene)
             return false;
         uint64_t soonest = end - time;
         for (size_t i = 0; i < count; i++) {
-            uint64_t left = 0;
-            (void)frame_at(scene, rings[i].first, time, &left);
+            const uint64_t left = tl_sprite_at(scene, rings[i].first, time).left;
             soonest = TL_MIN(soonest, left);
         }
         time += soonest;
@@ -196,8 +160,8 @@ tl_box tl_motion_changes(const tl_motion *motion, uint64_t before, uint64_t now)
     tl_box box = {0};
     for (size_t i = 0; i < TL_ITEMS(motion->rings, ring); i++) {
         const ring *r = &TL_ITEM(motion->rings, ring, i);
-        if (tl_scene_sprite(scene, tl_sprite_at(scene, r->first, before))->base !=
-            tl_scene_sprite(scene, tl_sprite_at(scene, r->first, now))->base)
+        if (tl_scene_sprite(scene, tl_sprite_at(scene, r->first, before).frame)->base !=
+            tl_scene_sprite(scene, tl_sprite_at(scene, r->first, now).frame)->base)
             box = tl_box_around(box, r->box);
     }
     return box;

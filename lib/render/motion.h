@@ -2,10 +2,8 @@
 #ifndef TL_MOTION_H
 #define TL_MOTION_H
 
+#include "scene/clock.h"
 #include "scene/looks.h"
-
-/* The sprite of an animation's ring that shows at `time`. Any other is itself. */
-uint32_t tl_sprite_at(const tl_scene *scene, uint32_t sprite, uint64_t time);
 
 typedef struct {
     const tl_scene *scene;

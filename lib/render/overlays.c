@@ -184,13 +184,13 @@ static void draw_run(const tl_view *view, const tl_scene_part *part, const tl_ca
         marks += tl_map_area(before->map);
     memset(open, TL_ALL_SIDES, run.count);
     if (show & TL_SHOW_COLLISION && square)
-        tl_scene_sides(part, run.x, run.y, run.count, open);
+        tl_collision_row(&part->collision, run.x, run.y, run.count, open);
     for (int64_t i = 0; i < run.count; i++) {
         uint32_t x = (uint32_t)(run.x + i * run.step_x);
         uint32_t y = (uint32_t)(run.y + i * run.step_y);
         tl_mark mark = show ? TL_UNMARKED : (tl_mark)marks[(size_t)y * part->map->width + x];
         if (show & TL_SHOW_COLLISION && !square)
-            tl_scene_sides(part, x, y, 1, &open[i]);
+            tl_collision_row(&part->collision, x, y, 1, &open[i]);
         if (!mark && !(show & ~(unsigned)TL_SHOW_COLLISION) && open[i] == TL_ALL_SIDES)
             continue;
         cell.left = tl_axis_edge(&view->x, part->x + first.left + i * p->pitch);
@@ -262,6 +262,6 @@ void tl_overlays_check(tl_context *ctx, const tl_view *view)
         (cell.right <= 3 * DIGIT_WIDTH || cell.bottom < LINE_HEIGHT))
         tl_warn(ctx, tl_in(scene->parts->map->source),
                 "cells are only %lld pixels wide, and numbers that do not fit are left out; raise "
-                "--scale",
+                "tl_render_options.scale",
                 (long long)cell.right);
 }

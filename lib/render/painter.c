@@ -85,7 +85,7 @@ bool tl_painter_compose(tl_context *ctx, tl_painter *painter, uint32_t look)
     for (size_t i = 0; scene->flags & TL_SCENE_MOVING && i < count; i++) {
         TL_ITEM(painter->kept, tl_kept_block, look).moves |=
             tl_scene_sprite(scene, pieces[i].sprite)->next != 0;
-        pieces[i].sprite = tl_sprite_at(scene, pieces[i].sprite, painter->time);
+        pieces[i].sprite = tl_sprite_at(scene, pieces[i].sprite, painter->time).frame;
     }
     painter->block_opaque = tl_pieces_draw(scene, pieces, count, block, painter->spare);
     if (!painter->block_opaque && background.a) {

@@ -58,7 +58,8 @@ bool tl_view_open(tl_context *ctx, tl_view *view, const tl_map *map, tl_tileset 
     *view = (tl_view){.channels = 4};
     if (options->show & TL_SHOW_LABELS && !options->font)
         return tl_bad_call(ctx, "labels need a font");
-    return tl_scene_build(ctx, &view->scene, map, tileset, options, flags) &&
+    return (!options->cache || tl_cache_check(ctx, options->cache, map, tileset)) &&
+           tl_scene_build(ctx, &view->scene, map, tileset, options, flags) &&
            tl_view_find_tint(ctx, view);
 }
 

@@ -1,5 +1,6 @@
 /* A map's own art as sprites: its tiles, and all that lies freely on it. */
 #include "map/shelf.h"
+#include "scene/clock.h"
 #include "scene/pass.h"
 #include <math.h>
 
@@ -27,10 +28,11 @@ static bool find_recipe(tl_stage *stage, const tl_appearance *appearance, const 
         return true;
     }
     if (!*picture.path)
-        return tl_fail(stage->ctx, appearance->place,
-                       "layer \"%s\": tile %u of \"%s\" has no picture file, and one that is "
-                       "embedded is not drawn; give it one, or name a tileset with -t",
-                       appearance->name, id, art->name);
+        return tl_fail(
+            stage->ctx, appearance->place,
+            "layer \"%s\": tile %u of \"%s\" has no picture file, and one that is "
+            "embedded is not drawn; give it one, or name a tileset with tl_find_art.named",
+            appearance->name, id, art->name);
     if (!rect.width || rect.width > TL_MAX_SIDE || rect.height > TL_MAX_SIDE)
         return tl_fail_as(stage->ctx, TL_WRONG_SIZE, appearance->place,
                           "layer \"%s\": tile %u of \"%s\" lies beyond %s, which is %ux%u; restore "
@@ -105,10 +107,7 @@ bool tl_stage_art_tile(tl_stage *stage, const tl_appearance *appearance, tl_tile
     if (entry && entry->frame_count > 1 && stage->scene->flags & TL_SCENE_MOVING)
         return place_all_frames(stage, appearance, entry, tile, pose, placed);
     if (entry && entry->frame_count)
-        tile.id = entry
-                      ->frames[tl_frame_at(&entry->frames->milliseconds, sizeof *entry->frames,
-                                           entry->frame_count, stage->scene->options.time)]
-                      .id;
+        tile.id = entry->frames[tl_art_frame_at(entry, stage->scene->options.time)].id;
     return place_frame(stage, appearance, tile, pose, NULL, placed);
 }
 
@@ -162,7 +161,7 @@ static bool add_image(tl_stage *stage, const tl_appearance *appearance, const tl
     tl_rect all = {0};
     tl_recipe recipe = {0};
     if (!*stratum->picture.path)
-        return !strstr(stratum->extras, "\"imagedata\":") || appearance->tolerant ||
+        return !tl_property_find(stratum->extras, "imagedata") || appearance->tolerant ||
                tl_fail(stage->ctx, appearance->place,
                        "layer \"%s\" has an embedded picture, which is not drawn; give it a file",
                        appearance->name);
@@ -174,35 +173,18 @@ static bool add_image(tl_stage *stage, const tl_appearance *appearance, const tl
            add_whole(stage, appearance, recipe, (tl_point){0});
 }
 
-static int compare_heights(const void *first, const void *second)
-{
-    const tl_object *a = *(const tl_object *const *)first;
-    const tl_object *b = *(const tl_object *const *)second;
-    if (a->shape->y != b->shape->y)
-        return a->shape->y < b->shape->y ? -1 : 1;
-    return (a > b) - (a < b);
-}
-
 static bool add_objects(tl_stage *stage, const tl_appearance *appearance, size_t stratum)
 {
     const tl_map *map = appearance->part->map;
     tl_buffer list = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < map->object_count; i++) {
-        const tl_object *object = &map->objects[i];
-        const tl_shape *shape = object->shape;
-        if (!shape || shape->stratum != stratum || !shape->visible)
-            continue;
-        if (shape->form == TL_TEXT_BOX)
-            tl_warn(stage->ctx, tl_at(map->source, object->line),
-                    "object %u is a text, which is not drawn; --show objects marks its place",
-                    shape->id);
-        ok = !shape->tile.art || tl_buffer_add(stage->ctx, &list, &object, sizeof(void *));
-    }
-    size_t count = TL_ITEMS(list, void *);
-    if (count && map->strata[stratum].order == TL_BY_HEIGHT)
-        qsort(list.data, count, sizeof(void *), compare_heights);
-    for (size_t i = 0; ok && i < count; i++) {
+    for (const tl_object *o = map->objects; o < map->objects + map->object_count; o++)
+        if (o->shape && o->shape->stratum == stratum && o->shape->visible &&
+            o->shape->form == TL_TEXT_BOX)
+            tl_warn(stage->ctx, tl_at(map->source, o->line),
+                    "object %u is a text, which is not drawn; TL_SHOW_OBJECTS marks its place",
+                    o->shape->id);
+    bool ok = tl_list_tile_objects(stage->ctx, map, stratum, &list);
+    for (size_t i = 0; ok && i < TL_ITEMS(list, void *); i++) {
         const tl_object *object = TL_ITEM(list, const tl_object *, i);
         const tl_shape *shape = object->shape;
         tl_appearance own = *appearance;
@@ -213,7 +195,7 @@ static bool add_objects(tl_stage *stage, const tl_appearance *appearance, size_t
                         shape->height,
                         shape->rotation,
                         shape->opacity};
-        ok = add_tile(stage, &own, shape->tile, pose);
+        ok = !shape->visible || add_tile(stage, &own, shape->tile, pose);
     }
     tl_buffer_free(&list);
     return ok;

@@ -1,18 +1,27 @@
 /* How large the picture is, where each map lies in it, and how it is cut into blocks. */
-#include "map/plain.h"
 
 #include "scene/pass.h"
 #include <math.h>
 
 enum { CHUNK = 16, LEAST_BLOCK = 8, BLOCK_OF_HUGE_CELLS = 64 };
 
+static bool view_ground(tl_stage *stage, tl_scene_part *part)
+{
+    tl_pool *pool = &stage->scene->pool;
+    tl_layer *layer = tl_pool_alloc(stage->ctx, pool, 1, sizeof *layer);
+    if (!layer || !(part->ground = tl_pool_alloc(stage->ctx, pool, 1, sizeof *part->ground)))
+        return false;
+    *part->ground = (tl_map){part->map->source, part->map->width, part->map->height, 1, layer};
+    return tl_layer_as_bytes(stage->ctx, pool, part->map, 0, layer);
+}
+
 static bool choose_art(tl_stage *stage, const tl_map *map, tl_scene_part *part)
 {
     const tl_tileset *tileset = stage->tileset;
-    /* One that was made from the map's pictures is the same art, or less of it. */
-    bool replaces = tileset && tileset->ini_path && !stage->scene->options.keep_art;
-    bool own_art = map->own_art ? !replaces : map->exported;
-    *part = (tl_scene_part){map, map->own_art && own_art ? NULL : tileset, NULL, own_art};
+    /* An export that was read back is drawn from the tileset, and from what was added in Tiled. */
+    bool own_art = tl_draws_own_art(map, tileset, stage->scene->options.keep_art);
+    *part = (tl_scene_part){map, own_art ? NULL : tileset, NULL,
+                            own_art || (map->exported && !map->own_art)};
     if (!part->tileset && !map->own_art)
         return tl_bad_call(stage->ctx, "%s has no art of its own; give a tileset", map->source);
     if (map->grid.orientation == TL_OBLIQUE)
@@ -22,8 +31,7 @@ static bool choose_art(tl_stage *stage, const tl_map *map, tl_scene_part *part)
     part->projection = tl_projection_of(map, own_grid ? map->tile_width : tileset->tile_width,
                                         own_grid ? map->tile_height : tileset->tile_height);
     return (part->shown = tl_pool_alloc(stage->ctx, &stage->scene->pool, map->layer_count, 1)) &&
-           (!part->tileset || (part->plain = tl_map_plain(stage->ctx, &stage->scene->pool, map,
-                                                          &(tl_plain_target){0})));
+           (!part->tileset || view_ground(stage, part));
 }
 
 /* Tiled holds an infinite map in chunks, and draws those that have a tile. */

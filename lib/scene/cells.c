@@ -1,6 +1,7 @@
 /* The passes over a layer's cells: a sprite for each value, edges, and overhang. */
 #include "autotile/drawn.h"
 #include "native/tlm.h"
+#include "scene/clock.h"
 #include "scene/pass.h"
 
 static bool is_aligned(const tl_scene *scene, const tl_scene_part *part)
@@ -18,7 +19,7 @@ static tl_rect cells_in_view(const tl_stage *stage, const tl_appearance *appeara
     const tl_map *map = appearance->part->map;
     tl_rect region = stage->scene->options.region;
     bool plain = !appearance->part->own_art && stage->scene->part_count == 1 &&
-                 !map->stratum_count && map->grid.orientation == TL_ORTHOGONAL &&
+                 tl_has_usual_strata(map) && map->grid.orientation == TL_ORTHOGONAL &&
                  is_aligned(stage->scene, appearance->part);
     return region.width && plain ? tl_map_around(map, region, border) : tl_map_bounds(map);
 }
@@ -46,10 +47,8 @@ static bool place_frame(tl_stage *stage, const tl_appearance *appearance, const 
                         .source = {0, 0, tileset->tile_width, tileset->tile_height}};
     bool ring = tile->milliseconds && stage->scene->flags & TL_SCENE_MOVING;
     bool overhang = tile->overhang && tl_describe_frame(tile, frame).role == TL_OVERHANG;
-    unsigned moment = 0;
-    if (tile->milliseconds && !ring) /* here a frame ends before its last millisecond is over */
-        moment = (unsigned)tl_frame_at(tile->milliseconds, sizeof *tile->milliseconds,
-                                       tile->moment_count, stage->scene->options.time + 1ULL);
+    unsigned moment =
+        tile->milliseconds && !ring ? tl_tile_moment_at(tile, stage->scene->options.time) : 0;
     uint32_t last = 0;
     do {
         tl_placed next;
@@ -248,7 +247,7 @@ bool tl_stage_cells(tl_stage *stage, const tl_appearance *appearance, unsigned l
     lenient.tolerant |= memcmp(&cells, &near, sizeof near) != 0;
     return (near.height <= cells.height + 1 || tl_tlm_check_rows(stage->ctx, part->map, near)) &&
            (lenient.tolerant == appearance->tolerant ||
-            tl_tileset_check_codes(stage->ctx, part->tileset, part->map, layer, cells, NULL)) &&
+            tl_tileset_check_codes(stage->ctx, part->tileset, part->map, layer, cells)) &&
            tl_map_find_values(stage->ctx, part->map, layer, near, &stage->scratch) &&
            place_values(stage, &lenient, &pass) &&
            (!needs_rules(&pass) || make_ruled(stage, appearance, &pass)) &&
@@ -275,7 +274,7 @@ bool tl_stage_transitions(tl_stage *stage, const tl_appearance *appearance)
         return true;
     }
     tl_pass pass = {TL_TRANSITION_PASS, part};
-    if (!tl_map_find_values(stage->ctx, part->plain, 0, cells_in_view(stage, appearance, 1),
+    if (!tl_map_find_values(stage->ctx, part->ground, 0, cells_in_view(stage, appearance, 1),
                             &stage->scratch))
         return false;
     for (unsigned code = 1; code < TL_CODES; code++)

@@ -144,25 +144,20 @@ static bool lay_run(tl_block_row *r, const tl_pass *pass, tl_cell_run run, uint3
 static bool find_stacks(tl_block_row *r, const tl_scene_part *part, tl_cell_run run,
                         uint32_t *numbers)
 {
-    const tl_cache *cache = r->scene->options.cache;
     tl_stacker *stacker = &r->looks->stacker;
-    for (uint32_t i = 0; cache && i < run.count; i++)
-        numbers[i] = tl_tlc_index(tl_cache_view(cache), run.x + i, run.y);
-    if (!cache && !stacker->memo) {
+    if (!stacker->memo) {
         tl_autotile_rules rules = tl_autotile_rules_of(part->tileset);
         if (!tl_stacker_start(r->ctx, stacker, &rules))
             return false;
     }
-    return cache || tl_stacker_row(r->ctx, stacker, part->plain, run.x, run.y, run.count, numbers);
+    return tl_stacker_row(r->ctx, stacker, part->ground, run.x, run.y, run.count, numbers);
 }
 
 /* Lays a stack on `*look` or, for NULL, at x,y. */
 static bool lay_stack(tl_block_row *r, const tl_pass *pass, uint32_t number, uint32_t *look,
                       int64_t x, int64_t y)
 {
-    const tl_cache *cache = r->scene->options.cache;
-    tl_stack stack = cache ? tl_cached_stack(tl_cache_view(cache), number)
-                           : *(const tl_stack *)tl_intern_key(&r->looks->stacker.stacks, number);
+    tl_stack stack = *(const tl_stack *)tl_intern_key(&r->looks->stacker.stacks, number);
     for (unsigned i = 0; i < stack.count; i++) {
         const uint32_t *frames = pass->edges[stack.overlays[i].terrain];
         uint32_t sprite = frames ? frames[stack.overlays[i].frame] : 0;

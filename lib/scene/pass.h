@@ -91,9 +91,6 @@ bool tl_stage_pose(tl_stage *stage, const tl_appearance *appearance, tl_recipe r
                    tl_point shift, tl_placed *placed);
 /* Adds a sprite to the ring of an animation, after `*last`, which starts as 0. */
 void tl_stage_link(tl_stage *stage, uint32_t *last, uint32_t sprite, uint32_t milliseconds);
-/* Which of `count` frames, whose durations lie `stride` bytes apart, shows at a time. As in Tiled,
- * a frame still shows at the very end of its time, and one of no time for ever. */
-size_t tl_frame_at(const uint32_t *milliseconds, size_t stride, size_t count, uint64_t time);
 /* The recipe for a picture's rectangle, and for what stands for one that cannot be drawn. */
 bool tl_stage_picture(tl_stage *stage, const tl_art_picture *picture, tl_rect rect, tl_place place,
                       tl_recipe *recipe);

@@ -18,23 +18,13 @@ static bool is_chosen(const tl_render_options *options, const tl_stratum *s)
     return s->visible || options->ignore_visibility;
 }
 
-/* Without an editor's list, a layer is as it is, under its own name or else the tileset's. */
+/* A stratum as it is shown, and under the name that it goes by. */
 static tl_stratum stratum_of(const tl_scene_part *part, size_t index)
 {
-    const tl_map *map = part->map;
-    if (map->stratum_count)
-        return tl_stratum_as_shown(map, index);
-    tl_stratum stratum = tl_usual_stratum(TL_TILE_LAYER);
-    stratum.layer = (uint32_t)index;
-    stratum.name = map->layers[index].name;
-    if (!*stratum.name && part->tileset && index < part->tileset->layer_count)
-        stratum.name = part->tileset->layer_names[index];
+    tl_stratum stratum = tl_stratum_as_shown(part->map, index);
+    if (stratum.kind == TL_TILE_LAYER)
+        stratum.name = tl_layer_name(stratum.name, stratum.layer, part->tileset);
     return stratum;
-}
-
-static size_t stratum_count(const tl_scene_part *part)
-{
-    return part->map->stratum_count ? part->map->stratum_count : part->map->layer_count;
 }
 
 static bool find_toggle(tl_stage *stage, tl_toggle toggle, uint32_t *number)
@@ -92,8 +82,7 @@ static bool add_stratum(tl_stage *stage, const tl_scene_part *part, size_t index
     if (!find_toggle(stage, toggle, &appearance.toggle) ||
         (tiles && !tl_stage_cells(stage, &appearance, s.layer)) ||
         (tiles && !s.layer && !add_transitions(stage, appearance, shown)) ||
-        (part->own_art && part->map->stratum_count &&
-         !tl_stage_free_art(stage, &appearance, index)))
+        (part->own_art && !tl_stage_free_art(stage, &appearance, index)))
         return false;
     if (scene->passes.size == passes) {
         scene->toggles.size = toggle.layer ? scene->toggles.size : toggles;
@@ -102,24 +91,23 @@ static bool add_stratum(tl_stage *stage, const tl_scene_part *part, size_t index
     return !*s.blend || !strcmp(s.blend, "normal") || !part->own_art || appearance.tolerant ||
            tl_fail(stage->ctx, appearance.place,
                    "layer \"%s\" has the blend mode %s, which is not drawn; make it normal, or "
-                   "leave it out with --hide-layer",
+                   "leave it out with tl_render_options.hide_layers",
                    s.name, s.blend);
 }
 
 static bool add_part(tl_stage *stage, tl_scene_part *part)
 {
     const tl_render_options *options = &stage->scene->options;
+    part->collision = (tl_collision){part->map, part->tileset};
     if (tl_box_empty(part->clip))
         return true;
-    if ((options->show & TL_SHOW_COLLISION || stage->scene->flags & TL_SCENE_WHOLE) &&
-        !part->map->store->partial &&
-        !tl_find_solid(stage->ctx, &stage->scene->pool, part->map, tl_usual_solid_rules,
-                       &part->solid))
+    if ((options->show & TL_SHOW_COLLISION || stage->scene->flags & TL_SCENE_WALLS) &&
+        !tl_find_collision(stage->ctx, &stage->scene->pool, &part->collision))
         return false;
     if (part->own_art && part->map->background.a && !numbers_chosen(options) &&
         !options->show_layers && !tl_stage_background(stage, part))
         return false;
-    for (size_t i = 0; i < stratum_count(part); i++)
+    for (size_t i = 0; i < part->map->stratum_count; i++)
         if (!add_stratum(stage, part, i))
             return false;
     return true;
@@ -133,14 +121,14 @@ static void check_names(const tl_stage *stage, const tl_map *map, const char *co
         bool found = false;
         bool group = false;
         for (size_t p = 0; p < scene->part_count; p++) {
-            for (size_t i = 0; i < stratum_count(&scene->parts[p]); i++) {
+            for (size_t i = 0; i < scene->parts[p].map->stratum_count; i++) {
                 tl_stratum s = stratum_of(&scene->parts[p], i);
                 *(s.kind == TL_GROUP ? &group : &found) |= tl_same_word(s.name, *names);
             }
         }
         if (!found)
             tl_warn(stage->ctx, tl_in(map->source), "there is no layer \"%s\"; %s", *names,
-                    group ? "name the layers of that group" : "tl-convert --info lists them");
+                    group ? "name the layers of that group" : "tl_map_describe lists them");
     }
 }
 
@@ -148,10 +136,6 @@ bool tl_scene_build(tl_context *ctx, tl_scene *scene, const tl_map *map, tl_tile
                     const tl_render_options *options, unsigned flags)
 {
     *scene = (tl_scene){*options, flags, tileset};
-    if (options->cache && !tl_cache_check(ctx, options->cache, map, tileset))
-        return false;
-    if (options->cache && tl_cache_view(options->cache)->version > 1)
-        scene->options.cache = NULL; /* only stacks save any work */
     tl_shelf *own_shelf = map->store->shelf ? NULL : tl_shelf_new(ctx);
     tl_stage stage = {ctx,
                       scene,
@@ -191,17 +175,4 @@ void tl_scene_free(tl_scene *scene)
     tl_buffer_free(&scene->pictures);
     tl_buffer_free(&scene->passes);
     tl_pool_free(&scene->pool);
-}
-
-void tl_scene_sides(const tl_scene_part *part, uint32_t x, uint32_t y, uint32_t count,
-                    uint8_t *sides)
-{
-    const tl_map *map = part->map;
-    if (part->tileset)
-        tl_walk_row(part->tileset, map, x, y, count, sides);
-    for (size_t i = 0; !part->tileset && i < count; i++)
-        sides[i] = map->blocked && map->blocked[(size_t)y * map->width + x + i] ? 0 : TL_ALL_SIDES;
-    const uint8_t *closed = part->solid.closed;
-    for (size_t i = 0; closed && i < count; i++)
-        sides[i] &= (uint8_t)~closed[(size_t)y * map->width + x + i];
 }

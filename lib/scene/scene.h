@@ -6,8 +6,8 @@
 #ifndef TL_SCENE_H
 #define TL_SCENE_H
 
+#include "game/collision.h"
 #include "map/projection.h"
-#include "map/solid.h"
 #include "tileset/tileset.h"
 #include <tileloom/render.h>
 
@@ -66,13 +66,13 @@ typedef struct {
 typedef struct {
     const tl_map *map;
     const tl_tileset *tileset; /* for what is not drawn from its own art; or NULL */
-    const tl_map *plain;       /* its codes, if there is a tileset */
+    tl_map *ground;            /* if there is one: a view with only the ground, as bytes */
     bool own_art;              /* that is drawn */
     tl_projection projection;
-    int64_t x, y;   /* added to the projection's pixels, these give the picture's */
-    tl_box clip;    /* in the picture */
-    bool *shown;    /* for each layer */
-    tl_solid solid; /* if collision may be shown */
+    int64_t x, y;           /* added to the projection's pixels, these give the picture's */
+    tl_box clip;            /* in the picture */
+    bool *shown;            /* for each layer */
+    tl_collision collision; /* if that may be shown */
 } tl_scene_part;
 
 typedef struct {
@@ -84,6 +84,7 @@ typedef struct {
 /* Flags for tl_scene_build. */
 enum {
     TL_SCENE_WHOLE = 1, /* leave out nothing that is hidden or covered, and set the toggles */
+    TL_SCENE_WALLS = 4, /* find the collision, though the options do not show it */
     TL_SCENE_MOVING = 2 /* keep every frame of an animation, and not just that at options.time */
 };
 
@@ -118,10 +119,6 @@ bool tl_scene_opaque(tl_context *ctx, const tl_scene *scene, bool *opaque);
 
 /* True if `count` rows of blocks from `first` surely equal as many before them. */
 bool tl_scene_repeats(const tl_scene *scene, uint32_t first, uint32_t count);
-
-/* For `count` cells of a row: the sides through which each can be entered. */
-void tl_scene_sides(const tl_scene_part *part, uint32_t x, uint32_t y, uint32_t count,
-                    uint8_t *sides);
 
 typedef struct {
     const tl_color *first;

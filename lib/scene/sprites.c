@@ -35,27 +35,6 @@ void tl_stage_link(tl_stage *stage, uint32_t *last, uint32_t sprite, uint32_t mi
     *last = sprite;
 }
 
-static uint32_t duration(const uint32_t *milliseconds, size_t stride, size_t frame)
-{
-    return milliseconds[frame * stride / sizeof *milliseconds];
-}
-
-size_t tl_frame_at(const uint32_t *milliseconds, size_t stride, size_t count, uint64_t time)
-{
-    uint64_t loop = 0;
-    bool ends = false;
-    for (size_t i = 0; i < count; i++) {
-        loop += duration(milliseconds, stride, i);
-        ends |= !duration(milliseconds, stride, i);
-    }
-    time = time && !ends && loop ? (time - 1) % loop + 1 : time;
-    size_t frame = 0;
-    for (uint32_t length; (length = duration(milliseconds, stride, frame)) && time > length;
-         frame++)
-        time -= length;
-    return frame;
-}
-
 bool tl_stage_picture(tl_stage *stage, const tl_art_picture *picture, tl_rect rect, tl_place place,
                       tl_recipe *recipe)
 {

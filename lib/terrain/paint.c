@@ -220,7 +220,7 @@ static bool report_strays(painting *p)
         if (pixels)
             tl_warn(p->ctx, tl_in(p->name),
                     "%llu pixel%s, the first at %u,%u, match%s no rule and had no vote; add rules "
-                    "or Tolerance to %s, or look with --show-unmatched",
+                    "or Tolerance to %s, or look with tl_paint_mark_unmatched",
                     pixels, TL_PLURAL(pixels), p->first_stray[0], p->first_stray[1],
                     pixels == 1 ? "es" : "", rules->path);
         return true;
@@ -238,14 +238,13 @@ static bool report_strays(painting *p)
         tl_color c = colors[i].color;
         if (!tl_match(p->ctx, &nearest, c, &rule))
             break;
-        tl_add_detail(&p->ctx->error,
-                      "  RGB %02x%02x%02x = %.100s ; red %u, %u pixel%s, first at %u,%u", c.r, c.g,
-                      c.b, rule->value, c.r, colors[i].count, TL_PLURAL(colors[i].count),
+        tl_add_detail(p->ctx, "  RGB %02x%02x%02x = %.100s ; red %u, %u pixel%s, first at %u,%u",
+                      c.r, c.g, c.b, rule->value, c.r, colors[i].count, TL_PLURAL(colors[i].count),
                       colors[i].x, colors[i].y);
     }
     tl_matcher_free(&nearest);
     if (count > STRAYS_LISTED)
-        tl_add_detail(&p->ctx->error, "  ; and %s%zu rarer colours, which --colors lists",
+        tl_add_detail(p->ctx, "  ; and %s%zu rarer colours, which tl_count_colors lists",
                       count == MOST_STRAYS_KEPT ? "over " : "", count - STRAYS_LISTED);
     return false;
 }
@@ -264,13 +263,15 @@ static tl_map *make_map(painting *p, const tl_paint_options *options)
         (width != onto->width || height != onto->height)) {
         tl_set_error(p->ctx, TL_INVALID, tl_in(onto->source),
                      "this map is %ux%u cells, not %ux%u; drop %s", onto->width, onto->height,
-                     width, height, options->cell ? "--cell" : "--size");
+                     width, height,
+                     options->cell ? "tl_paint_options.cell" : "tl_paint_options.width");
         return NULL;
     }
     if (onto && onto->part_count) {
-        tl_set_error(p->ctx, TL_INVALID, tl_in(onto->source),
-                     "this is a world of %zu maps; paint on one, by its file or with --level",
-                     onto->part_count);
+        tl_set_error(
+            p->ctx, TL_INVALID, tl_in(onto->source),
+            "this is a world of %zu maps; paint on one, by its file or with tl_read_options.level",
+            onto->part_count);
         return NULL;
     }
     p->axes[0] = (tl_paint_axis){p->width, onto ? onto->width : width,

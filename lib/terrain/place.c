@@ -229,7 +229,7 @@ static bool report_patch(const tl_placer *p, unsigned layer, const tl_patch_run 
                                                           : "it would leave the map",
                  choice.columns, choice.rows, layer + 1);
     if (count > 1)
-        tl_add_detail(&p->ctx->error, "  %u patches of this layer get none", count);
+        tl_add_detail(p->ctx, "  %u patches of this layer get none", count);
     return false;
 }
 

@@ -55,7 +55,8 @@ static bool resolve(const reader *r, const tl_ini_entry *entry, char *text, term
         return tl_fail(r->ctx, entry->place, "a tile is missing here; give a code or a name");
     if (!r->tileset)
         return tl_fail(r->ctx, entry->place,
-                       "\"%s\" is not a code; give a number, or a tileset with -t", name);
+                       "\"%s\" is not a code; give a number, or a tileset with tl_find_art.named",
+                       name);
     const tl_tile *tile = tl_tileset_find(r->tileset, name);
     if (!tile)
         return refuse_name(r, entry, name);

@@ -10,7 +10,7 @@ static bool read_frames(const tl_tiled_file *file, const cJSON *list, tl_art_til
     tl_frame *frame = tl_pool_alloc(file->ctx, file->pool, tile->frame_count, sizeof *frame);
     tile->frames = frame;
     for (const cJSON *node = list->child; frame && node; node = node->next)
-        if (!tl_fields_read(&file->tree.json, node, NULL, NULL, tl_frame_fields, frame++))
+        if (!tl_fields_read(&file->tree.json, node, NULL, NULL, &tl_frame_record, frame++))
             return false;
     return frame != NULL;
 }
@@ -49,7 +49,7 @@ static bool read_collision(const tl_tiled_file *file, cJSON *node, tl_art_tile *
     tile->shapes = objects;
     for (const cJSON *item = list->child; objects && shapes && item; item = item->next) {
         size_t i = tile->shape_count++;
-        tl_fields_reset(tl_shape_fields, &shapes[i]);
+        tl_fields_reset(&tl_shape_record, &shapes[i]);
         if (!tl_tiled_read_shape(file, item, &objects[i], &shapes[i]))
             return false;
     }
@@ -67,7 +67,7 @@ static bool read_tile(const tl_tiled_file *file, cJSON *node, const cJSON *prope
         return false;
     *tile = (tl_art_tile){(uint32_t)id, tl_json_text(node, "class", "")};
     return (node == properties || (read_collision(file, node, tile) &&
-                                   tl_tiled_read_record(file, node, tl_art_tile_fields, tile,
+                                   tl_tiled_read_record(file, node, &tl_art_tile_record, tile,
                                                         tl_tile_keys, &tile->extras))) &&
            tl_tiled_read_properties(file, properties, tl_json_get(types, node->string),
                                     &tile->properties) &&
@@ -103,12 +103,13 @@ static bool note_order(const tl_tiled_file *file, tl_art *art)
         ascending++;
     if (ascending >= count)
         return true;
-    char *ids = tl_pool_alloc(file->ctx, file->pool, count, sizeof "4294967295");
-    for (size_t i = 0, used = 0; ids && i < count; i++)
-        used += (size_t)sprintf(ids + used, i ? ",%u" : "%u", art->tiles[i].id);
-    return ids && (art->extras = tl_pool_printf(file->ctx, file->pool, "{\"%s\":[%s]%s%s",
-                                                TL_TILE_ORDER, ids, *art->extras ? "," : "}",
-                                                art->extras + (*art->extras != '\0')));
+    tl_property *ids = tl_pool_alloc(file->ctx, file->pool, count, sizeof *ids);
+    for (size_t i = 0; ids && i < count; i++)
+        ids[i] = (tl_property){"", TL_NUMBER, NULL, art->tiles[i].id};
+    const tl_property order = {TL_TILE_ORDER, TL_LIST, .members = ids, .member_count = count,
+                               .editor_type = "bookkeeping"};
+    return ids &&
+           tl_join_properties(file->ctx, file->pool, &art->extras, (tl_properties){&order, 1});
 }
 
 static bool read_whole(const tl_tiled_file *file, const cJSON *node, tl_art *art)
@@ -117,9 +118,9 @@ static bool read_whole(const tl_tiled_file *file, const cJSON *node, tl_art *art
                                       {"y", TL_SIGNED_FIELD, offsetof(tl_art, offset_y)},
                                       {0}};
     *art = (tl_art){.line = tl_tiled_place(file, node).line};
-    return tl_tiled_read_record(file, node, tl_art_fields, art, tl_tileset_keys, &art->extras) &&
-           tl_fields_read(&file->tree.json, tl_json_get(node, "tileoffset"), NULL, NULL, offset,
-                          art) &&
+    return tl_tiled_read_record(file, node, &tl_art_record, art, tl_tileset_keys, &art->extras) &&
+           tl_fields_read(&file->tree.json, tl_json_get(node, "tileoffset"), NULL, NULL,
+                          &(tl_record){.fields = offset}, art) &&
            tl_tiled_read_own(file, node, &art->properties) && read_tiles(file, node, art) &&
            note_order(file, art);
 }
@@ -144,7 +145,8 @@ static shelved_art *load(tl_context *ctx, const char *path, tl_place place)
               read_whole(&file, file.tree.json.root, &made->art);
     if (ok) {
         made->art.path = path;
-        ok = tl_keep_art(&(tl_keeper){ctx, &made->pool, tl_in(path)}, &made->art);
+        ok =
+            tl_keep_record(&(tl_keeper){ctx, &made->pool, tl_in(path)}, &tl_art_record, &made->art);
     }
     tl_tiled_close(&file);
     tl_pool_free(&scratch);

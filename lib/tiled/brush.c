@@ -7,23 +7,22 @@
 
 enum { LOW = 1, HIGH = 2 };
 
-static const char *wang_set(tl_context *ctx, tl_pool *pool, const tl_tileset *tileset,
-                            const tl_brush_meta *meta, const char *name)
+static bool add_wang_set(tl_context *ctx, tl_pool *pool, const tl_tileset *tileset,
+                         const tl_brush_meta *meta, tl_art *art)
 {
     bool blob = meta->options.layout == TL_BLOB47;
-    tl_layout_kind kind = blob ? TL_BY_NEIGHBOURS : TL_BY_CORNERS;
     tl_brush_order order = tl_brush_order_of(meta->options.layout);
-    tl_output *out = tl_output_memory(ctx);
-    if (!out)
-        return NULL;
-    tl_wang_open(out, name, kind, tileset->tiles[0][meta->low]->name,
-                 tileset->tiles[0][meta->high]->name);
+    tl_wang_writer w;
+    if (!tl_wang_start(ctx, &w))
+        return false;
+    tl_wang_open(&w, art->name, blob ? TL_BY_NEIGHBOURS : TL_BY_CORNERS,
+                 tileset->tiles[0][meta->low]->name, tileset->tiles[0][meta->high]->name);
     for (uint32_t slot = 0; slot < order.columns * order.rows; slot++)
-        tl_wang_put_tile(out, slot, slot, kind,
+        tl_wang_put_tile(&w, slot,
                          order.bits[slot] == TL_BRUSH_ALL_HIGH ? 0 : (unsigned)order.bits[slot],
                          blob ? LOW : HIGH, blob ? HIGH : LOW);
-    tl_wang_close(out);
-    return tl_wang_extras(ctx, pool, out);
+    tl_wang_close(&w);
+    return tl_wang_finish(ctx, pool, &w, &art->extras);
 }
 
 bool tl_tiled_brush_meta(tl_context *ctx, const tl_tileset *tileset, const tl_brush_meta *meta,
@@ -34,7 +33,7 @@ bool tl_tiled_brush_meta(tl_context *ctx, const tl_tileset *tileset, const tl_br
     uint32_t border = 2 * meta->options.extrude;
     /* A lone low cell has the high terrain all round, just as the plain high tile has. Without a
      * chance of 0, Tiled would sprinkle it over the background. */
-    tl_art_tile lone = {.extras = "{\"probability\":0}"};
+    tl_art_tile lone = {.extras = {&(tl_property){"probability", TL_NUMBER}, 1}};
     while (order.bits[lone.id])
         lone.id++;
     tl_art art = {tl_pool_printf(ctx, &pool, "%s and %s", tileset->tiles[0][meta->low]->name,
@@ -49,8 +48,8 @@ bool tl_tiled_brush_meta(tl_context *ctx, const tl_tileset *tileset, const tl_br
                   .tile_count = order.columns * order.rows,
                   .tiles = &lone,
                   .tile_entry_count = meta->options.layout == TL_BLOB47};
-    bool ok = art.name && (art.extras = wang_set(ctx, &pool, tileset, meta, art.name)) &&
-              tl_keep_art(&(tl_keeper){ctx, &pool}, &art) &&
+    bool ok = art.name && add_wang_set(ctx, &pool, tileset, meta, &art) &&
+              tl_keep_record(&(tl_keeper){ctx, &pool}, &tl_art_record, &art) &&
               tl_tiled_write_art(ctx, &art, tl_same_word(meta->format, "tsx"), out);
     tl_pool_free(&pool);
     return ok;

@@ -40,7 +40,7 @@ static bool read_own_tile(layer_reader *l, const tl_art *art, tl_properties own,
     if (!stated && (layer < 2 || tile.id >= TL_CODES))
         return CELL_LOSS(l, "tile %u of \"%s\" is a transition piece or a blank, not a whole tile",
                          tile.id, art->name);
-    if (l->r->reading->options->edits && tl_tiled_has_mark(l->r->map->properties, TL_TILED_EDITS)) {
+    if (l->r->reading->options->edits && tl_has_mark(l->r->map->properties, TL_MARKED_EDITS)) {
         *content = (tl_content){code, code ? tile : (tl_tile_ref){0}};
         return true; /* tl_map_overlay finds its layer */
     }
@@ -67,7 +67,7 @@ static bool find_meaning(layer_reader *l, meaning *found)
     const tl_art_tile *entry = tl_art_find(art, tile.id);
     tl_properties own = entry ? entry->properties : (tl_properties){0};
     tl_content content = {tile.id + 1, tile};
-    bool eraser = tl_tiled_has_mark(own, TL_TILED_ERASER);
+    bool eraser = tl_has_mark(own, TL_MARKED_ERASER);
     if (l->index == TL_TILED_BLOCKED_INDEX) {
         found->effect = eraser ? VALUE : BLOCK;
         return !eraser || CELL_LOSS(l, "%s", "the eraser cannot unblock a cell");
@@ -76,13 +76,14 @@ static bool find_meaning(layer_reader *l, meaning *found)
         found->effect = ERASE;
         return true;
     }
-    if (r->map->own_art || !tl_tiled_has_mark(art->properties, NULL)) {
+    if (r->map->own_art || !tl_has_mark(art->properties, NULL)) {
         (void)tl_property_index(tl_property_find(own, "code"), &content.code);
         return tl_map_value_for(r->ctx, r->map, l->index, content, &found->value);
     }
     if (eraser)
-        return CELL_LOSS(l, "the eraser only has a meaning in a file given to %s", "--overlay");
-    if (tl_tiled_has_mark(own, TL_TILED_BLOCKED))
+        return CELL_LOSS(l, "the eraser only has a meaning in a file given to %s",
+                         "tl_read_options.edits");
+    if (tl_has_mark(own, TL_MARKED_BLOCKED))
         return CELL_LOSS(l, "the blocked mark only has a meaning on the layer \"%s\"", "Blocked");
     content = (tl_content){0};
     return read_own_tile(l, art, own, tile, &content) &&

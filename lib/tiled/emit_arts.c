@@ -6,7 +6,7 @@
 static void add_tile(tl_emitter *w, cJSON *list, const tl_art_tile *tile)
 {
     tl_node_builder *b = &w->b;
-    cJSON *node = tl_emit_record(w, list, tl_tile_keys, tl_art_tile_fields, tile, tile->extras);
+    cJSON *node = tl_emit_record(w, list, tl_tile_keys, &tl_art_tile_record, tile, tile->extras);
     if (tl_node_take(node, "type"))
         tl_node_text(b, node, w->kind_key, tile->kind);
     if (tile->crop.width)
@@ -16,7 +16,7 @@ static void add_tile(tl_emitter *w, cJSON *list, const tl_art_tile *tile)
     cJSON *frames = tile->frame_count ? tl_node_add(b, node, "animation", cJSON_Array) : NULL;
     for (size_t i = 0; i < tile->frame_count; i++) {
         cJSON *frame = tl_node_append(b, frames, NULL, cJSON_Object);
-        for (const tl_field *field = tl_frame_fields; field->key; field++)
+        for (const tl_field *field = tl_frame_record.fields; field->key; field++)
             tl_emit_field(w, frame, field, &tile->frames[i], true);
     }
     if (!tile->shape_count)
@@ -74,7 +74,7 @@ static void count_tiles(tl_emitter *w, cJSON *node, const tl_art *art)
 cJSON *tl_emit_art(tl_emitter *w, cJSON *list, const tl_art *art)
 {
     tl_node_builder *b = &w->b;
-    cJSON *node = tl_emit_record(w, list, tl_tileset_keys, tl_art_fields, art, art->extras);
+    cJSON *node = tl_emit_record(w, list, tl_tileset_keys, &tl_art_record, art, art->extras);
     if (w->writing->options->embed_tilesets && w->map == w->writing->map && *art->sheet.path)
         count_tiles(w, node, art);
     if (art->tile_count && !art->columns && !(art->sheet.path && *art->sheet.path))
@@ -123,9 +123,7 @@ static void add_tileset(tl_emitter *w, cJSON *list, const tl_art *art, uint32_t 
         node = tl_node_append(b, list, NULL, cJSON_Object);
         tl_node_text(b, node, "source", tl_build_path(b, art->path));
     } else {
-        tl_build_from(b, art->path);
         node = tl_emit_art(w, list, art);
-        tl_build_from(b, w->writing->map->source);
         tl_node_take(node, "version");
         tl_node_take(node, "tiledversion");
         tl_node_take(node, "editorsettings");

@@ -166,7 +166,7 @@ static void add_tile_layer(tl_emitter *w, cJSON *node, const tl_stratum *stratum
 static cJSON *add_layer(tl_emitter *w, cJSON *list, const tl_stratum *stratum)
 {
     const tl_key *keys = tl_layer_keys[stratum->kind];
-    cJSON *node = tl_emit_record(w, list, keys, tl_stratum_fields, stratum, stratum->extras);
+    cJSON *node = tl_emit_record(w, list, keys, &tl_stratum_record, stratum, stratum->extras);
     tl_node_text(&w->b, node, "type", tl_stratum_kind_names[stratum->kind]);
     tl_emit_id(w, node, stratum->id, stratum->line, &w->next_layer);
     tl_emit_pair(w, node, "offsetx", "offsety", false);

@@ -19,11 +19,11 @@ static void add_map(tl_emitter *w)
     tl_node_builder *b = &w->b;
     const tl_map *map = w->map;
     cJSON *root = w->root =
-        tl_emit_record(w, NULL, tl_map_keys, tl_grid_fields, &map->grid, map->extras);
+        tl_emit_record(w, NULL, tl_map_keys, &tl_grid_record, &map->grid, map->extras);
     if (!strcmp(tl_json_text(root, "version", ""), "1.9"))
         w->kind_key = "class";
     bool hexagonal = map->grid.orientation == TL_HEXAGONAL;
-    for (const tl_field *field = tl_grid_fields; field->key; field++)
+    for (const tl_field *field = tl_grid_record.fields; tl_field_is_tileds(field); field++)
         if (hexagonal || (map->grid.orientation == TL_STAGGERED && field->words))
             tl_emit_field(w, root, field, &map->grid, true);
     tl_emit_size(w, root);
@@ -41,16 +41,14 @@ static void add_map(tl_emitter *w)
     tl_build_usual(b, root, tl_map_keys);
 }
 
-static bool start(tl_emitter *w, tl_writing *writing, const tl_map *map, bool xml)
+static void start(tl_emitter *w, tl_writing *writing, const tl_map *map, bool xml)
 {
     *w = (tl_emitter){
         {writing->ctx, &writing->pool, xml ? TL_IN_XML : TL_IN_JSON, tl_output_path(writing->out)},
         writing,
         map,
-        .parsed = cJSON_CreateArray(),
         .kind_key = "type"};
     tl_build_from(&w->b, writing->map->source);
-    return w->parsed || tl_no_memory(writing->ctx);
 }
 
 static bool finish(tl_emitter *w, const char *tag, const tl_key *keys)
@@ -58,11 +56,9 @@ static bool finish(tl_emitter *w, const char *tag, const tl_key *keys)
     if (!tl_json_get(w->root, "version"))
         tl_node_text(&w->b, w->root, "version", "1.8");
     tl_node_text(&w->b, w->root, "type", tag);
-    bool ok =
-        !w->b.failed && (w->b.form == TL_IN_XML ? tl_tiled_print_xml(w->writing, tag, keys, w->root)
-                                                : tl_tiled_print_json(w->writing, w->root));
-    cJSON_Delete(w->parsed);
-    return ok;
+    return !w->b.failed &&
+           (w->b.form == TL_IN_XML ? tl_tiled_print_xml(w->writing, tag, keys, w->root)
+                                   : tl_tiled_print_json(w->writing, w->root));
 }
 
 static bool check_map(tl_writing *writing, const tl_map *map)
@@ -89,11 +85,9 @@ bool tl_tiled_write_map(tl_writing *writing, const tl_map *map, bool xml)
         (tl_tiled_needs_recasting(map) && !(map = recast = tl_tiled_recast(writing, map))))
         return false;
     tl_emitter w;
-    bool ok = start(&w, writing, map, xml);
-    if (ok) {
-        add_map(&w);
-        ok = finish(&w, "map", tl_map_keys);
-    }
+    start(&w, writing, map, xml);
+    add_map(&w);
+    bool ok = finish(&w, "map", tl_map_keys);
     tl_map_free(recast);
     return ok;
 }
@@ -101,13 +95,11 @@ bool tl_tiled_write_map(tl_writing *writing, const tl_map *map, bool xml)
 bool tl_tiled_write_art(tl_context *ctx, const tl_art *art, bool xml, tl_output *out)
 {
     const tl_map none = {.source = tl_output_path(out) ? tl_output_path(out) : art->name};
-    tl_writing writing = {ctx, &none, &(tl_write_options){0}, out};
+    tl_writing writing = {ctx, &none, &none, &(tl_write_options){0}, out};
     tl_emitter w;
-    bool ok = start(&w, &writing, &none, xml);
-    if (ok) {
-        w.root = tl_emit_art(&w, NULL, art);
-        ok = finish(&w, "tileset", tl_tileset_keys);
-    }
+    start(&w, &writing, &none, xml);
+    w.root = tl_emit_art(&w, NULL, art);
+    bool ok = finish(&w, "tileset", tl_tileset_keys);
     tl_pool_free(&writing.pool);
     return ok;
 }

@@ -13,7 +13,6 @@
  * - Ids of 0, on strata and shapes, are given the next free. Inherited properties are left out.
  * - Paths are relative to the working directory, as in any map. Nothing has to be at them yet,
  *   if the sizes of the pictures are stated.
- * - `extras` are objects in Tiled's JSON, such as {"locked":true} or {"wangsets":[...]}.
  * - options->encoding, if given, replaces that of each stratum; without either, it is CSV. */
 bool tl_tiled_write_map(tl_writing *writing, const tl_map *map, bool xml);
 

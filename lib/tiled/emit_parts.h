@@ -38,7 +38,6 @@ typedef struct {
     tl_writing *writing;
     const tl_map *map;
     cJSON *root;
-    cJSON *parsed;        /* all extras, which the tree points into */
     const char *kind_key; /* of tiles and objects */
     uint32_t *first_gids; /* for each art */
     double next_layer, next_object;
@@ -50,13 +49,13 @@ typedef struct {
 
 void *tl_emit_alloc(tl_emitter *w, size_t count, size_t size);
 /* Adds a field unless it has its usual value, which is `stated` all the same. */
-void tl_emit_field(tl_emitter *w, cJSON *node, const tl_field *field, const void *record,
+void tl_emit_field(tl_emitter *w, cJSON *node, const tl_field *field, const void *item,
                    bool stated);
 /* States two fields if `always`, or else if either is there. */
 void tl_emit_pair(tl_emitter *w, cJSON *node, const char *first, const char *second, bool always);
 /* Adds a record with its extras, and with those of its fields that it has keys for. */
-cJSON *tl_emit_record(tl_emitter *w, cJSON *list, const tl_key *keys, const tl_field *fields,
-                      const void *record, const char *extras);
+cJSON *tl_emit_record(tl_emitter *w, cJSON *list, const tl_key *keys, const tl_record *record,
+                      const void *item, tl_properties extras);
 uint32_t tl_emit_gid(const tl_emitter *w, tl_tile_ref tile);
 /* The instance of a template states just what it does not inherit, usual or not. */
 cJSON *tl_emit_object(tl_emitter *w, cJSON *list, const tl_object *object);

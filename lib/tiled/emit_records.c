@@ -9,29 +9,23 @@ void *tl_emit_alloc(tl_emitter *w, size_t count, size_t size)
     return memory;
 }
 
-void tl_emit_field(tl_emitter *w, cJSON *node, const tl_field *field, const void *record,
-                   bool stated)
+void tl_emit_field(tl_emitter *w, cJSON *node, const tl_field *field, const void *item, bool stated)
 {
     tl_node_builder *b = &w->b;
-    const void *at = tl_field_at(field, record);
-    if (field->type <= TL_PATH_FIELD) {
-        const char *text = *(const char *const *)at;
-        if (text && *text)
-            tl_node_text(b, node, field->key,
-                         field->type == TL_PATH_FIELD ? tl_build_path(b, text) : text);
-    } else if (field->type == TL_COLOR_FIELD) {
-        if (*(const uint32_t *)at != (field->usual != 0 ? UINT32_MAX : 0))
-            tl_node_text(b, node, field->key, tl_build_color(b, *(const tl_color *)at));
-    } else if (field->type == TL_FLAG_FIELD) {
-        if (stated || *(const bool *)at != (field->usual != 0))
-            tl_node_add(b, node, field->key, *(const bool *)at ? cJSON_True : cJSON_False);
-    } else {
-        double number = field->type == TL_REAL_FIELD ? *(const double *)at : *(const uint32_t *)at;
-        if ((stated || number != field->usual) && field->words)
-            tl_node_text(b, node, field->key, field->words[(size_t)number]);
-        else if (stated || number != field->usual)
-            tl_node_number(b, node, field->key, number);
-    }
+    char color[10];
+    const tl_property value = tl_field_value(field, item, color);
+    if (!stated && tl_field_is_usual(field, item))
+        return;
+    if (value.type == TL_BOOLEAN)
+        tl_node_add(b, node, field->key, value.number != 0 ? cJSON_True : cJSON_False);
+    else if (value.type == TL_NUMBER)
+        tl_node_number(b, node, field->key, value.number);
+    else
+        tl_node_text(b, node, field->key,
+                     field->type == TL_COLOR_FIELD
+                         ? tl_build_color(b, *(const tl_color *)tl_field_at(field, item))
+                     : field->type == TL_PATH_FIELD ? tl_build_path(b, value.text)
+                                                    : value.text);
 }
 
 void tl_emit_pair(tl_emitter *w, cJSON *node, const char *first, const char *second, bool always)
@@ -43,20 +37,19 @@ void tl_emit_pair(tl_emitter *w, cJSON *node, const char *first, const char *sec
             tl_node_number(&w->b, node, key, 0);
 }
 
-cJSON *tl_emit_record(tl_emitter *w, cJSON *list, const tl_key *keys, const tl_field *fields,
-                      const void *record, const char *extras)
+cJSON *tl_emit_record(tl_emitter *w, cJSON *list, const tl_key *keys, const tl_record *record,
+                      const void *item, tl_properties extras)
 {
     cJSON *node = tl_node_append(&w->b, list, NULL, cJSON_Object);
-    if (node && extras && *extras) {
-        cJSON *parsed = tl_json_value(w->b.ctx, extras);
-        w->b.failed = !cJSON_AddItemToArray(w->parsed, parsed);
-        tl_build_extras(&w->b, node, keys, parsed, false);
+    if (node && extras.count) {
+        const tl_property all = tl_record_value(extras);
+        tl_build_extras(&w->b, node, keys, tl_build_value(&w->b, NULL, NULL, &all), false);
         if (w->b.unkept)
             TL_EMIT_LOSS(w, "%s is not Tiled's, and cannot be kept there", w->b.unkept);
     }
-    for (const tl_field *field = fields; field->key; field++)
-        if (tl_key_find(keys, field->key))
-            tl_emit_field(w, node, field, record, false);
+    for (const tl_field *field = record->fields; field->key; field++)
+        if (tl_field_is_tileds(field) && tl_key_find(keys, field->key))
+            tl_emit_field(w, node, field, item, false);
     return node;
 }
 
@@ -96,9 +89,9 @@ cJSON *tl_emit_object(tl_emitter *w, cJSON *list, const tl_object *object)
     const tl_shape *shape = object->shape;
     bool instance = shape->template_path && *shape->template_path;
     uint32_t inherits = instance ? shape->inherits : shape->inherits & TL_INHERITS_KIND;
-    cJSON *node = tl_emit_record(w, list, tl_object_keys, tl_shape_fields, shape, shape->extras);
+    cJSON *node = tl_emit_record(w, list, tl_object_keys, &tl_shape_record, shape, shape->extras);
     for (size_t i = 0; instance && i < TL_COUNT(heritable); i++) {
-        tl_emit_field(w, node, tl_field_find(tl_shape_fields, heritable[i].key), shape, true);
+        tl_emit_field(w, node, tl_field_find(&tl_shape_record, heritable[i].key), shape, true);
         if (inherits & heritable[i].flag)
             tl_node_take(node, heritable[i].key);
     }
@@ -140,7 +133,7 @@ void tl_emit_bare_object(tl_emitter *w, cJSON *list, const tl_object *object)
     bool isometric = map->grid.orientation == TL_ISOMETRIC;
     double unit = isometric ? map->tile_height : map->tile_width;
     tl_shape shape = {0};
-    tl_fields_reset(tl_shape_fields, &shape);
+    tl_fields_reset(&tl_shape_record, &shape);
     shape.x = isometric ? ((double)object->x + map->grid.origin_x) * unit : (double)cell.left;
     shape.y = isometric ? ((double)object->y + map->grid.origin_y) * unit : (double)cell.top;
     shape.width = (large ? across : 1) * unit;

@@ -61,7 +61,7 @@ static void add_spelled(tl_node_builder *b, cJSON *node, const char *key, tl_key
     else if (type == TL_KEY_COLOR && *text == '#' && tl_editor_color(text, &color))
         tl_node_text(b, node, key, tl_build_color(b, color));
     else if (type != TL_KEY_NUMBERS || !add_numbers(b, node, key, text))
-        tl_node_text(b, node, key, type == TL_KEY_PATH ? tl_build_mention(b, text) : text);
+        tl_node_text(b, node, key, text);
 }
 
 static void add_as_it_is(tl_node_builder *b, cJSON *node, const char *key, const cJSON *item)
@@ -99,11 +99,12 @@ static void add_known(tl_node_builder *b, cJSON *node, const tl_key *key, const 
                       bool xml)
 {
     if (key->keys == tl_property_keys) {
-        tl_tiled_file file = {b->ctx, b->pool, b->form ? b->origin : NULL,
-                              .tree = {{b->ctx, b->origin}, xml}};
+        tl_tiled_file file = {b->ctx, b->pool, .tree = {{b->ctx, b->origin}, xml}};
         tl_properties properties = {0};
         b->failed |= !tl_tiled_read_properties(&file, item, NULL, &properties);
+        b->paths_as_written = true;
         tl_build_properties(b, node, b->failed ? (tl_properties){0} : properties);
+        b->paths_as_written = false;
     } else if (cJSON_IsString(item)) {
         add_spelled(b, node, key->name, key->type, item->valuestring);
     } else if (key->type == TL_KEY_RECORD && cJSON_IsObject(item)) {
@@ -220,4 +221,17 @@ void tl_build_usual(tl_node_builder *b, cJSON *node, const tl_key *keys)
         else
             add_spelled(b, node, key->name, key->type, key->usual);
     }
+}
+
+bool tl_tiled_read_record(const tl_tiled_file *file, const cJSON *node, const tl_record *record,
+                          void *item, const tl_key *keys, tl_properties *extras)
+{
+    tl_node_builder b = {file->ctx, file->pool, .origin = file->tree.json.name};
+    cJSON rest = {.type = cJSON_Object};
+    if (!tl_fields_read(&file->tree.json, node, file->path, file->pool, record, item))
+        return false;
+    tl_build_extras(&b, &rest, keys, node, file->tree.xml);
+    if (b.unkept)
+        tl_node_text(&b, &rest, TL_UNKEPT, b.unkept);
+    return !b.failed && tl_extras_from_json(file->ctx, file->pool, &rest, file->path, extras);
 }

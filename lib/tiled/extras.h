@@ -5,7 +5,7 @@
 #include "tiled/syntax/nodes.h"
 
 /* Adds those members of `from`, which is XML if `xml`, that the model has no place for: typed,
- * sorted, and without usual values. */
+ * sorted, and without usual values. Paths stay as they are. */
 void tl_build_extras(tl_node_builder *b, cJSON *node, const tl_key *keys, const cJSON *from,
                      bool xml);
 

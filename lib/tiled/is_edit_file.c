@@ -6,8 +6,8 @@
 /* The mark's name and value lie within one XML tag or JSON object. */
 static bool has_mark(const uint8_t *start, const uint8_t *end)
 {
-    static const char name[] = "\"" TL_TILED_MARK "\"";
-    static const char value[] = "\"" TL_TILED_EDITS "\"";
+    static const char name[] = "\"" TL_MARK "\"";
+    static const char value[] = "\"" TL_MARKED_EDITS "\"";
     for (const uint8_t *to = start; (to = memmem(to, (size_t)(end - to), value, strlen(value)));) {
         const uint8_t *from = to;
         while (from > start && *from != '<' && *from != '{')

@@ -87,7 +87,7 @@ bool tl_tiled_read_shape(const tl_tiled_file *file, const cJSON *node, tl_object
     object->shape = shape;
     tl_properties own = {0};
     bool ok =
-        tl_tiled_read_record(file, node, tl_shape_fields, shape, tl_object_keys, &shape->extras) &&
+        tl_tiled_read_record(file, node, &tl_shape_record, shape, tl_object_keys, &shape->extras) &&
         read_form(file, node, shape) && tl_tiled_read_own(file, node, &own);
     if (shape->width == 0 && shape->height == 0) {
         shape->width = size.x;
@@ -111,7 +111,7 @@ static bool read_template(tl_tiled_reader *r, const tl_tiled_file *file, tl_obje
     int64_t first = 1;
     if (!shape)
         return false;
-    tl_fields_reset(tl_shape_fields, shape);
+    tl_fields_reset(&tl_shape_record, shape);
     if (!node)
         return tl_fail(r->ctx, tl_in(file->path), "the template has no object; save it again");
     if (!tl_tiled_read_shape(file, node, object, shape) ||
@@ -124,7 +124,8 @@ static bool read_template(tl_tiled_reader *r, const tl_tiled_file *file, tl_obje
         if (!tl_tiled_read_art(r, file, art, &shape->tile.art))
             return false;
     }
-    return tl_keep_object(&(tl_keeper){r->ctx, file->pool, tl_in(file->path)}, object);
+    return tl_keep_record(&(tl_keeper){r->ctx, file->pool, tl_in(file->path)}, &tl_object_record,
+                          object);
 }
 
 static const tl_object *find_template(tl_tiled_reader *r, const cJSON *node)
@@ -164,7 +165,7 @@ static bool check_growth(tl_tiled_reader *r, const tl_object *object)
 {
     const tl_shape *shape = object->shape;
     r->object_bytes += strlen(object->kind) + (object->name ? strlen(object->name) : 0) +
-                       (shape->extras ? strlen(shape->extras) : 0) +
+                       property_bytes(shape->extras.items, shape->extras.count) +
                        shape->point_count * sizeof(tl_point) +
                        property_bytes(object->properties, object->property_count);
     return r->object_bytes <=
@@ -194,7 +195,7 @@ static bool read_object(tl_tiled_reader *r, const cJSON *node)
     tl_properties lists[SOURCES] = {0};
     tl_object object = {0};
     tl_shape shape = {0};
-    tl_fields_reset(tl_shape_fields, &shape);
+    tl_fields_reset(&tl_shape_record, &shape);
     if (*tl_json_text(node, "template", "")) {
         const tl_object *template = find_template(r, node);
         if (!template)

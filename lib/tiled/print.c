@@ -31,7 +31,7 @@ static bool put_json(tl_writing *writing, const cJSON *item, unsigned depth)
         return tl_tiled_put_cells(writing->ctx, (const void *)item->valuestring, false, depth - 1,
                                   out);
     if (!object && !cJSON_IsArray(item)) {
-        cJSON_IsString(item) ? tl_put_json_text(out, item->valuestring) : put_scalar(out, item);
+        cJSON_IsString(item) ? tl_put_quoted(out, item->valuestring) : put_scalar(out, item);
         return true;
     }
     if (object && depth)
@@ -41,7 +41,7 @@ static bool put_json(tl_writing *writing, const cJSON *item, unsigned depth)
         if (object && (depth || member != item->child))
             new_line(out, 4 * depth + 1);
         if (object) {
-            tl_put_json_text(out, member->string);
+            tl_put_quoted(out, member->string);
             tl_puts(out, ":");
         }
         if (!put_json(writing, member, depth + 1))

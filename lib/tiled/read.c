@@ -1,7 +1,8 @@
 /* Reading a Tiled map: its size first, from the layers' data, and then the layers. */
 #include "tiled/read.h"
 #include "map/copy.h"
-#include "map/plain.h"
+
+#include <tileloom/search.h>
 
 /* Cells that no data stands for, as between chunks, are allowed only in proportion. */
 enum { FREE_CELLS = 1 << 26, CELLS_PER_STORED_CELL = 64 };
@@ -19,12 +20,23 @@ typedef struct {
     const tl_json *json;
     int64_t width, height, tile_width, tile_height;
     tl_grid grid;
-    const char *extras;
+    tl_properties extras;
     bool exported; /* by us, and to be read as the map that it was made from */
     unsigned layer_count;
     tl_buffer layers, chunks;
     uint64_t stored_cells;
 } survey;
+
+/* True if the node has our mark: with this value, or with any for NULL. */
+static bool is_marked(const cJSON *node, const char *mark)
+{
+    const cJSON *list = tl_json_get(node, "properties");
+    const char *value = tl_json_text(list, TL_MARK, NULL); /* before Tiled 1.2 */
+    for (const cJSON *item = list ? list->child : NULL; item && !value; item = item->next)
+        if (!strcmp(tl_json_text(item, "name", ""), TL_MARK))
+            value = tl_json_text(item, "value", NULL);
+    return value && (!mark || !strcmp(value, mark));
+}
 
 static bool add_chunk(survey *s, const cJSON *layer, const cJSON *node)
 {
@@ -59,7 +71,7 @@ static bool has_cells(const tl_tiled_tree *tree, const cJSON *layer)
 static bool find_chunks(survey *s, found_layer *layer)
 {
     const cJSON *node = layer->node;
-    bool blocked = s->exported && tl_tiled_marked(node, TL_TILED_BLOCKED);
+    bool blocked = s->exported && is_marked(node, TL_MARKED_BLOCKED);
     layer->index = blocked ? TL_TILED_BLOCKED_INDEX : s->layer_count++;
     layer->first_chunk = TL_ITEMS(s->chunks, tl_tiled_chunk);
     const cJSON *chunk = tl_tiled_first(node, "chunks");
@@ -76,8 +88,8 @@ static bool find_chunks(survey *s, found_layer *layer)
 static bool find_layers(survey *s, const cJSON *group, uint32_t depth)
 {
     for (const cJSON *node = tl_tiled_first(group, "layers"); node; node = node->next) {
-        if (s->exported && (tl_tiled_marked(node, TL_TILED_TRANSITIONS) ||
-                            tl_tiled_marked(node, TL_TILED_BACKDROP)))
+        if (s->exported &&
+            (is_marked(node, TL_MARKED_TRANSITIONS) || is_marked(node, TL_MARKED_BACKDROP)))
             continue;
         const char *type = tl_json_text(node, "type", "");
         int kind = tl_find_word(type, tl_stratum_kind_names);
@@ -125,7 +137,7 @@ static bool start_map(survey *s)
                        "the map spans %lldx%lld cells but holds hardly any; remove stray tiles, "
                        "or correct its size",
                        (long long)s->width, (long long)s->height);
-    tl_map *map = tl_map_new(r->ctx, s->json->name, s->width, s->height, layers);
+    tl_map *map = tl_map_without_strata(r->ctx, s->json->name, s->width, s->height, layers);
     if (!(r->map = r->reading->map = map))
         return false;
     map->grid = s->grid;
@@ -136,9 +148,8 @@ static bool start_map(survey *s)
     map->own_art = !s->exported;
     tl_keeper keeper = {r->ctx, &map->store->pool, place};
     return tl_map_use_shelf(r->ctx, map, r->reading->options->shelf) &&
-           tl_keep_text(&keeper, &map->extras) &&
            tl_tiled_read_own(&r->file, s->json->root, &map->properties) &&
-           tl_keep_properties(&keeper, &map->properties);
+           tl_keep_record(&keeper, &tl_map_record, map);
 }
 
 static bool read_arts(tl_tiled_reader *r)
@@ -168,7 +179,7 @@ static bool read_layer(survey *s, const found_layer *layer)
         (!tl_json_number(s->json, layer->node, "x", &stratum.offset_x) ||
          !tl_json_number(s->json, layer->node, "y", &stratum.offset_y)))
         return false;
-    if (!tl_tiled_read_record(&r->file, layer->node, tl_stratum_fields, &stratum,
+    if (!tl_tiled_read_record(&r->file, layer->node, &tl_stratum_record, &stratum,
                               tl_layer_keys[layer->kind], &stratum.extras) ||
         !tl_tiled_read_own(&r->file, layer->node, &stratum.properties))
         return false;
@@ -182,8 +193,8 @@ static bool read_layer(survey *s, const found_layer *layer)
         return false;
     if (layer->kind != TL_TILE_LAYER)
         return layer->kind != TL_OBJECT_LAYER || tl_tiled_read_objects(r, layer->node);
-    if (!tl_tiled_stand_in_name(stratum.name, layer->index) ||
-        tl_tiled_has_mark(stratum.properties, TL_TILED_NAMED))
+    if (!tl_is_stand_in_name(stratum.name, layer->index) ||
+        tl_has_mark(stratum.properties, TL_MARKED_NAMED))
         r->map->layers[layer->index].name = r->map->strata[r->map->stratum_count - 1].name;
     return tl_tiled_read_cells(r, chunks, layer->chunk_count, layer->index);
 }
@@ -192,8 +203,14 @@ static bool read_header(survey *s)
 {
     tl_tiled_reader *r = s->r;
     const cJSON *root = s->json->root;
-    s->exported = tl_tiled_marked(root, NULL) && !r->reading->options->as_drawn;
-    return tl_tiled_read_record(&r->file, root, tl_grid_fields, &s->grid, tl_map_keys,
+    const tl_read_options *options = r->reading->options;
+    tl_art_source found = {TL_TILESET_FILE};
+    s->exported = is_marked(root, NULL) && !options->as_drawn;
+    if (s->exported && options->drawn_unless_tileset &&
+        !tl_find_tileset(r->ctx, r->file.path, NULL, &found))
+        return false;
+    s->exported &= found.origin != TL_NO_ART;
+    return tl_tiled_read_record(&r->file, root, &tl_grid_record, &s->grid, tl_map_keys,
                                 &s->extras) &&
            tl_json_need_int(s->json, root, "width", 0, INT32_MAX, &s->width) &&
            tl_json_need_int(s->json, root, "height", 0, INT32_MAX, &s->height) &&
@@ -236,7 +253,6 @@ bool tl_tiled_read(tl_reading *reading)
         ok = read_layer(&s, &TL_ITEM(s.layers, found_layer, i));
     if (ok)
         r.map->own_art &= reading->options->as_drawn || !only_codes(r.map);
-    ok = ok && tl_map_derive_pictures(r.ctx, r.map);
     tl_buffer_free(&s.layers);
     tl_buffer_free(&s.chunks);
     tl_buffer_free(&r.templates);

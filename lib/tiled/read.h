@@ -29,8 +29,8 @@ static inline tl_place tl_tiled_place(const tl_tiled_file *file, const cJSON *no
 }
 
 /* Reads a record: the fields that the node states, and what the model has no place for. */
-bool tl_tiled_read_record(const tl_tiled_file *file, const cJSON *node, const tl_field *fields,
-                          void *record, const tl_key *keys, const char **extras);
+bool tl_tiled_read_record(const tl_tiled_file *file, const cJSON *node, const tl_record *record,
+                          void *item, const tl_key *keys, tl_properties *extras);
 
 /* Reads properties in any of their forms; JSON before Tiled 1.2 has their `types` apart. Of several
  * with one name, the first stays. */

@@ -345,15 +345,8 @@ static bool add_stamps(recaster *r, const tl_stratum *s)
 /* Tiled has no other place for LDtk's identifier, by which references find their target. */
 static bool add_uid(recaster *r, const char *uid, tl_properties *properties)
 {
-    if (!*uid || tl_property_find(*properties, "iid"))
-        return true;
-    tl_property *all = tl_pool_alloc(r->ctx, r->pool, properties->count + 1, sizeof *all);
-    for (size_t i = 0; all && i < properties->count; i++)
-        all[i + 1] = properties->items[i];
-    if (all)
-        *all = (tl_property){"iid", TL_TEXT, uid};
-    *properties = (tl_properties){all, properties->count + 1};
-    return all != NULL;
+    return !*uid || tl_join_properties(r->ctx, r->pool, properties,
+                                       (tl_properties){&(tl_property){"iid", TL_TEXT, uid}, 1});
 }
 
 /* Adds the objects of a stratum, or for NULL those that have none. */
@@ -411,10 +404,9 @@ static bool add_background(recaster *r)
     tl_image image;
     stratum.name = "Background colour";
     stratum.repeat_x = stratum.repeat_y = true;
-    if (!*r->map->extras)
-        r->map->extras = tl_pool_printf(r->ctx, r->pool, "{\"backgroundcolor\":\"%s\"}",
-                                        tl_build_color(&b, r->from->background));
-    if (b.failed || !r->map->extras ||
+    const tl_property color = {"backgroundcolor", TL_TEXT, tl_build_color(&b, r->from->background)};
+    if (b.failed ||
+        !tl_join_properties(r->ctx, r->pool, &r->map->extras, (tl_properties){&color, 1}) ||
         !tl_image_new(r->ctx, r->map->tile_width, r->map->tile_height, &image))
         return false;
     fill(&image, (tl_rect){0, 0, image.width, image.height}, r->from->background);
@@ -439,9 +431,9 @@ static bool start_map(recaster *r)
     r->split = whole ? r->split : 1;
     uint32_t width = from->tile_width / r->split;
     uint32_t height = from->tile_height / r->split;
-    tl_map *map = r->map =
-        tl_map_new(r->ctx, from->source, across ? tl_ceil_div(across, width) : from->width,
-                   down ? tl_ceil_div(down, height) : from->height, 1);
+    tl_map *map = r->map = tl_map_without_strata(
+        r->ctx, from->source, across ? tl_ceil_div(across, width) : from->width,
+        down ? tl_ceil_div(down, height) : from->height, 1);
     if (!map)
         return false;
     map->tile_width = width;

@@ -17,20 +17,6 @@ void tl_tiled_close(tl_tiled_file *file)
     tl_input_close(&file->input);
 }
 
-bool tl_tiled_read_record(const tl_tiled_file *file, const cJSON *node, const tl_field *fields,
-                          void *record, const tl_key *keys, const char **extras)
-{
-    tl_node_builder b = {file->ctx, file->pool, .origin = file->tree.json.name};
-    cJSON rest = {.type = cJSON_Object};
-    *extras = "";
-    if (!tl_fields_read(&file->tree.json, node, file->path, file->pool, fields, record))
-        return false;
-    tl_build_extras(&b, &rest, keys, node, file->tree.xml);
-    if (b.unkept)
-        tl_node_text(&b, &rest, TL_UNKEPT, b.unkept);
-    return rest.child ? (*extras = tl_print_extras(&b, &rest)) != NULL : !b.failed;
-}
-
 static bool read_typed(const tl_tiled_file *file, const cJSON *item, tl_property *property);
 
 static bool read_plain(const tl_tiled_file *file, const char *name, const cJSON *value,

@@ -1,56 +1,71 @@
-/* Wang sets as text. */
+/* Wang sets for the layouts of autotiles. */
 #include "tiled/wang.h"
-#include "base/escape.h"
 
-static void put_color(tl_output *out, const char *name, const char *color)
+#include "map/values.h"
+
+bool tl_wang_start(tl_context *ctx, tl_wang_writer *w)
 {
-    tl_puts(out, "{\"name\":");
-    tl_put_json_text(out, name);
-    tl_printf(out, ",\"color\":\"%s\",\"tile\":-1,\"probability\":1}", color);
+    tl_output *out = tl_output_memory(ctx);
+    if (out) {
+        w->extras = tl_json_open_object(&(tl_json_out){out}, NULL, TL_TIGHT);
+        w->sets = tl_json_open_list(&w->extras, "wangsets", TL_TIGHT);
+    }
+    return out != NULL;
 }
 
-void tl_wang_open(tl_output *out, const char *name, tl_layout_kind kind, const char *first,
+static void put_color(tl_json_out *colors, const char *name, const char *color)
+{
+    tl_json_out object = tl_json_open_object(colors, NULL, TL_TIGHT);
+    tl_json_put_text(&object, "name", name);
+    tl_json_put_text(&object, "color", color);
+    tl_json_put_int(&object, "probability", 1);
+    tl_json_close(&object);
+}
+
+void tl_wang_open(tl_wang_writer *w, const char *name, tl_layout_kind kind, const char *first,
                   const char *second)
 {
     static const char *const types[] = {
         [TL_BY_NEIGHBOURS] = "mixed", [TL_BY_SIDES] = "edge", [TL_BY_CORNERS] = "corner"};
-    tl_puts(out, "{\"name\":");
-    tl_put_json_text(out, name);
-    tl_printf(out, ",\"type\":\"%s\",\"tile\":-1,\"colors\":[", types[kind]);
-    put_color(out, first, "#0077ff");
-    if (second) {
-        tl_puts(out, ",");
-        put_color(out, second, "#ff7700");
-    }
-    tl_puts(out, "],\"wangtiles\":[");
+    w->kind = kind;
+    w->set = tl_json_open_object(&w->sets, NULL, TL_TIGHT);
+    tl_json_put_text(&w->set, "name", name);
+    tl_json_put_text(&w->set, "type", types[kind]);
+    tl_json_out colors = tl_json_open_list(&w->set, "colors", TL_TIGHT);
+    put_color(&colors, first, "#0077ff");
+    if (second)
+        put_color(&colors, second, "#ff7700");
+    tl_json_close(&colors);
+    w->tiles = tl_json_open_list(&w->set, "wangtiles", TL_TIGHT);
 }
 
-void tl_wang_put_tile(tl_output *out, size_t number, uint32_t id, tl_layout_kind kind,
-                      unsigned shape, uint8_t joined, uint8_t others)
+void tl_wang_put_tile(tl_wang_writer *w, uint32_t id, unsigned shape, uint8_t joined,
+                      uint8_t others)
 {
-    /* For each kind, the bit of a shape in each direction clockwise from north; 0 if it has none.
-     */
+    /* For each kind, the bit of a shape in each direction clockwise from north, or else 0. */
     static const uint8_t bits[][8] = {[TL_BY_NEIGHBOURS] = {1, 2, 4, 8, 16, 32, 64, 128},
                                       [TL_BY_SIDES] = {1, 0, 4, 0, 16, 0, 64, 0},
                                       [TL_BY_CORNERS] = {0, 2, 0, 8, 0, 4, 0, 1}};
-    uint8_t colors[8];
-    for (size_t i = 0; i < sizeof colors; i++)
-        colors[i] = !bits[kind][i] ? 0 : shape & bits[kind][i] ? joined : others;
-    tl_printf(out, "%s{\"tileid\":%u,\"wangid\":[", number ? "," : "", id);
-    tl_put_codes(out, colors, sizeof colors);
-    tl_puts(out, "]}");
+    int64_t colors[8];
+    for (size_t i = 0; i < TL_COUNT(colors); i++)
+        colors[i] = !bits[w->kind][i] ? 0 : shape & bits[w->kind][i] ? joined : others;
+    tl_json_out tile = tl_json_open_object(&w->tiles, NULL, TL_TIGHT);
+    tl_json_put_int(&tile, "tileid", id);
+    tl_json_put_ints(&tile, "wangid", colors, TL_COUNT(colors));
+    tl_json_close(&tile);
 }
 
-void tl_wang_close(tl_output *out)
+void tl_wang_close(tl_wang_writer *w)
 {
-    tl_puts(out, "]}");
+    tl_json_close(&w->tiles);
+    tl_json_close(&w->set);
 }
 
-const char *tl_wang_extras(tl_context *ctx, tl_pool *pool, tl_output *sets)
+bool tl_wang_finish(tl_context *ctx, tl_pool *pool, tl_wang_writer *w, tl_properties *extras)
 {
-    size_t size = 0;
-    const char *text = (const char *)tl_output_bytes(sets, &size);
-    const char *extras =
-        text && size ? tl_pool_printf(ctx, pool, "{\"wangsets\":[%.*s]}", (int)size, text) : "";
-    return tl_output_close(sets, extras != NULL) ? extras : NULL;
+    tl_json_close(&w->sets);
+    tl_json_close(&w->extras);
+    const char *text = tl_output_text(w->extras.out, pool);
+    return text &&
+           tl_extras_parse(ctx, pool, tl_in(NULL), w->sets.filled ? text : "", NULL, extras);
 }

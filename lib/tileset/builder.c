@@ -280,7 +280,7 @@ static bool settle(tl_tileset_builder *builder)
     if (!tileset->tile_width || !tileset->tile_height || !tileset->layer_count)
         return tl_fail(builder->ctx, tl_in(tileset->path),
                        "the tileset has no usable tiles; add a [Tile NAME] section with Code and "
-                       "Image, or name another tileset with -t");
+                       "Image, or name another tileset with tl_find_art.named");
     bool diagonals = true;
     for (unsigned layer = 0; layer < tileset->layer_count; layer++) {
         for (uint32_t code = 0; code < tileset->code_counts[layer]; code++) {

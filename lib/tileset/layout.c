@@ -116,7 +116,7 @@ bool tl_block_check(tl_context *ctx, const tl_block *block, const char *sheet_na
     return tl_fail_as(ctx, TL_WRONG_SIZE, place,
                       "%s takes %ux%u tiles, so at @%u,%u it leaves %s, which has %ux%u tiles of "
                       "%ux%u pixels; correct the layout or the origin, which counts tiles from 0 "
-                      "(tl-init --scan finds both)",
+                      "(tl_survey_sheets finds both)",
                       layout->name, layout->columns, layout->rows, block->column, block->row,
                       sheet_name, columns, rows, block->tile_width, block->tile_height);
 }

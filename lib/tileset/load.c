@@ -22,26 +22,54 @@ static bool add_plain_tile(tl_tileset_builder *builder, uint8_t layer, uint8_t c
     return tile.name && tl_builder_add(builder, &tile);
 }
 
+static bool add_map_picture(tl_tileset_builder *builder, unsigned layer, const tl_art_tile *tile)
+{
+    tl_picture picture = {tl_pool_copy(builder->ctx, tl_builder_pool(builder), tile->picture.path),
+                          builder->tileset->path,
+                          tile->line,
+                          tile->crop.width > 0,
+                          tile->crop.x,
+                          tile->crop.y};
+    bool usable = layer < TL_MAX_LAYERS && tile->id < TL_CODES && (tile->id || !layer);
+    return picture.path &&
+           (!usable || add_plain_tile(builder, (uint8_t)layer, (uint8_t)tile->id, &picture));
+}
+
+static bool add_own_tiles(tl_tileset_builder *builder, const tl_map *map, unsigned layer)
+{
+    tl_buffer used = {0};
+    bool ok = tl_map_find_values(builder->ctx, map, layer, tl_map_bounds(map), &used);
+    for (uint32_t code = 1; ok && code < used.size; code++) {
+        const tl_tile_ref ref = tl_layer_content(&map->layers[layer], code).tile;
+        const tl_art *art = TL_ITEM(used, bool, code) ? tl_map_art(map, ref) : NULL;
+        tl_art_tile tile = {code, .line = art && !*art->path ? art->line : 0};
+        ok = !art || (tl_locate_cell_picture(builder->ctx, map, ref, &tile.picture, &tile.crop) &&
+                      (!*tile.picture.path || add_map_picture(builder, layer, &tile)));
+    }
+    tl_buffer_free(&used);
+    return ok;
+}
+
 static bool read_map_pictures(tl_tileset_builder *builder, const void *source)
 {
     const tl_map *map = source;
     tl_tileset *tileset = builder->tileset;
     tileset->tile_width = TL_MIN(map->tile_width, TL_MAX_TILE_SIDE);
     tileset->tile_height = TL_MIN(map->tile_height, TL_MAX_TILE_SIDE);
-    for (size_t i = 0; i < map->picture_count; i++) {
-        const tl_map_picture *carried = &map->pictures[i];
-        tl_picture picture = {tl_pool_copy(builder->ctx, &tileset->store->pool, carried->path),
-                              tileset->path,
-                              carried->line,
-                              carried->cut,
-                              carried->x,
-                              carried->y};
-        bool usable = carried->layer < TL_MAX_LAYERS && (carried->code || !carried->layer);
-        if (!picture.path ||
-            (usable && !add_plain_tile(builder, carried->layer, carried->code, &picture)))
-            return false;
-    }
-    return true;
+    bool ok = true;
+    for (const tl_art *art = map->arts; art < map->arts + map->art_count; art++)
+        for (size_t i = 0; ok && art->layer && i < art->tile_entry_count; i++)
+            ok = add_map_picture(builder, art->layer - 1, &art->tiles[i]);
+    if (!map->own_art)
+        return ok;
+    bool serves = tl_has_byte_layers(map);
+    for (unsigned layer = 0; ok && serves && layer < map->layer_count; layer++)
+        ok = add_own_tiles(builder, map, layer);
+    return ok &&
+           ((serves && tl_next_tile(tileset, NULL)) ||
+            tl_fail_as(
+                builder->ctx, TL_BAD_CALL, tl_in(map->source),
+                "the map's own art cannot serve as a tileset; name one with tl_find_art.named"));
 }
 
 tl_tileset *tl_tileset_from_map(tl_context *ctx, const tl_map *map, const tl_problem_sink *problems)

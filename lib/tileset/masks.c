@@ -158,7 +158,7 @@ static bool read_folder(tl_context *ctx, tl_masks *masks)
 
 bool tl_note_no_masks_at(tl_context *ctx, const char *path)
 {
-    return !ctx->absent || ctx->absent(ctx->user, path) || tl_no_memory(ctx);
+    return tl_depend_on_absence(ctx, path);
 }
 
 tl_masks *tl_masks_load(tl_context *ctx, const char *source, uint32_t width, uint32_t height)

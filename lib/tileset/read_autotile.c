@@ -77,7 +77,7 @@ static bool read_line(tl_tileset_builder *builder, const tl_ini_entry *entry, li
     if (!layout || strpbrk(layout, "@,.\"'"))
         return tl_fail(ctx, entry->place,
                        "this Autotile has no layout; write it as sheet.png @0,0 blob47, or let "
-                       "tl-init --scan find it");
+                       "tl_survey_sheets find it");
     *layout++ = '\0';
     tl_origin origin;
     if (!tl_read_origin(ctx, entry->place, text, &origin))

@@ -44,27 +44,30 @@ void tl_tileset_free(tl_tileset *tileset)
     free(tileset);
 }
 
-const tl_tile *tl_tileset_find(const tl_tileset *tileset, const char *name)
+const tl_tile *tl_next_tile(const tl_tileset *tileset, const tl_tile *tile)
 {
-    for (unsigned layer = 0; layer < tileset->layer_count; layer++)
-        for (unsigned code = 0; code < tileset->code_counts[layer]; code++)
-            if (tileset->tiles[layer][code] &&
-                tl_same_word(tileset->tiles[layer][code]->name, name))
+    uint32_t code = tile ? tile->code + 1U : 0;
+    for (unsigned layer = tile ? tile->layer : 0; layer < tileset->layer_count; layer++, code = 0)
+        for (; code < tileset->code_counts[layer]; code++)
+            if (tileset->tiles[layer][code])
                 return tileset->tiles[layer][code];
     return NULL;
 }
 
+const tl_tile *tl_tileset_find(const tl_tileset *tileset, const char *name)
+{
+    const tl_tile *tile = NULL;
+    while ((tile = tl_next_tile(tileset, tile)) && !tl_same_word(tile->name, name)) {
+    }
+    return tile;
+}
+
 bool tl_tileset_is_plain(const tl_tileset *tileset)
 {
-    for (unsigned layer = 0; layer < tileset->layer_count; layer++) {
-        if (tileset->code_counts[layer] > TL_CODES)
+    for (const tl_tile *tile = NULL; (tile = tl_next_tile(tileset, tile));)
+        if (tile->code >= TL_CODES || tile->edges || tile->overhang || tile->milliseconds ||
+            tile->hard_edges)
             return false;
-        for (unsigned code = 0; code < TL_CODES; code++) {
-            const tl_tile *tile = tileset->tiles[layer][code];
-            if (tile && (tile->edges || tile->overhang || tile->milliseconds || tile->hard_edges))
-                return false;
-        }
-    }
     return true;
 }
 
@@ -85,28 +88,6 @@ uint8_t tl_tileset_walk(const tl_tileset *tileset, unsigned layer, uint32_t code
 {
     const tl_tile *tile = tl_tileset_tile(tileset, layer, code);
     return tile ? tile->walk : TL_ALL_SIDES;
-}
-
-void tl_walk_row(const tl_tileset *tileset, const tl_map *map, uint32_t x, uint32_t y,
-                 uint32_t count, uint8_t *sides)
-{
-    size_t first = (size_t)y * map->width + x;
-    memset(sides, TL_ALL_SIDES, count);
-    for (unsigned layer = 0; layer < TL_MIN(map->layer_count, tileset->layer_count); layer++) {
-        const tl_layer *l = &map->layers[layer];
-        for (size_t i = 0; i < count;) {
-            size_t end =
-                i + (l->cell_bytes > 1 ? 1 : tl_run_length(l->cells + first + i, count - i));
-            uint32_t code = tl_layer_content(l, tl_layer_value(l, first + i)).code;
-            uint8_t walk = tl_tileset_walk(tileset, layer, code);
-            for (; walk != TL_ALL_SIDES && i < end; i++)
-                sides[i] &= walk;
-            i = end;
-        }
-    }
-    const uint8_t *blocked = map->blocked ? map->blocked + first : NULL;
-    for (size_t i = 0; blocked && i < count; i++)
-        sides[i] = blocked[i] ? 0 : sides[i];
 }
 
 unsigned tl_tile_variant(const tl_tileset *tileset, const tl_tile *tile, uint32_t x, uint32_t y)
@@ -142,11 +123,12 @@ bool tl_fail_no_tile(tl_context *ctx, const tl_tileset *tileset, const tl_map *m
                    "layer %u has code %u, first at %zu,%u, which has no tile%s%s; %s", layer + 1,
                    tl_layer_content(l, value).code, rect.x + i % rect.width, y,
                    tileset ? " in " : "", tileset ? tileset->path : "",
-                   tileset ? "add the tile, or change the cell" : "name a tileset with -t");
+                   tileset ? "add the tile, or change the cell"
+                           : "name a tileset with tl_find_art.named");
 }
 
 bool tl_tileset_check_codes(tl_context *ctx, const tl_tileset *tileset, const tl_map *map,
-                            unsigned layer, tl_rect rect, tl_code_set *codes)
+                            unsigned layer, tl_rect rect)
 {
     tl_buffer used = {0};
     bool ok = tl_map_find_values(ctx, map, layer, rect, &used);
@@ -156,8 +138,6 @@ bool tl_tileset_check_codes(tl_context *ctx, const tl_tileset *tileset, const tl
         uint32_t code = tl_layer_content(&map->layers[layer], value).code;
         if (code && !tl_tileset_tile(tileset, layer, code))
             ok = tl_fail_no_tile(ctx, tileset, map, layer, rect, value);
-        else if (codes && code < TL_CODES && layer < TL_MAX_LAYERS)
-            codes->used[layer][code] = true;
     }
     tl_buffer_free(&used);
     return ok;

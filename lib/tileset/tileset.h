@@ -27,6 +27,25 @@ enum {
 };
 const char *const *tl_tileset_section_kinds(void);
 
+/* True if a map is drawn from its own art, though this tileset, which may be NULL, is at hand. One
+ * that was made from the map's pictures is the same art, or less of it. */
+static inline bool tl_draws_own_art(const tl_map *map, const tl_tileset *tileset, bool keep_art)
+{
+    return map->own_art && (keep_art || !tileset || !tileset->ini_path);
+}
+
+/* A layer's own name, or else the one that the tileset, which may be NULL, has for it. */
+static inline const char *tl_layer_name(const char *own, unsigned layer, const tl_tileset *tileset)
+{
+    return *own || !tileset || layer >= tileset->layer_count ? own : tileset->layer_names[layer];
+}
+
+/* True if no code is past 255, and no tile has an Autotile, overhang, an animation or Masks = none.
+ * Only such a tileset can be baked in strips, or belong to a file of version 1. */
+bool tl_tileset_is_plain(const tl_tileset *tileset);
+/* Steps through its tiles by layer and code, from NULL to NULL. */
+const tl_tile *tl_next_tile(const tl_tileset *tileset, const tl_tile *tile);
+
 static inline size_t tl_tile_area(const tl_tileset *tileset)
 {
     return (size_t)tileset->tile_width * tileset->tile_height;
@@ -49,15 +68,9 @@ const tl_color *tl_tile_pixels(const tl_tileset *tileset, const tl_tile *tile, u
 bool tl_fail_no_tile(tl_context *ctx, const tl_tileset *tileset, const tl_map *map, unsigned layer,
                      tl_rect rect, uint32_t value);
 
-/* Fails at a cell in `rect` whose code, not 0, has no tile. Adds the codes below 256 to
- * `codes`, which may be NULL. */
+/* Fails at a cell in `rect` whose code, not 0, has no tile. */
 bool tl_tileset_check_codes(tl_context *ctx, const tl_tileset *tileset, const tl_map *map,
-                            unsigned layer, tl_rect rect, tl_code_set *codes);
-
-/* For `count` cells from x,y of any map: the sides through which each can be entered, all layers
- * and the map's blocked cells together. */
-void tl_walk_row(const tl_tileset *tileset, const tl_map *map, uint32_t x, uint32_t y,
-                 uint32_t count, uint8_t *sides);
+                            unsigned layer, tl_rect rect);
 
 /* How many cells away a cell of the layer can change what is drawn, leaving plain masks aside. */
 uint32_t tl_tileset_reach(const tl_tileset *tileset, unsigned layer);

@@ -179,13 +179,11 @@ bool tl_check_atlases(tl_validator *validator, const tl_tileset *tileset, const 
     if (!folder && !tileset->is_folder)
         return true;
     baked b = {validator, tileset, folder};
-    bool ok =
-        check_folder(&b) &&
-        (b.any || !folder ||
-         tl_fail_as(
-             validator->ctx, TL_MISSING_FILE, tl_in(folder),
-             "there are no atlases of this tileset here; run tl-bake, or correct --atlases") ||
-         tl_validator_take_error(validator));
+    bool ok = check_folder(&b) && (b.any || !folder ||
+                                   tl_fail_as(validator->ctx, TL_MISSING_FILE, tl_in(folder),
+                                              "there are no atlases of this tileset here; run "
+                                              "tl-bake, or correct tl_game_files.atlases") ||
+                                   tl_validator_take_error(validator));
     tl_pool_free(&b.pool);
     return ok;
 }

@@ -27,7 +27,7 @@ static int compare_keys(const void *a, const void *b)
 static bool not_a_report(const tl_json *json, const cJSON *node, const char *lack)
 {
     return tl_fail(json->ctx, tl_json_place(json, node),
-                   "%s; give the report of tl-validate --format json", lack);
+                   "%s; give the report of tl_validator_report as JSON", lack);
 }
 
 static bool read_cells(tl_validator *validator, const tl_json *json, const cJSON *list,

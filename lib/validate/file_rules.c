@@ -11,10 +11,7 @@ static bool has_layer(const tl_check *check, const char *name)
     for (size_t i = 0; i < map->stratum_count; i++)
         found |= tl_same_word(map->strata[i].name, name);
     for (unsigned i = 0; i < map->layer_count; i++)
-        found |= tl_same_word(*map->layers[i].name || !tileset || i >= tileset->layer_count
-                                  ? map->layers[i].name
-                                  : tileset->layer_names[i],
-                              name);
+        found |= tl_same_word(tl_layer_name(map->layers[i].name, i, tileset), name);
     return found;
 }
 

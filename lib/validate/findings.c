@@ -44,16 +44,6 @@ void tl_validator_free(tl_validator *validator)
     free(validator);
 }
 
-tl_hint tl_phrase(const char *format, ...)
-{
-    tl_hint phrase = {0};
-    va_list args;
-    va_start(args, format);
-    vsnprintf(phrase.text, sizeof phrase.text, format, args);
-    va_end(args);
-    return phrase;
-}
-
 tl_hint tl_tile_phrase(const tl_tile *tile)
 {
     int64_t number = 0;
@@ -140,7 +130,7 @@ bool tl_add_finding(tl_validator *validator, tl_rule_id rule, tl_place place, co
     tl_message message;
     va_list args;
     va_start(args, format);
-    tl_format_message(&message, TL_INVALID, place, format, args);
+    tl_format_message(validator->ctx, &message, TL_INVALID, place, format, args);
     va_end(args);
     size_t used = strlen(message.text);
     snprintf(message.text + used, sizeof message.text - used, "; %s", tl_rules()[rule].remedy);
@@ -228,9 +218,11 @@ static bool merge_totals(tl_validator *root, const tl_totals *own)
         const tl_solid_rule *rule = &TL_ITEM(own->solids, tl_solid_rule, i);
         bool listed = false;
         for (size_t k = 0; k < TL_ITEMS(all->solids, tl_solid_rule); k++)
-            listed |= TL_ITEM(all->solids, tl_solid_rule, k).name == rule->name &&
+            listed |= !strcmp(TL_ITEM(all->solids, tl_solid_rule, k).name, rule->name) &&
                       TL_ITEM(all->solids, tl_solid_rule, k).source == rule->source;
-        if (!listed && !tl_buffer_add(root->ctx, &all->solids, rule, sizeof *rule))
+        tl_solid_rule copy = *rule; /* a tileset's settings go with the run */
+        if (!listed && !((copy.name = tl_pool_copy(root->ctx, &root->pool, rule->name)) &&
+                         tl_buffer_add(root->ctx, &all->solids, &copy, sizeof copy)))
             return false;
     }
     return true;
@@ -245,14 +237,32 @@ bool tl_validator_merge(tl_validator *root, const tl_validator *own, const char 
     for (const tl_rule *rule = tl_rules(); rule->id; rule++)
         for (size_t i = 0; ok && i < count; i++)
             ok = findings[i].rule != rule || merge_finding(root, &findings[i]);
-    root->map_seen |= own->map_seen;
-    for (uint32_t i = 0, number = 0; ok && i < own->used.count; i++)
-        ok = tl_intern_add(root->ctx, &root->used, tl_intern_key(&own->used, i), &number);
     if (!ok || count)
         return ok;
     const char *name =
         tl_pool_printf(root->ctx, &root->pool, "%s%s%s", file, *level ? "#" : "", level);
     return name && tl_buffer_add(root->ctx, &root->passed, &name, sizeof name);
+}
+
+bool tl_validator_merge_usage(tl_validator *all, const tl_validator *own)
+{
+    bool ok = true;
+    all->map_seen |= own->map_seen;
+    for (uint32_t i = 0, number = 0; ok && i < own->used.count; i++)
+        ok = tl_intern_add(all->ctx, &all->used, tl_intern_key(&own->used, i), &number);
+    return ok;
+}
+
+bool tl_validator_take_findings(tl_validator *root, tl_validator *own)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < TL_ITEMS(own->findings, tl_finding); i++)
+        ok = keep_finding(root, TL_ITEM(own->findings, tl_finding, i));
+    for (size_t i = 0; ok && i < TL_ITEMS(own->passed, char *); i++)
+        ok = tl_note_checked(root, TL_ITEM(own->passed, char *, i), root->findings.size);
+    root->totals.known += own->totals.known;
+    own->findings.size = own->passed.size = own->totals.known = 0;
+    return ok;
 }
 
 bool tl_finding_fails(const tl_validator *validator, const tl_finding *finding)

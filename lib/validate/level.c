@@ -59,7 +59,7 @@ static bool make_spot(tl_level *level, const tl_map *map, const tl_object *objec
                               keep(level, object->name),
                               keep(level, shape ? shape->uid : ""),
                               keep(level, waive && waive->type == TL_TEXT ? waive->text : ""),
-                              shape && !*shape->uid ? shape->id : 0, /* LDtk's are only positions */
+                              shape && !tl_is_placed_by_level(shape) ? shape->id : 0,
                               object->x,
                               object->y,
                               object->line,
@@ -79,7 +79,7 @@ static bool make_spot(tl_level *level, const tl_map *map, const tl_object *objec
     return true;
 }
 
-static bool make_spots(tl_level *level, const tl_map *map, const tl_solid *solid)
+static bool make_spots(tl_level *level, const tl_map *map, const tl_collision *solid)
 {
     tl_buffer points = {0};
     level->spots = tl_pool_alloc(level->validator.ctx, &level->pool, map->object_count,
@@ -95,9 +95,10 @@ static bool make_spots(tl_level *level, const tl_map *map, const tl_solid *solid
     return ok;
 }
 
-static bool anybody_walks(const tl_level *level)
+/* In a level of a project, somebody may walk in over the edge. */
+static bool anybody_walks(const tl_level *level, const tl_map *map)
 {
-    bool any = level->validator.settings->link_count || *level->uid;
+    bool any = level->validator.settings->link_count || tl_traits_of(map).level;
     for (size_t i = 0; !any && i < level->spot_count; i++)
         any = level->spots[i].role != TL_OTHER_ROLE;
     return any;
@@ -111,29 +112,17 @@ static bool any_one_way(const uint8_t *sides, size_t count)
     return partial;
 }
 
-static bool make_plane(tl_level *level, const tl_map *map, const tl_tileset *tileset,
-                       const tl_solid *solid)
+static bool make_plane(tl_level *level, const tl_collision *solid)
 {
-    _Static_assert(+TL_CLOSED_TOP == TL_TOP && +TL_CLOSED_BOTTOM == TL_BOTTOM &&
-                       +TL_CLOSED_LEFT == TL_LEFT,
-                   "one numbering of sides");
+    const tl_map *map = solid->map;
     const size_t width = map->width;
-    const uint8_t *blocked = tileset ? NULL : map->blocked;
-    const uint8_t *closed = solid->closed;
     level->stride = width + 2;
     if (!(level->plane =
               tl_pool_alloc(level->validator.ctx, &level->pool, map->height + 2U, level->stride)))
         return false;
     for (uint32_t y = 0; y < map->height; y++) {
         uint8_t *row = tl_plane_at(level, 0, y);
-        if (tileset)
-            tl_walk_row(tileset, map, 0, y, map->width, row);
-        else
-            memset(row, TL_ALL_SIDES, width);
-        for (size_t x = 0; blocked && x < width; x++)
-            row[x] = blocked[y * width + x] ? 0 : row[x];
-        for (size_t x = 0; closed && x < width; x++)
-            row[x] &= (uint8_t)~closed[y * width + x];
+        tl_collision_row(solid, 0, y, map->width, row);
         level->one_way = level->one_way || any_one_way(row, width);
     }
     level->one_way &= !tl_is_staggered(&map->grid);
@@ -141,18 +130,18 @@ static bool make_plane(tl_level *level, const tl_map *map, const tl_tileset *til
 }
 
 static bool note_what_is_solid(tl_level *level, const tl_map *map, const tl_tileset *tileset,
-                               const tl_solid *solid)
+                               const tl_collision *solid)
 {
     tl_totals *totals = &level->validator.totals;
-    const tl_solid_rules rules = tl_solid_rules_of(level->validator.settings);
+    const tl_solid_rules *rules = solid->rules;
     for (const tl_tile *tile = NULL;
          tileset && !totals->walk && (tile = tl_next_tile(tileset, tile));)
         totals->walk = tile->walk != TL_ALL_SIDES;
     totals->blocked = map->blocked || (solid->closed && !solid->matched);
     level->anything_solid = totals->walk || totals->blocked || solid->matched;
-    for (size_t i = 0; i < rules.count; i++)
+    for (size_t i = 0; i < rules->count; i++)
         if (solid->matched >> i & 1 && !tl_buffer_add(level->validator.ctx, &totals->solids,
-                                                      &rules.items[i], sizeof *rules.items))
+                                                      &rules->items[i], sizeof *rules->items))
             return false;
     return true;
 }
@@ -171,13 +160,12 @@ bool tl_level_survey(tl_level *level, const tl_map *map, const tl_tileset *tiles
         memcpy(level->lines, map->layers->lines, map->height * sizeof *level->lines);
     }
     tl_pool scratch = {0};
-    tl_solid solid;
-    bool ok =
-        (level->uid = keep(level, map->uid)) &&
-        tl_find_solid(ctx, &scratch, map, tl_solid_rules_of(level->validator.settings), &solid) &&
-        note_what_is_solid(level, map, tileset, &solid) && make_spots(level, map, &solid) &&
-        tl_find_links(level, map, folder) &&
-        (!walkable || !anybody_walks(level) || make_plane(level, map, tileset, &solid));
+    tl_collision solid = {map, tileset,
+                          tl_solid_rules_or_usual(&level->validator.settings->solids)};
+    bool ok = (level->uid = keep(level, map->uid)) && tl_find_collision(ctx, &scratch, &solid) &&
+              note_what_is_solid(level, map, tileset, &solid) && make_spots(level, map, &solid) &&
+              tl_find_links(level, map, folder) &&
+              (!walkable || !anybody_walks(level, map) || make_plane(level, &solid));
     tl_pool_free(&scratch);
     return ok;
 }

@@ -137,8 +137,9 @@ bool tl_inspect_map(tl_level *level, const tl_map *map, const tl_tileset *tilese
     tl_validator *validator = &level->validator;
     if (map->store->partial)
         return tl_bad_call(validator->ctx, "only a whole map can be checked; load all its rows");
+    const tl_traits traits = tl_traits_of(map);
     const tl_folder *folder =
-        map->stratum_count && !*map->uid ? tl_folder_of(validator, level->file) : &no_folder;
+        traits.arranged && !traits.level ? tl_folder_of(validator, level->file) : &no_folder;
     if (!folder || !tl_level_survey(level, map, tileset, tileset || level->own_art, folder))
         return false;
     if (level->quiet)

@@ -44,7 +44,7 @@ static bool is_outside(const tl_check *check, const tl_object *object, const tl_
     const tl_shape *shape = object->shape;
     const bool plays = spot->role != TL_OTHER_ROLE;
     const bool is_picture =
-        shape->tile.art || (*shape->uid && !tl_object_property(object, "width"));
+        shape->tile.art || (tl_is_placed_by_level(shape) && !tl_object_property(object, "width"));
     double overhang = 0;
     double gap = 0;
     measure(&level->projection, spot->outline, &overhang, &gap);
@@ -133,7 +133,9 @@ static int compare_shapes(const entry *a, const entry *b)
         order = TL_ORDER(first->points[i].x, second->points[i].x);
         order = order ? order : TL_ORDER(first->points[i].y, second->points[i].y);
     }
-    return order ? order : strcmp(one->extras, other->extras);
+    return order ? order
+                 : compare_properties(one->extras.items, one->extras.count, other->extras.items,
+                                      other->extras.count);
 }
 
 static int compare_objects(const entry *first, const entry *second)

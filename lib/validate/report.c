@@ -1,6 +1,6 @@
 /* Findings as text, JSON, GitHub annotations, SARIF and JUnit XML. */
-#include "base/escape.h"
 #include "base/intern.h"
+#include "base/json_write.h"
 #include "validate/validator.h"
 
 typedef struct {
@@ -28,31 +28,42 @@ static void write_text(const report *r, const tl_finding *finding)
               finding->rule->id);
 }
 
-static void write_json(const report *r, const tl_finding *finding)
+static void put_finding(tl_json_out *list, const tl_finding *finding)
 {
-    tl_output *out = r->out;
-    tl_printf(out, "%s\n  {\"rule\": \"%s\", \"severity\": \"%s\", \"file\": ",
-              finding == r->findings ? "" : ",", finding->rule->id,
-              tl_severity_name(finding->severity));
-    tl_put_json_text(out, finding->file);
-    if (*finding->level) {
-        tl_puts(out, ", \"level\": ");
-        tl_put_json_text(out, finding->level);
-    }
+    tl_json_out object = tl_json_open_object(list, NULL, TL_IN_LINE);
+    tl_json_put_text(&object, "rule", finding->rule->id);
+    tl_json_put_text(&object, "severity", tl_severity_name(finding->severity));
+    tl_json_put_text(&object, "file", finding->file);
+    if (*finding->level)
+        tl_json_put_text(&object, "level", finding->level);
     if (finding->line)
-        tl_printf(out, ", \"line\": %u", finding->line);
-    tl_puts(out, ", \"message\": ");
-    tl_put_json_text(out, finding->message);
-    tl_printf(out, ", \"count\": %zu, \"cells\": [", finding->count);
+        tl_json_put_int(&object, "line", finding->line);
+    tl_json_put_text(&object, "message", finding->message);
+    tl_json_put_int(&object, "count", (int64_t)finding->count);
+    tl_json_out cells = tl_json_open_list(&object, "cells", TL_IN_LINE);
     for (size_t i = 0; i < finding->cell_count; i++) {
         const tl_cell *cell = &finding->cells[i];
-        tl_printf(out, "%s{\"layer\": %u, \"x\": %d, \"y\": %d", i ? ", " : "", cell->layer,
-                  cell->x, cell->y);
+        tl_json_out place = tl_json_open_object(&cells, NULL, TL_IN_LINE);
+        tl_json_put_int(&place, "layer", cell->layer);
+        tl_json_put_int(&place, "x", cell->x);
+        tl_json_put_int(&place, "y", cell->y);
         if (cell->id)
-            tl_printf(out, ", \"id\": %u", cell->id);
-        tl_puts(out, "}");
+            tl_json_put_int(&place, "id", cell->id);
+        tl_json_close(&place);
     }
-    tl_puts(out, "]}");
+    tl_json_close(&cells);
+    tl_json_close(&object);
+}
+
+static void write_json(const report *r)
+{
+    tl_json_out root = tl_json_open_object(&(tl_json_out){r->out}, NULL, TL_IN_LINE);
+    tl_json_out list = tl_json_open_list(&root, "findings", TL_ON_LINES);
+    for (size_t i = 0; i < r->count; i++)
+        put_finding(&list, &r->findings[i]);
+    tl_json_close(&list);
+    tl_json_close(&root);
+    tl_puts(r->out, "\n");
 }
 
 static void put_percent_encoded(tl_output *out, const char *text, const char *special,
@@ -82,8 +93,16 @@ static void write_github(const report *r, const tl_finding *finding)
     tl_puts(r->out, "\n");
 }
 
+/* An object of one member. */
+static void put_wrapped(tl_json_out *in, const char *key, const char *inner, const char *text)
+{
+    tl_json_out object = tl_json_open_object(in, key, TL_IN_LINE);
+    tl_json_put_text(&object, inner, text);
+    tl_json_close(&object);
+}
+
 /* In SARIF's plain text, brackets make links and braces placeholders. */
-static void put_sarif_text(tl_output *out, const char *text)
+static void put_sarif_text(tl_json_out *in, const char *key, const char *text)
 {
     char escaped[2 * sizeof(((tl_message *)NULL)->text)];
     char *end = escaped;
@@ -95,7 +114,7 @@ static void put_sarif_text(tl_output *out, const char *text)
         *end++ = *text;
     }
     *end = '\0';
-    tl_put_json_text(out, escaped);
+    put_wrapped(in, key, "text", escaped);
 }
 
 static const char *sarif_level(tl_severity severity)
@@ -103,30 +122,60 @@ static const char *sarif_level(tl_severity severity)
     return severity == TL_IGNORED ? "none" : tl_severity_name(severity);
 }
 
-static void start_sarif(tl_output *out)
+static void put_sarif_tool(tl_json_out *run)
 {
-    tl_puts(out, "{\"$schema\": \"https://json.schemastore.org/sarif-2.1.0.json\", "
-                 "\"version\": \"2.1.0\", \"runs\": [{\n\"tool\": {\"driver\": {\"name\": "
-                 "\"tl-validate\", \"version\": \"" TL_VERSION "\", \"rules\": [");
-    for (const tl_rule *rule = tl_rules(); rule->id; rule++)
-        tl_printf(out,
-                  "%s\n  {\"id\": \"%s\", \"shortDescription\": {\"text\": \"%s\"}, "
-                  "\"fullDescription\": {\"text\": \"%s.\"}, \"help\": {\"text\": \"To fix it, "
-                  "%s.\"}, \"defaultConfiguration\": {\"level\": \"%s\"}}",
-                  rule == tl_rules() ? "" : ",", rule->id, rule->summary, rule->summary,
-                  rule->remedy, sarif_level(rule->severity));
-    tl_puts(out, "\n]}},\n\"results\": [");
+    tl_json_out tool = tl_json_open_object(run, "tool", TL_IN_LINE);
+    tl_json_out driver = tl_json_open_object(&tool, "driver", TL_IN_LINE);
+    tl_json_put_text(&driver, "name", "tl-validate");
+    tl_json_put_text(&driver, "version", TL_VERSION);
+    tl_json_out list = tl_json_open_list(&driver, "rules", TL_ON_LINES);
+    for (const tl_rule *rule = tl_rules(); rule->id; rule++) {
+        tl_json_out object = tl_json_open_object(&list, NULL, TL_IN_LINE);
+        tl_json_put_text(&object, "id", rule->id);
+        put_wrapped(&object, "shortDescription", "text", rule->summary);
+        put_wrapped(&object, "fullDescription", "text", tl_phrase("%s.", rule->summary).text);
+        put_wrapped(&object, "help", "text", tl_phrase("To fix it, %s.", rule->remedy).text);
+        put_wrapped(&object, "defaultConfiguration", "level", sarif_level(rule->severity));
+        tl_json_close(&object);
+    }
+    tl_json_close(&list);
+    tl_json_close(&driver);
+    tl_json_close(&tool);
 }
 
-static void write_sarif(const report *r, const tl_finding *finding)
+static void put_sarif_result(tl_json_out *results, const tl_finding *finding)
 {
-    tl_printf(r->out, "%s\n  {\"ruleId\": \"%s\", \"level\": \"%s\", \"message\": {\"text\": ",
-              finding == r->findings ? "" : ",", finding->rule->id, sarif_level(finding->severity));
-    put_sarif_text(r->out, finding->message);
-    tl_puts(r->out,
-            "}, \"locations\": [{\"physicalLocation\": {\"artifactLocation\": {\"uri\": \"");
-    put_percent_encoded(r->out, finding->file, " !\"#$%&'()*+,:;<=>?@[\\]^`{|}", true);
-    tl_printf(r->out, "\"}, \"region\": {\"startLine\": %u}}}]}", TL_MAX(finding->line, 1));
+    tl_json_out result = tl_json_open_object(results, NULL, TL_IN_LINE);
+    tl_json_put_text(&result, "ruleId", finding->rule->id);
+    tl_json_put_text(&result, "level", sarif_level(finding->severity));
+    put_sarif_text(&result, "message", finding->message);
+    tl_json_out locations = tl_json_open_list(&result, "locations", TL_IN_LINE);
+    tl_json_out location = tl_json_open_object(&locations, NULL, TL_IN_LINE);
+    tl_json_out physical = tl_json_open_object(&location, "physicalLocation", TL_IN_LINE);
+    tl_json_out artifact = tl_json_open_object(&physical, "artifactLocation", TL_IN_LINE);
+    tl_output *out = tl_json_member(&artifact, "uri");
+    tl_puts(out, "\"");
+    put_percent_encoded(out, finding->file, " !\"#$%&'()*+,:;<=>?@[\\]^`{|}", true);
+    tl_puts(out, "\"");
+    tl_json_close(&artifact);
+    tl_json_out region = tl_json_open_object(&physical, "region", TL_IN_LINE);
+    tl_json_put_int(&region, "startLine", TL_MAX(finding->line, 1));
+    TL_JSON_CLOSE(&region, &physical, &location, &locations, &result);
+}
+
+static void write_sarif(const report *r)
+{
+    tl_json_out root = tl_json_open_object(&(tl_json_out){r->out}, NULL, TL_IN_LINE);
+    tl_json_put_text(&root, "$schema", "https://json.schemastore.org/sarif-2.1.0.json");
+    tl_json_put_text(&root, "version", "2.1.0");
+    tl_json_out runs = tl_json_open_list(&root, "runs", TL_IN_LINE);
+    tl_json_out run = tl_json_open_object(&runs, NULL, TL_ON_LINES);
+    put_sarif_tool(&run);
+    tl_json_out results = tl_json_open_list(&run, "results", TL_ON_LINES);
+    for (size_t i = 0; i < r->count; i++)
+        put_sarif_result(&results, &r->findings[i]);
+    TL_JSON_CLOSE(&results, &run, &runs, &root);
+    tl_puts(r->out, "\n");
 }
 
 static void start_test_case(tl_output *out, const char *file, const char *name)
@@ -192,31 +241,22 @@ static bool write_junit(const report *r)
     return ok;
 }
 
-static void write_each(const report *r, void (*write)(const report *r, const tl_finding *finding))
-{
-    for (size_t i = 0; i < r->count; i++)
-        write(r, &r->findings[i]);
-}
-
 bool tl_validator_report(const tl_validator *validator, tl_report_format format, tl_output *out)
 {
     report r = {.validator = validator, .out = out};
     r.findings = tl_validator_findings(validator, &r.count);
     switch (format) {
     case TL_REPORT_JSON:
-        tl_puts(out, "{\"findings\": [");
-        write_each(&r, write_json);
-        tl_puts(out, r.count ? "\n]}\n" : "]}\n");
+        write_json(&r);
         return true;
     case TL_REPORT_SARIF:
-        start_sarif(out);
-        write_each(&r, write_sarif);
-        tl_puts(out, r.count ? "\n]}]}\n" : "]}]}\n");
+        write_sarif(&r);
         return true;
     case TL_REPORT_JUNIT:
         return write_junit(&r);
     default:
-        write_each(&r, format == TL_REPORT_GITHUB ? write_github : write_text);
+        for (size_t i = 0; i < r.count; i++)
+            (format == TL_REPORT_GITHUB ? write_github : write_text)(&r, &r.findings[i]);
         return true;
     }
 }

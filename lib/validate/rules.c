@@ -1,4 +1,5 @@
 /* The list of rules. */
+#include "base/json_write.h"
 #include "validate/validator.h"
 
 static const tl_rule rules[TL_RULES + 1] = {
@@ -109,7 +110,7 @@ bool tl_find_rule(tl_context *ctx, tl_place place, const char *id, tl_rule_id *r
     if (found < 0) {
         tl_hint hint = tl_suggest(id, ids);
         return tl_fail(ctx, place, "there is no rule \"%.60s\"; %s", id,
-                       hint.near ? hint.text : "see tl-validate --list-rules");
+                       hint.near ? hint.text : "see tl_rules_describe");
     }
     *rule = (tl_rule_id)found;
     return true;
@@ -123,17 +124,22 @@ const char *tl_severity_name(tl_severity severity)
 
 void tl_rules_describe(bool json, tl_output *out)
 {
+    for (const tl_rule *rule = rules; !json && rule->id; rule++)
+        tl_printf(out, "%-21s %-8s %s; %s\n", rule->id, tl_severity_name(rule->severity),
+                  rule->summary, rule->remedy);
+    if (!json)
+        return;
+    tl_json_out root = tl_json_open_object(&(tl_json_out){out}, NULL, TL_IN_LINE);
+    tl_json_out list = tl_json_open_list(&root, "rules", TL_ON_LINES);
     for (const tl_rule *rule = rules; rule->id; rule++) {
-        const char *severity = tl_severity_name(rule->severity);
-        if (json)
-            tl_printf(out,
-                      "%s\n  {\"rule\": \"%s\", \"severity\": \"%s\", \"summary\": \"%s\", "
-                      "\"remedy\": \"%s\"}",
-                      rule == rules ? "{\"rules\": [" : ",", rule->id, severity, rule->summary,
-                      rule->remedy);
-        else
-            tl_printf(out, "%-21s %-8s %s; %s\n", rule->id, severity, rule->summary, rule->remedy);
+        tl_json_out object = tl_json_open_object(&list, NULL, TL_IN_LINE);
+        tl_json_put_text(&object, "rule", rule->id);
+        tl_json_put_text(&object, "severity", tl_severity_name(rule->severity));
+        tl_json_put_text(&object, "summary", rule->summary);
+        tl_json_put_text(&object, "remedy", rule->remedy);
+        tl_json_close(&object);
     }
-    if (json)
-        tl_puts(out, "\n]}\n");
+    tl_json_close(&list);
+    tl_json_close(&root);
+    tl_puts(out, "\n");
 }

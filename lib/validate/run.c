@@ -2,27 +2,36 @@
 #include "base/parallel.h"
 #include "validate/level.h"
 #include <tileloom/render.h>
+#include <tileloom/search.h>
 
 enum { LARGEST_PICTURE = 4096, MOST_WORKERS = 16 };
 
 typedef struct {
     const char *path;
-    bool quiet;       /* only a link names it */
-    bool checked;     /* as a game of its own */
-    tl_buffer levels; /* pointers */
+    const char *given; /* the same as the caller spelt it, which tells the search where to look */
+    bool quiet;        /* only a link names it */
+    bool checked;      /* as a game of its own */
+    tl_buffer levels;  /* pointers */
     /* For the picture. */
     tl_map *map;
-    tl_tileset *carried;
+    tl_tileset *tileset, *carried; /* the second is freed with it */
     uint8_t *marks;
 } input;
+
+/* A tileset that the run has met. Its maps have its settings. */
+typedef struct known_tileset {
+    tl_art_source source;
+    tl_tileset *tileset; /* NULL if it is unreadable */
+    tl_settings settings;
+    tl_validator validator;
+    struct known_tileset *next;
+} known_tileset;
 
 typedef struct {
     tl_validator *root;
     const tl_game_files *files;
-    tl_settings without_tileset; /* for the maps that do not use it, whenever it may be loaded */
     tl_shelf *shelf;
-    tl_tileset *tileset; /* NULL also if it is unreadable */
-    bool tileset_tried;
+    known_tileset *tilesets; /* by their paths, so that the threads' timing does not show */
     tl_buffer inputs;
     size_t first_input; /* of those being read */
     tl_pool pool;
@@ -49,7 +58,8 @@ static tl_level *add_level(input *in, tl_validator own, const char *source, cons
 static tl_level *add_part(input *in, tl_validator own, const tl_map *map, size_t index)
 {
     const tl_world_part part = tl_part_of(map, index);
-    tl_level *level = add_level(in, own, part.map->source, *part.map->uid ? part.map->name : "");
+    tl_level *level =
+        add_level(in, own, part.map->source, tl_traits_of(part.map).level ? part.map->name : "");
     if (!level)
         return NULL;
     level->x = part.x;
@@ -107,7 +117,8 @@ static bool check_alone(tl_context *ctx, input *in)
 }
 
 /* A map that a world and the caller both name counts once. */
-static bool merge_input(tl_validator *root, tl_intern *seen, const input *in)
+static bool merge_input(tl_validator *root, known_tileset *tilesets, tl_intern *seen,
+                        const input *in)
 {
     for (size_t i = 0; i < TL_ITEMS(in->levels, tl_level *); i++) {
         const tl_level *level = level_at(in, i);
@@ -116,9 +127,14 @@ static bool merge_input(tl_validator *root, tl_intern *seen, const input *in)
         uint64_t key[2];
         tl_fingerprint((const uint8_t *)level->file, strlen(level->file), key);
         key[0] ^= tl_hash(level->name, strlen(level->name), 0);
-        if (!level->quiet && !(tl_intern_add(root->ctx, seen, key, &number) &&
-                               (number < known || tl_validator_merge(root, &level->validator,
-                                                                     level->file, level->name))))
+        tl_validator *user = root; /* who is to know which tiles it uses */
+        for (known_tileset *t = tilesets; t; t = t->next)
+            user = level->validator.settings == &t->settings ? &t->validator : user;
+        if (!level->quiet &&
+            !(tl_intern_add(root->ctx, seen, key, &number) &&
+              (number < known ||
+               (tl_validator_merge(root, &level->validator, level->file, level->name) &&
+                tl_validator_merge_usage(user, &level->validator)))))
             return false;
     }
     return true;
@@ -146,50 +162,74 @@ bool tl_validate_map(tl_validator *validator, const tl_map *map, tl_tileset *til
         const tl_map *part = tl_part_of(map, i).map;
         tl_level *level =
             add_part(&in, tl_validator_for_map(ctx, validator, validator->settings), map, i);
-        if (level) /* a tileset that was made from the map's pictures is the same art, or less of it
-                    */
-            level->own_art = part->own_art && !(tileset && tileset->ini_path);
+        if (level)
+            level->own_art = tl_draws_own_art(part, tileset, false);
         ok = level && tl_inspect_map(level, part, level->own_art ? NULL : tileset,
                                      options ? options->cache : NULL);
     }
-    ok = ok && check_alone(ctx, &in) && merge_input(validator, &seen, &in) &&
+    ok = ok && check_alone(ctx, &in) && merge_input(validator, NULL, &seen, &in) &&
          (!picture || draw_picture(ctx, map, tileset, false, in.marks, picture));
     tl_intern_free(&seen);
     free_input(&in);
     return ok;
 }
 
-/* Checks a tileset that was just loaded. If it is NULL, that is the finding. */
-static bool check_tileset(const run *r, tl_validator *validator, tl_tileset *tileset)
+/* Loads and checks a tileset. If it cannot be loaded, that is the finding. */
+static bool check_tileset(const run *r, tl_validator *validator, const tl_art_source *source,
+                          const tl_map *map, tl_tileset **tileset)
 {
-    if (tileset && r->files->transitions)
-        tileset->transitions = *r->files->transitions;
-    return tileset ? tl_validate_tileset(validator, tileset, r->files->atlases)
-                   : tl_validator_take_error(validator);
+    const tl_problem_sink sink = tl_validator_sink(validator);
+    if ((*tileset = tl_art_source_load(validator->ctx, source, map, &sink)) &&
+        r->files->transitions)
+        (*tileset)->transitions = *r->files->transitions;
+    return *tileset ? tl_validate_tileset(validator, *tileset, r->files->atlases)
+                    : tl_validator_take_error(validator);
 }
 
-static bool need_tileset(tl_context *ctx, run *r)
+static void free_tileset(known_tileset *known)
 {
-    if (!r->files->tileset)
-        return tl_fail_as(ctx, TL_CANNOT_OPEN, tl_in("tileset.ini"),
-                          "there is no tileset here; name one with -t, or start one with tl-init");
-    tl_validator *root = r->root;
-    bool ok = true;
-    tl_sys_lock(&root->lock);
-    if (!r->tileset_tried) {
-        tl_context *callers = root->ctx;
-        const tl_problem_sink sink = tl_validator_sink(root);
-        root->ctx = ctx;
-        r->tileset = tl_tileset_load(ctx, r->files->tileset, &sink);
-        ok = r->tileset_tried = check_tileset(r, root, r->tileset);
-        if (!ok) {
-            tl_tileset_free(r->tileset);
-            r->tileset = NULL;
-        }
-        root->ctx = callers;
+    tl_tileset_free(known->tileset);
+    tl_buffer_free(&known->settings.forbidden);
+    tl_validator_clear(&known->validator);
+    free(known);
+}
+
+static known_tileset *meet_tileset(tl_context *ctx, run *r, const tl_art_source *source,
+                                   const tl_map *map)
+{
+    const tl_buffer pairs = r->root->settings->forbidden;
+    known_tileset *known = tl_alloc(ctx, 1, sizeof *known);
+    if (!known)
+        return NULL;
+    known->source = *source;
+    known->settings = *r->root->settings;
+    known->settings.forbidden = (tl_buffer){0};
+    known->validator = tl_validator_for_map(ctx, r->root, &known->settings);
+    if (!tl_buffer_add(ctx, &known->settings.forbidden, pairs.data, pairs.size) ||
+        !check_tileset(r, &known->validator, source, map, &known->tileset)) {
+        free_tileset(known);
+        return NULL;
     }
-    tl_sys_unlock(&root->lock);
-    return ok;
+    known->validator.ctx = r->root->ctx; /* a worker's does not last */
+    known_tileset **link = &r->tilesets;
+    while (*link && strcmp((*link)->source.path, source->path) < 0)
+        link = &(*link)->next;
+    known->next = *link;
+    return *link = known;
+}
+
+/* Checks a tileset when the first map needs it.  TL_NO_ART is an error. */
+static known_tileset *need_tileset(tl_context *ctx, run *r, const tl_art_source *source,
+                                   const tl_map *map)
+{
+    tl_sys_lock(&r->root->lock);
+    known_tileset *known = source->origin ? r->tilesets : NULL;
+    while (known && strcmp(known->source.path, source->path) != 0 &&
+           !tl_same_file(known->source.path, source->path))
+        known = known->next;
+    known = known ? known : meet_tileset(ctx, r, source, map);
+    tl_sys_unlock(&r->root->lock);
+    return known;
 }
 
 /* The line of the first mark that Git has left in a file; or 0. */
@@ -212,12 +252,14 @@ static unsigned conflict_line(const char *path)
 static bool note_unreadable(tl_context *ctx, run *r, input *in)
 {
     const tl_message error = ctx->error;
-    const bool tileset = r->files->tileset && !in->quiet;
+    tl_art_source source = {TL_NO_ART};
+    known_tileset *known = NULL;
     if (error.status == TL_NO_MEMORY || error.status == TL_INTERRUPTED ||
-        (tileset && !need_tileset(ctx, r)))
+        (!in->quiet && !tl_find_tileset(ctx, in->given, r->files->tileset, &source)) ||
+        (source.origin && !(known = need_tileset(ctx, r, &source, NULL))))
         return false;
     tl_level *level = add_level(
-        in, tl_validator_for_map(ctx, r->root, tileset ? r->root->settings : &r->without_tileset),
+        in, tl_validator_for_map(ctx, r->root, known ? &known->settings : r->root->settings),
         tl_input_name(in->path), "");
     if (!level)
         return false;
@@ -241,33 +283,32 @@ static bool inspect_part(tl_context *ctx, run *r, input *in, size_t index)
 {
     const tl_game_files *files = r->files;
     const tl_map *map = tl_part_of(in->map, index).map;
+    tl_map as_given = *map;
+    as_given.source = in->map->part_count ? map->source : in->given;
+    tl_art_source source;
+    if (!tl_find_art(ctx, &as_given, files->tileset, !files->replaces_art, &source))
+        return false;
     /* An editor's map whose tilesets have no pictures can do without ours, too. */
-    const bool own_art =
-        !files->replaces_art &&
-        (map->own_art || (!files->tileset && map->stratum_count && !map->exported));
-    const bool carries = !own_art && !files->replaces_art && map->picture_count;
-    const bool shared = !own_art && !carries && (files->tileset || !in->quiet);
-    if (shared && !need_tileset(ctx, r))
+    if (!source.origin && tl_traits_of(map).arranged && !map->exported)
+        source.origin = TL_OWN_ART;
+    known_tileset *known = NULL;
+    if ((source.origin == TL_TILESET_FILE || (!source.origin && !in->quiet)) &&
+        !(known = need_tileset(ctx, r, &source, map)))
         return false;
     tl_level *level = add_part(
-        in, tl_validator_for_map(ctx, r->root, shared ? r->root->settings : &r->without_tileset),
+        in, tl_validator_for_map(ctx, r->root, known ? &known->settings : r->root->settings),
         in->map, index);
     if (!level)
         return false;
-    level->own_art = own_art;
+    level->own_art = source.origin == TL_OWN_ART;
     level->quiet |= !is_chosen(r, map);
-    if (carries) {
-        const tl_problem_sink sink = tl_validator_sink(&level->validator);
-        tl_tileset_free(in->carried);
-        in->carried = tl_tileset_from_map(ctx, map, &sink);
-        if (!check_tileset(r, &level->validator, in->carried))
-            return false;
-    }
-    return tl_inspect_map(level, map,
-                          shared    ? r->tileset
-                          : carries ? in->carried
-                                    : NULL,
-                          files->cache);
+    /* Only a lone map carries pictures, so there is no earlier such tileset. */
+    if (source.origin == TL_CARRIED_PICTURES &&
+        !check_tileset(r, &level->validator, &source, map, &in->carried))
+        return false;
+    tl_tileset *tileset = known ? known->tileset : in->carried;
+    in->tileset = in->tileset ? in->tileset : tileset;
+    return tl_inspect_map(level, map, tileset, files->cache);
 }
 
 static bool check_choice(tl_context *ctx, const run *r, const tl_map *map)
@@ -276,9 +317,10 @@ static bool check_choice(tl_context *ctx, const run *r, const tl_map *map)
         if (is_chosen(r, tl_part_of(map, i).map))
             return true;
     tl_set_error(ctx, TL_BAD_CALL, tl_in(map->source),
-                 "there is no level \"%s\"; choose one of these with --level", r->files->level);
+                 "there is no level \"%s\"; choose one of these with tl_game_files.level",
+                 r->files->level);
     for (size_t i = 0; i < tl_part_count(map); i++)
-        tl_add_detail(&ctx->error, "  %s", tl_part_of(map, i).map->name);
+        tl_add_detail(ctx, "  %s", tl_part_of(map, i).map->name);
     return false;
 }
 
@@ -316,7 +358,8 @@ static bool read_inputs(run *r, tl_level_set *game, const char *const *paths, si
     for (size_t i = 0; i < count; i++) {
         const bool absolute =
             *paths[i] == '/' && !tl_after(paths[i], "/dev/") && tl_is_file(paths[i]);
-        input in = {absolute ? tl_path_from(ctx, &r->pool, NULL, paths[i]) : paths[i], quiet};
+        input in = {absolute ? tl_path_from(ctx, &r->pool, NULL, paths[i]) : paths[i], paths[i],
+                    quiet};
         if (!in.path || !tl_buffer_add(ctx, &r->inputs, &in, sizeof in))
             return false;
     }
@@ -349,7 +392,7 @@ static bool check_game(run *r)
 static bool save_picture(const run *r, const input *in)
 {
     tl_context *ctx = r->root->ctx;
-    tl_tileset *tileset = in->carried ? in->carried : level_at(in, 0)->own_art ? NULL : r->tileset;
+    tl_tileset *tileset = in->tileset;
     if (!in->map || (!tileset && !level_at(in, 0)->own_art))
         return true;
     const bool chosen = r->files->level && in->map->part_count;
@@ -362,47 +405,74 @@ static bool save_picture(const run *r, const input *in)
                                         !r->files->replaces_art, level_at(in, index)->marks, out));
 }
 
-static bool conclude(run *r)
+static bool take_tileset_findings(run *r)
 {
-    tl_intern seen = {.key_size = 2 * sizeof(uint64_t)};
-    bool all_read = true;
     bool ok = true;
-    for (size_t i = 0; ok && i < r->files->count; i++) {
-        const input *in = &TL_ITEM(r->inputs, input, i);
-        all_read &= !level_at(in, 0)->unreadable;
-        ok = merge_input(r->root, &seen, in) && (!r->files->picture || save_picture(r, in));
-    }
-    tl_intern_free(&seen);
-    if (!ok || !all_read)
-        return ok;
+    for (known_tileset *known = r->tilesets; ok && known; known = known->next)
+        ok = tl_validator_take_findings(r->root, &known->validator);
+    return ok;
+}
+
+/* The rules that need every map to have been read. */
+static bool check_whole(run *r)
+{
     const tl_link_rule *link = r->root->settings->links;
+    for (const known_tileset *known = r->tilesets; known && !link->kind; known = known->next)
+        link = known->settings.links;
     if (link->kind && r->root->totals.maps > 1 && !r->root->totals.links &&
         !tl_add_finding(r->root, TL_RULE_UNCHECKED, link->place,
                         "no map has a link of the kind %.60s", link->kind))
         return false;
-    return r->tileset_tried ? !r->tileset || tl_validate_usage(r->root, r->tileset)
-                            : !tl_rule_on(r->root, TL_RULE_FORBIDDEN_NEIGHBOURS) ||
-                                  tl_check_forbidden_known(r->root);
+    for (known_tileset *known = r->tilesets; known; known = known->next)
+        if (known->tileset && !tl_validate_usage(&known->validator, known->tileset))
+            return false;
+    return r->tilesets ? take_tileset_findings(r)
+                       : !tl_rule_on(r->root, TL_RULE_FORBIDDEN_NEIGHBOURS) ||
+                             tl_check_forbidden_known(r->root);
+}
+
+static bool conclude(run *r)
+{
+    tl_intern seen = {.key_size = 2 * sizeof(uint64_t)};
+    bool all_read = r->files->count;
+    bool ok = take_tileset_findings(r);
+    for (size_t i = 0; ok && i < r->files->count; i++) {
+        const input *in = &TL_ITEM(r->inputs, input, i);
+        all_read &= !level_at(in, 0)->unreadable;
+        ok = merge_input(r->root, r->tilesets, &seen, in) &&
+             (!r->files->picture || save_picture(r, in));
+    }
+    tl_intern_free(&seen);
+    return ok && (!all_read || check_whole(r));
+}
+
+/* A tileset is checked even if no map needs it: without maps, if it is named, or for atlases. */
+static bool check_wanted_tileset(run *r)
+{
+    const tl_game_files *files = r->files;
+    tl_art_source source;
+    return (files->count && !files->replaces_art && !files->atlases) ||
+           (tl_find_tileset(r->root->ctx, files->count ? *files->paths : NULL, files->tileset,
+                            &source) &&
+            need_tileset(r->root->ctx, r, &source, NULL));
 }
 
 bool tl_validate_files(tl_validator *validator, const tl_game_files *files)
 {
     tl_context *ctx = validator->ctx;
     if ((files->cache || files->picture) && files->count != 1)
-        return tl_bad_call(ctx, "--cache and --picture are about one map; name just one");
-    run r = {validator, files, *validator->settings, tl_shelf_new(ctx)};
-    const tl_buffer pairs = r.without_tileset.forbidden;
-    r.without_tileset.forbidden = (tl_buffer){0};
+        return tl_bad_call(
+            ctx, "tl_game_files.cache and tl_game_files.picture are about one map; name just one");
+    run r = {validator, files, tl_shelf_new(ctx)};
     bool ok =
-        r.shelf &&
-        (!pairs.size || tl_buffer_add(ctx, &r.without_tileset.forbidden, pairs.data, pairs.size)) &&
-        ((files->count && !files->replaces_art && !files->atlases) || need_tileset(ctx, &r)) &&
-        (!files->count || (check_game(&r) && conclude(&r)));
+        r.shelf && check_wanted_tileset(&r) && (!files->count || check_game(&r)) && conclude(&r);
     for (size_t i = 0; i < TL_ITEMS(r.inputs, input); i++)
         free_input(&TL_ITEM(r.inputs, input, i));
     tl_buffer_free(&r.inputs);
-    tl_buffer_free(&r.without_tileset.forbidden);
-    tl_tileset_free(r.tileset);
+    for (known_tileset *next = NULL; r.tilesets; r.tilesets = next) {
+        next = r.tilesets->next;
+        free_tileset(r.tilesets);
+    }
     tl_shelf_free(r.shelf);
     tl_pool_free(&r.pool);
     return ok;

@@ -110,23 +110,6 @@ static bool has_room(tl_validator *validator, const tl_ini_entry *entry, size_t 
                    entry->key, TL_MAX_SETTINGS);
 }
 
-static bool add_solid(tl_validator *validator, const tl_ini_entry *entry, char *item)
-{
-    tl_settings *settings = validator->settings;
-    const char *word = tl_next_item(&item, " \t");
-    int source = tl_find_word(word, tl_solid_source_names);
-    const char *name = item ? tl_ini_unquote(tl_trim(item)) : "";
-    if (source < 0 || !*name != (source == TL_SOLID_SHAPES))
-        return tl_fail(validator->ctx, entry->place,
-                       "cannot read Solid = %.80s; write layer NAME, property NAME, kind NAME, "
-                       "value NAME or shapes, with a comma before the next",
-                       entry->raw);
-    if (!has_room(validator, entry, settings->solid_count))
-        return false;
-    settings->solids[settings->solid_count++] = (tl_solid_rule){(tl_solid_source)source, name};
-    return true;
-}
-
 static bool add_name(tl_validator *validator, const tl_ini_entry *entry, const char **list,
                      char *item)
 {
@@ -142,26 +125,13 @@ static bool add_name(tl_validator *validator, const tl_ini_entry *entry, const c
     return true;
 }
 
-/* The next item of a list with commas, which quotes may hold. */
-static char *next_name(char **list)
-{
-    char *item = *list;
-    char *at = item;
-    for (; at && *at && *at != ','; at++)
-        if (*at == '"' && strchr(at + 1, '"'))
-            at = strchr(at + 1, '"');
-    *list = at && *at && at[1] ? at + 1 : NULL;
-    if (at)
-        *at = '\0';
-    return item ? tl_trim(item) : NULL;
-}
-
 static bool add_link(tl_validator *validator, const tl_ini_entry *entry, char *rest)
 {
     tl_settings *settings = validator->settings;
     tl_link_rule link = {tl_ini_unquote(tl_next_item(&rest, ":")), .place = entry->place};
     bool sound = *link.kind && rest;
-    for (char *item; sound && link.count < TL_COUNT(link.properties) && (item = next_name(&rest));)
+    for (char *item;
+         sound && link.count < TL_COUNT(link.properties) && (item = tl_ini_next_name(&rest));)
         sound = *(link.properties[link.count++] = tl_ini_unquote(item));
     if (!sound || rest)
         return tl_fail(validator->ctx, entry->place,
@@ -210,30 +180,31 @@ static bool read_entry(reading *r, const tl_ini_entry *entry)
     if (key < 0)
         return tl_ini_unknown_key(validator->ctx, entry, keys,
                                   "use Solid, Start, Link, Layers, Forbid, Waive or a rule of "
-                                  "--list-rules");
+                                  "tl_rules_describe");
     if (key >= RULE)
         return read_severity(r, entry, (tl_rule_id)(key - RULE));
     if (key <= WAIVE)
         return (key == FORBID ? add_forbidden : add_waiver)(validator, entry->place, entry->value);
+    if (key == SOLID)
+        return tl_add_solid_rules(validator->ctx, &validator->pool, entry,
+                                  &validator->settings->solids);
     char *rest = tl_pool_copy(validator->ctx, &validator->pool, entry->value);
     if (!rest || key == LINK)
         return rest && add_link(validator, entry, rest);
     const char **list = key == START ? validator->settings->starts : validator->settings->layers;
-    for (char *item; (item = next_name(&rest));)
-        if (!(key == SOLID ? add_solid(validator, entry, item)
-                           : add_name(validator, entry, list, item)))
+    for (char *item; (item = tl_ini_next_name(&rest));)
+        if (!add_name(validator, entry, list, item))
             return false;
     return true;
 }
 
 static bool read_section(reading *r, const tl_ini_section *section)
 {
-    static const char *const kinds[] = {"Validate", "Object", NULL};
     tl_validator *validator = r->validator;
     tl_context *ctx = validator->ctx;
-    if (r->author == TL_BY_TILESET && tl_find_word(section->kind, kinds) < 0)
+    if (r->author == TL_BY_TILESET && tl_find_word(section->kind, tl_config_sections) < 0)
         return true;
-    int kind = tl_ini_kind(ctx, section, kinds);
+    int kind = tl_ini_kind(ctx, section, tl_config_sections);
     tl_schema *schema =
         kind == 1 ? tl_schema_start(ctx, &validator->pool, section, &validator->settings->schemas)
                   : NULL;

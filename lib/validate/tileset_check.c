@@ -76,16 +76,6 @@ static bool check_tile(tl_validator *validator, const tl_tileset *tileset, const
            !tl_rule_on(validator, TL_RULE_TEXTURE_SEAM) || check_texture(validator, tileset, tile);
 }
 
-const tl_tile *tl_next_tile(const tl_tileset *tileset, const tl_tile *tile)
-{
-    uint32_t code = tile ? tile->code + 1U : 0;
-    for (unsigned layer = tile ? tile->layer : 0; layer < tileset->layer_count; layer++, code = 0)
-        for (; code < tileset->code_counts[layer]; code++)
-            if (tl_tileset_tile(tileset, layer, code))
-                return tl_tileset_tile(tileset, layer, code);
-    return NULL;
-}
-
 bool tl_check_unused_tiles(tl_validator *validator, const tl_tileset *tileset)
 {
     if (!tl_rule_on(validator, TL_RULE_UNUSED_TILE))

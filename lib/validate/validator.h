@@ -2,7 +2,7 @@
 #ifndef TL_VALIDATOR_H
 #define TL_VALIDATOR_H
 
-#include "map/solid.h"
+#include "game/collision.h"
 #include "tileset/tileset.h"
 #include "validate/schema.h"
 #include <stdatomic.h>
@@ -81,10 +81,10 @@ typedef struct {
     tl_author authors[TL_RULES];
     tl_waiver *waivers;
     tl_buffer forbidden; /* of tl_forbidden */
-    tl_solid_rule solids[TL_MAX_SETTINGS];
+    tl_solid_rules solids;
     tl_link_rule links[TL_MAX_SETTINGS];
     const char *starts[TL_MAX_SETTINGS + 1], *layers[TL_MAX_SETTINGS + 1]; /* NULL-ended */
-    size_t solid_count, link_count;
+    size_t link_count;
     const tl_schema *schemas;
 } tl_settings;
 
@@ -145,18 +145,17 @@ static inline bool tl_rule_on(const tl_validator *validator, tl_rule_id rule)
     return validator->settings->severities[rule] != TL_IGNORED;
 }
 
-static inline tl_solid_rules tl_solid_rules_of(const tl_settings *settings)
-{
-    return settings->solid_count ? (tl_solid_rules){settings->solids, settings->solid_count}
-                                 : tl_usual_solid_rules;
-}
-
 /* An empty validator that borrows the settings, for tl_validator_clear. */
 tl_validator tl_validator_for_map(tl_context *ctx, tl_validator *root, tl_settings *settings);
 void tl_validator_clear(tl_validator *validator);
 /* Copies its findings to the root, by rule, and adds up its totals. `file` is what it checked. */
 bool tl_validator_merge(tl_validator *root, const tl_validator *own, const char *file,
                         const char *level);
+
+/* Moves the findings of a validator that has checked a tileset to the root, in their order. */
+bool tl_validator_take_findings(tl_validator *root, tl_validator *own);
+/* Adds the tiles that one has seen in use to those of another. */
+bool tl_validator_merge_usage(tl_validator *all, const tl_validator *own);
 
 /* Records a finding about a file, unless its rule is off. The rule's remedy is appended. */
 bool tl_add_finding(tl_validator *validator, tl_rule_id rule, tl_place place, const char *format,
@@ -201,15 +200,11 @@ const tl_folder *tl_folder_of(tl_validator *validator, const char *file);
 
 /* Parts of messages. */
 #define TL_MORE_OF_THE_LIKE ", and more of the like"
-tl_hint tl_phrase(const char *format, ...) TL_PRINTF(1, 2);
 tl_hint tl_tile_phrase(const tl_tile *tile);
 
 /* The rules about a tileset. */
 bool tl_check_masks(tl_validator *validator, const tl_tileset *tileset, const tl_masks *masks);
 bool tl_check_atlases(tl_validator *validator, const tl_tileset *tileset, const char *folder);
 bool tl_check_unused_tiles(tl_validator *validator, const tl_tileset *tileset);
-
-/* Steps through a tileset's tiles by layer and code, from NULL to NULL. */
-const tl_tile *tl_next_tile(const tl_tileset *tileset, const tl_tile *tile);
 
 #endif

@@ -60,7 +60,7 @@ test_sheets_have_margins_spacing_and_a_clear_colour() {
         '[Tile b]' 'Layer = 2' 'Code = 1' 'Image = my sheet.png @0,2 2x1' \
         '[Tile c]' 'Layer = 3' 'Code = 1' 'Image = a @2x.png' > tileset.ini
     quietly tl-bake -t tileset.ini -o out
-    has out/tileset.json '"version": 1'
+    has out/tileset.json '"version": 2'
     has out/tileset.json '"properties": {"id": "7", "speed": 0.8, "wet": true}'
     shows out/1.png 24,12,4,4 'my sheet.png' 12,7,4,4
     shows out/layer-2.png 8,1,4,3 'my sheet.png' 7,13,4,3
@@ -174,7 +174,7 @@ test_a_region_checks_the_rows_that_hang_into_it() {
     tl-render map.tlm -o whole.png
     tl-render map.tlm --region 0,11,2,3 -o region.png
     shows region.png 0,0,8,12 whole.png 0,44,8,12
-    printf '\0' | dd of=map.tlm bs=1 seek=$((48 + 2 * 48 + 2 * 17)) conv=notrunc
+    printf '\0' | dd of=map.tlm bs=1 seek=$((48 + 2 * 8 + 4 + 2 * 48 + 2 * 17)) conv=notrunc
     exits 1 tl-render map.tlm --region 0,11,2,3 -o region.png
     says "the map is damaged"
     quietly tl-render map.tlm --region 0,0,2,3 -o region.png

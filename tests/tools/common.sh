@@ -77,7 +77,7 @@ test_a_failed_write_keeps_the_old_file() {
     exits 2 bash -c 'ulimit -f 1; tl-render map.csv --scale 40 -o out.png'
     says "out.png: error: cannot write"
     equal "$(cat out.png)" old
-    equal "$(find . -name '*.tmp')" ""
+    none find . -name '*.tmp'
     [ -c /dev/full ] || return 0
     exits 2 bash -c 'tl-render map.csv > /dev/full'
     says "<stdout>: error: cannot write"
@@ -87,9 +87,9 @@ test_a_failed_write_keeps_the_old_file() {
 test_a_closed_pipe_is_quiet() {
     small_map
     { tl-render map.csv --scale 900 2> stderr || true; } | head -c 1 > /dev/null
-    equal "$(cat stderr)" ""
+    [ ! -s stderr ]
     { (trap '' PIPE && tl-render map.csv --scale 900 2> stderr) || true; } | head -c 1 > /dev/null
-    equal "$(cat stderr)" ""
+    [ ! -s stderr ]
 }
 
 test_signals_keep_the_old_file() {
@@ -109,7 +109,7 @@ test_signals_keep_the_old_file() {
         wait $! || status=$?
         equal "$(kill -l "$status")" "$signal"
         equal "$(cat out.png)" old
-        [ "$signal" = KILL ] || equal "$(find . -name '*.tmp')" ""
+        [ "$signal" = KILL ] || none find . -name '*.tmp'
     done
 }
 
@@ -146,16 +146,6 @@ test_depfiles_keep_odd_names_as_names() {
     exits 2 make -s
     says "grass.png: cannot open"
     exits 2 tl-cache map.csv -t /dev/null --dep-target x
-}
-
-test_stored_files_of_every_version_still_open() {
-    for stored in "$ROOT"/tests/stored/*.tlm; do
-        tl-convert "$stored" --to json | diff - "${stored%.tlm}.json"
-        small_tileset
-        quietly tl-render "$stored" -t tileset.ini --cache "${stored%.tlm}.tlc" -o cached.png
-        quietly tl-render "$stored" -t tileset.ini -o plain.png
-        picture same cached.png plain.png
-    done
 }
 
 test_a_newer_version_is_refused_by_name() {

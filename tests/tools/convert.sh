@@ -124,7 +124,7 @@ test_json_is_one_row_to_a_line_and_keeps_pictures_relative() {
     quietly tl-convert whole.json -o deep/er/map.tlm
     quietly tl-convert deep/er/map.tlm -o deep/map.json
     grep -qx ' *\[1,2,3\],' deep/map.json
-    has deep/map.json '{"layer": 2, "code": 7, "path": "../b.png", "x": 8, "y": 0}'
+    has deep/map.json '{"id": 7, "x": 8, "width": 8, "height": 8, "image": "../b.png"}'
     has deep/map.json '"start_slots": 2'
     has deep/map.json '"properties": {"cost": 1.5, "open": true, "to": "cave"}'
 }
@@ -261,20 +261,11 @@ test_ldtk_layers_bottom_first_and_entities() {
     has stdout 'Chest "loot" at 2,0 gold=12 height=1 locked=true width=2'
 }
 
-test_what_version_1_cannot_hold_gives_version_2_or_is_named() {
-    local edit message
-    small_tileset
-    equal "$(tl-convert "$CORPUS/ldtk/level.ldtk" -t tileset.ini | version)" 1
-    while IFS='|' read -r edit message; do
-        sed "$edit" "$CORPUS/ldtk/level.ldtk" > a.ldtk
-        equal "$(tl-convert a.ldtk -t tileset.ini | version)" 2
-        exits 1 tl-convert a.ldtk -t tileset.ini --to tlm1
-        says "$message"
-        equal "$(tl-convert -q a.ldtk -t tileset.ini --to tlm1 --lossy | version)" 1
-    done << 'END'
-s/0,9,0/0,256,0/|code 256 has a code past 255
-s/"__value": 12/"__value": [1]/|the property "gold"
-END
+test_the_simplest_map_is_written_as_version_2() {
+    equal "$(echo 1 | tl-convert --from csv | version)" 2
+    echo 1 | tl-convert --from csv --to json > map.json
+    has map.json '"version": 2'
+    has map.json '"rows"'
 }
 
 test_ldtk_lists_levels_and_reads_separate_files() {

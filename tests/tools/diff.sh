@@ -39,7 +39,8 @@ test_tiles_and_collision_are_named_and_neighbours_are_one_entry() {
     printf '3,3,3,3,3\n3,3,3,3,3\n3,3,3,3,3\n' > old.csv
     printf '1,3,3,3,3\n3,1,2,3,3\n3,3,3,3,2\n' > new.csv
     quietly tl-diff old.csv old.csv --picture none.png
-    equal "$(cat stdout; find . -name none.png)" ""
+    [ ! -s stdout ]
+    [ ! -e none.png ]
     exits 1 tl-diff old.csv new.csv
     diff - stdout << 'END'
 new.csv: 4 cells changed
@@ -81,11 +82,11 @@ test_gids_encodings_and_the_order_of_tilesets_are_no_change() {
     quietly tl-diff maps/a.tmx far/away/b.tmj
 }
 
-test_a_simple_tiled_map_equals_its_version_1() {
+test_a_simple_tiled_map_equals_its_native_file() {
     sheet art ground
     sed -i.old '/<tile /d' art/ground.tsx
     tiled_map maps/a.tmx "$FIELD"
-    tl-convert maps/a.tmx --to tlm1 -o a.tlm
+    tl-convert maps/a.tmx -o a.tlm
     quietly tl-diff maps/a.tmx a.tlm
     tiled_map maps/b.tmx "2,1,1,1 1,2,1,1 1,1,1,3"
     exits 1 tl-diff a.tlm maps/b.tmx

@@ -18,7 +18,7 @@ test_tiled_draws_every_kind_of_tile_as_we_do_and_reads_it_back() {
             picture same drawn.png ours.png 3
         done
         quietly tl-convert "${options[-1]}" -o back.tlm
-        equal "$(tl-diff map.tlm back.tlm)" ''
+        none tl-diff map.tlm back.tlm
     done
 }
 

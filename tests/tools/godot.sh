@@ -170,7 +170,8 @@ metadata/name = "\\"
 metadata/properties = {"n": 1.5}'
     printf '[Tile void]\nCode = 0\nWalk = none\n' >> tileset.ini
     quietly tl-convert map.json -o a.tscn
-    equal "$(cells a.tscn Blocked | xargs)" '2 1 4 0 0 0 4 1 4 0 0 0'
+    equal "$(cells a.tscn Blocked)" '4 1 4 0 0 0'
+    equal "$(grep '^polygon' a.tscn)" 'polygon = PackedVector2Array(16, 8, 24, 8, 24, 16, 16, 16)'
 }
 
 test_a_scene_that_cannot_be_made_writes_nothing() {

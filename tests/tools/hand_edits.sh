@@ -87,12 +87,11 @@ test_ids_keep_their_meaning_through_changes_of_the_tileset() {
     picture same shown.png bush.png
 }
 
-test_plain_edits_keep_a_map_at_version_1_and_others_are_kept_whole() {
+test_edits_of_any_kind_are_kept_whole() {
     needs tmxrasterizer
     three_layers
     change edits.tmj '.layers[5].objects = [{id: 1, type: "trigger", x: 1, y: 1, width: 15, height: 8}]'
     tl-convert base.json --overlay edits.tmj -o plain.tlm
-    equal "$(od -An -j4 -N1 -tu1 plain.tlm | xargs)" 1
     equal "$(tl-convert plain.tlm --to json | jq -c '.objects[0].properties')" '{"height":1,"width":2}'
 
     change edits.tmj '.tilesets += [{firstgid: 200000, name: "mine", image: "bird.png", tilewidth: 8,

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Version 2 of the map and of the cache, from a shell.
 
-STORED=$ROOT/tests/stored
+STORED=$ROOT/tests/stored/0.2.0
 
 test_unsound_records_are_refused_by_name() {
     needs jq
@@ -81,17 +81,6 @@ test_looks_go_stale_with_any_layer() {
     says 'the cache is stale'
     exits 1 tl-validate b.json --cache a.tlc
     says stale-cache
-}
-
-test_a_tileset_that_needs_looks_gets_them() {
-    small_tileset
-    printf '1,3\n' > a.csv
-    tl-cache a.csv -o stacks.tlc
-    printf '[Tile far]\nCode = 300\nImage = sand.png\n' >> tileset.ini
-    tl-cache a.csv --format json > looks.json
-    has looks.json '"version": 2'
-    exits 1 tl-render a.csv --cache stacks.tlc -o a.png
-    says 'the cache is stale'
 }
 
 test_the_cache_of_own_art_names_what_a_game_cannot_draw() {

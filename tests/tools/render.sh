@@ -43,10 +43,12 @@ test_a_code_without_a_tile_is_named() {
 test_the_cache_as_json() {
     needs jq
     small_tileset
-    equal "$(echo 1,3,1,3 | tl-cache --from csv --format json | jq -c .)" \
-        '{"width":4,"height":1,"stacks":[[],[[3,1]],[[3,17]]],"cells":[1,0,2,0]}'
-    equal "$(echo 3,1,3 | tl-cache --from csv --transitions clockwise --format json | jq -c .stacks)" \
-        '[[],[[3,1],[3,3]]]'
+    # shellcheck disable=SC2016 # jq's variable
+    local frames='. as $cache | [.cells[] | [$cache.looks[.][] | $cache.sprites[.[0]] | [.code, .frame]]]'
+    equal "$(echo 1,3,1,3 | tl-cache --from csv --format json | jq -c "$frames")" \
+        '[[[1,54],[3,1]],[[3,54]],[[1,54],[3,17]],[[3,54]]]'
+    equal "$(echo 3,1,3 | tl-cache --from csv --transitions clockwise --format json | jq -c "$frames | .[1]")" \
+        '[[1,54],[3,1],[3,3]]'
 }
 
 test_a_stale_cache_is_refused_with_its_cause() {
@@ -60,18 +62,17 @@ test_a_stale_cache_is_refused_with_its_cause() {
     tl-terrain painting.png -o changed.tlm
     exits 1 tl-render changed.tlm --cache map.tlc --region 0,0,2,2
     says "other ground codes"
-    sed 's/^Code = 3/&\nHeight = 50/' tileset.ini > higher.ini
-    exits 1 tl-render map.tlm -t higher.ini --cache map.tlc
-    says "heights"
+    sed 's/^Code = 3/&\nHeight = 0/' tileset.ini > lower.ini
+    exits 1 tl-render map.tlm -t lower.ini --cache map.tlc
+    says "other layers, tiles or pictures"
 }
 
 test_a_region_reads_and_checks_only_its_rows() {
     patch_map
-    tl-cache map.tlm -o map.tlc
     tl-render map.tlm -o whole.png
     picture crop whole.png 16,16,80,40 crop.png
-    for file in map.tlm map.tlc; do printf '\377' | dd of=$file bs=1 seek=$((48 + 20 * 35)) conv=notrunc; done
-    quietly tl-render map.tlm --cache map.tlc --region 2,2,10,5 -o region.png
+    printf '\377' | dd of=map.tlm bs=1 seek=$((68 + 20 * 35)) conv=notrunc
+    quietly tl-render map.tlm --region 2,2,10,5 -o region.png
     picture same region.png crop.png
     exits 1 tl-render map.tlm --region 2,30,10,5
     says "map.tlm: error: the map is damaged"

@@ -18,14 +18,14 @@ objects() {
     tl-convert "$@" --to json | jq -c '.objects[] | [.kind, .name, .x, .y, .properties]' | paste -sd ' ' -
 }
 
-# loses TEXT: map.tmx is read, and kept in .tlm; version 1 of that refuses it with the text, which
+# loses TEXT: map.tmx is read, and kept in .tlm; the Lyphia format refuses it with the text, which
 # is a warning under --lossy.
 loses() {
     quietly tl-convert map.tmx -o map.tlm
-    exits 1 tl-convert map.tmx --to tlm1 -o map.tlm
+    exits 1 tl-convert map.tmx --to lyphia -o map.map
     says "$1"
     says '--lossy'
-    exits 0 tl-convert map.tmx --to tlm1 --lossy -o map.tlm
+    exits 0 tl-convert map.tmx --to lyphia --lossy -o map.map
     says "$1"
 }
 
@@ -100,7 +100,7 @@ test_only_writing_loses() {
     tmx "$SHEET${LAYER/3,4/$'\n'3,2147483652}"
     loses 'layer "L", cell 1,1: tile 3 of "t" is flipped'
     says 'map.tmx:3:'
-    equal "$(cells map.tlm)" '1,2 3,4'
+    equal "$(cells map.map)" '1,2 3,4'
     tmx "$sheet$LAYER" 'orientation="isometric"'
     loses 'isometric'
     tmx "$sheet$LAYER<imagelayer name='sky'/>"

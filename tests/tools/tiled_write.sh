@@ -35,8 +35,14 @@ drawn_alike() {
 }
 
 reads_as() {
+    needs jq
     quietly tl-convert "$1" -o back.tlm
-    cmp back.tlm "$2"
+    quietly tl-diff back.tlm "$2"
+    local file
+    for file in back.tlm "$2"; do
+        tl-convert "$file" --to json | jq '[.layers, .blocked, (.objects[] | del(.shape, .property_types))]' > "$file.txt"
+    done
+    diff back.tlm.txt "$2.txt"
 }
 
 test_tiled_draws_random_maps_as_we_do() {

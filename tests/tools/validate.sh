@@ -20,7 +20,7 @@ finds() {
     shift
     tl-validate --format json "$@" > report.json || status=$?
     equal "$(jq -r '[.findings[] | [.rule, .count, (.cells[] | "\(.layer):\(.x),\(.y)")] |
-        map(tostring) | join(" ")] | join("; ")' report.json)" "$expected"
+        map(tostring) | join(" ")] | "found " + join("; ")' report.json)" "found $expected"
     equal "$status" "$(jq '[.findings[] | select(.severity == "error")][:1] | length' report.json)"
 }
 
@@ -127,7 +127,7 @@ test_stale_cache() {
     setup
     map 23/33
     tl-cache map.json -o map.tlc
-    map 23/33 10/00 label,1,1
+    map 23/33 00/00 label,1,1
     finds "" map.json --cache map.tlc
     finds "stale-cache 1" map.json --cache map.tlc --transitions clockwise
     map 33/33

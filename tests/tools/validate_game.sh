@@ -54,7 +54,7 @@ finds() {
     needs jq
     tl-validate --strict --format json "$@" > report.json || status=$?
     equal "$(jq -r '[.findings[] | [.level // (.file | sub("\\.tmx$"; "")), .rule,
-        (.cells[] | "\(.x),\(.y)")] | join(" ")] | join("; ")' report.json)" "$expected"
+        (.cells[] | "\(.x),\(.y)")] | join(" ")] | "found " + join("; ")' report.json)" "found $expected"
     equal "$status" $((${#expected} > 0))
 }
 

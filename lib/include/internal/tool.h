@@ -47,8 +47,9 @@ void tl_warn(tl_context *ctx, tl_place place, const char *format, ...) TL_PRINTF
 #define tl_fail_as(ctx, status, ...) (tl_set_error(ctx, status, __VA_ARGS__), false)
 #define tl_fail(ctx, ...) tl_fail_as(ctx, TL_INVALID, __VA_ARGS__)
 #define tl_bad_call(ctx, ...) tl_fail_as(ctx, TL_BAD_CALL, tl_in(NULL), __VA_ARGS__)
-#define tl_no_memory(ctx) \
-    tl_fail_as(ctx, TL_NO_MEMORY, tl_in(NULL), "out of memory; free some, or try fewer --jobs")
+#define tl_no_memory(ctx)                      \
+    tl_fail_as(ctx, TL_NO_MEMORY, tl_in(NULL), \
+               "out of memory; free some, or try fewer tl_context.jobs")
 
 /* Zeroed memory for free(). Every allocator here sets the error when it gives NULL. */
 void *tl_alloc(tl_context *ctx, size_t count, size_t size);

@@ -1,4 +1,4 @@
-/* The art that a map from an editor brings along: what Tiled and LDtk call its tilesets. */
+/* The art that a map brings along: what Tiled and LDtk call its tilesets. */
 #ifndef TILELOOM_ART_H
 #define TILELOOM_ART_H
 
@@ -32,7 +32,8 @@ typedef struct {
     const tl_object *shapes; /* for collision, from the tile's top left */
     size_t shape_count;
     tl_properties properties;
-    const char *extras;
+    tl_properties extras;
+    unsigned line; /* where a text file has it, or 0 */
 } tl_art_tile;
 
 /* The point by which a tile object is held. */
@@ -70,7 +71,10 @@ typedef struct {
     const tl_art_tile *tiles; /* by ascending id */
     size_t tile_entry_count;
     tl_properties properties;
-    const char *extras;
+    tl_properties extras;
+    /* 0 if cells name its tiles. Else it is a collection that gives the bare codes of this layer,
+     * from 1, their pictures: a tile's id is its code. A text map's sprites are such an art. */
+    uint32_t layer;
 } tl_art;
 
 /* The entry for a tile, or NULL if it has none. */

@@ -43,17 +43,16 @@ tl_rect tl_stacks_around(const tl_autotile_rules *rules, const uint8_t *ground, 
 uint16_t tl_frame_masks(unsigned frame);
 
 /* What a game needs to draw a map, as tlc(5) describes it: one index for each cell, into a table of
- * stacks where those suffice, and else of looks. */
+ * looks. */
 typedef struct tl_cache tl_cache;
 
 typedef struct {
-    bool looks;       /* even if stacks suffice */
     bool lossy;       /* leave out, with a warning, tiles that are stretched or turned */
     const char *path; /* where it will lie, for the paths of a map's own art; or NULL */
 } tl_cache_options;
 
 /* Computes a map's cache, for tl_cache_free. `tileset` may be NULL for a map with its own art. A
- * code without a tile is an error. For looks, here and in tl_cache_check, the tileset's pictures
+ * code without a tile is an error. Here and in tl_cache_check, the tileset's pictures
  * are decoded as by a call that draws. */
 tl_cache *tl_cache_make(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
                         const tl_cache_options *options);
@@ -77,9 +76,10 @@ const tl_tlc *tl_cache_view(const tl_cache *cache);
 bool tl_cache_check(tl_context *ctx, const tl_cache *cache, const tl_map *map,
                     const tl_tileset *tileset);
 
-/* Write the cache as tlc(5) describes it, in binary or as JSON. */
+/* Write the cache as tlc(5) describes it, in binary or as JSON. The second fails for one that was
+ * read from a file of version 1. */
 void tl_cache_write(const tl_cache *cache, tl_output *out);
-void tl_cache_write_json(const tl_cache *cache, tl_output *out);
+bool tl_cache_write_json(tl_context *ctx, const tl_cache *cache, tl_output *out);
 
 TL_END_API
 #endif

@@ -12,7 +12,7 @@ typedef struct {
     size_t count;
     const char *folder;
     tl_read_options reading;
-    /* The path of a tileset, which is loaded once a map needs it; or NULL. It replaces a map's own
+    /* The path of a tileset, or NULL to have tl_find_art find each map's. It replaces a map's own
      * art, unless the render options keep that. */
     const char *tileset;
     const tl_transitions *transitions; /* in place of the tileset's; or NULL */

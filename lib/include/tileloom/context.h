@@ -72,6 +72,13 @@ typedef struct tl_context {
     /* Like `depend`, for a path where nothing is, and where a file would change the result. */
     bool (*absent)(void *user, const char *path);
 
+    /* The path of the game's tileloom.ini, which is read whenever a call needs to know what is
+     * solid. For NULL, or while no file is there, the defaults hold. */
+    const char *config;
+    /* Messages name what to set, as in "tl_write_options.lossy". This is NULL, or pairs of such a
+     * name and the caller's own word for it, ended by NULL. */
+    const char *const *spellings;
+
     /* Private. */
     struct tl_context *parent;
     struct tl_guard *guard;

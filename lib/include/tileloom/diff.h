@@ -23,7 +23,7 @@ bool tl_diff_maps(tl_context *ctx, tl_diff *diff, const char *name, tl_page_side
 typedef struct {
     const char *path;    /* of a map, a painting or a folder; NULL if there is none on this side */
     const char *name;    /* as in tl_read_options; or NULL */
-    const char *tileset; /* NULL for the nearest tileset.ini, from the map's folder upward */
+    const char *tileset; /* for maps without art of their own; NULL to have tl_find_art search */
 } tl_diff_source;
 
 /* Likewise from files, or from all the maps and paintings below two folders. */

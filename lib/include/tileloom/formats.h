@@ -23,7 +23,8 @@ typedef struct {
     /* Read a map that Tileloom wrote for Tiled like any other: with its pictures, and with its
      * transitions as layers. Otherwise it is the map that it was made from, and needs a tileset. */
     bool as_drawn;
-    tl_shelf *shelf; /* to share tilesets and pictures with other maps; or NULL */
+    bool drawn_unless_tileset; /* the same, but only if tl_find_tileset finds none for it */
+    tl_shelf *shelf;           /* to share tilesets and pictures with other maps; or NULL */
     /* Take a Tiled map whose tileset or template files are missing, as during a merge. */
     bool tolerant;
     /* Stands for the path in all but the opening: gives the format, the place that relative paths

@@ -27,16 +27,6 @@ typedef struct {
     uint32_t palette_size;
 } tl_layer;
 
-/* A picture that a map brings along for one code. */
-typedef struct {
-    uint8_t layer; /* index into tl_map.layers */
-    uint8_t code;
-    bool cut; /* the tile is the part of a sheet whose top left is at x,y */
-    uint32_t x, y;
-    const char *path; /* relative to the working directory; files hold it relative to themselves */
-    unsigned line;
-} tl_map_picture;
-
 typedef enum { TL_ORTHOGONAL, TL_ISOMETRIC, TL_STAGGERED, TL_HEXAGONAL, TL_OBLIQUE } tl_orientation;
 typedef enum { TL_RIGHT_DOWN, TL_RIGHT_UP, TL_LEFT_DOWN, TL_LEFT_UP } tl_render_order;
 typedef enum { TL_STAGGER_Y, TL_STAGGER_X } tl_stagger_axis;
@@ -73,7 +63,7 @@ typedef enum {
 
 typedef enum { TL_BY_HEIGHT, TL_BY_INDEX } tl_object_order;
 
-/* One entry of an editor's list of layers, of whatever kind. */
+/* One entry of a map's list of layers, of whatever kind. */
 typedef struct {
     tl_stratum_kind kind;
     const char *name;
@@ -96,7 +86,7 @@ typedef struct {
     size_t stamp_count;
 
     tl_properties properties;
-    const char *extras;
+    tl_properties extras;
 } tl_stratum;
 
 /* One map of a world. */
@@ -119,26 +109,25 @@ typedef struct tl_map {
 
     /* Plain data that some formats carry; dropping it is no loss. */
     uint32_t tile_width, tile_height; /* or 0 */
-    tl_map_picture *pictures;
-    size_t picture_count;
-    uint8_t start_slots; /* room for starts in a Lyphia file */
+    uint8_t start_slots;              /* room for starts in a Lyphia file */
 
     /* For each cell, a colour that multiplies all that is drawn there, with an alpha of 255; or
      * NULL. tl_map_tint makes it. */
     tl_color *tint;
 
-    /* What an editor adds. Without strata, the layers are drawn in order, as they are. */
     const char *name, *uid; /* of an LDtk level or a world's map; or empty */
     tl_grid grid;
     tl_color background; /* drawn under everything */
-    tl_stratum *strata;  /* from the bottom up */
+    /* From the bottom up. Each layer has one, but for the empty ground of an editor's map that has
+     * no tile layer. */
+    tl_stratum *strata;
     size_t stratum_count;
     tl_art *arts;
     size_t art_count;
     bool own_art;  /* it is drawn without a tileset */
     bool exported; /* Tileloom wrote it for Tiled, from a map and a tileset */
     tl_properties properties;
-    const char *extras;
+    tl_properties extras;
 
     /* A world has these, and of its own only one empty cell. */
     tl_world_part *parts;
@@ -147,14 +136,15 @@ typedef struct tl_map {
     struct tl_map_store *store; /* private */
 } tl_map;
 
-/* Makes a map of empty cells, for tl_map_free. A size past the limits is an error in `source`. */
+/* Makes a map of empty cells, with a usual stratum for each layer, for tl_map_free. A size past the
+ * limits is an error in `source`. */
 tl_map *tl_map_new(tl_context *ctx, const char *source, int64_t width, int64_t height,
                    int64_t layers);
 
 /* Accepts NULL. */
 void tl_map_free(tl_map *map);
 
-/* Adds an empty layer on top, with a stratum if the map has any. */
+/* Adds an empty layer on top, with a usual stratum. */
 bool tl_map_add_layer(tl_context *ctx, tl_map *map);
 
 /* Copies `name` for the layer with index `layer`. */
@@ -179,7 +169,6 @@ bool tl_map_block(tl_context *ctx, tl_map *map, uint32_t x, uint32_t y);
 bool tl_map_add_object(tl_context *ctx, tl_map *map, const tl_object *object);
 
 /* Each appends a deep copy, and earlier pointers into that array lapse. */
-bool tl_map_add_picture(tl_context *ctx, tl_map *map, const tl_map_picture *picture);
 bool tl_map_add_stratum(tl_context *ctx, tl_map *map, const tl_stratum *stratum);
 bool tl_map_add_art(tl_context *ctx, tl_map *map, const tl_art *art);
 

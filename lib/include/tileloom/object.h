@@ -17,7 +17,8 @@ typedef struct tl_property {
     const struct tl_property *members; /* for TL_RECORD and TL_LIST */
     size_t member_count;
     /* What an editor calls the type, where the value does not tell: Tiled's "color", "file",
-     * "object", and "float" for a whole number; LDtk's "Point", "EntityRef" and "Tile". */
+     * "object", and "float" for a whole number; LDtk's "Point", "EntityRef" and "Tile". In
+     * extras also "null"; "bookkeeping" for how the file was saved; and "counter" for a next id. */
     const char *editor_type;
     const char *class_name; /* of the user's own enum or class */
     bool inherited;         /* from a template, a tile or the geometry, and not stated itself */
@@ -80,9 +81,9 @@ typedef struct {
     tl_tile_ref tile;
     const char *template_path; /* or empty */
     uint32_t inherits;
-    /* Here and in art.h and map.h: what is kept for the editor but means nothing to Tileloom, as
-     * an object in Tiled's JSON; or empty. */
-    const char *extras;
+    /* Here and in art.h and map.h: what is kept for the editor but means nothing to Tileloom,
+     * under the keys of Tiled's JSON. */
+    tl_properties extras;
 } tl_shape;
 
 typedef struct {

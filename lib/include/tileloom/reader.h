@@ -13,7 +13,7 @@ enum { TL_FILE_VERSION = 2, TL_HEADER_BYTES = 48, TL_BAND_ROWS = 16 };
 typedef enum {
     TL_READ_OK,
     TL_READ_FOREIGN, /* another kind of file */
-    TL_READ_NEWER,   /* a later version than the call takes */
+    TL_READ_NEWER,   /* a later version than this header knows */
     TL_READ_SHORT,
     TL_READ_DAMAGED
 } tl_read_result;
@@ -98,11 +98,6 @@ static inline tl_read_result tl_header_check(const uint8_t *bytes, size_t size, 
     bool sound = tl_section_sound(bytes, TL_HEADER_BYTES - 4) && tl_load32(bytes + 4) && width &&
                  height && width <= 65536 && height <= 65536 && width * height <= 1U << 30;
     return sound ? TL_READ_OK : TL_READ_DAMAGED;
-}
-
-static inline bool tl_after_version_1(const void *data, size_t size, const char *magic)
-{
-    return size >= 8 && !memcmp(data, magic, 4) && tl_load32((const uint8_t *)data + 4) > 1;
 }
 
 /* Steps through a section. Reading past its end gives zeros and empty text, and sets `failed`. */
@@ -272,14 +267,6 @@ static inline tl_read_result tl_tlm_open_any(tl_tlm *map, const void *data, size
     }
     *map = found;
     return TL_READ_OK;
-}
-
-/* The same for a game that knows only version 1: at most 32 layers of one-byte codes. */
-static inline tl_read_result tl_tlm_open(tl_tlm *map, const void *data, size_t size)
-{
-    memset(map, 0, sizeof *map);
-    return tl_after_version_1(data, size, "TLM\x1A") ? TL_READ_NEWER
-                                                     : tl_tlm_open_any(map, data, size);
 }
 
 /* Checks `count` rows from `first`, in every layer, the blocked cells and the tint. */
@@ -570,14 +557,6 @@ static inline tl_read_result tl_tlc_open_any(tl_tlc *cache, const void *data, si
         cache->paths = bytes + paths;
     }
     return TL_READ_OK;
-}
-
-/* The same for a game that knows only stacks. */
-static inline tl_read_result tl_tlc_open(tl_tlc *cache, const void *data, size_t size)
-{
-    memset(cache, 0, sizeof *cache);
-    return tl_after_version_1(data, size, "TLC\x1A") ? TL_READ_NEWER
-                                                     : tl_tlc_open_any(cache, data, size);
 }
 
 /* Checks the indices of `count` rows from `first`. */

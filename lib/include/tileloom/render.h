@@ -49,7 +49,7 @@ typedef struct {
     tl_color label_colors[2]; /* top and bottom; white if transparent */
     const uint8_t *marks;     /* a tl_mark for each cell of the map, or a world's maps; or NULL */
     bool tolerant;            /* draw a code without a picture in magenta, instead of failing */
-    const tl_cache *cache;    /* take the stacks from here; a stale one is refused */
+    const tl_cache *cache;    /* fail unless it belongs to the map; or NULL */
     bool small;               /* slower, smaller, and the same bytes on every processor */
     bool ignore_visibility;   /* draw the layers that the map hides too */
     bool keep_art;            /* the tileset is only for maps without art of their own */

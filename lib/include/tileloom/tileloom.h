@@ -9,6 +9,7 @@
 #include <tileloom/formats.h>
 #include <tileloom/page.h>
 #include <tileloom/render.h>
+#include <tileloom/search.h>
 #include <tileloom/terrain.h>
 #include <tileloom/validate.h>
 

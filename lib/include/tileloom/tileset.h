@@ -106,7 +106,8 @@ typedef struct {
  */
 tl_tileset *tl_tileset_load(tl_context *ctx, const char *path, const tl_problem_sink *problems);
 
-/* Builds a tileset from the tile size and pictures that a map carries. All heights are 0. */
+/* Builds a tileset from a map's art: the pictures that it has for codes, or those of its own tiles
+ * in use that fill one cell as they are. All heights are 0. */
 tl_tileset *tl_tileset_from_map(tl_context *ctx, const tl_map *map,
                                 const tl_problem_sink *problems);
 
@@ -132,10 +133,6 @@ static inline const tl_tile *tl_tileset_tile(const tl_tileset *tileset, unsigned
     bool listed = layer < tileset->layer_count && code < tileset->code_counts[layer];
     return listed ? tileset->tiles[layer][code] : NULL;
 }
-
-/* True if version 1 of the cache and of tileset.json say all that is drawn: no code is past 255,
- * and no tile has an Autotile, overhang, an animation or Masks = none. */
-bool tl_tileset_is_plain(const tl_tileset *tileset);
 
 /* The sides through which a code's cell can be entered: all, for a code without a tile. */
 uint8_t tl_tileset_walk(const tl_tileset *tileset, unsigned layer, uint32_t code);

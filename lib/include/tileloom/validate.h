@@ -95,7 +95,7 @@ typedef struct {
     void *user;
     const char *level; /* the name of the only level or world's map to report on; or NULL */
 
-    const char *tileset;               /* its path, or NULL. It is loaded once a map needs it */
+    const char *tileset;               /* its path, or NULL to have tl_find_art find each map's */
     bool replaces_art;                 /* it is for the maps with art of their own, too */
     const tl_transitions *transitions; /* in place of the tileset's; or NULL */
     const char *atlases;               /* as for tl_validate_tileset */

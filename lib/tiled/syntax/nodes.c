@@ -83,13 +83,6 @@ const char *tl_build_path(tl_node_builder *b, const char *path)
     return *path ? path : ".";
 }
 
-const char *tl_build_mention(tl_node_builder *b, const char *name)
-{
-    if (!b->form || !*name || strchr(name, ':'))
-        return name;
-    return tl_build_path(b, checked(b, tl_path_beside(b->ctx, b->pool, b->origin, name)));
-}
-
 const char *tl_build_color(tl_node_builder *b, tl_color c)
 {
     uint32_t alpha = c.a == 255 ? 0 : c.a;
@@ -117,7 +110,8 @@ static void add_value(tl_node_builder *b, cJSON *node, const char *key, const tl
     bool json = b->form == TL_IN_JSON;
     if (p->type == TL_TEXT) {
         tl_node_text(b, node, key,
-                     b->form && tl_property_is_path(p) ? tl_build_path(b, p->text) : p->text);
+                     !b->paths_as_written && tl_property_is_path(p) ? tl_build_path(b, p->text)
+                                                                    : p->text);
     } else if (p->type == TL_NUMBER) {
         tl_node_number(b, node, key, p->number);
     } else if (p->type == TL_BOOLEAN) {
@@ -161,42 +155,21 @@ void tl_build_properties(tl_node_builder *b, cJSON *node, tl_properties properti
     }
 }
 
-static void move_paths(tl_node_builder *b, cJSON *node)
+cJSON *tl_build_value(tl_node_builder *b, cJSON *parent, const char *key, const tl_property *value)
 {
-    bool file = !strcmp(tl_json_text(node, "type", ""), "file");
-    bool export = node->string && !strcmp(node->string, "export");
-    cJSON *path = file || export ? tl_json_get(node, file ? "value" : "target") : NULL;
-    if (path && cJSON_IsString(path)) {
-        const char *moved = tl_build_mention(b, path->valuestring);
-        if (moved != path->valuestring && !cJSON_SetValuestring(path, moved))
-            b->failed = !tl_no_memory(b->ctx);
-    }
-    for (cJSON *child = node->child; child; child = child->next)
-        move_paths(b, child);
-}
-
-const char *tl_print_extras(tl_node_builder *b, const cJSON *node)
-{
-    char *text = b->failed ? NULL : cJSON_PrintUnformatted(node);
-    const char *copy = text ? tl_pool_copy(b->ctx, b->pool, text) : NULL;
-    if (!text && !b->failed)
-        (void)tl_no_memory(b->ctx);
-    cJSON_free(text);
-    return copy;
-}
-
-const char *tl_move_extras(tl_context *ctx, tl_pool *pool, const char *extras, const char *origin,
-                           const char *target)
-{
-    if (!strstr(extras, "\"file\"") && !strstr(extras, "\"target\""))
-        return extras;
-    tl_node_builder b = {ctx, pool, TL_IN_JSON, target};
-    cJSON *root = tl_json_value(ctx, extras);
-    if (!root)
+    static const int types[] = {cJSON_String, cJSON_Number, cJSON_False, cJSON_Object, cJSON_Array};
+    bool truth = value->type == TL_BOOLEAN && value->number != 0;
+    cJSON *node = tl_node_append(b, parent, key,
+                                 tl_has_type(value, "null") ? cJSON_NULL
+                                 : truth                    ? cJSON_True
+                                                            : types[value->type]);
+    if (!node)
         return NULL;
-    tl_build_from(&b, origin);
-    move_paths(&b, root);
-    extras = tl_print_extras(&b, root);
-    cJSON_Delete(root);
-    return extras;
+    cJSON_SetNumberHelper(node, value->number);
+    node->valuestring =
+        (char *)(tl_property_is_path(value) ? tl_build_path(b, value->text) : value->text);
+    for (size_t i = 0; i < value->member_count; i++)
+        tl_build_value(b, node, value->type == TL_RECORD ? value->members[i].name : NULL,
+                       &value->members[i]);
+    return node;
 }

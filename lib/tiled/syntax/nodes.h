@@ -2,7 +2,7 @@
 #ifndef TL_TILED_NODES_H
 #define TL_TILED_NODES_H
 
-#include "map/fields.h"
+#include "map/records.h"
 #include "tiled/syntax/schema.h"
 
 enum { TL_MOST_MEMBERS = 64 };
@@ -12,11 +12,12 @@ enum { TL_MOST_MEMBERS = 64 };
 typedef struct {
     tl_context *ctx;
     tl_pool *pool;
-    unsigned form;      /* TL_IN_XML or TL_IN_JSON; or 0 for extras, whose paths stay as they are */
-    const char *target; /* the file that is written */
-    const char *origin; /* the one that was read: see tl_build_from */
-    const char *folder; /* the origin's, if it is the target's too */
-    const char *unkept; /* something that was met in extras, and has no place there */
+    unsigned form;         /* TL_IN_XML or TL_IN_JSON; or 0 for extras */
+    const char *target;    /* the file that is written */
+    const char *origin;    /* the one that was read: see tl_build_from */
+    const char *folder;    /* the origin's, if it is the target's too */
+    const char *unkept;    /* something that was met in extras, and has no place there */
+    bool paths_as_written; /* those of properties already start beside the target */
     bool failed;
 } tl_node_builder;
 
@@ -35,22 +36,18 @@ static inline bool tl_is_built_in(const char *path)
     return tl_after(path, ":/") || tl_after(path, "qrc:/");
 }
 
-/* Names the file beside which the paths in extras start. */
+/* Names the file that was read, whose way of spelling paths is kept if it lies beside the target.
+ */
 void tl_build_from(tl_node_builder *b, const char *origin);
 /* How the target should mention a path of the model. */
 const char *tl_build_path(tl_node_builder *b, const char *path);
-/* The same for what the origin calls `name`. */
-const char *tl_build_mention(tl_node_builder *b, const char *name);
 const char *tl_build_color(tl_node_builder *b, tl_color color);
 
 /* Adds "properties", but no inherited ones. Unless the form is JSON, which loses the types of its
  * members, a class has "properties" and a list "items". */
 void tl_build_properties(tl_node_builder *b, cJSON *node, tl_properties properties);
 
-/* A tree as text in the pool; NULL after any failure. */
-const char *tl_print_extras(tl_node_builder *b, const cJSON *node);
-/* Gives extras whose paths start beside the file `target`, and no longer beside `origin`. */
-const char *tl_move_extras(tl_context *ctx, tl_pool *pool, const char *extras, const char *origin,
-                           const char *target);
+/* Adds a value as plain JSON, with its paths as the target should mention them. */
+cJSON *tl_build_value(tl_node_builder *b, cJSON *parent, const char *key, const tl_property *value);
 
 #endif

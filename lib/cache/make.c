@@ -1,4 +1,4 @@
-/* Version 2 of the cache: the looks of a scene, with just the sprites that they use. */
+/* Making a cache: the looks of a scene, with just the sprites that they use. */
 #include "cache/cache.h"
 
 #include "scene/looks.h"
@@ -9,6 +9,7 @@ typedef struct {
     tl_context *ctx;
     const tl_scene *scene;
     const tl_cache_options *options;
+    const tl_map *map;
     tl_looks looks;
     /* By the scene's numbers of looks, sprites and pictures: one more than the file's, or 0. */
     uint32_t *sprite_numbers, *path_offsets;
@@ -50,9 +51,10 @@ static bool lose_warped(storer *s, const tl_recipe *recipe, uint32_t column, uin
     uint32_t x = column * scene->block_width;
     uint32_t y = row * scene->block_height;
     if (!s->options->lossy)
-        return tl_fail_as(s->ctx, TL_LOSSY, place,
-                          "near the pixel %u,%u, a tile of %s %s; give --lossy to leave it out", x,
-                          y, name, what);
+        return tl_fail_as(
+            s->ctx, TL_LOSSY, place,
+            "near the pixel %u,%u, a tile of %s %s; give tl_cache_options.lossy to leave it out", x,
+            y, name, what);
     if (!s->warned)
         tl_warn(s->ctx, place, "near the pixel %u,%u, a tile of %s %s", x, y, name, what);
     return s->warned = true;
@@ -96,10 +98,10 @@ static bool add_look(storer *s, uint32_t look, uint32_t column, uint32_t row)
     return pieces && add32(s, &s->starts, s->pieces.size / TL_TLC_PIECE_BYTES);
 }
 
-static bool add_row(storer *s, tl_cache_draft *draft, uint32_t y, uint32_t *row)
+static bool add_row(storer *s, tl_cache_draft *draft, uint32_t y)
 {
     const uint32_t *looks = tl_looks_row(s->ctx, &s->looks, 0, y, draft->width);
-    if (!looks || !tl_buffer_pad(s->ctx, &s->look_numbers, s->looks.looks.count * sizeof *row))
+    if (!looks || !tl_buffer_pad(s->ctx, &s->look_numbers, s->looks.looks.count * sizeof *looks))
         return false;
     uint32_t *numbers = s->look_numbers.data;
     for (uint32_t x = 0; x < draft->width; x++) {
@@ -108,9 +110,13 @@ static bool add_row(storer *s, tl_cache_draft *draft, uint32_t y, uint32_t *row)
             if (!add_look(s, looks[x], x, y))
                 return false;
         }
-        row[x] = numbers[looks[x]];
     }
-    return tl_draft_row(s->ctx, draft, y, row, s->starts.size / 4 - 1);
+    if (!tl_draft_widen(s->ctx, draft, y, s->starts.size / 4 - 1))
+        return false;
+    tl_draft_row(draft, y, looks, numbers);
+    if (s->ctx->progress)
+        s->ctx->progress(s->ctx->user, y + 1, draft->height);
+    return true;
 }
 
 static bool add_path(storer *s, uint32_t picture)
@@ -163,59 +169,67 @@ static bool add_table(storer *s, tl_cache_draft *draft)
     for (size_t i = 0; ok && i < TL_ITEMS(s->order, uint32_t); i++)
         ok = add_sprite(s, TL_ITEM(s->order, uint32_t, i), &sprites);
     const tl_buffer parts[] = {sizes, s->starts, s->pieces, sprites, s->paths};
-    size_t size = 0;
-    for (size_t i = 0; i < TL_COUNT(parts); i++)
-        size += parts[i].size;
-    uint8_t *at = ok ? tl_draft_table(s->ctx, draft, size) : NULL;
-    for (size_t i = 0; at && i < TL_COUNT(parts); at += parts[i++].size)
-        if (parts[i].size)
-            memcpy(at, parts[i].data, parts[i].size);
-    if (at) {
-        uint8_t *header = draft->file.data;
-        tl_store32(header + 20, (uint32_t)(s->starts.size / 4 - 1));
-        tl_store32(header + 32, (uint32_t)TL_ITEMS(s->order, uint32_t));
-        tl_store32(header + 36, (uint32_t)s->paths.size);
-        tl_store32(header + 40, (uint32_t)(s->pieces.size / TL_TLC_PIECE_BYTES));
-    }
+    const tl_tileset *ruling =
+        tl_draws_own_art(s->map, scene->tileset, false) ? NULL : scene->tileset;
+    uint8_t *header = draft->file.data;
+    header[17] = ruling ? (uint8_t)ruling->transitions : 0;
+    header[18] = ruling && ruling->diagonals;
+    tl_store32(header + 20, (uint32_t)(s->starts.size / 4 - 1));
+    tl_store64(header + 24, tl_map_ground_hash(s->map));
+    tl_store32(header + 32, (uint32_t)TL_ITEMS(s->order, uint32_t));
+    tl_store32(header + 36, (uint32_t)s->paths.size);
+    tl_store32(header + 40, (uint32_t)(s->pieces.size / TL_TLC_PIECE_BYTES));
+    ok = ok && tl_draft_seal(s->ctx, draft, parts, TL_COUNT(parts));
     tl_buffer_free(&sizes);
     tl_buffer_free(&sprites);
-    return at != NULL;
+    return ok;
 }
 
 static bool store_scene(storer *s, tl_cache_draft *draft)
 {
     const tl_scene *scene = s->scene;
     *draft = (tl_cache_draft){scene->columns, scene->rows};
-    uint32_t *row = NULL;
-    bool ok =
-        tl_map_check_size(s->ctx, tl_in(scene->parts->map->source), scene->columns, scene->rows,
-                          1) &&
-        (row = tl_pool_alloc(s->ctx, &s->pool, scene->columns, sizeof *row)) &&
-        (s->sprite_numbers =
-             tl_pool_alloc(s->ctx, &s->pool, TL_ITEMS(scene->sprites, tl_sprite), sizeof *row)) &&
-        (s->path_offsets = tl_pool_alloc(
-             s->ctx, &s->pool, TL_ITEMS(scene->pictures, tl_scene_picture) + 1, sizeof *row)) &&
-        tl_buffer_pad(s->ctx, &s->starts, 8) && tl_buffer_pad(s->ctx, &s->paths, 1);
+    bool ok = tl_map_check_size(s->ctx, tl_in(scene->parts->map->source), scene->columns,
+                                scene->rows, 1) &&
+              (s->sprite_numbers = tl_pool_alloc(
+                   s->ctx, &s->pool, TL_ITEMS(scene->sprites, tl_sprite), sizeof(uint32_t))) &&
+              (s->path_offsets =
+                   tl_pool_alloc(s->ctx, &s->pool, TL_ITEMS(scene->pictures, tl_scene_picture) + 1,
+                                 sizeof(uint32_t))) &&
+              tl_buffer_pad(s->ctx, &s->starts, 8) && tl_buffer_pad(s->ctx, &s->paths, 1);
     for (uint32_t y = 0; ok && y < scene->rows; y++)
-        ok = add_row(s, draft, y, row);
+        ok = add_row(s, draft, y);
     return ok && add_table(s, draft);
 }
 
-bool tl_draft_looks(tl_context *ctx, tl_cache_draft *draft, const tl_map *map, tl_tileset *tileset,
-                    const tl_cache_options *options)
+tl_cache *tl_cache_make(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
+                        const tl_cache_options *options)
 {
+    if (map->store->partial) {
+        (void)tl_bad_call(ctx, "a cache needs the whole map, not some of its rows");
+        return NULL;
+    }
     tl_scene scene;
+    tl_cache_draft draft = {0};
     tl_map untinted = *map; /* a game has the tint from the map */
     untinted.tint = NULL;
-    storer s = {ctx, &scene, options, {&scene}};
+    storer s = {ctx, &scene, options, map, {&scene}};
     bool ok =
         tl_scene_build(ctx, &scene, &untinted, tileset, &(tl_render_options){0}, TL_SCENE_MOVING) &&
-        store_scene(&s, draft);
+        store_scene(&s, &draft);
     tl_buffer buffers[] = {s.look_numbers, s.order, s.starts, s.pieces, s.paths};
     for (size_t i = 0; i < TL_COUNT(buffers); i++)
         tl_buffer_free(&buffers[i]);
     tl_looks_free(&s.looks);
     tl_pool_free(&s.pool);
     tl_scene_free(&scene);
-    return ok;
+    if (!ok)
+        tl_buffer_free(&draft.file);
+    tl_input input = {map->source, options->path, draft.file.data, draft.file.size};
+    return ok ? tl_cache_adopt(ctx, &input, &(tl_rect){0}) : NULL;
+}
+
+tl_cache *tl_cache_build(tl_context *ctx, const tl_map *map, const tl_tileset *tileset)
+{
+    return tl_cache_make(ctx, map, (tl_tileset *)tileset, &(tl_cache_options){0});
 }

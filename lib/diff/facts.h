@@ -1,25 +1,17 @@
 /* A map, layer, tileset, tile or object as a list of facts, which mean the same on every side of a
  * match. The lists of two records of one sort run in step. */
-#ifndef TL_RECORDS_H
-#define TL_RECORDS_H
+#ifndef TL_FACTS_H
+#define TL_FACTS_H
 
 #include "diff/match.h"
-
-typedef enum {
-    TL_SHOWN_AS_IS,
-    TL_SHOWN_AS_COLOR,
-    TL_SHOWN_AS_TILE,
-    TL_SHOWN_AS_POINTS,
-    TL_NOT_SHOWN
-} tl_shown;
+#include "map/records.h"
 
 typedef struct {
-    tl_property value; /* named by the fact's key */
+    const tl_field *field; /* what it stands for, which lies at `offset` in tl_facts.as */
+    size_t offset, size;
+    tl_property value; /* named as reports name it */
     uint64_t identity; /* decides instead of the value, unless it is 0 */
-    tl_shown shown;
-    bool optional;       /* 0 or no text then only means that the file does not say */
-    bool tied;           /* it is merged as one with the fact before it */
-    size_t offset, size; /* of what it stands for, in tl_facts.as */
+    bool unsaid;       /* the file does not say */
 } tl_fact;
 
 typedef struct {
@@ -38,10 +30,9 @@ typedef struct {
             tl_shape shape;   /* whose stratum is a row */
         };
     } as;
-    tl_fact facts[24];
+    tl_fact facts[TL_MAX_KEYS];
     size_t count;
-    tl_properties properties;
-    const char *extras;
+    tl_properties properties, extras;
 } tl_facts;
 
 /* `shaped` is whether all of the object's row have a shape. */
@@ -64,6 +55,9 @@ bool tl_same_fact(const tl_facts *a, const tl_facts *b, size_t index);
 /* Either property may be NULL. */
 bool tl_same_property(const tl_facts *a, const tl_property *of_a, const tl_facts *b,
                       const tl_property *of_b);
+/* Bookkeeping does not count. */
+bool tl_same_properties(const tl_facts *a, tl_properties of_a, const tl_facts *b,
+                        tl_properties of_b);
 bool tl_same_path(const tl_match *m, unsigned a, const char *of_a, unsigned b, const char *of_b);
 uint64_t tl_hash_properties(tl_properties properties, uint64_t seed);
 
@@ -72,19 +66,11 @@ static inline uint64_t tl_hash_text(const char *text, uint64_t seed)
     return tl_hash(text ? text : "", text ? strlen(text) : 0, seed);
 }
 
-static inline bool tl_is_reference(const tl_property *p)
-{
-    return p->type == TL_NUMBER && p->editor_type && !strcmp(p->editor_type, "object");
-}
-
-/* True for a member of `extras` that only says how and by what the file was saved. */
-bool tl_is_bookkeeping(const char *key);
-/* The other members. */
-bool tl_extras_of(const tl_facts *r, tl_properties *members);
-
 /* A property's or a fact's value as a reader wants it, in the pool; NULL on failure. */
 const tl_property *tl_shown_property(const tl_facts *r, const tl_property *property);
 const tl_property *tl_shown_fact(const tl_facts *r, size_t index);
+/* False for a list that is too long to show. */
+bool tl_fact_is_shown(const tl_fact *fact);
 
 /* As in "desert 12 (wall), flipped left to right". `art` is a row of the match's arts. */
 const char *tl_tile_name(const tl_match *m, uint32_t art, uint32_t id, uint32_t flips);

@@ -1,6 +1,6 @@
 /* Reducing a map to a plain one, and naming what that loses. */
-#include "map/plain.h"
-#include "map/fields.h"
+#include "formats/plain.h"
+#include "map/records.h"
 #include <math.h>
 
 typedef struct {
@@ -10,19 +10,17 @@ typedef struct {
     const tl_plain_target *target;
     bool art;       /* the map has its own, and the target is meant to carry it */
     uint32_t limit; /* of codes */
-    bool pictured;  /* pictures were derived from its art */
+    bool pictured;  /* its art may serve as pictures for its codes */
 } reducer;
 
 static bool lose(const reducer *r, unsigned line, const char *format, ...) TL_PRINTF(3, 4);
 
 static bool lose(const reducer *r, unsigned line, const char *format, ...)
 {
-    if (!r->target->lose)
-        return true;
     tl_message loss;
     va_list args;
     va_start(args, format);
-    tl_format_message(&loss, TL_LOSSY, tl_in(NULL), format, args);
+    tl_format_message(r->ctx, &loss, TL_LOSSY, tl_in(NULL), format, args);
     va_end(args);
     return r->target->lose(r->target->user, format, tl_at(r->map->source, line), loss.text);
 }
@@ -36,66 +34,6 @@ static const char *own_property(tl_properties properties, const char *but)
     return NULL;
 }
 
-static bool fills_cell(const tl_map *map, const tl_art *art, const tl_art_picture *picture,
-                       tl_rect rect)
-{
-    return *picture->path && !picture->key.a && !art->offset_x && !art->offset_y &&
-           rect.width == map->tile_width && rect.height == map->tile_height &&
-           TL_MAX(rect.width, rect.height) <= TL_MAX_TILE_SIDE;
-}
-
-/* Conversion does not need the pictures, so one that cannot be read counts as it is stated. */
-static bool derive_picture(tl_context *ctx, tl_map *map, unsigned layer, tl_content content)
-{
-    const tl_art *art = tl_map_art(map, content.tile);
-    tl_art_picture picture;
-    tl_rect rect;
-    if (!tl_art_locate(ctx, map->store->shelf, art, content.tile.id, &picture, &rect)) {
-        if (ctx->error.status == TL_NO_MEMORY)
-            return false;
-        ctx->error.status = TL_OK;
-        (void)tl_art_locate(ctx, NULL, art, content.tile.id, &picture, &rect);
-    }
-    return !fills_cell(map, art, &picture, rect) ||
-           tl_map_add_picture(ctx, map,
-                              &(tl_map_picture){(uint8_t)layer, (uint8_t)content.code, true, rect.x,
-                                                rect.y, picture.path, *art->path ? 0 : art->line});
-}
-
-static bool has_byte_layers(const tl_map *map)
-{
-    bool plain = map->layer_count <= TL_MAX_LAYERS;
-    for (unsigned layer = 0; plain && layer < map->layer_count; layer++)
-        plain = tl_layer_is_bytes(&map->layers[layer]);
-    return plain;
-}
-
-bool tl_map_derive_pictures(tl_context *ctx, tl_map *map)
-{
-    bool plain = map->own_art && has_byte_layers(map);
-    for (unsigned layer = 0; plain && layer < map->layer_count; layer++) {
-        const tl_content *palette = map->layers[layer].palette;
-        const uint8_t *cells = map->layers[layer].cells;
-        bool seen[TL_CODES] = {true};
-        for (size_t i = 0, area = tl_map_area(map); palette && i < area; i++) {
-            if (seen[cells[i]])
-                continue;
-            seen[cells[i]] = true;
-            if (palette[cells[i]].tile.art && !derive_picture(ctx, map, layer, palette[cells[i]]))
-                return false;
-        }
-    }
-    return true;
-}
-
-static bool has_picture(const tl_map *map, unsigned layer, uint32_t code)
-{
-    for (size_t i = 0; i < map->picture_count; i++)
-        if (map->pictures[i].layer == layer && map->pictures[i].code == code)
-            return true;
-    return false;
-}
-
 static bool states_code(const tl_map *map, tl_tile_ref tile)
 {
     const tl_art *art = tl_map_art(map, tile);
@@ -104,7 +42,7 @@ static bool states_code(const tl_map *map, tl_tile_ref tile)
 }
 
 /* `owner` is the first tile that had the same code. */
-static const char *fault_of(const reducer *r, unsigned layer, tl_content content, tl_tile_ref owner)
+static const char *fault_of(const reducer *r, tl_content content, tl_tile_ref owner)
 {
     const tl_art *art = tl_map_art(r->map, content.tile);
     const tl_art_tile *tile = art ? tl_art_find(art, content.tile.id) : NULL;
@@ -119,7 +57,10 @@ static const char *fault_of(const reducer *r, unsigned layer, tl_content content
         return NULL;
     if (tile && tile->frame_count)
         return "is animated";
-    if (!r->pictured || has_picture(r->map, layer, content.code))
+    tl_art_picture picture = {""};
+    tl_rect rect;
+    if (!r->pictured ||
+        (tl_locate_cell_picture(r->ctx, r->map, content.tile, &picture, &rect) && *picture.path))
         return NULL;
     return *art->sheet.path && !art->sheet.width && !art->columns && !tl_is_file(art->sheet.path)
                ? "lies somewhere in a sheet that is missing, and of no stated size"
@@ -160,8 +101,7 @@ static bool check_contents(const reducer *r, unsigned layer, uint32_t *most)
         ok = tl_intern_add(r->ctx, &codes, &content.code, &number) &&
              (number < TL_ITEMS(owners, tl_tile_ref) ||
               tl_buffer_add(r->ctx, &owners, &content.tile, sizeof content.tile));
-        const char *fault =
-            ok ? fault_of(r, layer, content, TL_ITEM(owners, tl_tile_ref, number)) : NULL;
+        const char *fault = ok ? fault_of(r, content, TL_ITEM(owners, tl_tile_ref, number)) : NULL;
         size_t known = 0;
         while (reported[known] && reported[known] != fault)
             known++;
@@ -174,26 +114,12 @@ static bool check_contents(const reducer *r, unsigned layer, uint32_t *most)
     return ok;
 }
 
-static bool narrow_layer(const reducer *r, const tl_layer *layer, tl_layer *plain)
-{
-    *plain = (tl_layer){layer->name, layer->cells, layer->erased, layer->lines, 1};
-    if (tl_layer_is_bytes(layer))
-        return true;
-    size_t area = tl_map_area(r->map);
-    plain->cells = tl_pool_alloc(r->ctx, r->pool, area, 1);
-    for (size_t i = 0; plain->cells && i < area; i++) {
-        uint32_t code = tl_layer_content(layer, tl_layer_value(layer, i)).code;
-        plain->cells[i] = code < TL_CODES ? (uint8_t)code : 0;
-    }
-    return plain->cells != NULL;
-}
-
 static bool reduce_layer(const reducer *r, unsigned number, tl_layer *plain)
 {
     const tl_layer *layer = &r->map->layers[number];
-    return (!r->target->lose || (!layer->palette && layer->cell_bytes == 1) ||
+    return ((!layer->palette && layer->cell_bytes == 1) ||
             check_contents(r, number, &(uint32_t){0})) &&
-           narrow_layer(r, layer, plain);
+           tl_layer_as_bytes(r->ctx, r->pool, r->map, number, plain);
 }
 
 const tl_map *tl_map_layer_view(tl_context *ctx, tl_pool *pool, const tl_map *map, unsigned layer,
@@ -209,7 +135,7 @@ const tl_map *tl_map_layer_view(tl_context *ctx, tl_pool *pool, const tl_map *ma
     if (!(view->layers = tl_pool_alloc(ctx, pool, layer + 1, sizeof *whole)))
         return NULL;
     if (*most < TL_CODES && !(target->carries & TL_CARRIES_FLIPS))
-        return narrow_layer(&r, whole, &view->layers[layer]) ? view : NULL;
+        return tl_layer_as_bytes(ctx, pool, map, layer, &view->layers[layer]) ? view : NULL;
     view->layers[layer] = *whole;
     tl_content *palette = tl_pool_alloc(ctx, pool, whole->palette_size, sizeof *palette);
     for (uint32_t value = 0; palette && value < whole->palette_size; value++)
@@ -222,7 +148,7 @@ const tl_map *tl_map_layer_view(tl_context *ctx, tl_pool *pool, const tl_map *ma
 static bool check_stratum(const reducer *r, size_t index)
 {
     tl_stratum s = tl_stratum_as_shown(r->map, index);
-    const char *property = own_property(s.properties, "tileloom");
+    const char *property = own_property(s.properties, TL_MARK);
     bool drawn = s.kind == TL_TILE_LAYER;
     bool tinted = (s.tint.r & s.tint.g & s.tint.b & s.tint.a) != 255;
     bool art = r->art || !r->map->own_art;
@@ -246,7 +172,7 @@ static bool check_art(const reducer *r, const tl_art *art)
 {
     unsigned line = *art->path ? 0 : art->line;
     const char *property = own_property(art->properties, "");
-    if (tl_property_find(art->properties, "tileloom"))
+    if (tl_property_find(art->properties, TL_MARK))
         return true;
     for (size_t i = 0; i < art->tile_entry_count; i++) {
         const tl_art_tile *tile = &art->tiles[i];
@@ -258,14 +184,14 @@ static bool check_art(const reducer *r, const tl_art *art)
     }
     return (!property ||
             lose(r, line, "the tileset \"%s\" has the property \"%s\"", art->name, property)) &&
-           (!strstr(art->extras, "\"wangsets\":") ||
+           (!tl_property_find(art->extras, "wangsets") ||
             lose(r, line, "the tileset \"%s\" has Wang sets", art->name));
 }
 
 static bool check_appearance(const reducer *r)
 {
     const tl_map *map = r->map;
-    const char *property = own_property(map->properties, "tileloom");
+    const char *property = own_property(map->properties, TL_MARK);
     bool ok = (r->art == r->pictured || lose(r, 0, "the map has %s", "its own art")) &&
               (map->grid.orientation == TL_ORTHOGONAL ||
                lose(r, 0, "the map is %s", tl_orientation_name(map->grid.orientation))) &&
@@ -328,7 +254,7 @@ static bool reduce_object(const reducer *r, tl_object *object)
             (p->type >= TL_RECORD &&
              !lose(r, object->line, "object %u \"%s\": the property \"%s\" is a class or a list",
                    id, object->name, p->name)) ||
-            (p->number != 0 && !strcmp(p->editor_type, "object") &&
+            (p->number != 0 && tl_is_reference(p) &&
              !lose(r, object->line, "object %u \"%s\": the property \"%s\" refers to an object", id,
                    object->name, p->name)))
             return false;
@@ -369,52 +295,37 @@ const tl_map *tl_map_plain(tl_context *ctx, tl_pool *pool, const tl_map *map,
 {
     reducer r = {ctx,      pool, map, target, map->own_art && target->carries & TL_CARRIES_ART,
                  UINT8_MAX};
-    r.pictured = r.art && has_byte_layers(map);
+    r.pictured = r.art && tl_has_byte_layers(map);
     bool whole = target->carries & TL_CARRIES_OBJECTS;
     bool sized = !map->exported && TL_MAX(map->tile_width, map->tile_height) <= TL_MAX_TILE_SIDE;
     tl_map *plain = tl_pool_alloc(ctx, pool, 1, sizeof *plain);
     if (!plain)
         return NULL;
-    *plain = (tl_map){map->source,
-                      map->width,
-                      map->height,
-                      TL_MIN(map->layer_count, TL_MAX_LAYERS),
-                      NULL,
-                      map->blocked,
-                      map->objects,
-                      whole ? map->object_count : 0,
-                      sized ? map->tile_width : 0,
-                      sized ? map->tile_height : 0,
-                      map->pictures,
-                      map->picture_count,
-                      map->start_slots,
-                      NULL,
-                      "",
-                      "",
-                      .extras = "",
+    *plain = (tl_map){.source = map->source,
+                      .width = map->width,
+                      .height = map->height,
+                      .layer_count = TL_MIN(map->layer_count, TL_MAX_LAYERS),
+                      .blocked = map->blocked,
+                      .objects = map->objects,
+                      .object_count = whole ? map->object_count : 0,
+                      .tile_width = sized ? map->tile_width : 0,
+                      .tile_height = sized ? map->tile_height : 0,
+                      .start_slots = map->start_slots,
+                      .name = "",
+                      .uid = "",
+                      .arts = map->arts, /* but none of them */
                       .store = map->store};
+    plain->stratum_count = plain->layer_count;
     bool ok = (plain->layers = tl_pool_alloc(ctx, pool, plain->layer_count, sizeof(tl_layer))) &&
+              (plain->strata = tl_pool_alloc(ctx, pool, plain->layer_count, sizeof(tl_stratum))) &&
               (!whole || map->layer_count == plain->layer_count ||
                lose(&r, 0, "the map has %u layers, which is more than %d", map->layer_count,
                     TL_MAX_LAYERS));
-    for (unsigned layer = 0; ok && layer < plain->layer_count; layer++)
+    for (unsigned layer = 0; ok && layer < plain->layer_count; layer++) {
         ok = reduce_layer(&r, layer, &plain->layers[layer]);
+        plain->strata[layer] = tl_usual_stratum(TL_TILE_LAYER);
+        plain->strata[layer].layer = layer;
+        plain->strata[layer].name = map->layers[layer].name;
+    }
     return ok && (!whole || (check_appearance(&r) && reduce_objects(&r, plain))) ? plain : NULL;
-}
-
-static bool give_up(void *plain, const char *kind, tl_place place, const char *what)
-{
-    (void)kind;
-    (void)place;
-    (void)what;
-    return *(bool *)plain = false;
-}
-
-bool tl_map_try_plain(tl_context *ctx, tl_pool *pool, const tl_map **map, bool *plain)
-{
-    *plain = true;
-    const tl_map *view = tl_map_plain(
-        ctx, pool, *map, &(tl_plain_target){TL_CARRIES_OBJECTS | TL_CARRIES_ART, give_up, plain});
-    *map = view ? view : *map;
-    return view || !*plain;
 }

@@ -1,5 +1,5 @@
 /* A view of a map whose own art gives way to a tileset. */
-#include "map/plain.h"
+#include "formats/plain.h"
 
 static void *copy_of(tl_context *ctx, tl_pool *pool, const void *items, size_t count, size_t size)
 {
@@ -58,7 +58,7 @@ const tl_map *tl_map_without_art(tl_context *ctx, tl_pool *pool, const tl_map *m
         !(view->strata = copy_of(ctx, pool, map->strata, map->stratum_count, sizeof(tl_stratum))))
         return NULL;
     view->own_art = false;
-    view->art_count = view->picture_count = 0;
+    view->art_count = 0;
     view->background = (tl_color){0};
     for (tl_stratum *s = view->strata; s < view->strata + map->stratum_count; s++) {
         s->stamp_count = 0;

@@ -1,6 +1,6 @@
-/* A plain map is what version 1 of the native files holds, and the simpler formats no more of: at
- * most TL_MAX_LAYERS layers of one-byte codes, pictures that each fill a cell, and objects on cells
- * with properties that are text, numbers or booleans. */
+/* A plain map is what the simple formats hold: at most TL_MAX_LAYERS layers of one-byte codes,
+ * pictures that each fill a cell, and objects on cells with properties that are text, numbers or
+ * booleans. */
 #ifndef TL_PLAIN_H
 #define TL_PLAIN_H
 
@@ -12,7 +12,7 @@ enum { TL_CARRIES_OBJECTS = 1, TL_CARRIES_ART = 2, TL_CARRIES_FLIPS = 4 };
 typedef struct {
     unsigned carries;
     /* Told of each thing that a plain map cannot hold, as in "layer \"Sky\" is hidden". Things of
-     * one kind have the same `kind`. False stops the call. NULL accepts every loss. */
+     * one kind have the same `kind`. False stops the call. */
     bool (*lose)(void *user, const char *kind, tl_place place, const char *what);
     void *user;
 } tl_plain_target;
@@ -21,9 +21,6 @@ typedef struct {
 const tl_map *tl_map_plain(tl_context *ctx, tl_pool *pool, const tl_map *map,
                            const tl_plain_target *target);
 
-/* Puts a plain view in place of `*map` if that loses no object and no art, and says whether. */
-bool tl_map_try_plain(tl_context *ctx, tl_pool *pool, const tl_map **map, bool *plain);
-
 /* For a target that holds one layer, with codes up to `limit`: gives a view in which that layer has
  * no others, and its highest code. If that fits a byte, and no flips are carried, it is plain. */
 const tl_map *tl_map_layer_view(tl_context *ctx, tl_pool *pool, const tl_map *map, unsigned layer,
@@ -31,9 +28,5 @@ const tl_map *tl_map_layer_view(tl_context *ctx, tl_pool *pool, const tl_map *ma
 
 /* Gives a view of a map that has its own art, as one that is drawn from a tileset. */
 const tl_map *tl_map_without_art(tl_context *ctx, tl_pool *pool, const tl_map *map);
-
-/* If the map's layers are plain, has it carry the pictures of those tiles of its own art that fill
- * one cell as they are. */
-bool tl_map_derive_pictures(tl_context *ctx, tl_map *map);
 
 #endif

@@ -1,23 +1,14 @@
-/* Finding the cells and sides that a map's own collision closes. */
-#include "map/solid.h"
+/* Finding the cells and sides that the rules close. */
+#include "game/collision.h"
 #include <math.h>
 #include <strings.h>
-
-const char *const tl_solid_source_names[] = {"layer", "property", "kind", "value", "shapes", NULL};
-
-static const tl_solid_rule usual[] = {{TL_SOLID_LAYER, "collision*"},
-                                      {TL_SOLID_KIND, "collision*"},
-                                      {TL_SOLID_PROPERTY, "collides"},
-                                      {TL_SOLID_PROPERTY, "solid"},
-                                      {TL_SOLID_SHAPES, ""}};
-const tl_solid_rules tl_usual_solid_rules = {usual, TL_COUNT(usual)};
 
 typedef struct {
     tl_context *ctx;
     tl_pool *pool;
     const tl_map *map;
-    tl_solid_rules rules;
-    tl_solid *solid;
+    const tl_solid_rules *rules;
+    tl_collision *solid;
     tl_projection projection;
     tl_footprint footprint;
     tl_buffer points, sides;
@@ -33,8 +24,8 @@ static bool name_matches(const char *pattern, const char *name)
 static bool is_named(search *s, tl_solid_source source, const char *name)
 {
     uint64_t matched = 0;
-    for (size_t i = 0; i < s->rules.count; i++)
-        if (s->rules.items[i].source == source && name_matches(s->rules.items[i].name, name))
+    for (size_t i = 0; i < s->rules->count; i++)
+        if (s->rules->items[i].source == source && name_matches(s->rules->items[i].name, name))
             matched |= (uint64_t)1 << i;
     s->solid->matched |= matched;
     return matched;
@@ -43,7 +34,8 @@ static bool is_named(search *s, tl_solid_source source, const char *name)
 static bool is_numbered(search *s, uint32_t code)
 {
     int64_t number = 0;
-    for (const tl_solid_rule *rule = s->rules.items; rule < s->rules.items + s->rules.count; rule++)
+    for (const tl_solid_rule *rule = s->rules->items; rule < s->rules->items + s->rules->count;
+         rule++)
         if (rule->source == TL_SOLID_VALUE && tl_parse_int(rule->name, code, code, &number))
             return is_named(s, TL_SOLID_VALUE, rule->name);
     return false;
@@ -60,12 +52,16 @@ static bool has_flag(search *s, tl_properties properties)
     return false;
 }
 
-/* The layer of blocked cells in a map that Tileloom wrote is solid whatever the rules. */
+/* In an export, the layer of blocked cells is solid whatever the rules, and the layers that only
+ * complete another's picture never are. */
 static bool layer_is_solid(search *s, const tl_stratum *stratum)
 {
-    const tl_property *mark = tl_property_find(stratum->properties, "tileloom");
-    return is_named(s, TL_SOLID_LAYER, stratum->name) || has_flag(s, stratum->properties) ||
-           (mark && mark->type == TL_TEXT && !strcmp(mark->text, "blocked"));
+    const char *name = stratum->kind == TL_TILE_LAYER
+                           ? tl_layer_name(stratum->name, stratum->layer, s->solid->tileset)
+                           : stratum->name;
+    return !tl_has_mark(stratum->properties, TL_MARKED_TRANSITIONS) &&
+           (is_named(s, TL_SOLID_LAYER, name) || has_flag(s, stratum->properties) ||
+            tl_has_mark(stratum->properties, TL_MARKED_BLOCKED));
 }
 
 static bool need_plane(search *s)
@@ -86,11 +82,8 @@ static tl_point tile_size(const tl_art *art, const tl_art_tile *tile)
 /* Sets `points` to a collision shape's corners within its tile. */
 static bool outline_in_tile(search *s, const tl_object *object, tl_outline *outline)
 {
-    tl_stratum plain = tl_usual_stratum(TL_OBJECT_LAYER);
-    const tl_map flat = {.tile_width = 1, .tile_height = 1, .strata = &plain, .stratum_count = 1};
-    tl_shape shape = object->shape ? *object->shape : (tl_shape){0};
-    shape.stratum = 0;
-    bool ok = tl_shape_outline(s->ctx, &flat, &shape, &s->points);
+    const tl_shape shape = object->shape ? *object->shape : (tl_shape){0};
+    bool ok = tl_outline_in_tile(s->ctx, &shape, &s->points);
     *outline = tl_outline_of(&shape, &s->points);
     return ok;
 }
@@ -127,21 +120,49 @@ static const tl_art_tile *entry_of(const tl_map *map, tl_tile_ref ref)
     return art ? tl_art_find(art, ref.id) : NULL;
 }
 
-static bool find_closed_sides(search *s, tl_content content, uint8_t *closed)
+/* An export states the tileset's Walk, which counts whatever the rules. */
+static uint8_t exported_walk(const tl_art_tile *tile)
 {
-    const tl_art_tile *tile = entry_of(s->map, content.tile);
-    bool solid =
-        is_numbered(s, content.code) ||
-        (tile && (has_flag(s, tile->properties) || is_named(s, TL_SOLID_KIND, tile->kind) ||
-                  is_named(s, TL_SOLID_VALUE, tile->kind)));
-    if (!solid && tile && tile->shape_count && is_named(s, TL_SOLID_SHAPES, "") &&
-        !shapes_cover_middle(s, content.tile, tile, &solid))
-        return false;
-    uint32_t walk = TL_CLOSED;
-    if (tile && tl_property_find(tl_map_art(s->map, content.tile)->properties, "tileloom"))
-        (void)tl_property_index(tl_property_find(tile->properties, "walk"), &walk);
-    *closed = solid ? TL_CLOSED : ~walk & TL_CLOSED;
-    return true;
+    const tl_property *collides = tl_property_find(tile->properties, "collides");
+    uint32_t walk = collides && collides->number != 0 ? 0 : TL_ALL_SIDES;
+    (void)tl_property_index(tl_property_find(tile->properties, "walk"), &walk);
+    return (uint8_t)walk;
+}
+
+static bool judge_tile(search *s, tl_tile_ref ref, tl_tile_collision *found)
+{
+    const tl_art_tile *tile = entry_of(s->map, ref);
+    *found = (tl_tile_collision){0};
+    if (!tile)
+        return true;
+    if (has_flag(s, tile->properties) || is_named(s, TL_SOLID_KIND, tile->kind) ||
+        is_named(s, TL_SOLID_VALUE, tile->kind))
+        found->closed = TL_ALL_SIDES;
+    else if (tl_has_mark(tl_map_art(s->map, ref)->properties, NULL))
+        found->closed = TL_ALL_SIDES & ~exported_walk(tile);
+    found->shaped = tile->shape_count && is_named(s, TL_SOLID_SHAPES, "");
+    return !found->shaped || shapes_cover_middle(s, ref, tile, &found->covered);
+}
+
+bool tl_find_tile_collision(tl_context *ctx, const tl_solid_rules *rules, const tl_map *map,
+                            tl_tile_ref tile, tl_tile_collision *found)
+{
+    search s = {ctx, NULL, map, rules, &(tl_collision){0}};
+    bool ok = judge_tile(&s, tile, found);
+    tl_buffer_free(&s.points);
+    return ok;
+}
+
+static bool find_closed_sides(search *s, unsigned layer, tl_content content, uint8_t *closed)
+{
+    const tl_tileset *tileset = s->solid->tileset;
+    const tl_tile *tile = tileset ? tl_tileset_tile(tileset, layer, content.code) : NULL;
+    tl_tile_collision own;
+    bool ok = judge_tile(s, content.tile, &own);
+    *closed = is_numbered(s, content.code) || (tile && has_flag(s, tile->properties)) || own.covered
+                  ? TL_ALL_SIDES
+                  : own.closed;
+    return ok;
 }
 
 static bool add_cells(search *s, unsigned number, bool all)
@@ -155,7 +176,7 @@ static bool add_cells(search *s, unsigned number, bool all)
     uint8_t *sides = s->sides.data;
 
     for (uint32_t value = 1; !all && value < count; value++)
-        if (!find_closed_sides(s, tl_layer_content(layer, value), &sides[value]))
+        if (!find_closed_sides(s, number, tl_layer_content(layer, value), &sides[value]))
             return false;
     if (!all && !tl_count_set(sides, count))
         return true;
@@ -165,7 +186,7 @@ static bool add_cells(search *s, unsigned number, bool all)
     const tl_layer cells = *layer;
     const size_t area = tl_map_area(s->map);
     for (size_t i = 0; all && i < area; i++)
-        closed[i] |= tl_layer_value(&cells, i) ? TL_CLOSED : 0;
+        closed[i] |= tl_layer_value(&cells, i) ? TL_ALL_SIDES : 0;
     for (size_t i = 0; !all && i < area; i++)
         closed[i] |= tl_layer_value(&cells, i) < count ? sides[tl_layer_value(&cells, i)] : 0;
     return true;
@@ -191,9 +212,9 @@ static void part_cells(search *s, tl_point a, tl_point b, bool columns)
         uint8_t *second = s->solid->closed +
                           (columns ? (size_t)after * width + line : line * width + (size_t)after);
         uint8_t *first = second - (columns ? width : 1);
-        if (*first != TL_CLOSED && *second != TL_CLOSED) {
-            *first |= columns ? TL_CLOSED_BOTTOM : TL_CLOSED_RIGHT;
-            *second |= columns ? TL_CLOSED_TOP : TL_CLOSED_LEFT;
+        if (*first != TL_ALL_SIDES && *second != TL_ALL_SIDES) {
+            *first |= columns ? TL_BOTTOM : TL_RIGHT;
+            *second |= columns ? TL_TOP : TL_LEFT;
         }
     }
 }
@@ -206,7 +227,7 @@ static bool close_footprint(search *s)
         const tl_cell_run run = TL_ITEM(s->footprint.runs, tl_cell_run, i);
         for (int64_t k = 0; k < run.count; k++)
             s->solid->closed[(run.y + k * run.step_y) * s->map->width + run.x + k * run.step_x] =
-                TL_CLOSED;
+                TL_ALL_SIDES;
     }
     s->footprint.runs.size = 0;
     return true;
@@ -217,6 +238,8 @@ static bool add_outline(search *s, tl_outline outline)
 {
     const tl_projection *p = &s->projection;
     const bool staggered = tl_is_staggered(&p->grid);
+    if (s->solid->take)
+        return s->solid->take(s->solid->user, outline);
     if (!tl_footprint_inside(s->ctx, p, outline, &s->footprint) ||
         (staggered && !s->footprint.runs.size &&
          !tl_footprint_edges(s->ctx, p, outline, &s->footprint)) ||
@@ -301,17 +324,17 @@ static bool add_stratum(search *s, size_t index)
     return true;
 }
 
-bool tl_find_solid(tl_context *ctx, tl_pool *pool, const tl_map *map, tl_solid_rules rules,
-                   tl_solid *solid)
+bool tl_find_collision(tl_context *ctx, tl_pool *pool, tl_collision *collision)
 {
+    const tl_map *map = collision->map;
+    if (!collision->rules &&
+        !(collision->rules = tl_read_solid_rules(ctx, pool, collision->tileset)))
+        return false;
     search s = {
-        ctx,   pool,
-        map,   rules,
-        solid, tl_projection_of(map, TL_MAX(map->tile_width, 1), TL_MAX(map->tile_height, 1))};
-    *solid = (tl_solid){0};
+        ctx,       pool,
+        map,       collision->rules,
+        collision, tl_projection_of(map, TL_MAX(map->tile_width, 1), TL_MAX(map->tile_height, 1))};
     bool ok = true;
-    for (unsigned i = 0; ok && !map->stratum_count && i < map->layer_count; i++)
-        ok = add_cells(&s, i, is_named(&s, TL_SOLID_LAYER, map->layers[i].name));
     for (size_t i = 0; ok && i < map->stratum_count; i++)
         ok = add_stratum(&s, i);
     for (size_t i = 0; ok && i < map->object_count; i++)
@@ -320,4 +343,32 @@ bool tl_find_solid(tl_context *ctx, tl_pool *pool, const tl_map *map, tl_solid_r
     tl_buffer_free(&s.points);
     tl_buffer_free(&s.sides);
     return ok;
+}
+
+void tl_collision_row(const tl_collision *collision, uint32_t x, uint32_t y, uint32_t count,
+                      uint8_t *sides)
+{
+    const tl_map *map = collision->map;
+    const tl_tileset *tileset = collision->tileset;
+    const size_t first = (size_t)y * map->width + x;
+    memset(sides, TL_ALL_SIDES, count);
+    for (unsigned layer = 0; tileset && layer < TL_MIN(map->layer_count, tileset->layer_count);
+         layer++) {
+        const tl_layer *l = &map->layers[layer];
+        for (size_t i = 0; i < count;) {
+            size_t end =
+                i + (l->cell_bytes > 1 ? 1 : tl_run_length(l->cells + first + i, count - i));
+            uint32_t code = tl_layer_content(l, tl_layer_value(l, first + i)).code;
+            uint8_t walk = tl_tileset_walk(tileset, layer, code);
+            for (; walk != TL_ALL_SIDES && i < end; i++)
+                sides[i] &= walk;
+            i = end;
+        }
+    }
+    const uint8_t *blocked = map->blocked;
+    const uint8_t *closed = collision->closed;
+    for (size_t i = 0; blocked && i < count; i++)
+        sides[i] = blocked[first + i] ? 0 : sides[i];
+    for (size_t i = 0; closed && i < count; i++)
+        sides[i] &= (uint8_t)~closed[first + i];
 }

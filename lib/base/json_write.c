@@ -1,0 +1,92 @@
+/* Commas, brackets and line ends for JSON. */
+#include "base/json_write.h"
+
+static void new_line(tl_output *out, unsigned indent)
+{
+    static const char start[] = "\n                ";
+    tl_put(out, start, TL_MIN(1 + indent, sizeof start - 1));
+}
+
+tl_output *tl_json_member(tl_json_out *in, const char *key)
+{
+    if (in->filled)
+        tl_put(in->out, ", ", in->layout == TL_IN_LINE ? 2 : 1);
+    if (in->layout == TL_ON_LINES)
+        new_line(in->out, in->indent);
+    if (key) {
+        tl_put_quoted(in->out, key);
+        tl_put(in->out, ": ", in->layout == TL_TIGHT ? 1 : 2);
+    }
+    in->filled = true;
+    return in->out;
+}
+
+static tl_json_out open_with(tl_json_out *in, const char *key, tl_json_layout layout,
+                             const char brackets[2])
+{
+    tl_put(tl_json_member(in, key), brackets, 1);
+    return (tl_json_out){in->out, in->layout == TL_TIGHT ? TL_TIGHT : layout,
+                         in->indent + (layout == TL_ON_LINES ? 2 : 0), brackets[1]};
+}
+
+tl_json_out tl_json_open_object(tl_json_out *in, const char *key, tl_json_layout layout)
+{
+    return open_with(in, key, layout, "{}");
+}
+
+tl_json_out tl_json_open_list(tl_json_out *in, const char *key, tl_json_layout layout)
+{
+    return open_with(in, key, layout, "[]");
+}
+
+void tl_json_close(const tl_json_out *open)
+{
+    if (open->layout == TL_ON_LINES && open->filled)
+        new_line(open->out, open->indent - 2);
+    tl_put(open->out, &open->closer, 1);
+}
+
+void tl_json_close_all(const tl_json_out *const *open)
+{
+    while (*open)
+        tl_json_close(*open++);
+}
+
+void tl_json_put_text(tl_json_out *in, const char *key, const char *text)
+{
+    tl_put_quoted(tl_json_member(in, key), text ? text : "");
+}
+
+void tl_json_put_int(tl_json_out *in, const char *key, int64_t number)
+{
+    char digits[12];
+    tl_output *out = tl_json_member(in, key);
+    if (number == (uint32_t)number)
+        tl_put(out, digits, (size_t)(tl_format_index(digits, (uint32_t)number) - digits));
+    else
+        tl_printf(out, "%lld", (long long)number);
+}
+
+void tl_json_put_number(tl_json_out *in, const char *key, double number)
+{
+    tl_put_number(tl_json_member(in, key), number);
+}
+
+void tl_json_put_flag(tl_json_out *in, const char *key, bool flag)
+{
+    tl_puts(tl_json_member(in, key), flag ? "true" : "false");
+}
+
+void tl_json_put_ints(tl_json_out *in, const char *key, const int64_t *numbers, size_t count)
+{
+    tl_json_out list = tl_json_open_list(in, key, TL_IN_LINE);
+    while (count--)
+        tl_json_put_int(&list, NULL, *numbers++);
+    tl_json_close(&list);
+}
+
+void tl_json_put_indices(tl_json_out *list, const uint32_t *indices, size_t count)
+{
+    if (count)
+        tl_put_indices(tl_json_member(list, NULL), indices, count);
+}

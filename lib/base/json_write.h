@@ -1,0 +1,51 @@
+/* The writer of JSON: it streams, and does all the punctuation.
+ *
+ *     tl_json_out point = tl_json_open_object(&(tl_json_out){out}, NULL, TL_IN_LINE);
+ *     tl_json_put_int(&point, "x", 3);
+ *     tl_json_close(&point);
+ *
+ * A key is NULL in a list, and at the top. */
+#ifndef TL_JSON_WRITE_H
+#define TL_JSON_WRITE_H
+
+#include "base/escape.h"
+
+typedef enum {
+    TL_IN_LINE,  /* a blank after each comma and colon */
+    TL_ON_LINES, /* an indented line for each member */
+    TL_TIGHT     /* no blanks, here and in all that it holds */
+} tl_json_layout;
+
+/* An object or a list that is open. The top is {out}, and takes one value. */
+typedef struct {
+    tl_output *out;
+    tl_json_layout layout;
+    unsigned indent;
+    char closer;
+    bool filled;
+} tl_json_out;
+
+/* Close what is opened before anything more is put into `in`. */
+tl_json_out tl_json_open_object(tl_json_out *in, const char *key, tl_json_layout layout);
+tl_json_out tl_json_open_list(tl_json_out *in, const char *key, tl_json_layout layout);
+void tl_json_close(const tl_json_out *open);
+/* The same for several, from the innermost out. */
+void tl_json_close_all(const tl_json_out *const *open);
+#define TL_JSON_CLOSE(...) tl_json_close_all((const tl_json_out *const[]){__VA_ARGS__, NULL})
+
+/* Starts a member, and gives the output for the caller to write its value to. */
+tl_output *tl_json_member(tl_json_out *in, const char *key);
+/* NULL text is empty. */
+void tl_json_put_text(tl_json_out *in, const char *key, const char *text);
+void tl_json_put_int(tl_json_out *in, const char *key, int64_t number);
+void tl_json_put_number(tl_json_out *in, const char *key, double number);
+void tl_json_put_flag(tl_json_out *in, const char *key, bool flag);
+void tl_json_put_ints(tl_json_out *in, const char *key, const int64_t *numbers, size_t count);
+/* Many members of a list at once: quickly, and together on one line. */
+void tl_json_put_indices(tl_json_out *list, const uint32_t *indices, size_t count);
+
+#define TL_JSON_PUT_INTS(in, key, ...)                        \
+    tl_json_put_ints(in, key, (const int64_t[]){__VA_ARGS__}, \
+                     sizeof((const int64_t[]){__VA_ARGS__}) / sizeof(int64_t))
+
+#endif

@@ -1,0 +1,86 @@
+/* A cache as JSON. */
+#include "base/json_write.h"
+#include "cache/tlc.h"
+
+static void put_sprite(tl_json_out *list, const tl_tlc *view, uint32_t number)
+{
+    const tl_tlc_sprite s = tl_tlc_sprite_at(view, number);
+    tl_json_out object = tl_json_open_object(list, NULL, TL_IN_LINE);
+    if (s.layer) {
+        tl_json_put_int(&object, "layer", s.layer);
+        tl_json_put_int(&object, "code", s.code);
+        tl_json_put_int(&object, "frame", s.frame);
+    } else if (*s.picture) {
+        tl_json_put_text(&object, "picture", s.picture);
+        tl_json_put_int(&object, "x", s.x);
+        tl_json_put_int(&object, "y", s.y);
+    }
+    if (!s.layer && (s.color || !*s.picture))
+        tl_json_put_int(&object, "color", s.color);
+    if (s.flips)
+        tl_json_put_int(&object, "flips", s.flips);
+    if (s.tint != UINT32_MAX)
+        tl_json_put_int(&object, "tint", s.tint);
+    if (s.next != number) {
+        tl_json_put_int(&object, "next", s.next);
+        tl_json_put_int(&object, "milliseconds", s.milliseconds);
+    }
+    tl_json_close(&object);
+}
+
+static void put_look(tl_json_out *list, tl_cursor look)
+{
+    tl_json_out pieces = tl_json_open_list(list, NULL, TL_TIGHT);
+    for (tl_tlc_piece p; tl_tlc_next_piece(&look, &p);)
+        TL_JSON_PUT_INTS(&pieces, NULL, p.sprite, p.from_x, p.from_y, p.x, p.y, p.width, p.height,
+                         p.over);
+    tl_json_close(&pieces);
+}
+
+static void put_cells(tl_json_out *root, const tl_tlc *view)
+{
+    uint32_t some[1024];
+    tl_json_out cells = tl_json_open_list(root, "cells", TL_ON_LINES);
+    for (uint32_t y = 0; y < view->height && tl_output_ok(root->out); y++) {
+        tl_json_out line = {tl_json_member(&cells, NULL), TL_TIGHT};
+        for (uint32_t x = 0; x < view->width; x += TL_COUNT(some)) {
+            uint32_t count = TL_MIN(view->width - x, (uint32_t)TL_COUNT(some));
+            for (uint32_t i = 0; i < count; i++)
+                some[i] = tl_tlc_index(view, x + i, y);
+            tl_json_put_indices(&line, some, count);
+        }
+    }
+    tl_json_close(&cells);
+}
+
+static void put_json(const tl_tlc *view, tl_output *out)
+{
+    tl_json_out root = tl_json_open_object(&(tl_json_out){out}, NULL, TL_ON_LINES);
+    tl_json_put_int(&root, "width", view->width);
+    tl_json_put_int(&root, "height", view->height);
+    tl_json_put_int(&root, "version", view->version);
+    tl_json_put_int(&root, "block_width", view->block_width);
+    tl_json_put_int(&root, "block_height", view->block_height);
+    tl_json_put_int(&root, "pixel_width", view->pixel_width);
+    tl_json_put_int(&root, "pixel_height", view->pixel_height);
+    tl_json_out list = tl_json_open_list(&root, "sprites", TL_ON_LINES);
+    for (uint32_t number = 0; number < view->sprite_count; number++)
+        put_sprite(&list, view, number);
+    tl_json_close(&list);
+    list = tl_json_open_list(&root, "looks", TL_ON_LINES);
+    for (uint32_t index = 0; index < view->stack_count; index++)
+        put_look(&list, tl_tlc_look(view, index));
+    tl_json_close(&list);
+    put_cells(&root, view);
+    tl_json_close(&root);
+    tl_puts(out, "\n");
+}
+
+bool tl_cache_write_json(tl_context *ctx, const tl_cache *cache, tl_output *out)
+{
+    if (cache->view.version < TL_FILE_VERSION)
+        return tl_fail(ctx, tl_in(cache->name),
+                       "this cache has stacks, and only looks are written; make it again");
+    put_json(&cache->view, out);
+    return true;
+}

@@ -1,0 +1,94 @@
+# shellcheck shell=bash
+# All tools agree on a map's walls and on its tileset.
+
+# hedges FILE CELLS: a Tiled map of 4x1 cells, with a start in the first and an item in the last.
+hedges() {
+    picture noise sheet.png 16x8 40a040 1
+    cat > "$1" << END
+<map orientation="orthogonal" width="4" height="1" tilewidth="8" tileheight="8">
+ <tileset firstgid="1" name="s" tilewidth="8" tileheight="8" tilecount="2" columns="2">
+  <image source="sheet.png" width="16" height="8"/>
+ </tileset>
+ <layer id="1" name="Ground" width="4" height="1"><data encoding="csv">1,1,1,1</data></layer>
+ <layer id="2" name="Hedges" width="4" height="1"><data encoding="csv">$2</data></layer>
+ <objectgroup id="3" name="things">
+  <object id="1" type="start" x="0" y="0" width="8" height="8"/>
+  <object id="2" type="item" x="24" y="0" width="8" height="8"/>
+ </objectgroup>
+</map>
+END
+}
+
+test_solid_makes_the_same_walls_in_every_tool() {
+    needs jq
+    hedges open.tmx 0,0,0,0
+    hedges map.tmx 0,0,2,0
+    mkdir marked
+    tl-convert map.tmx --to json | jq '.blocked = [[2, 0]]' > map.json
+    tl-convert map.json -o marked/map.tlm
+    tl-convert map.tmx -o map.tlm
+    tl-render marked/map.tlm --show collision -o expected.png
+    tl-render marked/map.tlm -o expected.html
+
+    exits 0 tl-validate map.tmx
+    exits 1 tl-diff open.tmx map.tmx
+    lacks stdout collision
+    tl-convert map.tmx -o map.tscn
+    lacks map.tscn Walls
+    tl-render map.tlm -o page.html
+    exits 1 cmp page.html expected.html
+
+    printf '[Validate]\nSolid = layer Hedges\n' > rules.ini
+    for how in named found; do
+        local config=(--config rules.ini)
+        [ $how = named ] || { cp rules.ini tileloom.ini && config=(); }
+        exits 1 tl-validate map.tmx "${config[@]}"
+        says unreachable-object
+        tl-render map.tmx "${config[@]}" --show collision -o shown.png
+        picture same shown.png expected.png
+        tl-render map.tlm "${config[@]}" -o page.html
+        cmp page.html expected.html
+        exits 1 tl-diff open.tmx map.tmx "${config[@]}"
+        has stdout 'collision: 1 cell at 2,0: open -> solid'
+        tl-convert map.tmx "${config[@]}" -o map.tscn
+        equal "$(grep '^polygon' map.tscn)" 'polygon = PackedVector2Array(16, 0, 24, 0, 24, 8, 16, 8)'
+    done
+}
+
+test_a_fault_in_the_configuration_stops_every_tool_that_needs_it() {
+    hedges map.tmx 0,0,2,0
+    printf '[Validate]\nSolid = lyer Hedges\n' > tileloom.ini
+    exits 1 tl-render map.tmx --show collision -o shown.png
+    says tileloom.ini:2
+    exits 1 tl-convert map.tmx -o map.tscn
+    says tileloom.ini:2
+    exits 2 tl-render map.tmx --config absent.ini -o shown.png
+    says absent.ini
+}
+
+# uses TILESET MAP: every tool reads that tileset for the map, and no other.
+uses() {
+    local command
+    echo 3,3 > "${2%/*}/other.csv"
+    for command in "tl-render $2 -o out.png" "tl-render $2 -o out.html" "tl-cache $2 -o out.tlc" \
+        "tl-convert $2 -o out.tmx" "tl-convert $2 -o out.tscn" "tl-validate $2 -o out.txt" \
+        "tl-diff $2 ${2%/*}/other.csv -o out.txt"; do
+        $command --depfile out.d > /dev/null 2> stderr || has out.txt cell
+        tr -s ' \\:' '\n' < out.d | grep 'tileset.ini$' | sort -u |
+            while read -r file; do [ ! -e "$file" ] || echo "$file"; done > used
+        equal "$command: $(cat used)" "$command: $1"
+        rm out.d
+    done
+}
+
+test_every_tool_finds_the_nearest_tileset() {
+    mkdir -p game/maps/cave
+    echo 2,3 > game/maps/cave/a.csv
+    exits 2 tl-render game/maps/cave/a.csv -o out.png
+    says 'name one with -t'
+    local folder
+    for folder in "" game/ game/maps/cave/; do
+        (cd "./$folder" && small_tileset)
+        uses "${folder}tileset.ini" game/maps/cave/a.csv
+    done
+}
