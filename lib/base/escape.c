@@ -1,10 +1,22 @@
 /* Writing text and numbers so that JSON, XML and make take them as they are. */
 #include "base/escape.h"
 #include "base/text.h"
+#include <math.h>
 #include <stdio.h>
 
 void tl_put_quoted(tl_output *out, const char *text)
 {
+    /* Nearly all are short and plain, and go out in one piece. */
+    char whole[64] = "\"";
+    size_t length = 1;
+    for (char c; length < sizeof whole - 1 && (c = text[length - 1]) >= ' ' && c < 0x7F &&
+                 c != '"' && c != '\\' && c != '<';)
+        whole[length++] = c;
+    if (!text[length - 1]) {
+        whole[length] = '"';
+        tl_put(out, whole, length + 1);
+        return;
+    }
     const char *end = text + strlen(text);
     const char *plain = text;
     tl_puts(out, "\"");
@@ -83,7 +95,7 @@ void tl_put_make_absence(tl_output *out, const char *target, const char *path)
 void tl_put_number(tl_output *out, double number)
 {
     char text[40];
-    if (number >= 1 && number <= UINT32_MAX && number == (uint32_t)number) {
+    if (!signbit(number) && number <= UINT32_MAX && number == (uint32_t)number) {
         tl_put(out, text, (size_t)(tl_format_index(text, (uint32_t)number) - text));
         return;
     }

@@ -242,6 +242,17 @@ static char *make_room(tl_output *out, size_t size)
 
 void tl_put(tl_output *out, const void *bytes, size_t size)
 {
+    enum { FEW = 64 };
+    tl_buffer *pending = &out->pending;
+    if (size <= FEW && pending->size + FEW <= TL_MIN(pending->capacity, FLUSH_AT)) {
+        char *to = (char *)pending->data + pending->size;
+        pending->size += size;
+        if (size == 1)
+            *to = *(const char *)bytes;
+        else if (size)
+            memcpy(to, bytes, size);
+        return;
+    }
     if (out->fd >= 0 && size >= FLUSH_AT / 4) {
         flush(out);
         write_all(out, bytes, size);

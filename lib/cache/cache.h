@@ -5,21 +5,27 @@
 #include "cache/tlc.h"
 
 #include "map/map.h"
+#include "scene/bands.h"
 
-/* A file up to the end of its indices, which are as narrow as they can be. Start from
- * {width, height}. */
+/* The runs of the rows from `y` on, with the file's numbers. */
+typedef struct {
+    uint32_t y;
+    tl_buffer runs;
+} tl_drafted_band;
+
+/* Start from {width, height}. */
 typedef struct {
     uint32_t width, height;
+    tl_buffer bands;
     tl_buffer file;
     unsigned index_bytes;
 } tl_cache_draft;
 
-/* Makes the indices wide enough for numbers below `count`. `done` rows are stored so far. */
-bool tl_draft_widen(tl_context *ctx, tl_cache_draft *draft, uint32_t done, size_t count);
-/* Stores a row: for each of `keys`, its entry in `numbers`. */
-void tl_draft_row(const tl_cache_draft *draft, uint32_t y, const uint32_t *keys,
-                  const uint32_t *numbers);
+/* Makes the file up to the end of its indices, which are just wide enough for `count` looks. */
+bool tl_draft_indices(tl_context *ctx, tl_cache_draft *draft, size_t count);
 /* Adds the checksums, the table, which is `parts` in a row, and the rest of the header. */
 bool tl_draft_seal(tl_context *ctx, tl_cache_draft *draft, const tl_buffer *parts, size_t count);
+/* Frees all but the file. */
+void tl_draft_free_bands(tl_cache_draft *draft);
 
 #endif

@@ -1,43 +1,47 @@
 /* The indices of a cache that is being made, and the frame of its file. */
+#include "base/parallel.h"
 #include "cache/cache.h"
 
 enum { TABLE_ROOM = 1 << 20 }; /* after the indices, so that most tables need not move them */
 
-bool tl_draft_widen(tl_context *ctx, tl_cache_draft *draft, uint32_t done, size_t count)
+static bool store_band(tl_context *ctx, void *user, unsigned worker, size_t task)
 {
-    const size_t narrow = draft->index_bytes;
-    const size_t wide = count > 1 << 16 ? 4 : count > 1 << 8 ? 2 : 1;
-    if (wide <= narrow)
-        return true;
-    size_t size = TL_HEADER_BYTES + (size_t)draft->width * draft->height * wide;
-    uint8_t *file = tl_alloc(ctx, size + TABLE_ROOM, 1);
-    if (!file)
-        return false;
-    const uint8_t *old = draft->file.data;
-    for (size_t i = 0, end = (size_t)done * draft->width; i < end; i++)
-        for (size_t k = 0; k < narrow; k++)
-            file[TL_HEADER_BYTES + wide * i + k] = old[TL_HEADER_BYTES + narrow * i + k];
-    tl_buffer_free(&draft->file);
-    draft->file = (tl_buffer){file, size, size + TABLE_ROOM};
-    draft->index_bytes = (unsigned)wide;
+    (void)ctx, (void)worker;
+    const tl_cache_draft *draft = user;
+    tl_drafted_band *band = &TL_ITEM(draft->bands, tl_drafted_band, task);
+    const size_t bytes = draft->index_bytes;
+    const uint64_t repeater = UINT64_MAX / (((uint64_t)1 << 8 * bytes) - 1);
+    const tl_band_run *run = band->runs.data;
+    const tl_band_run *end = run + TL_ITEMS(band->runs, tl_band_run);
+    uint8_t *to = (uint8_t *)draft->file.data + TL_HEADER_BYTES + band->y * bytes * draft->width;
+    for (; run < end; to += run->length * bytes, run++) {
+        /* Eight bytes at a time. The next runs overwrite any excess, but the last have none. */
+        const size_t size = run->length * bytes;
+        const uint64_t word = run->number * repeater;
+        for (size_t i = 0; end - run > 8 && i < size; i += 8)
+            tl_store64(to + i, word);
+        for (size_t i = 0; end - run <= 8 && i < size; i++)
+            to[i] = (uint8_t)(word >> i % 8 * 8);
+    }
+    tl_buffer_free(&band->runs);
     return true;
 }
 
-TL_VECTORIZED void tl_draft_row(const tl_cache_draft *draft, uint32_t y, const uint32_t *keys,
-                                const uint32_t *numbers)
+bool tl_draft_indices(tl_context *ctx, tl_cache_draft *draft, size_t count)
 {
-    const size_t count = draft->width;
-    const unsigned bytes = draft->index_bytes;
-    uint8_t *restrict to = (uint8_t *)draft->file.data + TL_HEADER_BYTES + y * count * bytes;
-    for (size_t i = 0; bytes == 1 && i < count; i++)
-        to[i] = (uint8_t)numbers[keys[i]];
-    for (size_t i = 0; bytes == 2 && i < count; i++) {
-        uint32_t number = numbers[keys[i]];
-        to[2 * i] = (uint8_t)number;
-        to[2 * i + 1] = (uint8_t)(number >> 8);
-    }
-    for (size_t i = 0; bytes == 4 && i < count; i++)
-        tl_store32(to + 4 * i, numbers[keys[i]]);
+    const size_t bands = TL_ITEMS(draft->bands, tl_drafted_band);
+    draft->index_bytes = count > 1 << 16 ? 4 : count > 1 << 8 ? 2 : 1;
+    size_t size = TL_HEADER_BYTES + (size_t)draft->width * draft->height * draft->index_bytes;
+    draft->file = (tl_buffer){tl_alloc(ctx, size + TABLE_ROOM, 1), size, size + TABLE_ROOM};
+    return draft->file.data &&
+           tl_run_tasks(ctx, &(tl_tasks){bands, tl_worker_count(ctx, bands), draft, store_band});
+}
+
+void tl_draft_free_bands(tl_cache_draft *draft)
+{
+    for (size_t i = 0; i < TL_ITEMS(draft->bands, tl_drafted_band); i++)
+        tl_buffer_free(&TL_ITEM(draft->bands, tl_drafted_band, i).runs);
+    tl_buffer_free(&draft->bands);
 }
 
 bool tl_draft_seal(tl_context *ctx, tl_cache_draft *draft, const tl_buffer *parts, size_t count)

@@ -10,7 +10,8 @@ typedef struct {
     const tl_scene *scene;
     const tl_cache_options *options;
     const tl_map *map;
-    tl_looks looks;
+    tl_looks looks; /* of all bands */
+    tl_cache_draft draft;
     /* By the scene's numbers of looks, sprites and pictures: one more than the file's, or 0. */
     uint32_t *sprite_numbers, *path_offsets;
     tl_buffer look_numbers;
@@ -98,25 +99,53 @@ static bool add_look(storer *s, uint32_t look, uint32_t column, uint32_t row)
     return pieces && add32(s, &s->starts, s->pieces.size / TL_TLC_PIECE_BYTES);
 }
 
-static bool add_row(storer *s, tl_cache_draft *draft, uint32_t y)
+static bool scan_looks(tl_context *ctx, const void *user, uint32_t y, uint32_t end, tl_band *band)
 {
-    const uint32_t *looks = tl_looks_row(s->ctx, &s->looks, 0, y, draft->width);
-    if (!looks || !tl_buffer_pad(s->ctx, &s->look_numbers, s->looks.looks.count * sizeof *looks))
+    return tl_scan_looks(ctx, ((const storer *)user)->scene, y, end, band);
+}
+
+static bool number_look(tl_context *ctx, void *user, const void *key, const uint32_t *earlier,
+                        uint32_t *number)
+{
+    tl_look look = *(const tl_look *)key;
+    look.under = look.piece.sprite ? earlier[look.under] : 0;
+    return tl_intern_add(ctx, &((storer *)user)->looks.looks, &look, number);
+}
+
+/* The file has only the looks that some block ends up with, in the order of those blocks. */
+static bool number_runs(storer *s, uint32_t y, const tl_buffer *runs, const uint32_t *looks)
+{
+    const uint32_t width = s->draft.width;
+    if (!tl_buffer_pad(s->ctx, &s->look_numbers, s->looks.looks.count * sizeof *looks))
         return false;
     uint32_t *numbers = s->look_numbers.data;
-    for (uint32_t x = 0; x < draft->width; x++) {
-        if (looks[x] && !numbers[looks[x]]) {
-            numbers[looks[x]] = (uint32_t)(s->starts.size / 4 - 1);
-            if (!add_look(s, looks[x], x, y))
+    tl_band_run *run = runs->data;
+    for (uint32_t at = 0, left = (uint32_t)TL_ITEMS(*runs, tl_band_run); left; left--, run++) {
+        const uint32_t look = looks[run->number];
+        if (look && !numbers[look]) {
+            numbers[look] = (uint32_t)(s->starts.size / 4 - 1);
+            if (!add_look(s, look, at % width, y + at / width))
                 return false;
         }
+        run->number = numbers[look];
+        at += run->length;
     }
-    if (!tl_draft_widen(s->ctx, draft, y, s->starts.size / 4 - 1))
-        return false;
-    tl_draft_row(draft, y, looks, numbers);
-    if (s->ctx->progress)
-        s->ctx->progress(s->ctx->user, y + 1, draft->height);
     return true;
+}
+
+static bool take_band(tl_context *ctx, void *user, uint32_t y, tl_buffer *runs,
+                      const uint32_t *looks)
+{
+    storer *s = user;
+    tl_context *own = s->ctx;
+    s->ctx = ctx;
+    bool ok =
+        number_runs(s, y, runs, looks) &&
+        tl_buffer_add(ctx, &s->draft.bands, &(tl_drafted_band){y, *runs}, sizeof(tl_drafted_band));
+    s->ctx = own;
+    if (ok)
+        *runs = (tl_buffer){0};
+    return ok;
 }
 
 static bool add_path(storer *s, uint32_t picture)
@@ -185,9 +214,11 @@ static bool add_table(storer *s, tl_cache_draft *draft)
     return ok;
 }
 
-static bool store_scene(storer *s, tl_cache_draft *draft)
+static bool store_scene(storer *s)
 {
     const tl_scene *scene = s->scene;
+    const tl_banded_grid grid = {scene->columns, scene->rows, s, scan_looks, number_look};
+    tl_cache_draft *draft = &s->draft;
     *draft = (tl_cache_draft){scene->columns, scene->rows};
     bool ok = tl_map_check_size(s->ctx, tl_in(scene->parts->map->source), scene->columns,
                                 scene->rows, 1) &&
@@ -197,9 +228,8 @@ static bool store_scene(storer *s, tl_cache_draft *draft)
                    tl_pool_alloc(s->ctx, &s->pool, TL_ITEMS(scene->pictures, tl_scene_picture) + 1,
                                  sizeof(uint32_t))) &&
               tl_buffer_pad(s->ctx, &s->starts, 8) && tl_buffer_pad(s->ctx, &s->paths, 1);
-    for (uint32_t y = 0; ok && y < scene->rows; y++)
-        ok = add_row(s, draft, y);
-    return ok && add_table(s, draft);
+    return ok && tl_scan_bands(s->ctx, &grid, take_band, s) &&
+           tl_draft_indices(s->ctx, draft, s->starts.size / 4 - 1) && add_table(s, draft);
 }
 
 tl_cache *tl_cache_make(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
@@ -210,13 +240,14 @@ tl_cache *tl_cache_make(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
         return NULL;
     }
     tl_scene scene;
-    tl_cache_draft draft = {0};
     tl_map untinted = *map; /* a game has the tint from the map */
     untinted.tint = NULL;
-    storer s = {ctx, &scene, options, map, {&scene}};
+    storer s = {ctx, &scene, options, map, {&scene, {.key_size = sizeof(tl_look)}}};
     bool ok =
         tl_scene_build(ctx, &scene, &untinted, tileset, &(tl_render_options){0}, TL_SCENE_MOVING) &&
-        store_scene(&s, &draft);
+        store_scene(&s);
+    tl_buffer file = s.draft.file;
+    tl_draft_free_bands(&s.draft);
     tl_buffer buffers[] = {s.look_numbers, s.order, s.starts, s.pieces, s.paths};
     for (size_t i = 0; i < TL_COUNT(buffers); i++)
         tl_buffer_free(&buffers[i]);
@@ -224,8 +255,8 @@ tl_cache *tl_cache_make(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
     tl_pool_free(&s.pool);
     tl_scene_free(&scene);
     if (!ok)
-        tl_buffer_free(&draft.file);
-    tl_input input = {map->source, options->path, draft.file.data, draft.file.size};
+        tl_buffer_free(&file);
+    tl_input input = {map->source, options->path, file.data, file.size};
     return ok ? tl_cache_adopt(ctx, &input, &(tl_rect){0}) : NULL;
 }
 

@@ -105,14 +105,13 @@ static bool put_objects(const tl_tree_writer *w, tl_json_out *root, const tl_map
 {
     tl_json_out list = tl_json_open_list(root, "objects", TL_ON_LINES);
     bool ok = true;
+    tl_pool pool = {0};
     for (size_t i = 0; ok && i < map->object_count; i++) {
-        tl_pool pool = {0};
         tl_property tree;
-        if ((ok = tl_tree_of(&(tl_tree_writer){w->ctx, &pool, w->path}, &tl_object_record,
-                             &map->objects[i], &tree)))
+        if ((ok = tl_tree_of_object(w, &pool, map, i, &tree)))
             tl_json_put_value(&list, NULL, &tree);
-        tl_pool_free(&pool);
     }
+    tl_pool_free(&pool);
     tl_json_close(&list);
     return ok;
 }

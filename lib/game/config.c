@@ -50,9 +50,10 @@ static bool read_file(tl_context *ctx, tl_pool *pool, const char *path, bool is_
         if (!tl_same_word(section->kind, *tl_config_sections))
             continue;
         for (const tl_ini_entry *entry = section->entries; ok && entry; entry = entry->next)
-            ok = tl_same_word(entry->key, *solid) ? tl_add_solid_rules(ctx, pool, entry, rules)
-                                                  : !tl_suggest(entry->key, solid).near ||
-                                                        tl_ini_unknown_key(ctx, entry, solid, NULL);
+            ok = tl_same_word(entry->key, *solid)
+                     ? tl_add_solid_rules(ctx, pool, entry, rules)
+                     : tl_same_word(entry->key, "Forbid") || !tl_suggest(entry->key, solid).near ||
+                           tl_ini_unknown_key(ctx, entry, solid, NULL);
     }
     return ok;
 }

@@ -10,10 +10,19 @@ tl_rect tl_map_around(const tl_map *map, tl_rect rect, uint32_t cells)
     return (tl_rect){left, top, right - left, bottom - top};
 }
 
-/* Maps are mostly a few codes, so blocks made only of the commonest two are passed over whole. */
+/* Maps are mostly a few codes. A row is passed over if all from its least to its greatest are
+ * known, and else each block that is made only of the commonest two. */
 TL_VECTORIZED static void mark_codes(const uint8_t *cells, size_t count, bool *used)
 {
     enum { BLOCK = 64 };
+    uint8_t least = UINT8_MAX;
+    uint8_t most = 0;
+    for (size_t i = 0; i < count; i++) {
+        least = TL_MIN(least, cells[i]);
+        most = TL_MAX(most, cells[i]);
+    }
+    if (!memchr(used + least, false, most - least + 1U))
+        return;
     uint8_t first = cells[0];
     uint8_t recent = first;
     size_t i = 0;

@@ -4,6 +4,7 @@
 
 #include "base/intern.h"
 #include "map/traits.h"
+#include <tileloom/reader.h>
 #include <tileloom/map.h>
 #include <tileloom/output.h>
 
@@ -101,9 +102,6 @@ static inline tl_world_part tl_part_of(const tl_map *map, size_t index)
 /* A map without any layers yet. */
 tl_map *tl_map_frame(tl_context *ctx, const char *source, uint32_t width, uint32_t height);
 
-/* Like tl_map_new, for a reader that adds the strata itself. */
-tl_map *tl_map_without_strata(tl_context *ctx, const char *source, int64_t width, int64_t height,
-                              int64_t layers);
 /* Adds the usual stratum for a layer. */
 bool tl_map_list_layer(tl_context *ctx, tl_map *map, unsigned layer);
 /* Adds the art that gives the codes of a layer their pictures, unless there are no `tiles`. */
@@ -165,19 +163,29 @@ size_t tl_count_set(const uint8_t *bytes, size_t count);
 
 size_t tl_map_count_blocked(const tl_map *map);
 
-/* How many bytes from the first equal it: at least 1. */
+/* How many items of `size` bytes from the first equal it: at least 1. They are compared with
+ * themselves one item on, many bytes at a time. */
+static inline size_t tl_equal_items(const void *items, size_t size, size_t count)
+{
+    const uint8_t *a = items;
+    const uint8_t *b = a + size;
+    const size_t bytes = (count - 1) * size;
+    size_t same = 0;
+    for (; same + 16 <= bytes; same += 16) {
+        const uint64_t low = tl_load64(a + same) ^ tl_load64(b + same);
+        const uint64_t high = tl_load64(a + same + 8) ^ tl_load64(b + same + 8);
+        if (low | high)
+            return 1 +
+                   (same + (low ? 0 : 8) + (size_t)__builtin_ctzll(low ? low : high) / 8) / size;
+    }
+    while (same < bytes && a[same] == b[same])
+        same++;
+    return 1 + same / size;
+}
+
 static inline size_t tl_run_length(const uint8_t *bytes, size_t count)
 {
-    const uint64_t repeated = bytes[0] * 0x0101010101010101U;
-    size_t length = 0;
-    for (uint64_t word; length + 8 <= count; length += 8) {
-        memcpy(&word, bytes + length, 8);
-        if (word != repeated)
-            break;
-    }
-    while (length < count && bytes[length] == bytes[0])
-        length++;
-    return length;
+    return tl_equal_items(bytes, 1, count);
 }
 
 #endif

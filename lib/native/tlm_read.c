@@ -1,6 +1,7 @@
 /* Reading a .tlm file of either version, whose bytes become the map's cells. */
 #include "native/checked_reader.h"
 
+#include "map/values.h"
 #include "native/tlm.h"
 #include "native/tree.h"
 
@@ -9,26 +10,6 @@ static bool sound(tl_context *ctx, const tl_map *map, bool condition)
     if (!condition)
         tl_explain_read(ctx, TL_READ_DAMAGED, map->source, "map", NULL);
     return condition;
-}
-
-static bool read_objects(tl_context *ctx, tl_map *map, const tl_tlm *file, tl_buffer *properties)
-{
-    tl_cursor objects = file->objects;
-    if (!sound(ctx, map, tl_tlm_objects_sound(file)))
-        return false;
-    for (tl_tlm_object stored; tl_tlm_next_object(&objects, &stored);) {
-        properties->size = 0;
-        for (tl_tlm_property p; tl_tlm_next_property(&stored.properties, &p);) {
-            tl_property property = {p.name, (tl_property_type)p.type, p.text, p.number};
-            if (!tl_buffer_add(ctx, properties, &property, sizeof property))
-                return false;
-        }
-        tl_object object = {stored.kind, stored.name,      stored.x,
-                            stored.y,    properties->data, properties->size / sizeof(tl_property)};
-        if (!sound(ctx, map, !stored.properties.failed) || !tl_map_add_object(ctx, map, &object))
-            return false;
-    }
-    return sound(ctx, map, !objects.failed && map->object_count == file->object_count);
 }
 
 static bool read_picture(tl_tree_reader *r, const tl_map *map, tl_cursor *notes,
@@ -95,15 +76,14 @@ static cJSON *parse_members(tl_cursor members, cJSON *parent, cJSON *free_nodes)
     return free_nodes;
 }
 
-static bool parse_section(tl_tree_reader *r, const tl_map *map, tl_cursor section, cJSON *root)
+static bool parse_record(tl_tree_reader *r, const tl_map *map, tl_cursor members, cJSON *root)
 {
     tl_context *ctx = r->json->ctx;
     size_t count = 0;
-    if (!sound(ctx, map,
-               tl_section_sound(section.at, section.left) && count_members(section, 1, &count)))
+    if (!sound(ctx, map, count_members(members, 1, &count)))
         return false;
     cJSON *nodes = tl_pool_alloc(ctx, r->pool, count, sizeof *nodes);
-    return nodes && parse_members(section, root, nodes);
+    return nodes && parse_members(members, root, nodes);
 }
 
 static bool read_note_tree(tl_tree_reader *r, tl_map *map, const tl_tlm *file)
@@ -112,7 +92,7 @@ static bool read_note_tree(tl_tree_reader *r, tl_map *map, const tl_tlm *file)
     tl_context *ctx = r->json->ctx;
     cJSON root = {.type = cJSON_Object};
     const cJSON *layers = NULL;
-    if (!parse_section(r, map, file->notes, &root) ||
+    if (!sound(ctx, map, tl_tlm_notes_sound(file)) || !parse_record(r, map, file->notes, &root) ||
         !tl_tree_member(r, &root, "layers", cJSON_Array, &layers) ||
         !sound(ctx, map, cJSON_GetArraySize(layers) == (int)map->layer_count))
         return false;
@@ -126,12 +106,64 @@ static bool read_note_tree(tl_tree_reader *r, tl_map *map, const tl_tlm *file)
     return tl_tree_read_notes(r, &root, others, map);
 }
 
-static bool read_object_tree(tl_tree_reader *r, tl_map *map, const tl_tlm *file)
+/* Most objects have no shape and only flat properties, and these need no tree. In version 2 they
+ * have just the first members of their record, in its order. */
+static bool is_flat(tl_cursor members, tl_tlm_object *object)
 {
-    cJSON list = {.type = cJSON_Array, .string = (char *)"objects"};
-    return parse_section(r, map, file->objects, &list) &&
-           tl_tree_read_objects(r, &(cJSON){.type = cJSON_Object, .child = &list}, map) &&
-           sound(r->json->ctx, map, map->object_count == file->object_count);
+    static const uint8_t types[] = {TL_TEXT, TL_NUMBER, TL_NUMBER, TL_TEXT, TL_RECORD};
+    tl_tlm_property p[TL_COUNT(types)];
+    for (size_t i = 0; i < TL_COUNT(types); i++)
+        if (!tl_tlm_next_property(&members, &p[i]) || p[i].type != types[i] ||
+            strcmp(p[i].name, tl_object_record.fields[i].key) != 0 || !tl_is_whole(p[i].number))
+            return false;
+    *object = (tl_tlm_object){(int32_t)p[1].number, (int32_t)p[2].number, p[0].text, p[3].text,
+                              p[4].members};
+    while (tl_tlm_next_property(&p[4].members, p))
+        if (p->type >= TL_RECORD)
+            return false;
+    return !members.left;
+}
+
+static bool add_flat_object(tl_context *ctx, tl_map *map, tl_tlm_object stored,
+                            tl_buffer *properties)
+{
+    properties->size = 0;
+    for (tl_tlm_property p; tl_tlm_next_property(&stored.properties, &p);) {
+        tl_property property = {p.name, (tl_property_type)p.type, p.text, p.number};
+        if (!tl_buffer_add(ctx, properties, &property, sizeof property))
+            return false;
+    }
+    tl_object object = {stored.kind, stored.name,      stored.x,
+                        stored.y,    properties->data, properties->size / sizeof(tl_property)};
+    return sound(ctx, map, !stored.properties.failed) && tl_map_add_object(ctx, map, &object);
+}
+
+static bool read_object(tl_tree_reader *r, tl_map *map, tl_cursor *objects, tl_buffer *properties)
+{
+    tl_context *ctx = r->json->ctx;
+    tl_tlm_object flat = {0};
+    tl_tlm_property record = {0};
+    if (!sound(ctx, map,
+               objects->keyed ? tl_tlm_next_property(objects, &record) && record.type == TL_RECORD
+                              : tl_tlm_next_object(objects, &flat)))
+        return false;
+    if (!objects->keyed || is_flat(record.members, &flat))
+        return add_flat_object(ctx, map, flat, properties);
+    cJSON node = {.type = cJSON_Object};
+    tl_object object = {0};
+    return parse_record(r, map, record.members, &node) &&
+           tl_tree_read(r, &node, &tl_object_record, NULL, &object) &&
+           tl_map_add_object(ctx, map, &object);
+}
+
+static bool read_objects(tl_tree_reader *r, tl_map *map, const tl_tlm *file)
+{
+    tl_buffer properties = {0};
+    bool ok = sound(r->json->ctx, map, tl_tlm_objects_sound(file));
+    for (tl_cursor objects = file->objects; ok && objects.left;)
+        ok = read_object(r, map, &objects, &properties);
+    tl_buffer_free(&properties);
+    return ok && sound(r->json->ctx, map, map->object_count == file->object_count);
 }
 
 static bool take_layer(tl_context *ctx, tl_map *map, const tl_tlm *file)
@@ -217,12 +249,9 @@ static bool read_parts(tl_tree_reader *r, tl_map *map, const tl_tlm *file,
     if (!(first ? read_first_notes(r, map, file->notes) : read_note_tree(r, map, file)) ||
         !check_cells(ctx, map, file, options->rows))
         return false;
-    tl_buffer properties = {0};
     bool ok = options->skip_objects && !tl_has_named_tiles(map)
                   ? options->rows || sound(ctx, map, tl_tlm_objects_sound(file))
-              : first ? read_objects(ctx, map, file, &properties)
-                      : read_object_tree(r, map, file);
-    tl_buffer_free(&properties);
+                  : read_objects(r, map, file);
     return ok && (first || tl_map_check_records(ctx, map));
 }
 

@@ -85,15 +85,16 @@ static void put_members(tl_output *out, const tl_property *p, size_t count)
     }
 }
 
-/* Each has a pool of its own, so that a million objects take no more memory than their bytes. */
-static bool put_object(const tl_tree_writer *w, const tl_object *object, tl_output *out)
+static bool put_objects(const tl_tree_writer *w, const tl_map *map, tl_output *out)
 {
-    tl_pool pool = {0};
-    tl_property tree;
-    bool ok =
-        tl_tree_of(&(tl_tree_writer){w->ctx, &pool, w->path}, &tl_object_record, object, &tree);
-    put_members(out, &tree, ok);
-    tl_pool_free(&pool);
+    tl_pool scratch = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < map->object_count; i++) {
+        tl_property tree;
+        ok = tl_tree_of_object(w, &scratch, map, i, &tree);
+        put_members(out, &tree, ok);
+    }
+    tl_pool_free(&scratch);
     return ok;
 }
 
@@ -183,8 +184,7 @@ bool tl_tlm_write(tl_context *ctx, const tl_map *map, tl_output *out)
     if (ok)
         put_plane_table(sections, &planes);
     tl_output_bytes(sections, &objects);
-    for (size_t i = 0; ok && i < map->object_count; i++)
-        ok = put_object(&writer, &map->objects[i], sections);
+    ok = ok && put_objects(&writer, map, sections);
     tl_output_bytes(sections, &notes);
     if ((ok = ok && tl_tree_of_notes(&writer, map, &tree)))
         put_members(sections, tree.members, tree.member_count);

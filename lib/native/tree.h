@@ -26,6 +26,10 @@ typedef struct {
 /* Leaves out what has its usual value. */
 bool tl_tree_of(const tl_tree_writer *writer, const tl_record *record, const void *item,
                 tl_property *tree);
+/* For going through a map's objects with a `scratch` pool, which it empties now and then, so that
+ * a million take no more memory than a few. */
+bool tl_tree_of_object(const tl_tree_writer *writer, tl_pool *scratch, const tl_map *map,
+                       size_t index, tl_property *tree);
 /* All but the objects, with the layers first. Fails for a map that could not be read back. */
 bool tl_tree_of_notes(const tl_tree_writer *writer, const tl_map *map, tl_property *tree);
 

@@ -160,6 +160,15 @@ bool tl_tree_of(const tl_tree_writer *writer, const tl_record *record, const voi
     return make_record(writer, NULL, record, item, tree);
 }
 
+bool tl_tree_of_object(const tl_tree_writer *writer, tl_pool *scratch, const tl_map *map,
+                       size_t index, tl_property *tree)
+{
+    if (index % 64 == 0)
+        tl_pool_free(scratch);
+    return tl_tree_of(&(tl_tree_writer){writer->ctx, scratch, writer->path}, &tl_object_record,
+                      &map->objects[index], tree);
+}
+
 bool tl_tree_of_notes(const tl_tree_writer *writer, const tl_map *map, tl_property *tree)
 {
     gathering g = {writer};

@@ -35,7 +35,7 @@ static bool scan_span(tl_context *ctx, const tl_scene_part *part, uint32_t x, ui
     changes[count] = 1;
     for (uint32_t i = 0; i < count;) {
         const uint8_t *end = memchr(changes + i + 1, 1, count - i);
-        tl_page_run run = {0, (uint32_t)(end - changes) - i};
+        tl_band_run run = {0, (uint32_t)(end - changes) - i};
         sort[0] = sides[i];
         for (unsigned layer = 0; layer < map->layer_count; layer++)
             sort[1 + layer] = tl_layer_value(&map->layers[layer], (size_t)y * map->width + x + i);
@@ -72,7 +72,7 @@ static bool put_cells(tl_parcel_writer *w, const tl_scene_part *part)
     const tl_map *map = part->map;
     sorting s = {part, {.key_size = (1 + map->layer_count) * sizeof(uint32_t)}};
     bool ok =
-        tl_parcel_grid(w, &(tl_page_grid){map->width, map->height, &s, scan_sorts, number_sort});
+        tl_parcel_grid(w, &(tl_banded_grid){map->width, map->height, &s, scan_sorts, number_sort});
     if (ok) {
         tl_parcel_numbers(w, &s.sorts.count, 1);
         tl_parcel_numbers(w, s.sorts.keys.data, TL_ITEMS(s.sorts.keys, uint32_t));

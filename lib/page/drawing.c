@@ -38,29 +38,7 @@ static bool too_much(tl_context *ctx, const drawing *d, int limit, const char *t
 
 static bool scan_looks(tl_context *ctx, const void *user, uint32_t y, uint32_t end, tl_band *band)
 {
-    const tl_scene *scene = ((const drawing *)user)->scene;
-    tl_looks looks = {scene};
-    bool ok = true;
-    for (; ok && y < end; y++) {
-        const uint32_t *row = tl_looks_row(ctx, &looks, 0, y, scene->columns);
-        tl_page_run *run =
-            row ? tl_buffer_grow(ctx, &band->runs, scene->columns * sizeof *run) : NULL;
-        if (!(ok = run != NULL))
-            break;
-        /* Each run first notes where it ends, which needs no branch. */
-        size_t last = 0;
-        for (uint32_t x = 0, before = row[0]; x < scene->columns; before = row[x++]) {
-            last += row[x] != before;
-            run[last] = (tl_page_run){row[x], x + 1};
-        }
-        for (size_t i = last; i; i--)
-            run[i].length -= run[i - 1].length;
-        band->runs.size -= (scene->columns - last - 1) * sizeof *run;
-    }
-    band->keys = looks.looks;
-    looks.looks = (tl_intern){0};
-    tl_looks_free(&looks);
-    return ok;
+    return tl_scan_looks(ctx, ((const drawing *)user)->scene, y, end, band);
 }
 
 static bool is_warped(const tl_sprite *sprite)
@@ -236,7 +214,7 @@ bool tl_page_drawing(tl_parcel_writer *w, const tl_scene *scene)
                  {.key_size = sizeof(look)},
                  {.key_size = sizeof(tl_piece)},
                  {.key_size = sizeof(tl_piece)}};
-    tl_page_grid grid = {scene->columns, scene->rows, &d, scan_looks, number_look};
+    tl_banded_grid grid = {scene->columns, scene->rows, &d, scan_looks, number_look};
     tl_parcel_begin(w, "blocks");
     bool ok = tl_parcel_grid(w, &grid) && tl_parcel_end(w) && add_frames(w->ctx, &d) &&
               put_pixels(w, &d) && put_looks(w, &d) && put_notes(w, &d);

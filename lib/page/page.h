@@ -4,7 +4,7 @@
 
 #include "base/packed_text.h"
 #include "map/values.h"
-#include "scene/scene.h"
+#include "scene/bands.h"
 #include <tileloom/page.h>
 
 /* Writes named parcels into the page, one after the other, each packed. */
@@ -25,28 +25,8 @@ bool tl_parcel_end(tl_parcel_writer *w);
 /* A whole parcel, from a memory output. */
 bool tl_parcel_from(tl_parcel_writer *w, const char *name, tl_output *memory);
 
-/* Some rows of a grid: runs of equal keys, which the band numbers by itself. */
-typedef struct {
-    uint32_t number, length;
-} tl_page_run;
-typedef struct {
-    tl_buffer runs;
-    tl_intern keys;
-} tl_band;
-
-typedef struct {
-    uint32_t width, height;
-    void *user;
-    /* Fills an empty band with the rows from `y` to before `end`, on any thread. */
-    bool (*scan)(tl_context *ctx, const void *user, uint32_t y, uint32_t end, tl_band *band);
-    /* Gives a key its number in the whole grid; `earlier` has those of its band's keys before it.
-     * It is called in the same order with any number of threads. */
-    bool (*number)(tl_context *ctx, void *user, const void *key, const uint32_t *earlier,
-                   uint32_t *number);
-} tl_page_grid;
-
-/* grid.c: writes each run as twice its number, or as one more than that and its length. */
-bool tl_parcel_grid(tl_parcel_writer *w, const tl_page_grid *grid);
+/* Each run as twice its number, or as one more than that and its length. */
+bool tl_parcel_grid(tl_parcel_writer *w, const tl_banded_grid *grid);
 
 /* drawing.c: the parcels "blocks", "pixels", "looks" and "notes". */
 bool tl_page_drawing(tl_parcel_writer *w, const tl_scene *scene);

@@ -55,3 +55,28 @@ bool tl_parcel_from(tl_parcel_writer *w, const char *name, tl_output *memory)
     tl_parcel_begin(w, name);
     return tl_packed_put(w->ctx, &w->packed, bytes, size) && tl_parcel_end(w);
 }
+
+static bool put_runs(tl_context *ctx, void *writer, uint32_t y, tl_buffer *runs,
+                     const uint32_t *numbers)
+{
+    (void)y;
+    tl_parcel_writer *w = writer;
+    uint32_t *words = runs->data; /* which never overtake the runs */
+    size_t count = 0;
+    for (size_t i = 0; i < TL_ITEMS(*runs, tl_band_run); i++) {
+        tl_band_run run = TL_ITEM(*runs, tl_band_run, i);
+        words[count] = 2 * numbers[run.number] + (run.length > 1);
+        words[count + 1] = run.length;
+        count += run.length > 1 ? 2 : 1;
+    }
+    tl_context *own = w->ctx;
+    w->ctx = ctx;
+    tl_parcel_numbers(w, words, count);
+    w->ctx = own;
+    return !w->failed;
+}
+
+bool tl_parcel_grid(tl_parcel_writer *w, const tl_banded_grid *grid)
+{
+    return tl_scan_bands(w->ctx, grid, put_runs, w);
+}

@@ -89,20 +89,24 @@ uint32_t *tl_run_as_blocks(const tl_block_row *r, const tl_pass *pass, const tl_
 }
 
 /* Most cells repeat the one before, on a block that does too. */
-static bool lay_plain_run(tl_block_row *r, const tl_pass *pass, const uint32_t *values,
-                          uint32_t *blocks, uint32_t count)
+static inline bool lay_plain_run(tl_block_row *r, const tl_pass *pass, const void *cells,
+                                 size_t size, uint32_t *blocks, size_t count)
 {
-    for (uint32_t i = 0; i < count;) {
-        uint32_t value = values[i];
-        uint32_t under = blocks[i];
-        uint32_t look = under;
-        uint32_t sprite = pass->cells[value].placed.sprite;
-        if (sprite && !step_whole(r, &look, sprite))
-            return false;
-        for (; !sprite && i < count && values[i] == value;)
-            i++;
-        for (; i < count && values[i] == value && blocks[i] == under; i++)
-            blocks[i] = look;
+    for (size_t i = 0; i < count;) {
+        const uint8_t *cell = (const uint8_t *)cells + i * size;
+        const uint32_t sprite =
+            pass->cells[size == 1 ? *cell : *(const uint32_t *)cell].placed.sprite;
+        const size_t end = i + tl_equal_items(cell, size, count - i);
+        while (sprite && i < end) {
+            uint32_t look = blocks[i];
+            const size_t stop =
+                r->bare ? end : i + tl_equal_items(blocks + i, sizeof look, end - i);
+            if (!step_whole(r, &look, sprite))
+                return false;
+            for (; i < stop; i++)
+                blocks[i] = look;
+        }
+        i = end;
     }
     return true;
 }
@@ -111,15 +115,19 @@ static bool lay_run(tl_block_row *r, const tl_pass *pass, tl_cell_run run, uint3
 {
     const tl_scene_part *part = pass->part;
     const tl_map *map = part->map;
-    if (run.step_x == 1 && !run.step_y)
+    const bool along = run.step_x == 1 && !run.step_y;
+    uint32_t *blocks = tl_run_as_blocks(r, pass, &run);
+    if (blocks && pass->plain && along && map->layers[pass->layer].cell_bytes == 1)
+        return lay_plain_run(r, pass, tl_map_row(map, pass->layer, run.y) + run.x, 1, blocks,
+                             run.count);
+    if (along)
         tl_map_values(map, pass->layer, run.x, run.y, run.count, values);
     else
         for (int64_t i = 0; i < run.count; i++)
             tl_map_values(map, pass->layer, (uint32_t)(run.x + i * run.step_x),
                           (uint32_t)(run.y + i * run.step_y), 1, &values[i]);
-    uint32_t *blocks = tl_run_as_blocks(r, pass, &run);
     if (blocks && pass->plain)
-        return lay_plain_run(r, pass, values, blocks, run.count);
+        return lay_plain_run(r, pass, values, sizeof *values, blocks, run.count);
     bool leftward = map->grid.orientation == TL_ORTHOGONAL && map->grid.order >= TL_LEFT_DOWN;
     for (uint32_t k = 0; k < run.count; k++) {
         int64_t i = leftward ? run.count - 1 - k : k;
@@ -175,8 +183,10 @@ static bool lay_transitions(tl_block_row *r, const tl_pass *pass, tl_cell_run ru
     if (!find_stacks(r, part, run, stacks))
         return false;
     for (uint32_t i = 0; i < run.count; i++) {
-        if (!stacks[i])
+        if (!stacks[i]) {
+            i += (uint32_t)tl_equal_items(stacks + i, sizeof *stacks, run.count - i) - 1;
             continue;
+        }
         if (!blocks) {
             if (!lay_stack(r, pass, stacks[i], NULL,
                            part->x + run.left + i * part->projection.pitch + pass->reach.left,
@@ -220,6 +230,7 @@ static bool lay_cells(tl_block_row *r, const tl_pass *pass)
                          : pass->kind == TL_CELL_PASS ? lay_run
                                                       : lay_transitions)(r, pass, run, values))
             return false;
+        r->bare = false;
     }
     return true;
 }
@@ -281,12 +292,14 @@ const uint32_t *tl_looks_row(tl_context *ctx, tl_looks *looks, uint32_t x, uint3
         scene,
         looks->row.data,
         {x * width, y * height, ((int64_t)x + count) * width, ((int64_t)y + 1) * height},
-        .pieces_left = (int64_t)TL_MAX_OVERDRAW * TL_MAX(count, 64)};
+        .pieces_left = (int64_t)TL_MAX_OVERDRAW * TL_MAX(count, 64),
+        .bare = true};
     for (size_t i = 0; i < TL_ITEMS(scene->passes, tl_pass); i++) {
         const tl_pass *pass = &TL_ITEM(scene->passes, tl_pass, i);
         r.area = tl_box_shared(r.blocks, pass->part->clip);
         if (!tl_box_empty(r.area) && !(pass->kind == TL_FREE_PASS ? lay_free : lay_cells)(&r, pass))
             return NULL;
+        r.bare = false;
     }
     return r.numbers;
 }

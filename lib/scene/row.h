@@ -25,6 +25,7 @@ typedef struct {
     tl_box blocks; /* in the picture */
     tl_box area;   /* the same, as far as the pass in hand may draw */
     int64_t pieces_left;
+    bool bare; /* nothing is laid yet */
 } tl_block_row;
 
 static inline struct tl_known_step *tl_recall_step(const tl_block_row *r, uint32_t under,

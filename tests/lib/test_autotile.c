@@ -1,5 +1,6 @@
 /* Stacks and caches. */
 #include "support.h"
+#include <stdio.h>
 
 #include "autotile/stack.h"
 #include "oracle.h"
@@ -82,39 +83,56 @@ static void merged_turns_and_mirrors_with_the_map(void **state)
     }
 }
 
+static tl_tileset *tileset_of_all_codes(tl_context *ctx)
+{
+    static char text[1 << 15] = "[TileMap]\nTileWidth = 4\nTileHeight = 4\n";
+    for (int code = 1; code < TL_CODES; code++)
+        snprintf(text + strlen(text), sizeof text - strlen(text),
+                 "[Tile t%d]\nCode = %d\nHeight = %d\nImage = t.png\n", code, code,
+                 code * 7 % 200 - 3);
+    write_noise("t.png", 4, 4, &(uint32_t){1}, true);
+    write_text("tileset.ini", text);
+    tl_tileset *tileset = tl_tileset_load(ctx, "tileset.ini", NULL);
+    must(ctx, tileset);
+    return tileset;
+}
+
+static tl_stack cached_stack(const tl_tlc *view, uint32_t x, uint32_t y)
+{
+    tl_stack stack = {0};
+    tl_cursor look = tl_tlc_look(view, tl_tlc_index(view, x, y));
+    for (tl_tlc_piece piece; tl_tlc_next_piece(&look, &piece);) {
+        tl_tlc_sprite sprite = tl_tlc_sprite_at(view, piece.sprite);
+        if (sprite.frame < TL_OVERLAY_FRAMES)
+            stack.overlays[stack.count++] =
+                (tl_overlay){(uint8_t)sprite.code, (uint8_t)sprite.frame};
+    }
+    return stack;
+}
+
 static void caches_of_every_index_width_equal_the_oracle(void **state)
 {
     (void)state;
     static const uint32_t cases[][4] = {{1, 1, 2, 1},   {1, 70, 3, 1},  {70, 1, 3, 1},
                                         {37, 40, 2, 1}, {90, 70, 5, 2}, {310, 300, 256, 4}};
-    static tl_tile tiles[TL_CODES];
-    static tl_tile *ground[TL_CODES];
-    static tl_tileset tileset = {.path = "tiles",
-                                 .layer_count = 1,
-                                 .tiles = {ground},
-                                 .code_counts = {TL_CODES},
-                                 .diagonals = true};
     tl_context ctx = {0};
+    tl_tileset *tileset = tileset_of_all_codes(&ctx);
     uint32_t seed = 1;
-    for (int code = 1; code < TL_CODES; code++) {
-        tiles[code].height = code * 7 % 200 - 3;
-        tileset.tiles[0][code] = &tiles[code];
-    }
     for (size_t i = 0; i < 2 * TL_COUNT(cases); i++) {
         const uint32_t *c = cases[i / 2];
-        tileset.transitions = i % 2;
-        tl_autotile_rules rules = tl_autotile_rules_of(&tileset);
+        tileset->transitions = i % 2;
+        tl_autotile_rules rules = tl_autotile_rules_of(tileset);
         tl_map *map = tl_map_new(&ctx, "map", c[0], c[1], 1);
         must(&ctx, map);
         for (uint32_t cell = 0; cell < c[0] * c[1]; cell++)
             map->layers[0].cells[cell] = draw(&seed, c[2]);
-        tl_cache *cache = tl_cache_build(&ctx, map, &tileset);
-        must(&ctx, cache && tl_cache_check(&ctx, cache, map, &tileset));
+        tl_cache *cache = tl_cache_build(&ctx, map, tileset);
+        must(&ctx, cache && tl_cache_check(&ctx, cache, map, tileset));
         const tl_tlc *view = tl_cache_view(cache);
         assert_int_equal(view->index_bytes, c[3]);
         assert_true(tl_tlc_rows_sound(view, 0, c[1]));
         for (uint32_t cell = 0; cell < c[0] * c[1]; cell++) {
-            tl_stack ours = tl_cached_stack(view, tl_tlc_index(view, cell % c[0], cell / c[0]));
+            tl_stack ours = cached_stack(view, cell % c[0], cell / c[0]);
             tl_stack plain = oracle_stack(&rules, map->layers[0].cells, (int)c[0], (int)c[1],
                                           (int)(cell % c[0]), (int)(cell / c[0]));
             assert_memory_equal(&ours, &plain, sizeof ours);
@@ -122,6 +140,7 @@ static void caches_of_every_index_width_equal_the_oracle(void **state)
         tl_cache_free(cache);
         tl_map_free(map);
     }
+    tl_tileset_free(tileset);
 }
 
 static void an_edit_is_followed_by_recomputing_around_it(void **state)
@@ -155,5 +174,5 @@ int main(void)
         cmocka_unit_test(merged_turns_and_mirrors_with_the_map),
         cmocka_unit_test(caches_of_every_index_width_equal_the_oracle),
         cmocka_unit_test(an_edit_is_followed_by_recomputing_around_it)};
-    return cmocka_run_group_tests_name("autotile", tests, NULL, NULL);
+    return cmocka_run_group_tests_name("autotile", tests, enter_scratch, leave_scratch);
 }

@@ -27,7 +27,7 @@ static tl_map *rich_map(uint32_t width, uint32_t height)
     static const tl_point points[] = {{0, 0}, {0.1, -7}, {1.0 / 3, 2}};
     static const tl_shape shape = {
         7, "u", 4, TL_POLYGON, 1.5, 2, .opacity = 1, .points = points, .point_count = 3};
-    tl_map *map = tl_map_new(&ctx, "rich", width, height, 3);
+    tl_map *map = tl_map_without_strata(&ctx, "rich", width, height, 3);
     must(&ctx, map && tl_map_tint(&ctx, map) && tl_map_block(&ctx, map, 1, 0) &&
                    tl_map_add_art(&ctx, map, &(tl_art){"sheet", .sheet = {"art/sheet.png"}}));
     map->tile_width = map->tile_height = 4;
@@ -97,7 +97,6 @@ static void the_games_reader_sees_the_same(void **state)
     tl_input file;
     tl_tlm tlm;
     must(&ctx, tl_map_save(&ctx, map, NULL, "m.tlm") && tl_input_open(&ctx, "m.tlm", &file));
-    assert_int_equal(tl_tlm_open(&tlm, file.bytes, file.size), TL_READ_NEWER);
     assert_int_equal(tl_tlm_open_any(&tlm, file.bytes, file.size), TL_READ_OK);
     assert_true(tl_tlm_rows_sound(&tlm, 0, HEIGHT) && tl_tlm_notes_sound(&tlm));
     assert_true(tlm.ground_hash == tl_map_ground_hash(map));

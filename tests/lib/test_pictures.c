@@ -42,7 +42,7 @@ static tl_input random_png(uint32_t seed, unsigned channels, bool short_of_a_row
 {
     static uint8_t rows[40 * 161];
     static uint8_t deflated[2 * sizeof rows];
-    tl_palette palette = {.count = 256};
+    tl_color_table palette = {.count = 256};
     tl_png_source source = {1 + draw(&seed, 40), 1 + draw(&seed, 40), channels, &palette};
     size_t stride = source.width * channels + 1;
     uint32_t rarity = 1 + draw(&seed, 20);
@@ -123,7 +123,7 @@ static void test_errors_follow_a_decoder_that_is_handed_over(void **state)
 static void test_a_palette_takes_256_colours_and_no_more(void **state)
 {
     (void)state;
-    tl_palette palette = {0};
+    tl_color_table palette = {0};
     tl_color pixels[512];
     uint8_t numbers[512];
     for (uint32_t i = 0; i < 512; i++)
@@ -146,7 +146,7 @@ static void test_a_palette_takes_256_colours_and_no_more(void **state)
  * wiped in frame 3. Rows repeat, and there are enough for several bands. */
 enum { WIDTH = 1000, HEIGHT = 1800, SEA = 1200, UNIT = 8, FRAMES = 6 };
 static const uint32_t delays[FRAMES] = {100, 1, 65535, 65540, 700000, 250};
-static tl_palette sea_palette;
+static tl_color_table sea_palette;
 
 static tl_color sea_pixel(uint32_t frame, uint32_t x, uint32_t y)
 {

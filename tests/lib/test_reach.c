@@ -92,7 +92,8 @@ static void floods_agree_with_a_plain_walk(void **unused)
     (void)unused;
     static tl_context ctx;
     static tl_tile *ground[TL_CODES];
-    static tl_tileset tileset = {.layer_count = 1, .tiles = {ground}, .code_counts = {TL_CODES}};
+    static tl_tileset tileset = {
+        .layer_count = 1, .layer_names = {""}, .tiles = {ground}, .code_counts = {TL_CODES}};
     static tl_tile tiles[TL_ALL_SIDES + 1];
     static tl_picture none;
     for (unsigned sides = 0; sides <= TL_ALL_SIDES; sides++) {

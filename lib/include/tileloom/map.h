@@ -140,6 +140,9 @@ typedef struct tl_map {
  * limits is an error in `source`. */
 tl_map *tl_map_new(tl_context *ctx, const char *source, int64_t width, int64_t height,
                    int64_t layers);
+/* The same for a caller that adds the strata itself, with one tile stratum for each layer. */
+tl_map *tl_map_without_strata(tl_context *ctx, const char *source, int64_t width, int64_t height,
+                              int64_t layers);
 
 /* Accepts NULL. */
 void tl_map_free(tl_map *map);
