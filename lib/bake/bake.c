@@ -2,12 +2,6 @@
 #include "bake/sheets.h"
 #include "base/parallel.h"
 
-const char *const *tl_layout_names(void)
-{
-    static const char *const names[] = {"sheet", "strip", "blob47", "corner16", NULL};
-    return names;
-}
-
 /* A filter mixes in the colour of transparent pixels, so black ones borrow from a visible one. */
 static tl_color without_black_fringe(const tl_image *tile, uint32_t x, uint32_t y)
 {

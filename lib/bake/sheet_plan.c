@@ -164,3 +164,9 @@ tl_sheets *tl_sheets_plan(tl_context *ctx, tl_pool *pool, const tl_tileset *tile
     tl_buffer_free(&p.slots);
     return ok ? p.sheets : NULL;
 }
+
+const char *const *tl_layout_names(void)
+{
+    static const char *const names[] = {"sheet", "strip", "blob47", "corner16", NULL};
+    return names;
+}

@@ -99,3 +99,11 @@ bool tl_layer_as_bytes(tl_context *ctx, tl_pool *pool, const tl_map *map, unsign
     }
     return bytes->cells != NULL;
 }
+
+bool tl_layer_is_bytes(const tl_layer *layer)
+{
+    bool same = layer->cell_bytes == 1;
+    for (uint32_t value = 0; same && layer->palette && value < TL_CODES; value++)
+        same = layer->palette[value].code == value && !layer->palette[value].tile.flips;
+    return same;
+}

@@ -187,14 +187,6 @@ bool tl_map_set(tl_context *ctx, tl_map *map, unsigned layer, uint32_t x, uint32
     return true;
 }
 
-bool tl_layer_is_bytes(const tl_layer *layer)
-{
-    bool same = layer->cell_bytes == 1;
-    for (uint32_t value = 0; same && layer->palette && value < TL_CODES; value++)
-        same = layer->palette[value].code == value && !layer->palette[value].tile.flips;
-    return same;
-}
-
 void tl_map_drop_idle_palette(tl_map *map, unsigned number)
 {
     tl_layer *layer = &map->layers[number];

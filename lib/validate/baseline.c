@@ -161,3 +161,13 @@ bool tl_known_many(tl_known_range known, const char *what, size_t count)
             return true;
     return false;
 }
+
+const char *tl_report_path(tl_context *ctx, tl_pool *pool, const char *path)
+{
+    tl_pool scratch = {0};
+    if (strchr(path, '/') && !tl_after(path, "/dev/fd/") && strcmp(path, "/dev/stdin") != 0)
+        path = tl_path_from(ctx, &scratch, NULL, path);
+    path = path ? tl_report_text(ctx, pool, path) : NULL;
+    tl_pool_free(&scratch);
+    return path;
+}

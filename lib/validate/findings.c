@@ -67,16 +67,6 @@ const char *tl_report_text(tl_context *ctx, tl_pool *pool, const char *text)
     return copy;
 }
 
-const char *tl_report_path(tl_context *ctx, tl_pool *pool, const char *path)
-{
-    tl_pool scratch = {0};
-    if (strchr(path, '/') && !tl_after(path, "/dev/fd/") && strcmp(path, "/dev/stdin") != 0)
-        path = tl_path_from(ctx, &scratch, NULL, path);
-    path = path ? tl_report_text(ctx, pool, path) : NULL;
-    tl_pool_free(&scratch);
-    return path;
-}
-
 static bool keep_finding(tl_validator *validator, tl_finding finding)
 {
     tl_context *ctx = validator->ctx;
