@@ -1,6 +1,5 @@
 /* What is drawn in a cell where tiles have drawn edges, as tileloom-tileset(5) describes it. */
-#ifndef TL_DRAWN_H
-#define TL_DRAWN_H
+#pragma once
 
 #include "tileset/frames.h"
 
@@ -69,5 +68,3 @@ static inline uint8_t tl_off_map(const tl_map *map, uint32_t x, uint32_t y)
 /* Fails, at its Autotile line, if a cell of `rect` needs a shape that a layout lacks. */
 bool tl_check_shapes(tl_context *ctx, const tl_tileset *tileset, const tl_map *map, unsigned layer,
                      tl_rect rect);
-
-#endif

@@ -159,7 +159,7 @@ double tl_seam_limit(const tl_block_layout *layout)
 
 bool tl_measure_seams(tl_context *ctx, const tl_block *block, double *measure)
 {
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     tl_seam_plan plan;
     tl_tile_strips strips[TL_MOST_SHAPES];
     const tl_tile_strips *tiles[TL_MOST_SHAPES];
@@ -169,6 +169,5 @@ bool tl_measure_seams(tl_context *ctx, const tl_block *block, double *measure)
         tiles[i] = &strips[i];
     }
     *measure = ok ? tl_seam_ratio(&plan, tiles, SIZE_MAX) : 0;
-    tl_pool_free(&pool);
     return ok;
 }

@@ -1,6 +1,5 @@
 /* How well the tiles of a block fit together in the way that its layout says. */
-#ifndef TL_SEAMS_H
-#define TL_SEAMS_H
+#pragma once
 
 #include "tileset/layout.h"
 
@@ -79,5 +78,3 @@ typedef struct {
 } tl_seam_details;
 
 tl_seam_details tl_seam_details_of(const tl_seam_plan *plan, const tl_tile_strips *const *tiles);
-
-#endif

@@ -1,6 +1,5 @@
 /* The autotile rule, and its quick application to rows of cells. */
-#ifndef TL_STACK_H
-#define TL_STACK_H
+#pragma once
 
 #include "base/intern.h"
 #include <tileloom/autotile.h>
@@ -27,5 +26,3 @@ bool tl_stacker_row(tl_context *ctx, tl_stacker *stacker, const tl_map *map, uin
 /* Starts the numbering afresh. */
 bool tl_stacker_forget(tl_context *ctx, tl_stacker *stacker);
 void tl_stacker_free(tl_stacker *stacker);
-
-#endif

@@ -48,7 +48,7 @@ static void keep_hidden_colors(const tl_tileset *tileset, tl_slot slot, tl_color
 static bool draw_slots(tl_context *ctx, const tl_tileset *tileset, const tl_sheet *sheet,
                        uint32_t extrude, tl_image *image)
 {
-    tl_image frame;
+    TL_OWNED(tl_image) frame = {0};
     *image = (tl_image){0};
     if (!tl_image_new(ctx, tileset->tile_width, tileset->tile_height, &frame))
         return false;
@@ -62,7 +62,6 @@ static bool draw_slots(tl_context *ctx, const tl_tileset *tileset, const tl_shee
             keep_hidden_colors(tileset, sheet->slots[i], frame.pixels);
         tl_place_tile(image, sheet->columns, i, &frame, extrude);
     }
-    tl_image_free(&frame);
     return ok;
 }
 
@@ -117,17 +116,15 @@ static bool save_sheet(tl_context *ctx, void *user, unsigned worker, size_t numb
 {
     (void)worker;
     const saving *s = user;
-    tl_image image;
-    bool ok = tl_sheet_draw(ctx, s->sheets, &s->sheets->sheets[number], &image) &&
-              tl_image_save(ctx, &image, s->paths[number]);
-    tl_image_free(&image);
-    return ok;
+    TL_OWNED(tl_image) image = {0};
+    return tl_sheet_draw(ctx, s->sheets, &s->sheets->sheets[number], &image) &&
+           tl_image_save(ctx, &image, s->paths[number]);
 }
 
 bool tl_sheets_save(tl_context *ctx, tl_tileset *tileset, const tl_sheets *sheets,
                     const char *folder)
 {
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     saving s = {sheets, tl_pool_alloc(ctx, &pool, sheets->count, sizeof *s.paths)};
     bool ok = s.paths != NULL;
     for (size_t i = 0; ok && i < sheets->count; i++)
@@ -139,7 +136,6 @@ bool tl_sheets_save(tl_context *ctx, tl_tileset *tileset, const tl_sheets *sheet
     else if (ok)
         ok = tl_run_tasks(
             ctx, &(tl_tasks){sheets->count, tl_worker_count(ctx, sheets->count), &s, save_sheet});
-    tl_pool_free(&pool);
     return ok;
 }
 
@@ -159,13 +155,11 @@ bool tl_bake_tileset(tl_context *ctx, tl_tileset *tileset, const tl_bake_options
             ctx, tl_in(tileset->path),
             "strips hold only masks, and this tileset has autotiles, animation, overhang, "
             "hard edges or codes past 255; bake it with tl_bake_options.layout sheet");
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     const tl_sheets *sheets =
         check_options(ctx, options) ? tl_sheets_plan(ctx, &pool, tileset, options) : NULL;
     const char *path = sheets ? tl_path_join(ctx, &pool, folder, "tileset.json") : NULL;
     tl_output *group = path ? tl_output_group(ctx) : NULL;
-    bool ok = group && tl_output_close(group, tl_sheets_save(ctx, tileset, sheets, folder) &&
-                                                  save_index(ctx, sheets, path));
-    tl_pool_free(&pool);
-    return ok;
+    return group && tl_output_close(group, tl_sheets_save(ctx, tileset, sheets, folder) &&
+                                               save_index(ctx, sheets, path));
 }

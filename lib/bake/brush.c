@@ -134,8 +134,6 @@ bool tl_bake_brush(tl_context *ctx, tl_tileset *tileset, uint32_t low, uint32_t 
     if (!high || b.high->height <= (b.low ? b.low->height : 0))
         return tl_bad_call(ctx, "%s is not higher than the first terrain; name the lower one first",
                            b.high->name);
-    tl_pool pool = {0};
-    bool ok = draw_brush(ctx, &pool, &b, options, brush);
-    tl_pool_free(&pool);
-    return ok;
+    TL_OWNED(tl_pool) pool = {0};
+    return draw_brush(ctx, &pool, &b, options, brush);
 }

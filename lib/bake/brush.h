@@ -1,6 +1,5 @@
 /* The customary orders of brush sheets. */
-#ifndef TL_BRUSH_H
-#define TL_BRUSH_H
+#pragma once
 
 #include <tileloom/bake.h>
 
@@ -18,5 +17,3 @@ typedef struct {
 } tl_brush_order;
 
 tl_brush_order tl_brush_order_of(tl_layout layout);
-
-#endif

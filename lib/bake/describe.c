@@ -19,44 +19,37 @@ static void put_place(tl_json_out *in, const char *key, const tl_sheets *sheets,
 
 static void put_codes(tl_json_out *in, const char *key, const tl_tile *const *tiles, size_t count)
 {
-    tl_json_out list = tl_json_open_list(in, key, TL_IN_LINE);
+    TL_JSON_LIST(list, in, key, TL_IN_LINE);
     for (size_t i = 0; i < count; i++)
         tl_json_put_int(&list, NULL, tiles[i]->code);
-    tl_json_close(&list);
 }
 
 static void put_edges(tl_json_out *in, const tl_drawn_edges *edges)
 {
     static const char *const kinds[] = {"neighbours", "sides", "corners"};
     put_codes(in, "joins", edges->joins, edges->join_count);
-    tl_json_out blocks = tl_json_open_list(in, "autotiles", TL_ON_LINES);
+    TL_JSON_LIST(blocks, in, "autotiles", TL_ON_LINES);
     for (const tl_autotile *a = edges->blocks; a < edges->blocks + edges->count; a++) {
-        tl_json_out block = tl_json_open_object(&blocks, NULL, TL_IN_LINE);
+        TL_JSON_OBJECT(block, &blocks, NULL, TL_IN_LINE);
         tl_json_put_text(&block, "by", kinds[a->block.layout->kind]);
         tl_json_put_int(&block, "first_frame", a->first_frame);
         put_codes(&block, "against", a->against, a->against_count);
         for (unsigned weights = 0; weights < 2; weights++) {
-            tl_json_out list =
-                tl_json_open_list(&block, weights ? "weights" : "shapes", TL_IN_LINE);
+            TL_JSON_LIST(list, &block, weights ? "weights" : "shapes", TL_IN_LINE);
             for (uint32_t i = 0; i < a->frame_count; i++)
                 tl_json_put_int(&list, NULL, weights ? a->shaped[i].weight : a->shaped[i].shape);
-            tl_json_close(&list);
         }
-        tl_json_close(&block);
     }
-    tl_json_close(&blocks);
 }
 
 static void put_variants(tl_json_out *in, const tl_sheets *sheets, const tl_tile *tile)
 {
-    tl_json_out list = tl_json_open_list(in, "variants", TL_IN_LINE);
+    TL_JSON_LIST(list, in, "variants", TL_IN_LINE);
     for (unsigned v = 1; v <= tile->variant_count; v++) {
-        tl_json_out variant = tl_json_open_object(&list, NULL, TL_IN_LINE);
+        TL_JSON_OBJECT(variant, &list, NULL, TL_IN_LINE);
         tl_json_put_int(&variant, "share", tile->shares[v]);
         put_place(&variant, "rect", sheets, tile, TL_PLAIN_FRAME + v, true);
-        tl_json_close(&variant);
     }
-    tl_json_close(&list);
 }
 
 static void put_pictures(tl_json_out *in, const tl_sheets *sheets, const tl_tile *tile)
@@ -94,7 +87,7 @@ static void put_tile(tl_json_out *tiles, const tl_sheets *sheets, const tl_tile 
 {
     static const char *const sides[] = {"top", "bottom", "left", "right"};
     const tl_property properties = tl_record_value(tile->properties);
-    tl_json_out object = tl_json_open_object(tiles, NULL, TL_IN_LINE);
+    TL_JSON_OBJECT(object, tiles, NULL, TL_IN_LINE);
     tl_json_put_int(&object, "code", tile->code);
     tl_json_put_text(&object, "name", tile->name);
     if (!tile->layer)
@@ -112,7 +105,6 @@ static void put_tile(tl_json_out *tiles, const tl_sheets *sheets, const tl_tile 
     if (properties.member_count)
         tl_json_put_value(&object, "properties", &properties);
     put_pictures(&object, sheets, tile);
-    tl_json_close(&object);
 }
 
 void tl_sheets_describe(const tl_sheets *sheets, tl_output *out)
@@ -132,14 +124,12 @@ void tl_sheets_describe(const tl_sheets *sheets, tl_output *out)
     tl_json_put_int(&root, "spacing", 2 * (int64_t)options->extrude);
     tl_json_out layers = tl_json_open_list(&root, "layers", TL_ON_LINES);
     for (unsigned number = 0; number < tileset->layer_count; number++) {
-        tl_json_out layer = tl_json_open_object(&layers, NULL, TL_IN_LINE);
+        TL_JSON_OBJECT(layer, &layers, NULL, TL_IN_LINE);
         tl_json_put_text(&layer, "name", tileset->layer_names[number]);
-        tl_json_out tiles = tl_json_open_list(&layer, "tiles", TL_ON_LINES);
+        TL_JSON_LIST(tiles, &layer, "tiles", TL_ON_LINES);
         for (unsigned code = 0; code < tileset->code_counts[number]; code++)
             if (tileset->tiles[number][code])
                 put_tile(&tiles, sheets, tileset->tiles[number][code]);
-        tl_json_close(&tiles);
-        tl_json_close(&layer);
     }
     tl_json_close(&layers);
     tl_json_close(&root);
@@ -149,8 +139,8 @@ void tl_sheets_describe(const tl_sheets *sheets, tl_output *out)
 static bool read_description(tl_context *ctx, const char *folder, tl_json *json,
                              tl_bake_options *options)
 {
-    tl_pool pool = {0};
-    tl_input input = {0};
+    TL_OWNED(tl_pool) pool = {0};
+    TL_OWNED(tl_input) input = {0};
     int64_t margin = 0;
     const char *path = tl_path_join(ctx, &pool, folder, "tileset.json");
     *json = (tl_json){0};
@@ -159,17 +149,13 @@ static bool read_description(tl_context *ctx, const char *folder, tl_json *json,
     *options = (tl_bake_options){strcmp(tl_json_text(json->root, "layout", ""), "strip") ? TL_SHEET
                                                                                          : TL_STRIP,
                                  (uint32_t)margin, tl_json_flag(json->root, "packed")};
-    tl_input_close(&input);
-    tl_pool_free(&pool);
     return ok;
 }
 
 bool tl_baked_options(tl_context *ctx, const char *folder, tl_bake_options *options)
 {
-    tl_json json;
-    bool ok = read_description(ctx, folder, &json, options);
-    tl_json_free(&json);
-    return ok;
+    TL_OWNED(tl_json) json = {0};
+    return read_description(ctx, folder, &json, options);
 }
 
 /* Version 1 lists fewer frames, in the same places. */
@@ -194,7 +180,7 @@ static bool matches_description(tl_context *ctx, const tl_sheets *sheets, const 
     tl_sheets_describe(sheets, out);
     tl_input text = {.name = folder};
     text.bytes = (uint8_t *)tl_output_bytes(out, &text.size);
-    tl_json fresh = {0};
+    TL_OWNED(tl_json) fresh = {0};
     bool ok = text.bytes && tl_json_parse(ctx, &text, NULL, &fresh);
     const cJSON *layers[] = {tl_json_get(fresh.root, "layers"), tl_json_get(baked->root, "layers")};
     for (int i = 0; i < 2 && cJSON_GetNumberValue(tl_json_get(baked->root, "version")) == 1; i++)
@@ -203,19 +189,16 @@ static bool matches_description(tl_context *ctx, const tl_sheets *sheets, const 
                 tl_fail(ctx, tl_in(folder),
                         "this folder was not baked from %s as it is now; run tl-bake on it again",
                         sheets->tileset->path));
-    tl_json_free(&fresh);
     return tl_output_close(out, ok);
 }
 
 tl_sheets *tl_sheets_of_folder(tl_context *ctx, tl_pool *pool, const tl_tileset *tileset,
                                const char *folder)
 {
-    tl_json baked;
+    TL_OWNED(tl_json) baked = {0};
     tl_bake_options options;
     tl_sheets *sheets = read_description(ctx, folder, &baked, &options)
                             ? tl_sheets_plan(ctx, pool, tileset, &options)
                             : NULL;
-    bool ok = sheets && matches_description(ctx, sheets, &baked, folder);
-    tl_json_free(&baked);
-    return ok ? sheets : NULL;
+    return sheets && matches_description(ctx, sheets, &baked, folder) ? sheets : NULL;
 }

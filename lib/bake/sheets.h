@@ -1,6 +1,5 @@
 /* Where each tile's pictures lie in the files that baking writes. */
-#ifndef TL_SHEETS_H
-#define TL_SHEETS_H
+#pragma once
 
 #include "scene/frames.h"
 #include <tileloom/bake.h>
@@ -81,5 +80,3 @@ tl_sheets *tl_sheets_of_folder(tl_context *ctx, tl_pool *pool, const tl_tileset 
 
 /* The options recorded in a folder's tileset.json. */
 bool tl_baked_options(tl_context *ctx, const char *folder, tl_bake_options *options);
-
-#endif

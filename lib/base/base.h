@@ -1,6 +1,5 @@
 /* What every part of the library uses, beyond what it shares with the tools. */
-#ifndef TL_BASE_H
-#define TL_BASE_H
+#pragma once
 
 #include <internal/tool.h>
 #include <stdarg.h>
@@ -14,6 +13,10 @@
 #else
 #define TL_VECTORIZED
 #endif
+
+/* A local that is freed when its block ends, by whichever way out. It must be initialised:
+ * TL_OWNED(tl_buffer) rows = {0}; */
+#define TL_OWNED(type) __attribute__((cleanup(type##_free))) type
 
 void tl_format_message(tl_context *ctx, tl_message *message, tl_status status, tl_place place,
                        const char *format, va_list args) TL_PRINTF(5, 0);
@@ -66,5 +69,3 @@ static inline uint32_t tl_mix32(uint32_t h)
     h = (h ^ h >> 13) * 0xC2B2AE35U;
     return h ^ h >> 16;
 }
-
-#endif

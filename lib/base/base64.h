@@ -1,6 +1,5 @@
 /* Base64, as editors and the page have it. */
-#ifndef TL_BASE64_H
-#define TL_BASE64_H
+#pragma once
 
 #include "base/base.h"
 #include <tileloom/output.h>
@@ -15,5 +14,3 @@ void tl_base64_put(tl_base64 *stream, const void *bytes, size_t size);
 void tl_base64_end(tl_base64 *stream);
 /* Decodes in place, skipping white space. False at any other stray character. */
 bool tl_base64_decode(char *text, size_t *size);
-
-#endif

@@ -1,6 +1,5 @@
 /* Deflate and its checksums: ISA-L where the build has it, else zlib. */
-#ifndef TL_DEFLATE_H
-#define TL_DEFLATE_H
+#pragma once
 
 #include "base/base.h"
 
@@ -35,5 +34,3 @@ static inline void tl_store32_big(uint8_t *to, uint32_t value)
 {
     tl_store32(to, __builtin_bswap32(value));
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Writing users' text and bytes into other languages' files, so that they stay data. */
-#ifndef TL_ESCAPE_H
-#define TL_ESCAPE_H
+#pragma once
 
 #include "base/base.h"
 #include <tileloom/output.h>
@@ -27,5 +26,3 @@ static inline char *tl_format_index(char *to, uint32_t value)
         to[i] = (char)('0' + value % 10);
     return to + length;
 }
-
-#endif

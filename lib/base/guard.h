@@ -1,6 +1,5 @@
 /* What outputs ask of the guard. Without tl_guard_start, everything is allowed. */
-#ifndef TL_GUARD_H
-#define TL_GUARD_H
+#pragma once
 
 #include "base/base.h"
 #include <tileloom/guard.h>
@@ -13,5 +12,3 @@ bool tl_guard_unread(tl_context *ctx, const char *path);
 bool tl_guard_claim(tl_context *ctx, const char *path, const char *target, uint32_t *claim);
 /* For an output that was not kept. Accepts 0, which is no claim. */
 void tl_guard_unclaim(tl_context *ctx, uint32_t claim);
-
-#endif

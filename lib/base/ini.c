@@ -137,14 +137,12 @@ bool tl_ini_read(tl_context *ctx, tl_pool *pool, const char *path, tl_ini_sectio
 {
     *sections = NULL;
     const char *name = tl_pool_copy(ctx, pool, tl_input_name(path));
-    tl_input input;
+    TL_OWNED(tl_input) input = {0};
     if (!name || !tl_input_open(ctx, path, &input))
         return false;
     parser p = {ctx, pool, tl_in(name), sections, NULL};
     tl_lines lines;
-    bool ok = tl_input_text(ctx, &input, &lines) && parse_lines(&p, &lines);
-    tl_input_close(&input);
-    return ok;
+    return tl_input_text(ctx, &input, &lines) && parse_lines(&p, &lines);
 }
 
 /* Walkable is far from Walk in edits, but near in meaning. */

@@ -1,6 +1,5 @@
 /* The INI reader. */
-#ifndef TL_INI_H
-#define TL_INI_H
+#pragma once
 
 #include "base/text.h"
 
@@ -55,5 +54,3 @@ bool tl_ini_choice(tl_context *ctx, const tl_ini_entry *entry, const char *const
 char *tl_ini_next_name(char **list);
 /* Strips one pair of surrounding quotes in place. */
 char *tl_ini_unquote(char *text);
-
-#endif

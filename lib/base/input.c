@@ -63,7 +63,7 @@ bool tl_input_copy(tl_context *ctx, const char *name, const void *bytes, size_t 
     return input->bytes != NULL;
 }
 
-void tl_input_close(tl_input *input)
+void tl_input_free(tl_input *input)
 {
     if (input->mapped)
         tl_sys_unmap(input->bytes, input->size);

@@ -1,6 +1,5 @@
 /* Whole input files, and the names in a folder. */
-#ifndef TL_INPUT_H
-#define TL_INPUT_H
+#pragma once
 
 #include "base/text.h"
 
@@ -16,7 +15,7 @@ typedef struct {
 bool tl_input_open(tl_context *ctx, const char *path, tl_input *input);
 bool tl_input_copy(tl_context *ctx, const char *name, const void *bytes, size_t size,
                    tl_input *input);
-void tl_input_close(tl_input *input);
+void tl_input_free(tl_input *input);
 
 /* Checks that the input is UTF-8, and starts `lines` after any byte order mark. */
 bool tl_input_text(tl_context *ctx, const tl_input *input, tl_lines *lines);
@@ -30,5 +29,3 @@ bool tl_list_folder(tl_context *ctx, tl_pool *pool, const char *path, tl_listing
 bool tl_peek_into_folder(tl_context *ctx, tl_pool *pool, const char *path, tl_listing *listing);
 /* The listed spelling of `name`, ignoring case; NULL if absent. */
 const char *tl_listed(const tl_listing *listing, const char *name);
-
-#endif

@@ -1,6 +1,5 @@
 /* A set of equally long keys, numbered in order of arrival. */
-#ifndef TL_INTERN_H
-#define TL_INTERN_H
+#pragma once
 
 #include "base/base.h"
 
@@ -28,5 +27,3 @@ static inline const void *tl_intern_key(const tl_intern *set, uint32_t number)
 uint64_t tl_hash(const void *bytes, size_t size, uint64_t seed);
 /* A hash so long that different contents never share one in practice. */
 void tl_fingerprint(const uint8_t *bytes, size_t size, uint64_t fingerprint[2]);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reading JSON: cJSON for the structure, and a direct scan for the long arrays of numbers. */
-#ifndef TL_JSON_H
-#define TL_JSON_H
+#pragma once
 
 #include "base/input.h"
 #include "base/scanner.h"
@@ -50,4 +49,3 @@ bool tl_json_need_int(const tl_json *json, const cJSON *object, const char *key,
 
 /* Starts a scanner at the bracket of the bulk array under `key`. */
 bool tl_json_scan(const tl_json *json, const cJSON *object, const char *key, tl_scanner *scanner);
-#endif

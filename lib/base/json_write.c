@@ -46,12 +46,6 @@ void tl_json_close(const tl_json_out *open)
     tl_put(open->out, &open->closer, 1);
 }
 
-void tl_json_close_all(const tl_json_out *const *open)
-{
-    while (*open)
-        tl_json_close(*open++);
-}
-
 void tl_json_put_text(tl_json_out *in, const char *key, const char *text)
 {
     tl_put_quoted(tl_json_member(in, key), text ? text : "");
@@ -79,10 +73,9 @@ void tl_json_put_flag(tl_json_out *in, const char *key, bool flag)
 
 void tl_json_put_ints(tl_json_out *in, const char *key, const int64_t *numbers, size_t count)
 {
-    tl_json_out list = tl_json_open_list(in, key, TL_IN_LINE);
+    TL_JSON_LIST(list, in, key, TL_IN_LINE);
     while (count--)
         tl_json_put_int(&list, NULL, *numbers++);
-    tl_json_close(&list);
 }
 
 void tl_json_put_indices(tl_json_out *list, const uint32_t *indices, size_t count)

@@ -1,12 +1,10 @@
 /* The writer of JSON: it streams, and does all the punctuation.
  *
- *     tl_json_out point = tl_json_open_object(&(tl_json_out){out}, NULL, TL_IN_LINE);
+ *     TL_JSON_OBJECT(point, &(tl_json_out){out}, NULL, TL_IN_LINE);
  *     tl_json_put_int(&point, "x", 3);
- *     tl_json_close(&point);
  *
  * A key is NULL in a list, and at the top. */
-#ifndef TL_JSON_WRITE_H
-#define TL_JSON_WRITE_H
+#pragma once
 
 #include "base/escape.h"
 
@@ -29,9 +27,11 @@ typedef struct {
 tl_json_out tl_json_open_object(tl_json_out *in, const char *key, tl_json_layout layout);
 tl_json_out tl_json_open_list(tl_json_out *in, const char *key, tl_json_layout layout);
 void tl_json_close(const tl_json_out *open);
-/* The same for several, from the innermost out. */
-void tl_json_close_all(const tl_json_out *const *open);
-#define TL_JSON_CLOSE(...) tl_json_close_all((const tl_json_out *const[]){__VA_ARGS__, NULL})
+/* These declare `name`, and close it when its block ends. */
+#define TL_JSON_OBJECT(name, ...) \
+    __attribute__((cleanup(tl_json_close))) tl_json_out name = tl_json_open_object(__VA_ARGS__)
+#define TL_JSON_LIST(name, ...) \
+    __attribute__((cleanup(tl_json_close))) tl_json_out name = tl_json_open_list(__VA_ARGS__)
 
 /* Starts a member, and gives the output for the caller to write its value to. */
 tl_output *tl_json_member(tl_json_out *in, const char *key);
@@ -47,5 +47,3 @@ void tl_json_put_indices(tl_json_out *list, const uint32_t *indices, size_t coun
 #define TL_JSON_PUT_INTS(in, key, ...)                        \
     tl_json_put_ints(in, key, (const int64_t[]){__VA_ARGS__}, \
                      sizeof((const int64_t[]){__VA_ARGS__}) / sizeof(int64_t))
-
-#endif

@@ -1,6 +1,5 @@
 /* Files that are written whole or not at all, alone or in groups. */
 #include "base/guard.h"
-#include "base/input.h"
 #include "base/intern.h"
 #include <errno.h>
 #include <stdio.h>

@@ -1,6 +1,5 @@
 /* One zlib stream, written in base64 as it is fed. */
-#ifndef TL_PACKED_TEXT_H
-#define TL_PACKED_TEXT_H
+#pragma once
 
 #include "base/base64.h"
 #include "base/deflate.h"
@@ -17,5 +16,3 @@ void tl_packed_begin(tl_packed_text *stream, tl_output *out);
 bool tl_packed_put(tl_context *ctx, tl_packed_text *stream, const uint8_t *bytes, size_t size);
 void tl_packed_end(tl_packed_text *stream);
 void tl_packed_free(tl_packed_text *stream);
-
-#endif

@@ -1,6 +1,5 @@
 /* Numbered tasks over worker threads. */
-#ifndef TL_PARALLEL_H
-#define TL_PARALLEL_H
+#pragma once
 
 #include "base/base.h"
 
@@ -22,5 +21,3 @@ unsigned tl_worker_count(const tl_context *ctx, size_t count);
 
 /* On failure the error is that of the lowest failing task, whatever the timing. */
 bool tl_run_tasks(tl_context *ctx, const tl_tasks *tasks);
-
-#endif

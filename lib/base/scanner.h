@@ -1,6 +1,5 @@
 /* Long lists of numbers in text, as CSV and JSON hold cells. */
-#ifndef TL_SCANNER_H
-#define TL_SCANNER_H
+#pragma once
 
 #include "base/base.h"
 
@@ -28,5 +27,3 @@ static inline const char *tl_skip_space(const char *at, const char *end, unsigne
         *line += tl_ends_line(at, end);
     return at;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Small questions about strings. */
-#ifndef TL_TEXT_H
-#define TL_TEXT_H
+#pragma once
 
 #include "base/base.h"
 
@@ -24,5 +23,3 @@ typedef struct {
     unsigned number;
 } tl_lines;
 bool tl_next_line(tl_lines *lines);
-
-#endif

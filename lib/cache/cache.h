@@ -1,6 +1,5 @@
 /* Computing a cache, straight into the bytes of its file. */
-#ifndef TL_CACHE_DRAFT_H
-#define TL_CACHE_DRAFT_H
+#pragma once
 
 #include "cache/tlc.h"
 
@@ -27,5 +26,3 @@ bool tl_draft_indices(tl_context *ctx, tl_cache_draft *draft, size_t count);
 bool tl_draft_seal(tl_context *ctx, tl_cache_draft *draft, const tl_buffer *parts, size_t count);
 /* Frees all but the file. */
 void tl_draft_free_bands(tl_cache_draft *draft);
-
-#endif

@@ -5,7 +5,7 @@
 static void put_sprite(tl_json_out *list, const tl_tlc *view, uint32_t number)
 {
     const tl_tlc_sprite s = tl_tlc_sprite_at(view, number);
-    tl_json_out object = tl_json_open_object(list, NULL, TL_IN_LINE);
+    TL_JSON_OBJECT(object, list, NULL, TL_IN_LINE);
     if (s.layer) {
         tl_json_put_int(&object, "layer", s.layer);
         tl_json_put_int(&object, "code", s.code);
@@ -25,22 +25,20 @@ static void put_sprite(tl_json_out *list, const tl_tlc *view, uint32_t number)
         tl_json_put_int(&object, "next", s.next);
         tl_json_put_int(&object, "milliseconds", s.milliseconds);
     }
-    tl_json_close(&object);
 }
 
 static void put_look(tl_json_out *list, tl_cursor look)
 {
-    tl_json_out pieces = tl_json_open_list(list, NULL, TL_TIGHT);
+    TL_JSON_LIST(pieces, list, NULL, TL_TIGHT);
     for (tl_tlc_piece p; tl_tlc_next_piece(&look, &p);)
         TL_JSON_PUT_INTS(&pieces, NULL, p.sprite, p.from_x, p.from_y, p.x, p.y, p.width, p.height,
                          p.over);
-    tl_json_close(&pieces);
 }
 
 static void put_cells(tl_json_out *root, const tl_tlc *view)
 {
     uint32_t some[1024];
-    tl_json_out cells = tl_json_open_list(root, "cells", TL_ON_LINES);
+    TL_JSON_LIST(cells, root, "cells", TL_ON_LINES);
     for (uint32_t y = 0; y < view->height && tl_output_ok(root->out); y++) {
         tl_json_out line = {tl_json_member(&cells, NULL), TL_TIGHT};
         for (uint32_t x = 0; x < view->width; x += TL_COUNT(some)) {
@@ -50,7 +48,6 @@ static void put_cells(tl_json_out *root, const tl_tlc *view)
             tl_json_put_indices(&line, some, count);
         }
     }
-    tl_json_close(&cells);
 }
 
 static void put_json(const tl_tlc *view, tl_output *out)

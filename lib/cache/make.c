@@ -220,15 +220,15 @@ static bool store_scene(storer *s)
     const tl_banded_grid grid = {scene->columns, scene->rows, s, scan_looks, number_look};
     tl_cache_draft *draft = &s->draft;
     *draft = (tl_cache_draft){scene->columns, scene->rows};
-    bool ok = tl_map_check_size(s->ctx, tl_in(scene->parts->map->source), scene->columns,
-                                scene->rows, 1) &&
-              (s->sprite_numbers = tl_pool_alloc(
-                   s->ctx, &s->pool, TL_ITEMS(scene->sprites, tl_sprite), sizeof(uint32_t))) &&
-              (s->path_offsets =
-                   tl_pool_alloc(s->ctx, &s->pool, TL_ITEMS(scene->pictures, tl_scene_picture) + 1,
-                                 sizeof(uint32_t))) &&
-              tl_buffer_pad(s->ctx, &s->starts, 8) && tl_buffer_pad(s->ctx, &s->paths, 1);
-    return ok && tl_scan_bands(s->ctx, &grid, take_band, s) &&
+    return tl_map_check_size(s->ctx, tl_in(scene->parts->map->source), scene->columns, scene->rows,
+                             1) &&
+           (s->sprite_numbers = tl_pool_alloc(s->ctx, &s->pool, TL_ITEMS(scene->sprites, tl_sprite),
+                                              sizeof(uint32_t))) &&
+           (s->path_offsets =
+                tl_pool_alloc(s->ctx, &s->pool, TL_ITEMS(scene->pictures, tl_scene_picture) + 1,
+                              sizeof(uint32_t))) &&
+           tl_buffer_pad(s->ctx, &s->starts, 8) && tl_buffer_pad(s->ctx, &s->paths, 1) &&
+           tl_scan_bands(s->ctx, &grid, take_band, s) &&
            tl_draft_indices(s->ctx, draft, s->starts.size / 4 - 1) && add_table(s, draft);
 }
 

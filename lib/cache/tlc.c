@@ -13,7 +13,7 @@ tl_cache *tl_cache_adopt(tl_context *ctx, tl_input *input, const tl_rect *rows)
     tl_explain_read(ctx, result, input->name, "cache", input->bytes);
     tl_cache *cache = result == TL_READ_OK ? tl_alloc(ctx, 1, sizeof *cache) : NULL;
     if (!cache) {
-        tl_input_close(input);
+        tl_input_free(input);
         return NULL;
     }
     snprintf(cache->name, sizeof cache->name, "%s", input->name);
@@ -41,7 +41,7 @@ void tl_cache_free(tl_cache *cache)
 {
     if (!cache)
         return;
-    tl_input_close(&cache->file);
+    tl_input_free(&cache->file);
     tl_pool_free(&cache->pool);
     free(cache);
 }

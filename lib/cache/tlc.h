@@ -1,6 +1,5 @@
 /* The cache file. */
-#ifndef TL_TLC_H
-#define TL_TLC_H
+#pragma once
 
 #include "native/checked_reader.h"
 
@@ -18,5 +17,3 @@ struct tl_cache {
 
 /* Takes over the input's bytes, also on failure, and checks the given rows, or all. */
 tl_cache *tl_cache_adopt(tl_context *ctx, tl_input *input, const tl_rect *rows);
-
-#endif

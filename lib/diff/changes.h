@@ -1,6 +1,5 @@
 /* What a comparison finds, and what the reports, the picture and the page are made from. */
-#ifndef TL_CHANGES_H
-#define TL_CHANGES_H
+#pragma once
 
 #include "diff/facts.h"
 #include "diff/planes.h"
@@ -93,5 +92,3 @@ bool tl_pass_over(tl_context *ctx, const tl_diff *diff, const tl_comparison *fou
 /* The words for a change, as the text report has them: what it is about, and what has happened. */
 void tl_put_change_title(tl_output *out, const tl_change *change);
 void tl_put_change_text(tl_output *out, const tl_comparison *found, const tl_change *change);
-
-#endif

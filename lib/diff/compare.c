@@ -354,7 +354,7 @@ bool tl_compare(tl_context *ctx, tl_diff *diff, const char *name, const tl_page_
 {
     if (!(sides[0].map && sides[0].map->part_count) && !(sides[1].map && sides[1].map->part_count))
         return compare_pair(ctx, diff, name, sides, manner == TL_AS_PAINTINGS, NULL);
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     bool ok = true;
     for (unsigned side = 0; side < 2; side++) {
         for (size_t i = 0; ok && i < tl_part_count(sides[side].map); i++) {
@@ -371,7 +371,6 @@ bool tl_compare(tl_context *ctx, tl_diff *diff, const char *name, const tl_page_
             ok = full && compare_pair(ctx, diff, full, pair, false, parts);
         }
     }
-    tl_pool_free(&pool);
     return ok;
 }
 

@@ -24,8 +24,8 @@ static bool same_bytes(tl_context *ctx, const char *const paths[2], bool *same)
               (tl_input_open(ctx, paths[0], &files[0]) && tl_input_open(ctx, paths[1], &files[1]));
     *same |= ok && files[0].size == files[1].size &&
              (!files->size || !memcmp(files[0].bytes, files[1].bytes, files->size));
-    tl_input_close(&files[0]);
-    tl_input_close(&files[1]);
+    tl_input_free(&files[0]);
+    tl_input_free(&files[1]);
     return ok;
 }
 
@@ -197,7 +197,7 @@ static bool survey_cells(survey *s, uint32_t row, unsigned number)
     const tl_match *m = &s->c->match;
     const tl_map *map = m->sides[TL_NEW].map;
     const tl_layer *layer = &map->layers[number];
-    tl_buffer used = {0};
+    TL_OWNED(tl_buffer) used = {0};
     bool any = false;
     /* A palette, or a map's pictures, list little that is not in use, and spare a pass. */
     bool listed =
@@ -220,7 +220,6 @@ static bool survey_cells(survey *s, uint32_t row, unsigned number)
              use(s, row, tl_layer_content(layer, value), (int64_t)(cell % map->width),
                  (int64_t)(cell / map->width), end - cell);
     }
-    tl_buffer_free(&used);
     return ok;
 }
 

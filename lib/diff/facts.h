@@ -1,7 +1,6 @@
 /* A map, layer, tileset, tile or object as a list of facts, which mean the same on every side of a
  * match. The lists of two records of one sort run in step. */
-#ifndef TL_FACTS_H
-#define TL_FACTS_H
+#pragma once
 
 #include "diff/match.h"
 #include "map/records.h"
@@ -75,5 +74,3 @@ bool tl_fact_is_shown(const tl_fact *fact);
 /* As in "desert 12 (wall), flipped left to right". `art` is a row of the match's arts. */
 const char *tl_tile_name(const tl_match *m, uint32_t art, uint32_t id, uint32_t flips);
 const char *tl_flips_name(uint32_t flips);
-
-#endif

@@ -18,7 +18,7 @@ typedef struct {
 static bool pair_round(tl_match *m, const sort *s, unsigned from, unsigned to, unsigned round)
 {
     tl_roster *roster = s->roster;
-    tl_intern signs = {.key_size = sizeof(uint64_t)};
+    TL_OWNED(tl_intern) signs = {.key_size = sizeof(uint64_t)};
     uint32_t *heads = tl_alloc(m->ctx, 2 * (size_t)roster->count, sizeof *heads);
     uint32_t *next = heads ? heads + roster->count : NULL; /* both hold a row plus one */
     bool ok = heads != NULL;
@@ -45,7 +45,6 @@ static bool pair_round(tl_match *m, const sort *s, unsigned from, unsigned to, u
         roster->rows[row].at[to] = i;
         heads[number] = next[row];
     }
-    tl_intern_free(&signs);
     free(heads);
     return ok;
 }

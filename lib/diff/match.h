@@ -1,7 +1,6 @@
 /* Two or three versions of a map, side by side: which tileset, layer, object and cell of one is
  * which of the others. Comparing and merging both start from this. */
-#ifndef TL_MATCH_H
-#define TL_MATCH_H
+#pragma once
 
 #include "map/projection.h"
 
@@ -68,5 +67,3 @@ tl_point tl_cells_in_pixels(const tl_map *map, int64_t x, int64_t y);
 
 /* A painting as a map of one-pixel cells, whose tint has the pixels, and which draws the file. */
 tl_map *tl_painting_load(tl_context *ctx, const char *path, const char *name);
-
-#endif

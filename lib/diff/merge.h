@@ -1,7 +1,6 @@
 /* What the steps of a merge share. Each thing takes the changes of the side that has any; where
  * both have, and differently, ours stays and a conflict is noted. */
-#ifndef TL_MERGE_H
-#define TL_MERGE_H
+#pragma once
 
 #include "diff/facts.h"
 #include "diff/planes.h"
@@ -86,5 +85,3 @@ bool tl_settle_arts(tl_merger *g, bool *used);
 bool tl_merge_plane(tl_merger *g, uint32_t row);
 bool tl_plane_changed(tl_merger *g, unsigned side, uint32_t row, bool *changed);
 bool tl_objects_changed(tl_merger *g, unsigned side);
-
-#endif

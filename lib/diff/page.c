@@ -91,11 +91,10 @@ bool tl_diff_page(tl_context *ctx, const tl_diff *diff, tl_output *out)
                      "<title>Changed maps</title>\n<h1>Changed maps</h1>\n<ul>\n");
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        tl_pool pool = {0};
+        TL_OWNED(tl_pool) pool = {0};
         ok = count > 1 ? add_linked_page(ctx, &pool, &all[i], i + 1, out)
                        : write_page(ctx, &pool, all, out);
         ok = ok || tl_pass_over(ctx, diff, &all[i]);
-        tl_pool_free(&pool);
     }
     tl_puts(out, count > 1 ? "</ul>\n</html>\n" : "");
     return ok;

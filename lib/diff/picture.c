@@ -152,7 +152,7 @@ static bool lay_out(tl_context *ctx, const picture_row *rows, size_t count, tl_o
         width = TL_MAX(width, (uint32_t)rows[i / 2].x[i % 2] + rows[i / 2].panels[i % 2].width);
         height += i % 2 ? BAR + height_of(&rows[i / 2]) + GAP : 0;
     }
-    tl_image image;
+    TL_OWNED(tl_image) image = {0};
     if (!tl_image_new(ctx, 2 * width + 3 * GAP, height, &image))
         return false;
     tl_canvas canvas = {
@@ -169,9 +169,7 @@ static bool lay_out(tl_context *ctx, const picture_row *rows, size_t count, tl_o
                          tl_image_at(panel, 0, y), panel->width, true);
         }
     }
-    bool ok = tl_png_write_canvas(ctx, &canvas, TL_DEFLATE_FAST, out);
-    tl_image_free(&image);
-    return ok;
+    return tl_png_write_canvas(ctx, &canvas, TL_DEFLATE_FAST, out);
 }
 
 bool tl_pass_over(tl_context *ctx, const tl_diff *diff, const tl_comparison *found)

@@ -1,7 +1,6 @@
 /* Whatever a map has for each cell, as rows of keys that are equal on two sides of a match if they
  * mean the same; and the cells in which two such planes differ. */
-#ifndef TL_PLANES_H
-#define TL_PLANES_H
+#pragma once
 
 #include "diff/match.h"
 #include <tileloom/tileset.h>
@@ -87,5 +86,3 @@ bool tl_changed_runs_between(tl_match *m, const tl_plane *from, const tl_plane *
  * patch without runs. */
 bool tl_changed_runs_group(tl_match *m, const tl_changed_runs *runs, tl_patch **patches,
                            size_t *count);
-
-#endif

@@ -258,7 +258,7 @@ static void put_json_box(tl_json_out *in, tl_box box)
 
 static void put_json_detail(tl_json_out *details, const tl_detail *d)
 {
-    tl_json_out object = tl_json_open_object(details, NULL, TL_IN_LINE);
+    TL_JSON_OBJECT(object, details, NULL, TL_IN_LINE);
     if (d->key)
         tl_json_put_text(&object, d->of_user ? "property" : "field", d->key);
     for (unsigned side = 0; side < 2; side++) {
@@ -269,17 +269,15 @@ static void put_json_detail(tl_json_out *details, const tl_detail *d)
     }
     if (d->runs) {
         tl_json_put_int(&object, "count", (int64_t)d->cells);
-        tl_json_out runs = tl_json_open_list(&object, "runs", TL_IN_LINE);
+        TL_JSON_LIST(runs, &object, "runs", TL_IN_LINE);
         for (size_t i = 0; i < d->run_count; i++)
             TL_JSON_PUT_INTS(&runs, NULL, d->runs[i].x, d->runs[i].y, d->runs[i].length);
-        tl_json_close(&runs);
     }
-    tl_json_close(&object);
 }
 
 static void put_json_change(tl_json_out *list, const tl_comparison *found, const tl_change *change)
 {
-    tl_json_out object = tl_json_open_object(list, NULL, TL_IN_LINE);
+    TL_JSON_OBJECT(object, list, NULL, TL_IN_LINE);
     tl_json_put_text(&object, "file", found->name);
     tl_json_put_text(&object, "change", verbs[change->verb]);
     tl_json_put_text(&object, "kind", change->kind);
@@ -290,16 +288,14 @@ static void put_json_change(tl_json_out *list, const tl_comparison *found, const
     if (!tl_box_empty(place_of(change)))
         put_json_box(&object, place_of(change));
     if (change->topic == TL_ABOUT_OBJECT && change->verb > TL_REMOVED) {
-        tl_json_out before = tl_json_open_object(&object, "before", TL_IN_LINE);
+        TL_JSON_OBJECT(before, &object, "before", TL_IN_LINE);
         put_json_box(&before, change->places[TL_OLD]);
-        tl_json_close(&before);
     }
     if (change->cells)
         tl_json_put_int(&object, "count", (int64_t)change->cells);
-    tl_json_out details = tl_json_open_list(&object, "details", TL_IN_LINE);
+    TL_JSON_LIST(details, &object, "details", TL_IN_LINE);
     for (size_t i = 0; i < change->detail_count; i++)
         put_json_detail(&details, &TL_ITEM(found->details, tl_detail, change->first_detail + i));
-    TL_JSON_CLOSE(&details, &object);
 }
 
 static void put_json(const tl_diff *diff, tl_output *out)
@@ -317,12 +313,11 @@ static void put_json(const tl_diff *diff, tl_output *out)
     tl_json_out list = tl_json_open_list(&root, "files", TL_ON_LINES);
     for (size_t i = 0; i < total; i++) {
         const tl_change *first = all[i].changes.data;
-        tl_json_out file = tl_json_open_object(&list, NULL, TL_IN_LINE);
+        TL_JSON_OBJECT(file, &list, NULL, TL_IN_LINE);
         tl_json_put_text(&file, "file", all[i].name);
         tl_json_put_text(&file, "change",
                          verbs[first->topic == TL_ABOUT_MAP ? first->verb : TL_CHANGED]);
         tl_json_put_int(&file, "changed_cells", (int64_t)all[i].changed_cells);
-        tl_json_close(&file);
     }
     tl_json_close(&list);
     for (unsigned topic = 0; topic < TL_TOPICS; topic++) {

@@ -11,7 +11,7 @@ bool tl_same_path(const tl_match *m, unsigned a, const char *of_a, unsigned b, c
 {
     if (same_text(of_a, of_b) || same_text(of_a, "") || same_text(of_b, ""))
         return same_text(of_a, of_b);
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     bool same = false;
     for (unsigned beside = 0; !same && beside < 2; beside++) {
         const char *first =
@@ -20,7 +20,6 @@ bool tl_same_path(const tl_match *m, unsigned a, const char *of_a, unsigned b, c
             tl_path_from(m->ctx, &pool, beside ? m->sides[b].map->source : "/", of_b);
         same = first && second && !strcmp(first, second);
     }
-    tl_pool_free(&pool);
     return same;
 }
 

@@ -207,7 +207,7 @@ bool tl_export_edit_file(tl_export *e, tl_writing *writing, bool *unchanged)
                        tl_orientation_name(writing->map->grid.orientation));
     const char *path = tl_output_path(writing->out);
     renewal r = {e, tl_side_file(writing, "-backdrop.png")};
-    tl_input old = {0};
+    TL_OWNED(tl_input) old = {0};
     if (!r.backdrop || !tl_write_need_tileset(writing) ||
         (tl_is_file(path) && !tl_input_open(e->ctx, path, &old)))
         return false;
@@ -219,6 +219,5 @@ bool tl_export_edit_file(tl_export *e, tl_writing *writing, bool *unchanged)
     *unchanged = !r.changed;
     if (ok && *unchanged)
         tl_put(writing->out, old.bytes, old.size);
-    tl_input_close(&old);
     return ok;
 }

@@ -1,7 +1,6 @@
 /* Exports: a map and a tileset, turned into a map with art of its own and the pictures for that.
  * The writers for Tiled and Godot take it from there. See tileloom-exports(5). */
-#ifndef TL_EXPORT_H
-#define TL_EXPORT_H
+#pragma once
 
 #include "bake/sheets.h"
 #include "base/intern.h"
@@ -71,5 +70,3 @@ void tl_export_free(tl_export *export);
 
 /* sheets.c. Draws a tile of one of the result's arts, whose picture cannot be read back yet. */
 void tl_export_draw(const tl_export *export, tl_tile_ref tile, const tl_image *to);
-
-#endif

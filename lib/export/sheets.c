@@ -117,7 +117,7 @@ static bool save_own_sheet(tl_export *e, uint32_t art)
 {
     const tl_export_sheet *sheet = &e->sheets[art - 1];
     tl_image tile;
-    tl_image image = {0};
+    TL_OWNED(tl_image) image = {0};
     bool ok = tl_tileset_spare(e->ctx, e->tileset, sheet->path) &&
               (!sheet->rearranged || tl_tileset_decode(e->ctx, e->tileset, NULL)) &&
               tl_pool_image(e->ctx, &e->writing->pool, e->tileset->tile_width,
@@ -127,9 +127,7 @@ static bool save_own_sheet(tl_export *e, uint32_t art)
         tl_export_draw(e, (tl_tile_ref){art, slot}, &tile);
         tl_place_tile(&image, sheet->grid.columns, slot, &tile, sheet->extrude);
     }
-    ok = ok && tl_image_save(e->ctx, &image, sheet->path);
-    tl_image_free(&image);
-    return ok;
+    return ok && tl_image_save(e->ctx, &image, sheet->path);
 }
 
 bool tl_export_save_sheets(tl_export *e)

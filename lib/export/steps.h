@@ -1,6 +1,5 @@
 /* The steps of an export, which those of a map and of an edit file share. */
-#ifndef TL_EXPORT_STEPS_H
-#define TL_EXPORT_STEPS_H
+#pragma once
 
 #include "export/export.h"
 #include "scene/looks.h"
@@ -82,5 +81,3 @@ bool tl_exported_meaning(const tl_art *art, uint32_t id, uint32_t *layer, uint32
 
 /* wang.c. The Wang sets of a baked sheet, as an art's extras. */
 bool tl_export_wang_sets(const tl_export *e, const tl_export_sheet *sheet, tl_properties *extras);
-
-#endif

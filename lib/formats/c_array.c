@@ -1,5 +1,4 @@
 /* One layer as a C array. */
-#include "base/escape.h"
 #include "formats/format.h"
 #include <stdio.h>
 #include <zlib.h>

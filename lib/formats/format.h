@@ -1,6 +1,5 @@
 /* What a map format provides, and what it may rely on. Each is listed in table.c. */
-#ifndef TL_FORMAT_H
-#define TL_FORMAT_H
+#pragma once
 
 #include "formats/plain.h"
 #include <tileloom/formats.h>
@@ -121,5 +120,3 @@ bool tl_tiled_csv_write(tl_writing *writing);
 
 /* Which format a JSON file is in, going by its first telling key: "json", "tmj" or "ldtk". */
 const char *tl_json_dialect(const tl_input *input);
-
-#endif

@@ -13,19 +13,17 @@ static void read_tint(const tl_map *map, unsigned layer, uint32_t x, uint32_t y,
 static void put_rows(tl_json_out *in, const char *key, const tl_map *map, unsigned layer,
                      tl_value_reader *read)
 {
-    tl_json_out rows = tl_json_open_list(in, key, TL_ON_LINES);
+    TL_JSON_LIST(rows, in, key, TL_ON_LINES);
     for (uint32_t y = 0; y < map->height && tl_output_ok(in->out); y++) {
-        tl_json_out row = tl_json_open_list(&rows, NULL, TL_TIGHT);
+        TL_JSON_LIST(row, &rows, NULL, TL_TIGHT);
         tl_put_values(in->out, map, layer, y, read);
-        tl_json_close(&row);
     }
-    tl_json_close(&rows);
 }
 
 /* The last entry tells the palette's size. */
 static bool put_palette(const tl_tree_writer *w, tl_json_out *in, const tl_layer *layer)
 {
-    tl_json_out list = tl_json_open_list(in, "palette", TL_ON_LINES);
+    TL_JSON_LIST(list, in, "palette", TL_ON_LINES);
     for (uint32_t value = 0, size = tl_stored_palette_size(layer); value < size; value++) {
         const tl_content *c = &layer->palette[value];
         tl_property entry;
@@ -36,30 +34,27 @@ static bool put_palette(const tl_tree_writer *w, tl_json_out *in, const tl_layer
             return false;
         tl_json_put_value(&list, NULL, &entry);
     }
-    tl_json_close(&list);
     return true;
 }
 
 static bool put_layers(const tl_tree_writer *w, tl_json_out *root, const tl_map *map)
 {
-    tl_json_out list = tl_json_open_list(root, "layers", TL_ON_LINES);
+    TL_JSON_LIST(list, root, "layers", TL_ON_LINES);
     for (unsigned number = 0; number < map->layer_count; number++) {
         const tl_layer *layer = &map->layers[number];
-        tl_json_out object = tl_json_open_object(&list, NULL, TL_IN_LINE);
+        TL_JSON_OBJECT(object, &list, NULL, TL_IN_LINE);
         tl_json_put_text(&object, "name", layer->name);
         if (layer->palette && !put_palette(w, &object, layer))
             return false;
         put_rows(&object, layer->palette ? "values" : "rows", map, number, tl_map_values);
-        tl_json_close(&object);
     }
-    tl_json_close(&list);
     return true;
 }
 
 /* The cells of one row share a line. */
 static void put_blocked(tl_json_out *root, const tl_map *map)
 {
-    tl_json_out list = tl_json_open_list(root, "blocked", TL_ON_LINES);
+    TL_JSON_LIST(list, root, "blocked", TL_ON_LINES);
     for (uint32_t y = 0; map->blocked && y < map->height; y++) {
         const uint8_t *row = map->blocked + (size_t)y * map->width;
         const uint8_t *cell = memchr(row, 1, map->width);
@@ -68,25 +63,22 @@ static void put_blocked(tl_json_out *root, const tl_map *map)
             if (*cell)
                 TL_JSON_PUT_INTS(&line, NULL, cell - row, y);
     }
-    tl_json_close(&list);
 }
 
 /* A record on one line, but for the lists that grow long. */
 static void put_record(tl_json_out *in, const tl_property *record)
 {
-    tl_json_out object = tl_json_open_object(in, NULL, TL_IN_LINE);
+    TL_JSON_OBJECT(object, in, NULL, TL_IN_LINE);
     for (const tl_property *m = record->members; m && m < record->members + record->member_count;
          m++) {
         if (m->type != TL_LIST) {
             tl_json_put_value(&object, m->name, m);
             continue;
         }
-        tl_json_out list = tl_json_open_list(&object, m->name, TL_ON_LINES);
+        TL_JSON_LIST(list, &object, m->name, TL_ON_LINES);
         for (size_t i = 0; i < m->member_count; i++)
             tl_json_put_value(&list, NULL, &m->members[i]);
-        tl_json_close(&list);
     }
-    tl_json_close(&object);
 }
 
 static void put_note(tl_json_out *root, const tl_property *note)
@@ -95,24 +87,21 @@ static void put_note(tl_json_out *root, const tl_property *note)
         tl_json_put_value(root, note->name, note);
         return;
     }
-    tl_json_out list = tl_json_open_list(root, note->name, TL_ON_LINES);
+    TL_JSON_LIST(list, root, note->name, TL_ON_LINES);
     for (size_t i = 0; i < note->member_count; i++)
         put_record(&list, &note->members[i]);
-    tl_json_close(&list);
 }
 
 static bool put_objects(const tl_tree_writer *w, tl_json_out *root, const tl_map *map)
 {
-    tl_json_out list = tl_json_open_list(root, "objects", TL_ON_LINES);
+    TL_JSON_LIST(list, root, "objects", TL_ON_LINES);
     bool ok = true;
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     for (size_t i = 0; ok && i < map->object_count; i++) {
         tl_property tree;
         if ((ok = tl_tree_of_object(w, &pool, map, i, &tree)))
             tl_json_put_value(&list, NULL, &tree);
     }
-    tl_pool_free(&pool);
-    tl_json_close(&list);
     return ok;
 }
 

@@ -1,6 +1,5 @@
 /* Reducing a map to a plain one, and naming what that loses. */
 #include "formats/plain.h"
-#include "map/records.h"
 #include <math.h>
 
 typedef struct {
@@ -88,7 +87,7 @@ static bool lose_content(const reducer *r, unsigned layer, uint32_t value, const
 static bool check_contents(const reducer *r, unsigned layer, uint32_t *most)
 {
     const char *reported[8] = {0};
-    tl_intern codes = {.key_size = sizeof(uint32_t)};
+    TL_OWNED(tl_intern) codes = {.key_size = sizeof(uint32_t)};
     tl_buffer owners = {0}; /* by a code's number */
     tl_buffer used = {0};
     bool ok = tl_map_find_values(r->ctx, r->map, layer, tl_map_bounds(r->map), &used);
@@ -108,7 +107,6 @@ static bool check_contents(const reducer *r, unsigned layer, uint32_t *most)
         if (fault && !reported[known])
             ok = lose_content(r, layer, value, reported[known] = fault);
     }
-    tl_intern_free(&codes);
     tl_buffer_free(&owners);
     tl_buffer_free(&used);
     return ok;

@@ -1,8 +1,7 @@
 /* A plain map is what the simple formats hold: at most TL_MAX_LAYERS layers of one-byte codes,
  * pictures that each fill a cell, and objects on cells with properties that are text, numbers or
  * booleans. */
-#ifndef TL_PLAIN_H
-#define TL_PLAIN_H
+#pragma once
 
 #include "map/projection.h"
 
@@ -28,5 +27,3 @@ const tl_map *tl_map_layer_view(tl_context *ctx, tl_pool *pool, const tl_map *ma
 
 /* Gives a view of a map that has its own art, as one that is drawn from a tileset. */
 const tl_map *tl_map_without_art(tl_context *ctx, tl_pool *pool, const tl_map *map);
-
-#endif

@@ -34,11 +34,10 @@ static bool has_short_names(const tl_input *text)
 static bool takes_short_names(const char *path)
 {
     tl_context unwatched = {0};
-    tl_input text;
+    TL_OWNED(tl_input) text = {0};
     if (!tl_is_file(path) || !tl_input_open(&unwatched, path, &text))
         return false;
     bool takes = text.size && has_short_names(&text);
-    tl_input_close(&text);
     return takes;
 }
 

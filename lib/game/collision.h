@@ -1,7 +1,6 @@
 /* What is solid on a map: the one answer that the validator, the previews, the diff and the exports
  * all show. See WHAT IS SOLID in tileloom-ini(5). */
-#ifndef TL_COLLISION_H
-#define TL_COLLISION_H
+#pragma once
 
 #include "game/config.h"
 #include "map/footprint.h"
@@ -41,5 +40,3 @@ typedef struct {
 
 bool tl_find_tile_collision(tl_context *ctx, const tl_solid_rules *rules, const tl_map *map,
                             tl_tile_ref tile, tl_tile_collision *found);
-
-#endif

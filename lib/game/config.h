@@ -1,6 +1,5 @@
 /* The part of a game's settings that every tool heeds: what is solid. See tileloom-ini(5). */
-#ifndef TL_CONFIG_H
-#define TL_CONFIG_H
+#pragma once
 
 #include "base/ini.h"
 
@@ -37,5 +36,3 @@ const tl_solid_rules *tl_solid_rules_or_usual(const tl_solid_rules *given);
 /* Those of the context's settings and of a tileset, which may be NULL, or else the default. */
 const tl_solid_rules *tl_read_solid_rules(tl_context *ctx, tl_pool *pool,
                                           const tl_tileset *tileset);
-
-#endif

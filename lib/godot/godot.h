@@ -1,6 +1,5 @@
 /* Godot's text resources. Its strings take JSON's escapes, so tl_put_quoted writes them. */
-#ifndef TL_GODOT_H
-#define TL_GODOT_H
+#pragma once
 
 #include "formats/format.h"
 
@@ -23,5 +22,3 @@ void tl_godot_put_atlas(tl_output *out, size_t id, const tl_godot_atlas *atlas);
 
 /* Godot 4's name for a neighbour, clockwise from north. */
 const char *tl_godot_neighbour(unsigned direction);
-
-#endif

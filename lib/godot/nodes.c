@@ -2,7 +2,6 @@
 #include "base/escape.h"
 #include "godot/scene.h"
 #include "map/shelf.h"
-#include "tiled/tiled.h"
 #include <math.h>
 
 void tl_godot_put_numbers(tl_output *out, const char *key, const char *type, const double *numbers,
@@ -200,7 +199,7 @@ static void put_object(const tl_godot_scene *g, size_t index, const tl_buffer *o
 
 bool tl_godot_put_objects(tl_godot_scene *g)
 {
-    tl_buffer outline = {0};
+    TL_OWNED(tl_buffer) outline = {0};
     bool ok = true;
     tl_puts(g->out, "\n[node name=\"Objects\" type=\"Node2D\" parent=\".\"]\n");
     for (size_t i = 0; ok && i < g->map->object_count; i++) {
@@ -213,6 +212,5 @@ bool tl_godot_put_objects(tl_godot_scene *g)
         if (ok)
             put_object(g, i, &outline);
     }
-    tl_buffer_free(&outline);
     return ok;
 }

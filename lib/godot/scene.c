@@ -1,7 +1,6 @@
 /* Writes a Godot 4 scene: a TileSet, a node for each layer, and the objects. */
 #include "godot/scene.h"
 #include "base/base64.h"
-#include "tiled/tiled.h"
 #include <stdio.h>
 
 enum { LONGEST_SIDE = 32768, CELL_BYTES = 12, TILE_BYTES = 8 };

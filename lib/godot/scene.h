@@ -1,6 +1,5 @@
 /* What the parts of the writer of Godot scenes share. */
-#ifndef TL_GODOT_SCENE_H
-#define TL_GODOT_SCENE_H
+#pragma once
 
 #include "export/export.h"
 #include "game/collision.h"
@@ -66,5 +65,3 @@ void tl_godot_put_color(tl_output *out, const char *key, tl_color color, double 
 void tl_godot_put_text(tl_output *out, const char *key, const char *text);
 /* Writes those that are the user's, if there are any. */
 void tl_godot_put_properties(tl_output *out, tl_properties properties);
-
-#endif

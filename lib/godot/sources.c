@@ -1,7 +1,5 @@
 /* Giving each tile a place in an atlas source, and each picture a texture. */
 #include "godot/scene.h"
-#include "map/shelf.h"
-#include "tiled/tiled.h"
 
 /* Of a larger sheet, only the tiles that are used or described are listed. */
 enum { MOST_IDLE_TILES = 1 << 16, MOST_SOURCES = 1 << 16 };
@@ -70,13 +68,11 @@ bool tl_godot_texture(tl_godot_scene *g, const tl_art_picture *picture, uint32_t
     }
     bool copied = picture->key.a || tl_find_word(tl_path_extension(picture->path), imported) < 0;
     const char *path = copied ? own_path(g) : picture->path;
-    tl_image image = {0};
-    bool ok =
-        path && add_texture(g, path, picture->width, picture->height, id) &&
-        tl_buffer_add(g->ctx, &g->picture_textures, id, sizeof *id) &&
-        (!copied || (load_picture(g->ctx, picture, &image) && tl_image_save(g->ctx, &image, path)));
-    tl_image_free(&image);
-    return ok;
+    TL_OWNED(tl_image) image = {0};
+    return path && add_texture(g, path, picture->width, picture->height, id) &&
+           tl_buffer_add(g->ctx, &g->picture_textures, id, sizeof *id) &&
+           (!copied ||
+            (load_picture(g->ctx, picture, &image) && tl_image_save(g->ctx, &image, path)));
 }
 
 static int compare_tiles(const void *first, const void *second)
@@ -221,8 +217,8 @@ static void paste_flipped(const tl_image *to, const tl_image *from, uint32_t fli
 static bool draw_source(const tl_godot_scene *g, const tl_godot_source *source, uint32_t number,
                         const tl_image *image)
 {
-    tl_image frame = {0};
-    tl_image sheet = {0};
+    TL_OWNED(tl_image) frame = {0};
+    TL_OWNED(tl_image) sheet = {0};
     const char *loaded = NULL;
     bool ok = tl_image_new(g->ctx, source->atlas.width - source->pad_x,
                            source->atlas.height - source->pad_y, &frame);
@@ -238,8 +234,6 @@ static bool draw_source(const tl_godot_scene *g, const tl_godot_source *source, 
                           tile->row * source->atlas.height + source->pad_y);
         }
     }
-    tl_image_free(&frame);
-    tl_image_free(&sheet);
     return ok;
 }
 
@@ -279,13 +273,11 @@ static bool place_in_new_picture(tl_godot_scene *g, tl_godot_source source, uint
     uint64_t width = columns * source.atlas.width;
     uint64_t height = (row + 1ULL) * source.atlas.height;
     const char *path = own_path(g);
-    tl_image image = {0};
-    bool ok = path && add_texture(g, path, width, height, &source.atlas.texture) &&
-              tl_image_new(g->ctx, (uint32_t)width, (uint32_t)height, &image) &&
-              draw_source(g, &source, number, &image) && tl_image_save(g->ctx, &image, path) &&
-              add_source(g, &source);
-    tl_image_free(&image);
-    return ok;
+    TL_OWNED(tl_image) image = {0};
+    return path && add_texture(g, path, width, height, &source.atlas.texture) &&
+           tl_image_new(g->ctx, (uint32_t)width, (uint32_t)height, &image) &&
+           draw_source(g, &source, number, &image) && tl_image_save(g->ctx, &image, path) &&
+           add_source(g, &source);
 }
 
 /* Places the tiles of one sheet, or the one of a collection's picture. */

@@ -1,7 +1,6 @@
 /* A scene's TileSet: each tile's animation, collision, terrain and custom data. */
 #include "base/escape.h"
 #include "godot/scene.h"
-#include "tiled/tiled.h"
 #include <stdio.h>
 
 /* Godot's numbers for the types of values. */

@@ -1,6 +1,5 @@
 /* Writing an animated PNG that loops for ever, a frame at a time. */
-#ifndef TL_APNG_WRITE_H
-#define TL_APNG_WRITE_H
+#pragma once
 
 #include "image/png_write.h"
 
@@ -40,5 +39,3 @@ bool tl_apng_keep_changes(const tl_color_table *palette, uint8_t *pixels, const 
 
 /* The bytes do not depend on the number of workers. */
 bool tl_apng_add(tl_context *ctx, tl_apng *apng, const tl_apng_frame *frame);
-
-#endif

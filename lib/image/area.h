@@ -1,6 +1,5 @@
 /* Alpha-weighted area averages, at a cost that does not depend on the area. */
-#ifndef TL_AREA_H
-#define TL_AREA_H
+#pragma once
 
 #include "image/pixels.h"
 
@@ -62,5 +61,3 @@ static inline tl_light tl_area_left_of(const tl_sum *table, tl_area_grid grid, t
 /* Turns `light * scale`, a mean, back into packed pixels of straight alpha. */
 void tl_light_to_pixels(uint8_t *to, const tl_light *light, size_t count, float scale,
                         unsigned channels);
-
-#endif

@@ -1,6 +1,5 @@
 /* An Aseprite file as aseprite_read.c finds it, for aseprite_draw.c. Nothing is inflated yet. */
-#ifndef TL_ASEPRITE_H
-#define TL_ASEPRITE_H
+#pragma once
 
 #include "image/format.h"
 
@@ -54,5 +53,3 @@ typedef struct {
 
 /* Draws the layers' cels into the decoder's `whole`. */
 bool tl_aseprite_draw(tl_aseprite *file);
-
-#endif

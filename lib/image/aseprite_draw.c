@@ -182,7 +182,7 @@ static bool draw_layer(tl_aseprite *file, const tl_ase_layer *layer, const tl_im
     const tl_ase_cel *cel = layer->cel;
     brush b = {target, times(layer->opacity, layer->is_group ? 255 : cel->opacity),
                layer->multiplies};
-    tl_image image = {0};
+    TL_OWNED(tl_image) image = {0};
     bool ok = false;
     if (layer->is_group) {
         size_t index = (size_t)(layer - (const tl_ase_layer *)file->layers.data);
@@ -195,7 +195,6 @@ static bool draw_layer(tl_aseprite *file, const tl_ase_layer *layer, const tl_im
     } else if ((ok = decode(file, &cel->data, layer->is_background, &image))) {
         put_image(&b, &image, cel->x, cel->y);
     }
-    tl_image_free(&image);
     return ok;
 }
 

@@ -76,15 +76,12 @@ static bool read_head(const char *path, tl_input *input)
 
 bool tl_picture_file_size(tl_context *ctx, const char *path, uint32_t *width, uint32_t *height)
 {
-    uint8_t head[TL_PICTURE_HEAD];
-    tl_input input = {.name = path, .bytes = head};
-    if (read_head(path, &input))
-        return tl_depend(ctx, path) && tl_picture_size(ctx, &input, width, height);
-    if (!tl_input_open(ctx, path, &input))
-        return false;
-    bool ok = tl_picture_size(ctx, &input, width, height);
-    tl_input_close(&input);
-    return ok;
+    uint8_t bytes[TL_PICTURE_HEAD];
+    tl_input head = {.name = path, .bytes = bytes};
+    if (read_head(path, &head))
+        return tl_depend(ctx, path) && tl_picture_size(ctx, &head, width, height);
+    TL_OWNED(tl_input) whole = {0};
+    return tl_input_open(ctx, path, &whole) && tl_picture_size(ctx, &whole, width, height);
 }
 
 bool tl_picture_frames(tl_context *ctx, tl_pool *pool, const tl_input *input, tl_frames *frames)
@@ -167,11 +164,7 @@ bool tl_picture_decode(tl_context *ctx, const tl_input *input, tl_image *image)
 
 bool tl_image_load(tl_context *ctx, const char *path, tl_image *image)
 {
-    tl_input input;
+    TL_OWNED(tl_input) input = {0};
     *image = (tl_image){0};
-    if (!tl_input_open(ctx, path, &input))
-        return false;
-    bool ok = tl_picture_decode(ctx, &input, image);
-    tl_input_close(&input);
-    return ok;
+    return tl_input_open(ctx, path, &input) && tl_picture_decode(ctx, &input, image);
 }

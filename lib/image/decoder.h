@@ -1,6 +1,5 @@
 /* Reading pictures row by row, whatever their format: PNG, JPEG or Aseprite. */
-#ifndef TL_DECODER_H
-#define TL_DECODER_H
+#pragma once
 
 #include "base/input.h"
 #include "image/pixels.h"
@@ -34,5 +33,3 @@ typedef struct {
 
 /* Lists the frames without decoding them, in the pool's memory. A PNG or JPEG has one. */
 bool tl_picture_frames(tl_context *ctx, tl_pool *pool, const tl_input *input, tl_frames *frames);
-
-#endif

@@ -1,6 +1,5 @@
 /* What decoder.c asks of each picture format. */
-#ifndef TL_PICTURE_FORMAT_H
-#define TL_PICTURE_FORMAT_H
+#pragma once
 
 #include "image/decoder.h"
 
@@ -40,5 +39,3 @@ bool tl_picture_damaged(const tl_decoder *d, const char *how);
 
 /* For an input that no format claims: an error that says what it is instead. */
 void tl_not_a_picture(tl_context *ctx, const tl_input *input);
-
-#endif

@@ -1,5 +1,4 @@
 /* Making, loading and saving pictures. */
-#include "base/text.h"
 #include "image/pixels.h"
 
 bool tl_image_new(tl_context *ctx, uint32_t width, uint32_t height, tl_image *image)

@@ -1,6 +1,5 @@
 /* Numbering the colours of a picture that has few. */
-#ifndef TL_PALETTE_H
-#define TL_PALETTE_H
+#pragma once
 
 #include "image/pixels.h"
 
@@ -18,5 +17,3 @@ typedef struct {
  * threads may then share it. */
 bool tl_palette_number(tl_color_table *palette, const tl_color *pixels, size_t count,
                        uint8_t *numbers);
-
-#endif

@@ -1,6 +1,5 @@
 /* Copying and blending pixels. */
-#ifndef TL_PIXELS_H
-#define TL_PIXELS_H
+#pragma once
 
 #include "base/base.h"
 #include <tileloom/image.h>
@@ -75,5 +74,3 @@ void tl_canvas_fill(const tl_canvas *canvas, int64_t x0, int64_t y0, int64_t x1,
 /* Likewise along one row, with the colour's alpha times each coverage. */
 void tl_canvas_stamp(const tl_canvas *canvas, int64_t x, int64_t y, const uint8_t *coverage,
                      uint32_t count, tl_color color);
-
-#endif

@@ -1,6 +1,5 @@
 /* The parts of a PNG file, which png_write.c writes for itself and for apng_write.c. */
-#ifndef TL_PNG_PARTS_H
-#define TL_PNG_PARTS_H
+#pragma once
 
 #include "image/png_write.h"
 
@@ -11,5 +10,3 @@ bool tl_png_put_head(tl_context *ctx, const tl_png_source *source, tl_output *ou
 /* The pixels, as IDAT chunks; or with `sequence` as fdAT chunks, numbered on from it. */
 bool tl_png_put_pixels(tl_context *ctx, const tl_png_source *source, uint32_t *sequence,
                        tl_output *out);
-
-#endif

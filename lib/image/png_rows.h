@@ -1,6 +1,5 @@
 /* A quicker way than libpng's to the rows of the PNGs that nearly all sheets are. */
-#ifndef TL_PNG_ROWS_H
-#define TL_PNG_ROWS_H
+#pragma once
 
 #include "image/format.h"
 #include <png.h>
@@ -14,5 +13,3 @@ typedef struct tl_png_rows tl_png_rows;
 bool tl_png_rows_open(const tl_decoder *d, png_structp png, png_infop info, const uint8_t *chunk,
                       tl_png_rows **rows);
 bool tl_png_rows_next(const tl_decoder *d, tl_png_rows *rows, tl_color *row);
-
-#endif

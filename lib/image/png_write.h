@@ -1,6 +1,5 @@
 /* Writing a PNG from bands that are drawn and compressed in parallel. */
-#ifndef TL_PNG_WRITE_H
-#define TL_PNG_WRITE_H
+#pragma once
 
 #include "base/deflate.h"
 #include "image/palette.h"
@@ -31,5 +30,3 @@ bool tl_png_write_canvas(tl_context *ctx, const tl_canvas *canvas, tl_deflate_le
 /* Likewise a canvas of 1 channel, whose bytes are numbers in the palette. */
 bool tl_png_write_indexed(tl_context *ctx, const tl_canvas *canvas, const tl_color_table *palette,
                           tl_deflate_level level, tl_output *out);
-
-#endif

@@ -67,11 +67,10 @@ static bool draw(tl_context *ctx, run *r, const job *j, const tl_map *map)
                (tileset = source.origin == TL_CARRIED_PICTURES
                               ? carried = tl_art_source_load(ctx, &source, map, NULL)
                               : load_shared(ctx, r, &source, map)));
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     const char *path = ok ? picture_path(ctx, &pool, j, map) : NULL;
     tl_output *out = path ? tl_output_open(ctx, path) : NULL;
     ok = out && tl_output_close(out, tl_render_png(ctx, map, tileset, r->options, out));
-    tl_pool_free(&pool);
     tl_tileset_free(carried);
     return ok;
 }
@@ -135,7 +134,7 @@ static bool describe_jobs(tl_context *ctx, tl_pool *pool, run *r)
 /* Files that hold several maps count under their folder alone. */
 static bool find_rivals(tl_context *ctx, tl_pool *pool, run *r)
 {
-    tl_intern names = {.key_size = 2 * sizeof(uint64_t)};
+    TL_OWNED(tl_intern) names = {.key_size = 2 * sizeof(uint64_t)};
     job **firsts = tl_pool_alloc(ctx, pool, r->batch->count, sizeof(job *));
     bool ok = firsts != NULL;
     for (job *j = r->jobs; ok && j < r->jobs + r->batch->count; j++) {
@@ -156,7 +155,6 @@ static bool find_rivals(tl_context *ctx, tl_pool *pool, run *r)
         else
             j->rival = firsts[number]->path;
     }
-    tl_intern_free(&names);
     return ok;
 }
 
@@ -183,7 +181,7 @@ static bool do_jobs(tl_context *ctx, run *r)
 
 bool tl_render_batch(tl_context *ctx, const tl_batch *batch, const tl_render_options *options)
 {
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     tl_shelf *shelf = batch->reading.shelf ? NULL : tl_shelf_new(ctx);
     run r = {batch,
              options,
@@ -205,6 +203,5 @@ bool tl_render_batch(tl_context *ctx, const tl_batch *batch, const tl_render_opt
         tl_tileset_free(TL_ITEM(r.tilesets, tl_tileset *, i));
     tl_buffer_free(&r.tilesets);
     tl_shelf_free(shelf);
-    tl_pool_free(&pool);
     return ok;
 }

@@ -40,11 +40,9 @@ bool tl_brush_meta_save(tl_context *ctx, const tl_tileset *tileset, const tl_bru
     const char *extension = tl_path_extension(meta->picture);
     if (tl_same_word(extension, editors[found].extension))
         return tl_bad_call(ctx, "the metadata would replace the picture; end its name in .png");
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     const char *path = tl_pool_printf(ctx, &pool, "%.*s%s", (int)(extension - meta->picture),
                                       meta->picture, editors[found].extension);
     tl_output *out = path ? tl_output_open(ctx, path) : NULL;
-    bool ok = out && tl_output_close(out, editors[found].write(ctx, tileset, meta, out));
-    tl_pool_free(&pool);
-    return ok;
+    return out && tl_output_close(out, editors[found].write(ctx, tileset, meta, out));
 }

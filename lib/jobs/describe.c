@@ -202,14 +202,13 @@ static bool map_as_text(describer *d, const tl_map *map)
 static bool list_as_json(const describer *d, tl_json_out *in, const char *key,
                          const tl_record *record, tl_list items)
 {
-    tl_json_out list = tl_json_open_list(in, key, TL_ON_LINES);
+    TL_JSON_LIST(list, in, key, TL_ON_LINES);
     for (size_t i = 0; i < items.count; i++) {
         tl_property tree;
         if (!summarize(d, record, (const char *)items.items + i * record->size, &tree))
             return false;
         tl_json_put_value(&list, NULL, &tree);
     }
-    tl_json_close(&list);
     return true;
 }
 
@@ -217,12 +216,12 @@ static bool layer_as_json(describer *d, tl_json_out *layers, const tl_map *map, 
 {
     if (!count_cells(d, map, layer))
         return false;
-    tl_json_out object = tl_json_open_object(layers, NULL, TL_IN_LINE);
+    TL_JSON_OBJECT(object, layers, NULL, TL_IN_LINE);
     tl_json_put_text(&object, "name", map->layers[layer].name);
-    tl_json_out tiles = tl_json_open_list(&object, "tiles", TL_ON_LINES);
+    TL_JSON_LIST(tiles, &object, "tiles", TL_ON_LINES);
     for (size_t i = 0; i < TL_ITEMS(d->tallies, tally); i++) {
         const tally *t = &TL_ITEM(d->tallies, tally, i);
-        tl_json_out tile = tl_json_open_object(&tiles, NULL, TL_IN_LINE);
+        TL_JSON_OBJECT(tile, &tiles, NULL, TL_IN_LINE);
         tl_json_put_int(&tile, "code", t->content.code);
         tl_json_put_text(&tile, "name", tile_name(d, map, layer, t->content));
         tl_json_put_int(&tile, "count", (int64_t)t->count);
@@ -232,16 +231,13 @@ static bool layer_as_json(describer *d, tl_json_out *layers, const tl_map *map, 
             tl_json_put_int(&tile, "art", t->content.tile.art);
             tl_json_put_int(&tile, "tile", t->content.tile.id);
         }
-        tl_json_close(&tile);
     }
-    tl_json_close(&tiles);
-    tl_json_close(&object);
     return true;
 }
 
 static bool map_as_json(describer *d, tl_json_out *in, const char *key, const tl_map *map)
 {
-    tl_json_out root = tl_json_open_object(in, key, TL_ON_LINES);
+    TL_JSON_OBJECT(root, in, key, TL_ON_LINES);
     const tl_list strata = {map->strata, notable_strata(map)};
     tl_property notes;
     tl_json_put_int(&root, "width", map->width);
@@ -269,7 +265,6 @@ static bool map_as_json(describer *d, tl_json_out *in, const char *key, const tl
     if (!list_as_json(d, &root, "objects", &tl_object_record,
                       (tl_list){map->objects, map->object_count}))
         return false;
-    tl_json_close(&root);
     return true;
 }
 
@@ -286,26 +281,23 @@ static bool world_as_text(describer *d, const tl_map *world)
 
 static bool world_as_json(describer *d, tl_json_out *top, const tl_map *world)
 {
-    tl_json_out root = tl_json_open_object(top, NULL, TL_IN_LINE);
+    TL_JSON_OBJECT(root, top, NULL, TL_IN_LINE);
     tl_json_put_int(&root, "count", (int64_t)world->part_count);
-    tl_json_out maps = tl_json_open_list(&root, "maps", TL_ON_LINES);
+    TL_JSON_LIST(maps, &root, "maps", TL_ON_LINES);
     for (size_t i = 0; i < world->part_count; i++) {
-        tl_json_out part = tl_json_open_object(&maps, NULL, TL_IN_LINE);
+        TL_JSON_OBJECT(part, &maps, NULL, TL_IN_LINE);
         tl_json_put_int(&part, "x", world->parts[i].x);
         tl_json_put_int(&part, "y", world->parts[i].y);
         if (!map_as_json(d, &part, "map", world->parts[i].map))
             return false;
-        tl_json_close(&part);
     }
-    tl_json_close(&maps);
-    tl_json_close(&root);
     return true;
 }
 
 bool tl_map_describe(const tl_map *map, const tl_tileset *tileset, bool json, tl_output *out)
 {
     tl_context ctx = {0};
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     describer d = {tileset, out, {&ctx, &pool, map->source}};
     tl_json_out top = {out};
     bool ok = !json             ? (map->part_count ? world_as_text : map_as_text)(&d, map)
@@ -313,6 +305,5 @@ bool tl_map_describe(const tl_map *map, const tl_tileset *tileset, bool json, tl
                                 : map_as_json(&d, &top, NULL, map);
     tl_puts(out, json ? "\n" : "");
     tl_buffer_free(&d.tallies);
-    tl_pool_free(&pool);
     return ok;
 }

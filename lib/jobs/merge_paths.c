@@ -16,7 +16,7 @@ static bool check_png(tl_context *ctx, const char *path, const char *name)
     if (!tl_input_open(ctx, path, &input))
         return false;
     bool png = input.size > 4 && !memcmp(input.bytes, "\x89PNG", 4);
-    tl_input_close(&input);
+    tl_input_free(&input);
     return png ||
            tl_fail(ctx, tl_in(name),
                    "only PNG paintings are merged, since an Aseprite file would lose its layers "
@@ -29,7 +29,7 @@ static bool find_format(tl_context *ctx, const char *path, const char *name, con
 {
     static const char *const editors[] = {".ldtk", ".ldtkl", ".world", NULL};
     tl_format_info info;
-    tl_input input;
+    TL_OWNED(tl_input) input = {0};
     if (!given && tl_find_word(tl_path_extension(name), editors) >= 0)
         return tl_fail(ctx, tl_in(name),
                        "this format is read but not written, so it is not merged; merge it as "
@@ -46,7 +46,6 @@ static bool find_format(tl_context *ctx, const char *path, const char *name, con
     if (!tl_input_open(ctx, path, &input))
         return false;
     *format = tl_json_dialect(&input);
-    tl_input_close(&input);
     return tl_format_for_writing(ctx, *format, name, &info);
 }
 

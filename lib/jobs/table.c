@@ -104,13 +104,12 @@ tl_map *tl_map_load(tl_context *ctx, const char *path, const tl_read_options *op
     options = options ? options : &default_reading;
     const char *name = options->name ? options->name : path ? path : "-";
     const tl_format *format = find_reader(ctx, options->format, name);
-    tl_input input;
+    TL_OWNED(tl_input) input = {0};
     if (!format || !tl_input_open(ctx, path, &input))
         return NULL;
     if (options->name)
         input.name = input.path = name;
     tl_map *map = read_input(ctx, format, &input, options);
-    tl_input_close(&input);
     return map;
 }
 
@@ -119,12 +118,11 @@ tl_map *tl_map_parse(tl_context *ctx, const char *name, const void *bytes, size_
 {
     options = options ? options : &default_reading;
     const tl_format *format = find_reader(ctx, options->format, name ? name : "-");
-    tl_input input;
+    TL_OWNED(tl_input) input = {0};
     if (!format || !tl_input_copy(ctx, tl_input_name(name), bytes, size, &input))
         return NULL;
     input.path = tl_is_stdio(name) ? NULL : name;
     tl_map *map = read_input(ctx, format, &input, options);
-    tl_input_close(&input);
     return map;
 }
 

@@ -1,6 +1,5 @@
 /* The tilesets of a job with many maps, each loaded once. */
-#ifndef TL_JOB_TILESETS_H
-#define TL_JOB_TILESETS_H
+#pragma once
 
 #include "base/base.h"
 
@@ -25,5 +24,3 @@ static inline tl_tileset *tl_keep_tileset(tl_context *ctx, tl_buffer *loaded, tl
     tl_tileset_free(tileset);
     return NULL;
 }
-
-#endif

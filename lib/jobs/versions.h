@@ -1,6 +1,5 @@
 /* Telling what the files that are compared or merged hold. */
-#ifndef TL_VERSIONS_H
-#define TL_VERSIONS_H
+#pragma once
 
 #include "formats/format.h"
 
@@ -10,5 +9,3 @@ static inline bool tl_is_painting(const char *name)
     static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".ase", ".aseprite", NULL};
     return tl_find_word(tl_path_extension(name), extensions) >= 0;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What the parts of the LDtk reader share. */
-#ifndef TL_LDTK_LEVEL_H
-#define TL_LDTK_LEVEL_H
+#pragma once
 
 #include "formats/format.h"
 
@@ -57,5 +56,3 @@ bool tl_ldtk_read_fields(tl_ldtk_level *level, const cJSON *node, tl_property **
                          size_t *count);
 /* Reads the entities of the map's last stratum. */
 bool tl_ldtk_read_entities(tl_ldtk_level *level, const cJSON *layer, const tl_ldtk_grid *grid);
-
-#endif

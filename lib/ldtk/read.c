@@ -132,7 +132,7 @@ static tl_map *load_level(tl_context *ctx, const tl_world_entry *entry,
     ok = ok && tl_ldtk_read_level(&level, p->json.name, node, options->shelf);
     if (!level.lines)
         tl_json_free(&level.json);
-    tl_input_close(&input);
+    tl_input_free(&input);
     tl_pool_free(&level.pool);
     if (!ok)
         tl_map_free(level.map);
@@ -147,7 +147,7 @@ bool tl_ldtk_read(tl_reading *reading)
         tl_read_world(reading, p.entries.data, TL_ITEMS(p.entries, tl_world_entry), load_level);
     tl_json_free(&p.json);
     tl_json_free(&p.defs_json);
-    tl_input_close(&p.defs_input);
+    tl_input_free(&p.defs_input);
     tl_buffer_free(&p.entries);
     return ok;
 }

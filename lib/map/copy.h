@@ -1,6 +1,5 @@
 /* Deep copies of the model's records, which also check them. */
-#ifndef TL_COPY_H
-#define TL_COPY_H
+#pragma once
 
 #include "map/records.h"
 
@@ -14,5 +13,3 @@ typedef struct {
 bool tl_keep_text(const tl_keeper *keeper, const char **text);
 bool tl_keep_properties(const tl_keeper *keeper, tl_properties *properties);
 bool tl_keep_record(const tl_keeper *keeper, const tl_record *record, void *item);
-
-#endif

@@ -1,6 +1,5 @@
 /* The cells that a shape takes, on a map of any orientation. */
-#ifndef TL_FOOTPRINT_H
-#define TL_FOOTPRINT_H
+#pragma once
 
 #include "map/projection.h"
 
@@ -52,5 +51,3 @@ static inline bool tl_is_staggered(const tl_grid *grid)
 
 /* A point of the picture in cells, with their fractions. On a staggered map, a cell's middle. */
 tl_point tl_in_cells(const tl_projection *p, tl_point point);
-
-#endif

@@ -86,7 +86,7 @@ void tl_map_free(tl_map *map)
                            store->arts,   store->parts,   store->palettes};
     for (size_t i = 0; i < TL_COUNT(buffers); i++)
         tl_buffer_free(&buffers[i]);
-    tl_input_close(&store->file);
+    tl_input_free(&store->file);
     if (store->owns_shelf)
         tl_shelf_free(store->shelf);
     tl_pool_free(&store->pool);

@@ -1,12 +1,11 @@
 /* What readers, writers and checks need of a map beyond its public interface. */
-#ifndef TL_MAP_INTERNAL_H
-#define TL_MAP_INTERNAL_H
+#pragma once
 
 #include "base/intern.h"
 #include "map/traits.h"
-#include <tileloom/reader.h>
 #include <tileloom/map.h>
 #include <tileloom/output.h>
+#include <tileloom/reader.h>
 
 struct tl_map_store {
     tl_pool pool;
@@ -187,5 +186,3 @@ static inline size_t tl_run_length(const uint8_t *bytes, size_t count)
 {
     return tl_equal_items(bytes, 1, count);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What hand edits and the exports that write them have in common. */
-#ifndef TL_OVERLAY_H
-#define TL_OVERLAY_H
+#pragma once
 
 #include "map/map.h"
 
@@ -10,5 +9,3 @@ uint32_t tl_stated_edit_layer(const tl_map *edits, const tl_stratum *stratum);
 /* Brings a shape of one map to the tile size of another. New points live in the pool. */
 bool tl_shape_rescale(tl_context *ctx, tl_pool *pool, const tl_map *from, const tl_map *to,
                       tl_shape *shape);
-
-#endif

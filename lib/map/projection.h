@@ -1,7 +1,6 @@
 /* Where a map's cells and objects lie in its picture, for every orientation. Pixels here are the
  * editor's screen pixels, so they may be negative. */
-#ifndef TL_PROJECTION_H
-#define TL_PROJECTION_H
+#pragma once
 
 #include "map/map.h"
 
@@ -103,5 +102,3 @@ bool tl_shape_outline(tl_context *ctx, const tl_map *map, const tl_shape *shape,
 bool tl_outline_in_tile(tl_context *ctx, const tl_shape *shape, tl_buffer *points);
 /* The properties "height" and "width" for a shape of several cells. Gives how many: 0 or 2. */
 size_t tl_size_in_cells(const tl_map *map, const tl_shape *shape, tl_property size[2]);
-
-#endif

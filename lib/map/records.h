@@ -1,7 +1,6 @@
 /* The members of the model's records, described once. Records are copied, stored and compared, and
  * read from and written for Tiled, by going through these tables. */
-#ifndef TL_RECORDS_H
-#define TL_RECORDS_H
+#pragma once
 
 #include "base/json.h"
 
@@ -111,5 +110,3 @@ bool tl_fields_read(const tl_json *json, const cJSON *node, const char *beside, 
 
 /* Reads #RRGGBB or #AARRGGBB, with or without the '#'. */
 bool tl_editor_color(const char *text, tl_color *color);
-
-#endif

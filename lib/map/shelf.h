@@ -1,6 +1,5 @@
 /* What lies on a shelf: things made from files, once for all who need them. */
-#ifndef TL_SHELF_H
-#define TL_SHELF_H
+#pragma once
 
 #include "base/base.h"
 #include <tileloom/art.h>
@@ -31,5 +30,3 @@ void tl_shelf_release(tl_shelf *shelf, tl_shelf_item *item);
 /* The size of the picture at `path`, read once. */
 bool tl_shelf_picture_size(tl_context *ctx, tl_shelf *shelf, const char *path, uint32_t *width,
                            uint32_t *height);
-
-#endif

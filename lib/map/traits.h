@@ -1,7 +1,6 @@
 /* How a map behaves, by where it comes from. Other code asks for these facts, and never which
  * editor has made the map. */
-#ifndef TL_TRAITS_H
-#define TL_TRAITS_H
+#pragma once
 
 #include "map/values.h"
 
@@ -57,5 +56,3 @@ static inline bool tl_is_placed_by_level(const tl_shape *shape)
 {
     return *shape->uid;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* Trees of values. Users' properties and editors' extras are both such trees, in which paths and
  * references are marked as that wherever they lie. */
-#ifndef TL_VALUES_H
-#define TL_VALUES_H
+#pragma once
 
 #include "base/json.h"
 #include "base/json_write.h"
@@ -58,5 +57,3 @@ bool tl_extras_parse(tl_context *ctx, tl_pool *pool, tl_place place, const char 
                      const char *beside, tl_properties *extras);
 const char *tl_extras_print(tl_context *ctx, tl_pool *pool, tl_properties extras,
                             const char *beside);
-
-#endif

@@ -1,6 +1,5 @@
 /* The games' reader, with the library's fast CRC and its messages. Include it first. */
-#ifndef TL_CHECKED_READER_H
-#define TL_CHECKED_READER_H
+#pragma once
 
 #include "base/deflate.h"
 #define TL_READER_CRC32 tl_crc32
@@ -20,5 +19,3 @@ void tl_band_checksums(const uint8_t *rows, size_t row_bytes, uint32_t height, u
 /* 64-bit FNV-1a, continued from `hash`. */
 #define TL_FNV_START 0xCBF29CE484222325U
 uint64_t tl_fnv(uint64_t hash, const uint8_t *bytes, size_t size);
-
-#endif

@@ -1,6 +1,5 @@
 /* The native map file. */
-#ifndef TL_TLM_H
-#define TL_TLM_H
+#pragma once
 
 #include "map/map.h"
 #include <tileloom/output.h>
@@ -26,5 +25,3 @@ static inline void tl_reverse_bytes(uint8_t *bytes, size_t count)
         bytes[count - 1 - i] = first;
     }
 }
-
-#endif

@@ -158,11 +158,10 @@ static bool read_object(tl_tree_reader *r, tl_map *map, tl_cursor *objects, tl_b
 
 static bool read_objects(tl_tree_reader *r, tl_map *map, const tl_tlm *file)
 {
-    tl_buffer properties = {0};
+    TL_OWNED(tl_buffer) properties = {0};
     bool ok = sound(r->json->ctx, map, tl_tlm_objects_sound(file));
     for (tl_cursor objects = file->objects; ok && objects.left;)
         ok = read_object(r, map, &objects, &properties);
-    tl_buffer_free(&properties);
     return ok && sound(r->json->ctx, map, map->object_count == file->object_count);
 }
 

@@ -87,14 +87,13 @@ static void put_members(tl_output *out, const tl_property *p, size_t count)
 
 static bool put_objects(const tl_tree_writer *w, const tl_map *map, tl_output *out)
 {
-    tl_pool scratch = {0};
+    TL_OWNED(tl_pool) scratch = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < map->object_count; i++) {
         tl_property tree;
         ok = tl_tree_of_object(w, &scratch, map, i, &tree);
         put_members(out, &tree, ok);
     }
-    tl_pool_free(&scratch);
     return ok;
 }
 
@@ -171,7 +170,7 @@ static void put_section(tl_output *out, const uint8_t *bytes, size_t size)
 bool tl_tlm_write(tl_context *ctx, const tl_map *map, tl_output *out)
 {
     tl_output *sections = tl_output_memory(ctx);
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     tl_tree_writer writer = {ctx, &pool, tl_output_path(out)};
     tl_property tree = {0};
     plane_list planes = {0};
@@ -206,6 +205,5 @@ bool tl_tlm_write(tl_context *ctx, const tl_map *map, tl_output *out)
         put_section(out, bytes + objects, notes - objects);
         put_section(out, bytes + notes, end - notes);
     }
-    tl_pool_free(&pool);
     return tl_output_close(sections, ok);
 }

@@ -1,7 +1,6 @@
 /* All of a map but its cells, as one tree of records, lists and values. A JSON map spells the tree
  * out, and version 2 of a .tlm file stores it as it does properties. */
-#ifndef TL_TREE_H
-#define TL_TREE_H
+#pragma once
 
 #include "map/map.h"
 #include "map/records.h"
@@ -68,5 +67,3 @@ bool tl_palette_entry_is_idle(const tl_layer *layer, uint32_t value);
 
 /* Fails unless every index and size in a map's records and palettes is sound. */
 bool tl_map_check_records(tl_context *ctx, const tl_map *map);
-
-#endif

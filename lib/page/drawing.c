@@ -134,14 +134,12 @@ static bool put_pixels(tl_parcel_writer *w, drawing *d)
     size_t block = (size_t)d->scene->block_width * d->scene->block_height;
     tl_color *spare =
         tl_alloc(w->ctx, TL_MAX(block, (size_t)SMALL_SPRITE * SMALL_SPRITE), sizeof *spare);
-    tl_intern prints = {.key_size = 2 * sizeof(uint64_t)};
-    tl_buffer starts = {0};
+    TL_OWNED(tl_intern) prints = {.key_size = 2 * sizeof(uint64_t)};
+    TL_OWNED(tl_buffer) starts = {0};
     bool ok = spare && tl_buffer_pad(w->ctx, &starts, sizeof(uint32_t));
     tl_parcel_begin(w, "pixels");
     for (uint32_t i = 0; ok && i < d->sources.count; i++)
         ok = put_source(w, d, tl_intern_key(&d->sources, i), spare, &prints, &starts);
-    tl_intern_free(&prints);
-    tl_buffer_free(&starts);
     free(spare);
     return ok && tl_parcel_end(w);
 }
@@ -193,14 +191,13 @@ static bool put_notes(tl_parcel_writer *w, const drawing *d)
         tl_frame_info frame = tl_describe_frame(recipe->tile, recipe->frame);
         if (frame.role != TL_MASKED_EDGE && (frame.role != TL_PICTURE || !frame.variant))
             continue;
-        tl_json_out note = tl_json_open_object(&notes, tl_phrase("%u", i).text, TL_TIGHT);
+        TL_JSON_OBJECT(note, &notes, tl_phrase("%u", i).text, TL_TIGHT);
         if (frame.role == TL_MASKED_EDGE) {
             put_transition(&note, recipe->tile, frame.still);
         } else {
             tl_json_put_int(&note, "layer", recipe->tile->layer);
             tl_json_put_int(&note, "variant", frame.variant);
         }
-        tl_json_close(&note);
     }
     tl_json_close(&notes);
     bool ok = tl_parcel_from(w, "notes", out);

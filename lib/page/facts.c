@@ -16,14 +16,12 @@ static void put_box(tl_json_out *in, const char *key, tl_box box)
 static void put_points(tl_json_out *in, const tl_point *points, size_t count, tl_point shift)
 {
     const double far = 1e12; /* JSON has no infinity */
-    tl_json_out list = tl_json_open_list(in, "outline", TL_TIGHT);
+    TL_JSON_LIST(list, in, "outline", TL_TIGHT);
     for (size_t i = 0; i < count; i++) {
-        tl_json_out point = tl_json_open_list(&list, NULL, TL_TIGHT);
+        TL_JSON_LIST(point, &list, NULL, TL_TIGHT);
         tl_json_put_number(&point, NULL, fmax(fmin(points[i].x + shift.x, far), -far));
         tl_json_put_number(&point, NULL, fmax(fmin(points[i].y + shift.y, far), -far));
-        tl_json_close(&point);
     }
-    tl_json_close(&list);
 }
 
 /* Every projection repeats after two cells, so the boxes of three by three tell all the others. */
@@ -37,10 +35,9 @@ static void put_geometry(tl_json_out *in, const tl_scene_part *part)
     TL_JSON_PUT_INTS(in, "origin", map->grid.origin_x, map->grid.origin_y);
     tl_json_put_int(in, "tinted", map->tint != NULL);
     put_points(in, corners, TL_OUTLINE_CORNERS, (tl_point){0});
-    tl_json_out boxes = tl_json_open_list(in, "boxes", TL_TIGHT);
+    TL_JSON_LIST(boxes, in, "boxes", TL_TIGHT);
     for (int i = 0; i < 9; i++)
         put_box(&boxes, NULL, cell_box(part, i % 3, i / 3));
-    tl_json_close(&boxes);
 }
 
 static void put_tile(tl_json_out *in, const tl_scene_part *part, unsigned layer, uint32_t value)
@@ -52,7 +49,7 @@ static void put_tile(tl_json_out *in, const tl_scene_part *part, unsigned layer,
         part->tileset ? tl_tileset_tile(part->tileset, layer, content.code) : NULL;
     if (!content.code && !content.tile.art && !tile)
         return;
-    tl_json_out object = tl_json_open_object(in, tl_phrase("%u", value).text, TL_TIGHT);
+    TL_JSON_OBJECT(object, in, tl_phrase("%u", value).text, TL_TIGHT);
     tl_json_put_int(&object, "code", content.code);
     if (content.tile.flips)
         tl_json_put_int(&object, "flips", content.tile.flips);
@@ -64,28 +61,25 @@ static void put_tile(tl_json_out *in, const tl_scene_part *part, unsigned layer,
         tl_json_put_text(&object, "name", tile ? tile->name : art->name);
     if (entry && *entry->kind)
         tl_json_put_text(&object, "kind", entry->kind);
-    tl_json_close(&object);
 }
 
 static bool put_layers(tl_context *ctx, tl_json_out *in, const tl_scene_part *part, tl_buffer *used)
 {
     const tl_map *map = part->map;
-    tl_json_out layers = tl_json_open_list(in, "layers", TL_TIGHT);
+    TL_JSON_LIST(layers, in, "layers", TL_TIGHT);
     for (unsigned layer = 0; layer < map->layer_count; layer++) {
         const char *name = map->layers[layer].name;
         if (!*name && part->tileset && layer < part->tileset->layer_count)
             name = part->tileset->layer_names[layer];
         if (!tl_map_find_values(ctx, map, layer, tl_map_bounds(map), used))
             return false;
-        tl_json_out object = tl_json_open_object(&layers, NULL, TL_TIGHT);
+        TL_JSON_OBJECT(object, &layers, NULL, TL_TIGHT);
         tl_json_put_text(&object, "name", name);
-        tl_json_out tiles = tl_json_open_object(&object, "tiles", TL_TIGHT);
+        TL_JSON_OBJECT(tiles, &object, "tiles", TL_TIGHT);
         for (uint32_t value = 0; value < used->size; value++)
             if (TL_ITEM(*used, bool, value))
                 put_tile(&tiles, part, layer, value);
-        TL_JSON_CLOSE(&tiles, &object);
     }
-    tl_json_close(&layers);
     return true;
 }
 
@@ -93,10 +87,10 @@ static bool put_objects(tl_context *ctx, tl_json_out *in, const tl_scene_part *p
                         tl_buffer *points)
 {
     const tl_map *map = part->map;
-    tl_json_out list = tl_json_open_list(in, "objects", TL_TIGHT);
+    TL_JSON_LIST(list, in, "objects", TL_TIGHT);
     for (size_t i = 0; i < map->object_count; i++) {
         const tl_object *object = &map->objects[i];
-        tl_json_out entry = tl_json_open_object(&list, NULL, TL_TIGHT);
+        TL_JSON_OBJECT(entry, &list, NULL, TL_TIGHT);
         tl_json_put_text(&entry, "kind", object->kind);
         tl_json_put_text(&entry, "name", object->name);
         tl_json_put_int(&entry, "x", object->x);
@@ -109,33 +103,28 @@ static bool put_objects(tl_context *ctx, tl_json_out *in, const tl_scene_part *p
                        (tl_point){(double)part->x, (double)part->y});
             tl_json_put_int(&entry, "closed", object->shape->form != TL_POLYLINE);
         }
-        tl_json_out pairs = tl_json_open_list(&entry, "properties", TL_TIGHT);
+        TL_JSON_LIST(pairs, &entry, "properties", TL_TIGHT);
         for (size_t p = 0; p < object->property_count; p++) {
-            tl_json_out pair = tl_json_open_list(&pairs, NULL, TL_TIGHT);
+            TL_JSON_LIST(pair, &pairs, NULL, TL_TIGHT);
             tl_json_put_text(&pair, NULL, object->properties[p].name);
             tl_json_put_value(&pair, NULL, &object->properties[p]);
-            tl_json_close(&pair);
         }
-        TL_JSON_CLOSE(&pairs, &entry);
     }
-    tl_json_close(&list);
     return true;
 }
 
 static void put_toggles(tl_json_out *in, const tl_scene *scene)
 {
-    tl_json_out list = tl_json_open_list(in, "toggles", TL_TIGHT);
+    TL_JSON_LIST(list, in, "toggles", TL_TIGHT);
     for (size_t i = 0; i < TL_ITEMS(scene->toggles, tl_toggle); i++) {
         const tl_toggle *toggle = &TL_ITEM(scene->toggles, tl_toggle, i);
-        tl_json_out entry = tl_json_open_object(&list, NULL, TL_TIGHT);
+        TL_JSON_OBJECT(entry, &list, NULL, TL_TIGHT);
         tl_json_put_text(&entry, "name", toggle->name);
         tl_json_put_int(&entry, "layer", toggle->layer);
         tl_json_put_int(&entry, "transitions", toggle->transitions);
         tl_json_put_int(&entry, "shown", toggle->shown);
         tl_json_put_int(&entry, "parent", toggle->parent);
-        tl_json_close(&entry);
     }
-    tl_json_close(&list);
 }
 
 /* Worlds are aligned by their own origins. */
@@ -151,7 +140,7 @@ static tl_box anchor_of(const tl_page_scene *side)
 bool tl_page_facts(tl_context *ctx, const tl_page_scene *side, tl_json_out *list)
 {
     const tl_scene *scene = &side->scene;
-    tl_json_out facts = tl_json_open_object(list, NULL, TL_TIGHT);
+    TL_JSON_OBJECT(facts, list, NULL, TL_TIGHT);
     tl_json_put_int(&facts, "width", scene->width);
     tl_json_put_int(&facts, "height", scene->height);
     tl_json_put_int(&facts, "blockWidth", scene->block_width);
@@ -159,20 +148,17 @@ bool tl_page_facts(tl_context *ctx, const tl_page_scene *side, tl_json_out *list
     tl_json_put_int(&facts, "isWorld", side->map->part_count > 0);
     put_box(&facts, "anchor", anchor_of(side));
     put_toggles(&facts, scene);
-    tl_json_out maps = tl_json_open_list(&facts, "maps", TL_TIGHT);
-    tl_buffer scratch = {0};
+    TL_JSON_LIST(maps, &facts, "maps", TL_TIGHT);
+    TL_OWNED(tl_buffer) scratch = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < scene->part_count; i++) {
         const tl_scene_part *part = &scene->parts[i];
-        tl_json_out map = tl_json_open_object(&maps, NULL, TL_TIGHT);
+        TL_JSON_OBJECT(map, &maps, NULL, TL_TIGHT);
         tl_json_put_text(&map, "name",
                          tl_path_name(*part->map->name ? part->map->name : part->map->source));
         put_geometry(&map, part);
         ok = put_layers(ctx, &map, part, &scratch) && put_objects(ctx, &map, part, &scratch);
-        tl_json_close(&map);
     }
-    TL_JSON_CLOSE(&maps, &facts);
-    tl_buffer_free(&scratch);
     return ok;
 }
 
@@ -197,7 +183,7 @@ void tl_page_start(const tl_page_scene *side, const tl_render_options *options, 
     if (options->fit_width)
         zoom = TL_MIN(options->fit_width / (double)(region.right - region.left),
                       options->fit_height / (double)(region.bottom - region.top));
-    tl_json_out start = tl_json_open_object(in, "start", TL_TIGHT);
+    TL_JSON_OBJECT(start, in, "start", TL_TIGHT);
     tl_json_put_number(&start, "zoom", zoom);
     if (options->region.width)
         put_box(&start, "region", region);
@@ -215,5 +201,5 @@ void tl_page_start(const tl_page_scene *side, const tl_render_options *options, 
             color = (tl_color){255, 255, 255, 255};
         tl_json_put_text(&list, NULL, tl_phrase("#%02x%02x%02x", color.r, color.g, color.b).text);
     }
-    TL_JSON_CLOSE(&list, &start);
+    tl_json_close(&list);
 }

@@ -61,12 +61,12 @@ static bool put_finding(report *r, const cJSON *finding)
     if (!tl_json_int(json, finding, "count", 0, INT64_C(1) << 53, &count))
         return false;
     size_t map = map_of(r, finding);
-    tl_json_out entry = tl_json_open_object(&r->list, NULL, TL_TIGHT);
+    TL_JSON_OBJECT(entry, &r->list, NULL, TL_TIGHT);
     tl_json_put_int(&entry, "count", count);
     tl_json_put_int(&entry, "map", map == SIZE_MAX ? -1 : (int64_t)map);
     for (size_t i = 0; i < TL_COUNT(texts); i++)
         tl_json_put_text(&entry, texts[i], tl_json_text(finding, texts[i], ""));
-    tl_json_out areas = tl_json_open_list(&entry, "areas", TL_TIGHT);
+    TL_JSON_LIST(areas, &entry, "areas", TL_TIGHT);
     for (const cJSON *cell = cells ? cells->child : NULL; cell; cell = cell->next) {
         int64_t x = 0;
         int64_t y = 0;
@@ -77,7 +77,6 @@ static bool put_finding(report *r, const cJSON *finding)
             return false;
         TL_JSON_PUT_INTS(&areas, NULL, x, y, 1, 1);
     }
-    TL_JSON_CLOSE(&areas, &entry);
     return true;
 }
 
@@ -104,34 +103,30 @@ static bool put_report(report *r)
 
 bool tl_page_findings(tl_context *ctx, const tl_page_scene *side, const char *path, tl_json_out *in)
 {
-    tl_input input;
+    TL_OWNED(tl_input) input = {0};
     if (!tl_input_open(ctx, path, &input))
         return false;
-    tl_json json = {0};
+    TL_OWNED(tl_json) json = {0};
     report r = {&json, side, tl_json_open_list(in, "findings", TL_TIGHT)};
     bool ok = tl_json_parse(ctx, &input, NULL, &json) && put_report(&r);
     tl_pool_free(&r.pool);
-    tl_json_free(&json);
-    tl_input_close(&input);
     return ok;
 }
 
 void tl_page_changes(const tl_page_comparison *comparison, tl_json_out *in)
 {
-    tl_json_out list = tl_json_open_list(in, "changes", TL_TIGHT);
+    TL_JSON_LIST(list, in, "changes", TL_TIGHT);
     for (size_t i = 0; i < comparison->change_count; i++) {
         const tl_page_change *change = &comparison->changes[i];
-        tl_json_out entry = tl_json_open_object(&list, NULL, TL_TIGHT);
+        TL_JSON_OBJECT(entry, &list, NULL, TL_TIGHT);
         tl_json_put_text(&entry, "title", change->title);
         tl_json_put_text(&entry, "message", change->text);
         tl_json_put_int(&entry, "before", change->before);
         tl_json_put_int(&entry, "map", (int64_t)change->part);
-        tl_json_out areas = tl_json_open_list(&entry, "areas", TL_TIGHT);
+        TL_JSON_LIST(areas, &entry, "areas", TL_TIGHT);
         for (size_t k = 0; k < change->area_count; k++) {
             tl_page_area a = change->areas[k];
             TL_JSON_PUT_INTS(&areas, NULL, a.x, a.y, TL_MAX(a.width, 1), TL_MAX(a.height, 1));
         }
-        TL_JSON_CLOSE(&areas, &entry);
     }
-    tl_json_close(&list);
 }

@@ -92,18 +92,17 @@ static bool gather_facts(const page *p, tl_output *out)
 {
     const tl_page_scene *first = p->sides;
     const char *name = p->comparison ? p->comparison->name : NULL;
-    tl_json_out root = tl_json_open_object(&(tl_json_out){out}, NULL, TL_TIGHT);
+    TL_JSON_OBJECT(root, &(tl_json_out){out}, NULL, TL_TIGHT);
     tl_json_put_text(&root, "name", name ? name : tl_path_name(first->map->source));
     tl_page_start(first, p->options, &root);
     if (p->comparison)
         tl_page_changes(p->comparison, &root);
     else if (p->findings && !tl_page_findings(p->ctx, first, p->findings, &root))
         return false;
-    tl_json_out scenes = tl_json_open_list(&root, "scenes", TL_TIGHT);
+    TL_JSON_LIST(scenes, &root, "scenes", TL_TIGHT);
     for (size_t i = 0; i < p->side_count; i++)
         if (!tl_page_facts(p->ctx, &p->sides[i], &scenes))
             return false;
-    TL_JSON_CLOSE(&scenes, &root);
     return true;
 }
 

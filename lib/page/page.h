@@ -1,6 +1,5 @@
 /* The parcels of the zoomable page. viewer.data.js reads them. */
-#ifndef TL_PAGE_H
-#define TL_PAGE_H
+#pragma once
 
 #include "base/packed_text.h"
 #include "map/values.h"
@@ -49,5 +48,3 @@ void tl_page_start(const tl_page_scene *side, const tl_render_options *options, 
 bool tl_page_findings(tl_context *ctx, const tl_page_scene *side, const char *path,
                       tl_json_out *in);
 void tl_page_changes(const tl_page_comparison *comparison, tl_json_out *in);
-
-#endif

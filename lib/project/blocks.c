@@ -1,7 +1,6 @@
 /* A block passes two tests. Its seams must fit, which a symmetrical house may do too; and quarters
  * that the layout gives one role must look alike, which a roof and a doorstep do not. */
 #include "project/blocks.h"
-#include "image/pixels.h"
 #include "project/kits.h"
 #include <math.h>
 
@@ -147,7 +146,7 @@ static bool try_layout(search *s, const tl_block_layout *layout)
 {
     if (layout->columns > s->columns || layout->rows > s->rows)
         return true;
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     tl_seam_plan plan;
     bool ok = tl_plan_seams(s->ctx, &pool, layout, &plan);
     tl_found_block found = {s->grid, .witness = plan.tile_count};
@@ -158,7 +157,6 @@ static bool try_layout(search *s, const tl_block_layout *layout)
              block->column++)
             ok = !is_block(s, &plan, &found) ||
                  tl_buffer_add(s->ctx, &s->candidates, &found, sizeof found);
-    tl_pool_free(&pool);
     return ok;
 }
 
@@ -216,7 +214,7 @@ bool tl_find_blocks(tl_context *ctx, tl_pool *pool, tl_block_layout **known, con
 {
     static const tl_tile_strips nothing;
     search s = {ctx, *grid};
-    tl_pool scratch = {0};
+    TL_OWNED(tl_pool) scratch = {0};
     tl_block_sheet_size(grid, &s.columns, &s.rows);
     size_t count = (size_t)s.columns * s.rows;
     bool ok = (s.strips = tl_pool_alloc(ctx, &scratch, count, sizeof *s.strips)) &&
@@ -234,6 +232,5 @@ bool tl_find_blocks(tl_context *ctx, tl_pool *pool, tl_block_layout **known, con
     }
     ok = ok && tl_find_kits(ctx, pool, grid, &s.candidates) && keep_likeliest(&s, found);
     tl_buffer_free(&s.candidates);
-    tl_pool_free(&scratch);
     return ok;
 }

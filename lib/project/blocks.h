@@ -1,6 +1,5 @@
 /* Searching a sheet for blocks of the built-in layouts, and for kits. */
-#ifndef TL_BLOCKS_H
-#define TL_BLOCKS_H
+#pragma once
 
 #include "autotile/seams.h"
 #include <tileloom/project.h>
@@ -36,5 +35,3 @@ struct tl_survey {
     tl_buffer blocks;      /* tl_found_block, sheet by sheet */
     tl_block_layout *kits; /* the layouts of those that are in an order of their own */
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* Searching a sheet for four-sided kits, such as fences, in an order of their own. */
-#ifndef TL_KITS_H
-#define TL_KITS_H
+#pragma once
 
 #include "project/blocks.h"
 
@@ -12,5 +11,3 @@ bool tl_name_kit(tl_context *ctx, tl_pool *pool, tl_block_layout **kits, tl_bloc
 
 /* Writes a [Layout] section, after an empty line. */
 void tl_put_kit(tl_output *out, const tl_block_layout *layout);
-
-#endif

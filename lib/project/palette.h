@@ -1,6 +1,5 @@
 /* Guessing which colours a painting was made with. */
-#ifndef TL_PALETTE_H
-#define TL_PALETTE_H
+#pragma once
 
 #include "terrain/rules.h"
 
@@ -14,5 +13,3 @@ typedef struct {
 
 /* Finds no colours in a painting that is wholly transparent. */
 bool tl_find_palette(tl_context *ctx, const tl_image *painting, tl_painting_colors *palette);
-
-#endif

@@ -88,7 +88,7 @@ bool tl_survey_write(tl_context *ctx, const tl_survey *sheets, tl_output *out)
         tl_warn(ctx, tl_in(sheets->count == 1 ? sheets->sheets->path : NULL), TL_NO_BLOCKS);
         return true;
     }
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     tl_terrains list = {ctx, &pool, .sheets = sheets};
     bool ok = tl_terrains_of_blocks(&list, false);
     if (ok)
@@ -96,7 +96,5 @@ bool tl_survey_write(tl_context *ctx, const tl_survey *sheets, tl_output *out)
                   "; %zu block%s, with tiles of %ux%u pixels. Names and heights are guesses.\n",
                   count, TL_PLURAL(count), sheets->sheets->grid.tile_width,
                   sheets->sheets->grid.tile_height);
-    ok = ok && tl_terrains_write(&list, out);
-    tl_pool_free(&pool);
-    return ok;
+    return ok && tl_terrains_write(&list, out);
 }

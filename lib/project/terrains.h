@@ -1,6 +1,5 @@
 /* The tiles of a tileset that is yet to be written. */
-#ifndef TL_TERRAINS_H
-#define TL_TERRAINS_H
+#pragma once
 
 #include "project/blocks.h"
 #include "project/palette.h"
@@ -57,5 +56,3 @@ tl_terrain *tl_add_terrain(tl_terrains *list, const char *wish, tl_color color);
 /* How the project's files refer to one of the user's; and that in quotes, if an INI needs them. */
 const char *tl_mention(const tl_terrains *list, const char *path);
 const char *tl_mention_quoted(const tl_terrains *list, const char *path);
-
-#endif

@@ -75,7 +75,7 @@ bool tl_terrains_of_textures(tl_terrains *list, const char *const *paths, size_t
     tl_block_layout *known = NULL;
     bool ok = (list->terrains = tl_pool_alloc(list->ctx, list->pool, count, sizeof(tl_terrain)));
     for (size_t i = 0; ok && i < count; i++) {
-        tl_image image;
+        TL_OWNED(tl_image) image = {0};
         ok = tl_image_load(list->ctx, paths[i], &image) &&
              check_for_blocks(list, &known, paths[i], &image) &&
              add_texture(list, paths[i], &image);
@@ -87,7 +87,6 @@ bool tl_terrains_of_textures(tl_terrains *list, const char *const *paths, size_t
                          image.width, image.height, paths[0], *width, *height);
         *width = image.width;
         *height = image.height;
-        tl_image_free(&image);
     }
     return ok;
 }

@@ -121,8 +121,8 @@ static bool write_frames(tl_context *ctx, const tl_view *view, tl_png_source sou
 bool tl_render_animation(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
                          const tl_render_options *options, tl_output *out)
 {
-    tl_view view;
-    tl_motion motion = {0};
+    TL_OWNED(tl_view) view = {0};
+    TL_OWNED(tl_motion) motion = {0};
     tl_color_table palette = {0};
     tl_png_source sources[2] = {0};
     (void)tl_palette_number(&palette, &(tl_color){0}, 1, NULL); /* for what stays as it was */
@@ -137,7 +137,5 @@ bool tl_render_animation(tl_context *ctx, const tl_map *map, tl_tileset *tileset
     ok = ok && write_frames(ctx, &view, sources, out);
     tl_stream_free(&sources[0]);
     tl_stream_free(&sources[1]);
-    tl_motion_free(&motion);
-    tl_view_free(&view);
     return ok;
 }

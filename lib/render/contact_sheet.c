@@ -81,8 +81,8 @@ static bool add_panels(tl_context *ctx, tl_map *world, const tl_tileset *tileset
 
 bool tl_render_contact_sheet(tl_context *ctx, tl_tileset *tileset, tl_output *out)
 {
-    tl_buffer terrains = {0};
-    tl_view view = {0};
+    TL_OWNED(tl_buffer) terrains = {0};
+    TL_OWNED(tl_view) view = {0};
     tl_png_source source = {0};
     tl_map *world = tl_map_new(ctx, tileset->path, 1, 1, 1);
     bool ok = world && list_terrains(ctx, tileset, &terrains) &&
@@ -92,8 +92,6 @@ bool tl_render_contact_sheet(tl_context *ctx, tl_tileset *tileset, tl_output *ou
     source.level = TL_DEFLATE_PORTABLE;
     ok = ok && tl_png_write(ctx, &source, out);
     tl_stream_free(&source);
-    tl_view_free(&view);
     tl_map_free(world);
-    tl_buffer_free(&terrains);
     return ok;
 }

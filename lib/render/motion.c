@@ -1,6 +1,5 @@
 /* Finding the animations that can be seen, and the moments at which the picture changes. */
 #include "render/motion.h"
-#include "base/intern.h"
 
 enum { MOST_LOOKS = 1 << 16, NAMED_TILES = 8 };
 

@@ -1,6 +1,5 @@
 /* What moves in a scene, and when. */
-#ifndef TL_MOTION_H
-#define TL_MOTION_H
+#pragma once
 
 #include "scene/clock.h"
 #include "scene/looks.h"
@@ -19,5 +18,3 @@ void tl_motion_free(tl_motion *motion);
 
 /* Around all the blocks that differ between two moments, in the scene's pixels. */
 tl_box tl_motion_changes(const tl_motion *motion, uint64_t before, uint64_t now);
-
-#endif

@@ -1,6 +1,5 @@
 /* One worker's store of finished blocks. A map has few looks, and each is blended once. */
-#ifndef TL_PAINTER_H
-#define TL_PAINTER_H
+#pragma once
 
 #include "render/quarters.h"
 #include "scene/looks.h"
@@ -64,5 +63,3 @@ static inline const void *tl_painter_picture(tl_context *ctx, tl_painter *painte
 
 /* For tl_png_source.checksum, if the band is nothing but whole blocks under TL_COPY. */
 bool tl_painter_checksum(tl_context *ctx, tl_painter *painter, tl_rect band, uint32_t *adler);
-
-#endif

@@ -37,7 +37,7 @@ enum { LEVELS, COLUMNS, ROWS };
 static bool sweep(tl_context *ctx, const tl_pyramid_extent *extent, const char *folder, int holds,
                   uint32_t level, bool stale)
 {
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     tl_listing listing;
     /* A folder that cannot be listed shows when a tile is written there. */
     bool ok =
@@ -62,7 +62,6 @@ static bool sweep(tl_context *ctx, const tl_pyramid_extent *extent, const char *
         if (beyond)
             tl_sys_remove_folder(path); /* if it is now empty */
     }
-    tl_pool_free(&pool);
     return ok;
 }
 

@@ -1,6 +1,5 @@
 /* A pyramid's folder as make sees it: as old as can be until it is finished, and then new. */
-#ifndef TL_PYRAMID_FOLDER_H
-#define TL_PYRAMID_FOLDER_H
+#pragma once
 
 #include "base/base.h"
 
@@ -16,5 +15,3 @@ typedef struct {
 /* Makes the levels' folders, removes the tiles that lie beyond them, and sets the time back. */
 bool tl_pyramid_begin(tl_context *ctx, const tl_pyramid_extent *extent);
 bool tl_pyramid_end(tl_context *ctx, const tl_pyramid_extent *extent);
-
-#endif

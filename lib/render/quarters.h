@@ -1,7 +1,6 @@
 /* Shrunken blocks, put together from their quarters. Where nearly all looks differ, their quarters
  * still repeat, since an edge or a corner leaves most of a block clear. */
-#ifndef TL_QUARTERS_H
-#define TL_QUARTERS_H
+#pragma once
 
 #include "base/intern.h"
 #include "render/view.h"
@@ -34,5 +33,3 @@ tl_recall tl_quarters_recall(tl_context *ctx, tl_quarters *quarters, const tl_vi
 bool tl_quarters_keep(tl_context *ctx, tl_quarters *quarters, const tl_view *view,
                       uint8_t *picture);
 void tl_quarters_free(tl_quarters *quarters);
-
-#endif

@@ -6,7 +6,7 @@ bool tl_render_png(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
 {
     if (options->animate)
         return tl_render_animation(ctx, map, tileset, options, out);
-    tl_view view;
+    TL_OWNED(tl_view) view = {0};
     tl_color_table palette = {0};
     tl_png_source source = {0};
     bool ok = tl_view_open(ctx, &view, map, tileset, options, 0) && tl_view_scale(ctx, &view) &&
@@ -14,7 +14,6 @@ bool tl_render_png(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
               (view.palette || tl_view_drop_alpha(ctx, &view)) &&
               tl_stream_start(ctx, &view, &source) && tl_png_write(ctx, &source, out);
     tl_stream_free(&source);
-    tl_view_free(&view);
     return ok;
 }
 

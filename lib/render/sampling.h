@@ -1,6 +1,5 @@
 /* One worker's way from finished blocks to the pixels of a canvas. */
-#ifndef TL_SAMPLING_H
-#define TL_SAMPLING_H
+#pragma once
 
 #include "render/painter.h"
 
@@ -26,5 +25,3 @@ bool tl_sampler_shrink(tl_context *ctx, tl_sampler *sampler, const tl_canvas *ca
 bool tl_sampler_average(tl_context *ctx, tl_sampler *sampler, const tl_canvas *canvas);
 /* True, and empties `columns`, if they were last laid out for other pixels than these. */
 bool tl_sampler_columns_outdated(tl_sampler *sampler, tl_rect window);
-
-#endif

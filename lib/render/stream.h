@@ -1,6 +1,5 @@
 /* A view as a source of PNG bands. */
-#ifndef TL_STREAM_H
-#define TL_STREAM_H
+#pragma once
 
 #include "image/png_write.h"
 #include "render/sampling.h"
@@ -18,5 +17,3 @@ bool tl_view_index(tl_context *ctx, tl_view *view, tl_color_table *palette, cons
 /* tl_render_png, for options that say to animate. */
 bool tl_render_animation(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
                          const tl_render_options *options, tl_output *out);
-
-#endif

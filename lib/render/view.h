@@ -1,6 +1,5 @@
 /* A scene at some scale, with what is drawn over it: what all workers share and none changes. */
-#ifndef TL_VIEW_H
-#define TL_VIEW_H
+#pragma once
 
 #include "image/area.h"
 #include "image/palette.h"
@@ -78,5 +77,3 @@ void tl_overlays_check(tl_context *ctx, const tl_view *view);
 /* A line of single pixels, without its last; and a convex polygon. */
 void tl_draw_line(const tl_canvas *canvas, tl_point from, tl_point to, tl_color color);
 void tl_fill_convex(const tl_canvas *canvas, const tl_point *corners, size_t count, tl_color color);
-
-#endif

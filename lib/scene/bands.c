@@ -65,7 +65,7 @@ bool tl_scan_bands(tl_context *ctx, const tl_banded_grid *grid, tl_band_taker *t
 bool tl_scan_looks(tl_context *ctx, const tl_scene *scene, uint32_t y, uint32_t end, tl_band *band)
 {
     const uint32_t count = scene->columns;
-    tl_looks looks = {scene};
+    TL_OWNED(tl_looks) looks = {scene};
     bool ok = true;
     for (; ok && y < end; y++) {
         const uint32_t *row = tl_looks_row(ctx, &looks, 0, y, count);
@@ -82,6 +82,5 @@ bool tl_scan_looks(tl_context *ctx, const tl_scene *scene, uint32_t y, uint32_t 
     }
     band->keys = looks.looks;
     looks.looks = (tl_intern){0};
-    tl_looks_free(&looks);
     return ok;
 }

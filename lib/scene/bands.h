@@ -1,7 +1,6 @@
 /* A number for each place of a large grid. Bands of its rows are scanned in parallel, and joined in
  * order, so that the numbers are the same with any count of threads. */
-#ifndef TL_BANDS_H
-#define TL_BANDS_H
+#pragma once
 
 #include "base/intern.h"
 #include "scene/scene.h"
@@ -34,5 +33,3 @@ bool tl_scan_bands(tl_context *ctx, const tl_banded_grid *grid, tl_band_taker *t
 
 /* A `scan` of a scene's blocks, whose keys are tl_look. The first is the empty one. */
 bool tl_scan_looks(tl_context *ctx, const tl_scene *scene, uint32_t y, uint32_t end, tl_band *band);
-
-#endif

@@ -1,7 +1,6 @@
 /* The one clock of animations. A frame shows from its start until just before its end, the last is
  * followed by the first, and a frame of no time stays for ever. Times are in milliseconds. */
-#ifndef TL_CLOCK_H
-#define TL_CLOCK_H
+#pragma once
 
 #include "scene/scene.h"
 
@@ -19,5 +18,3 @@ uint64_t tl_sprite_loop(const tl_scene *scene, uint32_t sprite);
 /* The index of a frame. Both must be animated. */
 uint32_t tl_tile_moment_at(const tl_tile *tile, uint64_t time);
 uint32_t tl_art_frame_at(const tl_art_tile *tile, uint64_t time);
-
-#endif

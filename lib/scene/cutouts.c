@@ -22,7 +22,7 @@ static void finish_sheet(sheet *s)
 {
     tl_decoder_close(s->decoder);
     s->decoder = NULL;
-    tl_input_close(&s->input);
+    tl_input_free(&s->input);
 }
 
 static void discard_sheet(void *thing)

@@ -1,7 +1,6 @@
 /* The pixels of pieces. */
 #include "scene/frames.h"
 #include "scene/pass.h"
-#include <math.h>
 
 /* Each pixel is the one under its middle. */
 static void draw_warped(const tl_sprite *sprite, const tl_sprite *base, tl_color flat,

@@ -1,7 +1,6 @@
 /* Numbering the looks of a scene's blocks. A look is an earlier look with one more piece on top,
  * so that equal blocks get one number however many layers they have. */
-#ifndef TL_LOOKS_H
-#define TL_LOOKS_H
+#pragma once
 
 #include "autotile/stack.h"
 #include "scene/scene.h"
@@ -42,5 +41,3 @@ const tl_piece *tl_look_pieces(tl_context *ctx, tl_looks *looks, uint32_t look, 
 /* Starts the numbering afresh. */
 void tl_looks_forget(tl_looks *looks);
 void tl_looks_free(tl_looks *looks);
-
-#endif

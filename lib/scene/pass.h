@@ -1,6 +1,5 @@
 /* How a scene is built: as passes, each of which lays sprites over those before it. */
-#ifndef TL_PASS_H
-#define TL_PASS_H
+#pragma once
 
 #include "scene/scene.h"
 
@@ -121,5 +120,3 @@ struct tl_made_frame {
 /* cutouts.c: gives every sprite its pixels, and finds out what they are like. */
 bool tl_stage_cut_out(tl_stage *stage);
 void tl_tint_pixels(tl_color *pixels, size_t count, tl_color tint);
-
-#endif

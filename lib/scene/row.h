@@ -1,6 +1,5 @@
 /* One row of blocks, while the passes are laid over it. */
-#ifndef TL_ROW_H
-#define TL_ROW_H
+#pragma once
 
 #include "scene/looks.h"
 #include "scene/pass.h"
@@ -48,5 +47,3 @@ uint32_t *tl_run_as_blocks(const tl_block_row *r, const tl_pass *pass, const tl_
 /* ruled.c: lays a run of a TL_RULED_PASS. `values` has room for four rows, each two longer. */
 bool tl_lay_ruled_run(tl_block_row *r, const tl_pass *pass, tl_cell_run run, uint32_t *values);
 void tl_plans_free(struct tl_plans *plans);
-
-#endif

@@ -3,8 +3,7 @@
  * The picture is cut into equal blocks, which are the cells of a map that is drawn from a tileset.
  * A block's look is an ordered list of pieces of sprites, and looks.h finds them. Whoever draws or
  * stores a map needs nothing else. Once it is built, threads may share a scene. */
-#ifndef TL_SCENE_H
-#define TL_SCENE_H
+#pragma once
 
 #include "game/collision.h"
 #include "map/projection.h"
@@ -132,5 +131,3 @@ tl_pixel_rows tl_piece_pixels(const tl_scene *scene, const tl_piece *piece, tl_c
  * true if the result is known to be opaque. */
 bool tl_pieces_draw(const tl_scene *scene, const tl_piece *pieces, size_t count, tl_color *to,
                     tl_color *spare);
-
-#endif

@@ -53,7 +53,7 @@ bool tl_scene_opaque(tl_context *ctx, const tl_scene *scene, bool *opaque)
     for (size_t i = 0; i < TL_ITEMS(scene->passes, tl_pass); i++)
         if (covers_picture(scene, &TL_ITEM(scene->passes, tl_pass, i)))
             return true;
-    tl_looks looks = {scene};
+    TL_OWNED(tl_looks) looks = {scene};
     bool ok = true;
     for (uint32_t y = 0; ok && *opaque && y < scene->rows; y++) {
         if (looks.looks.count > MOST_LOOKS)
@@ -63,7 +63,6 @@ bool tl_scene_opaque(tl_context *ctx, const tl_scene *scene, bool *opaque)
         for (uint32_t x = 0; ok && x < scene->columns; x++)
             *opaque &= TL_ITEM(looks.opaque, bool, row[x]);
     }
-    tl_looks_free(&looks);
     return ok;
 }
 

@@ -1,6 +1,5 @@
 /* How a picture's pixels fall into a map's cells. */
-#ifndef TL_PAINT_GRID_H
-#define TL_PAINT_GRID_H
+#pragma once
 
 #include "base/base.h"
 
@@ -30,5 +29,3 @@ static inline uint32_t tl_cell_of_pixel(tl_paint_axis axis, uint32_t pixel)
     uint32_t last = tl_ceil_div((pixel + 1ULL) * axis.cells, axis.spanned) - 1;
     return (TL_MIN(first, last) + last) / 2;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Which rule of a section a colour matches, at a cost that hardly grows with the rules. */
-#ifndef TL_MATCH_H
-#define TL_MATCH_H
+#pragma once
 
 #include "terrain/rules.h"
 
@@ -18,5 +17,3 @@ typedef struct {
 /* `*rule` becomes NULL if none matches. */
 bool tl_match(tl_context *ctx, tl_matcher *matcher, tl_color color, const tl_paint_rule **rule);
 void tl_matcher_free(tl_matcher *matcher);
-
-#endif

@@ -65,7 +65,7 @@ bool tl_add_painted_objects(tl_context *ctx, const char *name, const tl_paint_ru
                        "%u patches ask for objects, past the limit of %d; lower the Tolerance in "
                        "%s, or scatter tiles instead",
                        count, TL_MAX_PAINTED_PATCHES, rules->path);
-    tl_intern earlier = {.key_size = sizeof(spot)};
+    TL_OWNED(tl_intern) earlier = {.key_size = sizeof(spot)};
     patch *patches = tl_alloc(ctx, count, sizeof *patches);
     bool ok = patches && note_earlier(ctx, rules, map, &earlier);
     if (ok)
@@ -81,7 +81,6 @@ bool tl_add_painted_objects(tl_context *ctx, const char *name, const tl_paint_ru
                  tl_map_add_object(ctx, map, &(tl_object){label.kind, label.name, s.x, s.y});
         }
     }
-    tl_intern_free(&earlier);
     free(patches);
     return ok;
 }

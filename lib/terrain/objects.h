@@ -1,6 +1,5 @@
 /* One object for each patch of a painting that asks for it. */
-#ifndef TL_PAINT_OBJECTS_H
-#define TL_PAINT_OBJECTS_H
+#pragma once
 
 #include "terrain/grid.h"
 #include "terrain/patches.h"
@@ -10,5 +9,3 @@
  * object that the map has already, on the same cell, is not added again. */
 bool tl_add_painted_objects(tl_context *ctx, const char *name, const tl_paint_rules *rules,
                             const tl_buffer *runs, const tl_paint_axis axes[2], tl_map *map);
-
-#endif

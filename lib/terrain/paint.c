@@ -352,13 +352,12 @@ tl_map *tl_paint_image(tl_context *ctx, const char *name, const tl_image *image,
 tl_map *tl_paint(tl_context *ctx, const char *path, const tl_paint_rules *rules,
                  const tl_paint_options *options)
 {
-    tl_input input;
+    TL_OWNED(tl_input) input = {0};
     if (!tl_input_open(ctx, path, &input))
         return NULL;
     painting p = {.ctx = ctx, .name = input.name};
     p.png = tl_decoder_open(ctx, &input, &p.width, &p.height);
     tl_map *map = p.png ? paint(&p, rules, options) : NULL;
     tl_decoder_close(p.png);
-    tl_input_close(&input);
     return map;
 }

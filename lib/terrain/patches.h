@@ -1,6 +1,5 @@
 /* Connected patches, of pixels or of cells: those of one key that share a side. */
-#ifndef TL_PATCHES_H
-#define TL_PATCHES_H
+#pragma once
 
 #include "base/base.h"
 
@@ -14,5 +13,3 @@ bool tl_add_patch_run(tl_context *ctx, tl_buffer *runs, tl_patch_run run);
 
 /* Numbers the patches from 0, in the order of their first runs, and gives how many there are. */
 uint32_t tl_number_patches(const tl_buffer *buffer);
-
-#endif

@@ -1,6 +1,5 @@
 /* Putting the tiles that cells have voted for on the map: first the certain, then the scattered. */
-#ifndef TL_PLACE_H
-#define TL_PLACE_H
+#pragma once
 
 #include "terrain/rules.h"
 
@@ -37,5 +36,3 @@ static inline uint32_t tl_code_at(const tl_map *map, unsigned layer, uint32_t x,
     const tl_layer *l = &map->layers[layer];
     return tl_layer_content(l, tl_layer_value(l, (size_t)y * map->width + x)).code;
 }
-
-#endif

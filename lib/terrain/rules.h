@@ -1,6 +1,5 @@
 /* The rules that turn colours into tiles. */
-#ifndef TL_RULES_H
-#define TL_RULES_H
+#pragma once
 
 #include "base/intern.h"
 #include "tileset/tileset.h"
@@ -86,5 +85,3 @@ typedef struct {
 bool tl_tally_color(tl_context *ctx, tl_color_tally *tally, tl_color_count seen);
 /* Sorts the counts, the commonest first. Nothing may be added afterwards. */
 tl_color_count *tl_tally_sorted(tl_color_tally *tally, size_t *count);
-
-#endif

@@ -63,7 +63,7 @@ static bool tint_rows(tl_context *ctx, tl_pool *pool, tl_decoder *decoder,
 
 bool tl_paint_tint(tl_context *ctx, const char *path, const tl_paint_axis painting[2], tl_map *map)
 {
-    tl_input input;
+    TL_OWNED(tl_input) input = {0};
     if (!tl_input_open(ctx, path, &input))
         return false;
     uint32_t width = 0;
@@ -75,6 +75,5 @@ bool tl_paint_tint(tl_context *ctx, const char *path, const tl_paint_axis painti
     bool ok = decoder && tint_rows(ctx, &pool, decoder, alike ? painting : stretched, map);
     tl_pool_free(&pool);
     tl_decoder_close(decoder);
-    tl_input_close(&input);
     return ok;
 }

@@ -1,6 +1,5 @@
 /* From the pixels of one cell to its tiles. */
-#ifndef TL_VOTE_H
-#define TL_VOTE_H
+#pragma once
 
 #include "terrain/place.h"
 
@@ -33,5 +32,3 @@ bool tl_elect(tl_election *election, const uint32_t *present, size_t count, uint
 /* The same for `cells` cells from x,y, which hold only one kind. */
 bool tl_elect_unopposed(tl_election *election, uint32_t kind, uint32_t x, uint32_t y,
                         uint32_t cells);
-
-#endif

@@ -28,7 +28,7 @@ static bool add_wang_set(tl_context *ctx, tl_pool *pool, const tl_tileset *tiles
 bool tl_tiled_brush_meta(tl_context *ctx, const tl_tileset *tileset, const tl_brush_meta *meta,
                          tl_output *out)
 {
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     tl_brush_order order = tl_brush_order_of(meta->options.layout);
     uint32_t border = 2 * meta->options.extrude;
     /* A lone low cell has the high terrain all round, just as the plain high tile has. Without a
@@ -48,9 +48,7 @@ bool tl_tiled_brush_meta(tl_context *ctx, const tl_tileset *tileset, const tl_br
                   .tile_count = order.columns * order.rows,
                   .tiles = &lone,
                   .tile_entry_count = meta->options.layout == TL_BLOB47};
-    bool ok = art.name && add_wang_set(ctx, &pool, tileset, meta, &art) &&
-              tl_keep_record(&(tl_keeper){ctx, &pool}, &tl_art_record, &art) &&
-              tl_tiled_write_art(ctx, &art, tl_same_word(meta->format, "tsx"), out);
-    tl_pool_free(&pool);
-    return ok;
+    return art.name && add_wang_set(ctx, &pool, tileset, meta, &art) &&
+           tl_keep_record(&(tl_keeper){ctx, &pool}, &tl_art_record, &art) &&
+           tl_tiled_write_art(ctx, &art, tl_same_word(meta->format, "tsx"), out);
 }

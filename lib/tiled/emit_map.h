@@ -1,6 +1,5 @@
 /* Writing a map that has strata and arts as Tiled's XML or JSON. */
-#ifndef TL_TILED_EMIT_MAP_H
-#define TL_TILED_EMIT_MAP_H
+#pragma once
 
 #include "formats/format.h"
 
@@ -18,5 +17,3 @@ bool tl_tiled_write_map(tl_writing *writing, const tl_map *map, bool xml);
 
 /* Writes one art as a tileset file, TSX or TSJ, with paths that start beside `out`. */
 bool tl_tiled_write_art(tl_context *ctx, const tl_art *art, bool xml, tl_output *out);
-
-#endif

@@ -1,7 +1,6 @@
 /* What the parts of the Tiled writer share. A map becomes a tree, which is printed in either form;
  * only its cells are made as they are written. */
-#ifndef TL_TILED_EMIT_PARTS_H
-#define TL_TILED_EMIT_PARTS_H
+#pragma once
 
 #include "tiled/emit_map.h"
 #include "tiled/extras.h"
@@ -77,5 +76,3 @@ bool tl_tiled_print_json(tl_writing *writing, const cJSON *root);
 bool tl_tiled_needs_recasting(const tl_map *map);
 /* Makes a map that looks the same and has none of that, and saves the pictures that it needs. */
 tl_map *tl_tiled_recast(tl_writing *writing, const tl_map *map);
-
-#endif

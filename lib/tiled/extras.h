@@ -1,6 +1,5 @@
 /* What the model has no place for, in one form whether it came from XML or from JSON. */
-#ifndef TL_TILED_EXTRAS_H
-#define TL_TILED_EXTRAS_H
+#pragma once
 
 #include "tiled/syntax/nodes.h"
 
@@ -14,5 +13,3 @@ void tl_build_usual(tl_node_builder *b, cJSON *node, const tl_key *keys);
 
 /* The type that an unknown attribute with this text is read as. */
 int tl_type_by_looks(const char *text);
-
-#endif

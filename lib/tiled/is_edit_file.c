@@ -24,7 +24,7 @@ static bool has_mark(const uint8_t *start, const uint8_t *end)
 bool tl_is_edit_file(const char *path)
 {
     tl_context unguarded = {0};
-    tl_input input;
+    TL_OWNED(tl_input) input = {0};
     if (!tl_is_file(path) || !tl_input_open(&unguarded, path, &input))
         return false;
     const uint8_t *at = input.bytes;
@@ -32,6 +32,5 @@ bool tl_is_edit_file(const char *path)
     while (at < end && *at && strchr(" \t\r\n\xEF\xBB\xBF", *at))
         at++;
     bool marked = at < end && (*at == '<' || *at == '{') && has_mark(at, end);
-    tl_input_close(&input);
     return marked;
 }

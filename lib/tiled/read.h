@@ -1,6 +1,5 @@
 /* What the parts of the Tiled reader share. */
-#ifndef TL_TILED_READ_H
-#define TL_TILED_READ_H
+#pragma once
 
 #include "tiled/extras.h"
 #include "tiled/tiled.h"
@@ -102,5 +101,3 @@ typedef struct {
 /* Reads all the chunks of one layer: into the map's layer `index`, or as blocked cells. */
 enum { TL_TILED_BLOCKED_INDEX = TL_MAX_MAP_LAYERS };
 bool tl_tiled_read_cells(tl_tiled_reader *r, tl_tiled_chunk *chunks, size_t count, unsigned index);
-
-#endif

@@ -60,13 +60,12 @@ static bool cut(recaster *r, tl_art_picture *picture, tl_rect part, const char *
     if (!part.x && !part.y && part.width == picture->width && part.height == picture->height &&
         tl_find_word(tl_path_extension(picture->path), aseprite) < 0)
         return true;
-    tl_image whole = {0};
+    TL_OWNED(tl_image) whole = {0};
     tl_image image = {0};
     bool ok = tl_image_load(r->ctx, picture->path, &whole) &&
               tl_image_new(r->ctx, part.width, part.height, &image);
     if (ok)
         tl_image_paste(&image, &whole, -(int64_t)part.x, -(int64_t)part.y);
-    tl_image_free(&whole);
     return ok && save(r, &image, name, number, picture);
 }
 

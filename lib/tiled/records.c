@@ -14,7 +14,7 @@ bool tl_tiled_open(tl_tiled_file *file, const char *kind, tl_place place)
 void tl_tiled_close(tl_tiled_file *file)
 {
     tl_tiled_tree_free(&file->tree);
-    tl_input_close(&file->input);
+    tl_input_free(&file->input);
 }
 
 static bool read_typed(const tl_tiled_file *file, const cJSON *item, tl_property *property);

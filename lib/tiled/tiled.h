@@ -1,6 +1,5 @@
 /* Tiled's maps and tilesets, in XML and in JSON. tileloom-tiled(5) describes what we put there. */
-#ifndef TL_TILED_H
-#define TL_TILED_H
+#pragma once
 
 #include "formats/format.h"
 #include "tiled/syntax/tree.h"
@@ -13,5 +12,3 @@ bool tl_tmj_write(tl_writing *writing);
 
 bool tl_tiled_brush_meta(tl_context *ctx, const tl_tileset *tileset, const tl_brush_meta *meta,
                          tl_output *out);
-
-#endif

@@ -15,11 +15,10 @@ bool tl_wang_start(tl_context *ctx, tl_wang_writer *w)
 
 static void put_color(tl_json_out *colors, const char *name, const char *color)
 {
-    tl_json_out object = tl_json_open_object(colors, NULL, TL_TIGHT);
+    TL_JSON_OBJECT(object, colors, NULL, TL_TIGHT);
     tl_json_put_text(&object, "name", name);
     tl_json_put_text(&object, "color", color);
     tl_json_put_int(&object, "probability", 1);
-    tl_json_close(&object);
 }
 
 void tl_wang_open(tl_wang_writer *w, const char *name, tl_layout_kind kind, const char *first,
@@ -49,10 +48,9 @@ void tl_wang_put_tile(tl_wang_writer *w, uint32_t id, unsigned shape, uint8_t jo
     int64_t colors[8];
     for (size_t i = 0; i < TL_COUNT(colors); i++)
         colors[i] = !bits[w->kind][i] ? 0 : shape & bits[w->kind][i] ? joined : others;
-    tl_json_out tile = tl_json_open_object(&w->tiles, NULL, TL_TIGHT);
+    TL_JSON_OBJECT(tile, &w->tiles, NULL, TL_TIGHT);
     tl_json_put_int(&tile, "tileid", id);
     tl_json_put_ints(&tile, "wangid", colors, TL_COUNT(colors));
-    tl_json_close(&tile);
 }
 
 void tl_wang_close(tl_wang_writer *w)

@@ -1,6 +1,5 @@
 /* Making Wang sets, as an art's extras hold them. */
-#ifndef TL_TILED_WANG_H
-#define TL_TILED_WANG_H
+#pragma once
 
 #include "map/values.h"
 #include "tileset/layout.h"
@@ -21,5 +20,3 @@ void tl_wang_put_tile(tl_wang_writer *w, uint32_t id, unsigned shape, uint8_t jo
 void tl_wang_close(tl_wang_writer *w);
 /* Is due after tl_wang_start. The extras are in the pool, and none if there is no set. */
 bool tl_wang_finish(tl_context *ctx, tl_pool *pool, tl_wang_writer *w, tl_properties *extras);
-
-#endif

@@ -125,11 +125,10 @@ static tl_map *load_map(tl_context *ctx, const tl_world_entry *entry,
                      entry->path);
         return NULL;
     }
-    tl_input input;
+    TL_OWNED(tl_input) input = {0};
     tl_map *map = tl_input_open(ctx, entry->path, &input)
                       ? tl_read_with(ctx, tl_tiled_read, &input, options)
                       : NULL;
-    tl_input_close(&input);
     return map;
 }
 

@@ -1,6 +1,5 @@
 /* Putting a tileset together, whatever it is read from. */
-#ifndef TL_BUILDER_H
-#define TL_BUILDER_H
+#pragma once
 
 #include "base/ini.h"
 #include "tileset/frames.h"
@@ -106,5 +105,3 @@ bool tl_fill_from_block(tl_tileset_builder *builder, tl_tile *tile);
 
 bool tl_read_tileset_ini(tl_tileset_builder *builder, const void *unused);
 bool tl_read_tileset_folder(tl_tileset_builder *builder, const void *unused);
-
-#endif

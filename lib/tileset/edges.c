@@ -41,7 +41,7 @@ static bool cut_frames(tl_tileset_builder *builder, const tl_tile *tile, const t
                               moment_pixels * tile->moment_count, sizeof *a->pixels);
     for (unsigned moment = 0; a->pixels && moment < tile->moment_count; moment++) {
         tl_block block = a->block;
-        tl_image later = {0};
+        TL_OWNED(tl_image) later = {0};
         uint32_t frame = tl_file_frame(picture, moment);
         if (frame && !tl_source_decode(builder->ctx, picture->source, frame, &later))
             return tl_blame(builder->ctx, a->place);
@@ -49,7 +49,6 @@ static bool cut_frames(tl_tileset_builder *builder, const tl_tile *tile, const t
         block.column += moment * (picture->step_x / across);
         block.row += moment * (picture->step_y / down);
         cut_moment(a, &block, a->pixels + moment * moment_pixels);
-        tl_image_free(&later);
     }
     if (!a->pixels)
         return false;

@@ -4,8 +4,7 @@
  * (only on the ground, and not with hard edges), the plain picture at TL_PLAIN_FRAME, the variants,
  * and then either the overhang or the shapes of each block. Further moments follow without a gap.
  */
-#ifndef TL_TILE_FRAMES_H
-#define TL_TILE_FRAMES_H
+#pragma once
 
 #include "tileset/pieces.h"
 #include "tileset/tileset.h"
@@ -85,5 +84,3 @@ static inline uint32_t tl_overhang_frame(const tl_tile *tile, unsigned variant, 
 /* A frame's pixels, if the tile is decoded and has them; for a masked edge, those of its texture.
  */
 const tl_color *tl_frame_pixels(const tl_tileset *tileset, const tl_tile *tile, uint32_t frame);
-
-#endif

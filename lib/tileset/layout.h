@@ -1,6 +1,5 @@
 /* Layouts: which tile of a block of hand-drawn edges has which shape. See tileloom-layouts(5). */
-#ifndef TL_LAYOUT_H
-#define TL_LAYOUT_H
+#pragma once
 
 #include "base/ini.h"
 #include <tileloom/image.h>
@@ -159,5 +158,3 @@ void tl_block_copy_quarter(const tl_block *block, const tl_layout_tile *tile, un
 
 /* Copies a shape into a picture of the tile size. Quarters that cannot be made are left alone. */
 void tl_block_draw_shape(const tl_block *block, uint8_t shape, const tl_image *to);
-
-#endif

@@ -86,7 +86,7 @@ static bool turn_group(tl_context *ctx, tl_masks *masks, unsigned first)
 
 static bool read_sheet(tl_context *ctx, tl_masks *masks)
 {
-    tl_image sheet;
+    TL_OWNED(tl_image) sheet = {0};
     if (!tl_image_load(ctx, masks->source, &sheet))
         return false;
     uint32_t count = sheet.width / masks->width;
@@ -101,14 +101,13 @@ static bool read_sheet(tl_context *ctx, tl_masks *masks)
         ok = count >= 12 || turn_group(ctx, masks, 4 * i);
     }
     masks->diagonals = count == 4 || count == 16;
-    tl_image_free(&sheet);
     return ok;
 }
 
 static bool read_mask(tl_context *ctx, tl_masks *masks, unsigned mask, const char *name)
 {
     const char *path = tl_path_join(ctx, pool_of(masks), masks->source, name);
-    tl_image image;
+    TL_OWNED(tl_image) image = {0};
     if (!path || !tl_image_load(ctx, path, &image))
         return tl_blame(ctx, tl_in(masks->source));
     bool ok = (image.width == masks->width && image.height == masks->height) ||
@@ -118,7 +117,6 @@ static bool read_mask(tl_context *ctx, tl_masks *masks, unsigned mask, const cha
                          image.width, image.height, masks->width, masks->height);
     if (ok)
         take_coverage(masks, mask, &image, 0);
-    tl_image_free(&image);
     return ok;
 }
 
@@ -188,7 +186,7 @@ tl_masks *tl_masks_load(tl_context *ctx, const char *source, uint32_t width, uin
 static bool save_side_by_side(tl_context *ctx, const tl_masks *masks, unsigned first,
                               unsigned count, const char *path)
 {
-    tl_image image;
+    TL_OWNED(tl_image) image = {0};
     if (!tl_image_new(ctx, count * masks->width, masks->height, &image))
         return false;
     for (unsigned i = 0; i < count; i++) {
@@ -198,9 +196,7 @@ static bool save_side_by_side(tl_context *ctx, const tl_masks *masks, unsigned f
                 *tl_image_at(&image, i * masks->width + x, y) =
                     (tl_color){*level, *level, *level, 255};
     }
-    bool ok = tl_image_save(ctx, &image, path);
-    tl_image_free(&image);
-    return ok;
+    return tl_image_save(ctx, &image, path);
 }
 
 bool tl_masks_save(tl_context *ctx, const tl_masks *masks, const char *path)
@@ -208,13 +204,12 @@ bool tl_masks_save(tl_context *ctx, const tl_masks *masks, const char *path)
     unsigned count = masks->diagonals ? TL_MASKS : TL_NED;
     if (tl_is_stdio(path) || tl_same_word(tl_path_extension(path), ".png"))
         return save_side_by_side(ctx, masks, 0, count, path);
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     tl_output *group = tl_output_group(ctx);
     bool ok = group;
     for (unsigned i = 0; ok && i < count; i++) {
         const char *file = tl_pool_printf(ctx, &pool, "%s/%s.png", path, tl_mask_names()[i]);
         ok = file && save_side_by_side(ctx, masks, i, 1, file);
     }
-    tl_pool_free(&pool);
     return group && tl_output_close(group, ok);
 }

@@ -1,6 +1,5 @@
 /* What the library needs of masks beyond their public interface. */
-#ifndef TL_MASKS_INTERNAL_H
-#define TL_MASKS_INTERNAL_H
+#pragma once
 
 #include "image/pixels.h"
 #include <tileloom/masks.h>
@@ -10,5 +9,3 @@ tl_masks *tl_masks_new(tl_context *ctx, const char *source, uint32_t width, uint
 
 /* Notes that a style is used only because nothing is at `path`. */
 bool tl_note_no_masks_at(tl_context *ctx, const char *path);
-
-#endif

@@ -1,6 +1,5 @@
 /* From a neighbourhood to the tiles of a layout whose quarters make its shape. */
-#ifndef TL_PIECES_H
-#define TL_PIECES_H
+#pragma once
 
 #include "tileset/layout.h"
 
@@ -39,5 +38,3 @@ static inline const tl_layout_tile *tl_pick_tile(const tl_pieces *pieces, unsign
  * layout lacks. Gives false. */
 bool tl_fail_lacking(tl_context *ctx, tl_place place, const char *name,
                      const tl_block_layout *layout, unsigned neighbourhood, uint32_t x, uint32_t y);
-
-#endif

@@ -248,7 +248,7 @@ static bool settle_tile(tl_tileset_builder *builder, tl_tile *tile, const autoti
 
 bool tl_settle_autotiles(tl_tileset_builder *builder)
 {
-    tl_buffer list = {0};
+    TL_OWNED(tl_buffer) list = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < TL_ITEMS(builder->autotiled, autotiled); i++) {
         const autotiled *a = &TL_ITEM(builder->autotiled, autotiled, i);
@@ -259,6 +259,5 @@ bool tl_settle_autotiles(tl_tileset_builder *builder)
             ok = tl_builder_survive(builder, false);
         }
     }
-    tl_buffer_free(&list);
     return ok;
 }

@@ -42,12 +42,10 @@ static bool measure(tl_context *ctx, tl_pool *pool, tl_source *source)
 {
     if (tl_same_word(tl_path_extension(source->path), ".png"))
         return tl_picture_file_size(ctx, source->path, &source->width, &source->height);
-    tl_input input = {0};
-    bool ok = tl_input_open(ctx, source->path, &input) &&
-              tl_picture_size(ctx, &input, &source->width, &source->height) &&
-              tl_picture_frames(ctx, pool, &input, &source->frames);
-    tl_input_close(&input);
-    return ok;
+    TL_OWNED(tl_input) input = {0};
+    return tl_input_open(ctx, source->path, &input) &&
+           tl_picture_size(ctx, &input, &source->width, &source->height) &&
+           tl_picture_frames(ctx, pool, &input, &source->frames);
 }
 
 tl_source *tl_builder_source(tl_tileset_builder *builder, const char *path,
@@ -79,7 +77,7 @@ bool tl_source_decode(tl_context *ctx, const tl_source *source, uint32_t frame, 
     *image = (tl_image){0};
     bool ok = tl_input_open(ctx, source->path, &input) &&
               tl_picture_decode_frame(ctx, &input, frame, image);
-    tl_input_close(&input);
+    tl_input_free(&input);
     if (ok && (image->width != source->width || image->height != source->height)) {
         tl_image_free(image);
         return tl_fail(ctx, tl_in(source->path),

@@ -1,6 +1,5 @@
 /* The files that a tileset's pictures come from. */
-#ifndef TL_SOURCE_H
-#define TL_SOURCE_H
+#pragma once
 
 #include "image/decoder.h"
 #include <tileloom/tileset.h>
@@ -34,5 +33,3 @@ static inline uint32_t tl_file_frame(const tl_picture *picture, unsigned moment)
     bool own_frames = !picture->step_x && !picture->step_y && picture->source->frames.count > 1;
     return own_frames ? moment : 0;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What the rest of the library needs of a tileset beyond its public interface. */
-#ifndef TL_TILESET_INTERNAL_H
-#define TL_TILESET_INTERNAL_H
+#pragma once
 
 #include "image/pixels.h"
 #include "map/map.h"
@@ -77,5 +76,3 @@ uint32_t tl_tileset_reach(const tl_tileset *tileset, unsigned layer);
 
 /* True if the tileset reads the file at `path`. */
 bool tl_tileset_reads(const tl_tileset *tileset, const char *path);
-
-#endif

@@ -177,16 +177,13 @@ bool tl_read_wang_color(tl_tileset_builder *builder, const char *path, const cha
                         tl_place place, tl_wang_color *wang)
 {
     tl_context *ctx = builder->ctx;
-    tl_input input = {0};
-    tl_tiled_tree tree = {0};
+    TL_OWNED(tl_input) input = {0};
+    TL_OWNED(tl_tiled_tree) tree = {0};
     const cJSON *set = NULL;
     reader r = {builder, &tree.json, place, wang};
     *wang = (tl_wang_color){path};
-    bool ok = (tl_input_open(ctx, path, &input) || tl_blame(ctx, place)) &&
-              tl_buffer_add(ctx, &builder->tileset->store->files, &path, sizeof path) &&
-              tl_tiled_parse(ctx, &input, "tileset", &tree) && find_color(&r, name, &set) &&
-              read_sheet(&r) && read_tiles(&r, set);
-    tl_tiled_tree_free(&tree);
-    tl_input_close(&input);
-    return ok;
+    return (tl_input_open(ctx, path, &input) || tl_blame(ctx, place)) &&
+           tl_buffer_add(ctx, &builder->tileset->store->files, &path, sizeof path) &&
+           tl_tiled_parse(ctx, &input, "tileset", &tree) && find_color(&r, name, &set) &&
+           read_sheet(&r) && read_tiles(&r, set);
 }

@@ -1,6 +1,5 @@
 /* A colour of a Wang set in one of Tiled's tilesets. */
-#ifndef TL_WANG_H
-#define TL_WANG_H
+#pragma once
 
 #include "tileset/builder.h"
 
@@ -16,5 +15,3 @@ typedef struct {
 /* `name` is "Colour" or "Set/Colour". Sets the tile size if nothing has yet. */
 bool tl_read_wang_color(tl_tileset_builder *builder, const char *path, const char *name,
                         tl_place place, tl_wang_color *wang);
-
-#endif

@@ -1,6 +1,5 @@
 /* The rules about baked files. */
 #include "bake/sheets.h"
-#include "tileset/frames.h"
 #include "validate/validator.h"
 
 enum { PLANS = 2 };
@@ -70,11 +69,9 @@ static bool compare_with_plans(baked *b, const char *path, const tl_image *file)
         for (size_t slot = 0; slot < (size_t)sheet->columns * sheet->rows; slot++)
             if (sheet->slots[slot].tile && !is_sound(sheet->slots[slot].tile))
                 return true;
-        tl_image fresh = {0};
-        bool ok = tl_sheet_draw(b->validator->ctx, b->plans[i], sheet, &fresh) &&
-                  compare_pixels(b, path, file, &fresh);
-        tl_image_free(&fresh);
-        return ok;
+        TL_OWNED(tl_image) fresh = {0};
+        return tl_sheet_draw(b->validator->ctx, b->plans[i], sheet, &fresh) &&
+               compare_pixels(b, path, file, &fresh);
     }
     return tl_add_finding(b->validator, TL_RULE_STALE_ATLAS, tl_in(path),
                           "a fresh bake does not have this size of %ux%u pixels", file->width,
@@ -84,14 +81,12 @@ static bool compare_with_plans(baked *b, const char *path, const tl_image *file)
 static bool check_stale(baked *b, const char *path)
 {
     tl_context *ctx = b->validator->ctx;
-    tl_image file = {0};
+    TL_OWNED(tl_image) file = {0};
     if (!tl_image_load(ctx, path, &file)) {
         tl_blame(ctx, tl_in(b->folder));
         return tl_validator_take_error(b->validator);
     }
-    bool ok = compare_with_plans(b, path, &file);
-    tl_image_free(&file);
-    return ok;
+    return compare_with_plans(b, path, &file);
 }
 
 /* Only names that baking gives can be orphans: CODE.png and layer-N.png. */

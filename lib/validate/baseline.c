@@ -82,10 +82,10 @@ static bool read_finding(tl_validator *validator, const tl_json *json, const cJS
 
 bool tl_validator_baseline(tl_validator *validator, const char *path)
 {
-    tl_input input;
+    TL_OWNED(tl_input) input = {0};
     if (!tl_input_open(validator->ctx, path, &input))
         return false;
-    tl_json json = {0};
+    TL_OWNED(tl_json) json = {0};
     bool ok = tl_json_parse(validator->ctx, &input, NULL, &json);
     const cJSON *list = ok ? tl_json_get(json.root, "findings") : NULL;
     ok = ok && (cJSON_IsArray(list) ||
@@ -95,8 +95,6 @@ bool tl_validator_baseline(tl_validator *validator, const char *path)
     if (validator->baseline.size)
         qsort(validator->baseline.data, TL_ITEMS(validator->baseline, tl_known), sizeof(tl_known),
               compare_keys);
-    tl_json_free(&json);
-    tl_input_close(&input);
     return ok;
 }
 
@@ -164,10 +162,9 @@ bool tl_known_many(tl_known_range known, const char *what, size_t count)
 
 const char *tl_report_path(tl_context *ctx, tl_pool *pool, const char *path)
 {
-    tl_pool scratch = {0};
+    TL_OWNED(tl_pool) scratch = {0};
     if (strchr(path, '/') && !tl_after(path, "/dev/fd/") && strcmp(path, "/dev/stdin") != 0)
         path = tl_path_from(ctx, &scratch, NULL, path);
     path = path ? tl_report_text(ctx, pool, path) : NULL;
-    tl_pool_free(&scratch);
     return path;
 }

@@ -1,7 +1,6 @@
 /* One map being checked. A rule notes cells or objects under causes of its own numbering, and
  * then has each cause reported as one finding. */
-#ifndef TL_CHECK_H
-#define TL_CHECK_H
+#pragma once
 
 #include "validate/level.h"
 
@@ -102,5 +101,3 @@ bool tl_check_starts_disconnected(tl_check *check);
 bool tl_check_unreachable_map(tl_check *check);
 bool tl_check_unchecked(tl_check *check);
 bool tl_check_no_start(tl_check *check);
-
-#endif

@@ -81,7 +81,7 @@ static bool make_spot(tl_level *level, const tl_map *map, const tl_object *objec
 
 static bool make_spots(tl_level *level, const tl_map *map, const tl_collision *solid)
 {
-    tl_buffer points = {0};
+    TL_OWNED(tl_buffer) points = {0};
     level->spots = tl_pool_alloc(level->validator.ctx, &level->pool, map->object_count,
                                  sizeof(tl_level_object));
     bool ok = level->spots != NULL;
@@ -91,7 +91,6 @@ static bool make_spots(tl_level *level, const tl_map *map, const tl_collision *s
         spot->solid = solid->objects && solid->objects[i];
         level->validator.totals.starts += spot->role == TL_START;
     }
-    tl_buffer_free(&points);
     return ok;
 }
 
@@ -159,13 +158,11 @@ bool tl_level_survey(tl_level *level, const tl_map *map, const tl_tileset *tiles
             return false;
         memcpy(level->lines, map->layers->lines, map->height * sizeof *level->lines);
     }
-    tl_pool scratch = {0};
+    TL_OWNED(tl_pool) scratch = {0};
     tl_collision solid = {map, tileset,
                           tl_solid_rules_or_usual(&level->validator.settings->solids)};
-    bool ok = (level->uid = keep(level, map->uid)) && tl_find_collision(ctx, &scratch, &solid) &&
-              note_what_is_solid(level, map, tileset, &solid) && make_spots(level, map, &solid) &&
-              tl_find_links(level, map, folder) &&
-              (!walkable || !anybody_walks(level, map) || make_plane(level, &solid));
-    tl_pool_free(&scratch);
-    return ok;
+    return (level->uid = keep(level, map->uid)) && tl_find_collision(ctx, &scratch, &solid) &&
+           note_what_is_solid(level, map, tileset, &solid) && make_spots(level, map, &solid) &&
+           tl_find_links(level, map, folder) &&
+           (!walkable || !anybody_walks(level, map) || make_plane(level, &solid));
 }

@@ -1,6 +1,5 @@
 /* What is kept of a map once it is read: enough to follow links through a whole game. */
-#ifndef TL_LEVEL_H
-#define TL_LEVEL_H
+#pragma once
 
 #include "validate/validator.h"
 
@@ -131,5 +130,3 @@ bool tl_level_set_join(tl_context *ctx, tl_level_set *game);
 /* Joins the levels, walks through them, and runs the rules that need that. */
 bool tl_level_set_check(tl_context *ctx, tl_level_set *game);
 void tl_level_set_free(tl_level_set *game);
-
-#endif

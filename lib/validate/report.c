@@ -30,7 +30,7 @@ static void write_text(const report *r, const tl_finding *finding)
 
 static void put_finding(tl_json_out *list, const tl_finding *finding)
 {
-    tl_json_out object = tl_json_open_object(list, NULL, TL_IN_LINE);
+    TL_JSON_OBJECT(object, list, NULL, TL_IN_LINE);
     tl_json_put_text(&object, "rule", finding->rule->id);
     tl_json_put_text(&object, "severity", tl_severity_name(finding->severity));
     tl_json_put_text(&object, "file", finding->file);
@@ -40,19 +40,16 @@ static void put_finding(tl_json_out *list, const tl_finding *finding)
         tl_json_put_int(&object, "line", finding->line);
     tl_json_put_text(&object, "message", finding->message);
     tl_json_put_int(&object, "count", (int64_t)finding->count);
-    tl_json_out cells = tl_json_open_list(&object, "cells", TL_IN_LINE);
+    TL_JSON_LIST(cells, &object, "cells", TL_IN_LINE);
     for (size_t i = 0; i < finding->cell_count; i++) {
         const tl_cell *cell = &finding->cells[i];
-        tl_json_out place = tl_json_open_object(&cells, NULL, TL_IN_LINE);
+        TL_JSON_OBJECT(place, &cells, NULL, TL_IN_LINE);
         tl_json_put_int(&place, "layer", cell->layer);
         tl_json_put_int(&place, "x", cell->x);
         tl_json_put_int(&place, "y", cell->y);
         if (cell->id)
             tl_json_put_int(&place, "id", cell->id);
-        tl_json_close(&place);
     }
-    tl_json_close(&cells);
-    tl_json_close(&object);
 }
 
 static void write_json(const report *r)
@@ -96,9 +93,8 @@ static void write_github(const report *r, const tl_finding *finding)
 /* An object of one member. */
 static void put_wrapped(tl_json_out *in, const char *key, const char *inner, const char *text)
 {
-    tl_json_out object = tl_json_open_object(in, key, TL_IN_LINE);
+    TL_JSON_OBJECT(object, in, key, TL_IN_LINE);
     tl_json_put_text(&object, inner, text);
-    tl_json_close(&object);
 }
 
 /* In SARIF's plain text, brackets make links and braces placeholders. */
@@ -124,43 +120,38 @@ static const char *sarif_level(tl_severity severity)
 
 static void put_sarif_tool(tl_json_out *run)
 {
-    tl_json_out tool = tl_json_open_object(run, "tool", TL_IN_LINE);
-    tl_json_out driver = tl_json_open_object(&tool, "driver", TL_IN_LINE);
+    TL_JSON_OBJECT(tool, run, "tool", TL_IN_LINE);
+    TL_JSON_OBJECT(driver, &tool, "driver", TL_IN_LINE);
     tl_json_put_text(&driver, "name", "tl-validate");
     tl_json_put_text(&driver, "version", TL_VERSION);
-    tl_json_out list = tl_json_open_list(&driver, "rules", TL_ON_LINES);
+    TL_JSON_LIST(list, &driver, "rules", TL_ON_LINES);
     for (const tl_rule *rule = tl_rules(); rule->id; rule++) {
-        tl_json_out object = tl_json_open_object(&list, NULL, TL_IN_LINE);
+        TL_JSON_OBJECT(object, &list, NULL, TL_IN_LINE);
         tl_json_put_text(&object, "id", rule->id);
         put_wrapped(&object, "shortDescription", "text", rule->summary);
         put_wrapped(&object, "fullDescription", "text", tl_phrase("%s.", rule->summary).text);
         put_wrapped(&object, "help", "text", tl_phrase("To fix it, %s.", rule->remedy).text);
         put_wrapped(&object, "defaultConfiguration", "level", sarif_level(rule->severity));
-        tl_json_close(&object);
     }
-    tl_json_close(&list);
-    tl_json_close(&driver);
-    tl_json_close(&tool);
 }
 
 static void put_sarif_result(tl_json_out *results, const tl_finding *finding)
 {
-    tl_json_out result = tl_json_open_object(results, NULL, TL_IN_LINE);
+    TL_JSON_OBJECT(result, results, NULL, TL_IN_LINE);
     tl_json_put_text(&result, "ruleId", finding->rule->id);
     tl_json_put_text(&result, "level", sarif_level(finding->severity));
     put_sarif_text(&result, "message", finding->message);
-    tl_json_out locations = tl_json_open_list(&result, "locations", TL_IN_LINE);
-    tl_json_out location = tl_json_open_object(&locations, NULL, TL_IN_LINE);
-    tl_json_out physical = tl_json_open_object(&location, "physicalLocation", TL_IN_LINE);
+    TL_JSON_LIST(locations, &result, "locations", TL_IN_LINE);
+    TL_JSON_OBJECT(location, &locations, NULL, TL_IN_LINE);
+    TL_JSON_OBJECT(physical, &location, "physicalLocation", TL_IN_LINE);
     tl_json_out artifact = tl_json_open_object(&physical, "artifactLocation", TL_IN_LINE);
     tl_output *out = tl_json_member(&artifact, "uri");
     tl_puts(out, "\"");
     put_percent_encoded(out, finding->file, " !\"#$%&'()*+,:;<=>?@[\\]^`{|}", true);
     tl_puts(out, "\"");
     tl_json_close(&artifact);
-    tl_json_out region = tl_json_open_object(&physical, "region", TL_IN_LINE);
+    TL_JSON_OBJECT(region, &physical, "region", TL_IN_LINE);
     tl_json_put_int(&region, "startLine", TL_MAX(finding->line, 1));
-    TL_JSON_CLOSE(&region, &physical, &location, &locations, &result);
 }
 
 static void write_sarif(const report *r)
@@ -174,7 +165,10 @@ static void write_sarif(const report *r)
     tl_json_out results = tl_json_open_list(&run, "results", TL_ON_LINES);
     for (size_t i = 0; i < r->count; i++)
         put_sarif_result(&results, &r->findings[i]);
-    TL_JSON_CLOSE(&results, &run, &runs, &root);
+    tl_json_close(&results);
+    tl_json_close(&run);
+    tl_json_close(&runs);
+    tl_json_close(&root);
     tl_puts(r->out, "\n");
 }
 

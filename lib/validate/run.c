@@ -236,7 +236,7 @@ static known_tileset *need_tileset(tl_context *ctx, run *r, const tl_art_source 
 static unsigned conflict_line(const char *path)
 {
     tl_context ctx = {0};
-    tl_input file;
+    TL_OWNED(tl_input) file = {0};
     if (!tl_is_file(path) || !tl_input_open(&ctx, path, &file))
         return 0;
     tl_lines lines;
@@ -244,7 +244,6 @@ static unsigned conflict_line(const char *path)
     for (bool text = tl_input_text(&ctx, &file, &lines); text && !found && tl_next_line(&lines);)
         found =
             lines.stop - lines.start >= 8 && !memcmp(lines.start, "<<<<<<< ", 8) ? lines.number : 0;
-    tl_input_close(&file);
     return found;
 }
 
@@ -433,7 +432,7 @@ static bool check_whole(run *r)
 
 static bool conclude(run *r)
 {
-    tl_intern seen = {.key_size = 2 * sizeof(uint64_t)};
+    TL_OWNED(tl_intern) seen = {.key_size = 2 * sizeof(uint64_t)};
     bool all_read = r->files->count;
     bool ok = take_tileset_findings(r);
     for (size_t i = 0; ok && i < r->files->count; i++) {
@@ -442,7 +441,6 @@ static bool conclude(run *r)
         ok = merge_input(r->root, r->tilesets, &seen, in) &&
              (!r->files->picture || save_picture(r, in));
     }
-    tl_intern_free(&seen);
     return ok && (!all_read || check_whole(r));
 }
 

@@ -121,16 +121,14 @@ static bool read_type(tl_context *ctx, tl_pool *pool, const cJSON *node, const t
 
 bool tl_read_project_types(tl_context *ctx, tl_pool *pool, const char *path, const tl_schema **list)
 {
-    tl_input input;
+    TL_OWNED(tl_input) input = {0};
     if (!tl_input_open(ctx, path, &input))
         return tl_blame(ctx, tl_in(path));
-    tl_json json = {0};
+    TL_OWNED(tl_json) json = {0};
     bool ok = tl_json_parse(ctx, &input, NULL, &json);
     const cJSON *types = ok ? tl_json_get(json.root, "propertyTypes") : NULL;
     for (const cJSON *node = types ? types->child : NULL; ok && node; node = node->next)
         ok = read_type(ctx, pool, node, list);
-    tl_json_free(&json);
-    tl_input_close(&input);
     return ok;
 }
 

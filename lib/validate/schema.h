@@ -1,6 +1,5 @@
 /* What the properties of objects must be: from [Object] sections, or a Tiled project's types. */
-#ifndef TL_SCHEMA_H
-#define TL_SCHEMA_H
+#pragma once
 
 #include "base/ini.h"
 #include <tileloom/object.h>
@@ -53,5 +52,3 @@ const tl_property *tl_property_called(tl_properties properties, const char *name
 
 /* A number, also from text. False for anything else, and for NULL. */
 bool tl_property_number(const tl_property *property, double *number);
-
-#endif

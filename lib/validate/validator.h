@@ -1,6 +1,5 @@
 /* The validator's settings and findings, as the rules use them. */
-#ifndef TL_VALIDATOR_H
-#define TL_VALIDATOR_H
+#pragma once
 
 #include "game/collision.h"
 #include "tileset/tileset.h"
@@ -206,5 +205,3 @@ tl_hint tl_tile_phrase(const tl_tile *tile);
 bool tl_check_masks(tl_validator *validator, const tl_tileset *tileset, const tl_masks *masks);
 bool tl_check_atlases(tl_validator *validator, const tl_tileset *tileset, const char *folder);
 bool tl_check_unused_tiles(tl_validator *validator, const tl_tileset *tileset);
-
-#endif

@@ -45,7 +45,7 @@ static double time_reading(const char *path)
     if (!png)
         tl_crc32(input.bytes, input.size);
     tl_decoder_close(png);
-    tl_input_close(&input);
+    tl_input_free(&input);
     return now() - start;
 }
 
@@ -72,7 +72,7 @@ static double time_writing(const char *path, tl_deflate_level level)
     double seconds = now() - start;
     free(packed);
     tl_image_free(&image);
-    tl_input_close(&input);
+    tl_input_free(&input);
     return seconds;
 }
 

@@ -15,7 +15,7 @@ int main(int argc, char **argv)
         }
         for (size_t size = 0; size <= input.size; size++)
             LLVMFuzzerTestOneInput(input.bytes, size);
-        tl_input_close(&input);
+        tl_input_free(&input);
     }
     return argc < 2;
 }

@@ -169,7 +169,7 @@ static void fuzz_picture(tl_context *ctx, const uint8_t *data, size_t size)
         require_message(ctx);
     tl_image_free(&image);
     tl_pool_free(&pool);
-    tl_input_close(&input);
+    tl_input_free(&input);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

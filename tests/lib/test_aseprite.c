@@ -321,7 +321,7 @@ static void test_real_files_equal_their_exports(void **state)
             tl_image_free(&ours);
             tl_image_free(&export);
         }
-        tl_input_close(&input);
+        tl_input_free(&input);
         tl_pool_free(&pool);
     }
 }

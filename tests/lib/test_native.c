@@ -55,8 +55,8 @@ static void assert_same_file(const char *a, const char *b)
     must(&ctx, tl_input_open(&ctx, a, &files[0]) && tl_input_open(&ctx, b, &files[1]));
     assert_int_equal(files[0].size, files[1].size);
     assert_memory_equal(files[0].bytes, files[1].bytes, files[0].size);
-    tl_input_close(&files[0]);
-    tl_input_close(&files[1]);
+    tl_input_free(&files[0]);
+    tl_input_free(&files[1]);
 }
 
 static void both_forms_keep_everything_from_any_folder(void **state)
@@ -119,7 +119,7 @@ static void the_games_reader_sees_the_same(void **state)
     assert_true(
         tl_tlm_number(tl_tlm_item(tl_tlm_members(object.properties, "loot"), 0), "gold", 0) == 2.5);
     assert_false(tl_tlm_next_object(&tlm.objects, &object) || tlm.objects.failed);
-    tl_input_close(&file);
+    tl_input_free(&file);
     tl_map_free(map);
 }
 
@@ -135,7 +135,7 @@ static void notices_every_cut_and_flip(void **state)
         assert_null(tl_map_parse(&ctx, "m.tlm", file.bytes, file.size, NULL));
         file.bytes[i] ^= 1U << i % 8;
     }
-    tl_input_close(&file);
+    tl_input_free(&file);
     tl_map_free(map);
 }
 
@@ -156,7 +156,7 @@ static void a_viewport_checks_only_its_rows(void **state)
     assert_int_equal(tl_map_get(part, 0, 1, 1).code, 4000);
     options.rows = &(tl_rect){0, 180, 4, 10};
     assert_null(tl_map_parse(&ctx, "m.tlm", file.bytes, file.size, &options));
-    tl_input_close(&file);
+    tl_input_free(&file);
     tl_map_free(part);
     tl_map_free(map);
 }

@@ -18,7 +18,7 @@ static bool holds(tl_context *ctx, const char *path, const char *text)
     tl_input input;
     bool same = tl_input_open(ctx, path, &input) && input.size == strlen(text) &&
                 !memcmp(input.bytes, text, input.size);
-    tl_input_close(&input);
+    tl_input_free(&input);
     return same;
 }
 

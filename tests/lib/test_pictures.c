@@ -74,11 +74,11 @@ static void test_every_filter_and_split_decodes_as_in_libpng(void **state)
         tl_image expected = read_with_libpng(&file);
         assert_decodes_to(&file, &expected);
         tl_image_free(&expected);
-        tl_input_close(&file);
+        tl_input_free(&file);
         file = random_png(seed, channels, true);
         assert_false(tl_picture_decode(&ctx, &file, &expected));
         must(&ctx, strstr(ctx.error.text, "damaged"));
-        tl_input_close(&file);
+        tl_input_free(&file);
     }
 }
 
@@ -99,7 +99,7 @@ static void test_damage_stops_a_png_only_in_a_chunk_that_is_used(void **state)
         file.bytes[i] ^= 0x02;
     }
     tl_image_free(&expected);
-    tl_input_close(&file);
+    tl_input_free(&file);
 }
 
 static void test_errors_follow_a_decoder_that_is_handed_over(void **state)
@@ -117,7 +117,7 @@ static void test_errors_follow_a_decoder_that_is_handed_over(void **state)
     }
     assert_true(first.error.status == TL_OK && second.error.status == TL_INVALID);
     tl_decoder_close(decoder);
-    tl_input_close(&file);
+    tl_input_free(&file);
 }
 
 static void test_a_palette_takes_256_colours_and_no_more(void **state)
@@ -139,7 +139,7 @@ static void test_a_palette_takes_256_colours_and_no_more(void **state)
     pixels[256] = (tl_color){0}; /* the two transparent ones are one colour */
     assert_memory_equal(image.pixels, pixels, sizeof pixels);
     tl_image_free(&image);
-    tl_input_close(&file);
+    tl_input_free(&file);
 }
 
 /* Still noise with sea in its upper left, in which one pixel is drawn translucent in frame 2 and
@@ -229,7 +229,7 @@ static size_t play_frame(const uint8_t *control, const tl_buffer *data, unsigned
     for (size_t i = 0; i < tl_image_area(&part); i++)
         stored += part.pixels[i].a != 0;
     tl_image_free(&part);
-    tl_input_close(&file);
+    tl_input_free(&file);
     return stored;
 }
 
@@ -289,8 +289,8 @@ static void test_an_apng_plays_back_exactly(void **state)
         assert_int_equal(file.size, again.size);
         assert_memory_equal(file.bytes, again.bytes, file.size);
         assert_plays(&file, channels);
-        tl_input_close(&file);
-        tl_input_close(&again);
+        tl_input_free(&file);
+        tl_input_free(&again);
     }
 }
 

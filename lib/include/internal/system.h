@@ -1,7 +1,6 @@
 /* All that differs between operating systems. Each has one file, base/system_NAME.c, and no other
  * file calls the system. A function that gives an int gives 0, or else a value of errno. */
-#ifndef TL_SYSTEM_H
-#define TL_SYSTEM_H
+#pragma once
 
 #include <pthread.h>
 #include <stdbool.h>
@@ -88,5 +87,3 @@ double tl_sys_seconds(void);
  * a signal handler, gives true; or else later, in tl_sys_end_if_asked. */
 void tl_sys_start_tool(bool (*may_end)(void));
 void tl_sys_end_if_asked(void);
-
-#endif

@@ -1,7 +1,6 @@
 /* What a tool needs beside the jobs themselves: messages in the library's form, scratch memory,
  * the reading of options' values, and file names. It is not installed. */
-#ifndef TILELOOM_TOOL_H
-#define TILELOOM_TOOL_H
+#pragma once
 
 #include <internal/system.h>
 #include <tileloom/output.h>
@@ -123,5 +122,3 @@ const char *tl_input_name(const char *path);
 void tl_put_make_name(tl_output *out, const char *path);
 /* Rules by which GNU make takes `target` for stale once anything is at `path`, however old. */
 void tl_put_make_absence(tl_output *out, const char *target, const char *path);
-
-#endif

@@ -1,6 +1,5 @@
 /* Building trees in the shape of Tiled's JSON, whose nodes lie in a pool. */
-#ifndef TL_TILED_NODES_H
-#define TL_TILED_NODES_H
+#pragma once
 
 #include "map/records.h"
 #include "tiled/syntax/schema.h"
@@ -49,5 +48,3 @@ void tl_build_properties(tl_node_builder *b, cJSON *node, tl_properties properti
 
 /* Adds a value as plain JSON, with its paths as the target should mention them. */
 cJSON *tl_build_value(tl_node_builder *b, cJSON *parent, const char *key, const tl_property *value);
-
-#endif

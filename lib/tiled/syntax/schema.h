@@ -1,6 +1,5 @@
 /* Tiled's records, described once: their keys in JSON, and how XML spells them. */
-#ifndef TL_TILED_SCHEMA_H
-#define TL_TILED_SCHEMA_H
+#pragma once
 
 #include "base/base.h"
 
@@ -58,5 +57,3 @@ extern const tl_key *const tl_layer_keys[];
 
 /* The key of that name, also within merged elements; or NULL. */
 const tl_key *tl_key_find(const tl_key *keys, const char *name);
-
-#endif

@@ -1,6 +1,5 @@
 /* Any of Tiled's files as a tree in the shape of its JSON, so that one reader serves both. */
-#ifndef TL_TILED_TREE_H
-#define TL_TILED_TREE_H
+#pragma once
 
 #include "base/json.h"
 
@@ -28,5 +27,3 @@ static inline const cJSON *tl_tiled_first(const cJSON *node, const char *key)
     const cJSON *list = tl_json_get(node, key);
     return list ? list->child : NULL;
 }
-
-#endif
