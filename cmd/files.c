@@ -74,6 +74,31 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+/* A file name in a make rule. Characters that make has no escape for become the wildcard '?', which
+ * matches them. */
+static void put_make_name(tl_output *out, const char *path)
+{
+    for (const char *at = path; *at; at++) {
+        bool special_at_edge = (*at == '~' && at == path) || (strchr(" &)", *at) && !at[1]);
+        if ((uint8_t)*at < ' ' || strchr(";=|\\*?[%", *at) || special_at_edge)
+            tl_puts(out, "?");
+        else if (strchr(" #:$", *at))
+            tl_printf(out, "%c%c", *at == '$' ? '$' : '\\', *at);
+        else
+            tl_put(out, at, 1);
+    }
+}
+
+/* Rules by which GNU make takes `target` for stale once anything is at `path`, however old. */
+static void put_make_absence(tl_output *out, const char *target, const char *path)
+{
+    put_make_name(out, target);
+    tl_puts(out, ": $(if $(wildcard ");
+    for (const char *at = path; *at; at++)
+        tl_put(out, (uint8_t)*at <= ' ' || strchr("#$%()*,:;=[\\~", *at) ? "?" : at, 1);
+    tl_puts(out, "),.tl-stale)\n.tl-stale:\n");
+}
+
 static void put_dependencies(tl_output *out, const tl_buffer *list, const char *before,
                              const char *after)
 {
@@ -82,7 +107,7 @@ static void put_dependencies(tl_output *out, const tl_buffer *list, const char *
         if (i && !strcmp(paths[i], paths[i - 1]))
             continue;
         tl_puts(out, before);
-        tl_put_make_name(out, paths[i]);
+        put_make_name(out, paths[i]);
         tl_puts(out, after);
     }
 }
@@ -102,13 +127,13 @@ bool cli_write_depfile(cli *tool, const char *target)
     tl_buffer *list = &tool->dependencies;
     if (list->size)
         qsort(list->data, list->size / sizeof(char *), sizeof(char *), compare_paths);
-    tl_put_make_name(out, target);
+    put_make_name(out, target);
     tl_puts(out, ":");
     put_dependencies(out, list, " \\\n  ", "");
     tl_puts(out, "\n");
     put_dependencies(out, list, "", ":\n"); /* so that make survives a deleted input */
     for (size_t i = 0; i < TL_ITEMS(tool->absences, char *); i++)
-        tl_put_make_absence(out, target, TL_ITEM(tool->absences, char *, i));
+        put_make_absence(out, target, TL_ITEM(tool->absences, char *, i));
     return tl_output_close(out, true);
 }
 

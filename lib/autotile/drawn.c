@@ -261,9 +261,18 @@ static bool reaches(const planner *p, const tl_tile *tile, unsigned quarter)
     return block;
 }
 
-/* The cells at a quarter's corner that `tile` counts as its own; so too one that `block` is not
- * for, and that draws its own side of their border. An opaque edge that comes straight
- * to a terrain for which it has no art runs on, and does not turn to follow that terrain. */
+/* Which of the four cells around a quarter's corner `tile` treats as its own, as a bit for each:
+ * 1 top left, 2 top right, 4 bottom left, 8 bottom right. `block` is the art that will draw it.
+ *
+ * It counts a cell if it draws no edge toward it. So too if that edge needs another block and the
+ * cell draws its own side of their border, since one corner can show only one block.
+ *
+ * But with opaque art that goes wrong where a straight edge runs into a third terrain:
+ *
+ *     sand  sand      Sand has art against water and none against rock, so it would count the
+ *     water rock      rock, and bend its shore round it.
+ *
+ * So if the cells that it truly joins make one side of the square, the edge runs straight on. */
 static unsigned corner_shape(const planner *p, const tl_tile *tile, unsigned quarter,
                              const tl_autotile *block)
 {
@@ -273,14 +282,13 @@ static unsigned corner_shape(const planner *p, const tl_tile *tile, unsigned qua
     unsigned counted = 0;
     unsigned joined = 0;
     for (unsigned i = 0; i < TL_QUARTERS; i++) {
-        unsigned bit = 1U << ((3 - quarter) ^ i);
+        /* The middle cell lies across the corner from its quarter; i mirrors that place. */
+        const unsigned bit = 1U << ((3 - quarter) ^ i);
         const tl_autotile *edge = edge_toward(p, tile, cells[i]);
-        counted |= !edge || (edge != block && edge_toward(p, cells[i], tile)) ? bit : 0;
-        joined |=
-            cells[i] == tile || joins(tile, cells[i]) ||
-                    (counted & bit && (block_for(tile, cells[i]) || edge_toward(p, cells[i], tile)))
-                ? bit
-                : 0;
+        const bool draws_back = edge_toward(p, cells[i], tile);
+        counted |= !edge || (edge != block && draws_back) ? bit : 0;
+        const bool has_art = counted & bit && (block_for(tile, cells[i]) || draws_back);
+        joined |= cells[i] == tile || joins(tile, cells[i]) || has_art ? bit : 0;
     }
     bool straight = joined == 3 || joined == 5 || joined == 10 || joined == 12;
     return block && !block->see_through && straight ? joined : counted;
@@ -433,7 +441,7 @@ bool tl_check_shapes(tl_context *ctx, const tl_tileset *tileset, const tl_map *m
                      tl_rect rect)
 {
     uint32_t code_count = layer < tileset->layer_count ? tileset->code_counts[layer] : 0;
-    bool *doubtful = tl_alloc(ctx, code_count + 1, sizeof *doubtful);
+    TL_FREED bool *doubtful = tl_alloc(ctx, code_count + 1, sizeof *doubtful);
     bool any = false;
     bool ok = doubtful != NULL;
     for (uint32_t code = 0; ok && code < code_count; code++)
@@ -454,6 +462,5 @@ bool tl_check_shapes(tl_context *ctx, const tl_tileset *tileset, const tl_map *m
                                                   plan.lacking->block.layout, plan.shape, x, y);
         }
     }
-    free(doubtful);
     return ok;
 }

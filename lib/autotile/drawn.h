@@ -1,6 +1,5 @@
 /* What is drawn in a cell where tiles have drawn edges, as tileloom-tileset(5) describes it. */
 #pragma once
-
 #include "tileset/frames.h"
 
 /* Tiles of one layer; NULL where a cell has none. */

@@ -1,6 +1,5 @@
 /* How well the tiles of a block fit together in the way that its layout says. */
 #pragma once
-
 #include "tileset/layout.h"
 
 /* A block whose seam measure is above this has the wrong layout or origin. */

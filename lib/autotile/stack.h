@@ -1,6 +1,5 @@
 /* The autotile rule, and its quick application to rows of cells. */
 #pragma once
-
 #include "base/intern.h"
 #include <tileloom/autotile.h>
 

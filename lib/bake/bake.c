@@ -112,9 +112,8 @@ typedef struct {
     const char **paths;
 } saving;
 
-static bool save_sheet(tl_context *ctx, void *user, unsigned worker, size_t number)
+static bool save_sheet(tl_context *ctx, void *user, TL_UNUSED unsigned worker, size_t number)
 {
-    (void)worker;
     const saving *s = user;
     TL_OWNED(tl_image) image = {0};
     return tl_sheet_draw(ctx, s->sheets, &s->sheets->sheets[number], &image) &&

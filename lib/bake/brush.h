@@ -1,6 +1,5 @@
 /* The customary orders of brush sheets. */
 #pragma once
-
 #include <tileloom/bake.h>
 
 enum { TL_BRUSH_ALL_HIGH = -1 };

@@ -31,8 +31,8 @@ static void put_edges(tl_json_out *in, const tl_drawn_edges *edges)
     TL_JSON_LIST(blocks, in, "autotiles", TL_ON_LINES);
     for (const tl_autotile *a = edges->blocks; a < edges->blocks + edges->count; a++) {
         TL_JSON_OBJECT(block, &blocks, NULL, TL_IN_LINE);
-        tl_json_put_text(&block, "by", kinds[a->block.layout->kind]);
-        tl_json_put_int(&block, "first_frame", a->first_frame);
+        TL_JSON_PUT_NAMED(&block, {"by", .text = kinds[a->block.layout->kind]},
+                          {"first_frame", a->first_frame});
         put_codes(&block, "against", a->against, a->against_count);
         for (unsigned weights = 0; weights < 2; weights++) {
             TL_JSON_LIST(list, &block, weights ? "weights" : "shapes", TL_IN_LINE);
@@ -88,8 +88,7 @@ static void put_tile(tl_json_out *tiles, const tl_sheets *sheets, const tl_tile 
     static const char *const sides[] = {"top", "bottom", "left", "right"};
     const tl_property properties = tl_record_value(tile->properties);
     TL_JSON_OBJECT(object, tiles, NULL, TL_IN_LINE);
-    tl_json_put_int(&object, "code", tile->code);
-    tl_json_put_text(&object, "name", tile->name);
+    TL_JSON_PUT_NAMED(&object, {"code", tile->code}, {"name", .text = tile->name});
     if (!tile->layer)
         tl_json_put_int(&object, "height", tile->height);
     tl_json_out walk = tl_json_open_list(&object, "walk", TL_IN_LINE);
@@ -97,11 +96,9 @@ static void put_tile(tl_json_out *tiles, const tl_sheets *sheets, const tl_tile 
         if (tile->walk >> side & 1)
             tl_json_put_text(&walk, NULL, sides[side]);
     tl_json_close(&walk);
-    if (tile->columns * tile->rows > 1) {
-        tl_json_put_int(&object, "first_code", tile->first_code);
-        tl_json_put_int(&object, "columns", tile->columns);
-        tl_json_put_int(&object, "rows", tile->rows);
-    }
+    if (tile->columns * tile->rows > 1)
+        TL_JSON_PUT_NAMED(&object, {"first_code", tile->first_code}, {"columns", tile->columns},
+                          {"rows", tile->rows});
     if (properties.member_count)
         tl_json_put_value(&object, "properties", &properties);
     put_pictures(&object, sheets, tile);
@@ -111,18 +108,17 @@ void tl_sheets_describe(const tl_sheets *sheets, tl_output *out)
 {
     const tl_tileset *tileset = sheets->tileset;
     const tl_bake_options *options = &sheets->options;
-    tl_json_out root = tl_json_open_object(&(tl_json_out){out}, NULL, TL_ON_LINES);
-    tl_json_put_int(&root, "version", 2);
-    tl_json_put_int(&root, "tile_width", tileset->tile_width);
-    tl_json_put_int(&root, "tile_height", tileset->tile_height);
-    tl_json_put_text(&root, "transitions", tl_transition_names()[tileset->transitions]);
+    TL_JSON_FILE(root, out, TL_ON_LINES);
+    TL_JSON_PUT_NAMED(&root, {"version", 2}, {"tile_width", tileset->tile_width},
+                      {"tile_height", tileset->tile_height},
+                      {"transitions", .text = tl_transition_names()[tileset->transitions]});
     tl_json_put_flag(&root, "diagonals", tileset->diagonals);
-    tl_json_put_int(&root, "seed", tileset->seed);
-    tl_json_put_text(&root, "layout", tl_layout_names()[options->layout]);
+    TL_JSON_PUT_NAMED(&root, {"seed", tileset->seed},
+                      {"layout", .text = tl_layout_names()[options->layout]});
     tl_json_put_flag(&root, "packed", options->pack);
-    tl_json_put_int(&root, "margin", options->extrude);
-    tl_json_put_int(&root, "spacing", 2 * (int64_t)options->extrude);
-    tl_json_out layers = tl_json_open_list(&root, "layers", TL_ON_LINES);
+    TL_JSON_PUT_NAMED(&root, {"margin", options->extrude},
+                      {"spacing", 2 * (int64_t)options->extrude});
+    TL_JSON_LIST(layers, &root, "layers", TL_ON_LINES);
     for (unsigned number = 0; number < tileset->layer_count; number++) {
         TL_JSON_OBJECT(layer, &layers, NULL, TL_IN_LINE);
         tl_json_put_text(&layer, "name", tileset->layer_names[number]);
@@ -131,9 +127,6 @@ void tl_sheets_describe(const tl_sheets *sheets, tl_output *out)
             if (tileset->tiles[number][code])
                 put_tile(&tiles, sheets, tileset->tiles[number][code]);
     }
-    tl_json_close(&layers);
-    tl_json_close(&root);
-    tl_puts(out, "\n");
 }
 
 static bool read_description(tl_context *ctx, const char *folder, tl_json *json,

@@ -1,6 +1,5 @@
 /* Where each tile's pictures lie in the files that baking writes. */
 #pragma once
-
 #include "scene/frames.h"
 #include <tileloom/bake.h>
 

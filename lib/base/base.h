@@ -1,6 +1,5 @@
 /* What every part of the library uses, beyond what it shares with the tools. */
 #pragma once
-
 #include <internal/tool.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -14,9 +13,29 @@
 #define TL_VECTORIZED
 #endif
 
+/* For a parameter that only the type of a callback calls for. */
+#define TL_UNUSED __attribute__((unused))
+
+/* For qsort: -1, 0 or 1; or `tie` instead of 0. */
+#define TL_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+#define TL_ORDER_THEN(a, b, tie) ((a) != (b) ? TL_ORDER(a, b) : (tie))
+
+/* Copies that live in the pool: of all that a buffer holds, and of `count` items. */
+#define tl_pool_keep(ctx, pool, buffer) \
+    ((void *)tl_pool_text(ctx, pool, (buffer)->data, (buffer)->size))
+#define TL_POOL_DUP(ctx, pool, items, count) \
+    ((void *)tl_pool_text(ctx, pool, (const char *)(items), (count) * sizeof *(items)))
+
+void tl_free_buffers(tl_buffer *const *buffers);
+#define TL_FREE_BUFFERS(...) tl_free_buffers((tl_buffer *const[]){__VA_ARGS__, NULL})
+
 /* A local that is freed when its block ends, by whichever way out. It must be initialised:
  * TL_OWNED(tl_buffer) rows = {0}; */
 #define TL_OWNED(type) __attribute__((cleanup(type##_free))) type
+
+/* The same for a pointer from tl_alloc. */
+#define TL_FREED __attribute__((cleanup(tl_free_local)))
+void tl_free_local(void *pointer_to_pointer);
 
 void tl_format_message(tl_context *ctx, tl_message *message, tl_status status, tl_place place,
                        const char *format, va_list args) TL_PRINTF(5, 0);

@@ -1,6 +1,5 @@
 /* Base64, as editors and the page have it. */
 #pragma once
-
 #include "base/base.h"
 #include <tileloom/output.h>
 

@@ -1,6 +1,5 @@
 /* Deflate and its checksums: ISA-L where the build has it, else zlib. */
 #pragma once
-
 #include "base/base.h"
 
 enum { TL_ZLIB_HEAD = 2, TL_ZLIB_TAIL = 6, TL_BEST_DEFLATE_RATIO = 1032 };

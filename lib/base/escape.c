@@ -70,28 +70,6 @@ void tl_put_xml_text(tl_output *out, const char *text)
     }
 }
 
-void tl_put_make_name(tl_output *out, const char *path)
-{
-    for (const char *at = path; *at; at++) {
-        bool special_at_edge = (*at == '~' && at == path) || (strchr(" &)", *at) && !at[1]);
-        if ((uint8_t)*at < ' ' || strchr(";=|\\*?[%", *at) || special_at_edge)
-            tl_puts(out, "?");
-        else if (strchr(" #:$", *at))
-            tl_printf(out, "%c%c", *at == '$' ? '$' : '\\', *at);
-        else
-            tl_put(out, at, 1);
-    }
-}
-
-void tl_put_make_absence(tl_output *out, const char *target, const char *path)
-{
-    tl_put_make_name(out, target);
-    tl_puts(out, ": $(if $(wildcard ");
-    for (const char *at = path; *at; at++)
-        tl_put(out, (uint8_t)*at <= ' ' || strchr("#$%()*,:;=[\\~", *at) ? "?" : at, 1);
-    tl_puts(out, "),.tl-stale)\n.tl-stale:\n");
-}
-
 void tl_put_number(tl_output *out, double number)
 {
     char text[40];

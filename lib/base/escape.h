@@ -1,6 +1,5 @@
 /* Writing users' text and bytes into other languages' files, so that they stay data. */
 #pragma once
-
 #include "base/base.h"
 #include <tileloom/output.h>
 

@@ -103,10 +103,9 @@ bool tl_guard_claim(tl_context *ctx, const char *path, const char *target, uint3
     if (tl_is_file(path) &&
         ((guard->may_replace && !guard->may_replace(ctx, path)) || !tl_guard_unread(ctx, path)))
         return false;
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     const char *folder = tl_path_beside(ctx, &pool, target, ".");
     tl_entry found = folder ? tl_sys_entry(folder) : (tl_entry){0};
-    tl_pool_free(&pool);
     if (!found.kind)
         return folder != NULL; /* if it has just gone, the writing fails */
     identity file = {{found.id[0], found.id[1]}};

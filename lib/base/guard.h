@@ -1,6 +1,5 @@
 /* What outputs ask of the guard. Without tl_guard_start, everything is allowed. */
 #pragma once
-
 #include "base/base.h"
 #include <tileloom/guard.h>
 

@@ -1,6 +1,5 @@
 /* The INI reader. */
 #pragma once
-
 #include "base/text.h"
 
 typedef struct tl_ini_entry {

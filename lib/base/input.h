@@ -1,6 +1,5 @@
 /* Whole input files, and the names in a folder. */
 #pragma once
-
 #include "base/text.h"
 
 typedef struct {

@@ -1,6 +1,5 @@
 /* A set of equally long keys, numbered in order of arrival. */
 #pragma once
-
 #include "base/base.h"
 
 /* Start from {.key_size = N}. Keys are compared as bytes, padding included. */

@@ -186,8 +186,7 @@ bool tl_json_parse(tl_context *ctx, const tl_input *input, const char *const *bu
     json->end = lines.end;
     outline o = {.json = json, .bulk_keys = bulk_keys, .line = 1};
     bool ok = make_outline(&o) && parse_outline(&o);
-    tl_buffer_free(&o.text);
-    tl_buffer_free(&o.object_lines);
+    TL_FREE_BUFFERS(&o.text, &o.object_lines);
     if (!ok)
         tl_json_free(json);
     return ok;

@@ -1,6 +1,5 @@
 /* Reading JSON: cJSON for the structure, and a direct scan for the long arrays of numbers. */
 #pragma once
-
 #include "base/input.h"
 #include "base/scanner.h"
 #include <cJSON.h>

@@ -150,3 +150,14 @@ void tl_buffer_free(tl_buffer *buffer)
     free(buffer->data);
     *buffer = (tl_buffer){0};
 }
+
+void tl_free_local(void *pointer_to_pointer)
+{
+    free(*(void **)pointer_to_pointer);
+}
+
+void tl_free_buffers(tl_buffer *const *buffers)
+{
+    while (*buffers)
+        tl_buffer_free(*buffers++);
+}

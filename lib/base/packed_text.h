@@ -1,6 +1,5 @@
 /* One zlib stream, written in base64 as it is fed. */
 #pragma once
-
 #include "base/base64.h"
 #include "base/deflate.h"
 

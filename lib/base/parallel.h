@@ -1,6 +1,5 @@
 /* Numbered tasks over worker threads. */
 #pragma once
-
 #include "base/base.h"
 
 enum { TL_SLOTS_PER_WORKER = 4 };

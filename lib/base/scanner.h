@@ -1,6 +1,5 @@
 /* Long lists of numbers in text, as CSV and JSON hold cells. */
 #pragma once
-
 #include "base/base.h"
 
 /* A cursor over numbers with commas between them. */

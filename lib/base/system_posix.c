@@ -186,41 +186,6 @@ void tl_sys_will_use(void *memory, size_t bytes)
 #endif
 }
 
-void tl_sys_lock(tl_lock *lock)
-{
-    pthread_mutex_lock(lock);
-}
-
-bool tl_sys_try_lock(tl_lock *lock)
-{
-    return !pthread_mutex_trylock(lock);
-}
-
-void tl_sys_unlock(tl_lock *lock)
-{
-    pthread_mutex_unlock(lock);
-}
-
-void tl_sys_end_lock(tl_lock *lock)
-{
-    pthread_mutex_destroy(lock);
-}
-
-void tl_sys_wait(tl_gate *gate, tl_lock *lock)
-{
-    pthread_cond_wait(gate, lock);
-}
-
-void tl_sys_wake(tl_gate *gate)
-{
-    pthread_cond_broadcast(gate);
-}
-
-void tl_sys_end_gate(tl_gate *gate)
-{
-    pthread_cond_destroy(gate);
-}
-
 /* Linux may leave a new thread waiting behind its parent for longer than a whole job takes. */
 static void move_to_another_core(pthread_t thread)
 {
@@ -248,11 +213,6 @@ int tl_sys_start_thread(tl_thread *thread, void *(*run)(void *argument), void *a
     if (!failure)
         move_to_another_core(*thread);
     return failure;
-}
-
-void tl_sys_join_thread(tl_thread thread)
-{
-    pthread_join(thread, NULL);
 }
 
 unsigned tl_sys_core_count(void)

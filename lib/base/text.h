@@ -1,6 +1,5 @@
 /* Small questions about strings. */
 #pragma once
-
 #include "base/base.h"
 
 enum { TL_NOT_UTF8 = 0x110000 };

@@ -1,8 +1,6 @@
 /* Computing a cache, straight into the bytes of its file. */
 #pragma once
-
 #include "cache/tlc.h"
-
 #include "map/map.h"
 #include "scene/bands.h"
 

@@ -1,6 +1,5 @@
 /* Telling whether a cache is stale. */
 #include "cache/tlc.h"
-
 #include "native/tlm.h"
 #include "tileset/tileset.h"
 

@@ -4,9 +4,9 @@
 
 enum { TABLE_ROOM = 1 << 20 }; /* after the indices, so that most tables need not move them */
 
-static bool store_band(tl_context *ctx, void *user, unsigned worker, size_t task)
+static bool store_band(TL_UNUSED tl_context *ctx, void *user, TL_UNUSED unsigned worker,
+                       size_t task)
 {
-    (void)ctx, (void)worker;
     const tl_cache_draft *draft = user;
     tl_drafted_band *band = &TL_ITEM(draft->bands, tl_drafted_band, task);
     const size_t bytes = draft->index_bytes;

@@ -6,25 +6,18 @@ static void put_sprite(tl_json_out *list, const tl_tlc *view, uint32_t number)
 {
     const tl_tlc_sprite s = tl_tlc_sprite_at(view, number);
     TL_JSON_OBJECT(object, list, NULL, TL_IN_LINE);
-    if (s.layer) {
-        tl_json_put_int(&object, "layer", s.layer);
-        tl_json_put_int(&object, "code", s.code);
-        tl_json_put_int(&object, "frame", s.frame);
-    } else if (*s.picture) {
-        tl_json_put_text(&object, "picture", s.picture);
-        tl_json_put_int(&object, "x", s.x);
-        tl_json_put_int(&object, "y", s.y);
-    }
+    if (s.layer)
+        TL_JSON_PUT_NAMED(&object, {"layer", s.layer}, {"code", s.code}, {"frame", s.frame});
+    else if (*s.picture)
+        TL_JSON_PUT_NAMED(&object, {"picture", .text = s.picture}, {"x", s.x}, {"y", s.y});
     if (!s.layer && (s.color || !*s.picture))
         tl_json_put_int(&object, "color", s.color);
     if (s.flips)
         tl_json_put_int(&object, "flips", s.flips);
     if (s.tint != UINT32_MAX)
         tl_json_put_int(&object, "tint", s.tint);
-    if (s.next != number) {
-        tl_json_put_int(&object, "next", s.next);
-        tl_json_put_int(&object, "milliseconds", s.milliseconds);
-    }
+    if (s.next != number)
+        TL_JSON_PUT_NAMED(&object, {"next", s.next}, {"milliseconds", s.milliseconds});
 }
 
 static void put_look(tl_json_out *list, tl_cursor look)
@@ -50,16 +43,17 @@ static void put_cells(tl_json_out *root, const tl_tlc *view)
     }
 }
 
-static void put_json(const tl_tlc *view, tl_output *out)
+bool tl_cache_write_json(tl_context *ctx, const tl_cache *cache, tl_output *out)
 {
-    tl_json_out root = tl_json_open_object(&(tl_json_out){out}, NULL, TL_ON_LINES);
-    tl_json_put_int(&root, "width", view->width);
-    tl_json_put_int(&root, "height", view->height);
-    tl_json_put_int(&root, "version", view->version);
-    tl_json_put_int(&root, "block_width", view->block_width);
-    tl_json_put_int(&root, "block_height", view->block_height);
-    tl_json_put_int(&root, "pixel_width", view->pixel_width);
-    tl_json_put_int(&root, "pixel_height", view->pixel_height);
+    const tl_tlc *view = &cache->view;
+    if (view->version < TL_FILE_VERSION)
+        return tl_fail(ctx, tl_in(cache->name),
+                       "this cache has stacks, and only looks are written; make it again");
+    TL_JSON_FILE(root, out, TL_ON_LINES);
+    TL_JSON_PUT_NAMED(&root, {"width", view->width}, {"height", view->height},
+                      {"version", view->version}, {"block_width", view->block_width},
+                      {"block_height", view->block_height}, {"pixel_width", view->pixel_width},
+                      {"pixel_height", view->pixel_height});
     tl_json_out list = tl_json_open_list(&root, "sprites", TL_ON_LINES);
     for (uint32_t number = 0; number < view->sprite_count; number++)
         put_sprite(&list, view, number);
@@ -69,15 +63,5 @@ static void put_json(const tl_tlc *view, tl_output *out)
         put_look(&list, tl_tlc_look(view, index));
     tl_json_close(&list);
     put_cells(&root, view);
-    tl_json_close(&root);
-    tl_puts(out, "\n");
-}
-
-bool tl_cache_write_json(tl_context *ctx, const tl_cache *cache, tl_output *out)
-{
-    if (cache->view.version < TL_FILE_VERSION)
-        return tl_fail(ctx, tl_in(cache->name),
-                       "this cache has stacks, and only looks are written; make it again");
-    put_json(&cache->view, out);
     return true;
 }

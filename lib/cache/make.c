@@ -1,6 +1,5 @@
 /* Making a cache: the looks of a scene, with just the sprites that they use. */
 #include "cache/cache.h"
-
 #include "scene/looks.h"
 
 enum { MAX_PIECES = 1 << 27 };
@@ -209,8 +208,7 @@ static bool add_table(storer *s, tl_cache_draft *draft)
     tl_store32(header + 36, (uint32_t)s->paths.size);
     tl_store32(header + 40, (uint32_t)(s->pieces.size / TL_TLC_PIECE_BYTES));
     ok = ok && tl_draft_seal(s->ctx, draft, parts, TL_COUNT(parts));
-    tl_buffer_free(&sizes);
-    tl_buffer_free(&sprites);
+    TL_FREE_BUFFERS(&sizes, &sprites);
     return ok;
 }
 
@@ -248,9 +246,7 @@ tl_cache *tl_cache_make(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
         store_scene(&s);
     tl_buffer file = s.draft.file;
     tl_draft_free_bands(&s.draft);
-    tl_buffer buffers[] = {s.look_numbers, s.order, s.starts, s.pieces, s.paths};
-    for (size_t i = 0; i < TL_COUNT(buffers); i++)
-        tl_buffer_free(&buffers[i]);
+    TL_FREE_BUFFERS(&s.look_numbers, &s.order, &s.starts, &s.pieces, &s.paths);
     tl_looks_free(&s.looks);
     tl_pool_free(&s.pool);
     tl_scene_free(&scene);

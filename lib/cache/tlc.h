@@ -1,9 +1,7 @@
 /* The cache file. */
 #pragma once
-
-#include "native/checked_reader.h"
-
 #include "base/input.h"
+#include "native/checked_reader.h"
 #include <tileloom/autotile.h>
 
 /* A cache is always the bytes of its file, whether it was built or read. */

@@ -1,6 +1,5 @@
 /* What a comparison finds, and what the reports, the picture and the page are made from. */
 #pragma once
-
 #include "diff/facts.h"
 #include "diff/planes.h"
 #include <tileloom/diff.h>

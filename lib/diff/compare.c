@@ -12,8 +12,7 @@ tl_diff *tl_diff_new(tl_context *ctx)
 
 static void free_comparison(tl_comparison *found)
 {
-    tl_buffer_free(&found->changes);
-    tl_buffer_free(&found->details);
+    TL_FREE_BUFFERS(&found->changes, &found->details);
     tl_pool_free(&found->pool);
 }
 
@@ -29,10 +28,7 @@ void tl_diff_free(tl_diff *diff)
         tl_tileset_free(TL_ITEM(diff->tilesets, tl_tileset *, i));
     for (size_t i = 0; i < TL_ITEMS(diff->maps, void *); i++)
         tl_map_free(TL_ITEM(diff->maps, tl_map *, i));
-    tl_buffer_free(&diff->comparisons);
-    tl_buffer_free(&diff->pictures);
-    tl_buffer_free(&diff->tilesets);
-    tl_buffer_free(&diff->maps);
+    TL_FREE_BUFFERS(&diff->comparisons, &diff->pictures, &diff->tilesets, &diff->maps);
     tl_intern_free(&diff->file_pairs);
     tl_shelf_free(diff->shelf);
     free(diff);
@@ -293,11 +289,9 @@ static void choose_tilesets(tl_comparer *c)
 /* A painting is drawn from its file alone. */
 static bool untint(tl_context *ctx, tl_pool *pool, const tl_map **painting)
 {
-    tl_map *view = tl_pool_alloc(ctx, pool, 1, sizeof *view);
-    if (view) {
-        *view = **painting;
+    tl_map *view = TL_POOL_DUP(ctx, pool, *painting, 1);
+    if (view)
         view->tint = NULL;
-    }
     return (*painting = view) != NULL;
 }
 

@@ -61,7 +61,7 @@ static int compare_counts(const void *first, const void *second)
     const tl_detail *a = first;
     const tl_detail *b = second;
     return a->cells != b->cells ? (a->cells < b->cells) - (a->cells > b->cells)
-                                : (a->runs > b->runs) - (a->runs < b->runs);
+                                : TL_ORDER(a->runs, b->runs);
 }
 
 static bool add_patch(tl_comparer *c, glossary *g, uint32_t row, const tl_patch *patch)
@@ -99,8 +99,7 @@ static bool add_patches(tl_comparer *c, uint32_t row, tl_changed_runs *runs, boo
     ok = ok && tl_changed_runs_group(&c->match, runs, &patches, &count);
     for (size_t i = 0; ok && i < count; i++)
         ok = add_patch(c, &g, row, &patches[i]);
-    tl_buffer_free(&runs->runs);
-    tl_buffer_free(&g.names);
+    TL_FREE_BUFFERS(&runs->runs, &g.names);
     tl_intern_free(&g.keys);
     return ok;
 }

@@ -1,6 +1,5 @@
 /* The facts of each sort of record, from the model's tables. */
 #include "diff/facts.h"
-
 #include <math.h>
 
 uint64_t tl_hash_properties(tl_properties properties, uint64_t seed)

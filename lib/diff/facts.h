@@ -1,7 +1,6 @@
 /* A map, layer, tileset, tile or object as a list of facts, which mean the same on every side of a
  * match. The lists of two records of one sort run in step. */
 #pragma once
-
 #include "diff/match.h"
 #include "map/records.h"
 

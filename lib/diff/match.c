@@ -19,7 +19,7 @@ static bool pair_round(tl_match *m, const sort *s, unsigned from, unsigned to, u
 {
     tl_roster *roster = s->roster;
     TL_OWNED(tl_intern) signs = {.key_size = sizeof(uint64_t)};
-    uint32_t *heads = tl_alloc(m->ctx, 2 * (size_t)roster->count, sizeof *heads);
+    TL_FREED uint32_t *heads = tl_alloc(m->ctx, 2 * (size_t)roster->count, sizeof *heads);
     uint32_t *next = heads ? heads + roster->count : NULL; /* both hold a row plus one */
     bool ok = heads != NULL;
     for (uint32_t row = roster->count; ok && row-- > (from ? roster->counts[0] : 0);) {
@@ -45,7 +45,6 @@ static bool pair_round(tl_match *m, const sort *s, unsigned from, unsigned to, u
         roster->rows[row].at[to] = i;
         heads[number] = next[row];
     }
-    free(heads);
     return ok;
 }
 

@@ -1,7 +1,6 @@
 /* Two or three versions of a map, side by side: which tileset, layer, object and cell of one is
  * which of the others. Comparing and merging both start from this. */
 #pragma once
-
 #include "map/projection.h"
 
 enum { TL_OLD, TL_NEW };

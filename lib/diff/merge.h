@@ -1,7 +1,6 @@
 /* What the steps of a merge share. Each thing takes the changes of the side that has any; where
  * both have, and differently, ours stays and a conflict is noted. */
 #pragma once
-
 #include "diff/facts.h"
 #include "diff/planes.h"
 #include <tileloom/diff.h>

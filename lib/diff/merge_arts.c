@@ -134,7 +134,7 @@ static void note_use(uint32_t *spans, tl_tile_ref tile)
 static uint32_t *find_spans(const tl_match *m, const tl_map *map)
 {
     uint32_t *spans = tl_pool_alloc(m->ctx, m->pool, map->art_count + 1, sizeof *spans);
-    tl_buffer used = {0};
+    TL_OWNED(tl_buffer) used = {0};
     bool ok = spans != NULL;
     for (unsigned layer = 0; ok && layer < map->layer_count; layer++) {
         const tl_content *palette = map->layers[layer].palette;
@@ -143,7 +143,6 @@ static uint32_t *find_spans(const tl_match *m, const tl_map *map)
             if (TL_ITEM(used, bool, value))
                 note_use(spans, palette[value].tile);
     }
-    tl_buffer_free(&used);
     for (size_t i = 0; ok && i < map->stratum_count; i++)
         for (size_t k = 0; k < map->strata[i].stamp_count; k++)
             note_use(spans, map->strata[i].stamps[k].tile);

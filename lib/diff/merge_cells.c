@@ -135,7 +135,7 @@ static bool merge_rows(tl_merger *g, uint32_t row, const tl_plane planes[TL_MOST
     tl_match *m = &g->match;
     size_t width = (size_t)(m->frame.right - m->frame.left);
     tl_plane_pair pair = tl_pair_planes(&planes[TL_BASE], &planes[TL_THEIRS]);
-    uint32_t *room = tl_alloc(m->ctx, TL_MOST_SIDES * width, sizeof *room);
+    TL_FREED uint32_t *room = tl_alloc(m->ctx, TL_MOST_SIDES * width, sizeof *room);
     if (!room)
         return false;
     uint32_t *const keys[] = {room, room + width, room + 2 * width};
@@ -149,7 +149,6 @@ static bool merge_rows(tl_merger *g, uint32_t row, const tl_plane planes[TL_MOST
              tl_changed_runs_add(m->ctx, conflicts, m->frame, y, keys[TL_OURS], keys[TL_THEIRS],
                                  NULL);
     }
-    free(room);
     return ok;
 }
 

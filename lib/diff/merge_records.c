@@ -89,12 +89,10 @@ static bool renumber(tl_merger *g, const tl_versions *v, unsigned side, bool fre
                            p->name, p->number));
     if (!p->member_count)
         return true;
-    tl_property *members = tl_pool_alloc(m->ctx, m->pool, p->member_count, sizeof *members);
-    for (size_t i = 0; members && i < p->member_count; i++) {
-        members[i] = p->members[i];
+    tl_property *members = TL_POOL_DUP(m->ctx, m->pool, p->members, p->member_count);
+    for (size_t i = 0; members && i < p->member_count; i++)
         if (!renumber(g, v, side, fresh, &members[i]))
             return false;
-    }
     return (p->members = members) != NULL;
 }
 

@@ -1,7 +1,6 @@
 /* Whatever a map has for each cell, as rows of keys that are equal on two sides of a match if they
  * mean the same; and the cells in which two such planes differ. */
 #pragma once
-
 #include "diff/match.h"
 #include <tileloom/tileset.h>
 

@@ -250,10 +250,8 @@ static void put_markdown(const tl_diff *diff, tl_output *out)
 
 static void put_json_box(tl_json_out *in, tl_box box)
 {
-    tl_json_put_int(in, "x", box.left);
-    tl_json_put_int(in, "y", box.top);
-    tl_json_put_int(in, "width", box.right - box.left);
-    tl_json_put_int(in, "height", box.bottom - box.top);
+    TL_JSON_PUT_NAMED(in, {"x", box.left}, {"y", box.top}, {"width", box.right - box.left},
+                      {"height", box.bottom - box.top});
 }
 
 static void put_json_detail(tl_json_out *details, const tl_detail *d)
@@ -278,10 +276,9 @@ static void put_json_detail(tl_json_out *details, const tl_detail *d)
 static void put_json_change(tl_json_out *list, const tl_comparison *found, const tl_change *change)
 {
     TL_JSON_OBJECT(object, list, NULL, TL_IN_LINE);
-    tl_json_put_text(&object, "file", found->name);
-    tl_json_put_text(&object, "change", verbs[change->verb]);
-    tl_json_put_text(&object, "kind", change->kind);
-    tl_json_put_text(&object, "name", change->name);
+    TL_JSON_PUT_NAMED(&object, {"file", .text = found->name},
+                      {"change", .text = verbs[change->verb]}, {"kind", .text = change->kind},
+                      {"name", .text = change->name});
     if (change->number)
         tl_json_put_int(&object, change->topic == TL_ABOUT_OBJECT ? "id" : "number",
                         change->number);
@@ -307,17 +304,17 @@ static void put_json(const tl_diff *diff, tl_output *out)
     size_t cells = 0;
     for (size_t i = 0; i < total; i++)
         cells += all[i].changed_cells;
-    tl_json_out root = tl_json_open_object(&(tl_json_out){out}, NULL, TL_ON_LINES);
+    TL_JSON_FILE(root, out, TL_ON_LINES);
     tl_json_put_flag(&root, "equal", !total);
     tl_json_put_int(&root, "changed_cells", (int64_t)cells);
     tl_json_out list = tl_json_open_list(&root, "files", TL_ON_LINES);
     for (size_t i = 0; i < total; i++) {
         const tl_change *first = all[i].changes.data;
         TL_JSON_OBJECT(file, &list, NULL, TL_IN_LINE);
-        tl_json_put_text(&file, "file", all[i].name);
-        tl_json_put_text(&file, "change",
-                         verbs[first->topic == TL_ABOUT_MAP ? first->verb : TL_CHANGED]);
-        tl_json_put_int(&file, "changed_cells", (int64_t)all[i].changed_cells);
+        TL_JSON_PUT_NAMED(
+            &file, {"file", .text = all[i].name},
+            {"change", .text = verbs[first->topic == TL_ABOUT_MAP ? first->verb : TL_CHANGED]},
+            {"changed_cells", (int64_t)all[i].changed_cells});
     }
     tl_json_close(&list);
     for (unsigned topic = 0; topic < TL_TOPICS; topic++) {
@@ -328,8 +325,6 @@ static void put_json(const tl_diff *diff, tl_output *out)
                     put_json_change(&list, &all[i], &TL_ITEM(all[i].changes, tl_change, k));
         tl_json_close(&list);
     }
-    tl_json_close(&root);
-    tl_puts(out, "\n");
 }
 
 void tl_diff_write(const tl_diff *diff, tl_diff_format format, tl_output *out)

@@ -61,7 +61,7 @@ bool tl_changed_runs_between(tl_match *m, const tl_plane *from, const tl_plane *
     tl_box frame = m->frame;
     size_t width = (size_t)(frame.right - frame.left);
     tl_plane_pair pair = tl_pair_planes(from, to);
-    uint32_t *keys = tl_alloc(m->ctx, 2 * width, sizeof *keys);
+    TL_FREED uint32_t *keys = tl_alloc(m->ctx, 2 * width, sizeof *keys);
     bool ok = keys != NULL;
     for (int64_t y = frame.top; ok && y < frame.bottom; y++) {
         if (tl_surely_same_row(&pair, y))
@@ -74,7 +74,6 @@ bool tl_changed_runs_between(tl_match *m, const tl_plane *from, const tl_plane *
         ok = (!row || *row || (*row = tl_pool_alloc(m->ctx, m->pool, width, 1))) &&
              tl_changed_runs_add(m->ctx, runs, frame, y, keys, keys + width, row ? *row : NULL);
     }
-    free(keys);
     return ok;
 }
 

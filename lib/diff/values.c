@@ -101,9 +101,7 @@ const char *tl_tile_name(const tl_match *m, uint32_t art, uint32_t id, uint32_t 
 const tl_property *tl_shown_property(const tl_facts *r, const tl_property *property)
 {
     const tl_match *m = r->match;
-    tl_property *shown = tl_pool_alloc(m->ctx, m->pool, 1, sizeof *shown);
-    if (shown)
-        *shown = *property;
+    tl_property *shown = TL_POOL_DUP(m->ctx, m->pool, property, 1);
     if (!shown || !tl_property_is_path(shown))
         return shown;
     shown->text = tl_path_from(m->ctx, m->pool, m->sides[r->side].map->source, shown->text);

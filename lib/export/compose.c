@@ -94,10 +94,8 @@ bool tl_export_compose(tl_export *e, const tl_scene *scene, const tl_piece *piec
                        tl_composed meaning, tl_tile_ref *tile)
 {
     uint32_t first = (uint32_t)TL_ITEMS(e->composed, tl_composed);
-    tl_piece *shown = tl_alloc(e->ctx, count + 1, sizeof *shown);
+    TL_FREED tl_piece *shown = tl_alloc(e->ctx, count + 1, sizeof *shown);
     *tile = (tl_tile_ref){e->composed_art};
-    bool ok = shown && add_frames(e, scene, pieces, shown, count, meaning) &&
-              number_tile(e, first, &tile->id);
-    free(shown);
-    return ok;
+    return shown && add_frames(e, scene, pieces, shown, count, meaning) &&
+           number_tile(e, first, &tile->id);
 }

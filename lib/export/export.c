@@ -254,8 +254,6 @@ bool tl_export_map(tl_export *e, tl_writing *writing)
 void tl_export_free(tl_export *e)
 {
     tl_map_free(e->map);
-    tl_buffer_free(&e->composed);
-    tl_buffer_free(&e->composed_pixels);
-    tl_buffer_free(&e->composed_slots);
+    TL_FREE_BUFFERS(&e->composed, &e->composed_pixels, &e->composed_slots);
     tl_intern_free(&e->composed_keys);
 }

@@ -1,7 +1,6 @@
 /* Exports: a map and a tileset, turned into a map with art of its own and the pictures for that.
  * The writers for Tiled and Godot take it from there. See tileloom-exports(5). */
 #pragma once
-
 #include "bake/sheets.h"
 #include "base/intern.h"
 #include "formats/format.h"

@@ -229,18 +229,15 @@ bool tl_export_layer(tl_export *e, unsigned layer, tl_layer_shares *shares)
     tl_map view;
     dealer d = {e, layer, shares, .kinds.key_size = sizeof(cell_kind)};
     d.looks.scene = &d.scene;
-    uint32_t *row = tl_alloc(e->ctx, e->map->width, sizeof *row);
+    TL_FREED uint32_t *row = tl_alloc(e->ctx, e->map->width, sizeof *row);
     bool ok = row && make_layer(&d, TL_OWN_CELLS) && view_layer(e, &stratum, &view) &&
               tl_scene_build(e->ctx, &d.scene, &view, e->tileset, &(tl_render_options){0},
                              TL_SCENE_WHOLE | TL_SCENE_MOVING);
     for (uint32_t y = 0; ok && y < e->map->height; y++)
         ok = deal_row(&d, y, row);
-    tl_buffer_free(&d.tiles);
-    tl_buffer_free(&d.hands);
-    tl_buffer_free(&d.last_hands);
+    TL_FREE_BUFFERS(&d.tiles, &d.hands, &d.last_hands);
     tl_intern_free(&d.kinds);
     tl_looks_free(&d.looks);
     tl_scene_free(&d.scene);
-    free(row);
     return ok;
 }

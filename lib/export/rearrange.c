@@ -62,7 +62,7 @@ static bool clashes(const tl_art *old, uint32_t id, tl_slot slot)
 
 static bool arrange(const tl_export *e, const tl_art *old, tl_buffer *slots, bool *moved)
 {
-    tl_buffer homeless = {0};
+    TL_OWNED(tl_buffer) homeless = {0};
     uint32_t count = (uint32_t)TL_ITEMS(*slots, tl_slot);
     bool ok = true;
     for (uint32_t id = 0; ok && id < count; id++) {
@@ -82,7 +82,6 @@ static bool arrange(const tl_export *e, const tl_art *old, tl_buffer *slots, boo
     for (size_t i = 0; ok && i < TL_ITEMS(homeless, tl_slot); i++)
         if (tl_is_whole_slot(TL_ITEM(homeless, tl_slot, i)))
             ok = tl_buffer_add(e->ctx, slots, &TL_ITEM(homeless, tl_slot, i), sizeof(tl_slot));
-    tl_buffer_free(&homeless);
     return ok;
 }
 
@@ -94,7 +93,7 @@ bool tl_export_rearrange(tl_export *e, tl_export_sheet *sheet, const tl_art *old
         return tl_fail(e->ctx, tl_at(e->map->source, old->line),
                        "\"%s\" has more than the limit of %d tiles; restore the file", old->name,
                        MOST_IDS);
-    tl_buffer slots = {0};
+    TL_OWNED(tl_buffer) slots = {0};
     sheet->rearranged = old->tile_count > sheet->used;
     bool ok = (!sheet->used ||
                tl_buffer_add(e->ctx, &slots, sheet->grid.slots, sheet->used * sizeof(tl_slot))) &&
@@ -112,6 +111,5 @@ bool tl_export_rearrange(tl_export *e, tl_export_sheet *sheet, const tl_art *old
         if (ok)
             memcpy(sheet->grid.slots, slots.data, slots.size);
     }
-    tl_buffer_free(&slots);
     return ok;
 }

@@ -1,6 +1,5 @@
 /* The steps of an export, which those of a map and of an edit file share. */
 #pragma once
-
 #include "export/export.h"
 #include "scene/looks.h"
 #include "tiled/tiled.h"

@@ -1,11 +1,6 @@
 /* A view of a map whose own art gives way to a tileset. */
 #include "formats/plain.h"
 
-static void *copy_of(tl_context *ctx, tl_pool *pool, const void *items, size_t count, size_t size)
-{
-    return tl_pool_text(ctx, pool, items, count * size);
-}
-
 /* A tile object becomes the rectangle that its tile covered. */
 static void drop_tile(const tl_map *map, tl_shape *shape)
 {
@@ -20,12 +15,12 @@ static void drop_tile(const tl_map *map, tl_shape *shape)
 
 static bool drop_from_objects(tl_context *ctx, tl_pool *pool, const tl_map *map, tl_map *view)
 {
-    view->objects = copy_of(ctx, pool, map->objects, map->object_count, sizeof(tl_object));
+    view->objects = TL_POOL_DUP(ctx, pool, map->objects, map->object_count);
     for (size_t i = 0; view->objects && i < map->object_count; i++) {
         const tl_shape *own = map->objects[i].shape;
         if (!own || !own->tile.art)
             continue;
-        tl_shape *shape = copy_of(ctx, pool, own, 1, sizeof *own);
+        tl_shape *shape = TL_POOL_DUP(ctx, pool, own, 1);
         if (!(view->objects[i].shape = shape))
             return false;
         drop_tile(map, shape);
@@ -35,13 +30,12 @@ static bool drop_from_objects(tl_context *ctx, tl_pool *pool, const tl_map *map,
 
 static bool drop_from_layers(tl_context *ctx, tl_pool *pool, const tl_map *map, tl_map *view)
 {
-    view->layers = copy_of(ctx, pool, map->layers, map->layer_count, sizeof(tl_layer));
+    view->layers = TL_POOL_DUP(ctx, pool, map->layers, map->layer_count);
     for (unsigned i = 0; view->layers && i < map->layer_count; i++) {
         tl_layer *layer = &view->layers[i];
         if (!layer->palette)
             continue;
-        tl_content *palette =
-            copy_of(ctx, pool, layer->palette, layer->palette_size, sizeof *palette);
+        tl_content *palette = TL_POOL_DUP(ctx, pool, layer->palette, layer->palette_size);
         if (!(layer->palette = palette))
             return false;
         for (uint32_t value = 0; value < layer->palette_size; value++)
@@ -52,10 +46,10 @@ static bool drop_from_layers(tl_context *ctx, tl_pool *pool, const tl_map *map, 
 
 const tl_map *tl_map_without_art(tl_context *ctx, tl_pool *pool, const tl_map *map)
 {
-    tl_map *view = copy_of(ctx, pool, map, 1, sizeof *map);
+    tl_map *view = TL_POOL_DUP(ctx, pool, map, 1);
     if (!view || !drop_from_layers(ctx, pool, map, view) ||
         !drop_from_objects(ctx, pool, map, view) ||
-        !(view->strata = copy_of(ctx, pool, map->strata, map->stratum_count, sizeof(tl_stratum))))
+        !(view->strata = TL_POOL_DUP(ctx, pool, map->strata, map->stratum_count)))
         return NULL;
     view->own_art = false;
     view->art_count = 0;

@@ -250,9 +250,7 @@ static bool read_table(tl_reading *reading, bool tiled)
     tl_lines lines;
     bool ok = tl_input_text(t.ctx, reading->input, &lines) && read_rows(&t, &lines) &&
               make_map(reading, &t);
-    tl_buffer_free(&t.codes);
-    tl_buffer_free(&t.rows);
-    tl_buffer_free(&t.wide);
+    TL_FREE_BUFFERS(&t.codes, &t.rows, &t.wide);
     return ok;
 }
 

@@ -1,6 +1,5 @@
 /* What a map format provides, and what it may rely on. Each is listed in table.c. */
 #pragma once
-
 #include "formats/plain.h"
 #include <tileloom/formats.h>
 

@@ -70,9 +70,8 @@ static bool store_values(parser *p, unsigned layer, uint32_t y, unsigned line)
            tl_map_note_line(p->ctx, map, layer, y, line);
 }
 
-static bool store_tint(parser *p, unsigned layer, uint32_t y, unsigned line)
+static bool store_tint(parser *p, TL_UNUSED unsigned layer, uint32_t y, unsigned line)
 {
-    (void)layer;
     tl_map *map = p->reading->map;
     for (uint32_t x = 0; x < map->width; x++)
         map->tint[(size_t)y * map->width + x] =

@@ -2,10 +2,9 @@
 #include "formats/format.h"
 #include "native/tree.h"
 
-static void read_tint(const tl_map *map, unsigned layer, uint32_t x, uint32_t y, size_t count,
-                      uint32_t *values)
+static void read_tint(const tl_map *map, TL_UNUSED unsigned layer, uint32_t x, uint32_t y,
+                      size_t count, uint32_t *values)
 {
-    (void)layer;
     for (const tl_color *tint = map->tint + (size_t)y * map->width + x; count--; tint++)
         *values++ = (uint32_t)tint->r << 16 | (uint32_t)tint->g << 8 | tint->b;
 }
@@ -112,10 +111,9 @@ bool tl_json_map_write(tl_writing *writing)
     if (!tl_drop_replaced_art(writing) || !tl_tree_of_notes(&writer, writing->map, &notes))
         return false;
     const tl_map *map = writing->map;
-    tl_json_out root = tl_json_open_object(&(tl_json_out){writing->out}, NULL, TL_ON_LINES);
-    tl_json_put_int(&root, "version", TL_FILE_VERSION);
-    tl_json_put_int(&root, "width", map->width);
-    tl_json_put_int(&root, "height", map->height);
+    TL_JSON_FILE(root, writing->out, TL_ON_LINES);
+    TL_JSON_PUT_NAMED(&root, {"version", TL_FILE_VERSION}, {"width", map->width},
+                      {"height", map->height});
     if (!put_layers(&writer, &root, map))
         return false;
     put_blocked(&root, map);
@@ -125,7 +123,5 @@ bool tl_json_map_write(tl_writing *writing)
         return false;
     for (size_t i = 1; i < notes.member_count; i++) /* the first is the layers' names */
         put_note(&root, &notes.members[i]);
-    tl_json_close(&root);
-    tl_puts(writing->out, "\n");
     return true;
 }

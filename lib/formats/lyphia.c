@@ -166,11 +166,8 @@ static int compare_entries(const void *first, const void *second)
 {
     const entry *a = first;
     const entry *b = second;
-    if (a->kind != b->kind)
-        return a->kind - b->kind;
-    if (a->position != b->position)
-        return a->position < b->position ? -1 : 1;
-    return (a->object > b->object) - (a->object < b->object);
+    return TL_ORDER_THEN(a->kind, b->kind,
+                         TL_ORDER_THEN(a->position, b->position, TL_ORDER(a->object, b->object)));
 }
 
 /* Fills in the entry, or says why the object has no place in the file. */

@@ -107,8 +107,7 @@ static bool check_contents(const reducer *r, unsigned layer, uint32_t *most)
         if (fault && !reported[known])
             ok = lose_content(r, layer, value, reported[known] = fault);
     }
-    tl_buffer_free(&owners);
-    tl_buffer_free(&used);
+    TL_FREE_BUFFERS(&owners, &used);
     return ok;
 }
 
@@ -125,11 +124,10 @@ const tl_map *tl_map_layer_view(tl_context *ctx, tl_pool *pool, const tl_map *ma
 {
     reducer r = {ctx, pool, map, target, false, limit};
     const tl_layer *whole = &map->layers[layer];
-    tl_map *view = tl_pool_alloc(ctx, pool, 1, sizeof *view);
+    tl_map *view = TL_POOL_DUP(ctx, pool, map, 1);
     *most = 0;
     if (!view || !check_contents(&r, layer, most))
         return NULL;
-    *view = *map;
     if (!(view->layers = tl_pool_alloc(ctx, pool, layer + 1, sizeof *whole)))
         return NULL;
     if (*most < TL_CODES && !(target->carries & TL_CARRIES_FLIPS))
@@ -276,12 +274,9 @@ static bool reduce_objects(const reducer *r, tl_map *plain)
     for (size_t i = 0; i < map->object_count; i++) {
         if (is_plain_object(&map->objects[i]))
             continue;
-        if (plain->objects == map->objects) {
-            plain->objects = tl_pool_alloc(r->ctx, r->pool, map->object_count, sizeof(tl_object));
-            if (!plain->objects)
-                return false;
-            memcpy(plain->objects, map->objects, map->object_count * sizeof(tl_object));
-        }
+        if (plain->objects == map->objects &&
+            !(plain->objects = TL_POOL_DUP(r->ctx, r->pool, map->objects, map->object_count)))
+            return false;
         if (!reduce_object(r, &plain->objects[i]))
             return false;
     }

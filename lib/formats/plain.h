@@ -2,7 +2,6 @@
  * pictures that each fill a cell, and objects on cells with properties that are text, numbers or
  * booleans. */
 #pragma once
-
 #include "map/projection.h"
 
 /* What a target is meant to carry, beside codes. */

@@ -53,9 +53,8 @@ static tl_map *load_named(tl_context *ctx, const loading *l, const tl_world_entr
     return NULL;
 }
 
-static bool load_part(tl_context *ctx, void *user, unsigned worker, size_t number)
+static bool load_part(tl_context *ctx, void *user, TL_UNUSED unsigned worker, size_t number)
 {
-    (void)worker;
     const loading *l = user;
     return (l->parts[number].map = load_named(ctx, l, &l->entries[number])) != NULL;
 }

@@ -340,8 +340,7 @@ bool tl_find_collision(tl_context *ctx, tl_pool *pool, tl_collision *collision)
     for (size_t i = 0; ok && i < map->object_count; i++)
         ok = add_object(&s, i);
     tl_footprint_free(&s.footprint);
-    tl_buffer_free(&s.points);
-    tl_buffer_free(&s.sides);
+    TL_FREE_BUFFERS(&s.points, &s.sides);
     return ok;
 }
 

@@ -1,7 +1,6 @@
 /* What is solid on a map: the one answer that the validator, the previews, the diff and the exports
  * all show. See WHAT IS SOLID in tileloom-ini(5). */
 #pragma once
-
 #include "game/config.h"
 #include "map/footprint.h"
 #include "tileset/tileset.h"

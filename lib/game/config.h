@@ -1,8 +1,6 @@
 /* The part of a game's settings that every tool heeds: what is solid. See tileloom-ini(5). */
 #pragma once
-
 #include "base/ini.h"
-
 #include <tileloom/tileset.h>
 
 typedef enum {

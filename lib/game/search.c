@@ -1,6 +1,5 @@
 /* The search for a map's art. */
 #include "tileset/tileset.h"
-
 #include <stdio.h>
 #include <tileloom/search.h>
 

@@ -56,10 +56,9 @@ static void put_godot3_flags(tl_output *out, bool blob, tl_brush_order order)
 }
 
 /* Tile 0 is the autotile, and tile 1 the plain background on which it is painted. */
-bool tl_godot3_brush_meta(tl_context *ctx, const tl_tileset *tileset, const tl_brush_meta *meta,
-                          tl_output *out)
+bool tl_godot3_brush_meta(TL_UNUSED tl_context *ctx, const tl_tileset *tileset,
+                          const tl_brush_meta *meta, tl_output *out)
 {
-    (void)ctx;
     bool blob = meta->options.layout == TL_BLOB47;
     tl_brush_order order = tl_brush_order_of(meta->options.layout);
     uint32_t margin = meta->options.extrude;

@@ -1,6 +1,5 @@
 /* Godot's text resources. Its strings take JSON's escapes, so tl_put_quoted writes them. */
 #pragma once
-
 #include "formats/format.h"
 
 bool tl_godot_write(tl_writing *writing);

@@ -137,7 +137,7 @@ static bool put_image(tl_godot_scene *g, const tl_stratum *stratum, const char *
 static bool put_tile_objects(tl_godot_scene *g, size_t stratum, const char *parent)
 {
     const tl_map *map = g->map;
-    tl_buffer list = {0};
+    TL_OWNED(tl_buffer) list = {0};
     bool ok = tl_list_tile_objects(g->ctx, map, stratum, &list);
     for (size_t i = 0; ok && i < TL_ITEMS(list, void *); i++) {
         const tl_shape *shape = TL_ITEM(list, const tl_object *, i)->shape;
@@ -149,7 +149,6 @@ static bool put_tile_objects(tl_godot_scene *g, size_t stratum, const char *pare
                                .opacity = shape->opacity,
                                .hidden = !shape->visible});
     }
-    tl_buffer_free(&list);
     return ok;
 }
 

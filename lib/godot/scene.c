@@ -75,7 +75,7 @@ static bool put_cells(const tl_godot_scene *g, unsigned layer, const stored_tile
 {
     const tl_map *map = g->map;
     const uint32_t width = map->width;
-    uint32_t *values = tl_alloc(g->ctx, width, sizeof *values + CELL_BYTES);
+    TL_FREED uint32_t *values = tl_alloc(g->ctx, width, sizeof *values + CELL_BYTES);
     if (!values)
         return false;
     uint8_t *bytes = (uint8_t *)(values + width);
@@ -97,7 +97,6 @@ static bool put_cells(const tl_godot_scene *g, unsigned layer, const stored_tile
     }
     tl_base64_end(&data);
     tl_puts(g->out, "\")\ntile_set = SubResource(\"tiles\")\n");
-    free(values);
     return true;
 }
 
@@ -240,11 +239,8 @@ static bool write_scene(tl_writing *writing, const tl_map *map, const tl_export 
     if (ok)
         put_root(&g);
     ok = ok && put_strata(&g) && tl_godot_put_walls(&g) && tl_godot_put_objects(&g);
-    tl_buffer_free(&g.textures);
+    TL_FREE_BUFFERS(&g.textures, &g.picture_textures, &g.sources, &g.tiles);
     tl_intern_free(&g.pictures);
-    tl_buffer_free(&g.picture_textures);
-    tl_buffer_free(&g.sources);
-    tl_buffer_free(&g.tiles);
     tl_shelf_free(g.shelf);
     return ok;
 }

@@ -1,6 +1,5 @@
 /* What the parts of the writer of Godot scenes share. */
 #pragma once
-
 #include "export/export.h"
 #include "game/collision.h"
 #include "godot/godot.h"

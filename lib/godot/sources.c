@@ -79,9 +79,8 @@ static int compare_tiles(const void *first, const void *second)
 {
     const tl_godot_tile *a = first;
     const tl_godot_tile *b = second;
-    if (a->art != b->art)
-        return a->art > b->art ? 1 : -1;
-    return a->id != b->id ? (a->id > b->id) - (a->id < b->id) : (int)a->flips - (int)b->flips;
+    return TL_ORDER_THEN(a->art, b->art,
+                         a->id != b->id ? TL_ORDER(a->id, b->id) : (int)a->flips - (int)b->flips);
 }
 
 /* Godot flips a tile about its cell, and editors about its own middle. Where those may differ, the
@@ -113,7 +112,7 @@ static bool list_tile(tl_godot_scene *g, tl_tile_ref tile, bool used)
 static bool list_used_tiles(tl_godot_scene *g, bool *used_arts)
 {
     const tl_map *map = g->map;
-    tl_buffer used = {0};
+    TL_OWNED(tl_buffer) used = {0};
     bool ok = true;
     for (unsigned layer = 0; ok && layer < map->layer_count; layer++) {
         ok = tl_map_find_values(g->ctx, map, layer, tl_map_bounds(map), &used);
@@ -128,7 +127,6 @@ static bool list_used_tiles(tl_godot_scene *g, bool *used_arts)
                                      map->layers[layer].name, content.code);
         }
     }
-    tl_buffer_free(&used);
     return ok;
 }
 

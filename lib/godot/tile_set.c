@@ -314,7 +314,6 @@ bool tl_godot_put_tile_set(tl_godot_scene *g)
         ok = put_source(&w, i);
     if (ok)
         put_resource(&w);
-    tl_buffer_free(&w.data_layers);
-    tl_buffer_free(&w.outline);
+    TL_FREE_BUFFERS(&w.data_layers, &w.outline);
     return w.terrain_sets && tl_output_close(w.terrain_sets, ok);
 }

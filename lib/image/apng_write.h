@@ -1,6 +1,5 @@
 /* Writing an animated PNG that loops for ever, a frame at a time. */
 #pragma once
-
 #include "image/png_write.h"
 
 /* Start from {.out = …, .frame_count = …}. The file is whole after that many frames. */

@@ -1,6 +1,5 @@
 /* Alpha-weighted area averages, at a cost that does not depend on the area. */
 #pragma once
-
 #include "image/pixels.h"
 
 /* Red, green and blue times alpha, and alpha times 255. */

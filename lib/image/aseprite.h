@@ -1,6 +1,5 @@
 /* An Aseprite file as aseprite_read.c finds it, for aseprite_draw.c. Nothing is inflated yet. */
 #pragma once
-
 #include "image/format.h"
 
 enum {

@@ -219,7 +219,8 @@ static bool draw_layers(tl_aseprite *file, size_t first, uint32_t level, const t
 {
     const tl_ase_layer *layers = file->layers.data;
     size_t end = TL_ITEMS(file->layers, tl_ase_layer);
-    const tl_ase_layer **order = tl_alloc(file->decoder->ctx, end - first, sizeof(tl_ase_layer *));
+    TL_FREED const tl_ase_layer **order =
+        tl_alloc(file->decoder->ctx, end - first, sizeof(tl_ase_layer *));
     if (!order)
         return false;
     size_t count = 0;
@@ -230,7 +231,6 @@ static bool draw_layers(tl_aseprite *file, size_t first, uint32_t level, const t
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = draw_layer(file, order[i], target);
-    free(order);
     return ok;
 }
 

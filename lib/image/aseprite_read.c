@@ -280,10 +280,7 @@ static void free_file(tl_aseprite *file)
 {
     for (size_t i = 0; i < TL_ITEMS(file->tilesets, tl_ase_tileset); i++)
         tl_image_free(&TL_ITEM(file->tilesets, tl_ase_tileset, i).decoded);
-    tl_buffer_free(&file->layers);
-    tl_buffer_free(&file->cels);
-    tl_buffer_free(&file->tilesets);
-    tl_buffer_free(&file->milliseconds);
+    TL_FREE_BUFFERS(&file->layers, &file->cels, &file->tilesets, &file->milliseconds);
 }
 
 /* Gives each layer its cel. Links lead to earlier frames, so one pass backwards follows them all.
@@ -329,9 +326,7 @@ static bool list_frames(tl_decoder *d, tl_pool *pool, tl_frames *frames)
 {
     tl_aseprite file;
     bool ok = read_file(d, &file) &&
-              (frames->milliseconds = tl_pool_alloc(d->ctx, pool, file.milliseconds.size, 1));
-    if (ok && file.milliseconds.data)
-        memcpy(frames->milliseconds, file.milliseconds.data, file.milliseconds.size);
+              (frames->milliseconds = tl_pool_keep(d->ctx, pool, &file.milliseconds));
     frames->count = file.frame_count;
     free_file(&file);
     return ok;

@@ -1,6 +1,5 @@
 /* Reading pictures row by row, whatever their format: PNG, JPEG or Aseprite. */
 #pragma once
-
 #include "base/input.h"
 #include "image/pixels.h"
 

@@ -1,6 +1,5 @@
 /* What decoder.c asks of each picture format. */
 #pragma once
-
 #include "image/decoder.h"
 
 enum { TL_PICTURE_HEAD = 128 };

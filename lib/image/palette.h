@@ -1,6 +1,5 @@
 /* Numbering the colours of a picture that has few. */
 #pragma once
-
 #include "image/pixels.h"
 
 enum { TL_PALETTE_SIZE = 256 };

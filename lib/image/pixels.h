@@ -1,6 +1,5 @@
 /* Copying and blending pixels. */
 #pragma once
-
 #include "base/base.h"
 #include <tileloom/image.h>
 

@@ -1,6 +1,5 @@
 /* The parts of a PNG file, which png_write.c writes for itself and for apng_write.c. */
 #pragma once
-
 #include "image/png_write.h"
 
 /* `size` is at most that of a palette. */

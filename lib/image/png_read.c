@@ -79,10 +79,8 @@ static void on_error(png_structp png, png_const_charp message)
     png_longjmp(png, 1);
 }
 
-static void on_warning(png_structp png, png_const_charp message)
+static void on_warning(TL_UNUSED png_structp png, TL_UNUSED png_const_charp message)
 {
-    (void)png;
-    (void)message;
 }
 
 static png_voidp on_allocate(png_structp png, png_alloc_size_t size)
@@ -94,9 +92,8 @@ static png_voidp on_allocate(png_structp png, png_alloc_size_t size)
     return memory;
 }
 
-static void on_free(png_structp png, png_voidp memory)
+static void on_free(TL_UNUSED png_structp png, png_voidp memory)
 {
-    (void)png;
     free(memory);
 }
 

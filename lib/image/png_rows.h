@@ -1,6 +1,5 @@
 /* A quicker way than libpng's to the rows of the PNGs that nearly all sheets are. */
 #pragma once
-
 #include "image/format.h"
 #include <png.h>
 

@@ -101,9 +101,8 @@ static bool encode_band(tl_context *ctx, void *user, unsigned worker, size_t num
     return true;
 }
 
-static bool emit_band(tl_context *ctx, void *user, size_t number)
+static bool emit_band(TL_UNUSED tl_context *ctx, void *user, size_t number)
 {
-    (void)ctx;
     encoder *e = user;
     band *b = &e->bands[number % e->ring];
     if (b->chunk.size) {
@@ -209,10 +208,9 @@ bool tl_png_write(tl_context *ctx, const tl_png_source *source, tl_output *out)
     return true;
 }
 
-static bool copy_rows(tl_context *ctx, void *user, unsigned worker, const tl_canvas *canvas)
+static bool copy_rows(TL_UNUSED tl_context *ctx, void *user, TL_UNUSED unsigned worker,
+                      const tl_canvas *canvas)
 {
-    (void)ctx;
-    (void)worker;
     const tl_canvas *from = user;
     for (size_t row = 0; row < canvas->window.height; row++)
         memcpy(canvas->bytes + row * canvas->stride,

@@ -1,6 +1,5 @@
 /* Writing a PNG from bands that are drawn and compressed in parallel. */
 #pragma once
-
 #include "base/deflate.h"
 #include "image/palette.h"
 

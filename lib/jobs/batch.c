@@ -85,9 +85,8 @@ static bool note_failure(tl_context *ctx, job *j)
     return tl_buffer_add(ctx, &j->failures, &ctx->error, sizeof ctx->error);
 }
 
-static bool do_job(tl_context *ctx, void *user, unsigned worker, size_t number)
+static bool do_job(tl_context *ctx, void *user, TL_UNUSED unsigned worker, size_t number)
 {
-    (void)worker;
     run *r = user;
     job *j = r->order[number];
     if (j->repeated)
@@ -162,7 +161,7 @@ static int compare_sizes(const void *first, const void *second)
 {
     const job *a = *(job *const *)first;
     const job *b = *(job *const *)second;
-    return a->bytes != b->bytes ? (a->bytes < b->bytes) - (a->bytes > b->bytes) : (a > b) - (a < b);
+    return a->bytes != b->bytes ? (a->bytes < b->bytes) - (a->bytes > b->bytes) : TL_ORDER(a, b);
 }
 
 static bool do_jobs(tl_context *ctx, run *r)

@@ -20,11 +20,8 @@ static int compare_tallies(const void *first, const void *second)
 {
     const tl_content *a = first;
     const tl_content *b = second;
-    if (a->code != b->code)
-        return a->code < b->code ? -1 : 1;
-    if (a->tile.art != b->tile.art)
-        return a->tile.art < b->tile.art ? -1 : 1;
-    return (a->tile.id > b->tile.id) - (a->tile.id < b->tile.id);
+    return TL_ORDER_THEN(a->code, b->code,
+                         TL_ORDER_THEN(a->tile.art, b->tile.art, TL_ORDER(a->tile.id, b->tile.id)));
 }
 
 static bool count_cells(describer *d, const tl_map *map, unsigned number)
@@ -88,8 +85,9 @@ static void put_word(tl_output *out, const char *word)
         tl_put_quoted(out, word);
 }
 
-static void put_pairs(tl_output *out, const tl_property *pairs, size_t count)
+static void put_pairs(tl_output *out, const char *start, const tl_property *pairs, size_t count)
 {
+    tl_puts(out, start);
     for (size_t i = 0; i < count; i++) {
         tl_puts(out, " ");
         put_word(out, pairs[i].name);
@@ -121,25 +119,35 @@ static bool summarize(const describer *d, const tl_record *record, const void *i
     return true;
 }
 
-/* The usual strata would only repeat the layers. */
-static size_t notable_strata(const tl_map *map)
+/* Lists them in a JSON object, or for NULL as text. */
+static bool list(const describer *d, tl_json_out *in, const char *title, const tl_record *record,
+                 const void *items, size_t count)
 {
-    return tl_has_usual_strata(map) ? 0 : map->stratum_count;
-}
-
-static bool list_as_text(const describer *d, const char *title, const tl_record *record,
-                         const void *items, size_t count)
-{
-    if (count)
+    if (!count && record != &tl_object_record)
+        return true;
+    tl_json_out all = in ? tl_json_open_list(in, title, TL_ON_LINES) : (tl_json_out){0};
+    if (!in)
         tl_printf(d->out, "%s: %zu\n", title, count);
     for (size_t i = 0; i < count; i++) {
         tl_property tree;
         if (!summarize(d, record, (const char *)items + i * record->size, &tree))
             return false;
-        tl_puts(d->out, " ");
-        put_pairs(d->out, tree.members, tree.member_count);
+        if (in)
+            tl_json_put_value(&all, NULL, &tree);
+        else
+            put_pairs(d->out, " ", tree.members, tree.member_count);
     }
+    if (in)
+        tl_json_close(&all);
     return true;
+}
+
+/* The usual strata would only repeat the layers. */
+static bool list_arts_and_strata(const describer *d, tl_json_out *in, const tl_map *map)
+{
+    return list(d, in, "arts", &tl_art_record, map->arts, map->art_count) &&
+           (tl_has_usual_strata(map) ||
+            list(d, in, "strata", &tl_stratum_record, map->strata, map->stratum_count));
 }
 
 static bool layer_as_text(describer *d, const tl_map *map, unsigned layer)
@@ -176,12 +184,9 @@ static bool map_as_text(describer *d, const tl_map *map)
         tl_printf(out, "tile size: %ux%u\n", map->tile_width, map->tile_height);
     if (!summarize(d, &tl_map_record, map, &notes))
         return false;
-    if (notes.member_count) {
-        tl_puts(out, "map:");
-        put_pairs(out, notes.members, notes.member_count);
-    }
-    if (!list_as_text(d, "arts", &tl_art_record, map->arts, map->art_count) ||
-        !list_as_text(d, "strata", &tl_stratum_record, map->strata, notable_strata(map)))
+    if (notes.member_count)
+        put_pairs(out, "map:", notes.members, notes.member_count);
+    if (!list_arts_and_strata(d, NULL, map))
         return false;
     tl_printf(out, "%slayers: %u\n", map->tint ? "tinted\n" : "", map->layer_count);
     for (unsigned layer = 0; layer < map->layer_count; layer++)
@@ -194,20 +199,7 @@ static bool map_as_text(describer *d, const tl_map *map)
         put_word(out, o->kind);
         put_name(out, o->name);
         tl_printf(out, " at %d,%d", o->x, o->y);
-        put_pairs(out, o->properties, o->property_count);
-    }
-    return true;
-}
-
-static bool list_as_json(const describer *d, tl_json_out *in, const char *key,
-                         const tl_record *record, tl_list items)
-{
-    TL_JSON_LIST(list, in, key, TL_ON_LINES);
-    for (size_t i = 0; i < items.count; i++) {
-        tl_property tree;
-        if (!summarize(d, record, (const char *)items.items + i * record->size, &tree))
-            return false;
-        tl_json_put_value(&list, NULL, &tree);
+        put_pairs(out, "", o->properties, o->property_count);
     }
     return true;
 }
@@ -222,15 +214,13 @@ static bool layer_as_json(describer *d, tl_json_out *layers, const tl_map *map, 
     for (size_t i = 0; i < TL_ITEMS(d->tallies, tally); i++) {
         const tally *t = &TL_ITEM(d->tallies, tally, i);
         TL_JSON_OBJECT(tile, &tiles, NULL, TL_IN_LINE);
-        tl_json_put_int(&tile, "code", t->content.code);
-        tl_json_put_text(&tile, "name", tile_name(d, map, layer, t->content));
-        tl_json_put_int(&tile, "count", (int64_t)t->count);
+        TL_JSON_PUT_NAMED(&tile, {"code", t->content.code},
+                          {"name", .text = tile_name(d, map, layer, t->content)},
+                          {"count", (int64_t)t->count});
         if (t->flipped)
             tl_json_put_int(&tile, "flipped", (int64_t)t->flipped);
-        if (map->own_art && t->content.tile.art) {
-            tl_json_put_int(&tile, "art", t->content.tile.art);
-            tl_json_put_int(&tile, "tile", t->content.tile.id);
-        }
+        if (map->own_art && t->content.tile.art)
+            TL_JSON_PUT_NAMED(&tile, {"art", t->content.tile.art}, {"tile", t->content.tile.id});
     }
     return true;
 }
@@ -238,21 +228,16 @@ static bool layer_as_json(describer *d, tl_json_out *layers, const tl_map *map, 
 static bool map_as_json(describer *d, tl_json_out *in, const char *key, const tl_map *map)
 {
     TL_JSON_OBJECT(root, in, key, TL_ON_LINES);
-    const tl_list strata = {map->strata, notable_strata(map)};
     tl_property notes;
-    tl_json_put_int(&root, "width", map->width);
-    tl_json_put_int(&root, "height", map->height);
-    if (map->tile_width || map->tile_height) {
-        tl_json_put_int(&root, "tile_width", map->tile_width);
-        tl_json_put_int(&root, "tile_height", map->tile_height);
-    }
+    TL_JSON_PUT_NAMED(&root, {"width", map->width}, {"height", map->height});
+    if (map->tile_width || map->tile_height)
+        TL_JSON_PUT_NAMED(&root, {"tile_width", map->tile_width},
+                          {"tile_height", map->tile_height});
     if (!summarize(d, &tl_map_record, map, &notes))
         return false;
     for (size_t i = 0; i < notes.member_count; i++)
         tl_json_put_value(&root, notes.members[i].name, &notes.members[i]);
-    if ((map->art_count &&
-         !list_as_json(d, &root, "arts", &tl_art_record, (tl_list){map->arts, map->art_count})) ||
-        (strata.count && !list_as_json(d, &root, "strata", &tl_stratum_record, strata)))
+    if (!list_arts_and_strata(d, &root, map))
         return false;
     if (map->tint)
         tl_json_put_flag(&root, "tinted", true);
@@ -262,8 +247,7 @@ static bool map_as_json(describer *d, tl_json_out *in, const char *key, const tl
             return false;
     tl_json_close(&layers);
     tl_json_put_int(&root, "blocked", (int64_t)tl_map_count_blocked(map));
-    if (!list_as_json(d, &root, "objects", &tl_object_record,
-                      (tl_list){map->objects, map->object_count}))
+    if (!list(d, &root, "objects", &tl_object_record, map->objects, map->object_count))
         return false;
     return true;
 }
@@ -286,8 +270,7 @@ static bool world_as_json(describer *d, tl_json_out *top, const tl_map *world)
     TL_JSON_LIST(maps, &root, "maps", TL_ON_LINES);
     for (size_t i = 0; i < world->part_count; i++) {
         TL_JSON_OBJECT(part, &maps, NULL, TL_IN_LINE);
-        tl_json_put_int(&part, "x", world->parts[i].x);
-        tl_json_put_int(&part, "y", world->parts[i].y);
+        TL_JSON_PUT_NAMED(&part, {"x", world->parts[i].x}, {"y", world->parts[i].y});
         if (!map_as_json(d, &part, "map", world->parts[i].map))
             return false;
     }

@@ -29,10 +29,8 @@ static bool warn_of(void *ctx, const tl_message *problem)
     return true;
 }
 
-static bool ignore(void *user, const tl_message *problem)
+static bool ignore(TL_UNUSED void *user, TL_UNUSED const tl_message *problem)
 {
-    (void)user;
-    (void)problem;
     return true;
 }
 
@@ -71,9 +69,8 @@ typedef struct {
     bool as_drawn;
 } loading;
 
-static bool load_side(tl_context *ctx, void *user, unsigned worker, size_t side)
+static bool load_side(tl_context *ctx, void *user, TL_UNUSED unsigned worker, size_t side)
 {
-    (void)worker;
     const loading *l = user;
     tl_map_free(l->maps[side]);
     return !l->pair->paths[side] ||
@@ -194,9 +191,8 @@ static bool walk(run *r, const char *name, const char *const folders[2], unsigne
 
 /* Reading into a small buffer is quicker than mapping. A file that cannot be read differs, so that
  * it is reported if it matters. */
-static bool compare_bytes(tl_context *ctx, void *user, unsigned worker, size_t number)
+static bool compare_bytes(tl_context *ctx, void *user, TL_UNUSED unsigned worker, size_t number)
 {
-    (void)worker;
     file_pair *pair = &TL_ITEM(((run *)user)->pairs, file_pair, number);
     if (pair->differs)
         return true;

@@ -12,11 +12,10 @@ static bool is_empty(const char *path)
 
 static bool check_png(tl_context *ctx, const char *path, const char *name)
 {
-    tl_input input;
+    TL_OWNED(tl_input) input = {0};
     if (!tl_input_open(ctx, path, &input))
         return false;
     bool png = input.size > 4 && !memcmp(input.bytes, "\x89PNG", 4);
-    tl_input_free(&input);
     return png ||
            tl_fail(ctx, tl_in(name),
                    "only PNG paintings are merged, since an Aseprite file would lose its layers "
@@ -56,9 +55,8 @@ typedef struct {
     tl_map **maps;
 } loading;
 
-static bool load_side(tl_context *ctx, void *user, unsigned worker, size_t side)
+static bool load_side(tl_context *ctx, void *user, TL_UNUSED unsigned worker, size_t side)
 {
-    (void)worker;
     static const char *const sides[] = {"the base", "ours", "theirs"};
     const loading *l = user;
     const char *path = l->paths[side];

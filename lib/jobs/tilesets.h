@@ -1,8 +1,6 @@
 /* The tilesets of a job with many maps, each loaded once. */
 #pragma once
-
 #include "base/base.h"
-
 #include <tileloom/search.h>
 
 /* The one that was loaded from the source's file, among a buffer of pointers; or NULL. */

@@ -1,6 +1,5 @@
 /* Telling what the files that are compared or merged hold. */
 #pragma once
-
 #include "formats/format.h"
 
 /* By the extension of its name. */

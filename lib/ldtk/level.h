@@ -1,6 +1,5 @@
 /* What the parts of the LDtk reader share. */
 #pragma once
-
 #include "formats/format.h"
 
 /* A layer's cells, and where they start, in pixels. */

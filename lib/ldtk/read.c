@@ -54,9 +54,7 @@ static int compare_depths(const void *first, const void *second)
 {
     const level_source *a = ((const tl_world_entry *)first)->user;
     const level_source *b = ((const tl_world_entry *)second)->user;
-    if (a->depth != b->depth)
-        return a->depth < b->depth ? -1 : 1;
-    return a->order < b->order ? -1 : 1;
+    return TL_ORDER_THEN(a->depth, b->depth, a->order < b->order ? -1 : 1);
 }
 
 /* Each world of several goes below the one before. */

@@ -92,9 +92,7 @@ static int compare_heights(const void *first, const void *second)
 {
     const tl_object *a = *(const tl_object *const *)first;
     const tl_object *b = *(const tl_object *const *)second;
-    if (a->shape->y != b->shape->y)
-        return a->shape->y < b->shape->y ? -1 : 1;
-    return (a > b) - (a < b);
+    return TL_ORDER_THEN(a->shape->y, b->shape->y, TL_ORDER(a, b));
 }
 
 bool tl_list_tile_objects(tl_context *ctx, const tl_map *map, size_t stratum, tl_buffer *list)

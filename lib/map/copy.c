@@ -78,7 +78,7 @@ static int compare_ids(const void *first, const void *second)
 {
     uint32_t a = ((const tl_art_tile *)first)->id;
     uint32_t b = ((const tl_art_tile *)second)->id;
-    return (a > b) - (a < b);
+    return TL_ORDER(a, b);
 }
 
 static bool keep_items(const tl_keeper *keeper, const tl_field *field, void *item)

@@ -1,6 +1,5 @@
 /* Deep copies of the model's records, which also check them. */
 #pragma once
-
 #include "map/records.h"
 
 typedef struct {

@@ -1,6 +1,5 @@
 /* Asking, resetting and reading the fields of a record. */
 #include "map/records.h"
-
 #include <stdio.h>
 
 tl_list tl_field_items(const tl_field *field, const void *item)

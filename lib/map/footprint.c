@@ -124,8 +124,7 @@ bool tl_footprint_edges(tl_context *ctx, const tl_projection *p, tl_outline outl
 
 void tl_footprint_free(tl_footprint *footprint)
 {
-    tl_buffer_free(&footprint->runs);
-    tl_buffer_free(&footprint->crossings);
+    TL_FREE_BUFFERS(&footprint->runs, &footprint->crossings);
 }
 
 tl_box tl_plain_object_cells(const tl_object *object)

@@ -1,6 +1,5 @@
 /* The cells that a shape takes, on a map of any orientation. */
 #pragma once
-
 #include "map/projection.h"
 
 /* Corners in a map's picture, as from tl_shape_outline. */

@@ -1,7 +1,6 @@
 /* Making, growing and freeing maps. */
 #include "map/map.h"
 #include "map/copy.h"
-
 #include <stdio.h>
 
 bool tl_map_check_size(tl_context *ctx, tl_place place, int64_t width, int64_t height,

@@ -1,6 +1,5 @@
 /* What readers, writers and checks need of a map beyond its public interface. */
 #pragma once
-
 #include "base/intern.h"
 #include "map/traits.h"
 #include <tileloom/map.h>

@@ -1,6 +1,5 @@
 /* What hand edits and the exports that write them have in common. */
 #pragma once
-
 #include "map/map.h"
 
 /* The layer, from 1, for which a stratum of an edit file was written; 0 for one of the user's. */

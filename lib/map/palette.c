@@ -13,9 +13,8 @@ void tl_palette_index_free(struct tl_palette_index *index)
 {
     if (!index)
         return;
-    tl_buffer_free(&index->entries);
+    TL_FREE_BUFFERS(&index->entries, &index->values);
     tl_intern_free(&index->contents);
-    tl_buffer_free(&index->values);
     free(index);
 }
 
@@ -109,7 +108,7 @@ static bool start_index(tl_context *ctx, tl_map *map, unsigned number,
                         struct tl_palette_index *index)
 {
     const tl_layer *layer = &map->layers[number];
-    tl_buffer used = {0};
+    TL_OWNED(tl_buffer) used = {0};
     index->contents.key_size = sizeof(tl_content);
     bool ok = tl_map_find_values(ctx, map, number, tl_map_bounds(map), &used) &&
               tl_buffer_pad(ctx, &index->entries, used.size * sizeof(tl_content));
@@ -118,7 +117,6 @@ static bool start_index(tl_context *ctx, tl_map *map, unsigned number,
         if (!value || TL_ITEM(used, bool, value))
             ok = enter(ctx, index, tl_layer_content(layer, value), value);
     }
-    tl_buffer_free(&used);
     return ok;
 }
 

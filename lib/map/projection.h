@@ -1,7 +1,6 @@
 /* Where a map's cells and objects lie in its picture, for every orientation. Pixels here are the
  * editor's screen pixels, so they may be negative. */
 #pragma once
-
 #include "map/map.h"
 
 /* right and bottom are outside. */

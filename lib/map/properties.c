@@ -75,7 +75,7 @@ void tl_json_put_value(tl_json_out *in, const char *key, const tl_property *valu
         tl_json_put_flag(in, key, value->number != 0);
     } else {
         bool named = value->type == TL_RECORD;
-        tl_json_out inner = (named ? tl_json_open_object : tl_json_open_list)(in, key, TL_IN_LINE);
+        tl_json_out inner = tl_json_open(in, key, TL_IN_LINE, named ? "{}" : "[]");
         for (size_t i = 0; i < value->member_count; i++)
             tl_json_put_value(&inner, named ? value->members[i].name : NULL, &value->members[i]);
         tl_json_close(&inner);

@@ -1,6 +1,5 @@
 /* The tables of the model's records, in the order in which native files have their keys. */
 #include "map/records.h"
-
 #include "map/map.h"
 
 const char *const tl_stratum_kind_names[] = {"tilelayer", "objectgroup", "imagelayer",

@@ -1,9 +1,7 @@
 /* The members of the model's records, described once. Records are copied, stored and compared, and
  * read from and written for Tiled, by going through these tables. */
 #pragma once
-
 #include "base/json.h"
-
 #include <tileloom/map.h>
 
 typedef enum {

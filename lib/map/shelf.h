@@ -1,6 +1,5 @@
 /* What lies on a shelf: things made from files, once for all who need them. */
 #pragma once
-
 #include "base/base.h"
 #include <tileloom/art.h>
 

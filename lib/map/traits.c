@@ -1,6 +1,5 @@
 /* Telling a map's traits from what it holds, so that they survive any format that holds that. */
 #include "map/traits.h"
-
 #include "map/records.h"
 
 bool tl_has_mark(tl_properties properties, const char *mark)

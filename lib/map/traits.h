@@ -1,9 +1,7 @@
 /* How a map behaves, by where it comes from. Other code asks for these facts, and never which
  * editor has made the map. */
 #pragma once
-
 #include "map/values.h"
-
 #include <tileloom/map.h>
 
 /* The property that marks what Tileloom has written for Tiled, and its values on maps, layers and

@@ -1,10 +1,8 @@
 /* Trees of values. Users' properties and editors' extras are both such trees, in which paths and
  * references are marked as that wherever they lie. */
 #pragma once
-
 #include "base/json.h"
 #include "base/json_write.h"
-
 #include <tileloom/object.h>
 
 /* True for a number that an editor's 32-bit integer can hold. */

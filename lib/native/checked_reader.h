@@ -1,6 +1,5 @@
 /* The games' reader, with the library's fast CRC and its messages. Include it first. */
 #pragma once
-
 #include "base/deflate.h"
 #define TL_READER_CRC32 tl_crc32
 #include <tileloom/reader.h>

@@ -1,6 +1,5 @@
 /* The native map file. */
 #pragma once
-
 #include "map/map.h"
 #include <tileloom/output.h>
 

@@ -1,7 +1,6 @@
 /* Reading a .tlm file of either version, whose bytes become the map's cells. */
-#include "native/checked_reader.h"
-
 #include "map/values.h"
+#include "native/checked_reader.h"
 #include "native/tlm.h"
 #include "native/tree.h"
 
@@ -266,10 +265,9 @@ tl_map *tl_tlm_read(tl_context *ctx, tl_input *input, const tl_tlm_options *opti
     map->store->file = *input;
     input->bytes = NULL;
     input->mapped = false;
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     tl_tree_reader reader = {&(tl_json){ctx, map->source}, &pool, input->path};
     bool ok = read_parts(&reader, map, &file, options);
-    tl_pool_free(&pool);
     if (ok)
         return map;
     tl_map_free(map);

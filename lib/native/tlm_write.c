@@ -1,7 +1,6 @@
 /* Writing a .tlm file. */
-#include "native/checked_reader.h"
-
 #include "base/escape.h"
+#include "native/checked_reader.h"
 #include "native/tlm.h"
 #include "native/tree.h"
 #include <zlib.h>

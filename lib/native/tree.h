@@ -1,7 +1,6 @@
 /* All of a map but its cells, as one tree of records, lists and values. A JSON map spells the tree
  * out, and version 2 of a .tlm file stores it as it does properties. */
 #pragma once
-
 #include "map/map.h"
 #include "map/records.h"
 

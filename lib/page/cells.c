@@ -59,10 +59,9 @@ static bool scan_sorts(tl_context *ctx, const void *user, uint32_t y, uint32_t e
     return true;
 }
 
-static bool number_sort(tl_context *ctx, void *user, const void *key, const uint32_t *earlier,
-                        uint32_t *number)
+static bool number_sort(tl_context *ctx, void *user, const void *key,
+                        TL_UNUSED const uint32_t *earlier, uint32_t *number)
 {
-    (void)earlier;
     return tl_intern_add(ctx, &((sorting *)user)->sorts, key, number);
 }
 

@@ -132,7 +132,7 @@ static bool put_source(tl_parcel_writer *w, drawing *d, const tl_piece *source, 
 static bool put_pixels(tl_parcel_writer *w, drawing *d)
 {
     size_t block = (size_t)d->scene->block_width * d->scene->block_height;
-    tl_color *spare =
+    TL_FREED tl_color *spare =
         tl_alloc(w->ctx, TL_MAX(block, (size_t)SMALL_SPRITE * SMALL_SPRITE), sizeof *spare);
     TL_OWNED(tl_intern) prints = {.key_size = 2 * sizeof(uint64_t)};
     TL_OWNED(tl_buffer) starts = {0};
@@ -140,7 +140,6 @@ static bool put_pixels(tl_parcel_writer *w, drawing *d)
     tl_parcel_begin(w, "pixels");
     for (uint32_t i = 0; ok && i < d->sources.count; i++)
         ok = put_source(w, d, tl_intern_key(&d->sources, i), spare, &prints, &starts);
-    free(spare);
     return ok && tl_parcel_end(w);
 }
 
@@ -170,10 +169,8 @@ static void put_transition(tl_json_out *note, const tl_tile *tile, uint32_t fram
     for (unsigned mask = 0; mask < TL_MASKS; mask++)
         if (tl_frame_masks(frame) >> mask & 1)
             masks = tl_phrase("%s%s%s", masks.text, *masks.text ? "+" : "", tl_mask_names()[mask]);
-    tl_json_put_text(note, "name", tile->name);
-    tl_json_put_int(note, "code", tile->code);
-    tl_json_put_int(note, "frame", frame);
-    tl_json_put_text(note, "masks", masks.text);
+    TL_JSON_PUT_NAMED(note, {"name", .text = tile->name}, {"code", tile->code}, {"frame", frame},
+                      {"masks", .text = masks.text});
 }
 
 /* For the card: which transition a piece is, or which variant of its layer's tile. */
@@ -192,12 +189,10 @@ static bool put_notes(tl_parcel_writer *w, const drawing *d)
         if (frame.role != TL_MASKED_EDGE && (frame.role != TL_PICTURE || !frame.variant))
             continue;
         TL_JSON_OBJECT(note, &notes, tl_phrase("%u", i).text, TL_TIGHT);
-        if (frame.role == TL_MASKED_EDGE) {
+        if (frame.role == TL_MASKED_EDGE)
             put_transition(&note, recipe->tile, frame.still);
-        } else {
-            tl_json_put_int(&note, "layer", recipe->tile->layer);
-            tl_json_put_int(&note, "variant", frame.variant);
-        }
+        else
+            TL_JSON_PUT_NAMED(&note, {"layer", recipe->tile->layer}, {"variant", frame.variant});
     }
     tl_json_close(&notes);
     bool ok = tl_parcel_from(w, "notes", out);
@@ -215,10 +210,9 @@ bool tl_page_drawing(tl_parcel_writer *w, const tl_scene *scene)
     tl_parcel_begin(w, "blocks");
     bool ok = tl_parcel_grid(w, &grid) && tl_parcel_end(w) && add_frames(w->ctx, &d) &&
               put_pixels(w, &d) && put_looks(w, &d) && put_notes(w, &d);
+    TL_FREE_BUFFERS(&d.facts, &d.offsets);
     tl_intern_free(&d.looks);
     tl_intern_free(&d.pieces);
     tl_intern_free(&d.sources);
-    tl_buffer_free(&d.facts);
-    tl_buffer_free(&d.offsets);
     return ok;
 }

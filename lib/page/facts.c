@@ -30,8 +30,7 @@ static void put_geometry(tl_json_out *in, const tl_scene_part *part)
     const tl_map *map = part->map;
     tl_point corners[TL_OUTLINE_CORNERS];
     tl_cell_outline(&part->projection, corners);
-    tl_json_put_int(in, "width", map->width);
-    tl_json_put_int(in, "height", map->height);
+    TL_JSON_PUT_NAMED(in, {"width", map->width}, {"height", map->height});
     TL_JSON_PUT_INTS(in, "origin", map->grid.origin_x, map->grid.origin_y);
     tl_json_put_int(in, "tinted", map->tint != NULL);
     put_points(in, corners, TL_OUTLINE_CORNERS, (tl_point){0});
@@ -91,10 +90,8 @@ static bool put_objects(tl_context *ctx, tl_json_out *in, const tl_scene_part *p
     for (size_t i = 0; i < map->object_count; i++) {
         const tl_object *object = &map->objects[i];
         TL_JSON_OBJECT(entry, &list, NULL, TL_TIGHT);
-        tl_json_put_text(&entry, "kind", object->kind);
-        tl_json_put_text(&entry, "name", object->name);
-        tl_json_put_int(&entry, "x", object->x);
-        tl_json_put_int(&entry, "y", object->y);
+        TL_JSON_PUT_NAMED(&entry, {"kind", .text = object->kind}, {"name", .text = object->name},
+                          {"x", object->x}, {"y", object->y});
         points->size = 0;
         if (part->own_art && object->shape && !tl_shape_outline(ctx, map, object->shape, points))
             return false;
@@ -119,11 +116,9 @@ static void put_toggles(tl_json_out *in, const tl_scene *scene)
     for (size_t i = 0; i < TL_ITEMS(scene->toggles, tl_toggle); i++) {
         const tl_toggle *toggle = &TL_ITEM(scene->toggles, tl_toggle, i);
         TL_JSON_OBJECT(entry, &list, NULL, TL_TIGHT);
-        tl_json_put_text(&entry, "name", toggle->name);
-        tl_json_put_int(&entry, "layer", toggle->layer);
-        tl_json_put_int(&entry, "transitions", toggle->transitions);
-        tl_json_put_int(&entry, "shown", toggle->shown);
-        tl_json_put_int(&entry, "parent", toggle->parent);
+        TL_JSON_PUT_NAMED(&entry, {"name", .text = toggle->name}, {"layer", toggle->layer},
+                          {"transitions", toggle->transitions}, {"shown", toggle->shown},
+                          {"parent", toggle->parent});
     }
 }
 
@@ -141,11 +136,9 @@ bool tl_page_facts(tl_context *ctx, const tl_page_scene *side, tl_json_out *list
 {
     const tl_scene *scene = &side->scene;
     TL_JSON_OBJECT(facts, list, NULL, TL_TIGHT);
-    tl_json_put_int(&facts, "width", scene->width);
-    tl_json_put_int(&facts, "height", scene->height);
-    tl_json_put_int(&facts, "blockWidth", scene->block_width);
-    tl_json_put_int(&facts, "blockHeight", scene->block_height);
-    tl_json_put_int(&facts, "isWorld", side->map->part_count > 0);
+    TL_JSON_PUT_NAMED(&facts, {"width", scene->width}, {"height", scene->height},
+                      {"blockWidth", scene->block_width}, {"blockHeight", scene->block_height},
+                      {"isWorld", side->map->part_count > 0});
     put_box(&facts, "anchor", anchor_of(side));
     put_toggles(&facts, scene);
     TL_JSON_LIST(maps, &facts, "maps", TL_TIGHT);

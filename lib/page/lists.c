@@ -62,8 +62,7 @@ static bool put_finding(report *r, const cJSON *finding)
         return false;
     size_t map = map_of(r, finding);
     TL_JSON_OBJECT(entry, &r->list, NULL, TL_TIGHT);
-    tl_json_put_int(&entry, "count", count);
-    tl_json_put_int(&entry, "map", map == SIZE_MAX ? -1 : (int64_t)map);
+    TL_JSON_PUT_NAMED(&entry, {"count", count}, {"map", map == SIZE_MAX ? -1 : (int64_t)map});
     for (size_t i = 0; i < TL_COUNT(texts); i++)
         tl_json_put_text(&entry, texts[i], tl_json_text(finding, texts[i], ""));
     TL_JSON_LIST(areas, &entry, "areas", TL_TIGHT);

@@ -1,6 +1,5 @@
 /* The parcels of the zoomable page. viewer.data.js reads them. */
 #pragma once
-
 #include "base/packed_text.h"
 #include "map/values.h"
 #include "scene/bands.h"

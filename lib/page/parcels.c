@@ -56,10 +56,9 @@ bool tl_parcel_from(tl_parcel_writer *w, const char *name, tl_output *memory)
     return tl_packed_put(w->ctx, &w->packed, bytes, size) && tl_parcel_end(w);
 }
 
-static bool put_runs(tl_context *ctx, void *writer, uint32_t y, tl_buffer *runs,
+static bool put_runs(tl_context *ctx, void *writer, TL_UNUSED uint32_t y, tl_buffer *runs,
                      const uint32_t *numbers)
 {
-    (void)y;
     tl_parcel_writer *w = writer;
     uint32_t *words = runs->data; /* which never overtake the runs */
     size_t count = 0;

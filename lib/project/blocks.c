@@ -164,11 +164,9 @@ static int in_reading_order(const void *left, const void *right)
 {
     const tl_block *a = &((const tl_found_block *)left)->block;
     const tl_block *b = &((const tl_found_block *)right)->block;
-    if (a->row != b->row)
-        return a->row < b->row ? -1 : 1;
-    if (a->column != b->column)
-        return a->column < b->column ? -1 : 1;
-    return strcmp(a->layout->name, b->layout->name);
+    return TL_ORDER_THEN(
+        a->row, b->row,
+        TL_ORDER_THEN(a->column, b->column, strcmp(a->layout->name, b->layout->name)));
 }
 
 /* Larger layouts go first, since they have smaller ones within them. */
@@ -178,9 +176,7 @@ static int likeliest_first(const void *left, const void *right)
     const tl_found_block *b = right;
     if (a->witness != b->witness)
         return a->witness > b->witness ? -1 : 1;
-    if (a->doubt != b->doubt)
-        return a->doubt < b->doubt ? -1 : 1;
-    return in_reading_order(left, right);
+    return TL_ORDER_THEN(a->doubt, b->doubt, in_reading_order(left, right));
 }
 
 static bool claim(const search *s, const tl_block *block)

@@ -1,6 +1,5 @@
 /* Searching a sheet for blocks of the built-in layouts, and for kits. */
 #pragma once
-
 #include "autotile/seams.h"
 #include <tileloom/project.h>
 

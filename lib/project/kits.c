@@ -286,9 +286,8 @@ bool tl_name_kit(tl_context *ctx, tl_pool *pool, tl_block_layout **kits, tl_bloc
     for (; *kits && !same_order(*kits, block->layout); kits = &(*kits)->next)
         number++;
     if (!*kits) {
-        if (!(*kits = tl_pool_alloc(ctx, pool, 1, sizeof **kits)))
+        if (!(*kits = TL_POOL_DUP(ctx, pool, block->layout, 1)))
             return false;
-        **kits = *block->layout;
         (*kits)->name = tl_pool_printf(ctx, pool, "kit%zu", number);
     }
     block->layout = *kits;

@@ -80,7 +80,7 @@ static bool find_main_colors(tl_context *ctx, const tl_image *painting, const tl
                 *tl_image_at(copy, x, y) = *tl_image_at(painting, x, y);
     size_t count = 0;
     bool any_flat = !tl_all_transparent(copy->pixels, tl_image_area(copy));
-    tl_color_count *counts = tl_count_colors(ctx, any_flat ? copy : painting, &count);
+    TL_FREED tl_color_count *counts = tl_count_colors(ctx, any_flat ? copy : painting, &count);
     uint32_t commonest = 0;
     for (size_t i = 0; counts && i < count && palette->count < MOST_MAIN_COLORS; i++) {
         if (!counts[i].color.a)
@@ -89,9 +89,7 @@ static bool find_main_colors(tl_context *ctx, const tl_image *painting, const tl
         if (is_main_color(palette, counts[i], commonest))
             add_entry(palette, counts[i].color, palette->count);
     }
-    bool ok = counts;
-    free(counts);
-    return ok;
+    return counts;
 }
 
 static void take_if_nearer(nearby *own, nearby other)
@@ -158,7 +156,7 @@ static void add_edge_colors(tl_painting_colors *palette, const tl_color_count *c
 static bool find_edge_colors(tl_context *ctx, const tl_image *painting, tl_painting_colors *palette)
 {
     tl_color_tally tally = {.colors.key_size = sizeof(tl_color)};
-    nearby *near = tl_alloc(ctx, tl_image_area(painting), sizeof *near);
+    TL_FREED nearby *near = tl_alloc(ctx, tl_image_area(painting), sizeof *near);
     bool ok = near;
     if (ok)
         find_nearby(painting, palette, near);
@@ -175,7 +173,6 @@ static bool find_edge_colors(tl_context *ctx, const tl_image *painting, tl_paint
     add_edge_colors(palette, counts, count);
     tl_intern_free(&tally.colors);
     tl_buffer_free(&tally.counts);
-    free(near);
     return ok;
 }
 

@@ -1,6 +1,5 @@
 /* Guessing which colours a painting was made with. */
 #pragma once
-
 #include "terrain/rules.h"
 
 /* The main colours come first. After them come colours of soft edges that would otherwise be

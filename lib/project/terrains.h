@@ -1,6 +1,5 @@
 /* The tiles of a tileset that is yet to be written. */
 #pragma once
-
 #include "project/blocks.h"
 #include "project/palette.h"
 

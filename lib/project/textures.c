@@ -12,7 +12,7 @@ static bool could_be_framed(const tl_block_layout *layout)
 static bool refuse_blocks(tl_terrains *list, tl_block_layout **known, const char *path,
                           const tl_block *grid, const tl_block_layout *whole)
 {
-    tl_buffer found = {0};
+    TL_OWNED(tl_buffer) found = {0};
     bool ok = tl_find_blocks(list->ctx, list->pool, known, grid, &found);
     for (size_t i = 0; ok && i < TL_ITEMS(found, tl_found_block); i++) {
         const tl_block_layout *layout = TL_ITEM(found, tl_found_block, i).block.layout;
@@ -30,7 +30,6 @@ static bool refuse_blocks(tl_terrains *list, tl_block_layout **known, const char
                 "tl_sheet_options.tile_width %u",
                 layout->name, grid->tile_width);
     }
-    tl_buffer_free(&found);
     return ok;
 }
 

@@ -23,8 +23,7 @@ static int compare_heights(const void *first, const void *second)
 {
     const tl_tile *a = *(const tl_tile *const *)first;
     const tl_tile *b = *(const tl_tile *const *)second;
-    return a->height != b->height ? (a->height > b->height) - (a->height < b->height)
-                                  : a->code - b->code;
+    return TL_ORDER_THEN(a->height, b->height, a->code - b->code);
 }
 
 static bool list_terrains(tl_context *ctx, const tl_tileset *tileset, tl_buffer *terrains)

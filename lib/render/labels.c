@@ -37,11 +37,8 @@ void tl_labels_free(struct tl_labels *labels)
     if (!labels)
         return;
     tl_pool_free(&labels->pool);
+    TL_FREE_BUFFERS(&labels->letters, &labels->text, &labels->objects, &labels->strokes);
     tl_intern_free(&labels->characters);
-    tl_buffer_free(&labels->letters);
-    tl_buffer_free(&labels->text);
-    tl_buffer_free(&labels->objects);
-    tl_buffer_free(&labels->strokes);
     free(labels);
 }
 
@@ -104,9 +101,7 @@ static int compare_placed(const void *a, const void *b)
 {
     const placed *first = a;
     const placed *second = b;
-    if (first->top != second->top)
-        return first->top < second->top ? -1 : 1;
-    return first->order < second->order ? -1 : 1;
+    return TL_ORDER_THEN(first->top, second->top, first->order < second->order ? -1 : 1);
 }
 
 static tl_color color_of(const tl_object *object)
@@ -162,7 +157,7 @@ bool tl_labels_prepare(tl_context *ctx, tl_view *view)
     if (!labels)
         return false;
     labels->characters.key_size = sizeof(uint32_t);
-    tl_buffer points = {0};
+    TL_OWNED(tl_buffer) points = {0};
     bool ok = true;
     for (size_t i = 0; i < view->scene.part_count; i++) {
         const tl_scene_part *part = &view->scene.parts[i];
@@ -170,7 +165,6 @@ bool tl_labels_prepare(tl_context *ctx, tl_view *view)
             ok = add_object(ctx, view, part, &part->map->objects[k]) &&
                  add_outline(ctx, view, part, &part->map->objects[k], &points);
     }
-    tl_buffer_free(&points);
     if (labels->objects.size)
         qsort(labels->objects.data, TL_ITEMS(labels->objects, placed), sizeof(placed),
               compare_placed);

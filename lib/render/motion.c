@@ -148,8 +148,7 @@ bool tl_motion_plan(tl_context *ctx, tl_motion *motion, const tl_scene *scene)
 
 void tl_motion_free(tl_motion *motion)
 {
-    tl_buffer_free(&motion->rings);
-    tl_buffer_free(&motion->starts);
+    TL_FREE_BUFFERS(&motion->rings, &motion->starts);
     free(motion->moving_rows);
 }
 

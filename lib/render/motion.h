@@ -1,6 +1,5 @@
 /* What moves in a scene, and when. */
 #pragma once
-
 #include "scene/clock.h"
 #include "scene/looks.h"
 

@@ -20,8 +20,7 @@ tl_painter tl_painter_for(const tl_view *view, unsigned workers)
 void tl_painter_free(tl_painter *painter)
 {
     tl_looks_free(&painter->looks);
-    tl_buffer_free(&painter->kept);
-    tl_buffer_free(&painter->slabs);
+    TL_FREE_BUFFERS(&painter->kept, &painter->slabs);
     tl_quarters_free(&painter->quarters);
     tl_pool_free(&painter->pool);
 }

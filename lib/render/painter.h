@@ -1,6 +1,5 @@
 /* One worker's store of finished blocks. A map has few looks, and each is blended once. */
 #pragma once
-
 #include "render/quarters.h"
 #include "scene/looks.h"
 

@@ -52,11 +52,10 @@ static bool share_file(tl_context *ctx, pyramid *p, const uint64_t hash[2], enco
 
 static bool save_file(tl_context *ctx, const pyramid *p, size_t tile, encoded file)
 {
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     const char *path = tl_pool_printf(ctx, &pool, "%s/%u/%zu/%zu.png", p->options.folder, p->level,
                                       tile % p->columns, tile / p->columns);
     tl_output *out = path ? tl_output_open(ctx, path) : NULL;
-    tl_pool_free(&pool);
     if (out)
         tl_put(out, file.bytes, file.size);
     return out && tl_output_close(out, true);

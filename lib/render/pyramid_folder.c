@@ -76,7 +76,7 @@ static void make_folder(char *path)
 
 bool tl_pyramid_begin(tl_context *ctx, const tl_pyramid_extent *extent)
 {
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     bool ok = true;
     /* Once these exist, no tile changes the time of the folder itself. */
     for (unsigned level = 0; ok && level < extent->level_count; level++) {
@@ -84,7 +84,6 @@ bool tl_pyramid_begin(tl_context *ctx, const tl_pyramid_extent *extent)
         if ((ok = path != NULL))
             make_folder(path);
     }
-    tl_pool_free(&pool);
     ok = ok && sweep(ctx, extent, extent->folder, LEVELS, 0, false);
     /* Only its owner may set a folder's time back, and others may still write into it. */
     (void)tl_sys_date(extent->folder, false);

@@ -1,6 +1,5 @@
 /* A pyramid's folder as make sees it: as old as can be until it is finished, and then new. */
 #pragma once
-
 #include "base/base.h"
 
 /* The size of each level, in tiles. */

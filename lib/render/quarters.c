@@ -103,8 +103,7 @@ bool tl_quarters_keep(tl_context *ctx, tl_quarters *quarters, const tl_view *vie
 
 void tl_quarters_free(tl_quarters *quarters)
 {
-    tl_buffer_free(&quarters->by_sprite);
+    TL_FREE_BUFFERS(&quarters->by_sprite, &quarters->pictures);
     tl_intern_free(&quarters->prints);
     tl_intern_free(&quarters->piles);
-    tl_buffer_free(&quarters->pictures);
 }

@@ -1,7 +1,6 @@
 /* Shrunken blocks, put together from their quarters. Where nearly all looks differ, their quarters
  * still repeat, since an edge or a corner leaves most of a block clear. */
 #pragma once
-
 #include "base/intern.h"
 #include "render/view.h"
 

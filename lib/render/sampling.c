@@ -13,9 +13,7 @@ void tl_samplers_free(tl_sampler *samplers, unsigned count)
 {
     for (unsigned i = 0; samplers && i < count; i++) {
         tl_painter_free(&samplers[i].painter);
-        tl_buffer_free(&samplers[i].columns);
-        tl_buffer_free(&samplers[i].sums);
-        tl_buffer_free(&samplers[i].tints);
+        TL_FREE_BUFFERS(&samplers[i].columns, &samplers[i].sums, &samplers[i].tints);
     }
     free(samplers);
 }

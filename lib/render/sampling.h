@@ -1,6 +1,5 @@
 /* One worker's way from finished blocks to the pixels of a canvas. */
 #pragma once
-
 #include "render/painter.h"
 
 typedef struct {

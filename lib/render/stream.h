@@ -1,6 +1,5 @@
 /* A view as a source of PNG bands. */
 #pragma once
-
 #include "image/png_write.h"
 #include "render/sampling.h"
 

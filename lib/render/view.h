@@ -1,6 +1,5 @@
 /* A scene at some scale, with what is drawn over it: what all workers share and none changes. */
 #pragma once
-
 #include "image/area.h"
 #include "image/palette.h"
 #include "render/motion.h"

@@ -176,7 +176,7 @@ static bool add_image(tl_stage *stage, const tl_appearance *appearance, const tl
 static bool add_objects(tl_stage *stage, const tl_appearance *appearance, size_t stratum)
 {
     const tl_map *map = appearance->part->map;
-    tl_buffer list = {0};
+    TL_OWNED(tl_buffer) list = {0};
     for (const tl_object *o = map->objects; o < map->objects + map->object_count; o++)
         if (o->shape && o->shape->stratum == stratum && o->shape->visible &&
             o->shape->form == TL_TEXT_BOX)
@@ -197,7 +197,6 @@ static bool add_objects(tl_stage *stage, const tl_appearance *appearance, size_t
                         shape->opacity};
         ok = !shape->visible || add_tile(stage, &own, shape->tile, pose);
     }
-    tl_buffer_free(&list);
     return ok;
 }
 

@@ -16,9 +16,8 @@ typedef struct {
     tl_buffer numbers;
 } job;
 
-static bool scan_band(tl_context *ctx, void *user, unsigned worker, size_t task)
+static bool scan_band(tl_context *ctx, void *user, TL_UNUSED unsigned worker, size_t task)
 {
-    (void)worker;
     const job *j = user;
     uint32_t y = (uint32_t)task * j->band_rows;
     return j->grid->scan(ctx, j->grid->user, y, TL_MIN(y + j->band_rows, j->grid->height),

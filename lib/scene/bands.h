@@ -1,7 +1,6 @@
 /* A number for each place of a large grid. Bands of its rows are scanned in parallel, and joined in
  * order, so that the numbers are the same with any count of threads. */
 #pragma once
-
 #include "base/intern.h"
 #include "scene/scene.h"
 

@@ -1,7 +1,6 @@
 /* The one clock of animations. A frame shows from its start until just before its end, the last is
  * followed by the first, and a frame of no time stays for ever. Times are in milliseconds. */
 #pragma once
-
 #include "scene/scene.h"
 
 #define TL_FOR_EVER UINT64_MAX

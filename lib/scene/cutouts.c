@@ -159,9 +159,8 @@ static size_t area_of(const tl_sprite *sprite)
     return (size_t)sprite->recipe.source.width * sprite->recipe.source.height;
 }
 
-static bool cut_picture(tl_context *ctx, void *user, unsigned worker, size_t number)
+static bool cut_picture(tl_context *ctx, void *user, TL_UNUSED unsigned worker, size_t number)
 {
-    (void)worker;
     const cutting *c = user;
     const tl_scene *scene = c->stage->scene;
     tl_scene_picture *picture = &TL_ITEM(scene->pictures, tl_scene_picture, number);

@@ -1,6 +1,5 @@
 /* The pixels of frames. Tiles must be decoded. */
 #pragma once
-
 #include "tileset/frames.h"
 #include <tileloom/autotile.h>
 

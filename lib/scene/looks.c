@@ -327,11 +327,8 @@ void tl_looks_forget(tl_looks *looks)
 void tl_looks_free(tl_looks *looks)
 {
     tl_stacker_free(&looks->stacker);
+    TL_FREE_BUFFERS(&looks->opaque, &looks->row, &looks->values, &looks->pieces);
     tl_intern_free(&looks->looks);
-    tl_buffer_free(&looks->opaque);
-    tl_buffer_free(&looks->row);
-    tl_buffer_free(&looks->values);
-    tl_buffer_free(&looks->pieces);
     tl_plans_free(looks->plans);
     looks->plans = NULL;
     free(looks->memo);

@@ -1,7 +1,6 @@
 /* Numbering the looks of a scene's blocks. A look is an earlier look with one more piece on top,
  * so that equal blocks get one number however many layers they have. */
 #pragma once
-
 #include "autotile/stack.h"
 #include "scene/scene.h"
 

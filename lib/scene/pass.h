@@ -1,6 +1,5 @@
 /* How a scene is built: as passes, each of which lays sprites over those before it. */
 #pragma once
-
 #include "scene/scene.h"
 
 /* A sprite with its top left: in a part's pixels, or for a cell from the top left of its box. */

@@ -1,6 +1,5 @@
 /* One row of blocks, while the passes are laid over it. */
 #pragma once
-
 #include "scene/looks.h"
 #include "scene/pass.h"
 

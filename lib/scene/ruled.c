@@ -40,9 +40,8 @@ void tl_plans_free(struct tl_plans *plans)
 {
     if (!plans)
         return;
+    TL_FREE_BUFFERS(&plans->plans, &plans->steps);
     tl_intern_free(&plans->keys);
-    tl_buffer_free(&plans->plans);
-    tl_buffer_free(&plans->steps);
     free(plans);
 }
 

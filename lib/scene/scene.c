@@ -158,10 +158,9 @@ bool tl_scene_build(tl_context *ctx, tl_scene *scene, const tl_map *map, tl_tile
          (!tileset || tl_tileset_decode_tiles(ctx, tileset, stage.tiles.data,
                                               TL_ITEMS(stage.tiles, tl_tile *))) &&
          tl_stage_cut_out(&stage);
+    TL_FREE_BUFFERS(&stage.scratch, &stage.tiles);
     tl_intern_free(&stage.recipes);
     tl_intern_free(&stage.picture_paths);
-    tl_buffer_free(&stage.scratch);
-    tl_buffer_free(&stage.tiles);
     tl_shelf_free(own_shelf);
     return ok;
 }
@@ -170,9 +169,6 @@ void tl_scene_free(tl_scene *scene)
 {
     for (size_t i = 0; i < TL_ITEMS(scene->pictures, tl_scene_picture); i++)
         free(TL_ITEM(scene->pictures, tl_scene_picture, i).pixels);
-    tl_buffer_free(&scene->sprites);
-    tl_buffer_free(&scene->toggles);
-    tl_buffer_free(&scene->pictures);
-    tl_buffer_free(&scene->passes);
+    TL_FREE_BUFFERS(&scene->sprites, &scene->toggles, &scene->pictures, &scene->passes);
     tl_pool_free(&scene->pool);
 }

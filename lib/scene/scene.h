@@ -4,7 +4,6 @@
  * A block's look is an ordered list of pieces of sprites, and looks.h finds them. Whoever draws or
  * stores a map needs nothing else. Once it is built, threads may share a scene. */
 #pragma once
-
 #include "game/collision.h"
 #include "map/projection.h"
 #include "tileset/tileset.h"

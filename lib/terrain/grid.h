@@ -1,6 +1,5 @@
 /* How a picture's pixels fall into a map's cells. */
 #pragma once
-
 #include "base/base.h"
 
 /* One of the two directions. */

@@ -168,7 +168,6 @@ bool tl_match(tl_context *ctx, tl_matcher *matcher, tl_color color, const tl_pai
 
 void tl_matcher_free(tl_matcher *matcher)
 {
-    tl_buffer_free(&matcher->cubes);
-    tl_buffer_free(&matcher->candidates);
+    TL_FREE_BUFFERS(&matcher->cubes, &matcher->candidates);
     free(matcher->range_ranks);
 }

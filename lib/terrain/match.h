@@ -1,6 +1,5 @@
 /* Which rule of a section a colour matches, at a cost that hardly grows with the rules. */
 #pragma once
-
 #include "terrain/rules.h"
 
 /* Start from {rules, layer, tolerance}. It learns as it is asked, so one thread may use it. */

@@ -66,7 +66,7 @@ bool tl_add_painted_objects(tl_context *ctx, const char *name, const tl_paint_ru
                        "%s, or scatter tiles instead",
                        count, TL_MAX_PAINTED_PATCHES, rules->path);
     TL_OWNED(tl_intern) earlier = {.key_size = sizeof(spot)};
-    patch *patches = tl_alloc(ctx, count, sizeof *patches);
+    TL_FREED patch *patches = tl_alloc(ctx, count, sizeof *patches);
     bool ok = patches && note_earlier(ctx, rules, map, &earlier);
     if (ok)
         find_middles(runs, patches);
@@ -81,6 +81,5 @@ bool tl_add_painted_objects(tl_context *ctx, const char *name, const tl_paint_ru
                  tl_map_add_object(ctx, map, &(tl_object){label.kind, label.name, s.x, s.y});
         }
     }
-    free(patches);
     return ok;
 }

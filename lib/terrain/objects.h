@@ -1,6 +1,5 @@
 /* One object for each patch of a painting that asks for it. */
 #pragma once
-
 #include "terrain/grid.h"
 #include "terrain/patches.h"
 #include "terrain/rules.h"

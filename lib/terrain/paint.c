@@ -328,11 +328,7 @@ static tl_map *paint(painting *p, const tl_paint_rules *rules, const tl_paint_op
         tl_matcher_free(&p->matchers[layer]);
     }
     tl_placer_free(&p->election.placer);
-    tl_buffer_free(&p->election.kinds);
-    tl_buffer_free(&p->runs);
-    tl_buffer_free(&p->cursors);
-    tl_buffer_free(&p->present);
-    tl_buffer_free(&p->strays.counts);
+    TL_FREE_BUFFERS(&p->election.kinds, &p->runs, &p->cursors, &p->present, &p->strays.counts);
     tl_intern_free(&p->kind_numbers);
     tl_intern_free(&p->strays.colors);
     tl_pool_free(&pool);

@@ -1,6 +1,5 @@
 /* Connected patches, of pixels or of cells: those of one key that share a side. */
 #pragma once
-
 #include "base/base.h"
 
 typedef struct {

@@ -237,7 +237,7 @@ static bool check_layer(const tl_placer *p, unsigned layer)
 {
     const tl_patch_run *runs = p->patches[layer].data;
     uint32_t bare = tl_number_patches(&p->patches[layer]);
-    bool *served = bare ? tl_alloc(p->ctx, bare, sizeof *served) : NULL;
+    TL_FREED bool *served = bare ? tl_alloc(p->ctx, bare, sizeof *served) : NULL;
     if (!served)
         return !bare;
     for (size_t i = 0; i < TL_ITEMS(p->anchors[layer], uint32_t); i++) {
@@ -247,7 +247,6 @@ static bool check_layer(const tl_placer *p, unsigned layer)
     }
     while (bare && served[runs->patch])
         runs++;
-    free(served);
     return !bare || report_patch(p, layer, runs, bare);
 }
 
@@ -261,11 +260,8 @@ bool tl_check_patches(tl_placer *p)
 
 void tl_placer_free(tl_placer *p)
 {
-    for (unsigned layer = 0; layer < TL_MAX_LAYERS; layer++) {
-        tl_buffer_free(&p->patches[layer]);
-        tl_buffer_free(&p->anchors[layer]);
-    }
-    tl_buffer_free(&p->waiting);
-    tl_buffer_free(&p->art_values);
+    for (unsigned layer = 0; layer < TL_MAX_LAYERS; layer++)
+        TL_FREE_BUFFERS(&p->patches[layer], &p->anchors[layer]);
+    TL_FREE_BUFFERS(&p->waiting, &p->art_values);
     tl_intern_free(&p->art_codes);
 }

@@ -1,6 +1,5 @@
 /* Putting the tiles that cells have voted for on the map: first the certain, then the scattered. */
 #pragma once
-
 #include "terrain/rules.h"
 
 /* Start from {ctx, name, rules, map}. */

@@ -1,6 +1,5 @@
 /* The rules that turn colours into tiles. */
 #pragma once
-
 #include "base/intern.h"
 #include "tileset/tileset.h"
 #include <tileloom/terrain.h>

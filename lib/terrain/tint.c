@@ -71,9 +71,8 @@ bool tl_paint_tint(tl_context *ctx, const char *path, const tl_paint_axis painti
     tl_decoder *decoder = tl_decoder_open(ctx, &input, &width, &height);
     const tl_paint_axis stretched[] = {{width, map->width, width}, {height, map->height, height}};
     bool alike = width == painting[0].pixels && height == painting[1].pixels;
-    tl_pool pool = {0};
+    TL_OWNED(tl_pool) pool = {0};
     bool ok = decoder && tint_rows(ctx, &pool, decoder, alike ? painting : stretched, map);
-    tl_pool_free(&pool);
     tl_decoder_close(decoder);
     return ok;
 }

@@ -1,6 +1,5 @@
 /* A map's tint from a picture of light. */
 #pragma once
-
 #include "terrain/grid.h"
 #include <tileloom/map.h>
 

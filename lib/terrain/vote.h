@@ -1,6 +1,5 @@
 /* From the pixels of one cell to its tiles. */
 #pragma once
-
 #include "terrain/place.h"
 
 /* One for each code of a rule, and one for any greater code that the cell has already. */

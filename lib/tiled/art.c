@@ -138,7 +138,7 @@ static void discard(void *thing)
 
 static shelved_art *load(tl_context *ctx, const char *path, tl_place place)
 {
-    tl_pool scratch = {0};
+    TL_OWNED(tl_pool) scratch = {0};
     tl_tiled_file file = {ctx, &scratch, path};
     shelved_art *made = tl_alloc(ctx, 1, sizeof *made);
     bool ok = made && tl_tiled_open(&file, "tileset", place) &&
@@ -149,7 +149,6 @@ static shelved_art *load(tl_context *ctx, const char *path, tl_place place)
             tl_keep_record(&(tl_keeper){ctx, &made->pool, tl_in(path)}, &tl_art_record, &made->art);
     }
     tl_tiled_close(&file);
-    tl_pool_free(&scratch);
     if (made && !ok)
         discard(made);
     return ok ? made : NULL;

@@ -162,7 +162,7 @@ static bool read_chunk(layer_reader *l, tl_tiled_chunk *chunk)
 
 bool tl_tiled_read_cells(tl_tiled_reader *r, tl_tiled_chunk *chunks, size_t count, unsigned index)
 {
-    layer_reader *l = tl_alloc(r->ctx, 1, sizeof *l + r->map->width * sizeof *l->row);
+    TL_FREED layer_reader *l = tl_alloc(r->ctx, 1, sizeof *l + r->map->width * sizeof *l->row);
     if (!l)
         return false;
     l->r = r;
@@ -173,6 +173,5 @@ bool tl_tiled_read_cells(tl_tiled_reader *r, tl_tiled_chunk *chunks, size_t coun
         ok = read_chunk(l, &chunks[i]);
     if (ok && !blocked)
         tl_map_drop_idle_palette(r->map, index);
-    free(l);
     return ok;
 }

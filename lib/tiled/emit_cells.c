@@ -128,7 +128,7 @@ bool tl_tiled_put_cells(tl_context *ctx, const tl_tiled_cells *cells, bool xml, 
                         tl_output *out)
 {
     size_t width = (size_t)(cells->box.right - cells->box.left);
-    uint32_t *row = tl_alloc(ctx, width, sizeof *row);
+    TL_FREED uint32_t *row = tl_alloc(ctx, width, sizeof *row);
     bool ok = row != NULL;
     if (ok && cells->encoding >= TL_AS_BASE64) {
         tl_puts(out, xml ? "\n   " : "\"");
@@ -139,6 +139,5 @@ bool tl_tiled_put_cells(tl_context *ctx, const tl_tiled_cells *cells, bool xml, 
         put_numbers(cells, row, width, xml, depth, out);
         tl_printf(out, xml ? "\n%*s" : "%*s]", cells->encoding == TL_AS_CSV ? 0 : (int)depth, "");
     }
-    free(row);
     return ok;
 }

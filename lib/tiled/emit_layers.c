@@ -16,7 +16,7 @@ static void check_codes(tl_emitter *w, const tl_stratum *stratum)
 {
     const tl_map *map = w->map;
     const tl_layer *layer = &map->layers[stratum->layer];
-    tl_buffer used = {0};
+    TL_OWNED(tl_buffer) used = {0};
     bool found =
         !layer->palette && tl_count_set(layer->cells, tl_map_area(map) * layer->cell_bytes);
     for (uint32_t value = 0; layer->palette && value < layer->palette_size && !found; value++) {
@@ -26,7 +26,6 @@ static void check_codes(tl_emitter *w, const tl_stratum *stratum)
                       !tl_map_find_values(w->b.ctx, map, stratum->layer, tl_map_bounds(map), &used);
         found = !w->b.failed && TL_ITEM(used, bool, value);
     }
-    tl_buffer_free(&used);
     size_t cell = 0;
     while (found && !lacks_tile(map, layer, tl_layer_value(layer, cell)))
         cell++;

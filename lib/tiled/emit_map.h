@@ -1,6 +1,5 @@
 /* Writing a map that has strata and arts as Tiled's XML or JSON. */
 #pragma once
-
 #include "formats/format.h"
 
 /* Writes `map`, which need not be writing->map, to writing->out, and reports its losses.

@@ -1,7 +1,6 @@
 /* What the parts of the Tiled writer share. A map becomes a tree, which is printed in either form;
  * only its cells are made as they are written. */
 #pragma once
-
 #include "tiled/emit_map.h"
 #include "tiled/extras.h"
 

@@ -1,6 +1,5 @@
 /* What the model has no place for, in one form whether it came from XML or from JSON. */
 #pragma once
-
 #include "tiled/syntax/nodes.h"
 
 /* Adds those members of `from`, which is XML if `xml`, that the model has no place for: typed,

@@ -1,7 +1,6 @@
 /* Reading a Tiled map: its size first, from the layers' data, and then the layers. */
 #include "tiled/read.h"
 #include "map/copy.h"
-
 #include <tileloom/search.h>
 
 /* Cells that no data stands for, as between chunks, are allowed only in proportion. */
@@ -253,9 +252,7 @@ bool tl_tiled_read(tl_reading *reading)
         ok = read_layer(&s, &TL_ITEM(s.layers, found_layer, i));
     if (ok)
         r.map->own_art &= reading->options->as_drawn || !only_codes(r.map);
-    tl_buffer_free(&s.layers);
-    tl_buffer_free(&s.chunks);
-    tl_buffer_free(&r.templates);
+    TL_FREE_BUFFERS(&s.layers, &s.chunks, &r.templates);
     tl_intern_free(&r.template_paths);
     tl_tiled_close(&r.file);
     return ok;

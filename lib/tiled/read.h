@@ -1,6 +1,5 @@
 /* What the parts of the Tiled reader share. */
 #pragma once
-
 #include "tiled/extras.h"
 #include "tiled/tiled.h"
 

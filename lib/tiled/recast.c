@@ -147,10 +147,9 @@ static bool recast_sheet(recaster *r, tl_art *art, size_t number)
 /* Tiled before 1.9 does not crop the tiles of a collection. */
 static bool recast_collection(recaster *r, tl_art *art, size_t number)
 {
-    tl_art_tile *tile = tl_pool_alloc(r->ctx, r->pool, 1, sizeof *tile);
+    tl_art_tile *tile = TL_POOL_DUP(r->ctx, r->pool, art->tiles, 1);
     if (!tile)
         return false;
-    *tile = *art->tiles;
     tile->crop = (tl_rect){0};
     tl_rect crop = art->tiles->crop;
     art->tiles = tile;
@@ -455,8 +454,7 @@ tl_map *tl_tiled_recast(tl_writing *writing, const tl_map *map)
     for (size_t i = 0; ok && i < map->stratum_count; i++)
         ok = recast_stratum(&r, &map->strata[i]);
     ok = ok && add_objects(&r, NULL);
-    tl_buffer_free(&r.planes);
-    tl_buffer_free(&r.moved);
+    TL_FREE_BUFFERS(&r.planes, &r.moved);
     if (!ok)
         tl_map_free(r.map);
     return ok ? r.map : NULL;

@@ -111,7 +111,7 @@ static int compare_places(const void *first, const void *second)
     const tl_property *a = *(const tl_property *const *)first;
     const tl_property *b = *(const tl_property *const *)second;
     int by_name = strcmp(a->name, b->name);
-    return by_name ? by_name : (a > b) - (a < b);
+    return by_name ? by_name : TL_ORDER(a, b);
 }
 
 static bool keep_first_of_each(const tl_tiled_file *file, const tl_property *all, size_t count,

@@ -1,6 +1,5 @@
 /* Tiled's maps and tilesets, in XML and in JSON. tileloom-tiled(5) describes what we put there. */
 #pragma once
-
 #include "formats/format.h"
 #include "tiled/syntax/tree.h"
 

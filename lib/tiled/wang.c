@@ -1,6 +1,5 @@
 /* Wang sets for the layouts of autotiles. */
 #include "tiled/wang.h"
-
 #include "map/values.h"
 
 bool tl_wang_start(tl_context *ctx, tl_wang_writer *w)
@@ -16,9 +15,8 @@ bool tl_wang_start(tl_context *ctx, tl_wang_writer *w)
 static void put_color(tl_json_out *colors, const char *name, const char *color)
 {
     TL_JSON_OBJECT(object, colors, NULL, TL_TIGHT);
-    tl_json_put_text(&object, "name", name);
-    tl_json_put_text(&object, "color", color);
-    tl_json_put_int(&object, "probability", 1);
+    TL_JSON_PUT_NAMED(&object, {"name", .text = name}, {"color", .text = color},
+                      {"probability", 1});
 }
 
 void tl_wang_open(tl_wang_writer *w, const char *name, tl_layout_kind kind, const char *first,

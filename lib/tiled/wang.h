@@ -1,6 +1,5 @@
 /* Making Wang sets, as an art's extras hold them. */
 #pragma once
-
 #include "map/values.h"
 #include "tileset/layout.h"
 

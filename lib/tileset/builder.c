@@ -317,11 +317,9 @@ tl_tileset *tl_tileset_build(tl_context *ctx, const char *path, const tl_problem
                                   .source_keys = {.key_size = sizeof(tl_source_key)},
                                   .names = {.key_size = 2 * sizeof(uint64_t)}};
     bool ok = tileset->path && fill(&builder, source) && settle(&builder);
+    TL_FREE_BUFFERS(&builder.sheets, &builder.named, &builder.autotiled);
     tl_intern_free(&builder.source_keys);
     tl_intern_free(&builder.names);
-    tl_buffer_free(&builder.sheets);
-    tl_buffer_free(&builder.named);
-    tl_buffer_free(&builder.autotiled);
     if (!ok)
         tl_tileset_free(tileset);
     return ok ? tileset : NULL;

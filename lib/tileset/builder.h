@@ -1,6 +1,5 @@
 /* Putting a tileset together, whatever it is read from. */
 #pragma once
-
 #include "base/ini.h"
 #include "tileset/frames.h"
 #include "tileset/source.h"

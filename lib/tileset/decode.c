@@ -81,9 +81,8 @@ static const wanted *start_of(const decoding *d, size_t number)
     return &TL_ITEM(d->list, wanted, TL_ITEM(d->starts, size_t, number));
 }
 
-static bool decode_source(tl_context *ctx, void *user, unsigned worker, size_t number)
+static bool decode_source(tl_context *ctx, void *user, TL_UNUSED unsigned worker, size_t number)
 {
-    (void)worker;
     const decoding *d = user;
     const wanted *first = start_of(d, number);
     const wanted *end = start_of(d, number + 1);
@@ -124,7 +123,7 @@ static int by_source(const void *left, const void *right)
     if (a->tile != b->tile)
         return a->tile->layer != b->tile->layer ? a->tile->layer - b->tile->layer
                                                 : a->tile->code - b->tile->code;
-    return (a->picture > b->picture) - (a->picture < b->picture);
+    return TL_ORDER(a->picture, b->picture);
 }
 
 static bool group_by_source(tl_context *ctx, decoding *d)
@@ -167,8 +166,7 @@ static bool decode(tl_context *ctx, decoding *d, bool listed, const tl_problem_s
             w->picture->path = NULL;
         ok = tl_builder_survive(&builder, false);
     }
-    tl_buffer_free(&d->list);
-    tl_buffer_free(&d->starts);
+    TL_FREE_BUFFERS(&d->list, &d->starts);
     return ok;
 }
 

@@ -5,7 +5,6 @@
  * and then either the overhang or the shapes of each block. Further moments follow without a gap.
  */
 #pragma once
-
 #include "tileset/pieces.h"
 #include "tileset/tileset.h"
 

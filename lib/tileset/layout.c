@@ -130,12 +130,3 @@ void tl_block_copy_quarter(const tl_block *block, const tl_layout_tile *tile, un
         memcpy(tl_image_at(to, place.x, place.y + y), tl_image_at(block->sheet, from.x, from.y + y),
                from.width * sizeof(tl_color));
 }
-
-void tl_block_draw_shape(const tl_block *block, uint8_t shape, const tl_image *to)
-{
-    for (unsigned quarter = 0; quarter < TL_QUARTERS; quarter++) {
-        const tl_layout_tile *tile = tl_layout_quarter(block->layout, shape, quarter);
-        if (tile)
-            tl_block_copy_quarter(block, tile, quarter, to);
-    }
-}

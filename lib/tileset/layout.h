@@ -1,6 +1,5 @@
 /* Layouts: which tile of a block of hand-drawn edges has which shape. See tileloom-layouts(5). */
 #pragma once
-
 #include "base/ini.h"
 #include <tileloom/image.h>
 
@@ -155,6 +154,3 @@ static inline tl_rect tl_block_rect(const tl_block *block, const tl_layout_tile 
 /* Copies a quarter of one of the block's tiles into a picture of the tile size. */
 void tl_block_copy_quarter(const tl_block *block, const tl_layout_tile *tile, unsigned quarter,
                            const tl_image *to);
-
-/* Copies a shape into a picture of the tile size. Quarters that cannot be made are left alone. */
-void tl_block_draw_shape(const tl_block *block, uint8_t shape, const tl_image *to);

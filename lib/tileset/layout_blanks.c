@@ -62,11 +62,10 @@ static bool lone_is_left_out(const tl_block *block, const tl_block_layout *rest)
 bool tl_block_drop_blanks(tl_context *ctx, tl_pool *pool, tl_block *block)
 {
     const tl_block_layout *layout = block->layout;
-    tl_block_layout *own = tl_pool_alloc(ctx, pool, 1, sizeof *own);
+    tl_block_layout *own = TL_POOL_DUP(ctx, pool, layout, 1);
     tl_layout_tile *tiles = own ? tl_pool_alloc(ctx, pool, layout->count, sizeof *tiles) : NULL;
     if (!tiles)
         return false;
-    *own = *layout;
     own->tiles = tiles;
     own->count = 0;
     size_t lone_count = 0;

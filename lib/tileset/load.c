@@ -37,7 +37,7 @@ static bool add_map_picture(tl_tileset_builder *builder, unsigned layer, const t
 
 static bool add_own_tiles(tl_tileset_builder *builder, const tl_map *map, unsigned layer)
 {
-    tl_buffer used = {0};
+    TL_OWNED(tl_buffer) used = {0};
     bool ok = tl_map_find_values(builder->ctx, map, layer, tl_map_bounds(map), &used);
     for (uint32_t code = 1; ok && code < used.size; code++) {
         const tl_tile_ref ref = tl_layer_content(&map->layers[layer], code).tile;
@@ -46,7 +46,6 @@ static bool add_own_tiles(tl_tileset_builder *builder, const tl_map *map, unsign
         ok = !art || (tl_locate_cell_picture(builder->ctx, map, ref, &tile.picture, &tile.crop) &&
                       (!*tile.picture.path || add_map_picture(builder, layer, &tile)));
     }
-    tl_buffer_free(&used);
     return ok;
 }
 

@@ -1,6 +1,5 @@
 /* What the library needs of masks beyond their public interface. */
 #pragma once
-
 #include "image/pixels.h"
 #include <tileloom/masks.h>
 

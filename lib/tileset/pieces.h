@@ -1,6 +1,5 @@
 /* From a neighbourhood to the tiles of a layout whose quarters make its shape. */
 #pragma once
-
 #include "tileset/layout.h"
 
 typedef struct {

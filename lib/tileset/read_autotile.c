@@ -145,9 +145,7 @@ static bool keep_tiles(const tl_tileset_builder *builder, tl_buffer *tiles, cons
                        size_t *count)
 {
     *count = TL_ITEMS(*tiles, tl_tile *);
-    *kept = tl_pool_alloc(builder->ctx, tl_builder_pool(builder), *count, sizeof(tl_tile *));
-    if (*kept && *count)
-        memcpy(*kept, tiles->data, tiles->size);
+    *kept = tl_pool_keep(builder->ctx, tl_builder_pool(builder), tiles);
     tiles->size = 0;
     return *kept != NULL;
 }

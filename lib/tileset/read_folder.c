@@ -169,9 +169,8 @@ static bool read_ground_masks(const layer *ground)
                                            tl_blame(builder->ctx, tl_in(ground->folder)));
 }
 
-bool tl_read_tileset_folder(tl_tileset_builder *builder, const void *unused)
+bool tl_read_tileset_folder(tl_tileset_builder *builder, TL_UNUSED const void *unused)
 {
-    (void)unused;
     tl_context *ctx = builder->ctx;
     tl_tileset *tileset = builder->tileset;
     tl_listing files;

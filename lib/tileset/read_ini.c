@@ -342,9 +342,8 @@ static bool read_definition(tl_tileset_builder *builder, const tl_ini_section *s
     return !tl_same_word(section->kind, "Sheet") || tl_read_sheet_section(builder, section);
 }
 
-bool tl_read_tileset_ini(tl_tileset_builder *builder, const void *unused)
+bool tl_read_tileset_ini(tl_tileset_builder *builder, TL_UNUSED const void *unused)
 {
-    (void)unused;
     tl_tileset *tileset = builder->tileset;
     tl_ini_section *sections = NULL;
     tileset->ini_path = tileset->path;

@@ -73,11 +73,10 @@ tl_source *tl_builder_source(tl_tileset_builder *builder, const char *path,
 
 bool tl_source_decode(tl_context *ctx, const tl_source *source, uint32_t frame, tl_image *image)
 {
-    tl_input input = {0};
+    TL_OWNED(tl_input) input = {0};
     *image = (tl_image){0};
     bool ok = tl_input_open(ctx, source->path, &input) &&
               tl_picture_decode_frame(ctx, &input, frame, image);
-    tl_input_free(&input);
     if (ok && (image->width != source->width || image->height != source->height)) {
         tl_image_free(image);
         return tl_fail(ctx, tl_in(source->path),

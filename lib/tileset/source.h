@@ -1,6 +1,5 @@
 /* The files that a tileset's pictures come from. */
 #pragma once
-
 #include "image/decoder.h"
 #include <tileloom/tileset.h>
 

@@ -35,8 +35,7 @@ void tl_tileset_free(tl_tileset *tileset)
     tl_buffer_free(&tileset->store->mask_sets);
     for (size_t i = 0; i < TL_ITEMS(tileset->store->sources, tl_source *); i++)
         tl_image_free(&TL_ITEM(tileset->store->sources, tl_source *, i)->image);
-    tl_buffer_free(&tileset->store->sources);
-    tl_buffer_free(&tileset->store->files);
+    TL_FREE_BUFFERS(&tileset->store->sources, &tileset->store->files);
     for (unsigned layer = 0; layer < TL_MAX_LAYERS; layer++)
         tl_buffer_free(&tileset->store->tiles[layer]);
     tl_pool_free(&tileset->store->pool);
@@ -130,7 +129,7 @@ bool tl_fail_no_tile(tl_context *ctx, const tl_tileset *tileset, const tl_map *m
 bool tl_tileset_check_codes(tl_context *ctx, const tl_tileset *tileset, const tl_map *map,
                             unsigned layer, tl_rect rect)
 {
-    tl_buffer used = {0};
+    TL_OWNED(tl_buffer) used = {0};
     bool ok = tl_map_find_values(ctx, map, layer, rect, &used);
     for (uint32_t value = 0; ok && value < used.size; value++) {
         if (!TL_ITEM(used, bool, value))
@@ -139,7 +138,6 @@ bool tl_tileset_check_codes(tl_context *ctx, const tl_tileset *tileset, const tl
         if (code && !tl_tileset_tile(tileset, layer, code))
             ok = tl_fail_no_tile(ctx, tileset, map, layer, rect, value);
     }
-    tl_buffer_free(&used);
     return ok;
 }
 

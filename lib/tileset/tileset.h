@@ -1,6 +1,5 @@
 /* What the rest of the library needs of a tileset beyond its public interface. */
 #pragma once
-
 #include "image/pixels.h"
 #include "map/map.h"
 #include <tileloom/tileset.h>

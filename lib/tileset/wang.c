@@ -158,7 +158,7 @@ static bool read_tiles(const reader *r, const cJSON *set)
         tl_pool_printf(ctx, pool, "the Wang set \"%s\"", tl_json_text(set, "name", ""));
     int kind = tl_find_word(tl_json_text(set, "type", ""), types);
     r->wang->tiles = (tl_wang_tiles){name, (tl_layout_kind)TL_MAX(kind, 0), tile, count};
-    double *chances = tile && name ? tl_alloc(ctx, r->count + 1, sizeof *chances) : NULL;
+    TL_FREED double *chances = tile && name ? tl_alloc(ctx, r->count + 1, sizeof *chances) : NULL;
     bool ok = chances && read_chances(r, chances);
     for (const cJSON *node = tl_tiled_first(set, "wangtiles"); ok && node;
          node = node->next, tile++) {
@@ -169,7 +169,6 @@ static bool read_tiles(const reader *r, const cJSON *set)
                                    .probability = chances[id] + 1};
         ok = ok && read_labels(r, node, tile->colors);
     }
-    free(chances);
     return ok;
 }
 

@@ -1,6 +1,5 @@
 /* A colour of a Wang set in one of Tiled's tilesets. */
 #pragma once
-
 #include "tileset/builder.h"
 
 typedef struct {

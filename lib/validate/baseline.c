@@ -14,9 +14,8 @@ static int compare_cells(const void *first, const void *second)
     const tl_cell *b = second;
     if (a->id || b->id)
         return TL_ORDER(a->id, b->id);
-    if (a->layer != b->layer)
-        return TL_ORDER(a->layer, b->layer);
-    return a->y != b->y ? TL_ORDER(a->y, b->y) : TL_ORDER(a->x, b->x);
+    return TL_ORDER_THEN(a->layer, b->layer,
+                         a->y != b->y ? TL_ORDER(a->y, b->y) : TL_ORDER(a->x, b->x));
 }
 
 static int compare_keys(const void *a, const void *b)

@@ -71,10 +71,9 @@ static void note_code(tl_check *check, unsigned layer, uint32_t x, uint32_t y)
 }
 
 /* A picture that cannot be read is found by another rule. */
-static bool is_unknown(tl_check *check, unsigned layer, tl_content content, const void *user,
-                       bool *wanted)
+static bool is_unknown(tl_check *check, unsigned layer, tl_content content,
+                       TL_UNUSED const void *user, bool *wanted)
 {
-    (void)user;
     tl_context *ctx = check->validator->ctx;
     const tl_art *art = check->tileset ? NULL : tl_map_art(check->map, content.tile);
     tl_art_picture picture;
@@ -120,10 +119,9 @@ bool tl_check_unknown_codes(tl_check *check)
     return tl_report_causes(check, unknown_code);
 }
 
-static bool is_empty(tl_check *check, unsigned layer, tl_content content, const void *user,
-                     bool *wanted)
+static bool is_empty(tl_check *check, unsigned layer, tl_content content,
+                     TL_UNUSED const void *user, bool *wanted)
 {
-    (void)user;
     const tl_tile *empty = check->tileset ? tl_tileset_tile(check->tileset, layer, 0) : NULL;
     *wanted =
         !content.code && !content.tile.art && !(empty && tl_tile_pixels(check->tileset, empty, 0));
@@ -165,10 +163,8 @@ static bool is_meant_full(const tl_check *check)
     return full && bare;
 }
 
-static tl_hint ground_hole(const tl_check *check, const tl_tally *tally)
+static tl_hint ground_hole(TL_UNUSED const tl_check *check, TL_UNUSED const tl_tally *tally)
 {
-    (void)check;
-    (void)tally;
     return tl_phrase("there is no ground");
 }
 
@@ -315,10 +311,9 @@ static bool hard_edge(const tl_tileset *tileset, uint32_t code, uint32_t lower_c
            !settles_edge(tile, other) && !settles_edge(other, tile);
 }
 
-static bool is_tied(tl_check *check, unsigned layer, tl_content content, const void *user,
+static bool is_tied(tl_check *check, unsigned layer, tl_content content, TL_UNUSED const void *user,
                     bool *wanted)
 {
-    (void)user;
     *wanted = check->used[layer].size > TL_CODES; /* too many to compare each with each */
     for (uint32_t value = 1; !*wanted && value < check->used[layer].size; value++)
         *wanted = TL_ITEM(check->used[layer], bool, value) &&
@@ -399,20 +394,18 @@ static void note_kit(tl_check *check, unsigned layer, uint32_t x, uint32_t y)
         check->kits[tile->first_code] = true;
 }
 
-static bool is_part(tl_check *check, unsigned layer, tl_content content, const void *user,
+static bool is_part(tl_check *check, unsigned layer, tl_content content, TL_UNUSED const void *user,
                     bool *wanted)
 {
-    (void)user;
     const tl_tile *tile =
         content.code ? tl_tileset_tile(check->tileset, layer, content.code) : NULL;
     *wanted = tile && tile->columns * tile->rows > 1 && !check->kits[tile->first_code];
     return true;
 }
 
-static bool may_be_kit(tl_check *check, unsigned layer, tl_content content, const void *user,
-                       bool *wanted)
+static bool may_be_kit(tl_check *check, unsigned layer, tl_content content,
+                       TL_UNUSED const void *user, bool *wanted)
 {
-    (void)user;
     const tl_tile *tile =
         content.code ? tl_tileset_tile(check->tileset, layer, content.code) : NULL;
     *wanted = tile && TL_MAX(tile->columns, tile->rows) > 2;

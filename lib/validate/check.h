@@ -1,7 +1,6 @@
 /* One map being checked. A rule notes cells or objects under causes of its own numbering, and
  * then has each cause reported as one finding. */
 #pragma once
-
 #include "validate/level.h"
 
 enum {

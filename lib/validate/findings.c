@@ -26,10 +26,8 @@ tl_validator *tl_validator_new(tl_context *ctx, bool strict)
 
 void tl_validator_clear(tl_validator *validator)
 {
-    tl_buffer_free(&validator->findings);
-    tl_buffer_free(&validator->totals.solids);
-    tl_buffer_free(&validator->passed);
-    tl_buffer_free(&validator->baseline);
+    TL_FREE_BUFFERS(&validator->findings, &validator->totals.solids, &validator->passed,
+                    &validator->baseline);
     tl_intern_free(&validator->used);
     tl_intern_free(&validator->once);
     tl_pool_free(&validator->pool);
@@ -70,10 +68,8 @@ const char *tl_report_text(tl_context *ctx, tl_pool *pool, const char *text)
 static bool keep_finding(tl_validator *validator, tl_finding finding)
 {
     tl_context *ctx = validator->ctx;
-    tl_cell *cells = tl_pool_alloc(ctx, &validator->pool, finding.cell_count, sizeof *cells);
-    if (cells && finding.cell_count)
-        memcpy(cells, finding.cells, finding.cell_count * sizeof *cells);
-    return (finding.cells = cells) &&
+    return (finding.cells =
+                TL_POOL_DUP(ctx, &validator->pool, finding.cells, finding.cell_count)) &&
            (finding.file = tl_report_text(ctx, &validator->pool, finding.file)) &&
            (finding.level = tl_report_text(ctx, &validator->pool, finding.level)) &&
            (finding.message = tl_report_text(ctx, &validator->pool, finding.message)) &&

@@ -6,7 +6,7 @@
 static bool read_projects(tl_context *ctx, tl_pool *pool, const char *path, tl_folder *folder,
                           bool *found)
 {
-    tl_pool names = {0};
+    TL_OWNED(tl_pool) names = {0};
     tl_listing listing;
     bool ok = tl_peek_into_folder(ctx, &names, path, &listing) || ctx->error.status != TL_NO_MEMORY;
     for (const char **name = listing.names; ok && name && *name; name++) {
@@ -16,7 +16,6 @@ static bool read_projects(tl_context *ctx, tl_pool *pool, const char *path, tl_f
         ok = file && (!tl_is_file(file) || tl_read_project_types(ctx, pool, file, &folder->types));
         *found = true;
     }
-    tl_pool_free(&names);
     if (ok || ctx->error.status == TL_NO_MEMORY)
         return ok;
     tl_message *fault = tl_pool_alloc(ctx, pool, 1, sizeof *fault);

@@ -254,8 +254,7 @@ bool tl_level_set_join(tl_context *ctx, tl_level_set *game)
 
 void tl_level_set_free(tl_level_set *game)
 {
-    tl_buffer_free(&game->levels);
+    TL_FREE_BUFFERS(&game->levels, &game->named);
     tl_intern_free(&game->keys);
-    tl_buffer_free(&game->named);
     tl_pool_free(&game->pool);
 }

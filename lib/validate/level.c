@@ -19,8 +19,7 @@ tl_level *tl_level_new(tl_validator validator, const char *source, const char *n
 
 void tl_level_shed(tl_level *level)
 {
-    tl_buffer_free(&level->links);
-    tl_buffer_free(&level->seeds);
+    TL_FREE_BUFFERS(&level->links, &level->seeds);
     tl_footprint_free(&level->footprint);
     tl_pool_free(&level->pool);
 }
@@ -153,11 +152,9 @@ bool tl_level_survey(tl_level *level, const tl_map *map, const tl_tileset *tiles
     level->projection =
         tl_projection_of(map, TL_MAX(map->tile_width, 1), TL_MAX(map->tile_height, 1));
     level->line = map->stratum_count ? map->strata->line : 0;
-    if (map->layers->lines) {
-        if (!(level->lines = tl_pool_alloc(ctx, &level->pool, map->height, sizeof *level->lines)))
-            return false;
-        memcpy(level->lines, map->layers->lines, map->height * sizeof *level->lines);
-    }
+    if (map->layers->lines &&
+        !(level->lines = TL_POOL_DUP(ctx, &level->pool, map->layers->lines, map->height)))
+        return false;
     TL_OWNED(tl_pool) scratch = {0};
     tl_collision solid = {map, tileset,
                           tl_solid_rules_or_usual(&level->validator.settings->solids)};

@@ -1,6 +1,5 @@
 /* What is kept of a map once it is read: enough to follow links through a whole game. */
 #pragma once
-
 #include "validate/validator.h"
 
 typedef enum { TL_START, TL_ITEM, TL_SPAWN, TL_TRIGGER, TL_LINK, TL_OTHER_ROLE } tl_role;

@@ -67,9 +67,8 @@ bool tl_check_objects_outside(tl_check *check)
     return tl_report_causes(check, outside);
 }
 
-static tl_hint blocked(const tl_check *check, const tl_tally *tally)
+static tl_hint blocked(TL_UNUSED const tl_check *check, const tl_tally *tally)
 {
-    (void)check;
     return tl_phrase("%s on a blocked cell", tl_role_name(tally->cause));
 }
 
@@ -153,8 +152,7 @@ static int compare_objects(const entry *first, const entry *second)
 
 static int compare_ids(const entry *a, const entry *b)
 {
-    return a->spot->id != b->spot->id ? TL_ORDER(a->spot->id, b->spot->id)
-                                      : strcmp(a->spot->uid, b->spot->uid);
+    return TL_ORDER_THEN(a->spot->id, b->spot->id, strcmp(a->spot->uid, b->spot->uid));
 }
 
 /* Equal objects stay in the map's order, so that the later ones count as the copies. */
@@ -181,9 +179,8 @@ static const entry *sorted_objects(tl_check *check, int (*compare)(const void *,
     return sorted;
 }
 
-static tl_hint duplicate(const tl_check *check, const tl_tally *tally)
+static tl_hint duplicate(TL_UNUSED const tl_check *check, const tl_tally *tally)
 {
-    (void)check;
     return tl_phrase("%s that repeats another in the same cell", tl_role_name(tally->cause));
 }
 

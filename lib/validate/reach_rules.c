@@ -18,9 +18,8 @@ bool tl_has_ways(const tl_level *level)
     return level->neighbours && *level->neighbours;
 }
 
-static tl_hint unreachable_object(const tl_check *check, const tl_tally *tally)
+static tl_hint unreachable_object(TL_UNUSED const tl_check *check, const tl_tally *tally)
 {
-    (void)check;
     return tl_phrase("%s that no start leads to", tl_role_name(tally->cause));
 }
 
@@ -59,9 +58,8 @@ static void note_cells(tl_check *check, uint8_t with, uint8_t without)
     }
 }
 
-static tl_hint lacking(const tl_check *check, const tl_tally *tally)
+static tl_hint lacking(TL_UNUSED const tl_check *check, const tl_tally *tally)
 {
-    (void)check;
     return tl_phrase("%s", tally->cause == TL_REACHED
                                ? "no start leads to the walkable ground"
                                : "there is no way back to a start from the ground");
@@ -82,9 +80,8 @@ bool tl_check_one_way_traps(tl_check *check)
     return tl_report_causes(check, lacking);
 }
 
-static tl_hint disconnected(const tl_check *check, const tl_tally *tally)
+static tl_hint disconnected(const tl_check *check, TL_UNUSED const tl_tally *tally)
 {
-    (void)tally;
     const tl_level_object *first = check->level->first_start;
     return tl_phrase("start with no way to and from the one at %d,%d", first->x, first->y);
 }

@@ -31,22 +31,20 @@ static void write_text(const report *r, const tl_finding *finding)
 static void put_finding(tl_json_out *list, const tl_finding *finding)
 {
     TL_JSON_OBJECT(object, list, NULL, TL_IN_LINE);
-    tl_json_put_text(&object, "rule", finding->rule->id);
-    tl_json_put_text(&object, "severity", tl_severity_name(finding->severity));
-    tl_json_put_text(&object, "file", finding->file);
+    TL_JSON_PUT_NAMED(&object, {"rule", .text = finding->rule->id},
+                      {"severity", .text = tl_severity_name(finding->severity)},
+                      {"file", .text = finding->file});
     if (*finding->level)
         tl_json_put_text(&object, "level", finding->level);
     if (finding->line)
         tl_json_put_int(&object, "line", finding->line);
-    tl_json_put_text(&object, "message", finding->message);
-    tl_json_put_int(&object, "count", (int64_t)finding->count);
+    TL_JSON_PUT_NAMED(&object, {"message", .text = finding->message},
+                      {"count", (int64_t)finding->count});
     TL_JSON_LIST(cells, &object, "cells", TL_IN_LINE);
     for (size_t i = 0; i < finding->cell_count; i++) {
         const tl_cell *cell = &finding->cells[i];
         TL_JSON_OBJECT(place, &cells, NULL, TL_IN_LINE);
-        tl_json_put_int(&place, "layer", cell->layer);
-        tl_json_put_int(&place, "x", cell->x);
-        tl_json_put_int(&place, "y", cell->y);
+        TL_JSON_PUT_NAMED(&place, {"layer", cell->layer}, {"x", cell->x}, {"y", cell->y});
         if (cell->id)
             tl_json_put_int(&place, "id", cell->id);
     }
@@ -54,13 +52,10 @@ static void put_finding(tl_json_out *list, const tl_finding *finding)
 
 static void write_json(const report *r)
 {
-    tl_json_out root = tl_json_open_object(&(tl_json_out){r->out}, NULL, TL_IN_LINE);
-    tl_json_out list = tl_json_open_list(&root, "findings", TL_ON_LINES);
+    TL_JSON_FILE(root, r->out, TL_IN_LINE);
+    TL_JSON_LIST(list, &root, "findings", TL_ON_LINES);
     for (size_t i = 0; i < r->count; i++)
         put_finding(&list, &r->findings[i]);
-    tl_json_close(&list);
-    tl_json_close(&root);
-    tl_puts(r->out, "\n");
 }
 
 static void put_percent_encoded(tl_output *out, const char *text, const char *special,
@@ -122,8 +117,7 @@ static void put_sarif_tool(tl_json_out *run)
 {
     TL_JSON_OBJECT(tool, run, "tool", TL_IN_LINE);
     TL_JSON_OBJECT(driver, &tool, "driver", TL_IN_LINE);
-    tl_json_put_text(&driver, "name", "tl-validate");
-    tl_json_put_text(&driver, "version", TL_VERSION);
+    TL_JSON_PUT_NAMED(&driver, {"name", .text = "tl-validate"}, {"version", .text = TL_VERSION});
     TL_JSON_LIST(list, &driver, "rules", TL_ON_LINES);
     for (const tl_rule *rule = tl_rules(); rule->id; rule++) {
         TL_JSON_OBJECT(object, &list, NULL, TL_IN_LINE);
@@ -138,8 +132,8 @@ static void put_sarif_tool(tl_json_out *run)
 static void put_sarif_result(tl_json_out *results, const tl_finding *finding)
 {
     TL_JSON_OBJECT(result, results, NULL, TL_IN_LINE);
-    tl_json_put_text(&result, "ruleId", finding->rule->id);
-    tl_json_put_text(&result, "level", sarif_level(finding->severity));
+    TL_JSON_PUT_NAMED(&result, {"ruleId", .text = finding->rule->id},
+                      {"level", .text = sarif_level(finding->severity)});
     put_sarif_text(&result, "message", finding->message);
     TL_JSON_LIST(locations, &result, "locations", TL_IN_LINE);
     TL_JSON_OBJECT(location, &locations, NULL, TL_IN_LINE);
@@ -156,20 +150,15 @@ static void put_sarif_result(tl_json_out *results, const tl_finding *finding)
 
 static void write_sarif(const report *r)
 {
-    tl_json_out root = tl_json_open_object(&(tl_json_out){r->out}, NULL, TL_IN_LINE);
-    tl_json_put_text(&root, "$schema", "https://json.schemastore.org/sarif-2.1.0.json");
-    tl_json_put_text(&root, "version", "2.1.0");
-    tl_json_out runs = tl_json_open_list(&root, "runs", TL_IN_LINE);
-    tl_json_out run = tl_json_open_object(&runs, NULL, TL_ON_LINES);
+    TL_JSON_FILE(root, r->out, TL_IN_LINE);
+    TL_JSON_PUT_NAMED(&root, {"$schema", .text = "https://json.schemastore.org/sarif-2.1.0.json"},
+                      {"version", .text = "2.1.0"});
+    TL_JSON_LIST(runs, &root, "runs", TL_IN_LINE);
+    TL_JSON_OBJECT(run, &runs, NULL, TL_ON_LINES);
     put_sarif_tool(&run);
-    tl_json_out results = tl_json_open_list(&run, "results", TL_ON_LINES);
+    TL_JSON_LIST(results, &run, "results", TL_ON_LINES);
     for (size_t i = 0; i < r->count; i++)
         put_sarif_result(&results, &r->findings[i]);
-    tl_json_close(&results);
-    tl_json_close(&run);
-    tl_json_close(&runs);
-    tl_json_close(&root);
-    tl_puts(r->out, "\n");
 }
 
 static void start_test_case(tl_output *out, const char *file, const char *name)
@@ -226,11 +215,10 @@ static bool write_junit(const report *r)
         start_test_case(r->out, passed[i], "all rules");
         tl_puts(r->out, "\"/>\n");
     }
-    tl_intern names = {.key_size = sizeof(uint64_t)};
+    TL_OWNED(tl_intern) names = {.key_size = sizeof(uint64_t)};
     bool ok = true;
     for (size_t i = 0; ok && i < r->count; i++)
         ok = write_test_case(r, i, &names);
-    tl_intern_free(&names);
     tl_puts(r->out, "  </testsuite>\n</testsuites>\n");
     return ok;
 }

@@ -129,16 +129,12 @@ void tl_rules_describe(bool json, tl_output *out)
                   rule->summary, rule->remedy);
     if (!json)
         return;
-    tl_json_out root = tl_json_open_object(&(tl_json_out){out}, NULL, TL_IN_LINE);
-    tl_json_out list = tl_json_open_list(&root, "rules", TL_ON_LINES);
+    TL_JSON_FILE(root, out, TL_IN_LINE);
+    TL_JSON_LIST(list, &root, "rules", TL_ON_LINES);
     for (const tl_rule *rule = rules; rule->id; rule++) {
         TL_JSON_OBJECT(object, &list, NULL, TL_IN_LINE);
-        tl_json_put_text(&object, "rule", rule->id);
-        tl_json_put_text(&object, "severity", tl_severity_name(rule->severity));
-        tl_json_put_text(&object, "summary", rule->summary);
-        tl_json_put_text(&object, "remedy", rule->remedy);
+        TL_JSON_PUT_NAMED(&object, {"rule", .text = rule->id},
+                          {"severity", .text = tl_severity_name(rule->severity)},
+                          {"summary", .text = rule->summary}, {"remedy", .text = rule->remedy});
     }
-    tl_json_close(&list);
-    tl_json_close(&root);
-    tl_puts(out, "\n");
 }

@@ -155,7 +155,7 @@ bool tl_validate_map(tl_validator *validator, const tl_map *map, tl_tileset *til
 {
     tl_context *ctx = validator->ctx;
     tl_output *picture = options && (tileset || map->own_art) ? options->picture : NULL;
-    tl_intern seen = {.key_size = 2 * sizeof(uint64_t)};
+    TL_OWNED(tl_intern) seen = {.key_size = 2 * sizeof(uint64_t)};
     input in = {0};
     bool ok = !picture || make_marks(ctx, &in, map);
     for (size_t i = 0; ok && i < tl_part_count(map); i++) {
@@ -169,7 +169,6 @@ bool tl_validate_map(tl_validator *validator, const tl_map *map, tl_tileset *til
     }
     ok = ok && check_alone(ctx, &in) && merge_input(validator, NULL, &seen, &in) &&
          (!picture || draw_picture(ctx, map, tileset, false, in.marks, picture));
-    tl_intern_free(&seen);
     free_input(&in);
     return ok;
 }
@@ -323,9 +322,8 @@ static bool check_choice(tl_context *ctx, const run *r, const tl_map *map)
     return false;
 }
 
-static bool read_input(tl_context *ctx, void *user, unsigned worker, size_t number)
+static bool read_input(tl_context *ctx, void *user, TL_UNUSED unsigned worker, size_t number)
 {
-    (void)worker;
     run *r = user;
     input *in = &TL_ITEM(r->inputs, input, r->first_input + number);
     const bool drawn = r->files->picture && !in->quiet;
@@ -376,14 +374,13 @@ static bool check_game(run *r)
 {
     tl_context *ctx = r->root->ctx;
     tl_level_set game = TL_NO_LEVELS;
-    tl_buffer wanted = {0};
+    TL_OWNED(tl_buffer) wanted = {0};
     bool ok = read_inputs(r, &game, r->files->paths, r->files->count, false);
     while (ok && (ok = tl_level_set_wants(ctx, &game, &wanted)) && wanted.size) {
         ok = read_inputs(r, &game, wanted.data, TL_ITEMS(wanted, char *), true);
         wanted.size = 0;
     }
     ok = ok && tl_level_set_check(ctx, &game);
-    tl_buffer_free(&wanted);
     tl_level_set_free(&game);
     return ok;
 }

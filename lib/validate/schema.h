@@ -1,6 +1,5 @@
 /* What the properties of objects must be: from [Object] sections, or a Tiled project's types. */
 #pragma once
-
 #include "base/ini.h"
 #include <tileloom/object.h>
 

@@ -1,6 +1,5 @@
 /* The validator's settings and findings, as the rules use them. */
 #pragma once
-
 #include "game/collision.h"
 #include "tileset/tileset.h"
 #include "validate/schema.h"
@@ -194,8 +193,6 @@ typedef struct tl_folder {
 
 /* Looks once for each folder, from any thread. `file` is as from tl_report_path. */
 const tl_folder *tl_folder_of(tl_validator *validator, const char *file);
-
-#define TL_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* Parts of messages. */
 #define TL_MORE_OF_THE_LIKE ", and more of the like"

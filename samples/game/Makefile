@@ -18,7 +18,7 @@ $(OUT)/game: game.c world.c world.h
 
 run: $(OUT)/game
 	$(MAKE) -C ../island OUT="$(abspath $(OUT))"
-	tl-cache $(OUT)/island.tlm -t ../island/tileset.ini --format tlc2 -o $(OUT)/looks.tlc
+	tl-cache $(OUT)/island.tlm -t ../island/tileset.ini -o $(OUT)/looks.tlc
 	$(OUT)/game $(OUT)/island.tlm $(OUT)/looks.tlc $(OUT)/atlases
 
 clean:

@@ -210,7 +210,7 @@ void world_load(game_world *world, SDL_Renderer *renderer, const char *map, cons
         !tl_tlc_rows_sound(&world->cache, 0, world->cache.height))
         die(cache, "not a sound cache; make one with tl-cache");
     if (world->cache.version < 2)
-        die(cache, "has stacks, and no looks; make it with tl-cache --format tlc2");
+        die(cache, "has stacks, and no looks; make it again with tl-cache");
     if (world->cache.ground_hash != world->map.ground_hash)
         die(cache, "made from another map; run tl-cache again");
     if (world->cache.width != world->map.width || world->cache.height != world->map.height)

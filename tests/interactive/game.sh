@@ -5,7 +5,7 @@ unset DISPLAY WAYLAND_DISPLAY
 
 # prepare TILESET: makes the cache and the atlases for map.tlm.
 prepare() {
-    tl-cache map.tlm -t "$1" --format tlc2 -o map.tlc
+    tl-cache map.tlm -t "$1" -o map.tlc
     tl-bake -t "$1" -o atlases
 }
 
@@ -158,8 +158,7 @@ test_files_that_do_not_belong_are_refused() {
     sed 's/\[1, 3, 3, 4/[2, 3, 3, 4/' map.json | tl-convert --from json -o other.tlm
     exits 1 "$GAME" -o shot.png other.tlm map.tlc atlases
     says "map.tlc: made from another map"
-    tl-cache map.tlm -o stacks.tlc
-    exits 1 "$GAME" -o shot.png map.tlm stacks.tlc atlases
-    says "--format tlc2"
+    exits 1 "$GAME" -o shot.png "$ROOT"/tests/stored/0.1.0/map.tl{m,c} atlases
+    says "make it again with tl-cache"
     exits 2 "$GAME" -m x map.tlm map.tlc atlases
 }

@@ -275,7 +275,9 @@ static void blocks_mind_margins_and_odd_sizes(void **state)
     tl_block block = {&sheet, 5, 3, 2, 1, 1, 1, layout_named("a4")};
     must(&ctx, tl_block_check(&ctx, &block, "a.png", tl_in(NULL)));
     tl_color fill[3][5] = {0};
-    tl_block_draw_shape(&block, block.layout->fill, &(tl_image){5, 3, fill[0]});
+    for (unsigned q = 0; q < TL_QUARTERS; q++)
+        tl_block_copy_quarter(&block, tl_layout_quarter(block.layout, block.layout->fill, q), q,
+                              &(tl_image){5, 3, fill[0]});
     for (int y = 0; y < 3; y++) {
         for (int x = 0; x < 5; x++) {
             assert_int_equal(fill[y][x].r, (x < 2 ? 14 : 8) + x);

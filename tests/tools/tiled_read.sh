@@ -109,6 +109,21 @@ test_only_writing_loses() {
     loses 'object 7 "o"'
 }
 
+test_the_text_format_names_what_it_loses_of_own_art() {
+    picture flat t.png 32x8 ff0000
+    local open="${SHEET%/>}><image source='t.png' width='32' height='8'/>" tiles rest message
+    while IFS='|' read -r tiles rest message; do
+        tmx "$open$tiles</tileset>$LAYER$rest"
+        exits 1 tl-convert map.tmx -o map.txt
+        says "$message"
+        exits 0 tl-convert map.tmx --lossy -o map.txt
+    done << 'END'
+<tile id="1" type="wall"/>||tile 1 of "t" has a class
+<tile id="1"><animation><frame tileid="1" duration="9"/></animation></tile>||is animated
+|<objectgroup><object id="7" x="3" y="0" width="8" height="8"/></objectgroup>|a place between cells
+END
+}
+
 test_cells_in_any_layout_keep_their_lines() {
     local data end
     for end in $'\n' $'\r\n' $'\r'; do

@@ -1,7 +1,6 @@
 /* All that differs between operating systems. Each has one file, base/system_NAME.c, and no other
  * file calls the system. A function that gives an int gives 0, or else a value of errno. */
 #pragma once
-
 #include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -62,23 +61,24 @@ void tl_sys_unmap(void *bytes, size_t size);
 /* Says that all of a large allocation is about to be used. */
 void tl_sys_will_use(void *memory, size_t bytes);
 
+/* Every system has POSIX threads, so these are only names. */
 typedef pthread_mutex_t tl_lock;
 #define TL_FREE_LOCK PTHREAD_MUTEX_INITIALIZER
-void tl_sys_lock(tl_lock *lock);
-bool tl_sys_try_lock(tl_lock *lock);
-void tl_sys_unlock(tl_lock *lock);
-void tl_sys_end_lock(tl_lock *lock);
+#define tl_sys_lock pthread_mutex_lock
+#define tl_sys_try_lock(lock) (!pthread_mutex_trylock(lock))
+#define tl_sys_unlock pthread_mutex_unlock
+#define tl_sys_end_lock pthread_mutex_destroy
 
 /* Threads wait at a gate, letting a lock go meanwhile, until another wakes them all. */
 typedef pthread_cond_t tl_gate;
 #define TL_EMPTY_GATE PTHREAD_COND_INITIALIZER
-void tl_sys_wait(tl_gate *gate, tl_lock *lock);
-void tl_sys_wake(tl_gate *gate);
-void tl_sys_end_gate(tl_gate *gate);
+#define tl_sys_wait pthread_cond_wait
+#define tl_sys_wake pthread_cond_broadcast
+#define tl_sys_end_gate pthread_cond_destroy
 
 typedef pthread_t tl_thread;
 int tl_sys_start_thread(tl_thread *thread, void *(*run)(void *argument), void *argument);
-void tl_sys_join_thread(tl_thread thread);
+#define tl_sys_join_thread(thread) pthread_join(thread, NULL)
 unsigned tl_sys_core_count(void);
 unsigned long tl_sys_process_id(void);
 double tl_sys_seconds(void);

@@ -1,7 +1,6 @@
 /* What a tool needs beside the jobs themselves: messages in the library's form, scratch memory,
  * the reading of options' values, and file names. It is not installed. */
 #pragma once
-
 #include <internal/system.h>
 #include <tileloom/output.h>
 
@@ -116,9 +115,3 @@ bool tl_same_file(const char *a, const char *b);
 /* True for NULL and "-", which mean standard input or output. */
 bool tl_is_stdio(const char *path);
 const char *tl_input_name(const char *path);
-
-/* A file name for the target or prerequisites of a make rule. Characters that make has no
- * escape for become the wildcard '?', which matches them. */
-void tl_put_make_name(tl_output *out, const char *path);
-/* Rules by which GNU make takes `target` for stale once anything is at `path`, however old. */
-void tl_put_make_absence(tl_output *out, const char *target, const char *path);

@@ -1,6 +1,5 @@
 /* Building trees in the shape of Tiled's JSON, whose nodes lie in a pool. */
 #pragma once
-
 #include "map/records.h"
 #include "tiled/syntax/schema.h"
 

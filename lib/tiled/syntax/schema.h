@@ -1,6 +1,5 @@
 /* Tiled's records, described once: their keys in JSON, and how XML spells them. */
 #pragma once
-
 #include "base/base.h"
 
 typedef enum {

@@ -214,9 +214,8 @@ static bool close_element(xml_parser *p, const open_element *element)
     return true;
 }
 
-static void on_end(void *user, const char *tag)
+static void on_end(void *user, TL_UNUSED const char *tag)
 {
-    (void)tag;
     xml_parser *p = user;
     if (!p->b.failed)
         stop_unless(p, close_element(p, &p->open[--p->depth]));
@@ -230,19 +229,17 @@ static void on_text(void *user, const char *text, int length)
 }
 
 /* Early maps name a DTD, which is never fetched. */
-static void on_doctype(void *user, const char *name, const char *system_id, const char *public_id,
-                       int has_declarations)
+static void on_doctype(void *user, TL_UNUSED const char *name, TL_UNUSED const char *system_id,
+                       TL_UNUSED const char *public_id, int has_declarations)
 {
-    (void)name, (void)system_id, (void)public_id;
     xml_parser *p = user;
     stop_unless(p, !has_declarations ||
                        tl_fail(p->tree->json.ctx, here(p),
                                "entities and other declarations are not read; remove the DOCTYPE"));
 }
 
-static void on_unknown_entity(void *user, const char *name, int is_parameter)
+static void on_unknown_entity(void *user, const char *name, TL_UNUSED int is_parameter)
 {
-    (void)is_parameter;
     xml_parser *p = user;
     stop_unless(p, tl_fail(p->tree->json.ctx, here(p),
                            "the entity &%s; is unknown; write its text instead", name));

@@ -1,6 +1,5 @@
 /* Any of Tiled's files as a tree in the shape of its JSON, so that one reader serves both. */
 #pragma once
-
 #include "base/json.h"
 
 /* From XML, every value is a string, the nodes lie in the pool, and cells are kept apart. */
