@@ -112,7 +112,10 @@ cJSON *tl_emit_object(tl_emitter *w, cJSON *list, const tl_object *object)
 
 void tl_emit_id(tl_emitter *w, cJSON *node, uint32_t id, unsigned line, double *next)
 {
-    if (id || (line && w->map == w->writing->map))
+    const char *counter = next == &w->next_layer ? "nextlayerid" : "nextobjectid";
+    const bool before_ids =
+        tl_property_find(w->map->extras, "version") && !tl_property_find(w->map->extras, counter);
+    if (id || ((line || before_ids) && w->map == w->writing->map))
         return;
     tl_node_number(&w->b, node, "id", (*next)++);
     w->gave_ids = true;

@@ -143,6 +143,28 @@ test_a_map_comes_back_with_the_same_text() {
     has far/away/map.tmx 'template="../../art/flask.tx"'
 }
 
+test_the_simplest_map_comes_back_with_its_empty_layers_and_without_ids() {
+    picture noise maps/sheet.png 8x8 40a040 1
+    cat > maps/map.tmx << 'END'
+<?xml version="1.0" encoding="UTF-8"?>
+<map version="1.0" orientation="orthogonal" renderorder="right-down" width="1" height="1" tilewidth="8" tileheight="8" infinite="0">
+ <tileset firstgid="1" name="s" tilewidth="8" tileheight="8">
+  <image source="sheet.png" width="8" height="8"/>
+ </tileset>
+ <layer name="ground" width="1" height="1">
+  <data encoding="csv">
+1
+</data>
+ </layer>
+ <objectgroup name="collision">
+  <object x="0" y="0" width="8" height="8"/>
+ </objectgroup>
+ <objectgroup name="later"/>
+</map>
+END
+    comes_back tlm json
+}
+
 test_tiled_sees_no_difference_and_its_json_is_the_same_map() {
     needs tiled jq
     old_map
