@@ -119,7 +119,7 @@ static void fuzz_cache(tl_context *ctx, const uint8_t *data, size_t size)
     }
     tl_output *out = tl_output_memory(ctx);
     if (out) {
-        tl_cache_write_json(cache, out);
+        (void)tl_cache_write_json(ctx, cache, out);
         tl_output_close(out, false);
     }
     tl_cache_free(cache);
