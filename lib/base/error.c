@@ -13,8 +13,10 @@ static bool is_name_character(char c)
 static void respell(tl_context *ctx, char *text, size_t size)
 {
     const char *const *spellings = tl_root_context(ctx)->spellings;
+    bool quoted = false; /* the user's own words */
     for (char *at = text; spellings && *at; at++) {
-        if ((*at | ' ') != 't' || (at > text && is_name_character(at[-1])))
+        quoted ^= *at == '"';
+        if (quoted || (*at | ' ') != 't' || (at > text && is_name_character(at[-1])))
             continue;
         for (const char *const *pair = spellings; *pair; pair += 2) {
             const char *rest = tl_after(at, pair[0]);

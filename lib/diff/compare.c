@@ -273,7 +273,8 @@ static bool compare_matched(tl_comparer *c)
     return ok && tl_compare_art(c);
 }
 
-/* A tileset that only one side has serves both, unless either has art of its own. */
+/* A side without any art takes the other's, unless either has its own. Pictures that a map carries
+ * count as a tileset only against a real one. */
 static void choose_tilesets(tl_comparer *c)
 {
     tl_page_side *sides = c->found.sides;
@@ -281,7 +282,7 @@ static void choose_tilesets(tl_comparer *c)
         for (unsigned from = 0; from < 2; from++)
             if (sides[from].tileset && sides[from].tileset->ini_path &&
                 (from == side || !c->tilesets[side]))
-                c->tilesets[side] = sides[from].tileset;
+                c->tilesets[side] = sides[sides[side].tileset ? side : from].tileset;
         sides[side].tileset = sides[side].tileset ? sides[side].tileset : sides[!side].tileset;
     }
 }

@@ -125,6 +125,21 @@ static bool compare_samples(tl_comparer *c, unsigned layer, uint32_t code, bool 
     return ok || forgive(ctx);
 }
 
+/* The picture that a map carries for a code, or that of its own tile with that code; or none. */
+static bool locate_code(tl_context *ctx, const tl_map *map, unsigned layer, uint32_t code,
+                        tl_art_tile *found)
+{
+    const tl_art *art = tl_art_of_codes(map, layer);
+    const tl_art_tile *carried = art ? tl_art_find(art, code) : NULL;
+    *found = carried ? *carried : (tl_art_tile){.picture.path = ""};
+    const tl_layer *own = map->own_art && layer < map->layer_count ? &map->layers[layer] : NULL;
+    for (uint32_t value = 1; own && own->palette && value < own->palette_size; value++)
+        if (own->palette[value].code == code && own->palette[value].tile.art)
+            return tl_locate_cell_picture(ctx, map, own->palette[value].tile, &found->picture,
+                                          &found->crop);
+    return true;
+}
+
 static bool compare_code(tl_comparer *c, unsigned layer, uint32_t code, bool *differ)
 {
     if (c->tilesets[0] != c->tilesets[1])
@@ -132,13 +147,13 @@ static bool compare_code(tl_comparer *c, unsigned layer, uint32_t code, bool *di
     const char *paths[2];
     tl_rect rects[2];
     for (unsigned side = 0; side < 2; side++) {
-        const tl_map *map = c->match.sides[side].map;
-        const tl_art *art = tl_art_of_codes(map, layer);
-        const tl_art_tile *tile = art ? tl_art_find(art, code) : NULL;
-        if (!tile)
+        tl_art_tile tile;
+        if (!locate_code(c->match.ctx, c->match.sides[side].map, layer, code, &tile))
+            return false;
+        if (!*tile.picture.path)
             return true;
-        paths[side] = tile->picture.path;
-        rects[side] = tile->crop;
+        paths[side] = tile.picture.path;
+        rects[side] = tile.crop;
     }
     *differ = !tl_is_file(paths[0]) && (memcmp(&rects[0], &rects[1], sizeof *rects) != 0 ||
                                         !tl_same_path(&c->match, 0, paths[0], 1, paths[1]));
@@ -251,7 +266,7 @@ bool tl_compare_art(tl_comparer *c)
     const tl_match *m = &c->match;
     const tl_map *map = m->sides[TL_NEW].map;
     if (!m->by_tile && c->tilesets[0] == c->tilesets[1] &&
-        !m->sides[TL_NEW].traits.carries_pictures)
+        !m->sides[TL_OLD].traits.carries_pictures && !m->sides[TL_NEW].traits.carries_pictures)
         return true;
     survey s = {c, {.key_size = sizeof(tl_content)}};
     bool ok = true;

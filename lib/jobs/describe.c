@@ -145,7 +145,8 @@ static bool list(const describer *d, tl_json_out *in, const char *title, const t
 /* The usual strata would only repeat the layers. */
 static bool list_arts_and_strata(const describer *d, tl_json_out *in, const tl_map *map)
 {
-    return list(d, in, "arts", &tl_art_record, map->arts, map->art_count) &&
+    return (!tl_has_named_tiles(map) ||
+            list(d, in, "arts", &tl_art_record, map->arts, map->art_count)) &&
            (tl_has_usual_strata(map) ||
             list(d, in, "strata", &tl_stratum_record, map->strata, map->stratum_count));
 }

@@ -40,9 +40,8 @@ typedef struct {
     const char *own_file; /* of the art in hand, beside which the paths in its extras start */
 } tl_tree_reader;
 
-/* Gives the map the pictures that version 1, and version 2 before it had arts for codes, listed
- * apart: for each layer, tl_art_tile. Frees them. A map with its own art had them only as a copy.
- */
+/* Gives the map the pictures that a file lists for codes: for each layer, tl_art_tile. Frees them.
+ * A map with its own art has them only as a copy. */
 bool tl_adopt_pictures(tl_context *ctx, tl_map *map, tl_buffer pictures[TL_MAX_LAYERS], bool ok);
 /* One of those: a whole file, or with `cut` a cell's worth of it from x,y. */
 tl_art_tile tl_listed_picture(const tl_map *map, uint8_t code, const char *path, bool cut,

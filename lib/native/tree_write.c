@@ -169,6 +169,49 @@ bool tl_tree_of_object(const tl_tree_writer *writer, tl_pool *scratch, const tl_
                       &map->objects[index], tree);
 }
 
+/* True for an art that the list "pictures" says all about, as tl_adopt_pictures reads it back. */
+static bool is_listable(const tl_map *map, const tl_art *art)
+{
+    bool bare =
+        art->layer && art->layer <= TL_MAX_LAYERS && !map->own_art && !art->properties.count;
+    for (const tl_art_tile *t = art->tiles; bare && t < art->tiles + art->tile_entry_count; t++) {
+        const tl_rect crop =
+            tl_listed_picture(map, 0, "", t->crop.width, t->crop.x, t->crop.y).crop;
+        bare = t->id < TL_CODES && *t->picture.path && !memcmp(&crop, &t->crop, sizeof crop) &&
+               !t->frame_count && !t->shape_count && !t->properties.count;
+    }
+    return bare;
+}
+
+/* Takes such arts off the end of the map, so that no other changes its number, and lists them. */
+static bool add_pictures(gathering *g, tl_map *map)
+{
+    const tl_tree_writer *w = g->writer;
+    const tl_art *end = map->arts + map->art_count;
+    size_t count = 0;
+    while (map->art_count && is_listable(map, &map->arts[map->art_count - 1]))
+        count += map->arts[--map->art_count].tile_entry_count;
+    tl_property list;
+    tl_property *next = count ? start(w, TL_LIST, count, &list) : NULL;
+    for (const tl_art *art = map->arts + map->art_count; next && art < end; art++) {
+        for (const tl_art_tile *t = art->tiles; t < art->tiles + art->tile_entry_count; t++) {
+            const gathering picture = {w,
+                                       NULL,
+                                       {{"layer", TL_NUMBER, NULL, art->layer},
+                                        {"code", TL_NUMBER, NULL, t->id},
+                                        {"path", TL_TEXT, relative(w, t->picture.path)},
+                                        {"x", TL_NUMBER, NULL, t->crop.x},
+                                        {"y", TL_NUMBER, NULL, t->crop.y}},
+                                       t->crop.width ? 5 : 3};
+            if (!picture.members[2].text || !finish(&picture, next++))
+                return false;
+        }
+    }
+    if (next)
+        add(g, "pictures", list);
+    return next || !count;
+}
+
 bool tl_tree_of_notes(const tl_tree_writer *writer, const tl_map *map, tl_property *tree)
 {
     gathering g = {writer};
@@ -184,5 +227,5 @@ bool tl_tree_of_notes(const tl_tree_writer *writer, const tl_map *map, tl_proper
         add(&g, "strata", (tl_property){"", TL_LIST});
     tl_map stored = *map;
     stored.stratum_count = tl_has_usual_strata(map) ? 0 : map->stratum_count;
-    return gather(&g, &tl_map_record, &stored) && finish(&g, tree);
+    return add_pictures(&g, &stored) && gather(&g, &tl_map_record, &stored) && finish(&g, tree);
 }

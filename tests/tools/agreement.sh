@@ -92,3 +92,30 @@ test_every_tool_finds_the_nearest_tileset() {
         uses "${folder}tileset.ini" game/maps/cave/a.csv
     done
 }
+
+
+test_tl_diff_draws_each_side_from_its_own_art() {
+    small_tileset
+    hedges map.tmx 0,0,0,0
+    picture crop sheet.png 0,0,8,8 first.png
+    local json='{"width": 4, "height": 1, "tile_width": 8, "tile_height": 8, "layers": [{"rows": [[1,1,1,1]]}],
+        "pictures": [{"code": 1, "path": "PATH"}]}'
+    echo "${json/PATH/first.png}" > same.json
+    echo "${json/PATH/sand.png}" > other.json
+    exits 1 tl-diff same.json map.tmx
+    lacks stdout 'looks different'
+    exits 1 tl-diff other.json map.tmx
+    has stdout 'looks different in 4 places'
+    echo 1,1,1,1 > water.csv
+    exits 1 tl-diff other.json water.csv
+    has stdout 'looks different in 4 places'
+    has stdout 'open -> solid'
+}
+
+test_messages_have_the_tools_words_and_keep_the_users() {
+    hedges map.tmx 0,0,0,0
+    exits 1 tl-convert map.tmx -o map.map
+    says 'give --lossy'
+    exits 0 tl-render map.tmx --show-layer tl_render_pyramid -o map.png
+    says '"tl_render_pyramid"'
+}

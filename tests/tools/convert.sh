@@ -124,7 +124,7 @@ test_json_is_one_row_to_a_line_and_keeps_pictures_relative() {
     quietly tl-convert whole.json -o deep/er/map.tlm
     quietly tl-convert deep/er/map.tlm -o deep/map.json
     grep -qx ' *\[1,2,3\],' deep/map.json
-    has deep/map.json '{"id": 7, "x": 8, "width": 8, "height": 8, "image": "../b.png"}'
+    has deep/map.json '{"layer": 2, "code": 7, "path": "../b.png", "x": 8, "y": 0}'
     has deep/map.json '"start_slots": 2'
     has deep/map.json '"properties": {"cost": 1.5, "open": true, "to": "cave"}'
 }

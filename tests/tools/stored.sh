@@ -8,7 +8,7 @@ in_release() {
 
 # The members of a JSON map that every version has.
 content() {
-    jq -S '{width, height, tile_width, tile_height, start_slots, layers, blocked, objects}' "$@"
+    jq -S '{width, height, tile_width, tile_height, start_slots, layers, blocked, objects, pictures}' "$@"
 }
 
 # opens_whole NAME: its .tlm and its .json hold the same, and draw its picture.
