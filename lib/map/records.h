@@ -47,8 +47,7 @@ typedef struct tl_record tl_record;
 typedef struct {
     const char *key;
     tl_field_type type;
-    size_t offset;
-    unsigned flags;
+    uint16_t offset, flags;
     double usual; /* when it is not stated. Text is then empty; a colour 1 is white, 0 is none */
     const char *label; /* in a report, instead of the key; or NULL */
     const char *const *words;
