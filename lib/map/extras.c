@@ -52,7 +52,7 @@ bool tl_extras_parse(tl_context *ctx, tl_pool *pool, tl_place place, const char 
     if (!object && ctx->error.status == TL_NO_MEMORY)
         return false;
     bool ok =
-        cJSON_IsObject(object)
+        object && cJSON_IsObject(object)
             ? tl_extras_from_json(ctx, pool, object, beside, extras) &&
                   tl_keep_properties(&(tl_keeper){ctx, pool, place}, extras)
             : tl_fail(ctx, place,
