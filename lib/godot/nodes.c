@@ -113,11 +113,15 @@ static bool put_tile(tl_godot_scene *g, const char *parent, size_t number, tl_ti
                                                                         : NULL;
     s.shift = (tl_point){art->offset_x, art->offset_y};
     s.flips = tile.flips;
-    return (!fault ||
-            tl_write_loss(g->writing,
-                          "tile %u of \"%s\" is placed freely and %s, which godot cannot show", id,
-                          art->name, fault)) &&
-           (!pictured || put_sprite(g, parent, number, s));
+    if ((fault &&
+         !tl_write_loss(g->writing,
+                        "tile %u of \"%s\" is placed freely and %s, which godot cannot show", id,
+                        art->name, fault)) ||
+        (pictured && !put_sprite(g, parent, number, s)))
+        return false;
+    if (pictured && entry && art->columns_fixed) /* LDtk's tags, which no object inherits */
+        tl_godot_put_properties(g->out, entry->properties);
+    return true;
 }
 
 static bool put_image(tl_godot_scene *g, const tl_stratum *stratum, const char *parent)

@@ -25,11 +25,11 @@ static bool find_tileset(tl_ldtk_level *level, const cJSON *layer, const tl_ldtk
         {0}};
     tl_map *map = level->map;
     const char *name = tl_json_text(layer, "__tilesetRelPath", "");
-    tl_art art = {tl_path_name(name), .tile_width = (uint32_t)grid->cell, .columns_fixed = true};
+    const cJSON *tileset = tl_ldtk_definition(level, "tilesets", layer, "__tilesetDefUid");
+    tl_art art = {*name ? tl_path_name(name) : "Missing", .tile_width = (uint32_t)grid->cell,
+                  .columns_fixed = true};
     if (!set_picture(level, name, &art.sheet) ||
-        !tl_fields_read(&level->json,
-                        tl_ldtk_definition(level, "tilesets", layer, "__tilesetDefUid"), NULL, NULL,
-                        &(tl_record){.fields = fields}, &art))
+        !tl_fields_read(&level->json, tileset, NULL, NULL, &(tl_record){.fields = fields}, &art))
         return false;
     art.tile_height = art.tile_width = TL_MAX(art.tile_width, 1);
     art.columns = art.columns ? art.columns : tl_ceil_div(TL_MAX_SIDE, art.tile_width);
@@ -39,27 +39,50 @@ static bool find_tileset(tl_ldtk_level *level, const cJSON *layer, const tl_ldtk
             known->tile_width == art.tile_width && known->columns_fixed)
             return true;
     }
-    return tl_map_add_art(level->ctx, map, &art);
+    return tl_ldtk_describe_tiles(level, tileset, &art) &&
+           tl_ldtk_read_tags(level, tileset, "tags", &art.properties) &&
+           tl_map_add_art(level->ctx, map, &art);
 }
 
-static bool read_tile(const tl_ldtk_level *level, const cJSON *node, tl_stamp *stamp)
+/* A tile's number in its art; NAN if it has none. Once a tileset or its picture has been removed,
+ * LDtk saves no place in it, only the number. */
+static double find_tile(const tl_art *art, const cJSON *node)
 {
-    const tl_art *art = tl_map_art(level->map, stamp->tile);
+    if (!*art->sheet.path && tl_json_get(node, "t"))
+        return cJSON_GetNumberValue(tl_json_get(node, "t"));
     double pitch = (double)art->tile_width + art->spacing;
     double column = (tl_ldtk_number(node, "src", 0) - art->margin) / pitch;
     double row = (tl_ldtk_number(node, "src", 1) - art->margin) / pitch;
-    double id = row * art->columns + column;
+    return tl_is_whole(column) && tl_is_whole(row) && column >= 0 && column < art->columns
+               ? row * art->columns + column
+               : NAN;
+}
+
+/* Where a tile of another size than its cell starts, from the cell's start. It is held by the
+ * layer's pivot. LDtk flips it about that point, and then moves it on by one cell. */
+static double start_in_cell(double size, double cell, double pivot, bool flipped)
+{
+    double start = pivot * (cell - size);
+    return flipped && size != cell ? (2 * pivot + 1) * cell - start - size : start;
+}
+
+static bool read_tile(const tl_ldtk_level *level, const cJSON *node, double cell,
+                      const double pivot[2], tl_stamp *stamp)
+{
+    const tl_art *art = tl_map_art(level->map, stamp->tile);
+    double id = find_tile(art, node);
     int64_t flips = 0;
-    stamp->x += tl_ldtk_number(node, "px", 0);
-    stamp->y += tl_ldtk_number(node, "px", 1);
-    if (!tl_is_whole(column) || !tl_is_whole(row) || column < 0 || row < 0 ||
-        column >= art->columns || !tl_is_whole(id) || !isfinite(stamp->x + stamp->y))
+    if (!tl_json_int(&level->json, node, "f", 0, 3, &flips))
+        return false;
+    stamp->x =
+        tl_ldtk_number(node, "px", 0) + start_in_cell(stamp->width, cell, pivot[0], flips & 1);
+    stamp->y =
+        tl_ldtk_number(node, "px", 1) + start_in_cell(stamp->height, cell, pivot[1], flips & 2);
+    if (!tl_is_whole(id) || id < 0 || !isfinite(stamp->x + stamp->y))
         return tl_fail(level->ctx, tl_json_place(&level->json, node),
                        "this tile has no sound place in \"%s\"; save the level again from LDtk, "
                        "and keep it with its project",
                        art->name);
-    if (!tl_json_int(&level->json, node, "f", 0, 3, &flips))
-        return false;
     stamp->tile.id = (uint32_t)id;
     stamp->tile.flips = (flips & 1 ? TL_FLIP_X : 0U) | (flips & 2 ? TL_FLIP_Y : 0U);
     return tl_json_number(&level->json, node, "a", &stamp->opacity);
@@ -76,21 +99,20 @@ bool tl_ldtk_read_tiles(tl_ldtk_level *level, const cJSON *layer, const tl_ldtk_
     if (!find_tileset(level, layer, grid, &usual.tile.art))
         return false;
     usual.width = usual.height = tl_map_art(level->map, usual.tile)->tile_width;
-    /* A tile of another size than its cell is held by the layer's pivot. Rules have done that. */
+    /* Rules have applied the pivot already. */
+    double pivot[2] = {0};
     const cJSON *definition =
         by_hand ? tl_ldtk_definition(level, "layers", layer, "layerDefUid") : NULL;
-    if (!tl_json_number(&level->json, definition, "tilePivotX", &usual.x) ||
-        !tl_json_number(&level->json, definition, "tilePivotY", &usual.y))
+    if (!tl_json_number(&level->json, definition, "tilePivotX", &pivot[0]) ||
+        !tl_json_number(&level->json, definition, "tilePivotY", &pivot[1]))
         return false;
-    usual.x *= (double)grid->cell - usual.width;
-    usual.y *= (double)grid->cell - usual.height;
     for (const cJSON *next = node; next; next = next->next)
         stratum->stamp_count++;
     tl_stamp *stamp = tl_pool_alloc(level->ctx, &level->pool, stratum->stamp_count, sizeof *stamp);
     stratum->stamps = stamp;
     for (; stamp && node; node = node->next, stamp++) {
         *stamp = usual;
-        if (!read_tile(level, node, stamp))
+        if (!read_tile(level, node, (double)grid->cell, pivot, stamp))
             return false;
     }
     return stamp != NULL;
@@ -147,9 +169,20 @@ bool tl_ldtk_read_background(tl_ldtk_level *level, const cJSON *node)
            tl_map_add_stratum(level->ctx, level->map, &stratum);
 }
 
-bool tl_ldtk_read_values(tl_ldtk_level *level, const cJSON *layer, bool shown)
+/* LDtk shows an IntGrid that has a tileset only by its tiles, even where the rules place none. */
+static bool has_tileset(const tl_ldtk_level *level, const cJSON *layer, const cJSON *definition)
+{
+    const cJSON *tileset = tl_ldtk_definition(level, "tilesets", layer, "__tilesetDefUid");
+    return (!definition || cJSON_IsNumber(tl_json_get(definition, "tilesetDefUid")) ||
+            cJSON_IsNumber(tl_json_get(definition, "autoTilesetDefUid"))) &&
+           (*tl_json_text(layer, "__tilesetRelPath", "") ||
+            *tl_json_text(tileset, "embedAtlas", ""));
+}
+
+bool tl_ldtk_read_values(tl_ldtk_level *level, const cJSON *layer, bool has_tiles)
 {
     const cJSON *definition = tl_ldtk_definition(level, "layers", layer, "layerDefUid");
+    bool shown = !has_tiles && !has_tileset(level, layer, definition);
     const cJSON *list = tl_json_get(definition, "intGridValues");
     /* Values that nothing defines get colours that tell them apart. */
     size_t count = definition ? (size_t)cJSON_GetArraySize(list) : TL_CODES - 1;

@@ -122,6 +122,11 @@ static bool read_entity(tl_ldtk_level *level, const cJSON *entity, const tl_ldtk
         properties[object.property_count++] =
             (tl_property){"height", TL_NUMBER, NULL, shape.height / cell, .inherited = true};
     }
+    tl_properties all = {properties, object.property_count};
+    if (!tl_ldtk_read_tags(level, entity, "__tags", &all))
+        return false;
+    object.properties = all.items;
+    object.property_count = all.count;
     return tl_map_add_object(level->ctx, map, &object);
 }
 

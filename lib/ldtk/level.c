@@ -15,6 +15,13 @@ const cJSON *tl_ldtk_definition(const tl_ldtk_level *level, const char *list, co
     return found;
 }
 
+bool tl_ldtk_too_old(const tl_json *json, const cJSON *node)
+{
+    return tl_fail(json->ctx, tl_json_place(json, node),
+                   "this was saved by an LDtk before 0.8, and is too old to read; open the project "
+                   "in a current LDtk, and save it");
+}
+
 static bool read_grid(const tl_ldtk_level *level, const cJSON *layer, tl_ldtk_grid *g)
 {
     const tl_json *json = &level->json;
@@ -60,6 +67,27 @@ static bool find_ground(tl_ldtk_level *level, const cJSON *node, int64_t *count)
     return true;
 }
 
+/* An IntGrid that starts before the level, as after a resize, has more cells than fit into it. */
+static bool count_cells(const tl_ldtk_level *level, const cJSON *node, int64_t *width,
+                        int64_t *height)
+{
+    int64_t cell = level->ground.cell;
+    int64_t across = level->width;
+    int64_t down = level->height;
+    for (const cJSON *layer = NULL; (layer = next_up(node, layer));) {
+        tl_ldtk_grid g;
+        if (!is_int_grid(layer))
+            continue;
+        if (!read_grid(level, layer, &g))
+            return false;
+        across = TL_MAX(across, TL_MIN(g.width * g.cell, level->width - g.left));
+        down = TL_MAX(down, TL_MIN(g.height * g.cell, level->height - g.top));
+    }
+    *width = (across + cell - 1) / cell;
+    *height = (down + cell - 1) / cell;
+    return true;
+}
+
 static bool start_map(tl_ldtk_level *level, const char *source, const cJSON *node)
 {
     tl_place place = tl_json_place(&level->json, node);
@@ -67,13 +95,14 @@ static bool start_map(tl_ldtk_level *level, const char *source, const cJSON *nod
     int64_t count = 0;
     if (!find_ground(level, node, &count))
         return false;
-    int64_t across = ground->width * ground->cell;
-    int64_t down = ground->height * ground->cell;
-    if (!tl_json_int(&level->json, node, "pxWid", 1, INT32_MAX, &across) ||
-        !tl_json_int(&level->json, node, "pxHei", 1, INT32_MAX, &down))
+    int64_t width = 0;
+    int64_t height = 0;
+    level->width = ground->width * ground->cell;
+    level->height = ground->height * ground->cell;
+    if (!tl_json_int(&level->json, node, "pxWid", 1, INT32_MAX, &level->width) ||
+        !tl_json_int(&level->json, node, "pxHei", 1, INT32_MAX, &level->height) ||
+        !count_cells(level, node, &width, &height))
         return false;
-    int64_t width = (across + ground->cell - 1) / ground->cell;
-    int64_t height = (down + ground->cell - 1) / ground->cell;
     count = TL_MAX(count, 1);
     if (!tl_map_check_size(level->ctx, place, width, height, count))
         return false;
@@ -87,9 +116,9 @@ static bool start_map(tl_ldtk_level *level, const char *source, const cJSON *nod
     if (!map)
         return false;
     map->tile_width = map->tile_height = (uint32_t)ground->cell;
-    if (across % ground->cell || down % ground->cell) {
-        map->grid.pixel_width = (uint32_t)across;
-        map->grid.pixel_height = (uint32_t)down;
+    if (level->width != width * ground->cell || level->height != height * ground->cell) {
+        map->grid.pixel_width = (uint32_t)level->width;
+        map->grid.pixel_height = (uint32_t)level->height;
     }
     map->own_art = map->grid.cropped = true;
     (void)tl_color_parse(tl_json_text(node, "__bgColor", ""), &map->background);
@@ -121,6 +150,8 @@ static bool store_row(tl_ldtk_level *level, unsigned layer, const tl_ldtk_grid *
 static bool read_cells(tl_ldtk_level *level, const cJSON *node, const tl_ldtk_grid *g,
                        unsigned layer)
 {
+    if (tl_json_get(node, "intGrid") && !tl_json_get(node, "intGridCsv"))
+        return tl_ldtk_too_old(&level->json, node);
     size_t width = (size_t)g->width;
     uint32_t *codes =
         tl_pool_alloc(level->ctx, &level->pool, width + level->map->width, sizeof *codes);
@@ -158,12 +189,13 @@ static bool read_layer(tl_ldtk_level *level, const cJSON *node, unsigned *layer)
     stratum.offset_x = (double)g.left;
     stratum.offset_y = (double)g.top;
     stratum.layer = is_int_grid(node) ? (*layer)++ : 0;
-    if (!tl_map_add_stratum(level->ctx, level->map, &stratum))
+    if (!tl_ldtk_read_parallax(level, node, &stratum) ||
+        !tl_map_add_stratum(level->ctx, level->map, &stratum))
         return false;
     if (!is_int_grid(node))
         return !entities || tl_ldtk_read_entities(level, node, &g);
     return tl_map_name_layer(level->ctx, level->map, stratum.layer, stratum.name) &&
-           tl_ldtk_read_values(level, node, !stratum.stamp_count) &&
+           tl_ldtk_read_values(level, node, stratum.stamp_count > 0) &&
            read_cells(level, node, &g, stratum.layer);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     bool lines;          /* the map is named after the file that holds the level */
     tl_map *map;
     tl_ldtk_grid ground;
+    int64_t width, height; /* in pixels */
 } tl_ldtk_level;
 
 static inline const cJSON *tl_ldtk_first(const cJSON *node, const char *key)
@@ -39,6 +40,9 @@ static inline double tl_ldtk_number(const cJSON *node, const char *key, int inde
 const cJSON *tl_ldtk_definition(const tl_ldtk_level *level, const char *list, const cJSON *node,
                                 const char *key);
 
+/* Fails, for a file in a form that LDtk has since given up. */
+bool tl_ldtk_too_old(const tl_json *json, const cJSON *node);
+
 /* Makes level->map, which the caller frees also on failure. */
 bool tl_ldtk_read_level(tl_ldtk_level *level, const char *source, const cJSON *node,
                         tl_shelf *shelf);
@@ -47,8 +51,17 @@ bool tl_ldtk_read_level(tl_ldtk_level *level, const char *source, const cJSON *n
 bool tl_ldtk_read_tiles(tl_ldtk_level *level, const cJSON *layer, const tl_ldtk_grid *grid,
                         tl_stratum *stratum);
 bool tl_ldtk_read_background(tl_ldtk_level *level, const cJSON *node);
-/* Adds an art with a tile for each value of an IntGrid, which has its colour if `shown`. */
-bool tl_ldtk_read_values(tl_ldtk_level *level, const cJSON *layer, bool shown);
+/* Adds an art with a tile for each value of an IntGrid, which is clear if LDtk hides it. */
+bool tl_ldtk_read_values(tl_ldtk_level *level, const cJSON *layer, bool has_tiles);
+
+/* Gives the art an entry, in the pool, for each tile that has enum tags or custom data. */
+bool tl_ldtk_describe_tiles(tl_ldtk_level *level, const cJSON *tileset, tl_art *art);
+/* Adds the list under `key` as a property of that name, unless it is empty. */
+bool tl_ldtk_read_tags(tl_ldtk_level *level, const cJSON *node, const char *key,
+                       tl_properties *properties);
+
+/* For a stratum that has its stamps and its offset. */
+bool tl_ldtk_read_parallax(tl_ldtk_level *level, const cJSON *layer, tl_stratum *stratum);
 
 /* Reads the member "fieldInstances". */
 bool tl_ldtk_read_fields(tl_ldtk_level *level, const cJSON *node, tl_property **properties,

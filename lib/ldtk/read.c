@@ -91,9 +91,18 @@ static bool find_project(project *p)
             tl_json_parse(reading->ctx, &p->defs_input, bulk_keys, &p->defs_json));
 }
 
+/* Tiles and offsets have had their present form since LDtk 0.5. */
+static bool is_too_old(const cJSON *root)
+{
+    const char *minor = tl_after(tl_json_text(root, "jsonVersion", ""), "0.");
+    return minor ? strtol(minor, NULL, 10) < 5 : cJSON_IsNumber(tl_json_get(root, "jsonVersion"));
+}
+
 static bool list_levels(project *p)
 {
     const cJSON *root = p->json.root;
+    if (is_too_old(root))
+        return tl_ldtk_too_old(&p->json, root);
     if (tl_json_get(root, "layerInstances"))
         return find_project(p) && add_level(p, root, root, &(tl_box){0});
     for (const cJSON *world = tl_ldtk_first(root, "worlds"); world; world = world->next)

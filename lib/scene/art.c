@@ -204,14 +204,25 @@ bool tl_stage_free_art(tl_stage *stage, const tl_appearance *appearance, size_t 
 {
     const tl_stratum *stratum = &appearance->part->map->strata[index];
     bool image = stratum->kind == TL_IMAGE_LAYER;
+    const tl_art *left_out = NULL;
     stage->scratch.size = 0;
     for (size_t i = 0; i < stratum->stamp_count; i++) {
         const tl_stamp *stamp = &stratum->stamps[i];
+        const tl_art *art = tl_map_art(appearance->part->map, stamp->tile);
+        if (art && art->columns_fixed && !*art->sheet.path) { /* such as LDtk's own icons */
+            left_out = art;
+            continue;
+        }
         tl_pose pose = {{stamp->x, stamp->y}, {0, 0}, stamp->width,
                         stamp->height,        0,      stamp->opacity};
         if (!add_tile(stage, appearance, stamp->tile, pose))
             return false;
     }
+    if (left_out)
+        tl_warn(stage->ctx, appearance->place,
+                "layer \"%s\": the tileset \"%s\" has no picture file, so its tiles are not drawn; "
+                "give the layer a tileset that has one",
+                appearance->name, left_out->name);
     return (!image || add_image(stage, appearance, stratum)) &&
            (stratum->kind != TL_OBJECT_LAYER || add_objects(stage, appearance, index)) &&
            add_free_pass(stage, (tl_pass){.part = appearance->part,

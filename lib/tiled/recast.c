@@ -119,27 +119,48 @@ static bool recast_colors(recaster *r, tl_art *art, size_t number)
     return save(r, &image, art->name, number, &art->sheet);
 }
 
-/* LDtk has tiles that end beyond their sheet, which Tiled would not count. */
+/* Widens `part` to hold a tile. False if that lies beyond its sheet. */
+static bool take_in(const recaster *r, const tl_art *art, uint32_t id, tl_rect *part)
+{
+    tl_art_picture picture;
+    tl_rect rect = {0};
+    (void)tl_art_locate(r->ctx, NULL, art, id, &picture, &rect);
+    part->width = TL_MAX(part->width, rect.x + rect.width);
+    part->height = TL_MAX(part->height, rect.y + rect.height);
+    return rect.width > 0;
+}
+
+static uint32_t renumbered(uint32_t id, uint32_t old_columns, uint32_t columns)
+{
+    return id / old_columns * columns + id % old_columns;
+}
+
+/* LDtk has tiles that end beyond their sheet, which Tiled would not count. It also remembers the
+ * tags of tiles that a smaller picture no longer has. */
 static bool recast_sheet(recaster *r, tl_art *art, size_t number)
 {
     if (!measure(r, &art->sheet))
         return false;
     tl_rect part = {0, 0, art->sheet.width, art->sheet.height};
-    for (const tl_stratum *s = r->from->strata; s < r->from->strata + r->from->stratum_count; s++) {
-        for (size_t i = 0; i < s->stamp_count; i++) {
-            tl_art_picture picture;
-            tl_rect rect = {0};
-            if (s->stamps[i].tile.art == number)
-                (void)tl_art_locate(r->ctx, NULL, art, s->stamps[i].tile.id, &picture, &rect);
-            if (s->stamps[i].tile.art == number && !rect.width)
+    for (const tl_stratum *s = r->from->strata; s < r->from->strata + r->from->stratum_count; s++)
+        for (size_t i = 0; i < s->stamp_count; i++)
+            if (s->stamps[i].tile.art == number && !take_in(r, art, s->stamps[i].tile.id, &part))
                 return tl_fail(r->ctx, tl_at(r->from->source, s->line),
                                "layer \"%s\" has a tile that lies beyond %s; restore the picture",
                                s->name, art->sheet.path);
-            part.width = TL_MAX(part.width, rect.x + rect.width);
-            part.height = TL_MAX(part.height, rect.y + rect.height);
-        }
-    }
-    art->columns = (uint32_t)tl_tiles_along(part.width, art->tile_width, art);
+    tl_art_tile *tiles = tl_pool_alloc(r->ctx, r->pool, art->tile_entry_count, sizeof *tiles);
+    size_t count = 0;
+    if (!tiles)
+        return false;
+    for (size_t i = 0; i < art->tile_entry_count; i++)
+        if (take_in(r, art, art->tiles[i].id, &part))
+            tiles[count++] = art->tiles[i];
+    uint32_t columns = (uint32_t)tl_tiles_along(part.width, art->tile_width, art);
+    for (size_t i = 0; i < count; i++)
+        tiles[i].id = renumbered(tiles[i].id, art->columns, columns);
+    art->tiles = tiles;
+    art->tile_entry_count = count;
+    art->columns = columns;
     art->tile_count = art->columns * (uint32_t)tl_tiles_along(part.height, art->tile_height, art);
     return cut(r, &art->sheet, part, art->name, number);
 }
@@ -183,8 +204,7 @@ static tl_tile_ref recast_tile(const recaster *r, tl_tile_ref tile)
     if (entry)
         tile.id = (uint32_t)(entry - old->tiles);
     else if (old->columns_fixed && old->columns)
-        tile.id =
-            tile.id / old->columns * tl_map_art(r->map, tile)->columns + tile.id % old->columns;
+        tile.id = renumbered(tile.id, old->columns, tl_map_art(r->map, tile)->columns);
     return tile;
 }
 
@@ -316,6 +336,13 @@ static bool add_stamp(recaster *r, const tl_stratum *s, const tl_stamp *stamp, b
     return tl_map_add_object(r->ctx, r->map, &(tl_object){TL_USUAL_KIND, .shape = &shape});
 }
 
+/* False for a tile without a picture, which add_art has reported as a loss. */
+static bool is_kept(const recaster *r, tl_tile_ref tile)
+{
+    const tl_art *art = tl_map_art(r->from, tile);
+    return art && (!art->columns_fixed || *art->sheet.path);
+}
+
 static bool add_stamps(recaster *r, const tl_stratum *s)
 {
     uint32_t *chosen = tl_pool_alloc(r->ctx, r->pool, s->stamp_count, sizeof *chosen);
@@ -323,7 +350,7 @@ static bool add_stamps(recaster *r, const tl_stratum *s)
     r->planes.size = 0;
     memset(r->tops, 0, tl_map_area(r->map) * sizeof *r->tops);
     for (size_t i = 0; ok && i < s->stamp_count; i++)
-        ok = !tl_map_art(r->map, s->stamps[i].tile) || choose_plane(r, &s->stamps[i], &chosen[i]);
+        ok = !is_kept(r, s->stamps[i].tile) || choose_plane(r, &s->stamps[i], &chosen[i]);
     for (uint32_t number = 1; ok && number <= TL_ITEMS(r->planes, plane); number++) {
         plane p = TL_ITEM(r->planes, plane, number - 1);
         tl_stratum stratum = *s;
@@ -411,6 +438,25 @@ static bool add_background(recaster *r)
     return save(r, &image, "colour", 0, &stratum.picture) && add_stratum(r, stratum);
 }
 
+/* Widens a size in pixels to the values that an offset moves into the level from beyond it. */
+static void reach_last_cells(const tl_map *map, uint32_t *across, uint32_t *down)
+{
+    for (const tl_stratum *s = map->strata; s < map->strata + map->stratum_count; s++) {
+        if (s->kind != TL_TILE_LAYER || (s->offset_x >= 0 && s->offset_y >= 0))
+            continue;
+        for (uint32_t y = 0; y < map->height; y++) {
+            for (uint32_t x = 0; x < map->width; x++) {
+                if (!tl_map_get(map, s->layer, x, y).code)
+                    continue;
+                *across = (uint32_t)fmax(*across, fmin((x + 1.0) * map->tile_width,
+                                                       map->grid.pixel_width - s->offset_x));
+                *down = (uint32_t)fmax(*down, fmin((y + 1.0) * map->tile_height,
+                                                   map->grid.pixel_height - s->offset_y));
+            }
+        }
+    }
+}
+
 /* A level that ends within its last cells gets smaller ones. */
 static bool start_map(recaster *r)
 {
@@ -427,6 +473,8 @@ static bool start_map(recaster *r)
                        across, down))
         return false;
     r->split = whole ? r->split : 1;
+    if (across && down)
+        reach_last_cells(from, &across, &down);
     uint32_t width = from->tile_width / r->split;
     uint32_t height = from->tile_height / r->split;
     tl_map *map = r->map = tl_map_without_strata(

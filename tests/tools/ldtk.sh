@@ -161,3 +161,121 @@ test_corpus_level_on_an_aseprite_sheet() {
     tmxrasterizer --no-smoothing level.tmx theirs.png 2> /dev/null
     picture same level.png theirs.png 2
 }
+
+# define LIST MEMBERS: adds to the first of p.ldtk's tilesets or layers.
+define() {
+    sed -i.old "s/\"$1\": \[{\"uid\"/\"$1\": [{$2, \"uid\"/" p.ldtk
+}
+
+test_an_auto_layer_without_tiles_shows_nothing() {
+    project "$(layer Walls IntGrid 16 '"intGridCsv": [1,300]')"
+    define layers '"tilesetDefUid": 1'
+    looks_the_same
+    picture flat expected.png 32x16 203040
+    picture same level.png expected.png
+    equal "$(cells p.ldtk)" 1,300
+}
+
+test_tiles_without_a_picture_are_left_out() {
+    local tiles change
+    picture flat expected.png 32x16 203040
+    picture fill expected.png 0,0,16,16 0000ff
+    tiles=$(layer Notes Tiles 8 '"gridTiles": [{"px": [16, 0], "src": [-1, -1], "t": 4}]')
+    for change in '1, "__tilesetRelPath": null' 'null, "__tilesetRelPath": null'; do
+        project "${tiles/1, \"__tilesetRelPath\": \"rock.png\"/$change}, $(layer Walls IntGrid 16 '"intGridCsv": [1,0]')"
+        exits 0 tl-render p.ldtk -o level.png
+        says 'layer "Notes": the tileset'
+        picture same level.png expected.png
+        exits 0 tl-convert p.ldtk --lossy -o level.tmx
+        tl-render level.tmx -o level.png
+        picture same level.png expected.png
+        sed 's/"t": 4/"t": 5/' p.ldtk > other.ldtk
+        exits 1 tl-diff p.ldtk other.ldtk
+    done
+}
+
+test_parallax_is_kept_and_its_scaling_drawn() {
+    needs jq
+    project "$(layer Far Tiles 8 '"gridTiles": [{"px": [0, 0], "src": [8, 0]}, {"px": [24, 8], "src": [8, 0]}]')"
+    picture flat rock.png 20x16 ff0000
+    tl-render p.ldtk -o plain.png
+    define layers '"parallaxFactorX": 0.5, "parallaxFactorY": 0.5, "parallaxScaling": true'
+    looks_the_same
+    picture flat expected.png 32x16 203040
+    picture fill expected.png 8,4,4,4 ff0000
+    picture fill expected.png 20,8,4,4 ff0000
+    picture same level.png expected.png
+    exits 1 tl-convert p.ldtk -o level.tscn
+    says 'has a parallax'
+    sed -i.old 's/0.5, "parallaxScaling": true/0.7, "parallaxScaling": false/' p.ldtk
+    looks_the_same
+    picture same level.png plain.png
+    equal "$(jq -c '[.parallaxoriginx, .parallaxoriginy, (.layers[1] | .parallaxx, .parallaxy)]' json/level.tmj)" '[16,8,0.5,0.3]'
+}
+
+# The sheet has three columns in LDtk, and two whole ones in Tiled.
+test_tags_and_custom_data_stay_with_their_tiles() {
+    needs jq
+    project "$(layer Things Entities 8 '"entityInstances": [{"__identifier": "Bat", "px": [8, 0], "__tags": ["foe"]}]'),
+        $(layer Floor Tiles 8 '"gridTiles": [{"px": [0, 0], "src": [8, 8]}]')"
+    define tilesets '"tags": ["cave"], "customData": [{"tileId": 4, "data": "hurts"}, {"tileId": 0, "data": "x"}]'
+    local tags='"enumTags": [{"enumValueId": "Hot", "tileIds": [4, 3]}, {"enumValueId": "Wet", "tileIds": [4]}]'
+    sed -i.old "s/\"identifier\": \"Rock\"/&, $tags/" p.ldtk
+    quietly tl-convert p.ldtk -o level.tlm
+    local input word
+    for input in p.ldtk level.tlm; do
+        quietly tl-convert "$input" -o level.tmj
+        equal "$(jq -c '[.tilesets[0].tiles[] | [.id, (.properties[].value | arrays[].value, strings)]]' level.tmj)" \
+            '[[0,"x"],[2,"Hot"],[3,"hurts","Hot","Wet"]]'
+        has level.tmj '"foe"'
+        has level.tmj '"cave"'
+    done
+    quietly tl-convert p.ldtk -o level.tscn
+    has level.tscn '"enumTags": ["Hot", "Wet"]'
+    for word in foe cave hurts Wet; do
+        sed "s/$word/other/" p.ldtk > other.ldtk
+        exits 1 tl-diff p.ldtk other.ldtk
+    done
+}
+
+test_a_negative_offset_keeps_the_last_column_and_row() {
+    needs jq
+    project "$(layer Walls IntGrid 16 '"__pxTotalOffsetX": -8, "__pxTotalOffsetY": -4, "intGridCsv": [0,0,1,0,0,300]')"
+    sed -i.old 's/"__cWid": 2, "__cHei": 1/"__cWid": 3, "__cHei": 2/' p.ldtk
+    picture flat expected.png 32x16 203040
+    picture fill expected.png 24,0,8,12 0000ff
+    picture fill expected.png 24,12,8,4 ff0000
+    local file
+    for file in level.tlm level.json level.tmx; do
+        quietly tl-convert p.ldtk -o "$file"
+        equal "$(tl-convert "$file" --to json | jq -c '[.width, .height, ([.layers[0].palette[].code] | sort)]')" '[3,2,[1,300]]'
+    done
+    equal "$(cells p.ldtk)" '0,0,1 0,0,300'
+    for file in p.ldtk level.tlm level.json; do
+        tl-render "$file" -o level.png
+        picture same level.png expected.png
+    done
+}
+
+test_a_large_flipped_tile_ends_where_its_cell_does() {
+    local list
+    picture flat expected.png 32x16 203040
+    picture fill expected.png 4,8,8,8 ff0000
+    picture fill expected.png 20,4,8,8 ff0000
+    for list in gridTiles autoLayerTiles; do
+        project "$(layer Trees Tiles 4 "\"$list\": [{\"px\": [8, 8], \"src\": [8, 0], \"f\": 1}, {\"px\": [20, 8], \"src\": [8, 0], \"f\": 2}]")"
+        picture flat rock.png 20x16 ff0000
+        looks_the_same
+        picture same level.png expected.png
+    done
+}
+
+test_an_old_project_is_named_as_that() {
+    project "$(layer Walls IntGrid 16 '"intGrid": [{"coordId": 0, "v": 0}]')"
+    exits 1 tl-render p.ldtk -o level.png
+    says 'too old to read; open the project in a current LDtk'
+    project "$(layer Floor Tiles 8 '"gridTiles": [{"coordId": 0, "tileId": 1}]')"
+    sed -i.old '1s/^{/{"jsonVersion": "0.3.2", /' p.ldtk
+    exits 1 tl-render p.ldtk -o level.png
+    says 'too old to read'
+}
