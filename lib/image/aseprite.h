@@ -11,6 +11,30 @@ enum {
 
 typedef enum { TL_ASE_RAW, TL_ASE_LINKED, TL_ASE_COMPRESSED, TL_ASE_TILEMAP } tl_ase_cel_type;
 
+/* Blend modes, as the file numbers them. */
+typedef enum {
+    TL_ASE_NORMAL,
+    TL_ASE_MULTIPLY,
+    TL_ASE_SCREEN,
+    TL_ASE_OVERLAY,
+    TL_ASE_DARKEN,
+    TL_ASE_LIGHTEN,
+    TL_ASE_DODGE,
+    TL_ASE_BURN,
+    TL_ASE_HARD_LIGHT,
+    TL_ASE_SOFT_LIGHT,
+    TL_ASE_DIFFERENCE,
+    TL_ASE_EXCLUSION,
+    TL_ASE_HUE,
+    TL_ASE_SATURATION,
+    TL_ASE_COLOR,
+    TL_ASE_LUMINOSITY,
+    TL_ASE_ADDITION,
+    TL_ASE_SUBTRACT,
+    TL_ASE_DIVIDE,
+    TL_ASE_MODES
+} tl_ase_mode;
+
 /* A rectangle of pixels or of tile numbers, as stored. */
 typedef struct {
     tl_ase_cel_type type;
@@ -36,7 +60,8 @@ typedef struct {
 
 typedef struct {
     char name[64];
-    bool shown, is_group, is_background, multiplies;
+    bool shown, is_group, is_background;
+    tl_ase_mode mode;
     uint8_t opacity;
     uint32_t level, tileset_id;
     tl_ase_cel *cel; /* in the decoder's frame, with the data of any link; or NULL */
@@ -49,6 +74,9 @@ typedef struct {
     tl_color palette[256]; /* as of the decoder's frame */
     tl_buffer layers, cels, tilesets, milliseconds;
 } tl_aseprite;
+
+/* What the mode makes of two colours, whatever their alphas. It has that of `over`. */
+tl_color tl_aseprite_mix(tl_ase_mode mode, tl_color under, tl_color over);
 
 /* Draws the layers' cels into the decoder's `whole`. */
 bool tl_aseprite_draw(tl_aseprite *file);

@@ -9,7 +9,7 @@ enum { MAX_DRAWN = 1 << 30 /* pixels in one frame, over all its layers */ };
 typedef struct {
     const tl_image *target;
     uint32_t opacity;
-    bool multiplies;
+    tl_ase_mode mode;
 } brush;
 
 static tl_color blend_normal(tl_color under, tl_color over)
@@ -40,11 +40,9 @@ static tl_color between(tl_color from, tl_color to, int part)
 }
 
 /* The less there is underneath, the more the result is that of normal blending. */
-static tl_color blend_multiply(tl_color under, tl_color over)
+static tl_color blend_by_mode(tl_ase_mode mode, tl_color under, tl_color over)
 {
-    tl_color product = {times(under.r, over.r), times(under.g, over.g), times(under.b, over.b),
-                        over.a};
-    tl_color full = blend_normal(under, product);
+    tl_color full = blend_normal(under, tl_aseprite_mix(mode, under, over));
     return between(between(blend_normal(under, over), full, under.a), full, times(under.a, over.a));
 }
 
@@ -52,7 +50,7 @@ static inline void put_pixel(const brush *b, tl_color *under, tl_color over)
 {
     over.a = times(over.a, b->opacity);
     if (over.a)
-        *under = b->multiplies ? blend_multiply(*under, over) : blend_normal(*under, over);
+        *under = b->mode ? blend_by_mode(b->mode, *under, over) : blend_normal(*under, over);
 }
 
 /* The part of the target that a rectangle at x,y covers; it may be empty. */
@@ -179,9 +177,13 @@ static bool draw_layers(tl_aseprite *file, size_t first, uint32_t level, const t
 
 static bool draw_layer(tl_aseprite *file, const tl_ase_layer *layer, const tl_image *target)
 {
+    if (layer->mode >= TL_ASE_MODES)
+        return tl_fail(file->decoder->ctx, tl_in(file->decoder->input->name),
+                       "layer \"%s\" has the unknown blend mode %u; hide it, merge it down, or "
+                       "export the picture as PNG",
+                       layer->name, (unsigned)layer->mode);
     const tl_ase_cel *cel = layer->cel;
-    brush b = {target, times(layer->opacity, layer->is_group ? 255 : cel->opacity),
-               layer->multiplies};
+    brush b = {target, times(layer->opacity, layer->is_group ? 255 : cel->opacity), layer->mode};
     TL_OWNED(tl_image) image = {0};
     bool ok = false;
     if (layer->is_group) {
@@ -203,14 +205,21 @@ static bool is_drawn(const tl_aseprite *file, const tl_ase_layer *layer)
     return layer->shown && (layer->is_group ? file->composes_groups : layer->cel != NULL);
 }
 
-/* A cel's z-index moves it by so many layers, and settles a tie. */
+/* A layer in the order of drawing. */
+typedef struct {
+    const tl_ase_layer *layer;
+    int rank, z; /* among the members of its group, hidden ones too; and its cel's z-index */
+} member;
+
+/* A cel's z-index moves it by so many members, and settles a tie. Nothing gets under the
+ * background. */
 static int compare_depths(const void *first, const void *second)
 {
-    const tl_ase_layer *a = *(const tl_ase_layer *const *)first;
-    const tl_ase_layer *b = *(const tl_ase_layer *const *)second;
-    int z_step = (a->cel ? a->cel->z : 0) - (b->cel ? b->cel->z : 0);
-    int step = (int)(a - b) + z_step;
-    return step ? step : z_step;
+    const member *a = first;
+    const member *b = second;
+    if (a->layer->is_background != b->layer->is_background)
+        return a->layer->is_background ? -1 : 1;
+    return TL_ORDER_THEN(a->rank + a->z, b->rank + b->z, TL_ORDER(a->z, b->z));
 }
 
 /* Draws the members of a group, which start at `first`. Unless the file has its groups composed
@@ -219,18 +228,20 @@ static bool draw_layers(tl_aseprite *file, size_t first, uint32_t level, const t
 {
     const tl_ase_layer *layers = file->layers.data;
     size_t end = TL_ITEMS(file->layers, tl_ase_layer);
-    TL_FREED const tl_ase_layer **order =
-        tl_alloc(file->decoder->ctx, end - first, sizeof(tl_ase_layer *));
+    TL_FREED member *order = tl_alloc(file->decoder->ctx, end - first, sizeof *order);
     if (!order)
         return false;
     size_t count = 0;
-    for (size_t i = first; i < end && layers[i].level >= level; i++)
-        if (is_drawn(file, &layers[i]) && (!file->composes_groups || layers[i].level == level))
-            order[count++] = &layers[i];
-    qsort(order, count, sizeof(tl_ase_layer *), compare_depths);
+    for (size_t i = first; i < end && layers[i].level >= level; i++) {
+        if (file->composes_groups && layers[i].level != level)
+            continue;
+        order[count] = (member){&layers[i], (int)count, layers[i].cel ? layers[i].cel->z : 0};
+        count++;
+    }
+    qsort(order, count, sizeof *order, compare_depths);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
-        ok = draw_layer(file, order[i], target);
+        ok = !is_drawn(file, order[i].layer) || draw_layer(file, order[i].layer, target);
     return ok;
 }
 

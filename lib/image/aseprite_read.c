@@ -86,19 +86,6 @@ static bool read_header(tl_decoder *d, tl_aseprite *file, uint32_t *milliseconds
     return file->frame_count <= TL_ASE_MAX_FRAMES || too_many(d, "frames", TL_ASE_MAX_FRAMES);
 }
 
-static bool refuse_blend_mode(const tl_decoder *d, const tl_ase_layer *layer, uint32_t mode)
-{
-    static const char *const names[] = {"Normal",     "Multiply",   "Screen",      "Overlay",
-                                        "Darken",     "Lighten",    "Color Dodge", "Color Burn",
-                                        "Hard Light", "Soft Light", "Difference",  "Exclusion",
-                                        "Hue",        "Saturation", "Color",       "Luminosity",
-                                        "Addition",   "Subtract",   "Divide"};
-    return tl_fail(d->ctx, tl_in(d->input->name),
-                   "layer \"%s\" has the blend mode %s, and only Normal and Multiply are drawn; "
-                   "hide it, merge it down, or export the picture as PNG",
-                   layer->name, mode < TL_COUNT(names) ? names[mode] : "of a newer Aseprite");
-}
-
 /* The nearest earlier layer that is less deep. */
 static const tl_ase_layer *parent_of(const tl_aseprite *file, uint32_t level)
 {
@@ -133,9 +120,7 @@ static bool read_layer(tl_aseprite *file, cursor *c)
     layer.shown = (flags & (VISIBLE | REFERENCE)) == VISIBLE && (!parent || parent->shown);
     bool blends = layer.is_group ? file->composes_groups : !layer.is_background;
     layer.opacity = blends && file->has_opacity ? (uint8_t)opacity : 255;
-    layer.multiplies = blends && mode == 1;
-    if (layer.shown && blends && mode > 1)
-        return refuse_blend_mode(d, &layer, mode);
+    layer.mode = blends ? mode : TL_ASE_NORMAL;
     if (layer.shown && type > TILEMAP_LAYER)
         return tl_fail(d->ctx, tl_in(d->input->name),
                        "layer \"%s\" is of the unknown type %u; hide it, or export the picture as "

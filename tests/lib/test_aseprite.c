@@ -5,7 +5,7 @@
 
 enum { HIDDEN = 0, VISIBLE = 1, BACKGROUND = 9, REFERENCE = 65 };
 enum { PLAIN, GROUP, TILEMAP };
-enum { NORMAL, MULTIPLY, SCREEN };
+enum { NORMAL, MULTIPLY, SCREEN, UNKNOWN_MODE = 19 };
 enum { OPACITY = 1, COMPOSED = 3 };
 /* Pixels as they are stored: red lowest. */
 #define RED 0xFF0000FFU
@@ -121,8 +121,47 @@ static void test_hidden_and_reference_layers_are_left_out(void **state)
     row(5, 2, 0, LIST(WHITE));
     row(7, 3, 0, LIST(GREEN, WHITE));
     expect(0, LIST(RED, RED, 0, GREEN));
-    layer(VISIBLE, PLAIN, 0, SCREEN, 255);
-    refuse("layer \"ok\" has the blend mode Screen");
+    layer(VISIBLE, PLAIN, 0, UNKNOWN_MODE, 255);
+    expect(0, LIST(RED, RED, 0, GREEN));
+    row(8, 0, 0, LIST(WHITE));
+    refuse("layer \"ok\" has the unknown blend mode 19");
+}
+
+/* 40,160,220 under 200,90,30, by the W3C's formulas. Over nothing, every mode is Normal. */
+static void test_every_blend_mode(void **state)
+{
+    (void)state;
+    static const uint32_t mixed[UNKNOWN_MODE] = {0x1E5AC8, 0x1A381F, 0xE0C2D1, 0xC1843F, 0x1E5A28,
+                                                 0xDCA0C8, 0xF9F7B9, 0x000000, 0x3471A2, 0xC58E4A,
+                                                 0xBE46A0, 0xC68AB2, 0x2766DB, 0xD79E2D, 0x2C68D6,
+                                                 0xCD9119, 0xFAFAF0, 0xBE4600, 0xFFFF33};
+    for (uint32_t mode = 0; mode < UNKNOWN_MODE; mode++) {
+        sprite(2, 1, 32, OPACITY);
+        layer(VISIBLE, PLAIN, 0, NORMAL, 255);
+        layer(VISIBLE, PLAIN, 0, mode, 255);
+        row(0, 0, 0, LIST(0xFFDCA028));
+        row(1, 0, 0, LIST(0xFF1E5AC8, 0xFF1E5AC8));
+        expect(0, LIST(0xFF000000 | mixed[mode], 0xFF1E5AC8));
+    }
+}
+
+static void test_a_z_index_steps_over_a_composed_group_as_one(void **state)
+{
+    (void)state;
+    for (int composed = 0; composed < 2; composed++) {
+        sprite(2, 1, 32, composed ? COMPOSED : OPACITY);
+        layer(BACKGROUND, PLAIN, 0, NORMAL, 255);
+        layer(VISIBLE, PLAIN, 0, NORMAL, 255);
+        layer(VISIBLE, GROUP, 0, NORMAL, 255);
+        layer(VISIBLE, PLAIN, 1, NORMAL, 255);
+        layer(VISIBLE, PLAIN, 0, NORMAL, 255);
+        layer(VISIBLE, PLAIN, 0, NORMAL, 255);
+        row(0, 0, 0, LIST(WHITE, WHITE));
+        row(1, 0, 2, LIST(RED));
+        row(4, 0, 0, LIST(GREEN));
+        row(5, 1, -9, LIST(BLUE));
+        expect(0, LIST(composed ? RED : GREEN, BLUE));
+    }
 }
 
 static void test_opacity_and_multiply(void **state)
@@ -330,6 +369,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_hidden_and_reference_layers_are_left_out),
+        cmocka_unit_test(test_every_blend_mode),
+        cmocka_unit_test(test_a_z_index_steps_over_a_composed_group_as_one),
         cmocka_unit_test(test_opacity_and_multiply),
         cmocka_unit_test(test_a_composed_group_fades_as_one),
         cmocka_unit_test(test_frames_links_and_z_indexes),
