@@ -18,6 +18,13 @@ static int64_t shifted(const tl_projection *p, int64_t index)
     return (index & 1) ^ (p->grid.stagger_index == TL_STAGGER_EVEN);
 }
 
+/* A staggered cell is its flat side and two slopes of equal, whole pixels. */
+static int64_t staggered_length(int64_t tile, int64_t side)
+{
+    int64_t length = (tile - side) / 2 * 2 + side;
+    return length ? length : 2;
+}
+
 tl_projection tl_projection_of(const tl_map *map, uint32_t tile_width, uint32_t tile_height)
 {
     tl_projection p = {map->grid,   map->width, map->height, tile_width,
@@ -28,8 +35,8 @@ tl_projection tl_projection_of(const tl_map *map, uint32_t tile_width, uint32_t 
     } else if (is_staggered(&p)) {
         int64_t side = p.grid.orientation == TL_HEXAGONAL ? p.grid.hex_side : 0;
         *(columns_staggered(&p) ? &p.side_x : &p.side_y) = side;
-        p.cell_width = TL_MAX(tile_width & ~1U, 2);
-        p.cell_height = TL_MAX(tile_height & ~1U, 2);
+        p.cell_width = staggered_length(tile_width, p.side_x);
+        p.cell_height = staggered_length(tile_height, p.side_y);
         p.pitch = p.cell_width + p.side_x;
         p.shift = (p.cell_width - p.side_x) / 2 + p.side_x;
         p.twice_line_step = 2 * ((p.cell_height - p.side_y) / 2 + p.side_y);
@@ -79,12 +86,14 @@ tl_box tl_whole_box(const tl_projection *p)
                               box.top + TL_MAX(side * p->cell_height / 2, 1)};
     }
     bool columns = columns_staggered(p);
+    if ((columns ? p->width : p->height) == 1) /* nothing is staggered against a lone line */
+        return tl_cells_box(p, (tl_rect){0, 0, p->width, p->height});
     int64_t line_step = p->twice_line_step / 2;
     int64_t across = columns ? p->shift : p->pitch;
     int64_t down = columns ? p->twice_line_step : line_step;
     tl_box box = {0, 0, p->width * across, p->height * down};
-    box.right += columns ? p->shift - p->side_x : p->height > 1 ? p->shift : 0;
-    box.bottom += !columns ? line_step - p->side_y : p->width > 1 ? line_step : 0;
+    box.right += columns ? p->shift - p->side_x : p->shift;
+    box.bottom += columns ? line_step : line_step - p->side_y;
     return tl_box_moved(box, p->grid.origin_x * across, p->grid.origin_y * down);
 }
 

@@ -57,8 +57,8 @@ tl_projection tl_projection_of(const tl_map *map, uint32_t tile_width, uint32_t 
 tl_box tl_cell_box(const tl_projection *p, int64_t x, int64_t y);
 tl_box tl_cells_box(const tl_projection *p, tl_rect cells);
 
-/* The picture of the whole map. It is the box around its cells, but for a pixel or half a cell
- * that Tiled cuts off some maps. */
+/* The picture of the whole map. It is the box around its cells, but for a pixel that Tiled cuts
+ * off some isometric maps. */
 tl_box tl_whole_box(const tl_projection *p);
 
 /* A cell's outline, clockwise from the top of its left side, within its box. Corners may

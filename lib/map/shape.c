@@ -2,17 +2,22 @@
 #include "map/projection.h"
 #include <math.h>
 
-/* A tile object that states no size has its tile's. */
-static tl_point size_of(const tl_map *map, const tl_shape *shape)
+static tl_point size_of_tile(const tl_art *art, uint32_t id)
 {
-    const tl_art *art = tl_map_art(map, shape->tile);
-    const tl_art_tile *tile = art ? tl_art_find(art, shape->tile.id) : NULL;
-    if (!art || (shape->width > 0 && shape->height > 0))
-        return (tl_point){shape->width, shape->height};
+    const tl_art_tile *tile = tl_art_find(art, id);
     if (tile && tile->crop.width)
         return (tl_point){tile->crop.width, tile->crop.height};
     return tile && tile->picture.width ? (tl_point){tile->picture.width, tile->picture.height}
                                        : (tl_point){art->tile_width, art->tile_height};
+}
+
+/* A side of a tile object that is 0 is its tile's. One that is negative goes the other way. */
+static tl_point size_of(const tl_map *map, const tl_shape *shape)
+{
+    const tl_art *art = tl_map_art(map, shape->tile);
+    tl_point own = art ? size_of_tile(art, shape->tile.id) : (tl_point){0};
+    return (tl_point){shape->width != 0 ? shape->width : own.x,
+                      shape->height != 0 ? shape->height : own.y};
 }
 
 /* A cell's size in the units of a shape's. */

@@ -54,15 +54,11 @@ static bool place_frame(tl_stage *stage, const tl_appearance *appearance, tl_til
     recipe.flips = tile.flips;
     recipe.moment = moment;
     tl_point scale = {pose.width / recipe.source.width, pose.height / recipe.source.height};
-    tl_point shift = {0};
     if (art->fill_mode == TL_KEEP_ASPECT) {
         scale.x = scale.y = fmin(scale.x, scale.y);
-        shift = (tl_point){(0.5 - pose.held.x) * (pose.width - recipe.source.width * scale.x),
-                           (0.5 - pose.held.y) * (pose.height - recipe.source.height * scale.y)};
-        pose.width = recipe.source.width * scale.x;
-        pose.height = recipe.source.height * scale.y;
+        pose.fitted = (tl_point){recipe.source.width * scale.x, recipe.source.height * scale.y};
     }
-    shift = (tl_point){shift.x + art->offset_x * scale.x, shift.y + art->offset_y * scale.y};
+    tl_point shift = {art->offset_x * scale.x, art->offset_y * scale.y};
     return tl_stage_pose(stage, appearance, recipe, pose, shift, placed);
 }
 
@@ -96,13 +92,13 @@ bool tl_stage_art_tile(tl_stage *stage, const tl_appearance *appearance, tl_tile
 {
     const tl_art *art = tl_map_art(appearance->part->map, tile);
     const tl_art_tile *entry = tl_art_find(art, tile.id);
-    if (!(pose.width > 0 && pose.height > 0)) {
+    if (pose.width == 0 || pose.height == 0) {
         tl_recipe own = {0};
         if (!find_recipe(stage, appearance, art, tile.id, &own) &&
             !forgiven(stage, appearance, &own))
             return false;
-        pose.width = own.source.width;
-        pose.height = own.source.height;
+        pose.width = pose.width != 0 ? pose.width : own.source.width;
+        pose.height = pose.height != 0 ? pose.height : own.source.height;
     }
     if (entry && entry->frame_count > 1 && stage->scene->flags & TL_SCENE_MOVING)
         return place_all_frames(stage, appearance, entry, tile, pose, placed);

@@ -1,5 +1,6 @@
 /* How large the picture is, where each map lies in it, and how it is cut into blocks. */
 
+#include "map/shelf.h"
 #include "scene/pass.h"
 #include <math.h>
 
@@ -84,16 +85,46 @@ static tl_box moved_outward(tl_box box, double x, double y)
                     box.right + (int64_t)ceil(x), box.bottom + (int64_t)ceil(y)};
 }
 
-/* As in Tiled, the offsets of layers enlarge the picture, those of hidden ones too. */
-static tl_box with_room_for_offsets(const tl_map *map, tl_box cells)
+/* Enlarges the box to hold an image layer, but not along an axis on which that repeats. A picture
+ * that cannot be read has no size here: it is reported if it is drawn. */
+static bool hold_image(const tl_stage *stage, const tl_stratum *s, tl_box *box)
 {
-    tl_box box = cells;
+    uint32_t width = 0;
+    uint32_t height = 0;
+    if (*s->picture.path &&
+        !tl_shelf_picture_size(stage->ctx, stage->shelf, s->picture.path, &width, &height)) {
+        if (stage->ctx->error.status >= TL_NO_MEMORY)
+            return false;
+        stage->ctx->error.status = TL_OK;
+    }
+    tl_box image = moved_outward((tl_box){0, 0, width, height}, s->offset_x, s->offset_y);
+    if (!s->repeat_x) {
+        box->left = TL_MIN(box->left, image.left);
+        box->right = TL_MAX(box->right, image.right);
+    }
+    if (!s->repeat_y) {
+        box->top = TL_MIN(box->top, image.top);
+        box->bottom = TL_MAX(box->bottom, image.bottom);
+    }
+    return true;
+}
+
+/* As in Tiled, the picture first grows to hold the image layers, and then by the offsets of the
+ * tile layers. Hidden layers count, and objects do not. */
+static bool make_room_for_layers(const tl_stage *stage, const tl_map *map, tl_box *box)
+{
     for (size_t i = 0; i < map->stratum_count; i++) {
         tl_stratum s = tl_stratum_as_shown(map, i);
-        if (s.kind != TL_GROUP)
-            box = tl_box_around(box, moved_outward(cells, s.offset_x, s.offset_y));
+        if (s.kind == TL_IMAGE_LAYER && !hold_image(stage, &s, box))
+            return false;
     }
-    return box;
+    tl_box unmoved = *box;
+    for (size_t i = 0; i < map->stratum_count; i++) {
+        tl_stratum s = tl_stratum_as_shown(map, i);
+        if (s.kind == TL_TILE_LAYER)
+            *box = tl_box_around(*box, moved_outward(unmoved, s.offset_x, s.offset_y));
+    }
+    return true;
 }
 
 /* A world's cells are those of its first map, counted from its top left. */
@@ -198,7 +229,7 @@ bool tl_stage_canvas(tl_stage *stage, const tl_map *map)
     }
     if (scene->options.region.width)
         return cut_region(stage, map, &box) && settle(stage, map, box);
-    return settle(stage, map,
-                  scene->parts->own_art && !map->grid.cropped ? with_room_for_offsets(map, box)
-                                                              : box);
+    return (!scene->parts->own_art || map->grid.cropped ||
+            make_room_for_layers(stage, map, &box)) &&
+           settle(stage, map, box);
 }

@@ -144,7 +144,10 @@ static bool place_values(tl_stage *stage, const tl_appearance *appearance, tl_pa
             return false;
         take_in(scene, pass, &cells[value]);
     }
-    return cells && pass->used;
+    if (!cells || !pass->used)
+        return false;
+    tl_find_nudges(pass);
+    return true;
 }
 
 static bool add_pass(tl_stage *stage, const tl_pass *pass)

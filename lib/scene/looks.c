@@ -222,6 +222,9 @@ static bool lay_cells(tl_block_row *r, const tl_pass *pass)
         tl_cell_run run = tl_run_within(p, upward ? first + end - 1 - line : line, near);
         if (!run.count)
             continue;
+        tl_nudge nudge = pass->nudges[(line + p->grid.origin_x + p->grid.origin_y) & 1];
+        run.left += nudge.right;
+        run.top += nudge.down;
         r->looks->values.size = 0;
         bool ruled = pass->kind == TL_RULED_PASS;
         size_t count = ruled ? 4 * ((size_t)run.count + 2) : run.count;

@@ -26,6 +26,11 @@ typedef enum {
 
 enum { TL_FREE_GROUP = 64 };
 
+/* Whether cells are drawn one pixel away from their boxes. */
+typedef struct {
+    bool right, down;
+} tl_nudge;
+
 typedef struct {
     tl_pass_kind kind;
     const tl_scene_part *part;
@@ -38,6 +43,7 @@ typedef struct {
     bool plain;       /* each value has one sprite that is exactly its cell, or none */
     const bool *used; /* by value */
     uint32_t value_count;
+    tl_nudge nudges[2]; /* of an isometric map's even and odd lines */
 
     uint32_t **edges; /* by code and frame of the first moment, a sprite; or 0 */
     tl_placed origin; /* where these lie */
@@ -78,9 +84,10 @@ typedef struct {
 typedef struct {
     tl_point anchor;
     tl_point held;        /* how far across and down the tile the anchor is, from 0 to 1 */
-    double width, height; /* 0 for the tile's own */
+    double width, height; /* each 0 for the tile's own, or negative to mirror it */
     double degrees;       /* about the anchor */
     double opacity;
+    tl_point fitted; /* if not 0, the size that is drawn, in the middle of width by height */
 } tl_pose;
 
 /* sprites.c. These number a sprite, and the second also finds its place. */
@@ -104,6 +111,9 @@ bool tl_stage_background(tl_stage *stage, const tl_scene_part *part);
 /* cells.c: these add passes. */
 bool tl_stage_cells(tl_stage *stage, const tl_appearance *appearance, unsigned layer);
 bool tl_stage_transitions(tl_stage *stage, const tl_appearance *appearance);
+
+/* nudges.c: sets those of a pass whose values are placed, and widens its reach for them. */
+void tl_find_nudges(tl_pass *pass);
 
 /* canvas.c: sets the parts, the picture's size and the blocks. */
 bool tl_stage_canvas(tl_stage *stage, const tl_map *map);

@@ -6,18 +6,6 @@ static bool numbers_chosen(const tl_render_options *options)
     return options->hidden_layers || options->only_layers;
 }
 
-static bool is_chosen(const tl_render_options *options, const tl_stratum *s)
-{
-    bool tiles = s->kind == TL_TILE_LAYER;
-    if ((options->hide_layers && tl_find_word(s->name, options->hide_layers) >= 0) ||
-        (options->show_layers && tl_find_word(s->name, options->show_layers) < 0) ||
-        (tiles && s->layer < TL_MAX_LAYERS && options->hidden_layers >> s->layer & 1))
-        return false;
-    if (options->only_layers)
-        return tiles && options->only_layers[s->layer];
-    return s->visible || options->ignore_visibility;
-}
-
 /* A stratum as it is shown, and under the name that it goes by. */
 static tl_stratum stratum_of(const tl_scene_part *part, size_t index)
 {
@@ -25,6 +13,31 @@ static tl_stratum stratum_of(const tl_scene_part *part, size_t index)
     if (stratum.kind == TL_TILE_LAYER)
         stratum.name = tl_layer_name(stratum.name, stratum.layer, part->tileset);
     return stratum;
+}
+
+/* True if the list has the name of a stratum, or that of a group around it. */
+static bool is_named(const tl_scene_part *part, size_t index, const char *const *names)
+{
+    const tl_stratum *strata = part->map->strata;
+    bool named = tl_find_word(stratum_of(part, index).name, names) >= 0;
+    for (uint32_t depth = strata[index].depth; !named && depth && index--;) {
+        named = strata[index].depth < depth && tl_find_word(strata[index].name, names) >= 0;
+        depth = TL_MIN(depth, strata[index].depth);
+    }
+    return named;
+}
+
+static bool is_chosen(const tl_render_options *options, const tl_scene_part *part, size_t index,
+                      const tl_stratum *s)
+{
+    bool tiles = s->kind == TL_TILE_LAYER;
+    if ((options->hide_layers && is_named(part, index, options->hide_layers)) ||
+        (options->show_layers && !is_named(part, index, options->show_layers)) ||
+        (tiles && s->layer < TL_MAX_LAYERS && options->hidden_layers >> s->layer & 1))
+        return false;
+    if (options->only_layers)
+        return tiles && options->only_layers[s->layer];
+    return s->visible || options->ignore_visibility;
 }
 
 static bool find_toggle(tl_stage *stage, tl_toggle toggle, uint32_t *number)
@@ -63,7 +76,7 @@ static bool add_stratum(tl_stage *stage, const tl_scene_part *part, size_t index
     tl_scene *scene = stage->scene;
     tl_stratum s = stratum_of(part, index);
     bool tiles = s.kind == TL_TILE_LAYER;
-    bool shown = is_chosen(&scene->options, &s);
+    bool shown = is_chosen(&scene->options, part, index, &s);
     if (s.kind == TL_GROUP || !(tiles || part->own_art) ||
         !(shown || scene->flags & TL_SCENE_WHOLE))
         return true;
@@ -119,16 +132,12 @@ static void check_names(const tl_stage *stage, const tl_map *map, const char *co
     const tl_scene *scene = stage->scene;
     for (; names && *names; names++) {
         bool found = false;
-        bool group = false;
-        for (size_t p = 0; p < scene->part_count; p++) {
-            for (size_t i = 0; i < scene->parts[p].map->stratum_count; i++) {
-                tl_stratum s = stratum_of(&scene->parts[p], i);
-                *(s.kind == TL_GROUP ? &group : &found) |= tl_same_word(s.name, *names);
-            }
-        }
+        for (size_t p = 0; p < scene->part_count; p++)
+            for (size_t i = 0; i < scene->parts[p].map->stratum_count; i++)
+                found |= tl_same_word(stratum_of(&scene->parts[p], i).name, *names);
         if (!found)
-            tl_warn(stage->ctx, tl_in(map->source), "there is no layer \"%s\"; %s", *names,
-                    group ? "name the layers of that group" : "tl_map_describe lists them");
+            tl_warn(stage->ctx, tl_in(map->source),
+                    "there is no layer \"%s\"; tl_map_describe lists them", *names);
     }
 }
 

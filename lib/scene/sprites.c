@@ -83,18 +83,21 @@ bool tl_stage_pose(tl_stage *stage, const tl_appearance *appearance, tl_recipe r
 {
     const tl_projection *projection = &appearance->part->projection;
     tl_point own = {recipe.source.width, recipe.source.height};
-    tl_point size = {pose.width, pose.height};
-    tl_point middle = {(0.5 - pose.held.x) * size.x + shift.x,
-                       (0.5 - pose.held.y) * size.y + shift.y};
+    tl_point size = pose.fitted.x != 0 ? pose.fitted : (tl_point){pose.width, pose.height};
+    tl_point middle = {(0.5 - pose.held.x) * pose.width + shift.x,
+                       (0.5 - pose.held.y) * pose.height + shift.y};
     double degrees = pose.degrees;
     if (projection->grid.orientation == TL_HEXAGONAL) {
         degrees += (recipe.flips & TL_SWAP_XY ? 60 : 0) + (recipe.flips & TL_TURN_120 ? 120 : 0);
         recipe.flips &= TL_FLIP_X | TL_FLIP_Y;
-    } else if (recipe.flips & TL_SWAP_XY) { /* its bottom left stays */
-        middle = (tl_point){middle.x + (size.y - size.x) / 2, middle.y + (size.y - size.x) / 2};
+    } else if (recipe.flips & TL_SWAP_XY) { /* the bottom left of the pose stays */
+        double moved = (pose.height - pose.width) / 2;
+        middle = (tl_point){middle.x + moved, middle.y + moved};
         size = (tl_point){size.y, size.x};
         own = (tl_point){own.y, own.x};
     }
+    recipe.flips ^= (size.x < 0 ? TL_FLIP_X : 0U) | (size.y < 0 ? TL_FLIP_Y : 0U);
+    size = (tl_point){fabs(size.x), fabs(size.y)};
     middle = tl_turned(middle, pose.degrees);
     middle = (tl_point){middle.x + pose.anchor.x + appearance->x,
                         middle.y + pose.anchor.y + appearance->y};

@@ -1,8 +1,7 @@
 /* Tiled's .world files: maps at places that are listed, or taken from their names. */
+#include "tiled/pattern.h"
 #include "tiled/tiled.h"
-#include <regex.h>
-
-enum { LONGEST_PATTERN = 200 };
+#include <limits.h>
 
 typedef struct {
     tl_reading *reading;
@@ -29,34 +28,33 @@ static bool add_listed(lister *l, const cJSON *node)
            add_entry(l, node, tl_json_text(node, "fileName", ""), x, y);
 }
 
-/* Spells \d and \w as POSIX does. What POSIX would read otherwise than Tiled gives false, and so
- * do counted and repeated repetition, whose cost has no bound, and any but two groups. */
-static bool to_posix(const char *pattern, char *to)
+/* A pattern often matches what lies beside the maps as well, such as inn.tmx.png. What is named as
+ * a map counts as one, so that its damage is reported. */
+static bool find_if_map(tl_reading *reading, const char *name, bool *is_map)
 {
-    bool in_brackets = false;
-    unsigned groups = 0;
-    for (const char *at = pattern; *at; at++) {
-        bool escaped = *at == '\\' && at[1];
-        at += escaped;
-        if (escaped && (*at == 'd' || *at == 'w')) {
-            to = stpcpy(stpcpy(to, in_brackets ? "" : "["), *at == 'd' ? "0-9" : "[:alnum:]_");
-            to = stpcpy(to, in_brackets ? "" : "]");
-            continue;
-        }
-        if (escaped ? *at != '-' && *at != '_' && strchr(TL_WORD_CHARACTERS, *at)
-                    : !in_brackets && ((*at == '(' && at[1] == '?') ||
-                                       (strchr("*+?}", *at) && at[1] && strchr("*+?{", at[1])) ||
-                                       (*at == '{' && (at - pattern < 2 || at[-2] != '\\' ||
-                                                       strspn(at + 1, "0123456789,") > 4))))
-            return false;
-        if (escaped && !in_brackets && strchr(".[]()*+?{}|^$\\", *at))
-            *to++ = '\\';
-        groups += !escaped && !in_brackets && *at == '(';
-        in_brackets = escaped ? in_brackets : *at == '[' || (in_brackets && *at != ']');
-        *to++ = *at;
-    }
-    *to = '\0';
-    return groups == 2;
+    enum { HEAD = 4096 };
+    const char *path = tl_path_beside(reading->ctx, &reading->pool, reading->input->path, name);
+    const char *extension = tl_path_extension(name);
+    *is_map = path && tl_is_file(path);
+    if (!*is_map || tl_same_word(extension, ".tmx") || tl_same_word(extension, ".tmj"))
+        return path != NULL;
+    TL_OWNED(tl_input) input = {0};
+    if (!tl_input_open(reading->ctx, path, &input))
+        return false;
+    *is_map = tl_same_word(extension, ".json")
+                  ? !strcmp(tl_json_dialect(&input), "tmj")
+                  : input.size && memmem(input.bytes, TL_MIN(input.size, HEAD), "<map ", 5);
+    return true;
+}
+
+/* As in Tiled, what is no number counts as 0. */
+static int64_t number_in(tl_capture capture)
+{
+    char digits[NAME_MAX + 1] = "";
+    int64_t number = 0;
+    if (capture.start)
+        memcpy(digits, capture.start, TL_MIN((size_t)(capture.end - capture.start), NAME_MAX));
+    return tl_parse_int(digits, INT32_MIN, INT32_MAX, &number) ? number : 0;
 }
 
 static bool add_matching(lister *l, const cJSON *node, const tl_listing *files)
@@ -66,35 +64,25 @@ static bool add_matching(lister *l, const cJSON *node, const tl_listing *files)
     for (size_t i = 0; i < TL_COUNT(keys); i++)
         if (!tl_json_int(&l->json, node, keys[i], INT32_MIN, INT32_MAX, &numbers[i]))
             return false;
-    const char *pattern = tl_json_text(node, "regexp", "");
-    char posix[LONGEST_PATTERN * 6 + 1];
-    regex_t regex;
-    bool ok = strlen(pattern) <= LONGEST_PATTERN && to_posix(pattern, posix) &&
-              !regcomp(&regex, posix, REG_EXTENDED);
-    if (!ok)
-        return tl_fail(l->json.ctx, tl_json_place(&l->json, node),
-                       "the pattern \"%s\" cannot be used; give it two groups, for x and y, and "
-                       "keep to POSIX's syntax with \\d and \\w",
-                       pattern);
-    for (size_t i = 0; ok && i < files->count; i++) {
+    tl_context *ctx = l->reading->ctx;
+    tl_place place = tl_json_place(&l->json, node);
+    const char *text = tl_json_text(node, "regexp", "");
+    const tl_pattern_node *pattern = tl_pattern_parse(ctx, &l->reading->pool, place, text);
+    for (size_t i = 0; pattern && i < files->count; i++) {
         const char *name = files->names[i];
-        regmatch_t groups[3];
-        if (regexec(&regex, name, TL_COUNT(groups), groups, 0))
-            continue;
-        int64_t place[2] = {0};
-        for (size_t axis = 0; axis < 2; axis++) {
-            char digits[16] = "";
-            regmatch_t group = groups[axis + 1];
-            if (group.rm_so >= 0)
-                memcpy(digits, name + group.rm_so,
-                       TL_MIN((size_t)(group.rm_eo - group.rm_so), sizeof digits - 1));
-            (void)tl_parse_int(digits, INT32_MIN, INT32_MAX, &place[axis]);
-            place[axis] = place[axis] * numbers[axis] + numbers[2 + axis];
-        }
-        ok = add_entry(l, node, name, place[0], place[1]);
+        tl_capture captures[TL_PATTERN_GROUPS];
+        tl_match_result result = tl_pattern_match(pattern, name, captures);
+        if (result == TL_MATCH_TOO_COSTLY)
+            return tl_fail(ctx, place,
+                           "the pattern \"%s\" takes too many steps on %s; repeat less in it", text,
+                           name);
+        bool is_map = false;
+        if ((result == TL_MATCH && !find_if_map(l->reading, name, &is_map)) ||
+            (is_map && !add_entry(l, node, name, number_in(captures[0]) * numbers[0] + numbers[2],
+                                  number_in(captures[1]) * numbers[1] + numbers[3])))
+            return false;
     }
-    regfree(&regex);
-    return ok;
+    return pattern != NULL;
 }
 
 static bool list_maps(lister *l)

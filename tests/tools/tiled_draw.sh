@@ -125,11 +125,100 @@ test_a_collection_may_crop_its_pictures() {
     picture same ours.png expected.png
 }
 
+# draws_as CONTENT [ATTRIBUTES]: map.tmx is drawn as the map with this content is.
+draws_as() {
+    quietly tl-render map.tmx -o ours.png
+    tmx "$@"
+    quietly tl-render map.tmx -o expected.png
+    picture same ours.png expected.png
+}
+
 test_image_layers() {
     tmx "$SHEET$GROUND"'<imagelayer name="a" offsetx="3" offsety="-4"><image source="trees.png"/></imagelayer>'
     as_tiled
-    tmx "$SHEET"'<imagelayer name="a" offsetx="-9" repeatx="1"><image source="trees.png" trans="a04010"/></imagelayer>'"$(layer 8,0,0,0,0,8)"
+    tmx "$SHEET"'<imagelayer name="a" repeatx="1" repeaty="1"><image source="trees.png" trans="a04010"/></imagelayer>'"$(layer 8,0,0,0,0,8)"
     as_tiled
+}
+
+test_the_picture_holds_image_layers_and_then_the_offsets_of_tile_layers() {
+    local image='<image source="sheet.png"/></imagelayer>'
+    tmx "$SHEET$GROUND<imagelayer>$image"
+    quietly tl-render map.tmx -o ours.png
+    equal "$(picture size ours.png)" 160x128
+    equal "$(picture pixel ours.png 159 127)" "$(picture pixel sheet.png 159 127)"
+    tmx "$SHEET$(layer 1,1,1,1,1,1 'offsetx="5"')<group offsety='-2.5'><imagelayer visible='0'>$image</group>"
+    quietly tl-render map.tmx -o ours.png
+    equal "$(picture size ours.png)" 165x129
+    tmx "$SHEET$GROUND<imagelayer offsetx='-9' repeatx='1'>$image"
+    quietly tl-render map.tmx -o ours.png
+    equal "$(picture size ours.png)" 24x128
+    equal "$(picture pixel ours.png 0 100)" "$(picture pixel sheet.png 9 100)"
+    tmx "$SHEET$GROUND<objectgroup offsetx='40'/><imagelayer visible='0'>${image/sheet/gone}"
+    draws_as "$SHEET$GROUND"
+}
+
+test_a_group_is_hidden_or_shown_by_its_name() {
+    local top
+    top=$(layer 8,0,10,0,11,0)
+    tmx "$SHEET<group name='Roofs'><group name='Empty'/><group>$top</group></group>${GROUND/1,2/0,2}"
+    quietly tl-render map.tmx --hide-layer roofs -o hidden.png
+    quietly tl-render map.tmx --hide-layer Top -o expected.png
+    picture same hidden.png expected.png
+    quietly tl-render map.tmx --show-layer Roofs --hide-layer Empty -o shown.png
+    quietly tl-render map.tmx --show-layer Top -o expected.png
+    picture same shown.png expected.png
+}
+
+test_each_side_of_a_tile_object_may_be_zero_or_negative() {
+    local start="$SHEET<objectgroup><object" end='/></objectgroup>'
+    tmx "$start gid='8' x='2' y='12' width='16'$end"
+    draws_as "$start gid='8' x='2' y='12' width='16' height='8'$end"
+    tmx "$start gid='8' x='18' y='12' width='-16'$end"
+    draws_as "$start gid='$((8 + (8 << 28)))' x='2' y='12' width='16' height='8'$end"
+    tmx "$start gid='8' x='2' y='3' height='-8'$end"
+    draws_as "$start gid='$((8 + (4 << 28)))' x='2' y='11'$end"
+}
+
+test_a_fitted_tile_turns_about_the_middle_of_its_cell() {
+    local cells flat=${SHEET/tileheight=\"8\"/tileheight=\"4\"}
+    cells=$(layer "0,$((1 + (2 << 28))),0,0,0,0")
+    tmx "${flat/name/tilerendersize=\"grid\" fillmode=\"preserve-aspect-fit\" name}$cells"
+    draws_as "${flat/<image/<tileoffset x=\"2\" y=\"0\"/><image}$cells"
+}
+
+# hexagons SIZE LAST ATTRIBUTES: the size of the picture, and the top left of the last cell's tile.
+hexagons() {
+    tmx "$SHEET$(layer 0,0,0,0,0,1)" "orientation='hexagonal' staggerindex='odd' $3"
+    quietly tl-render map.tmx -o ours.png
+    equal "$(picture size ours.png)" "$1"
+    picture crop ours.png "$2,8,8" last.png
+    picture crop sheet.png 0,0,8,8 expected.png
+    picture same last.png expected.png
+}
+
+test_hexagons_with_odd_sizes_or_sides() {
+    hexagons 42x22 30,14 'staggeraxis="y" tilewidth="12" tileheight="13" hexsidelength="5"'
+    hexagons 42x19 30,11 'staggeraxis="y" tilewidth="13" tileheight="12" hexsidelength="5"'
+    hexagons 31x30 18,16 'staggeraxis="x" tilewidth="13" tileheight="12" hexsidelength="5"'
+}
+
+test_a_lone_staggered_row_fills_its_picture() {
+    tmx "$SHEET${GROUND/,300,5,6/}" 'orientation="staggered" staggeraxis="y" staggerindex="even"'
+    sed -i 's/height="2"/height="1"/' map.tmx
+    quietly tl-render map.tmx -o ours.png
+    picture crop sheet.png 0,0,24,8 expected.png
+    picture same ours.png expected.png
+}
+
+test_isometric_tiles_with_odd_sides() {
+    local size offset
+    for size in 'tilewidth="16" tileheight="7"' 'tilewidth="15" tileheight="8"' 'tilewidth="9" tileheight="5"'; do
+        for offset in 'x="0" y="0"' 'x="0" y="2"' 'x="3" y="5"'; do
+            tmx "${SHEET/<image/<tileoffset $offset/><image}$GROUND$TREES$(layer 0,0,400,401,0,0)" \
+                "orientation='isometric' $size"
+            as_tiled
+        done
+    done
 }
 
 test_tile_objects_go_by_height_or_by_index() {
@@ -219,6 +308,50 @@ test_a_world_is_one_picture() {
     picture same level.png ours.png
     tl-render all.world --level part-1-2 -o one.png
     equal "$(picture size one.png)" 24x16
+}
+
+# world PATTERN: writes all.world, whose backslashes are doubled here.
+world() {
+    printf '{"patterns": [{"regexp": "%s", "multiplierX": 24, "multiplierY": 16}],
+        "maps": [{"fileName": "map.tmx"}]}' "${1//\\/\\\\}" > all.world
+}
+
+test_the_patterns_of_a_world_are_perls() {
+    local pattern
+    tmx "$SHEET$GROUND"
+    cp map.tmx Inn_12_-3.tmx
+    touch Inn_12_-3.tmx.import
+    cp sheet.png Inn_12_-3.tmx.png
+    echo '{"music": "inn"}' > Inn_12_-3.json
+    mkdir Inn_40_40.tmx
+    for pattern in '.*?(\d+)_([+\-0-9]+)' '_([0-9]{1,3})_(-?\d{1,})\.(?:tmj|tmx)$' \
+        '(?i)^inn\D(?<x>[^_]+)_(?P<y>\S+?)\b(?=\.)' '(?:[[:alpha:]]*)*_(?!0)(1|12)_?(-\d)'; do
+        world "$pattern"
+        quietly tl-render all.world -o ours.png
+        equal "$(picture size ours.png)" 312x64
+    done
+    world '.*(\d+)_(-\d)'
+    quietly tl-render all.world -o ours.png
+    equal "$(picture size ours.png)" 72x64
+    echo '<map' > Inn_1_-1.tmx
+    exits 1 tl-render all.world -o ours.png
+    says Inn_1_-1.tmx
+}
+
+test_a_pattern_that_cannot_be_followed_is_refused() {
+    local pattern
+    tmx "$SHEET$GROUND"
+    for pattern in '(\d)(\d)\1' '(\d++)(\d)' '(?<=_)(\d)(\d)' '(\d)(\d' '(\d)([9-0])' '(\d)(\d)[' '(\d)'; do
+        world "$pattern"
+        exits 1 tl-render all.world -o ours.png
+        says 'cannot be used'
+    done
+    touch "$(printf %060d 0)"
+    for pattern in '(\d*)*(\d*)*x' '((){9999}){9999}'; do
+        world "$pattern"
+        exits 1 tl-render all.world -o ours.png
+        says 'too many steps'
+    done
 }
 
 test_own_art_gives_way_only_to_an_explicit_tileset() {
