@@ -1,7 +1,7 @@
 /* Telling whether a cache is stale. */
 #include "cache/tlc.h"
 #include "native/tlm.h"
-#include "tileset/tileset.h"
+#include "scene/scene.h"
 
 /* What version 1 has in place of looks depends on the ground, on this, and on the rule. */
 static uint64_t heights_hash(const tl_tileset *tileset)
@@ -31,7 +31,7 @@ static const char *compare_stacks(const tl_tlc *view, const tl_map *map, const t
 
 /* Looks depend on nearly everything, so the only sure test is to make them again. */
 static bool compare_looks(tl_context *ctx, const tl_cache *cache, const tl_map *map,
-                          const tl_tileset *tileset, const char **changed)
+                          const tl_tileset *tileset, unsigned scene_flags, const char **changed)
 {
     /* Rows that were not read have not been checked, and nothing can be made of them. */
     if (!tl_tlm_check_rows(ctx, map, tl_map_bounds(map)))
@@ -45,13 +45,15 @@ static bool compare_looks(tl_context *ctx, const tl_cache *cache, const tl_map *
     const tl_context before = *ctx;
     ctx->warn = NULL;
     ctx->progress = NULL;
-    tl_cache *fresh = tl_cache_make(ctx, map, (tl_tileset *)tileset,
-                                    &(tl_cache_options){.lossy = true, .path = cache->path});
+    tl_cache *fresh =
+        tl_cache_make_with(ctx, map, (tl_tileset *)tileset,
+                           &(tl_cache_options){.lossy = true, .path = cache->path}, scene_flags);
     ctx->warn = before.warn;
     ctx->progress = before.progress;
-    if (fresh && (fresh->file.size != cache->file.size ||
-                  memcmp(fresh->file.bytes, cache->file.bytes, cache->file.size) != 0))
-        *changed = "other layers, tiles or pictures";
+    *changed = fresh && (fresh->file.size != cache->file.size ||
+                         memcmp(fresh->file.bytes, cache->file.bytes, cache->file.size) != 0)
+                   ? "other layers, tiles or pictures"
+                   : NULL;
     bool ok = fresh != NULL;
     tl_cache_free(fresh);
     return ok;
@@ -69,7 +71,9 @@ bool tl_cache_check(tl_context *ctx, const tl_cache *cache, const tl_map *map,
         changed = view->transitions ? "clockwise transitions" : "merged transitions";
     if (!changed && ruling && view->diagonals != ruling->diagonals)
         changed = "another setting of Diagonals";
-    if (!changed && view->version > 1 && !compare_looks(ctx, cache, map, tileset, &changed))
+    if (!changed && view->version > 1 &&
+        (!compare_looks(ctx, cache, map, tileset, 0, &changed) ||
+         (changed && !compare_looks(ctx, cache, map, tileset, TL_SCENE_FORMER_BOUNDS, &changed))))
         return false;
     return !changed || tl_fail(ctx, tl_in(cache->name),
                                "the cache is stale: it was made for %s; run tl-cache on %s again, "

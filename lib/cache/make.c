@@ -230,8 +230,8 @@ static bool store_scene(storer *s)
            tl_draft_indices(s->ctx, draft, s->starts.size / 4 - 1) && add_table(s, draft);
 }
 
-tl_cache *tl_cache_make(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
-                        const tl_cache_options *options)
+tl_cache *tl_cache_make_with(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
+                             const tl_cache_options *options, unsigned scene_flags)
 {
     if (map->store->partial) {
         (void)tl_bad_call(ctx, "a cache needs the whole map, not some of its rows");
@@ -241,9 +241,9 @@ tl_cache *tl_cache_make(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
     tl_map untinted = *map; /* a game has the tint from the map */
     untinted.tint = NULL;
     storer s = {ctx, &scene, options, map, {&scene, {.key_size = sizeof(tl_look)}}};
-    bool ok =
-        tl_scene_build(ctx, &scene, &untinted, tileset, &(tl_render_options){0}, TL_SCENE_MOVING) &&
-        store_scene(&s);
+    bool ok = tl_scene_build(ctx, &scene, &untinted, tileset, &(tl_render_options){0},
+                             TL_SCENE_MOVING | scene_flags) &&
+              store_scene(&s);
     tl_buffer file = s.draft.file;
     tl_draft_free_bands(&s.draft);
     TL_FREE_BUFFERS(&s.look_numbers, &s.order, &s.starts, &s.pieces, &s.paths);
@@ -254,6 +254,12 @@ tl_cache *tl_cache_make(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
         tl_buffer_free(&file);
     tl_input input = {map->source, options->path, file.data, file.size};
     return ok ? tl_cache_adopt(ctx, &input, &(tl_rect){0}) : NULL;
+}
+
+tl_cache *tl_cache_make(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
+                        const tl_cache_options *options)
+{
+    return tl_cache_make_with(ctx, map, tileset, options, 0);
 }
 
 tl_cache *tl_cache_build(tl_context *ctx, const tl_map *map, const tl_tileset *tileset)

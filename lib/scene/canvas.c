@@ -93,7 +93,7 @@ static bool hold_image(const tl_stage *stage, const tl_stratum *s, tl_box *box)
     uint32_t height = 0;
     if (*s->picture.path &&
         !tl_shelf_picture_size(stage->ctx, stage->shelf, s->picture.path, &width, &height)) {
-        if (stage->ctx->error.status >= TL_NO_MEMORY)
+        if (stage->ctx->error.status == TL_NO_MEMORY)
             return false;
         stage->ctx->error.status = TL_OK;
     }
@@ -110,10 +110,12 @@ static bool hold_image(const tl_stage *stage, const tl_stratum *s, tl_box *box)
 }
 
 /* As in Tiled, the picture first grows to hold the image layers, and then by the offsets of the
- * tile layers. Hidden layers count, and objects do not. */
+ * tile layers. Hidden layers count, and objects do not. Formerly every layer counted by its
+ * offset alone. */
 static bool make_room_for_layers(const tl_stage *stage, const tl_map *map, tl_box *box)
 {
-    for (size_t i = 0; i < map->stratum_count; i++) {
+    bool former = stage->scene->flags & TL_SCENE_FORMER_BOUNDS;
+    for (size_t i = 0; !former && i < map->stratum_count; i++) {
         tl_stratum s = tl_stratum_as_shown(map, i);
         if (s.kind == TL_IMAGE_LAYER && !hold_image(stage, &s, box))
             return false;
@@ -121,7 +123,7 @@ static bool make_room_for_layers(const tl_stage *stage, const tl_map *map, tl_bo
     tl_box unmoved = *box;
     for (size_t i = 0; i < map->stratum_count; i++) {
         tl_stratum s = tl_stratum_as_shown(map, i);
-        if (s.kind == TL_TILE_LAYER)
+        if (former ? s.kind != TL_GROUP : s.kind == TL_TILE_LAYER)
             *box = tl_box_around(*box, moved_outward(unmoved, s.offset_x, s.offset_y));
     }
     return true;

@@ -83,6 +83,7 @@ typedef struct {
 enum {
     TL_SCENE_WHOLE = 1, /* leave out nothing that is hidden or covered, and set the toggles */
     TL_SCENE_WALLS = 4, /* find the collision, though the options do not show it */
+    TL_SCENE_FORMER_BOUNDS = 8, /* those of Tiled 1.8, which the caches of 0.2.0 have */
     TL_SCENE_MOVING = 2 /* keep every frame of an animation, and not just that at options.time */
 };
 

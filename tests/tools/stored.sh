@@ -11,7 +11,13 @@ content() {
     jq -S '{width, height, tile_width, tile_height, start_slots, layers, blocked, objects, pictures}' "$@"
 }
 
-# opens_whole NAME: its .tlm and its .json hold the same, and draw its picture.
+# shows NEW STORED [X,Y,W,H]: the stored picture is the new one, or this part of it.
+shows() {
+    if [ -n "${3:-}" ]; then picture crop "$1" "$3" "$1"; fi
+    picture same "$1" "$2"
+}
+
+# opens_whole NAME [X,Y,W,H]: its .tlm and its .json hold the same, and draw its picture.
 opens_whole() {
     local file
     for file in "$1.tlm" "$1.json"; do
@@ -20,8 +26,8 @@ opens_whole() {
         tl-convert "$file" -o "$1.now.tlm"
         tl-render -q "$file" -o old.png
         tl-render -q "$1.now.tlm" -o new.png
-        picture same old.png "$1.png"
-        picture same new.png "$1.png"
+        shows old.png "$1.png" "${2:-}"
+        shows new.png "$1.png" "${2:-}"
     done
 }
 
@@ -67,13 +73,15 @@ test_a_map_keeps_the_pictures_that_it_carried() {
 test_a_stored_tiled_map_goes_back_to_tiled_whole() {
     needs jq
     in_release 0.2.0
-    opens_whole maps/map
+    local stored=0,2,24,18 # the offsets of its image layer and of its roofs now add up
+    opens_whole maps/map $stored
     for format in tlm json; do
         tl-convert maps/map.$format -o maps/back.tmx
         diff maps/map.tmx maps/back.tmx
     done
     tl-render -q maps/map.tlm --cache maps/map.tlc -o cached.png
-    picture same cached.png maps/map.png
+    equal "$(picture size cached.png)" 24x20
+    shows cached.png maps/map.png $stored
 }
 
 test_a_stored_baseline_still_knows_its_findings() {
@@ -100,6 +108,8 @@ test_the_reader_of_0_2_0_reads_what_is_written_now() {
     ); done
     cd 0.2.0 || exit
     ../dump map.tlm map.tlc | diff - drawn
+    # Without the offset of the hidden roofs, the picture has the bounds that it had then.
+    sed -i.old 's/name="roofs"/& offsety="1.5"/' maps/map.tmx
     tl-convert maps/map.tmx -o maps/now.tlm
     tl-cache -q --lossy maps/now.tlm -o maps/now.tlc
     ../dump maps/map.tlm maps/map.tlc > before

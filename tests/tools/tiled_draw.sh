@@ -210,11 +210,13 @@ test_a_lone_staggered_row_fills_its_picture() {
     picture same ours.png expected.png
 }
 
+# The tiles are as wide as the grid, or larger: Tiled 1.8 rounds smaller ones otherwise.
 test_isometric_tiles_with_odd_sides() {
-    local size offset
+    local size offset art
     for size in 'tilewidth="16" tileheight="7"' 'tilewidth="15" tileheight="8"' 'tilewidth="9" tileheight="5"'; do
         for offset in 'x="0" y="0"' 'x="0" y="2"' 'x="3" y="5"'; do
-            tmx "${SHEET/<image/<tileoffset $offset/><image}$GROUND$TREES$(layer 0,0,400,401,0,0)" \
+            art="<tileset firstgid='1' $size><tileoffset $offset/><image source='sheet.png'/></tileset>"
+            tmx "$art${GROUND/300/4}$TREES$(layer 0,0,400,401,0,0)" \
                 "orientation='isometric' $size"
             as_tiled
         done
