@@ -216,7 +216,7 @@ test_isometric_tiles_with_odd_sides() {
     for size in 'tilewidth="16" tileheight="7"' 'tilewidth="15" tileheight="8"' 'tilewidth="9" tileheight="5"'; do
         for offset in 'x="0" y="0"' 'x="0" y="2"' 'x="3" y="5"'; do
             art="<tileset firstgid='1' $size><tileoffset $offset/><image source='sheet.png'/></tileset>"
-            tmx "$art${GROUND/300/4}$TREES$(layer 0,0,400,401,0,0)" \
+            tmx "$art${GROUND/300,5,6/4,1,2}$TREES$(layer 0,0,400,401,0,0)" \
                 "orientation='isometric' $size"
             as_tiled
         done
