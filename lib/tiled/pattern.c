@@ -321,8 +321,10 @@ tl_match_result tl_pattern_match(const tl_pattern_node *pattern, const char *nam
                                  tl_capture captures[TL_PATTERN_GROUPS])
 {
     matcher m = {name, name + strlen(name), captures};
-    bool found = false;
-    for (const char *at = name; !found && at < m.end; (void)tl_next_character(&at, m.end)) {
+    memset(captures, 0, TL_PATTERN_GROUPS * sizeof *captures);
+    bool found = go_on(&m, pattern, name, NULL);
+    for (const char *at = name; !found && at < m.end;) {
+        (void)tl_next_character(&at, m.end);
         memset(captures, 0, TL_PATTERN_GROUPS * sizeof *captures);
         found = go_on(&m, pattern, at, NULL);
     }
