@@ -10,7 +10,7 @@ PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O3 -g
 ISAL ?= $(shell $(PKG_CONFIG) --exists libisal && echo yes)
 
-PACKAGES := libpng zlib libcjson expat libzstd  libjpeg \
+PACKAGES := libpng zlib libcjson expat libzstd libjpeg libpcre2-8 \
 	$(if $(filter yes,$(ISAL)),libisal)
 FONT_PACKAGES := freetype2 fontconfig
 system_headers = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))

@@ -1,7 +1,8 @@
 /* Tiled's .world files: maps at places that are listed, or taken from their names. */
-#include "tiled/pattern.h"
 #include "tiled/tiled.h"
 #include <limits.h>
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
 
 typedef struct {
     tl_reading *reading;
@@ -48,13 +49,39 @@ static bool find_if_map(tl_reading *reading, const char *name, bool *is_map)
 }
 
 /* As in Tiled, what is no number counts as 0. */
-static int64_t number_in(tl_capture capture)
+static int64_t number_in(pcre2_match_data *match, uint32_t group)
 {
     char digits[NAME_MAX + 1] = "";
     int64_t number = 0;
-    if (capture.start)
-        memcpy(digits, capture.start, TL_MIN((size_t)(capture.end - capture.start), NAME_MAX));
+    (void)pcre2_substring_copy_bynumber(match, group, (PCRE2_UCHAR *)digits,
+                                        &(PCRE2_SIZE){sizeof digits});
     return tl_parse_int(digits, INT32_MIN, INT32_MAX, &number) ? number : 0;
+}
+
+/* `numbers` are the multipliers and then the offsets. */
+static bool add_matches(lister *l, const cJSON *node, const tl_listing *files,
+                        const int64_t numbers[4], const pcre2_code *pattern)
+{
+    enum { MOST_STEPS = 1000000 };
+    tl_context *ctx = l->reading->ctx;
+    pcre2_match_data *match = pcre2_match_data_create(3, NULL);
+    pcre2_match_context *limits = pcre2_match_context_create(NULL);
+    bool ok = match && limits ? !pcre2_set_match_limit(limits, MOST_STEPS) : tl_no_memory(ctx);
+    for (size_t i = 0; ok && i < files->count; i++) {
+        const char *name = files->names[i];
+        const int found = pcre2_match(pattern, (PCRE2_SPTR)name, strlen(name), 0, 0, match, limits);
+        bool is_map = false;
+        if (found < PCRE2_ERROR_NOMATCH)
+            ok = tl_fail(ctx, tl_json_place(&l->json, node),
+                         "the pattern takes too many steps on %s; repeat less in it", name);
+        else if (found >= 0)
+            ok = find_if_map(l->reading, name, &is_map) &&
+                 (!is_map || add_entry(l, node, name, number_in(match, 1) * numbers[0] + numbers[2],
+                                       number_in(match, 2) * numbers[1] + numbers[3]));
+    }
+    pcre2_match_context_free(limits);
+    pcre2_match_data_free(match);
+    return ok;
 }
 
 static bool add_matching(lister *l, const cJSON *node, const tl_listing *files)
@@ -64,25 +91,23 @@ static bool add_matching(lister *l, const cJSON *node, const tl_listing *files)
     for (size_t i = 0; i < TL_COUNT(keys); i++)
         if (!tl_json_int(&l->json, node, keys[i], INT32_MIN, INT32_MAX, &numbers[i]))
             return false;
-    tl_context *ctx = l->reading->ctx;
-    tl_place place = tl_json_place(&l->json, node);
     const char *text = tl_json_text(node, "regexp", "");
-    const tl_pattern_node *pattern = tl_pattern_parse(ctx, &l->reading->pool, place, text);
-    for (size_t i = 0; pattern && i < files->count; i++) {
-        const char *name = files->names[i];
-        tl_capture captures[TL_PATTERN_GROUPS];
-        tl_match_result result = tl_pattern_match(pattern, name, captures);
-        if (result == TL_MATCH_TOO_COSTLY)
-            return tl_fail(ctx, place,
-                           "the pattern \"%s\" takes too many steps on %s; repeat less in it", text,
-                           name);
-        bool is_map = false;
-        if ((result == TL_MATCH && !find_if_map(l->reading, name, &is_map)) ||
-            (is_map && !add_entry(l, node, name, number_in(captures[0]) * numbers[0] + numbers[2],
-                                  number_in(captures[1]) * numbers[1] + numbers[3])))
-            return false;
-    }
-    return pattern != NULL;
+    PCRE2_UCHAR why[120] = "it must have two groups, for x and y";
+    int fault = 0;
+    uint32_t groups = 0;
+    pcre2_code *pattern =
+        pcre2_compile((PCRE2_SPTR)text, strlen(text), PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &fault,
+                      &(PCRE2_SIZE){0}, NULL);
+    if (pattern)
+        pcre2_pattern_info(pattern, PCRE2_INFO_CAPTURECOUNT, &groups);
+    else
+        pcre2_get_error_message(fault, why, sizeof why);
+    const bool ok = groups == 2 ? add_matches(l, node, files, numbers, pattern)
+                                : tl_fail(l->reading->ctx, tl_json_place(&l->json, node),
+                                          "the pattern \"%s\" cannot be used: %s; correct it", text,
+                                          (const char *)why);
+    pcre2_code_free(pattern);
+    return ok;
 }
 
 static bool list_maps(lister *l)

@@ -327,7 +327,8 @@ test_the_patterns_of_a_world_are_perls() {
     echo '{"music": "inn"}' > Inn_12_-3.json
     mkdir Inn_40_40.tmx
     for pattern in '.*?(\d+)_([+\-0-9]+)' '_([0-9]{1,3})_(-?\d{1,})\.(?:tmj|tmx)$' \
-        '(?i)^inn\D(?<x>[^_]+)_(?P<y>\S+?)\b(?=\.)' '(?:[[:alpha:]]*)*_(?!0)(1|12)_?(-\d)'; do
+        '(?i)^inn\D(?<x>[^_]+)_(?P<y>\S+?)\b(?=\.)' '(?:[[:alpha:]]*)*_(?!0)(1|12)_?(-\d)' \
+        '(?<=_)(\d++)_(-\d)'; do
         world "$pattern"
         quietly tl-render all.world -o ours.png
         equal "$(picture size ours.png)" 312x64
@@ -343,17 +344,15 @@ test_the_patterns_of_a_world_are_perls() {
 test_a_pattern_that_cannot_be_followed_is_refused() {
     local pattern
     tmx "$SHEET$GROUND"
-    for pattern in '(\d)(\d)\1' '(\d++)(\d)' '(?<=_)(\d)(\d)' '(\d)(\d' '(\d)([9-0])' '(\d)(\d)[' '(\d)'; do
+    for pattern in '(\d)(\d' '(\d)([9-0])' '(\d)(\d)[' '(\d)'; do
         world "$pattern"
         exits 1 tl-render all.world -o ours.png
         says 'cannot be used'
     done
     touch "$(printf %060d 0)"
-    for pattern in '(\d*)*(\d*)*x' '((){9999}){9999}'; do
-        world "$pattern"
-        exits 1 tl-render all.world -o ours.png
-        says 'too many steps'
-    done
+    world '(\d*)*(\d*)*\D'
+    exits 1 tl-render all.world -o ours.png
+    says 'too many steps'
 }
 
 test_own_art_gives_way_only_to_an_explicit_tileset() {
