@@ -73,6 +73,13 @@ static tl_map *load_map(tl_context *ctx, void *user, const char *path, tl_shelf 
     return tl_map_load(ctx, path, &reading);
 }
 
+static tl_map *load_tolerantly(tl_context *ctx, void *user, const char *path, tl_shelf *shelf)
+{
+    job tolerant = *(const job *)user;
+    tolerant.reading.tolerant = true;
+    return load_map(ctx, &tolerant, path, shelf);
+}
+
 static bool check_all(job *j)
 {
     static const char *const standard_input[] = {"-"};
@@ -96,7 +103,8 @@ static bool check_all(job *j)
                                  rule < 0 ? NULL : &transitions,
                                  cli_text(tool, "atlases"),
                                  cli_text(tool, "cache"),
-                                 cli_text(tool, "picture")};
+                                 cli_text(tool, "picture"),
+                                 load_tolerantly};
     return tl_validate_files(j->validator, &files);
 }
 

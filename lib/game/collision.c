@@ -1,7 +1,13 @@
 /* Finding the cells and sides that the rules close. */
 #include "game/collision.h"
+#include "game/tile_shapes.h"
 #include <math.h>
 #include <strings.h>
+
+typedef struct {
+    const tl_point *steps;
+    size_t count;
+} spill;
 
 typedef struct {
     tl_context *ctx;
@@ -12,6 +18,8 @@ typedef struct {
     tl_projection projection;
     tl_footprint footprint;
     tl_buffer points, sides;
+    tl_buffer steps;  /* of the tile in hand, from tl_find_covered_cells, but for its own cell */
+    tl_buffer spills; /* of spill: for each value of the layer in hand, if any has such steps */
 } search;
 
 static bool name_matches(const char *pattern, const char *name)
@@ -52,13 +60,17 @@ static bool has_flag(search *s, tl_properties properties)
     return false;
 }
 
+static const char *name_of(const tl_stratum *stratum, const tl_tileset *tileset)
+{
+    return stratum->kind == TL_TILE_LAYER ? tl_layer_name(stratum->name, stratum->layer, tileset)
+                                          : stratum->name;
+}
+
 /* In an export, the layer of blocked cells is solid whatever the rules, and the layers that only
  * complete another's picture never are. */
 static bool layer_is_solid(search *s, const tl_stratum *stratum)
 {
-    const char *name = stratum->kind == TL_TILE_LAYER
-                           ? tl_layer_name(stratum->name, stratum->layer, s->solid->tileset)
-                           : stratum->name;
+    const char *name = name_of(stratum, s->solid->tileset);
     return !tl_has_mark(stratum->properties, TL_MARKED_TRANSITIONS) &&
            (is_named(s, TL_SOLID_LAYER, name) || has_flag(s, stratum->properties) ||
             tl_has_mark(stratum->properties, TL_MARKED_BLOCKED));
@@ -70,47 +82,28 @@ static bool need_plane(search *s)
            (s->solid->closed = tl_pool_alloc(s->ctx, s->pool, s->map->height, s->map->width));
 }
 
-static tl_point tile_size(const tl_art *art, const tl_art_tile *tile)
+/* The cell, which may be off the map, that a step from the middle of x,y leads into. */
+static tl_point cell_after(const tl_projection *p, int64_t x, int64_t y, tl_point step)
 {
-    if (tile->crop.width && tile->crop.height)
-        return (tl_point){tile->crop.width, tile->crop.height};
-    if (tile->picture.width && tile->picture.height)
-        return (tl_point){tile->picture.width, tile->picture.height};
-    return (tl_point){TL_MAX(art->tile_width, 1), TL_MAX(art->tile_height, 1)};
+    const tl_box box = tl_cell_box(p, x, y);
+    return tl_cell_under(p, (tl_point){(double)(box.left + box.right) / 2 + step.x,
+                                       (double)(box.top + box.bottom) / 2 + step.y});
 }
 
-/* Sets `points` to a collision shape's corners within its tile. */
-static bool outline_in_tile(search *s, const tl_object *object, tl_outline *outline)
+static bool find_covered(search *s, tl_tile_ref ref, bool *own)
 {
-    const tl_shape shape = object->shape ? *object->shape : (tl_shape){0};
-    bool ok = tl_outline_in_tile(s->ctx, &shape, &s->points);
-    *outline = tl_outline_of(&shape, &s->points);
-    return ok;
-}
-
-/* The middle is the tile's, or for a larger tile also that of the cell it stands on. All around
- * it must be covered, so that half a tile is open whichever half it is. */
-static bool shapes_cover_middle(search *s, tl_tile_ref ref, const tl_art_tile *tile, bool *covered)
-{
-    static const tl_point around[] = {{-0.02, -0.01}, {0.01, -0.02}, {0.02, 0.01}, {-0.01, 0.02}};
-    const tl_art *art = tl_map_art(s->map, ref);
-    const tl_point size = tile_size(art, tile);
-    const tl_point foot = {s->map->tile_width / 2.0 - art->offset_x,
-                           size.y - s->map->tile_height / 2.0 - art->offset_y};
-    const tl_point middles[] = {{size.x / 2, size.y / 2},
-                                {ref.flips & TL_FLIP_X ? size.x - foot.x : foot.x,
-                                 ref.flips & TL_FLIP_Y ? size.y - foot.y : foot.y}};
-    unsigned held = 0;
-    for (size_t i = 0; i < tile->shape_count; i++) {
-        tl_outline outline;
-        if (!outline_in_tile(s, &tile->shapes[i], &outline))
-            return false;
-        for (unsigned k = 0; k < 8; k++) {
-            tl_point at = {middles[k / 4].x + around[k % 4].x, middles[k / 4].y + around[k % 4].y};
-            held |= (unsigned)tl_outline_holds(outline, at) << k;
-        }
+    if (!tl_find_covered_cells(s->ctx, s->map, ref, &s->steps))
+        return false;
+    tl_point *steps = s->steps.data;
+    size_t kept = 0;
+    for (size_t i = 0; i < TL_ITEMS(s->steps, tl_point); i++) {
+        const tl_point cell = cell_after(&s->projection, 0, 0, steps[i]);
+        if (cell.x == 0 && cell.y == 0)
+            *own = true;
+        else
+            steps[kept++] = steps[i];
     }
-    *covered = (held & 15) == 15 || held >> 4 == 15;
+    s->steps.size = kept * sizeof *steps;
     return true;
 }
 
@@ -133,6 +126,7 @@ static bool judge_tile(search *s, tl_tile_ref ref, tl_tile_collision *found)
 {
     const tl_art_tile *tile = entry_of(s->map, ref);
     *found = (tl_tile_collision){0};
+    s->steps.size = 0;
     if (!tile)
         return true;
     if (has_flag(s, tile->properties) || is_named(s, TL_SOLID_KIND, tile->kind) ||
@@ -141,15 +135,20 @@ static bool judge_tile(search *s, tl_tile_ref ref, tl_tile_collision *found)
     else if (tl_has_mark(tl_map_art(s->map, ref)->properties, NULL))
         found->closed = TL_ALL_SIDES & ~exported_walk(tile);
     found->shaped = tile->shape_count && is_named(s, TL_SOLID_SHAPES, "");
-    return !found->shaped || shapes_cover_middle(s, ref, tile, &found->covered);
+    return !found->shaped || find_covered(s, ref, &found->covered);
+}
+
+static tl_projection projection_of(const tl_map *map)
+{
+    return tl_projection_of(map, TL_MAX(map->tile_width, 1), TL_MAX(map->tile_height, 1));
 }
 
 bool tl_find_tile_collision(tl_context *ctx, const tl_solid_rules *rules, const tl_map *map,
                             tl_tile_ref tile, tl_tile_collision *found)
 {
-    search s = {ctx, NULL, map, rules, &(tl_collision){0}};
+    search s = {ctx, NULL, map, rules, &(tl_collision){0}, projection_of(map)};
     bool ok = judge_tile(&s, tile, found);
-    tl_buffer_free(&s.points);
+    tl_buffer_free(&s.steps);
     return ok;
 }
 
@@ -165,6 +164,36 @@ static bool find_closed_sides(search *s, unsigned layer, tl_content content, uin
     return ok;
 }
 
+/* A game with physics has the shapes themselves, with their tiles. */
+static bool keep_spill(search *s, uint32_t value)
+{
+    if (!s->steps.size || s->solid->take)
+        return true;
+    const size_t count = TL_ITEMS(s->steps, tl_point);
+    const tl_point *steps = TL_POOL_DUP(s->ctx, s->pool, (tl_point *)s->steps.data, count);
+    if (!steps || !tl_buffer_pad(s->ctx, &s->spills, (value + 1) * sizeof(spill)))
+        return false;
+    TL_ITEM(s->spills, spill, value) = (spill){steps, count};
+    return true;
+}
+
+/* Closes the other cells that the shapes of large or offset tiles cover. */
+static void add_spills(search *s, const tl_layer *layer)
+{
+    const tl_map *map = s->map;
+    for (size_t i = 0; s->spills.size && i < tl_map_area(map); i++) {
+        const uint32_t value = tl_layer_value(layer, i);
+        const spill own =
+            value < TL_ITEMS(s->spills, spill) ? TL_ITEM(s->spills, spill, value) : (spill){0};
+        for (size_t k = 0; k < own.count; k++) {
+            const tl_point cell = cell_after(&s->projection, (int64_t)(i % map->width),
+                                             (int64_t)(i / map->width), own.steps[k]);
+            if (cell.x >= 0 && cell.y >= 0 && cell.x < map->width && cell.y < map->height)
+                s->solid->closed[(size_t)cell.y * map->width + (size_t)cell.x] = TL_ALL_SIDES;
+        }
+    }
+}
+
 static bool add_cells(search *s, unsigned number, bool all)
 {
     const tl_layer *layer = &s->map->layers[number];
@@ -174,11 +203,12 @@ static bool add_cells(search *s, unsigned number, bool all)
     if (!tl_buffer_pad(s->ctx, &s->sides, count))
         return false;
     uint8_t *sides = s->sides.data;
-
+    s->spills.size = 0;
     for (uint32_t value = 1; !all && value < count; value++)
-        if (!find_closed_sides(s, number, tl_layer_content(layer, value), &sides[value]))
+        if (!find_closed_sides(s, number, tl_layer_content(layer, value), &sides[value]) ||
+            !keep_spill(s, value))
             return false;
-    if (!all && !tl_count_set(sides, count))
+    if (!all && !s->spills.size && !tl_count_set(sides, count))
         return true;
     if (!need_plane(s))
         return false;
@@ -189,6 +219,7 @@ static bool add_cells(search *s, unsigned number, bool all)
         closed[i] |= tl_layer_value(&cells, i) ? TL_ALL_SIDES : 0;
     for (size_t i = 0; !all && i < area; i++)
         closed[i] |= tl_layer_value(&cells, i) < count ? sides[tl_layer_value(&cells, i)] : 0;
+    add_spills(s, layer);
     return true;
 }
 
@@ -254,25 +285,41 @@ static bool add_outline(search *s, tl_outline outline)
     return true;
 }
 
-/* `points` has the corners of the tile object, with which its shapes stretch, flip and turn. */
-static bool add_tile_shapes(search *s, tl_tile_ref ref, const tl_art_tile *tile)
+/* Moves points of a tile's picture to where a tile object with these corners shows them. */
+static void follow_object(const search *s, tl_tile_ref ref, const tl_point frame[4],
+                          tl_point *points, size_t count)
 {
-    const tl_point size = tile_size(tl_map_art(s->map, ref), tile);
+    const tl_point across = {frame[1].x - frame->x, frame[1].y - frame->y};
+    const tl_point down = {frame[3].x - frame->x, frame[3].y - frame->y};
+    const tl_point box = {hypot(across.x, across.y), hypot(down.x, down.y)};
+    tl_follow_picture(s->map, ref, box, points, count);
+    for (tl_point *p = points; p < points + count; p++) {
+        const tl_point share = {box.x > 0 ? p->x / box.x : 0, box.y > 0 ? p->y / box.y : 0};
+        *p = (tl_point){frame->x + share.x * across.x + share.y * down.x,
+                        frame->y + share.x * across.y + share.y * down.y};
+    }
+}
+
+/* Adds the shapes of `tile`, or for NULL all of the picture. `points` has the object's corners. */
+static bool add_tile_object(search *s, tl_tile_ref ref, const tl_art_tile *tile)
+{
     tl_point frame[4];
     if (s->points.size != sizeof frame)
         return true;
     memcpy(frame, s->points.data, sizeof frame);
+    if (!tile) {
+        const tl_point size = tl_tile_picture_size(s->map, ref);
+        tl_point all[] = {{0, 0}, {size.x, 0}, size, {0, size.y}};
+        ref.flips &= ~(uint32_t)(TL_FLIP_X | TL_FLIP_Y); /* they only reorder the corners */
+        follow_object(s, ref, frame, all, TL_COUNT(all));
+        return add_outline(s, (tl_outline){all, TL_COUNT(all), true});
+    }
     for (size_t i = 0; i < tile->shape_count; i++) {
-        tl_outline outline;
-        if (!outline_in_tile(s, &tile->shapes[i], &outline))
+        const tl_shape *shape = tile->shapes[i].shape;
+        if (!tl_shape_in_picture(s->ctx, s->map, ref, shape, &s->points))
             return false;
-        for (tl_point *p = s->points.data; p < outline.points + outline.count; p++) {
-            double across = ref.flips & TL_FLIP_X ? 1 - p->x / size.x : p->x / size.x;
-            double down = ref.flips & TL_FLIP_Y ? 1 - p->y / size.y : p->y / size.y;
-            p->x = frame->x + across * (frame[1].x - frame->x) + down * (frame[3].x - frame->x);
-            p->y = frame->y + across * (frame[1].y - frame->y) + down * (frame[3].y - frame->y);
-        }
-        if (!add_outline(s, outline))
+        follow_object(s, ref, frame, s->points.data, TL_ITEMS(s->points, tl_point));
+        if (!add_outline(s, tl_outline_of(shape, &s->points)))
             return false;
     }
     return true;
@@ -298,9 +345,11 @@ static bool add_object(search *s, size_t index)
         return tl_footprint_box(s->ctx, &s->projection, tl_plain_object_cells(object),
                                 &s->footprint) &&
                close_footprint(s);
+    const tl_art *art = tl_map_art(map, shape->tile);
+    const bool shifted = art && (art->offset_x || art->offset_y || art->fill_mode != TL_STRETCH);
     return tl_shape_outline(s->ctx, map, shape, &s->points) &&
-           (by_shapes ? add_tile_shapes(s, shape->tile, tile)
-                      : add_outline(s, tl_outline_of(shape, &s->points)));
+           (by_shapes || shifted ? add_tile_object(s, shape->tile, by_shapes ? tile : NULL)
+                                 : add_outline(s, tl_outline_of(shape, &s->points)));
 }
 
 static bool add_stratum(search *s, size_t index)
@@ -330,18 +379,54 @@ bool tl_find_collision(tl_context *ctx, tl_pool *pool, tl_collision *collision)
     if (!collision->rules &&
         !(collision->rules = tl_read_solid_rules(ctx, pool, collision->tileset)))
         return false;
-    search s = {
-        ctx,       pool,
-        map,       collision->rules,
-        collision, tl_projection_of(map, TL_MAX(map->tile_width, 1), TL_MAX(map->tile_height, 1))};
+    search s = {ctx, pool, map, collision->rules, collision, projection_of(map)};
     bool ok = true;
     for (size_t i = 0; ok && i < map->stratum_count; i++)
         ok = add_stratum(&s, i);
     for (size_t i = 0; ok && i < map->object_count; i++)
         ok = add_object(&s, i);
     tl_footprint_free(&s.footprint);
-    TL_FREE_BUFFERS(&s.points, &s.sides);
+    TL_FREE_BUFFERS(&s.points, &s.sides, &s.steps, &s.spills);
     return ok;
+}
+
+static bool names_any(search *s, tl_properties properties)
+{
+    for (size_t i = 0; i < properties.count; i++)
+        if (is_named(s, TL_SOLID_PROPERTY, properties.items[i].name))
+            return true;
+    return false;
+}
+
+bool tl_solid_rule_is_known(tl_solid_rule rule, const tl_map *map, const tl_tileset *tileset)
+{
+    const tl_solid_rules rules = {{rule}, 1};
+    search s = {.map = map, .rules = &rules, .solid = &(tl_collision){0}};
+    int64_t number = 0;
+    /* These two have no name that could be mistyped. */
+    bool known = rule.source == TL_SOLID_SHAPES ||
+                 (rule.source == TL_SOLID_VALUE && tl_parse_int(rule.name, 0, INT32_MAX, &number));
+    for (size_t i = 0; !known && i < map->stratum_count; i++) {
+        const tl_stratum *stratum = &map->strata[i];
+        known = stratum->kind != TL_GROUP && stratum->kind != TL_IMAGE_LAYER &&
+                (is_named(&s, TL_SOLID_LAYER, name_of(stratum, tileset)) ||
+                 names_any(&s, stratum->properties));
+    }
+    for (size_t i = 0; !known && i < map->object_count; i++) {
+        const tl_object *object = &map->objects[i];
+        known = is_named(&s, TL_SOLID_KIND, object->kind) ||
+                names_any(&s, (tl_properties){object->properties, object->property_count});
+    }
+    for (size_t a = 0; a < map->art_count; a++) {
+        for (size_t i = 0; !known && i < map->arts[a].tile_entry_count; i++) {
+            const tl_art_tile *tile = &map->arts[a].tiles[i];
+            known = is_named(&s, TL_SOLID_KIND, tile->kind) ||
+                    is_named(&s, TL_SOLID_VALUE, tile->kind) || names_any(&s, tile->properties);
+        }
+    }
+    for (const tl_tile *tile = NULL; !known && tileset && (tile = tl_next_tile(tileset, tile));)
+        known = names_any(&s, tile->properties);
+    return known;
 }
 
 void tl_collision_row(const tl_collision *collision, uint32_t x, uint32_t y, uint32_t count,

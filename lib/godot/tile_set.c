@@ -1,5 +1,6 @@
 /* A scene's TileSet: each tile's animation, collision, terrain and custom data. */
 #include "base/escape.h"
+#include "game/tile_shapes.h"
 #include "godot/scene.h"
 #include <stdio.h>
 
@@ -200,7 +201,8 @@ static void put_walls(writer *w, uint32_t walk)
 
 static bool put_shape(writer *w, const tl_art *art, tl_shape shape)
 {
-    if (!tl_outline_in_tile(w->g->ctx, &shape, &w->outline))
+    if (!tl_shape_in_picture(w->g->ctx, w->g->map, (tl_tile_ref){w->tile->art, w->tile->id}, &shape,
+                             &w->outline))
         return false;
     if (shape.form == TL_POLYLINE || TL_ITEMS(w->outline, tl_point) < 3)
         return !w->tile->used ||

@@ -179,7 +179,7 @@ static bool add_objects(tl_stage *stage, const tl_appearance *appearance, size_t
     TL_OWNED(tl_buffer) list = {0};
     for (const tl_object *o = map->objects; o < map->objects + map->object_count; o++)
         if (o->shape && o->shape->stratum == stratum && o->shape->visible &&
-            o->shape->form == TL_TEXT_BOX)
+            o->shape->form == TL_TEXT_BOX && !(stage->scene->flags & TL_SCENE_DRY))
             tl_warn(stage->ctx, tl_at(map->source, o->line),
                     "object %u is a text, which is not drawn; TL_SHOW_OBJECTS marks its place",
                     o->shape->id);

@@ -209,6 +209,8 @@ static bool cut_pictures(tl_stage *stage)
                        "the tiles and pictures in use have %zu pixels; keep them within the limit "
                        "of %zu, or draw fewer layers",
                        total, MOST_PIXELS);
+    if (scene->flags & TL_SCENE_DRY)
+        return true;
     /* A sheet that another map is decoding is left until there is nothing else to do. */
     tl_tasks tasks = {count, tl_worker_count(stage->ctx, count), &c, cut_picture};
     if (!tl_run_tasks(stage->ctx, &tasks))
@@ -298,6 +300,8 @@ bool tl_stage_cut_out(tl_stage *stage)
     size_t count = TL_ITEMS(stage->scene->sprites, tl_sprite);
     if (stage->scene->pictures.size && !cut_pictures(stage))
         return false;
+    if (stage->scene->flags & TL_SCENE_DRY)
+        return true;
     for (uint32_t i = 1; i < count; i++) {
         if (sprites[i].base == i && sprites[i].recipe.tile &&
             !take_from_tileset(stage, &sprites[i]))

@@ -292,7 +292,7 @@ const uint32_t *tl_looks_row(tl_context *ctx, tl_looks *looks, uint32_t x, uint3
         scene,
         looks->row.data,
         {x * width, y * height, ((int64_t)x + count) * width, ((int64_t)y + 1) * height},
-        .pieces_left = (int64_t)TL_MAX_OVERDRAW * TL_MAX(count, 64),
+        .pieces_left = tl_pieces_allowed(count),
         .bare = true};
     for (size_t i = 0; i < TL_ITEMS(scene->passes, tl_pass); i++) {
         const tl_pass *pass = &TL_ITEM(scene->passes, tl_pass, i);

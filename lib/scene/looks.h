@@ -7,6 +7,11 @@
 /* How many pieces a row may have for each of its blocks. */
 enum { TL_MAX_OVERDRAW = 4096 };
 
+static inline int64_t tl_pieces_allowed(uint32_t blocks)
+{
+    return (int64_t)TL_MAX_OVERDRAW * TL_MAX(blocks, 64);
+}
+
 typedef struct {
     uint32_t under; /* a look; 0 is the empty one */
     tl_piece piece;

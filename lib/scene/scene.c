@@ -155,8 +155,9 @@ bool tl_scene_build(tl_context *ctx, tl_scene *scene, const tl_map *map, tl_tile
     for (size_t i = 0; ok && i < scene->part_count; i++)
         ok = add_part(&stage, &scene->parts[i]);
     ok = ok &&
-         (!tileset || tl_tileset_decode_tiles(ctx, tileset, stage.tiles.data,
-                                              TL_ITEMS(stage.tiles, tl_tile *))) &&
+         (!tileset || flags & TL_SCENE_DRY ||
+          tl_tileset_decode_tiles(ctx, tileset, stage.tiles.data,
+                                  TL_ITEMS(stage.tiles, tl_tile *))) &&
          tl_stage_cut_out(&stage);
     TL_FREE_BUFFERS(&stage.scratch, &stage.tiles);
     tl_intern_free(&stage.recipes);

@@ -83,6 +83,7 @@ typedef struct {
 enum {
     TL_SCENE_WHOLE = 1, /* leave out nothing that is hidden or covered, and set the toggles */
     TL_SCENE_WALLS = 4, /* find the collision, though the options do not show it */
+    TL_SCENE_DRY = 8,   /* decode nothing and warn of nothing: it cannot be drawn then */
     TL_SCENE_MOVING = 2 /* keep every frame of an animation, and not just that at options.time */
 };
 

@@ -70,24 +70,90 @@ static void note_code(tl_check *check, unsigned layer, uint32_t x, uint32_t y)
     tl_note_cell(check, cause_of(layer, code_at(check->map, layer, x, y)), layer, x, y);
 }
 
-/* A picture that cannot be read is found by another rule. */
+/* A picture that cannot be read is found by another rule; its stated size then has to do. */
+static bool art_lacks(const tl_check *check, const tl_art *art, uint32_t id, bool *lacks)
+{
+    tl_context *ctx = check->validator->ctx;
+    tl_art_picture picture;
+    tl_rect rect;
+    *lacks = false;
+    if (!tl_art_locate(ctx, check->map->store->shelf, art, id, &picture, &rect)) {
+        if (ctx->error.status == TL_NO_MEMORY)
+            return false;
+        ctx->error.status = TL_OK;
+        if (!art->sheet.width || !art->sheet.height ||
+            !tl_art_locate(ctx, NULL, art, id, &picture, &rect))
+            return true;
+    }
+    *lacks = *picture.path ? !rect.width || TL_MAX(rect.width, rect.height) > TL_MAX_SIDE
+                           : check->map->own_art && art->tile_entry_count && !tl_art_find(art, id);
+    return true;
+}
+
+/* Finds the tile, or else the first of its frames, that its art lacks; or -1. */
+static bool find_lacking(const tl_check *check, tl_tile_ref tile, int64_t *id)
+{
+    const tl_art *art = tl_map_art(check->map, tile);
+    const tl_art_tile *entry = art ? tl_art_find(art, tile.id) : NULL;
+    bool lacks = false;
+    for (size_t i = 0; art && !lacks && i <= (entry ? entry->frame_count : 0); i++) {
+        *id = i ? entry->frames[i - 1].id : tile.id;
+        if (!art_lacks(check, art, (uint32_t)*id, &lacks))
+            return false;
+    }
+    *id = lacks ? *id : -1;
+    return true;
+}
+
+static tl_hint lacking_tile(const tl_check *check, tl_tile_ref tile)
+{
+    const char *art = tl_map_art(check->map, tile)->name;
+    int64_t id = -1;
+    return find_lacking(check, tile, &id) && id != tile.id
+               ? tl_phrase("tile %u of \"%.60s\", whose frame %u is no tile of it", tile.id, art,
+                           (uint32_t)id)
+               : tl_phrase("tile %u of \"%.60s\", which has no such tile", tile.id, art);
+}
+
 static bool is_unknown(tl_check *check, unsigned layer, tl_content content,
                        TL_UNUSED const void *user, bool *wanted)
 {
-    tl_context *ctx = check->validator->ctx;
-    const tl_art *art = check->tileset ? NULL : tl_map_art(check->map, content.tile);
-    tl_art_picture picture;
-    tl_rect rect;
-    if (check->tileset)
-        *wanted = content.code && !tl_tileset_tile(check->tileset, layer, content.code);
-    else if (art &&
-             tl_art_locate(ctx, check->map->store->shelf, art, content.tile.id, &picture, &rect))
-        *wanted = *picture.path ? !rect.width
-                                : check->map->own_art && art->tile_entry_count &&
-                                      !tl_art_find(art, content.tile.id);
-    else if (art && ctx->error.status == TL_NO_MEMORY)
-        return false;
-    return true;
+    int64_t id = -1;
+    const bool ok = check->tileset || find_lacking(check, content.tile, &id);
+    *wanted = check->tileset ? content.code && !tl_tileset_tile(check->tileset, layer, content.code)
+                             : id >= 0;
+    return ok;
+}
+
+/* The tiles that lie outside the grid: objects, and stamps. */
+bool tl_check_free_tiles(tl_check *check)
+{
+    const tl_map *map = check->map;
+    int64_t id = -1;
+    for (size_t i = 0; i < map->object_count; i++) {
+        const tl_tile_ref tile =
+            map->objects[i].shape ? map->objects[i].shape->tile : (tl_tile_ref){0};
+        if (!find_lacking(check, tile, &id))
+            return false;
+        if (id >= 0)
+            tl_note_fault(check, &check->level->spots[i],
+                          tl_phrase("object with %.200s", lacking_tile(check, tile).text));
+    }
+    for (const tl_stratum *s = map->strata; s != map->strata + map->stratum_count; s++) {
+        size_t count = 0;
+        tl_tile_ref first = {0};
+        for (size_t i = 0; i < s->stamp_count; i++) {
+            if (!find_lacking(check, s->stamps[i].tile, &id))
+                return false;
+            if (id >= 0 && !count++)
+                first = s->stamps[i].tile;
+        }
+        if (count && !tl_report_map(check, s->line,
+                                    tl_phrase("layer \"%.60s\" uses %.150s (%zu such in all)",
+                                              s->name, lacking_tile(check, first).text, count)))
+            return false;
+    }
+    return tl_report_causes(check, NULL);
 }
 
 static tl_hint unknown_code(const tl_check *check, const tl_tally *tally)
@@ -96,9 +162,8 @@ static tl_hint unknown_code(const tl_check *check, const tl_tally *tally)
     const tl_content content = content_at(check->map, cell->layer - 1, cell->x, cell->y);
     if (check->tileset)
         return tl_phrase("code %u of layer %u has no tile", content.code, cell->layer);
-    return tl_phrase("layer \"%.60s\" uses tile %u of \"%.60s\", which has no such tile,",
-                     check->map->layers[cell->layer - 1].name, content.tile.id,
-                     tl_map_art(check->map, content.tile)->name);
+    return tl_phrase("layer \"%.60s\" uses %.200s,", check->map->layers[cell->layer - 1].name,
+                     lacking_tile(check, content.tile).text);
 }
 
 /* A shape that a kit lacks cannot be drawn either. */

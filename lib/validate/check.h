@@ -70,6 +70,7 @@ bool tl_check_walked(tl_level *level);
 
 /* The rules about cells. */
 bool tl_check_unknown_codes(tl_check *check);
+bool tl_check_free_tiles(tl_check *check);
 bool tl_check_forbidden_neighbours(tl_check *check);
 bool tl_check_equal_heights(tl_check *check);
 bool tl_check_ground_holes(tl_check *check);
@@ -89,7 +90,16 @@ bool tl_check_references(tl_check *check);
 /* The rules about what a map needs beside its cells. */
 bool tl_check_layers(tl_check *check);
 bool tl_check_pictures(tl_check *check);
+bool tl_check_missing_files(tl_check *check);
+bool tl_check_unknown_parts(tl_check *check);
 bool tl_check_paths(tl_check *check);
+
+/* The rule about drawing, and what it knows of pictures. */
+bool tl_check_drawing(tl_check *check);
+/* Whether the name is that of a picture which Tileloom reads. Editors take more kinds. */
+bool tl_is_own_picture_format(const char *path);
+/* Fails if a picture is damaged behind its header. A sound one is read once. */
+bool tl_picture_is_sound(tl_context *ctx, tl_shelf *shelf, const char *path);
 
 /* The rules that need the whole game. */
 bool tl_check_links(tl_check *check);

@@ -42,27 +42,107 @@ static bool each_picture(tl_check *check, path_check *visit)
     return ok;
 }
 
-/* Only its header is read. Editors take more kinds of picture than Tileloom does. */
 static bool check_picture(tl_check *check, const char *path, tl_place place)
 {
     tl_context *ctx = check->validator->ctx;
     uint32_t width = 0;
     uint32_t height = 0;
-    if (tl_shelf_picture_size(ctx, check->map->store->shelf, path, &width, &height))
+    tl_shelf *shelf = check->map->store->shelf;
+    if (tl_shelf_picture_size(ctx, shelf, path, &width, &height) &&
+        tl_picture_is_sound(ctx, shelf, path))
         return true;
     if (ctx->error.status == TL_NO_MEMORY)
         return false;
-    if (tl_is_file(path) && tl_same_word(tl_path_extension(path), ".png"))
+    if (tl_is_file(path) && tl_is_own_picture_format(path))
         return tl_blame(ctx, place) || tl_validator_take_error(check->validator);
     ctx->error.status = TL_OK;
-    return tl_is_file(path) || ((path = tl_report_path(ctx, &check->pool, path)) &&
-                                tl_add_finding(check->validator, TL_RULE_MISSING_FILE, place,
-                                               "the picture %s is not there", path));
+    return tl_is_file(path) || tl_map_waived(check) ||
+           ((path = tl_report_path(ctx, &check->pool, path)) &&
+            tl_add_finding(check->validator, TL_RULE_MISSING_FILE, place,
+                           "the picture %s is not there", path));
 }
 
 bool tl_check_pictures(tl_check *check)
 {
-    return !check->map->store->shelf || each_picture(check, check_picture);
+    return !check->map->store->shelf ||
+           (tl_begin_rule(check, TL_RULE_MISSING_FILE) && each_picture(check, check_picture));
+}
+
+/* Paths that start with ":/" or "qrc:/" are an editor's own resources. */
+static bool is_missing(const char *path)
+{
+    return *path && !tl_after(path, ":/") && !tl_after(path, "qrc:/") && !tl_path_exists(path);
+}
+
+static bool report_missing(tl_check *check, const char *what, const char *path, unsigned line)
+{
+    tl_context *ctx = check->validator->ctx;
+    tl_set_error(ctx, TL_MISSING_FILE, tl_at(check->map->source, line),
+                 "the %s %s is missing or is no file; put it there, or correct the path", what,
+                 path);
+    return tl_validator_take_error(check->validator);
+}
+
+static bool lacks_template(const tl_object *object)
+{
+    return object->shape && is_missing(object->shape->template_path);
+}
+
+bool tl_check_missing_files(tl_check *check)
+{
+    const tl_map *map = check->map;
+    TL_OWNED(tl_intern) seen = {.key_size = sizeof(uint64_t)};
+    bool ok = true;
+    for (size_t i = 0; ok && check->level->lacks_files && i < map->art_count; i++)
+        ok = !is_missing(map->arts[i].path) ||
+             report_missing(check, "tileset", map->arts[i].path, check->level->line);
+    for (size_t i = 0; ok && check->level->lacks_files && i < map->object_count; i++) {
+        const tl_object *object = &map->objects[i];
+        if (!lacks_template(object))
+            continue;
+        const char *path = object->shape->template_path;
+        const uint64_t key = tl_hash(path, strlen(path), 0);
+        const uint32_t known = seen.count;
+        uint32_t number = 0;
+        ok = tl_intern_add(check->validator->ctx, &seen, &key, &number) &&
+             (number < known || report_missing(check, "template", path, object->line));
+    }
+    return ok;
+}
+
+static bool uses_art(const tl_map *map, uint32_t art)
+{
+    bool used = false;
+    for (const tl_layer *l = map->layers; l < map->layers + map->layer_count; l++)
+        for (uint32_t value = 0; l->palette && value < l->palette_size; value++)
+            used |= l->palette[value].tile.art == art;
+    for (size_t i = 0; i < map->object_count; i++)
+        used |= map->objects[i].shape && map->objects[i].shape->tile.art == art;
+    return used;
+}
+
+static tl_hint without_template(TL_UNUSED const tl_check *check, TL_UNUSED const tl_tally *tally)
+{
+    return tl_phrase("object that is checked without its missing template");
+}
+
+/* What a missing file leaves unknown. Each object counts, so that a baseline hides no new one. */
+bool tl_check_unknown_parts(tl_check *check)
+{
+    const tl_map *map = check->map;
+    if (!check->level->lacks_files)
+        return true;
+    for (uint32_t i = 0; i < map->art_count; i++)
+        if (is_missing(map->arts[i].path) && uses_art(map, i + 1) &&
+            !tl_report_map(check, 0,
+                           tl_phrase("the tileset \"%.60s\" is missing, so it is not known which "
+                                     "of its tiles are solid",
+                                     map->arts[i].name)))
+            return false;
+    for (size_t i = 0; i < map->object_count; i++)
+        if (lacks_template(&map->objects[i]))
+            tl_note_spot(check, 0, &check->level->spots[i]);
+    return tl_report_causes(check, without_template);
 }
 
 static bool is_absolute(const char *path)

@@ -123,21 +123,57 @@ bool tl_add_finding(tl_validator *validator, tl_rule_id rule, tl_place place, co
     return tl_store_message(validator, rule, &message);
 }
 
-static bool take_problem(void *user, const tl_message *problem)
+/* TL_RULES if the input is not to blame. */
+static tl_rule_id rule_of(const tl_message *problem)
 {
     switch (problem->status) {
     case TL_MISSING_FILE:
-        return tl_store_message(user, TL_RULE_MISSING_FILE, problem);
+        return TL_RULE_MISSING_FILE;
     case TL_WRONG_SIZE:
-        return tl_store_message(user, TL_RULE_WRONG_SIZE, problem);
+        return TL_RULE_WRONG_SIZE;
     case TL_DUPLICATE_CODE:
-        return tl_store_message(user, TL_RULE_DUPLICATE_CODE, problem);
+        return TL_RULE_DUPLICATE_CODE;
     case TL_INVALID:
     case TL_LOSSY:
-        return tl_store_message(user, TL_RULE_UNREADABLE, problem);
+        return TL_RULE_UNREADABLE;
     default:
-        return false;
+        return TL_RULES;
     }
+}
+
+static bool take_problem(void *user, const tl_message *problem)
+{
+    return rule_of(problem) != TL_RULES && tl_store_message(user, rule_of(problem), problem);
+}
+
+bool tl_store_obstacle(tl_validator *validator, tl_rule_id rule, const tl_message *message)
+{
+    const size_t known = validator->totals.known;
+    if (!tl_store_message(validator, rule, message))
+        return false;
+    if (tl_rule_on(validator, rule) && validator->totals.known == known)
+        return true;
+    tl_message unchecked = *message;
+    snprintf(unchecked.text, sizeof unchecked.text,
+             "checks are left out until this is mended: %.400s", message->text);
+    return tl_store_message(validator, TL_RULE_UNCHECKED, &unchecked);
+}
+
+bool tl_take_obstacle(tl_validator *validator)
+{
+    tl_message *error = &validator->ctx->error;
+    if (rule_of(error) == TL_RULES || !tl_store_obstacle(validator, rule_of(error), error))
+        return false;
+    error->status = TL_OK;
+    return true;
+}
+
+bool tl_has_found(const tl_validator *validator, tl_rule_id rule)
+{
+    for (size_t i = 0; i < TL_ITEMS(validator->findings, tl_finding); i++)
+        if (TL_ITEM(validator->findings, tl_finding, i).rule == &tl_rules()[rule])
+            return true;
+    return false;
 }
 
 tl_problem_sink tl_validator_sink(tl_validator *validator)

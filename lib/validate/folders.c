@@ -26,20 +26,32 @@ static bool read_projects(tl_context *ctx, tl_pool *pool, const char *path, tl_f
     return (folder->fault = fault) != NULL;
 }
 
+/* Sets `above` to the folder around `path`; or to NULL at the top of a repository, which sets
+ * `is_top`, and of the file system. */
+static bool step_up(tl_context *ctx, tl_pool *pool, const char *path, const char **above,
+                    bool *is_top)
+{
+    const char *git = tl_path_join(ctx, pool, path, ".git");
+    if (!git || !(*above = tl_path_join(ctx, pool, path, "../")))
+        return false;
+    *is_top = tl_path_exists(git);
+    if (*is_top || !tl_is_folder(*above) || tl_same_file(path, *above))
+        *above = NULL;
+    return true;
+}
+
 static bool look_upward(tl_context *ctx, tl_pool *pool, tl_folder *folder)
 {
     bool found = false;
     const char *path = *folder->path ? folder->path : "./";
-    for (int depth = 0;; depth++) {
-        const char *git = tl_path_join(ctx, pool, path, ".git");
-        const char *above = git ? tl_path_join(ctx, pool, path, "../") : NULL;
-        if (!above || (!found && !read_projects(ctx, pool, path, folder, &found)))
+    for (int depth = 0; path; depth++) {
+        bool is_top = false;
+        if ((!found && !read_projects(ctx, pool, path, folder, &found)) ||
+            !step_up(ctx, pool, path, &path, &is_top))
             return false;
-        folder->depth = tl_path_exists(git) ? depth : -1;
-        if (folder->depth >= 0 || !tl_is_folder(above) || tl_same_file(path, above))
-            return true;
-        path = above;
+        folder->depth = is_top ? depth : -1;
     }
+    return true;
 }
 
 const tl_folder *tl_folder_of(tl_validator *validator, const char *file)
@@ -63,4 +75,32 @@ const tl_folder *tl_folder_of(tl_validator *validator, const char *file)
     }
     tl_sys_unlock(&root->lock);
     return folder;
+}
+
+/* Sets `top` to the nearest folder from `path` upward that is a repository's; or to NULL. */
+static bool find_top(tl_context *ctx, tl_pool *pool, const char *path, const char **top)
+{
+    for (bool is_top = false; path;) {
+        const char *above = NULL;
+        if (!step_up(ctx, pool, path, &above, &is_top))
+            return false;
+        *top = is_top ? path : NULL;
+        path = above;
+    }
+    return true;
+}
+
+/* The working directory's repository comes first, for the file's own may be a submodule. */
+const char *tl_path_in_repository(tl_context *ctx, tl_pool *pool, const char *file)
+{
+    const char *top = NULL;
+    const size_t length = (size_t)(tl_path_name(file) - file);
+    const char *folder = tl_pool_text(ctx, pool, file, length);
+    if (!folder || !find_top(ctx, pool, "./", &top) ||
+        (!top && length && !find_top(ctx, pool, folder, &top)))
+        return NULL;
+    if (!top || *file == '/' || !tl_is_file(file))
+        return file;
+    const char *path = tl_path_from(ctx, pool, top, file);
+    return path ? tl_report_text(ctx, pool, path) : NULL;
 }

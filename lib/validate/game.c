@@ -33,22 +33,77 @@ static bool find_departure(tl_level *level, const tl_link *link, uint8_t **cell)
     return !link->spot || !level->plane || tl_find_cell(level, link->spot, TL_REACHED, true, cell);
 }
 
+static int compare_gates(const void *a, const void *b)
+{
+    return TL_ORDER(((const tl_link_gate *)a)->cell, ((const tl_link_gate *)b)->cell);
+}
+
+/* Each link of a long chain opens the way to only one more. To try them all each time would take
+ * quadratic time, so after a few times they are found by the cells that lead to them. */
+static bool make_gates(tl_level *level)
+{
+    enum { MOST_SEARCHES = 4 };
+    if (++level->searches != MOST_SEARCHES || !level->plane)
+        return true;
+    for (uint32_t i = 0; i < TL_ITEMS(level->links, tl_link); i++) {
+        const tl_link *link = &TL_ITEM(level->links, tl_link, i);
+        if (link->target && !link->followed && !tl_add_gates(level, i))
+            return false;
+    }
+    if (level->gates.size)
+        qsort(level->gates.data, TL_ITEMS(level->gates, tl_link_gate), sizeof(tl_link_gate),
+              compare_gates);
+    return true;
+}
+
+static bool try_all_links(walk *w, tl_level *level)
+{
+    /* If nobody can be placed on it, nothing is known against any of its links. */
+    const bool unknown = !level->first_start && !level->has_arrival;
+    bool ok = unknown || make_gates(level);
+    for (size_t i = 0; ok && i < TL_ITEMS(level->links, tl_link); i++) {
+        tl_link *link = &TL_ITEM(level->links, tl_link, i);
+        uint8_t *cell = NULL;
+        ok = !link->target || link->followed ||
+             (find_departure(level, link, &cell) &&
+              (!(cell || (unknown && link->target != level)) || follow(w, link)));
+    }
+    return ok;
+}
+
+static bool try_fresh_gates(walk *w, tl_level *level)
+{
+    const tl_link_gate *gates = level->gates.data;
+    const size_t count = TL_ITEMS(level->gates, tl_link_gate);
+    while (level->fresh.size) {
+        level->fresh.size -= sizeof(tl_stretch);
+        const tl_stretch cells =
+            TL_ITEM(level->fresh, tl_stretch, TL_ITEMS(level->fresh, tl_stretch));
+        size_t i = 0;
+        for (size_t end = count; i < end;) {
+            const size_t middle = (i + end) / 2;
+            if (gates[middle].cell < cells.first)
+                i = middle + 1;
+            else
+                end = middle;
+        }
+        for (; i < count && gates[i].cell < cells.end; i++) {
+            tl_link *link = &TL_ITEM(level->links, tl_link, gates[i].link);
+            if (!link->followed && !follow(w, link))
+                return false;
+        }
+    }
+    return true;
+}
+
 static bool follow_reached_links(walk *w)
 {
     while (w->waiting.size) {
         w->waiting.size -= sizeof(tl_level *);
         tl_level *level = TL_ITEM(w->waiting, tl_level *, TL_ITEMS(w->waiting, tl_level *));
         level->waiting = false;
-        /* If nobody can be placed on it, nothing is known against any of its links. */
-        const bool unknown = !level->first_start && !level->has_arrival;
-        for (size_t i = 0; i < TL_ITEMS(level->links, tl_link); i++) {
-            tl_link *link = &TL_ITEM(level->links, tl_link, i);
-            uint8_t *cell = NULL;
-            if (link->target && !link->followed &&
-                (!find_departure(level, link, &cell) ||
-                 ((cell || (unknown && link->target != level)) && !follow(w, link))))
-                return false;
-        }
+        if (!(level->gates.size ? try_fresh_gates : try_all_links)(w, level))
+            return false;
     }
     return true;
 }
@@ -67,6 +122,23 @@ static bool follow_other_links(walk *w, bool all)
         }
     }
     return follow_reached_links(w);
+}
+
+/* Where nothing arrives on a lost map, the player must at least get to its ways out. */
+static bool set_out_from_exits(tl_level *level)
+{
+    if (!level->lost || !level->plane || level->first_start || level->has_arrival)
+        return true;
+    for (size_t i = 0; i < TL_ITEMS(level->links, tl_link); i++) {
+        const tl_link *link = &TL_ITEM(level->links, tl_link, i);
+        uint8_t *cell = NULL;
+        if (link->spot && tl_is_way(level, link) &&
+            !(tl_find_cell(level, link->spot, TL_ALL_SIDES, true, &cell) &&
+              tl_flood(level, TL_REACHED, cell)))
+            return false;
+        level->has_arrival |= cell != NULL;
+    }
+    return true;
 }
 
 static bool walk_forward(walk *w)
@@ -90,7 +162,10 @@ static bool walk_forward(walk *w)
         w->levels[i]->lost = any_start && any_way && !any_unreadable && !w->levels[i]->entered;
         w->levels[i]->anything_solid = any_solid; /* one map of many may well be all open */
     }
-    return follow_other_links(w, any_unreadable);
+    bool ok = follow_other_links(w, any_unreadable);
+    for (size_t i = 0; ok && i < w->count; i++)
+        ok = set_out_from_exits(w->levels[i]);
+    return ok;
 }
 
 /* A cell is no trap if it leads to a start, to a link, or to where one arrives. */

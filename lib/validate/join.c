@@ -119,19 +119,15 @@ static bool blame(tl_level *level, tl_link *link, tl_rule_id rule, tl_hint fault
     return link->fault != NULL;
 }
 
-static const tl_level_object *find_spot(const tl_link *link)
+static bool find_spot(const tl_link *link, const tl_level_object **spot)
 {
-    const tl_level_object *spots = link->target->spots;
-    for (const tl_level_object *spot = spots; spot < spots + link->target->spot_count; spot++)
-        if (link->to == TL_TO_UID ? !strcmp(spot->uid, link->name)
-                                  : link->to == TL_TO_ID && spot->id && spot->id == link->id)
-            return spot;
-    const tl_level_object *found = NULL; /* two doors to each other may share a name */
-    for (const tl_level_object *spot = spots;
-         link->to != TL_TO_UID && spot < spots + link->target->spot_count; spot++)
-        if (tl_same_word(spot->name, link->name) && (!found || found == link->spot))
-            found = spot;
-    return found;
+    *spot = NULL;
+    if (link->to == TL_TO_UID)
+        return tl_find_spot(link->target, TL_SPOT_UID, link->name, 0, NULL, spot);
+    /* Two doors to each other may share a name. */
+    return (link->to != TL_TO_ID ||
+            tl_find_spot(link->target, TL_SPOT_ID, "", link->id, NULL, spot)) &&
+           (*spot || tl_find_spot(link->target, TL_SPOT_NAME, link->name, 0, link->spot, spot));
 }
 
 static bool find_arrival(tl_level *level, tl_link *link)
@@ -143,7 +139,9 @@ static bool find_arrival(tl_level *level, tl_link *link)
     const int64_t y = (int64_t)link->y - grid->origin_y;
     const tl_level_object cell = {"", .x = (int32_t)x, .y = (int32_t)y,
                                   .cells = {x, y, x + 1, y + 1}};
-    const tl_level_object *spot = link->to == TL_TO_CELL ? &cell : find_spot(link);
+    const tl_level_object *spot = &cell;
+    if (link->to != TL_TO_CELL && !find_spot(link, &spot))
+        return false;
     const tl_hint place =
         link->to == TL_TO_CELL ? tl_phrase("%d,%d of %.100s", link->x, link->y, map)
         : spot && link->to == TL_TO_UID

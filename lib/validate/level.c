@@ -7,7 +7,7 @@ tl_level *tl_level_new(tl_validator validator, const char *source, const char *n
     tl_level *level = tl_alloc(ctx, 1, sizeof *level);
     if (!level)
         return NULL;
-    *level = (tl_level){validator, .uid = ""};
+    *level = (tl_level){validator, .uid = "", .index.key_size = 2 * sizeof(uint64_t)};
     tl_pool *pool = &level->validator.pool;
     if ((level->source = tl_pool_copy(ctx, pool, source)) &&
         (level->file = tl_report_path(ctx, pool, source)) &&
@@ -19,7 +19,8 @@ tl_level *tl_level_new(tl_validator validator, const char *source, const char *n
 
 void tl_level_shed(tl_level *level)
 {
-    TL_FREE_BUFFERS(&level->links, &level->seeds);
+    TL_FREE_BUFFERS(&level->links, &level->seeds, &level->indexed, &level->gates, &level->fresh);
+    tl_intern_free(&level->index);
     tl_footprint_free(&level->footprint);
     tl_pool_free(&level->pool);
 }
@@ -158,8 +159,10 @@ bool tl_level_survey(tl_level *level, const tl_map *map, const tl_tileset *tiles
     TL_OWNED(tl_pool) scratch = {0};
     tl_collision solid = {map, tileset,
                           tl_solid_rules_or_usual(&level->validator.settings->solids)};
-    return (level->uid = keep(level, map->uid)) && tl_find_collision(ctx, &scratch, &solid) &&
-           note_what_is_solid(level, map, tileset, &solid) && make_spots(level, map, &solid) &&
-           tl_find_links(level, map, folder) &&
+    if (!(level->uid = keep(level, map->uid)) || !tl_find_collision(ctx, &scratch, &solid) ||
+        !note_what_is_solid(level, map, tileset, &solid) || !make_spots(level, map, &solid))
+        return false;
+    tl_meet_mentions(level, map, tileset, folder);
+    return tl_find_links(level, map, folder) &&
            (!walkable || !anybody_walks(level, map) || make_plane(level, &solid));
 }

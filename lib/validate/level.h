@@ -35,6 +35,15 @@ typedef struct {
     bool followed;
 } tl_link;
 
+/* A cell from which a link can be taken, as its position in the plane. */
+typedef struct {
+    uint32_t cell, link;
+} tl_link_gate;
+
+typedef struct {
+    uint32_t first, end; /* positions in the plane */
+} tl_stretch;
+
 /* A plane's low bits are the sides through which a cell can be entered. */
 enum { TL_REACHED = 16, TL_RETURNS = 32 };
 
@@ -46,6 +55,7 @@ struct tl_level {
     bool quiet;      /* it is only there for the sake of others */
     bool unreadable; /* and nothing below is set */
     bool own_art;
+    bool lacks_files; /* it was read without a tileset or template that it names */
     bool anything_solid;
     tl_projection projection;
     int32_t x, y; /* in its world */
@@ -66,6 +76,13 @@ struct tl_level {
     bool lost;    /* the game has starts, and none leads here */
     bool waiting; /* to have its links followed */
 
+    tl_intern index; /* of the spots' names and ids, once one is searched for */
+    tl_buffer indexed;
+
+    unsigned searches; /* so often all its links were tried */
+    tl_buffer gates;   /* of tl_link_gate, by cell; empty until that has become too often */
+    tl_buffer fresh;   /* of tl_stretch: if there are gates, what has been reached of late */
+
     tl_footprint footprint;
     tl_buffer seeds;
     tl_pool pool;
@@ -82,6 +99,10 @@ bool tl_level_survey(tl_level *level, const tl_map *map, const tl_tileset *tiles
                      const tl_folder *folder);
 /* Its part that finds the links. */
 bool tl_find_links(tl_level *level, const tl_map *map, const tl_folder *folder);
+
+/* Its part that notes which of the settings' names the map has. */
+void tl_meet_mentions(const tl_level *level, const tl_map *map, const tl_tileset *tileset,
+                      const tl_folder *folder);
 
 /* Surveys a map, and runs the rules that need no other. `cache` is a path, or NULL. Without a
  * tileset, `own_art` says whether the map can do without one. */
@@ -102,6 +123,16 @@ static inline uint8_t *tl_plane_at(const tl_level *level, int64_t x, int64_t y)
  * else NULL. With `beside`, the neighbours of its blocked cells count too. */
 bool tl_find_cell(tl_level *level, const tl_level_object *spot, uint8_t wanted, bool beside,
                   uint8_t **cell);
+
+/* Adds the gates of the link with this number. */
+bool tl_add_gates(tl_level *level, uint32_t number);
+
+typedef enum { TL_SPOT_NAME, TL_SPOT_UID, TL_SPOT_ID } tl_spot_key;
+
+/* Finds the first spot with that name in any case, with that uid, or with that id; else NULL. It
+ * gives `shunned` only if there is no other. */
+bool tl_find_spot(tl_level *level, tl_spot_key by, const char *text, uint32_t id,
+                  const tl_level_object *shunned, const tl_level_object **spot);
 
 /* Spreads TL_REACHED or TL_RETURNS from a cell of the plane, which may be NULL. */
 bool tl_flood(tl_level *level, uint8_t flag, uint8_t *cell);

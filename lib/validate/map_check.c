@@ -10,7 +10,9 @@ typedef struct {
 } step;
 
 static const step map_rules[] = {
-    {TL_RULE_MISSING_FILE, OWN_ART, tl_check_pictures},
+    {TL_RULE_MISSING_FILE, NOTHING, tl_check_missing_files},
+    {TL_RULE_UNCHECKED, NOTHING, tl_check_unknown_parts},
+    {TL_RULE_UNKNOWN_CODE, OWN_ART, tl_check_free_tiles},
     {TL_RULE_UNKNOWN_CODE, ANY_ART, tl_check_unknown_codes},
     {TL_RULE_OBJECT_OUTSIDE, NOTHING, tl_check_objects_outside},
     {TL_RULE_OBJECT_BLOCKED, NOTHING, tl_check_objects_blocked},
@@ -26,6 +28,7 @@ static const step map_rules[] = {
     {TL_RULE_DUPLICATE_OBJECT, NOTHING, tl_check_duplicate_objects},
     {TL_RULE_UNKNOWN_KIND, NOTHING, tl_check_unknown_kinds},
     {TL_RULE_UNPORTABLE_PATH, OWN_ART, tl_check_paths},
+    {TL_RULE_UNDRAWABLE, ANY_ART, tl_check_drawing},
     {TL_RULE_SPECK, ANY_ART, tl_check_specks},
     {TL_RULES}};
 
@@ -38,8 +41,8 @@ static const step game_rules[] = {
     {TL_RULE_ONE_WAY_TRAP, START, tl_check_one_way_traps},
     {TL_RULE_STARTS_DISCONNECTED, START, tl_check_starts_disconnected},
     {TL_RULE_UNREACHABLE_MAP, NOTHING, tl_check_unreachable_map},
-    {TL_RULE_UNCHECKED, NOTHING, tl_check_unchecked},
     {TL_RULE_NO_START, NOTHING, tl_check_no_start},
+    {TL_RULE_UNCHECKED, NOTHING, tl_check_unchecked}, /* last: it asks what the others have said */
     {TL_RULES}};
 
 static bool run_rules(tl_check *check, const step *steps)
@@ -124,9 +127,12 @@ static bool check_map(tl_check *check, const char *cache)
     for (unsigned layer = 0; layer < check->map->layer_count; layer++)
         if (!find_values(check, layer))
             return false;
-    const tl_problem_sink sink = tl_validator_sink(validator);
-    return (!check->folder->fault || sink.report(sink.user, check->folder->fault)) &&
-           (!cache || check_cache(check, cache)) && run_rules(check, map_rules) &&
+    const tl_message *fault = check->folder->fault;
+    if (fault)
+        validator->ctx->error = *fault;
+    /* Pictures break two rules, of which either may be off. */
+    return (!fault || tl_take_obstacle(validator)) && (!cache || check_cache(check, cache)) &&
+           (!check->level->own_art || tl_check_pictures(check)) && run_rules(check, map_rules) &&
            (!check->tileset || count_usage(check));
 }
 

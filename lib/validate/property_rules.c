@@ -35,14 +35,6 @@ static bool is_word(const tl_demand *demand, const tl_property *p)
     return true;
 }
 
-static bool names_object(const tl_level *level, const char *name)
-{
-    for (size_t i = 0; i < level->spot_count; i++)
-        if (tl_same_word(level->spots[i].name, name))
-            return true;
-    return false;
-}
-
 /* Older maps have only text, so a number or a truth may be spelled out. */
 static bool meets(tl_check *check, const tl_demand *demand, const tl_property *p, bool *met)
 {
@@ -51,6 +43,10 @@ static bool meets(tl_check *check, const tl_demand *demand, const tl_property *p
     const char *path = text ? p->text : "";
     if (text && demand->wanted == TL_WANTS_FILE && !has_type(p, "file"))
         path = tl_path_beside(check->validator->ctx, &check->pool, check->map->source, path);
+    const tl_level_object *named = NULL;
+    if (text && demand->wanted == TL_WANTS_OBJECT &&
+        !tl_find_spot(check->level, TL_SPOT_NAME, p->text, 0, NULL, &named))
+        return false;
     double number = 0;
     switch (demand->wanted) {
     case TL_WANTS_TEXT:
@@ -68,7 +64,7 @@ static bool meets(tl_check *check, const tl_demand *demand, const tl_property *p
         *met = path && tl_is_file(path);
         break;
     case TL_WANTS_OBJECT:
-        *met = text ? names_object(check->level, p->text)
+        *met = text ? named != NULL
                     : has_type(p, "object") || has_type(p, "EntityRef") ||
                           (demand->type && p->type == TL_NUMBER);
         break;

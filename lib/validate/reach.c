@@ -5,7 +5,8 @@ typedef struct {
     tl_context *ctx;
     uint8_t *plane;
     size_t stride;
-    tl_buffer seeds; /* a stack of uint32_t positions in the plane */
+    tl_buffer seeds;  /* a stack of uint32_t positions in the plane */
+    tl_buffer *fresh; /* gets what is filled; or NULL */
 } flood;
 
 /* Whether a flood spreads to a neighbour, whose `side` faces the cell that it comes from.
@@ -26,6 +27,13 @@ static inline bool push(flood *f, size_t position)
     ((uint32_t *)f->seeds.data)[f->seeds.size / sizeof seed] = seed;
     f->seeds.size += sizeof seed;
     return true;
+}
+
+static inline bool note_filled(flood *f, const uint8_t *first, size_t length)
+{
+    const size_t at = (size_t)(first - f->plane);
+    const tl_stretch stretch = {(uint32_t)at, (uint32_t)(at + length)};
+    return !f->fresh || tl_buffer_add(f->ctx, f->fresh, &stretch, sizeof stretch);
 }
 
 /* Seeds the row beside a run, leaving out the cells that the seed before them will spread to. */
@@ -61,7 +69,8 @@ __attribute__((always_inline)) static inline bool fill(flood *f, uint8_t flag, s
         while (spreads(flag, *right, right[1], TL_LEFT))
             *++right |= flag;
         size_t length = (size_t)(right - left) + 1;
-        ok = seed_beside(f, flag, left, length, left - stride, TL_BOTTOM) &&
+        ok = note_filled(f, left, length) &&
+             seed_beside(f, flag, left, length, left - stride, TL_BOTTOM) &&
              seed_beside(f, flag, left, length, left + stride, TL_TOP);
     }
     return ok;
@@ -98,6 +107,7 @@ static bool fill_staggered(const tl_level *level, flood *f, size_t start)
         f->seeds.size -= sizeof(uint32_t);
         uint8_t *cell = f->plane + ((uint32_t *)f->seeds.data)[TL_ITEMS(f->seeds, uint32_t)];
         ptrdiff_t steps[MOST_NEIGHBOURS];
+        ok = note_filled(f, cell, 1);
         for (unsigned i = find_neighbours(level, cell, steps); ok && i--;) {
             uint8_t *next = cell + steps[i];
             if (*next && !(*next & TL_REACHED)) {
@@ -113,7 +123,8 @@ bool tl_flood(tl_level *level, uint8_t flag, uint8_t *cell)
 {
     if (!cell || *cell & flag)
         return true;
-    flood f = {level->validator.ctx, level->plane, level->stride, level->seeds};
+    flood f = {level->validator.ctx, level->plane, level->stride, level->seeds,
+               flag == TL_REACHED && level->gates.size ? &level->fresh : NULL};
     const size_t start = (size_t)(cell - f.plane);
     bool ok = tl_is_staggered(&level->projection.grid) ? fill_staggered(level, &f, start)
               : flag == TL_REACHED                     ? fill(&f, TL_REACHED, start)
@@ -133,19 +144,25 @@ static uint8_t *cell_with(const tl_level *level, uint8_t *cell, uint8_t wanted, 
     return NULL;
 }
 
-bool tl_find_cell(tl_level *level, const tl_level_object *spot, uint8_t wanted, bool beside,
-                  uint8_t **cell)
+static bool find_footprint(tl_level *level, const tl_level_object *spot)
 {
     tl_context *ctx = level->validator.ctx;
     const tl_projection *p = &level->projection;
     tl_footprint *footprint = &level->footprint;
+    footprint->runs.size = 0;
+    return spot->outline.count ? tl_footprint_inside(ctx, p, spot->outline, footprint) &&
+                                     tl_footprint_edges(ctx, p, spot->outline, footprint)
+                               : tl_footprint_box(ctx, p, spot->cells, footprint);
+}
+
+bool tl_find_cell(tl_level *level, const tl_level_object *spot, uint8_t wanted, bool beside,
+                  uint8_t **cell)
+{
+    const tl_footprint *footprint = &level->footprint;
     *cell = tl_on_level(level, spot->x, spot->y)
                 ? cell_with(level, tl_plane_at(level, spot->x, spot->y), wanted, beside)
                 : NULL;
-    footprint->runs.size = 0;
-    if (!*cell && !(spot->outline.count ? tl_footprint_inside(ctx, p, spot->outline, footprint) &&
-                                              tl_footprint_edges(ctx, p, spot->outline, footprint)
-                                        : tl_footprint_box(ctx, p, spot->cells, footprint)))
+    if (!*cell && !find_footprint(level, spot))
         return false;
     for (size_t i = 0; !*cell && i < TL_ITEMS(footprint->runs, tl_cell_run); i++) {
         const tl_cell_run run = TL_ITEM(footprint->runs, tl_cell_run, i);
@@ -155,6 +172,37 @@ bool tl_find_cell(tl_level *level, const tl_level_object *spot, uint8_t wanted, 
                           wanted, beside);
     }
     return true;
+}
+
+/* A link in a wall is taken from beside it. */
+static bool add_gates_at(tl_level *level, const uint8_t *cell, uint32_t link)
+{
+    ptrdiff_t steps[MOST_NEIGHBOURS] = {0};
+    for (unsigned i = *cell ? 1 : find_neighbours(level, cell, steps); i--;) {
+        const tl_link_gate gate = {(uint32_t)(cell + steps[i] - level->plane), link};
+        if (cell[steps[i]] &&
+            !tl_buffer_add(level->validator.ctx, &level->gates, &gate, sizeof gate))
+            return false;
+    }
+    return true;
+}
+
+bool tl_add_gates(tl_level *level, uint32_t number)
+{
+    const tl_link *link = &TL_ITEM(level->links, tl_link, number);
+    const tl_level_object *spot = link->spot;
+    if (!spot)
+        return add_gates_at(level, link->from, number);
+    bool ok = find_footprint(level, spot) &&
+              (!tl_on_level(level, spot->x, spot->y) ||
+               add_gates_at(level, tl_plane_at(level, spot->x, spot->y), number));
+    for (size_t i = 0; ok && i < TL_ITEMS(level->footprint.runs, tl_cell_run); i++) {
+        const tl_cell_run run = TL_ITEM(level->footprint.runs, tl_cell_run, i);
+        for (int64_t k = 0; ok && k < run.count; k++)
+            ok = add_gates_at(
+                level, tl_plane_at(level, run.x + k * run.step_x, run.y + k * run.step_y), number);
+    }
+    return ok;
 }
 
 /* A start on a blocked cell is a finding already. So that it causes no others, its cell counts

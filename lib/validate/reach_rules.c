@@ -101,23 +101,49 @@ bool tl_check_unreachable_map(tl_check *check)
     return !check->level->lost || tl_report_map(check, 0, tl_phrase("no start leads to this map"));
 }
 
+/* An unreadable map might lead anywhere, so with it no map counts as unreachable. */
+static bool check_unread_targets(tl_check *check)
+{
+    if (tl_has_found(check->validator, TL_RULE_BROKEN_LINK))
+        return true;
+    for (size_t i = 0; i < TL_ITEMS(check->level->links, tl_link); i++) {
+        const tl_link *link = &TL_ITEM(check->level->links, tl_link, i);
+        if (link->spot && link->target && link->target->unreadable && link->target->quiet)
+            tl_note_fault(check, link->spot,
+                          tl_phrase("link to a map that cannot be read, so it is not checked "
+                                    "that all maps can be reached"));
+    }
+    return tl_report_causes(check, NULL);
+}
+
+/* A finding that is waived, known or off explains nothing. */
+static bool lack_of_start_is_explained(const tl_check *check)
+{
+    const tl_validator *v = check->validator;
+    if (check->level->has_start)
+        return tl_has_found(v, TL_RULE_OBJECT_BLOCKED) || tl_has_found(v, TL_RULE_OBJECT_OUTSIDE);
+    return tl_has_found(v, TL_RULE_UNREACHABLE_MAP) ||
+           (tl_has_found(v, TL_RULE_NO_START) &&
+            v->settings->severities[TL_RULE_NO_START] >= v->settings->severities[check->rule]);
+}
+
 bool tl_check_unchecked(tl_check *check)
 {
     const tl_level *level = check->level;
     const tl_level_object *item = NULL;
     for (size_t i = level->spot_count; i--;)
         item = level->spots[i].role == TL_ITEM ? &level->spots[i] : item;
-    const bool startless = !level->has_start && !level->has_arrival;
-    const tl_severity *severities = check->validator->settings->severities;
-    const bool said_already =
-        level->lost || severities[TL_RULE_NO_START] >= severities[check->rule];
+    const bool startless = !level->first_start && !level->has_arrival;
+    if (!check_unread_targets(check))
+        return false;
     if (!level->plane || (!item && !tl_has_ways(level)) ||
-        (startless ? said_already : level->anything_solid))
+        (startless ? lack_of_start_is_explained(check) : level->anything_solid))
         return true;
     return tl_report_map(
         check, item ? item->line : 0,
         tl_phrase("the map has %s, so it is not checked that its %s can be reached",
                   !startless           ? "nothing solid"
+                  : level->has_start   ? "no start on open ground"
                   : tl_has_ways(level) ? "no start, nor a link that arrives on open ground"
                                        : "no start",
                   item ? "items" : "links"));

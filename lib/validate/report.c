@@ -223,10 +223,29 @@ static bool write_junit(const report *r)
     return ok;
 }
 
+/* Code hosts know a file only by its path from the top of the repository. */
+static bool root_paths(report *r, tl_pool *pool)
+{
+    tl_context *ctx = r->validator->ctx;
+    const tl_finding *given = r->findings;
+    tl_finding *rooted = TL_POOL_DUP(ctx, pool, given, r->count);
+    for (size_t i = 0; rooted && i < r->count; i++) {
+        rooted[i].file = i && !strcmp(given[i].file, given[i - 1].file)
+                             ? rooted[i - 1].file
+                             : tl_path_in_repository(ctx, pool, given[i].file);
+        if (!rooted[i].file)
+            return false;
+    }
+    return (r->findings = rooted) != NULL;
+}
+
 bool tl_validator_report(const tl_validator *validator, tl_report_format format, tl_output *out)
 {
     report r = {.validator = validator, .out = out};
     r.findings = tl_validator_findings(validator, &r.count);
+    TL_OWNED(tl_pool) pool = {0};
+    if ((format == TL_REPORT_GITHUB || format == TL_REPORT_SARIF) && !root_paths(&r, &pool))
+        return false;
     switch (format) {
     case TL_REPORT_JSON:
         write_json(&r);

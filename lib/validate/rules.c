@@ -79,8 +79,10 @@ static const tl_rule rules[TL_RULES + 1] = {
                                "The tiles of an Autotile do not fit together",
                                "correct its layout or its origin; tl-init --scan finds them"},
     [TL_RULE_UNCHECKED] =
-        {"unchecked", TL_WARNING, "A map has items or links, but no start, or nothing solid",
+        {"unchecked", TL_WARNING, "Some checks cannot be made",
          "add what it lacks, or name it with Start, Solid or Link in tileloom.ini"},
+    [TL_RULE_UNDRAWABLE] = {"undrawable", TL_WARNING, "A map has something that cannot be drawn",
+                            "change what the message names, or waive it"},
     [TL_RULE_NO_START] = {"no-start", TL_IGNORED, "A map has no start",
                           "add an object of the kind start"},
     [TL_RULE_UNUSED_TILE] = {"unused-tile", TL_IGNORED, "None of the maps uses a tile",

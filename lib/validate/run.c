@@ -11,6 +11,7 @@ typedef struct {
     const char *given; /* the same as the caller spelt it, which tells the search where to look */
     bool quiet;        /* only a link names it */
     bool checked;      /* as a game of its own */
+    bool lacks_files;  /* it could only be read tolerantly */
     tl_buffer levels;  /* pointers */
     /* For the picture. */
     tl_map *map;
@@ -62,6 +63,7 @@ static tl_level *add_part(input *in, tl_validator own, const tl_map *map, size_t
         add_level(in, own, part.map->source, tl_traits_of(part.map).level ? part.map->name : "");
     if (!level)
         return NULL;
+    level->lacks_files = in->lacks_files;
     level->x = part.x;
     level->y = part.y;
     if (in->marks)
@@ -182,7 +184,7 @@ static bool check_tileset(const run *r, tl_validator *validator, const tl_art_so
         r->files->transitions)
         (*tileset)->transitions = *r->files->transitions;
     return *tileset ? tl_validate_tileset(validator, *tileset, r->files->atlases)
-                    : tl_validator_take_error(validator);
+                    : tl_take_obstacle(validator);
 }
 
 static void free_tileset(known_tileset *known)
@@ -263,11 +265,13 @@ static bool note_unreadable(tl_context *ctx, run *r, input *in)
         return false;
     level->unreadable = true;
     const unsigned line = error.status == TL_INVALID ? conflict_line(error.file) : 0;
-    if (line && tl_rule_on(&level->validator, TL_RULE_MERGE_CONFLICT))
-        return tl_add_finding(&level->validator, TL_RULE_MERGE_CONFLICT, tl_at(error.file, line),
-                              "Git has left a conflict here");
     ctx->error = error;
-    return in->quiet || tl_validator_take_error(&level->validator);
+    if (!line || !tl_rule_on(&level->validator, TL_RULE_MERGE_CONFLICT))
+        return in->quiet || tl_take_obstacle(&level->validator);
+    tl_set_error(ctx, TL_INVALID, tl_at(error.file, line), "Git has left a conflict here; %s",
+                 tl_rules()[TL_RULE_MERGE_CONFLICT].remedy);
+    ctx->error.status = TL_OK;
+    return tl_store_obstacle(&level->validator, TL_RULE_MERGE_CONFLICT, &ctx->error);
 }
 
 static bool is_chosen(const run *r, const tl_map *map)
@@ -322,13 +326,27 @@ static bool check_choice(tl_context *ctx, const run *r, const tl_map *map)
     return false;
 }
 
+/* A missing tileset or template leaves the rest of a map to be checked. A pipe cannot be read
+ * again. */
+static bool load_input(tl_context *ctx, const run *r, input *in)
+{
+    const tl_game_files *files = r->files;
+    in->map = files->load(ctx, files->user, in->path, r->shelf);
+    in->lacks_files = !in->map && ctx->error.status == TL_MISSING_FILE && files->load_tolerantly &&
+                      tl_is_file(in->path);
+    if (in->lacks_files) {
+        ctx->error.status = TL_OK;
+        in->map = files->load_tolerantly(ctx, files->user, in->path, r->shelf);
+    }
+    return in->map != NULL;
+}
+
 static bool read_input(tl_context *ctx, void *user, TL_UNUSED unsigned worker, size_t number)
 {
     run *r = user;
     input *in = &TL_ITEM(r->inputs, input, r->first_input + number);
     const bool drawn = r->files->picture && !in->quiet;
-    in->map = r->files->load(ctx, r->files->user, in->path, r->shelf);
-    if (!in->map)
+    if (!load_input(ctx, r, in))
         return note_unreadable(ctx, r, in);
     bool ok =
         (in->quiet || check_choice(ctx, r, in->map)) && (!drawn || make_marks(ctx, in, in->map));
@@ -412,15 +430,11 @@ static bool take_tileset_findings(run *r)
 /* The rules that need every map to have been read. */
 static bool check_whole(run *r)
 {
-    const tl_link_rule *link = r->root->settings->links;
-    for (const known_tileset *known = r->tilesets; known && !link->kind; known = known->next)
-        link = known->settings.links;
-    if (link->kind && r->root->totals.maps > 1 && !r->root->totals.links &&
-        !tl_add_finding(r->root, TL_RULE_UNCHECKED, link->place,
-                        "no map has a link of the kind %.60s", link->kind))
+    if (!tl_check_mentions(r->root))
         return false;
     for (known_tileset *known = r->tilesets; known; known = known->next)
-        if (known->tileset && !tl_validate_usage(&known->validator, known->tileset))
+        if (known->tileset && !(tl_check_mentions(&known->validator) &&
+                                tl_validate_usage(&known->validator, known->tileset)))
             return false;
     return r->tilesets ? take_tileset_findings(r)
                        : !tl_rule_on(r->root, TL_RULE_FORBIDDEN_NEIGHBOURS) ||

@@ -122,13 +122,14 @@ static bool add_name(tl_validator *validator, const tl_ini_entry *entry, const c
     if (!has_room(validator, entry, count))
         return false;
     list[count] = tl_ini_unquote(item);
-    return true;
+    return list != validator->settings->starts ||
+           tl_add_mention(validator, (tl_mention){TL_START_KIND, list[count], entry->place});
 }
 
 static bool add_link(tl_validator *validator, const tl_ini_entry *entry, char *rest)
 {
     tl_settings *settings = validator->settings;
-    tl_link_rule link = {tl_ini_unquote(tl_next_item(&rest, ":")), .place = entry->place};
+    tl_link_rule link = {tl_ini_unquote(tl_next_item(&rest, ":"))};
     bool sound = *link.kind && rest;
     for (char *item;
          sound && link.count < TL_COUNT(link.properties) && (item = tl_ini_next_name(&rest));)
@@ -141,7 +142,18 @@ static bool add_link(tl_validator *validator, const tl_ini_entry *entry, char *r
     if (!has_room(validator, entry, settings->link_count))
         return false;
     settings->links[settings->link_count++] = link;
-    return true;
+    return tl_add_mention(validator, (tl_mention){TL_LINK_KIND, link.kind, entry->place});
+}
+
+static bool add_solids(tl_validator *validator, const tl_ini_entry *entry)
+{
+    tl_solid_rules *rules = &validator->settings->solids;
+    size_t i = rules->count;
+    bool ok = tl_add_solid_rules(validator->ctx, &validator->pool, entry, rules);
+    for (; ok && i < rules->count; i++)
+        ok = tl_add_mention(validator, (tl_mention){TL_SOLID_NAME, rules->items[i].name,
+                                                    entry->place, rules->items[i].source});
+    return ok;
 }
 
 typedef struct {
@@ -186,8 +198,7 @@ static bool read_entry(reading *r, const tl_ini_entry *entry)
     if (key <= WAIVE)
         return (key == FORBID ? add_forbidden : add_waiver)(validator, entry->place, entry->value);
     if (key == SOLID)
-        return tl_add_solid_rules(validator->ctx, &validator->pool, entry,
-                                  &validator->settings->solids);
+        return add_solids(validator, entry);
     char *rest = tl_pool_copy(validator->ctx, &validator->pool, entry->value);
     if (!rest || key == LINK)
         return rest && add_link(validator, entry, rest);
@@ -209,11 +220,14 @@ static bool read_section(reading *r, const tl_ini_section *section)
         kind == 1 ? tl_schema_start(ctx, &validator->pool, section, &validator->settings->schemas)
                   : NULL;
     if (kind && !schema)
-        return tl_validator_take_error(validator);
+        return tl_take_obstacle(validator);
+    if (schema &&
+        !tl_add_mention(validator, (tl_mention){TL_SECTION_KIND, schema->name, section->place}))
+        return false;
     for (const tl_ini_entry *entry = section->entries; entry; entry = entry->next)
         if (!(schema ? tl_schema_add(ctx, &validator->pool, schema, entry)
                      : read_entry(r, entry)) &&
-            !tl_validator_take_error(validator))
+            !tl_take_obstacle(validator))
             return false;
     return true;
 }
@@ -223,7 +237,7 @@ static bool read_sections(tl_validator *validator, const char *path, tl_author a
     reading r = {validator, author};
     tl_ini_section *sections = NULL;
     if (!tl_ini_read(validator->ctx, &validator->pool, path, &sections))
-        return tl_validator_take_error(validator);
+        return tl_take_obstacle(validator);
     for (const tl_ini_section *section = sections; section; section = section->next)
         if (!read_section(&r, section))
             return false;
@@ -264,7 +278,7 @@ bool tl_read_settings(tl_validator *validator, const tl_tileset *tileset)
         *pairs[i].known = true;
         bool of_another_tileset = pairs[i].place.file && !tileset->ini_path;
         if (!of_another_tileset && !check_names(validator, tileset, &pairs[i]) &&
-            !tl_validator_take_error(validator))
+            !tl_take_obstacle(validator))
             return false;
     }
     tl_regrade_findings(validator);
@@ -280,7 +294,7 @@ bool tl_check_forbidden_known(tl_validator *validator)
                         "cannot forbid %.80s, %.80s, for no map's art has both; give tiles' "
                         "classes, LDtk's values or ground codes",
                         pair->names[0], pair->names[1]) &&
-            !tl_validator_take_error(validator))
+            !tl_take_obstacle(validator))
             return false;
     return true;
 }

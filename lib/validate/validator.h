@@ -40,6 +40,7 @@ typedef enum {
     TL_RULE_UNPORTABLE_PATH,
     TL_RULE_AUTOTILE_SEAM,
     TL_RULE_UNCHECKED,
+    TL_RULE_UNDRAWABLE,
     TL_RULE_NO_START,
     TL_RULE_UNUSED_TILE,
     TL_RULE_TEXTURE_SEAM,
@@ -66,8 +67,18 @@ typedef struct {
 typedef struct {
     const char *kind, *properties[3];
     unsigned count;
-    tl_place place;
 } tl_link_rule;
+
+/* A name in the settings that some map should have. */
+typedef struct tl_mention {
+    enum { TL_START_KIND, TL_LINK_KIND, TL_SECTION_KIND, TL_SOLID_NAME } sort;
+    const char *name;
+    tl_place place;
+    tl_solid_source source; /* of a TL_SOLID_NAME */
+    atomic_bool met;
+    atomic_bool resembled; /* by a kind that it may have been meant for */
+    struct tl_mention *next;
+} tl_mention;
 
 /* Who set a severity. The later wins. */
 typedef enum { TL_BY_DEFAULT, TL_BY_TILESET, TL_BY_CONFIG, TL_BY_CALLER } tl_author;
@@ -78,6 +89,7 @@ typedef struct {
     tl_severity severities[TL_RULES];
     tl_author authors[TL_RULES];
     tl_waiver *waivers;
+    tl_mention *mentions;
     tl_buffer forbidden; /* of tl_forbidden */
     tl_solid_rules solids;
     tl_link_rule links[TL_MAX_SETTINGS];
@@ -138,6 +150,10 @@ const tl_tile *tl_forbidden_tile(const tl_tileset *tileset, const char *name);
 /* After the last map: complains of each Forbid that no map's art could tell. */
 bool tl_check_forbidden_known(tl_validator *validator);
 
+bool tl_add_mention(tl_validator *validator, tl_mention mention);
+/* After the last map: complains of each mention that none of them had. */
+bool tl_check_mentions(tl_validator *validator);
+
 static inline bool tl_rule_on(const tl_validator *validator, tl_rule_id rule)
 {
     return validator->settings->severities[rule] != TL_IGNORED;
@@ -162,6 +178,13 @@ bool tl_add_finding(tl_validator *validator, tl_rule_id rule, tl_place place, co
 bool tl_store_message(tl_validator *validator, tl_rule_id rule, const tl_message *message);
 /* The same for a finding, which is copied. Its file and level are as reports give them. */
 bool tl_store_finding(tl_validator *validator, tl_rule_id rule, tl_finding finding);
+/* For a fault that keeps checks from being made: as tl_store_message, but if it is known or its
+ * rule is off, says so as `unchecked`. */
+bool tl_store_obstacle(tl_validator *validator, tl_rule_id rule, const tl_message *message);
+/* The same for the context's error, as tl_validator_take_error. */
+bool tl_take_obstacle(tl_validator *validator);
+/* Whether it has a finding of that rule. */
+bool tl_has_found(const tl_validator *validator, tl_rule_id rule);
 /* Applies changed severities to the findings so far. */
 void tl_regrade_findings(tl_validator *validator);
 /* Notes that `file` was checked, given the size that `findings` had before. */
@@ -193,6 +216,9 @@ typedef struct tl_folder {
 
 /* Looks once for each folder, from any thread. `file` is as from tl_report_path. */
 const tl_folder *tl_folder_of(tl_validator *validator, const char *file);
+
+/* A file as from tl_report_path, but from the top of the Git repository, if there is one. */
+const char *tl_path_in_repository(tl_context *ctx, tl_pool *pool, const char *file);
 
 /* Parts of messages. */
 #define TL_MORE_OF_THE_LIKE ", and more of the like"

@@ -25,6 +25,10 @@ jobs:
         with:
           fetch-depth: 2
           submodules: true
+          lfs: true # else pictures in Git LFS are only pointers
+
+      - name: Fetch the target's pictures from Git LFS
+        run: git lfs fetch origin "$(git rev-parse HEAD^1)"
 
       - name: Build tl-diff
         run: |
@@ -66,7 +70,8 @@ jobs:
           mark='<!-- map changes -->'
           body=$RUNNER_TEMP/review/summary.md
           if [ -n "$CHANGED" ]; then
-            blob=$(git hash-object -w "$RUNNER_TEMP/review/changes.png")
+            # Without filters, for Git LFS would store a pointer in place of the picture.
+            blob=$(git hash-object --no-filters -w "$RUNNER_TEMP/review/changes.png")
             tree=$(printf '100644 blob %s\tchanges.png\n' "$blob" | git mktree)
             commit=$(git -c user.name=tl-diff -c user.email=tl-diff@example.invalid \
               commit-tree -m "Map changes" "$tree")

@@ -14,6 +14,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           submodules: true
+          lfs: true # else pictures in Git LFS are only pointers
 
       - name: Build tl-validate
         run: |

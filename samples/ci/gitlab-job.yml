@@ -4,6 +4,7 @@ validate-maps:
   image: debian:stable-slim
   variables:
     GIT_SUBMODULE_STRATEGY: normal
+    GIT_LFS_SKIP_SMUDGE: "0" # the runner fetches pictures in Git LFS, even if other jobs skip them
   before_script:
     - apt-get update
     - apt-get install -y --no-install-recommends gcc libc6-dev make pkg-config libpng-dev

@@ -55,6 +55,63 @@ test_solid_makes_the_same_walls_in_every_tool() {
     done
 }
 
+# shaped ORIENTATION TILESET SHAPE CELLS [OBJECT]: map.tmx has 4x2 cells of 16x8, and a tile of
+# $size with that collision shape.
+shaped() {
+    local size=${size:-16x8}
+    picture noise sheet.png "$size" 40a040 1
+    cat > map.tmx << END
+<map orientation="$1" width="4" height="2" tilewidth="16" tileheight="8">
+ <tileset firstgid="1" name="s" tilewidth="${size%x*}" tileheight="${size#*x}" ${more:-}>$2<image source="sheet.png"/>
+  <tile id="0"><objectgroup><object $3/></objectgroup></tile></tileset>
+ <layer id="1" name="L" width="4" height="2"><data encoding="csv">$4</data></layer>
+ <objectgroup id="2" name="O">${5:-}</objectgroup>
+</map>
+END
+}
+
+# closes CELLS: of map.tmx, just these are solid.
+closes() {
+    local probes="" x y across=16
+    ! grep -q '<map orientation="isometric"' map.tmx || across=8
+    for y in 0 1; do
+        for x in 0 1 2 3; do
+            probes+="<object type='item' x='$((x * across + across / 2))' y='$((y * 8 + 4))'><point/></object>"
+        done
+    done
+    sed "s|name=\"O\">|&$probes|" map.tmx > probed.tmx
+    tl-validate probed.tmx --format json > report.json || true
+    equal "$(jq -r '[.findings[] | select(.rule == "object-blocked") | .cells[] | "\(.x),\(.y)"] | "at " + join(" ")' report.json)" "at $1"
+}
+
+test_collision_shapes_follow_their_picture() {
+    needs jq
+    local cell='width="16" height="8"' one=0,0,0,0,0,1,0,0 none=0,0,0,0,0,0,0,0
+    local diamond='<grid orientation="isometric" width="16" height="8"/>'
+    shaped orthogonal '<tileoffset x="16" y="-8"/>' "$cell" $one
+    closes 2,0
+    shaped orthogonal '<tileoffset x="16" y="-8"/>' "$cell" $none '<object gid="1" x="0" y="16" width="16" height="8"/>'
+    closes 1,0
+    tl-convert map.tmx -o map.tscn
+    has map.tscn 'polygon = PackedVector2Array(16, 0, 32, 0, 32, 8, 16, 8)'
+    size=32x16 shaped orthogonal "" "$cell" $one
+    closes 1,0
+    size=32x16 shaped orthogonal "" "$cell" 0,0,0,0,0,$((1 + (3 << 30))),0,0
+    closes 2,1
+    size=8x32 shaped orthogonal "" 'y="16" width="8" height="16"' 0,0,0,0,0,$((1 + (1 << 29))),0,0
+    closes 2,1
+    more='tilerendersize="grid"' size=32x16 shaped orthogonal "" 'width="32" height="16"' $one
+    closes 1,1
+    size=16x24 shaped isometric "$diamond" 'width="8" height="8"' $one
+    closes 1,1
+    size=16x24 shaped isometric "$diamond" 'x="8" width="8" height="8"' $one
+    closes 2,1
+    shaped orthogonal "$diamond" 'width="8" height="8"' $one
+    closes 1,1
+    tl-convert map.tmx -o map.tscn
+    has map.tscn 'points = PackedVector2Array(0, -4, 8, 0, 0, 4, -8, 0)'
+}
+
 test_a_fault_in_the_configuration_stops_every_tool_that_needs_it() {
     hedges map.tmx 0,0,2,0
     printf '[Validate]\nSolid = lyer Hedges\n' > tileloom.ini

@@ -425,7 +425,7 @@ test_clean_reports() {
     exits 1 tl-validate map.json --format junit --strict
     equal "$(xmllint --xpath 'string(//testsuite/@failures)' stdout)" 1
     quietly tl-validate --format sarif
-    equal "$(jq -c '.runs[0] | [.results, (.tool.driver.rules | length)]' stdout)" "[[],37]"
+    equal "$(jq -c '.runs[0] | [.results, (.tool.driver.rules | length)]' stdout)" "[[],38]"
 }
 
 test_picture_marks_every_cell() {
@@ -445,7 +445,7 @@ test_picture_marks_every_cell() {
 test_manual_explains_every_rule() {
     needs jq
     quietly tl-validate --list-rules
-    equal "$(wc -l < stdout)" 37
+    equal "$(wc -l < stdout)" 38
     for rule in $(tl-validate --list-rules --format json | jq -r '.rules[].rule'); do
         has "$ROOT/man/tl-validate.1" ".It Cm $rule"
     done

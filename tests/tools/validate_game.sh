@@ -163,7 +163,7 @@ test_own_art_is_checked_and_not_replaced() {
     exits 2 tl-validate a.tmx --forbid lave,3
     head -c 40 sheet.png > cut.png
     sheet=cut.png tmx a 1
-    finds "" a.tmx
+    finds "cut.png unreadable" a.tmx
 }
 
 test_a_missing_picture_is_one_finding_for_all_maps() {
@@ -367,6 +367,130 @@ test_baseline_of_many_cells() {
     quietly tl-validate m.csv --baseline known.json
     printf '9\n9\n' >> m.csv
     exits 1 tl-validate m.csv --baseline known.json
+}
+
+test_a_known_missing_file_leaves_the_map_checked() {
+    lacking() { sed -i.old 's|^<layer name="Ground"|<tileset firstgid="50" source="gone.tsx"/>&|' a.tmx; }
+    between '1#' '<object id="5" template="old.tx"/>' && lacking
+    finds "a missing-file; a missing-file; a unreachable-object 3,0; a unchecked 0,0" a.tmx
+    tmx a '111#' "$(at start 0 0)" "$(at item 2 0)" '<object id="5" template="old.tx"/>' && lacking
+    exits 1 tl-validate a.tmx --format json -o known.json
+    finds "" a.tmx --baseline known.json
+    between '#' '<object id="5" template="old.tx"/>' '<object id="6" x="16" template="new.tx"/>' && lacking
+    finds "a missing-file; a unreachable-object 2,0; a unchecked 2,0" a.tmx --baseline known.json
+    tmx a 1 '<object gid="50" y="8" width="8" height="8"/>' && lacking
+    finds "a unchecked" a.tmx --ignore missing-file
+}
+
+test_a_hidden_fault_that_stops_checks_is_unchecked() {
+    echo '<map' > a.tmx
+    exits 1 tl-validate a.tmx --format json -o known.json
+    finds "a unchecked" a.tmx --baseline known.json
+    finds "a unchecked" a.tmx --ignore unreadable
+    settings 'Link = warp: map, x, y'
+    tmx b 11 "$(at start 0 0)" "$(warp 1 0 a 0 0)"
+    finds "b unchecked 1,0" b.tmx --ignore broken-link
+    settings 'Solid = lyer Walls'
+    finds "tileloom.ini unchecked" b.tmx --ignore unreadable
+    rm tileloom.ini
+    tmx a '##1' "$(at start 0 0)" "$(at item 2 0)"
+    finds "a object-blocked 0,0" a.tmx
+    finds "a unchecked" a.tmx --waive 'object-blocked in a.tmx'
+}
+
+test_a_map_waived_as_unreachable_is_still_checked() {
+    settings 'Link = warp: map, x, y' 'Waive = unreachable-map in b.tmx'
+    tmx a 11 "$(at start 0 0)" "$(warp 1 0 a 0 0)"
+    tmx b '11#1' "$(warp 0 0 a 0 0)" "$(at item 1 0)" "$(at item 3 0)"
+    finds "b unreachable-object 3,0" a.tmx b.tmx
+    tmx b 1 "$(at item 0 0)"
+    finds "b unchecked" a.tmx b.tmx
+}
+
+test_a_setting_that_names_nothing_is_unchecked() {
+    tmx a '11#' "$(at start 0 0)" "$(at item 1 0)" "$(warp 1 0 a 0 0)" "$(at door 0 0 "" map=a)"
+    for line in 'Solid = layer Colision' 'Solid = property colides' 'Solid = kind lave' \
+        'Link = dorr: map' '[Object itme]'; do
+        settings 'unknown-kind = ignore' 'Solid = layer Collision' 'Link = warp: map, x, y' "$line"
+        finds "tileloom.ini unchecked" a.tmx
+        equal "$(jq '.findings[0].line' report.json)" 5
+    done
+    settings 'Solid = layer Collision, kind lava, shapes' 'Link = stairs: map' 'Start = hero' \
+        'unknown-kind = ignore' '[Object chest]'
+    finds "" a.tmx
+    settings 'Start = plyer' 'Link = warp: map, x, y'
+    tmx a '11#' "$(at player 0 0)" "$(warp 1 0 a 0 0)"
+    finds "tileloom.ini unchecked" a.tmx
+}
+
+test_what_cannot_be_drawn_is_reported() {
+    # refused FINDINGS SCRIPT: with that change by sed, the map is not drawn, and has these findings.
+    refused() {
+        tmx a 11
+        sed -i.old "$2" a.tmx
+        exits 1 tl-render a.tmx -o a.png
+        finds "$1" a.tmx
+    }
+    local before='s|^<objectgroup name="Things">|' after='s|^<objectgroup name="Things">|&'
+    refused "a unknown-code 0,0" "$after"'<object gid="6" y="8" width="8" height="8"/>|'
+    refused "a unknown-code 0,0 1,0" \
+        's|^<tile id="1">|<tile id="0"><animation><frame tileid="5" duration="9"/></animation></tile>&|'
+    refused "a undrawable" 's|orthogonal|oblique|'
+    refused "a undrawable" 's|name="Ground"|& mode="multiply"|'
+    refused "a undrawable" 's|name="Ground"|& offsetx="2000000000"|'
+    refused "a undrawable" "$after"'<object gid="1" y="8" width="9000000000" height="8"/>|'
+    echo BM > flat.bmp
+    refused "flat.bmp undrawable" "$before"'<imagelayer><image source="flat.bmp"/></imagelayer>&|'
+    echo 'version https://git-lfs.github.com/spec/v1' > sky.jpg
+    refused "sky.jpg unreadable" "$before"'<imagelayer><image source="sky.jpg"/></imagelayer>&|'
+    head -c 80 sheet.png > cut.png
+    refused "cut.png unreadable" 's|sheet.png|cut.png|'
+    tmx a 11 "$(for i in $(seq 4200); do echo "<object gid='1' y='8' width='512' height='8' name='$i'/>"; done)"
+    sed -i.old 's|^<map \(.*\) width="2"|<map \1 width="64"|; /^<layer/d' a.tmx
+    exits 1 tl-render a.tmx -o a.png
+    finds "a undrawable" a.tmx
+    # One layer's fault does not hide another's.
+    refused "a undrawable; a undrawable" 's|name="Ground"|& mode="screen"|; s|visible="0"|mode="add"|; s|csv">0,0|csv">1,0|'
+}
+
+test_long_chains_of_links() {
+    settings 'Link = door: map, to'
+    # Each door leads to the one before it, in a cell of its own. The first is left out.
+    chain() {
+        tmx a "$(printf '1#%.0s' $(seq 40))" "$(at start 78 0)" "$(at item 0 0 'name="D0"')" \
+            "$(for i in $(seq 39); do at door $((2 * i)) 0 "name=\"D$i\"" map=a "to=d$((i == $1 ? i : i - 1))"; done)"
+    }
+    chain 0
+    finds "" a.tmx
+    chain 2
+    finds "a unreachable-object 0,0; a unreachable-object 2,0" a.tmx
+}
+
+test_code_hosts_get_paths_from_the_top_of_the_repository() {
+    needs jq
+    mkdir -p .git game/maps
+    cd game || return
+    sheet=../sheet.png tmx maps/a 1 "$(at item 0 0)"
+    exits 0 tl-validate maps/a.tmx --format github
+    has stdout "::warning file=game/maps/a.tmx,"
+    exits 0 tl-validate maps/a.tmx --format sarif
+    has stdout '"game/maps/a.tmx"'
+    finds "maps/a unchecked" maps/a.tmx
+}
+
+test_the_sample_workflows_fetch_pictures_from_git_lfs() {
+    has "$ROOT/samples/ci/github-workflow.yml" "lfs: true"
+    has "$ROOT/samples/ci/github-diff-workflow.yml" "lfs: true"
+    # The comment's picture is pushed as it is, whatever filter the game has for pictures.
+    needs git
+    git init -q .
+    git config filter.lfs.clean 'echo pointer'
+    echo '*.png filter=lfs' > .gitattributes
+    mkdir review
+    echo pixels > review/changes.png
+    # shellcheck disable=SC2016 # for the inner shell
+    RUNNER_TEMP=$PWD bash -c "$(grep ' blob=' "$ROOT/samples/ci/github-diff-workflow.yml")"'; git cat-file blob "$blob"' > pushed
+    cmp pushed review/changes.png
 }
 
 test_reports_name_the_map() {

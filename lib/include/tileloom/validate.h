@@ -100,6 +100,10 @@ typedef struct {
     const tl_transitions *transitions; /* in place of the tileset's; or NULL */
     const char *atlases;               /* as for tl_validate_tileset */
     const char *cache, *picture;       /* paths, for a single file; or NULL */
+
+    /* Like `load`, but `tolerant`, so that a map is checked though a file of it is missing; or
+     * NULL. */
+    tl_map *(*load_tolerantly)(tl_context *ctx, void *user, const char *path, tl_shelf *shelf);
 } tl_game_files;
 
 /* Does all of the above for many files at once, and follows the links between their maps. The

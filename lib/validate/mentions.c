@@ -1,0 +1,82 @@
+/* Settings that name something which no map has. They would leave checks out without a word. */
+#include "validate/level.h"
+
+bool tl_add_mention(tl_validator *validator, tl_mention mention)
+{
+    mention.next = validator->settings->mentions;
+    tl_mention *kept = TL_POOL_DUP(validator->ctx, &validator->pool, &mention, 1);
+    if (kept)
+        validator->settings->mentions = kept;
+    return kept != NULL;
+}
+
+/* Whether a setting of this sort might have been meant for the object. One without any role is an
+ * unknown-kind already if no section has it. */
+static bool lacks_setting(const tl_level *level, const tl_folder *folder, const tl_mention *mention,
+                          const tl_level_object *spot)
+{
+    if (mention->sort != TL_SECTION_KIND)
+        return spot->role == TL_OTHER_ROLE;
+    return !tl_schema_for(level->validator.settings->schemas, spot->kind) &&
+           (spot->role != TL_OTHER_ROLE || spot->solid || tl_schema_for(folder->types, spot->kind));
+}
+
+static void look_for_kind(const tl_level *level, const tl_folder *folder, tl_mention *mention)
+{
+    const char *const wanted[] = {mention->name, NULL};
+    for (size_t i = 0; !mention->met && i < level->spot_count; i++) {
+        const tl_level_object *spot = &level->spots[i];
+        if (i && !strcmp(spot->kind, spot[-1].kind))
+            continue;
+        /* One kind of start is enough: with fewer starts, more is found and not less. */
+        if (mention->sort == TL_START_KIND ? spot->role == TL_START
+                                           : tl_same_word(spot->kind, mention->name))
+            mention->met = true;
+        else if (!mention->resembled && lacks_setting(level, folder, mention, spot) &&
+                 tl_suggest(spot->kind, wanted).near)
+            mention->resembled = true;
+    }
+}
+
+void tl_meet_mentions(const tl_level *level, const tl_map *map, const tl_tileset *tileset,
+                      const tl_folder *folder)
+{
+    for (tl_mention *m = level->validator.settings->mentions; m; m = m->next) {
+        if (m->sort != TL_SOLID_NAME)
+            look_for_kind(level, folder, m);
+        else if (!m->met &&
+                 tl_solid_rule_is_known((tl_solid_rule){m->source, m->name}, map, tileset))
+            m->met = true;
+    }
+}
+
+/* One map alone may well have no start or link, and a game no object of some kind. */
+static bool check_mention(tl_validator *validator, const tl_mention *m)
+{
+    static const char *const roles[] = {
+        [TL_START_KIND] = "a start", [TL_LINK_KIND] = "a link", [TL_SECTION_KIND] = "an object"};
+    if (m->met)
+        return true;
+    if (m->sort == TL_SOLID_NAME)
+        return tl_add_finding(validator, TL_RULE_UNCHECKED, m->place,
+                              "no map has the %s %.60s, so that makes nothing solid",
+                              tl_solid_source_names[m->source], m->name);
+    return !(m->resembled || (m->sort != TL_SECTION_KIND && validator->root->totals.maps > 1)) ||
+           tl_add_finding(validator, TL_RULE_UNCHECKED, m->place, "no map has %s of the kind %.60s",
+                          roles[m->sort], m->name);
+}
+
+bool tl_check_mentions(tl_validator *validator)
+{
+    /* The list has the last first, and a tileset's ends in the root's. */
+    const tl_validator *root = validator->root;
+    const tl_mention *done = validator == root ? NULL : root->settings->mentions;
+    while (done != validator->settings->mentions) {
+        const tl_mention *m = validator->settings->mentions;
+        while (m->next != done)
+            m = m->next;
+        if (!check_mention(validator, done = m))
+            return false;
+    }
+    return true;
+}
