@@ -61,15 +61,15 @@ bool tl_picture_is_sound(tl_context *ctx, tl_shelf *shelf, const char *path)
 }
 
 /* Other rules find the pictures that are missing or damaged, and the tiles beyond them. */
-static bool note_refusal(tl_check *check)
+static bool note_refusal(tl_validator *validator)
 {
-    tl_message *error = &check->validator->ctx->error;
+    tl_message *error = &validator->ctx->error;
     if (error->status != TL_INVALID && error->status != TL_WRONG_SIZE &&
         error->status != TL_MISSING_FILE)
         return false;
     const bool own = error->status == TL_INVALID && !tl_is_own_picture_format(error->file);
     error->status = TL_OK;
-    return !own || tl_store_message(check->validator, TL_RULE_UNDRAWABLE, error);
+    return !own || tl_store_message(validator, TL_RULE_UNDRAWABLE, error);
 }
 
 /* Drawing stops at its first fault, which must not hide those of other layers. */
@@ -78,6 +78,7 @@ bool tl_check_drawing(tl_check *check)
     tl_context *ctx = check->validator->ctx;
     tl_map map = *check->map;
     map.own_art |= !check->tileset;
+    /* A map without tilesets has nothing of its own that could fail to be drawn. */
     if (!tl_traits_of(check->map).arranged ||
         (!check->tileset && !check->map->own_art && !map.art_count))
         return true;
@@ -85,12 +86,25 @@ bool tl_check_drawing(tl_check *check)
     tl_render_options options = {.tolerant = check->tileset || check->level->lacks_files};
     if (tl_scene_try(ctx, &map, check->tileset, &options))
         return true;
-    bool ok = note_refusal(check);
+    bool ok = note_refusal(check->validator);
     for (size_t i = 0; ok && i < map.stratum_count; i++) {
         const char *const names[] = {map.strata[i].name, NULL};
         options.show_layers = names;
         ok = map.strata[i].kind == TL_GROUP || options.tolerant ||
-             tl_scene_try(ctx, &map, NULL, &options) || note_refusal(check);
+             tl_scene_try(ctx, &map, NULL, &options) || note_refusal(check->validator);
     }
     return ok;
+}
+
+/* Only the size of the picture is left to try, for each map has been. */
+bool tl_check_world_drawing(tl_validator *validator, const tl_map *world)
+{
+    static const char *const no_layers[] = {NULL};
+    bool tried = world->part_count > 1 && tl_rule_on(validator, TL_RULE_UNDRAWABLE);
+    for (size_t i = 0; tried && i < world->part_count; i++)
+        tried = world->parts[i].map->own_art;
+    return !tried ||
+           tl_scene_try(validator->ctx, world, NULL,
+                        &(tl_render_options){.show_layers = no_layers}) ||
+           note_refusal(validator);
 }

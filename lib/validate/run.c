@@ -355,6 +355,7 @@ static bool read_input(tl_context *ctx, void *user, TL_UNUSED unsigned worker, s
         ok = inspect_part(ctx, r, in, i);
         linked |= ok && level_at(in, i)->validator.settings->link_count;
     }
+    ok = ok && (r->files->level || tl_check_world_drawing(&level_at(in, 0)->validator, in->map));
     if (!drawn) {
         tl_tileset_free(in->carried);
         tl_map_free(in->map);

@@ -224,6 +224,9 @@ const char *tl_path_in_repository(tl_context *ctx, tl_pool *pool, const char *fi
 #define TL_MORE_OF_THE_LIKE ", and more of the like"
 tl_hint tl_tile_phrase(const tl_tile *tile);
 
+/* Whether the maps of a world or project fit into one picture. */
+bool tl_check_world_drawing(tl_validator *validator, const tl_map *world);
+
 /* The rules about a tileset. */
 bool tl_check_masks(tl_validator *validator, const tl_tileset *tileset, const tl_masks *masks);
 bool tl_check_atlases(tl_validator *validator, const tl_tileset *tileset, const char *folder);

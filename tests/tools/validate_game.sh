@@ -449,13 +449,18 @@ test_what_cannot_be_drawn_is_reported() {
     sed -i.old 's|^<map \(.*\) width="2"|<map \1 width="64"|; /^<layer/d' a.tmx
     exits 1 tl-render a.tmx -o a.png
     finds "a undrawable" a.tmx
+    tmx a 1 && tmx b 1
+    echo '{"maps": [{"fileName": "a.tmx", "x": 0, "y": 0}, {"fileName": "b.tmx", "x": 9000000, "y": 9000000}]}' > w.world
+    exits 1 tl-render w.world -o w.png
+    finds "w.world undrawable" w.world
     # One layer's fault does not hide another's.
     refused "a undrawable; a undrawable" 's|name="Ground"|& mode="screen"|; s|visible="0"|mode="add"|; s|csv">0,0|csv">1,0|'
 }
 
 test_long_chains_of_links() {
     settings 'Link = door: map, to'
-    # Each door leads to the one before it, in a cell of its own. The first is left out.
+    # Each door leads to the one before it, in a cell of its own. The one with the given
+    # number leads to itself.
     chain() {
         tmx a "$(printf '1#%.0s' $(seq 40))" "$(at start 78 0)" "$(at item 0 0 'name="D0"')" \
             "$(for i in $(seq 39); do at door $((2 * i)) 0 "name=\"D$i\"" map=a "to=d$((i == $1 ? i : i - 1))"; done)"
