@@ -38,11 +38,38 @@ static void look_for_kind(const tl_level *level, const tl_folder *folder, tl_men
     }
 }
 
+static bool is_listed(const tl_schema *schema, const char *name)
+{
+    for (size_t i = 0; i < schema->count; i++)
+        if (tl_same_word(schema->demands[i].name, name))
+            return true;
+    return false;
+}
+
+static void look_for_property(const tl_map *map, tl_mention *mention)
+{
+    const char *const wanted[] = {mention->name, NULL};
+    for (size_t i = 0; !mention->met && i < map->object_count; i++) {
+        const tl_object *object = &map->objects[i];
+        if (!tl_same_word(object->kind, mention->schema->name))
+            continue;
+        for (size_t k = 0; k < object->property_count; k++) {
+            const char *name = object->properties[k].name;
+            if (tl_same_word(name, mention->name))
+                mention->met = true;
+            else if (!is_listed(mention->schema, name) && tl_suggest(name, wanted).near)
+                mention->resembled = true;
+        }
+    }
+}
+
 void tl_meet_mentions(const tl_level *level, const tl_map *map, const tl_tileset *tileset,
                       const tl_folder *folder)
 {
     for (tl_mention *m = level->validator.settings->mentions; m; m = m->next) {
-        if (m->sort != TL_SOLID_NAME)
+        if (m->sort == TL_PROPERTY_NAME)
+            look_for_property(map, m);
+        else if (m->sort != TL_SOLID_NAME)
             look_for_kind(level, folder, m);
         else if (!m->met &&
                  tl_solid_rule_is_known((tl_solid_rule){m->source, m->name}, map, tileset))
@@ -57,6 +84,11 @@ static bool check_mention(tl_validator *validator, const tl_mention *m)
         [TL_START_KIND] = "a start", [TL_LINK_KIND] = "a link", [TL_SECTION_KIND] = "an object"};
     if (m->met)
         return true;
+    if (m->sort == TL_PROPERTY_NAME)
+        return !m->resembled ||
+               tl_add_finding(validator, TL_RULE_UNCHECKED, m->place,
+                              "no %.60s has the property %.60s, but one has a similar one",
+                              m->schema->name, m->name);
     if (m->sort == TL_SOLID_NAME)
         return tl_add_finding(validator, TL_RULE_UNCHECKED, m->place,
                               "no map has the %s %.60s, so that makes nothing solid",

@@ -209,6 +209,17 @@ static bool read_entry(reading *r, const tl_ini_entry *entry)
     return true;
 }
 
+/* If the name of a required property is mistyped, its lack is found. */
+static bool add_demand(tl_validator *validator, tl_schema *schema, const tl_ini_entry *entry)
+{
+    if (!tl_schema_add(validator->ctx, &validator->pool, schema, entry))
+        return false;
+    const tl_demand *demand = &schema->demands[schema->count - 1];
+    return demand->required ||
+           tl_add_mention(validator, (tl_mention){TL_PROPERTY_NAME, demand->name, entry->place,
+                                                  .schema = schema});
+}
+
 static bool read_section(reading *r, const tl_ini_section *section)
 {
     tl_validator *validator = r->validator;
@@ -225,8 +236,7 @@ static bool read_section(reading *r, const tl_ini_section *section)
         !tl_add_mention(validator, (tl_mention){TL_SECTION_KIND, schema->name, section->place}))
         return false;
     for (const tl_ini_entry *entry = section->entries; entry; entry = entry->next)
-        if (!(schema ? tl_schema_add(ctx, &validator->pool, schema, entry)
-                     : read_entry(r, entry)) &&
+        if (!(schema ? add_demand(validator, schema, entry) : read_entry(r, entry)) &&
             !tl_take_obstacle(validator))
             return false;
     return true;

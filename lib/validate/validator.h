@@ -71,12 +71,13 @@ typedef struct {
 
 /* A name in the settings that some map should have. */
 typedef struct tl_mention {
-    enum { TL_START_KIND, TL_LINK_KIND, TL_SECTION_KIND, TL_SOLID_NAME } sort;
+    enum { TL_START_KIND, TL_LINK_KIND, TL_SECTION_KIND, TL_SOLID_NAME, TL_PROPERTY_NAME } sort;
     const char *name;
     tl_place place;
-    tl_solid_source source; /* of a TL_SOLID_NAME */
+    tl_solid_source source;  /* of a TL_SOLID_NAME */
+    const tl_schema *schema; /* of a TL_PROPERTY_NAME */
     atomic_bool met;
-    atomic_bool resembled; /* by a kind that it may have been meant for */
+    atomic_bool resembled; /* by a name that it may have been meant for */
     struct tl_mention *next;
 } tl_mention;
 

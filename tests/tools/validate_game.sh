@@ -418,6 +418,8 @@ test_a_setting_that_names_nothing_is_unchecked() {
     settings 'Solid = layer Collision, kind lava, shapes' 'Link = stairs: map' 'Start = hero' \
         'unknown-kind = ignore' '[Object chest]'
     finds "" a.tmx
+    settings 'unknown-kind = ignore' '[Object door]' 'mpa = int' 'locked = bool'
+    finds "tileloom.ini unchecked" a.tmx
     settings 'Start = plyer' 'Link = warp: map, x, y'
     tmx a '11#' "$(at player 0 0)" "$(warp 1 0 a 0 0)"
     finds "tileloom.ini unchecked" a.tmx
