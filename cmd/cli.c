@@ -94,6 +94,22 @@ static bool print_about(cli *tool)
     return tl_output_close(out, true);
 }
 
+/* An editor's JSON gives way only to more of its kind. A merge writes that of the renewed file. */
+static bool keeps_dialect(tl_context *ctx, const cli *tool, const char *path)
+{
+    bool old = false;
+    const char *format = tl_editors_json(path, &old);
+    size_t operand = tool->tool->renewed_operand;
+    const char *written =
+        operand && format ? tl_editors_json(tool->operands[operand - 1], &old) : tool->map_format;
+    return !format || (written && !strcmp(written, format)) ||
+           tl_fail_as(ctx, TL_CANNOT_WRITE, tl_in(path),
+                      "this is %s own JSON, so it is not overwritten with another kind; write "
+                      "somewhere else%s",
+                      strcmp(format, "tmj") ? "LDtk's" : "Tiled's",
+                      tool->map_format && !strcmp(format, "tmj") ? ", or give --to tmj" : "");
+}
+
 static bool may_replace(tl_context *ctx, const char *path)
 {
     const cli *tool = context.user;
@@ -102,8 +118,9 @@ static bool may_replace(tl_context *ctx, const char *path)
     bool renewed = output && tl_same_file(path, output) &&
                    (cli_text(tool, "edit-file") ||
                     (operand && tl_same_file(path, tool->operands[operand - 1])));
-    return renewed || !tl_is_edit_file(path) ||
-           tl_fail_as(ctx, TL_CANNOT_WRITE, tl_in(path),
+    if (renewed || !tl_is_edit_file(path))
+        return keeps_dialect(ctx, tool, path);
+    return tl_fail_as(ctx, TL_CANNOT_WRITE, tl_in(path),
                       "this file holds hand edits, so it is not overwritten; write somewhere "
                       "else, or renew it with tl-convert --edit-file");
 }

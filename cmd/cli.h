@@ -41,6 +41,7 @@ struct cli {
 
     /* Private. */
     tl_buffer given, dependencies, absences;
+    const char *map_format; /* of the map that is being saved; or NULL */
     bool quiet, progress_shown;
     double started, progress_at;
 };

@@ -188,11 +188,19 @@ static bool load_for_writing(cli *tool, const tl_map *map, tl_format_info format
 
 bool cli_save_map(cli *tool, const tl_map *map, tl_tileset *tileset, const char *source)
 {
+    const char *output = cli_text(tool, "output");
+    const char *named = cli_text(tool, "to");
     int64_t layer = 0;
+    bool old_json = false;
+    const char *replaced = tl_editors_json(output, &old_json);
+    /* Tiled's .json, rewritten in its place, stays Tiled's. */
+    if (!named && replaced && !strcmp(replaced, "tmj") && source && tl_same_file(source, output))
+        named = replaced;
     tl_format_info format;
     if (!cli_int(tool, "layer", 1, TL_MAX_MAP_LAYERS, &layer) ||
-        !tl_format_for_writing(tool->ctx, cli_text(tool, "to"), cli_text(tool, "output"), &format))
+        !tl_format_for_writing(tool->ctx, named, output, &format))
         return false;
+    tool->map_format = format.name;
     tl_tileset *loaded = NULL;
     if (!tileset && !load_for_writing(tool, map, format, &loaded))
         return false;
@@ -204,7 +212,8 @@ bool cli_save_map(cli *tool, const tl_map *map, tl_tileset *tileset, const char 
                                 .use_tileset = cli_text(tool, "use-tileset"),
                                 .encoding = cli_text(tool, "encoding"),
                                 .edit_file = cli_text(tool, "edit-file"),
-                                .embed_tilesets = cli_text(tool, "embed-tilesets")};
+                                .embed_tilesets = cli_text(tool, "embed-tilesets"),
+                                .old_json = old_json};
     tl_output *group = release_old_map(tool, source) ? tl_output_group(tool->ctx) : NULL;
     tl_output *out = group ? cli_open_output(tool, format.binary) : NULL;
     bool ok = out && cli_close_output(tool, out, tl_map_write(tool->ctx, map, &options, out));

@@ -15,14 +15,22 @@ struct tl_guard {
     tl_intern files;
     tl_buffer uses; /* a byte for each file */
     bool (*may_replace)(tl_context *ctx, const char *path);
+
+    /* A map may name thousands of files, so they are looked up only once one is to be replaced. */
+    tl_lock names_lock;
+    tl_intern names;   /* the fingerprints of their paths */
+    tl_buffer waiting; /* the paths that are not yet among `files`, each with its NUL */
 };
 
 bool tl_guard_start(tl_context *ctx, bool (*may_replace)(tl_context *ctx, const char *path))
 {
     if (!(ctx->guard = tl_alloc(ctx, 1, sizeof *ctx->guard)))
         return false;
-    *ctx->guard = (struct tl_guard){
-        .lock = TL_FREE_LOCK, .files = {.key_size = sizeof(identity)}, .may_replace = may_replace};
+    *ctx->guard = (struct tl_guard){.lock = TL_FREE_LOCK,
+                                    .files = {.key_size = sizeof(identity)},
+                                    .may_replace = may_replace,
+                                    .names_lock = TL_FREE_LOCK,
+                                    .names = {.key_size = 2 * sizeof(uint64_t)}};
     return true;
 }
 
@@ -32,7 +40,9 @@ void tl_guard_end(tl_context *ctx)
         return;
     tl_sys_end_lock(&ctx->guard->lock);
     tl_intern_free(&ctx->guard->files);
-    tl_buffer_free(&ctx->guard->uses);
+    tl_sys_end_lock(&ctx->guard->names_lock);
+    tl_intern_free(&ctx->guard->names);
+    TL_FREE_BUFFERS(&ctx->guard->uses, &ctx->guard->waiting);
     free(ctx->guard);
     ctx->guard = NULL;
 }
@@ -85,13 +95,47 @@ bool tl_guard_release(tl_context *ctx, const char *path)
     return use_file(ctx, path, RELEASED) >= 0;
 }
 
+bool tl_guard_name(tl_context *ctx, const char *path)
+{
+    struct tl_guard *guard = tl_root_context(ctx)->guard;
+    uint64_t print[2];
+    uint32_t number = 0;
+    if (!guard)
+        return true;
+    tl_fingerprint((const uint8_t *)path, strlen(path), print);
+    tl_sys_lock(&guard->names_lock);
+    const uint32_t known = guard->names.count;
+    bool ok = tl_intern_add(ctx, &guard->names, print, &number);
+    if (ok && number == known)
+        ok = tl_buffer_add(ctx, &guard->waiting, path, strlen(path) + 1);
+    tl_sys_unlock(&guard->names_lock);
+    return ok;
+}
+
+static bool look_up_names(tl_context *ctx, struct tl_guard *guard)
+{
+    bool ok = true;
+    tl_sys_lock(&guard->names_lock);
+    const char *paths = guard->waiting.data;
+    for (size_t at = 0; ok && at < guard->waiting.size; at += strlen(paths + at) + 1)
+        ok = tl_guard_input(ctx, paths + at);
+    guard->waiting.size = ok ? 0 : guard->waiting.size;
+    tl_sys_unlock(&guard->names_lock);
+    return ok;
+}
+
 bool tl_guard_unread(tl_context *ctx, const char *path)
 {
+    struct tl_guard *guard = tl_root_context(ctx)->guard;
+    if (!guard || !tl_is_file(path))
+        return true;
+    if (!look_up_names(ctx, guard))
+        return false;
     int uses = use_file(ctx, path, 0);
     if (uses == READ)
-        return tl_fail_as(
-            ctx, TL_CANNOT_WRITE, tl_in(path),
-            "this run reads this file, so it is not overwritten; write somewhere else");
+        return tl_fail_as(ctx, TL_CANNOT_WRITE, tl_in(path),
+                          "this run reads this file, or a map that names it, so it is not "
+                          "overwritten; write somewhere else");
     return uses >= 0;
 }
 

@@ -3,6 +3,9 @@
 #include "base/base.h"
 #include <tileloom/guard.h>
 
+/* Counts a file that an input names as read. */
+bool tl_guard_name(tl_context *ctx, const char *path);
+
 /* Fails if the run has read the file at `path` so far. */
 bool tl_guard_unread(tl_context *ctx, const char *path);
 

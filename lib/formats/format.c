@@ -132,7 +132,7 @@ tl_map *tl_read_with(tl_context *ctx, bool (*read)(tl_reading *), tl_input *inpu
     own.name = NULL; /* it is not that of a world's maps */
     tl_reading reading = {.ctx = ctx, .input = input, .options = &own};
     if (!(input->size
-              ? read(&reading)
+              ? read(&reading) && tl_guard_named_files(ctx, reading.map)
               : tl_fail(ctx, tl_in(input->name),
                         "the input is empty; check the step that should have made this map"))) {
         tl_map_free(reading.map);

@@ -119,3 +119,8 @@ bool tl_tiled_csv_write(tl_writing *writing);
 
 /* Which format a JSON file is in, going by its first telling key: "json", "tmj" or "ldtk". */
 const char *tl_json_dialect(const tl_input *input);
+/* True for Tiled's JSON from before 1.2. */
+bool tl_is_old_tiled_json(const tl_input *input);
+
+/* named_files.c. Tells the guard of every file that a map names, whether it is opened or not. */
+bool tl_guard_named_files(tl_context *ctx, const tl_map *map);

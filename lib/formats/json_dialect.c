@@ -1,5 +1,6 @@
 /* Tells the formats that share the extension .json apart, without parsing the file. */
 #include "formats/format.h"
+#include <tileloom/guard.h>
 
 static const struct {
     size_t depth; /* 1 in the root, 3 in a layer */
@@ -17,25 +18,75 @@ static const struct {
     {1, "__header__", "ldtk"},
 };
 
+typedef struct {
+    const tl_input *input;
+    size_t at, depth;
+    size_t start, length; /* of the latest string */
+} key_scan;
+
+/* Steps past the colon after the next key. */
+static bool next_key(key_scan *scan)
+{
+    const uint8_t *bytes = scan->input->bytes;
+    const size_t size = scan->input->size;
+    for (size_t at = scan->at; at < size; at++) {
+        uint8_t c = bytes[at];
+        scan->depth += c == '{' || c == '[';
+        scan->depth -= scan->depth && (c == '}' || c == ']');
+        if (c == '"') {
+            for (scan->start = ++at; at < size && bytes[at] != '"'; at++)
+                at += bytes[at] == '\\';
+            scan->length = at - scan->start;
+        } else if (c == ':') {
+            scan->at = at + 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_key(const key_scan *scan, const char *key)
+{
+    return strlen(key) == scan->length &&
+           !memcmp(key, scan->input->bytes + scan->start, scan->length);
+}
+
 const char *tl_json_dialect(const tl_input *input)
 {
-    const uint8_t *bytes = input->bytes;
-    size_t depth = 0;
-    size_t start = 0; /* of the latest string */
-    size_t length = 0;
-    for (size_t at = 0; at < input->size; at++) {
-        uint8_t c = bytes[at];
-        depth += c == '{' || c == '[';
-        depth -= depth && (c == '}' || c == ']');
-        if (c == '"') {
-            for (start = ++at; at < input->size && bytes[at] != '"'; at++)
-                at += bytes[at] == '\\';
-            length = at - start;
-        }
-        for (size_t i = 0; c == ':' && i < TL_COUNT(telling_keys); i++)
-            if (telling_keys[i].depth == depth && strlen(telling_keys[i].key) == length &&
-                !memcmp(telling_keys[i].key, bytes + start, length))
+    for (key_scan scan = {input}; next_key(&scan);)
+        for (size_t i = 0; i < TL_COUNT(telling_keys); i++)
+            if (telling_keys[i].depth == scan.depth && is_key(&scan, telling_keys[i].key))
                 return telling_keys[i].format;
-    }
     return "json";
+}
+
+/* The first properties or tiles tell. Without any, the version does: it was the number 1 or 1.1. */
+bool tl_is_old_tiled_json(const tl_input *input)
+{
+    bool old = false;
+    for (key_scan scan = {input}; next_key(&scan);) {
+        char value[32] = "";
+        memcpy(value, input->bytes + scan.at, TL_MIN(input->size - scan.at, sizeof value - 1));
+        const char *first = value + strspn(value, " \t\r\n");
+        if (is_key(&scan, "properties") || is_key(&scan, "tiles") ||
+            is_key(&scan, "tileproperties"))
+            return *first == '{';
+        if (scan.depth == 1 && is_key(&scan, "version"))
+            old = *first == '1' && (first[1] != '.' || (first[2] < '2' && first[3] < '0'));
+    }
+    return old;
+}
+
+const char *tl_editors_json(const char *path, bool *old)
+{
+    static const char *const extensions[] = {".json", ".tmj", NULL};
+    tl_context unguarded = {0};
+    TL_OWNED(tl_input) input = {0};
+    *old = false;
+    if (!path || tl_find_word(tl_path_extension(path), extensions) < 0 || !tl_is_file(path) ||
+        !tl_input_open(&unguarded, path, &input))
+        return NULL;
+    const char *format = tl_json_dialect(&input);
+    *old = !strcmp(format, "tmj") && tl_is_old_tiled_json(&input);
+    return strcmp(format, "json") ? format : NULL;
 }

@@ -1,4 +1,5 @@
 /* Files that hold several maps: choosing one of them, or reading all as a world. */
+#include "base/guard.h"
 #include "base/parallel.h"
 #include "formats/format.h"
 #include "map/copy.h"
@@ -92,6 +93,9 @@ bool tl_read_world(tl_reading *reading, const tl_world_entry *entries, size_t co
     loading l = {entries, load, *reading->options};
     l.options.level = NULL;
     l.options.worlds = false;
+    for (size_t i = 0; i < count; i++)
+        if (entries[i].path && !tl_guard_name(reading->ctx, entries[i].path))
+            return false;
     if (reading->options->worlds && !reading->options->level && (count > 1 || entries->path))
         return load_all(reading, &l, count);
     const tl_world_entry *chosen = choose(reading, entries, count);

@@ -117,6 +117,12 @@ static bool put_appearance(const tl_godot_scene *g, const tl_stratum *s, role pa
                           s->name));
 }
 
+static void put_class(const tl_godot_scene *g, tl_properties extras)
+{
+    if (*tl_property_text(extras, "class"))
+        tl_godot_put_text(g->out, "metadata/class", tl_property_text(extras, "class"));
+}
+
 static bool has_sprites(const tl_map *map, size_t index)
 {
     bool any = map->strata[index].stamp_count || *map->strata[index].picture.path;
@@ -145,6 +151,7 @@ static bool put_stratum(tl_godot_scene *g, size_t index, unsigned number, const 
     if (part == TRANSITIONS || part == OVERHANG)
         tl_puts(g->out, "collision_enabled = false\n");
     tl_godot_put_text(g->out, "metadata/name", s.name);
+    put_class(g, s.extras);
     tl_godot_put_properties(g->out, s.properties);
     const char *path = tl_pool_printf(g->ctx, &g->writing->pool, "%s/%s", parent, name);
     return path && tl_godot_put_sprites(g, index, *parent == '.' ? name : path);
@@ -172,7 +179,7 @@ static bool put_strata(tl_godot_scene *g)
         const tl_stratum *s = &map->strata[i];
         role part = role_of(map, i);
         if (part == SPRITES && !has_sprites(map, i) && !s->properties.count &&
-            !(s->kind == TL_GROUP && tl_has_parallax(s)))
+            !*tl_property_text(s->extras, "class") && !(s->kind == TL_GROUP && tl_has_parallax(s)))
             continue;
         counts[part]++;
         if (part == LAYER && (end = sorted_end(map, i))) {
@@ -211,6 +218,7 @@ static void put_root(const tl_godot_scene *g)
     const tl_map *map = g->map;
     /* The nearest pixel, so that no tile shows the rim of its neighbour in the sheet. */
     tl_puts(g->out, "\n[node name=\"Map\" type=\"Node2D\"]\ntexture_filter = 1\n");
+    put_class(g, map->extras);
     tl_godot_put_properties(g->out, map->properties);
     if (!map->background.a)
         return;

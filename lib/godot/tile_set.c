@@ -77,6 +77,37 @@ static bool put_data(writer *w, const tl_property *p)
     return true;
 }
 
+/* Godot's polygons hold no data, so that of a tile's shapes is one list, if any has some. */
+static bool visit_shapes(writer *w, const tl_art_tile *entry,
+                         bool (*visit)(writer *, const tl_property *))
+{
+    enum { KIND, NAME, PROPERTIES, MEMBERS };
+    bool any = false;
+    for (size_t i = 0; i < entry->shape_count; i++)
+        any |= entry->shapes[i].property_count || *entry->shapes[i].name ||
+               strcmp(entry->shapes[i].kind, TL_USUAL_KIND) != 0;
+    if (!any)
+        return true;
+    if (tl_property_find(entry->properties, "shapes"))
+        return tl_write_loss(
+            w->g->writing,
+            "tile %u has a property \"shapes\", so godot cannot hold the data of its shapes",
+            entry->id);
+    tl_property *list = tl_pool_alloc(w->g->ctx, &w->g->writing->pool, entry->shape_count,
+                                      (1 + MEMBERS) * sizeof *list);
+    for (size_t i = 0; list && i < entry->shape_count; i++) {
+        const tl_object *shape = &entry->shapes[i];
+        tl_property *members = list + entry->shape_count + i * MEMBERS;
+        members[KIND] = (tl_property){"kind", TL_TEXT, shape->kind};
+        members[NAME] = (tl_property){"name", TL_TEXT, shape->name};
+        members[PROPERTIES] = (tl_property){"properties", TL_RECORD, .members = shape->properties,
+                                            .member_count = shape->property_count};
+        list[i] = tl_record_value((tl_properties){members, MEMBERS});
+    }
+    return list && visit(w, &(tl_property){"shapes", TL_LIST, .members = list,
+                                           .member_count = entry->shape_count});
+}
+
 /* Visits a tile's class and properties, but for those that only Tileloom needs. */
 static bool each_datum(writer *w, const tl_art_tile *entry,
                        bool (*visit)(writer *, const tl_property *))
@@ -89,7 +120,7 @@ static bool each_datum(writer *w, const tl_art_tile *entry,
         if (*p->name && strcmp(p->name, TL_MARK) != 0 && !visit(w, p))
             return false;
     }
-    return true;
+    return visit_shapes(w, entry, visit);
 }
 
 static tl_properties list_in(const tl_property *record, const char *name)
@@ -273,6 +304,8 @@ static bool put_source(writer *w, uint32_t number)
     const tl_art *art = &w->g->map->arts[tiles[source->first].art - 1];
     tl_godot_put_atlas(w->out, number + 1, &source->atlas);
     tl_godot_put_text(w->out, "resource_name", art->name);
+    if (*tl_property_text(art->extras, "class"))
+        tl_godot_put_text(w->out, "metadata/class", tl_property_text(art->extras, "class"));
     /* Godot would make a copy with a border around each tile, which can be too large. */
     if (3 * (uint64_t)TL_MAX(art->sheet.width, art->sheet.height) > 2 * TL_GODOT_LONGEST_TEXTURE)
         tl_puts(w->out, "use_texture_padding = false\n");

@@ -1,6 +1,6 @@
 /* Merging the files of three maps or paintings. */
 #include "base/parallel.h"
-#include "diff/merge.h"
+#include "jobs/keep_bytes.h"
 #include "jobs/versions.h"
 
 /* git gives an empty base for a file that both sides have added. */
@@ -24,10 +24,9 @@ static bool check_png(tl_context *ctx, const char *path, const char *name)
 
 /* Sets the format in which ours is written back. */
 static bool find_format(tl_context *ctx, const char *path, const char *name, const char *given,
-                        const char **format)
+                        tl_format_info *format)
 {
     static const char *const editors[] = {".ldtk", ".ldtkl", ".world", NULL};
-    tl_format_info info;
     TL_OWNED(tl_input) input = {0};
     if (!given && tl_find_word(tl_path_extension(name), editors) >= 0)
         return tl_fail(ctx, tl_in(name),
@@ -37,22 +36,20 @@ static bool find_format(tl_context *ctx, const char *path, const char *name, con
         return tl_fail(ctx, tl_in(name),
                        "nothing tells this file's format; give tl_read_options.name or "
                        "tl_read_options.format");
-    if (!tl_format_for_writing(ctx, given, name, &info))
+    if (!tl_format_for_writing(ctx, given, name, format))
         return false;
-    *format = info.name;
-    if (strcmp(info.name, "json") != 0)
+    if (strcmp(format->name, "json") != 0)
         return true;
     if (!tl_input_open(ctx, path, &input))
         return false;
-    *format = tl_json_dialect(&input);
-    return tl_format_for_writing(ctx, *format, name, &info);
+    return tl_format_for_writing(ctx, tl_json_dialect(&input), name, format);
 }
 
 typedef struct {
     const char *const *paths;
-    bool paintings;
+    bool paintings, text;
     const tl_read_options *options;
-    tl_map **maps;
+    tl_merged_file *files;
 } loading;
 
 static bool load_side(tl_context *ctx, void *user, TL_UNUSED unsigned worker, size_t side)
@@ -60,16 +57,28 @@ static bool load_side(tl_context *ctx, void *user, TL_UNUSED unsigned worker, si
     static const char *const sides[] = {"the base", "ours", "theirs"};
     const loading *l = user;
     const char *path = l->paths[side];
-    const char *name = l->options->name ? l->options->name : path;
+    tl_merged_file *file = &l->files[side];
+    const char *name = file->name = l->options->name ? l->options->name : path;
     if (side == TL_BASE && is_empty(path))
         return true;
-    if (!l->paintings)
-        l->maps[side] = tl_map_load(ctx, path, l->options);
-    else if (check_png(ctx, path, name))
-        l->maps[side] = tl_painting_load(ctx, path, name);
-    if (!l->maps[side] && l->options->name)
+    if (l->paintings)
+        file->map = check_png(ctx, path, name) ? tl_painting_load(ctx, path, name) : NULL;
+    else if (!l->text)
+        file->map = tl_map_load(ctx, path, l->options);
+    else if (tl_input_open(ctx, path, &file->input))
+        file->map = tl_map_parse(ctx, name, file->input.bytes, file->input.size, l->options);
+    if (!file->map && l->options->name)
         tl_add_detail(ctx, "  in %s", sides[side]);
-    return l->maps[side] != NULL;
+    return file->map != NULL;
+}
+
+static bool write_merged(tl_context *ctx, const loading *l, const tl_map *merged,
+                         const char *format, tl_output *out)
+{
+    if (l->paintings)
+        return tl_image_write(ctx, &(tl_image){merged->width, merged->height, merged->tint}, out);
+    return l->text ? tl_write_keeping_bytes(ctx, merged, format, l->files, l->options, out)
+                   : tl_map_write(ctx, merged, &(tl_write_options){format}, out);
 }
 
 bool tl_merge_paths(tl_context *ctx, const char *const paths[3], const tl_read_options *reading,
@@ -78,31 +87,32 @@ bool tl_merge_paths(tl_context *ctx, const char *const paths[3], const tl_read_o
     static const char *const markable[] = {"tlm", "json", "tmx", "tmj", NULL};
     tl_read_options own = reading ? *reading : (tl_read_options){0};
     tl_merge_options merging = options ? *options : (tl_merge_options){0};
-    tl_write_options writing = {0};
+    tl_format_info format = {.binary = true};
     const char *name = own.name ? own.name : paths[TL_OURS];
     bool paintings = !own.format && tl_is_painting(name);
-    if (!paintings && !find_format(ctx, paths[TL_OURS], name, own.format, &writing.format))
+    if (!paintings && !find_format(ctx, paths[TL_OURS], name, own.format, &format))
         return false;
-    merging.unmarked |= paintings || tl_find_word(writing.format, markable) < 0;
+    merging.unmarked |= paintings || tl_find_word(format.name, markable) < 0;
     own.as_drawn = own.tolerant = true;
-    tl_map *maps[TL_MOST_SIDES] = {0};
-    loading l = {paths, paintings, &own, maps};
+    tl_merged_file files[TL_MOST_SIDES] = {0};
+    loading l = {paths, paintings, !format.binary, &own, files};
     tl_tasks tasks = {TL_MOST_SIDES, tl_worker_count(ctx, TL_MOST_SIDES), &l, load_side};
     tl_map *merged = (own.shelf = tl_shelf_new(ctx)) && tl_run_tasks(ctx, &tasks)
-                         ? tl_merge(ctx, (const tl_map *const *)maps, paintings, &merging)
+                         ? tl_merge(ctx,
+                                    (const tl_map *[]){files[TL_BASE].map, files[TL_OURS].map,
+                                                       files[TL_THEIRS].map},
+                                    paintings, &merging)
                          : NULL;
     if (own.name)
         tl_output_stand_for(out, own.name);
-    bool ok =
-        merged &&
-        (paintings
-             ? tl_image_write(ctx, &(tl_image){merged->width, merged->height, merged->tint}, out)
-             : tl_map_write(ctx, merged, &writing, out));
+    bool ok = merged && write_merged(ctx, &l, merged, format.name, out);
     if (options)
         options->conflicts = merging.conflicts;
     tl_map_free(merged);
-    for (unsigned side = 0; side < TL_MOST_SIDES; side++)
-        tl_map_free(maps[side]);
+    for (unsigned side = 0; side < TL_MOST_SIDES; side++) {
+        tl_map_free(files[side].map);
+        tl_input_free(&files[side].input);
+    }
     tl_shelf_free(own.shelf);
     return ok;
 }

@@ -74,6 +74,19 @@ bool tl_keep_properties(const tl_keeper *keeper, tl_properties *properties)
     return keep_members(keeper, &properties->items, properties->count, true);
 }
 
+bool tl_keep_stated(tl_context *ctx, tl_pool *pool, tl_properties *properties)
+{
+    if (!properties->count)
+        return true;
+    tl_property *stated = tl_pool_alloc(ctx, pool, properties->count, sizeof *stated);
+    size_t count = 0;
+    for (size_t i = 0; stated && i < properties->count; i++)
+        if (!properties->items[i].inherited)
+            stated[count++] = properties->items[i];
+    *properties = (tl_properties){stated, count};
+    return stated != NULL;
+}
+
 static int compare_ids(const void *first, const void *second)
 {
     uint32_t a = ((const tl_art_tile *)first)->id;

@@ -12,3 +12,6 @@ typedef struct {
 bool tl_keep_text(const tl_keeper *keeper, const char **text);
 bool tl_keep_properties(const tl_keeper *keeper, tl_properties *properties);
 bool tl_keep_record(const tl_keeper *keeper, const tl_record *record, void *item);
+
+/* Puts a list in its place, in the pool, that has only those which are not inherited. */
+bool tl_keep_stated(tl_context *ctx, tl_pool *pool, tl_properties *properties);

@@ -1,5 +1,6 @@
 /* Laying hand edits over a map. */
 #include "map/overlay.h"
+#include "map/copy.h"
 #include <math.h>
 
 typedef struct {
@@ -196,6 +197,41 @@ static bool lay_layer(overlay *o, const unsigned *targets, unsigned index)
     return ok;
 }
 
+/* The properties that the user has given to the edits, or to one of their layers. */
+static bool find_users(overlay *o, tl_properties *properties)
+{
+    if (!tl_keep_stated(o->ctx, &o->pool, properties))
+        return false;
+    tl_property *mark = (tl_property *)tl_property_find(*properties, TL_MARK);
+    if (mark)
+        *mark = properties->items[--properties->count];
+    return true;
+}
+
+/* They win, as cells do. */
+static bool lay_properties(overlay *o, tl_properties edits, tl_properties *own)
+{
+    const tl_keeper keeper = {o->ctx, &o->map->store->pool, tl_in(o->edits->source)};
+    if (!edits.count)
+        return true;
+    if (!tl_join_properties(o->ctx, &o->pool, &edits, *own) || !tl_keep_properties(&keeper, &edits))
+        return false;
+    *own = edits;
+    return true;
+}
+
+static bool lay_layer_properties(overlay *o, const unsigned *targets, const tl_stratum *edited)
+{
+    tl_properties properties = edited->properties;
+    const unsigned layer = targets[edited->layer];
+    if (!find_users(o, &properties) || (properties.count && !need_layer(o, targets, layer)))
+        return false;
+    for (tl_stratum *s = o->map->strata; s && s < o->map->strata + o->map->stratum_count; s++)
+        if (s->kind == TL_TILE_LAYER && s->layer == layer)
+            return lay_properties(o, properties, &s->properties);
+    return true;
+}
+
 static bool lay_layers(overlay *o)
 {
     unsigned *targets = tl_pool_alloc(o->ctx, &o->pool, o->edits->layer_count, sizeof *targets);
@@ -205,6 +241,10 @@ static bool lay_layers(overlay *o)
     }
     for (unsigned i = 0; targets && i < o->edits->layer_count; i++)
         if (!lay_layer(o, targets, i))
+            return false;
+    for (size_t i = 0; targets && i < o->edits->stratum_count; i++)
+        if (o->edits->strata[i].kind == TL_TILE_LAYER &&
+            !lay_layer_properties(o, targets, &o->edits->strata[i]))
             return false;
     return targets != NULL;
 }
@@ -296,7 +336,7 @@ static bool add_objects(overlay *o)
 
 /* The opacity or tint of a layer of cells only helps whoever paints, but an offset would mislead.
  */
-static bool add_images(const overlay *o)
+static bool add_other_layers(overlay *o)
 {
     for (size_t i = 0; i < o->edits->stratum_count; i++) {
         tl_stratum s = tl_stratum_as_shown(o->edits, i);
@@ -306,7 +346,10 @@ static bool add_images(const overlay *o)
                     "set it to 0",
                     s.name);
         s.id = s.depth = s.line = 0;
-        if (s.kind != TL_IMAGE_LAYER)
+        if (!find_users(o, &s.properties))
+            return false;
+        /* A group or a layer of objects comes along, empty, only for the sake of its properties. */
+        if (s.kind == TL_TILE_LAYER || (s.kind != TL_IMAGE_LAYER && !s.properties.count))
             continue;
         make_room_for_art(o);
         if (!tl_map_add_stratum(o->ctx, o->map, &s))
@@ -342,8 +385,10 @@ bool tl_map_overlay(tl_context *ctx, tl_map *map, const tl_map *edits)
                        "the edits are %ux%u cells, but %s is %ux%u; resize one to match the other",
                        edits->width, edits->height, map->source, map->width, map->height);
     overlay o = {ctx, map, edits, tl_has_mark(edits->properties, TL_MARKED_EDITS)};
-    bool ok = (o.arts = tl_pool_alloc(ctx, &o.pool, edits->art_count, sizeof *o.arts)) &&
-              lay_layers(&o) && lay_tint_and_blocks(&o) && add_images(&o) && add_objects(&o);
+    tl_properties properties = edits->properties;
+    bool ok = find_users(&o, &properties) && lay_properties(&o, properties, &map->properties) &&
+              (o.arts = tl_pool_alloc(ctx, &o.pool, edits->art_count, sizeof *o.arts)) &&
+              lay_layers(&o) && lay_tint_and_blocks(&o) && add_other_layers(&o) && add_objects(&o);
     tl_pool_free(&o.pool);
     return ok;
 }

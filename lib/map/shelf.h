@@ -3,7 +3,12 @@
 #include "base/base.h"
 #include <tileloom/art.h>
 
-typedef enum { TL_SHELVED_ART, TL_SHELVED_SIZE, TL_SHELVED_PIXELS } tl_shelved_kind;
+typedef enum {
+    TL_SHELVED_ART,
+    TL_SHELVED_SIZE,
+    TL_SHELVED_PIXELS,
+    TL_SHELVED_PROJECT
+} tl_shelved_kind;
 
 /* Whoever holds an item may fill or change the first three members. */
 typedef struct {

@@ -50,7 +50,8 @@ static bool read_collision(const tl_tiled_file *file, cJSON *node, tl_art_tile *
     for (const cJSON *item = list->child; objects && shapes && item; item = item->next) {
         size_t i = tile->shape_count++;
         tl_fields_reset(&tl_shape_record, &shapes[i]);
-        if (!tl_tiled_read_shape(file, item, &objects[i], &shapes[i]))
+        if (!tl_tiled_read_shape(file, item, &objects[i], &shapes[i]) ||
+            !tl_tiled_inherit_kind(file, &objects[i]))
             return false;
     }
     return objects && shapes;
@@ -71,6 +72,7 @@ static bool read_tile(const tl_tiled_file *file, cJSON *node, const cJSON *prope
                                                         tl_tile_keys, &tile->extras))) &&
            tl_tiled_read_properties(file, properties, tl_json_get(types, node->string),
                                     &tile->properties) &&
+           tl_tiled_inherit_class(file, tile->kind, TL_CLASS_OF_TILE, &tile->properties) &&
            (frames && node != properties ? read_frames(file, frames, tile)
                                          : read_old_frames(file, tile));
 }
@@ -121,8 +123,8 @@ static bool read_whole(const tl_tiled_file *file, const cJSON *node, tl_art *art
     return tl_tiled_read_record(file, node, &tl_art_record, art, tl_tileset_keys, &art->extras) &&
            tl_fields_read(&file->tree.json, tl_json_get(node, "tileoffset"), NULL, NULL,
                           &(tl_record){.fields = offset}, art) &&
-           tl_tiled_read_own(file, node, &art->properties) && read_tiles(file, node, art) &&
-           note_order(file, art);
+           tl_tiled_read_classed(file, node, TL_CLASS_OF_TILESET, &art->properties) &&
+           read_tiles(file, node, art) && note_order(file, art);
 }
 
 typedef struct {
@@ -136,10 +138,11 @@ static void discard(void *thing)
     free(thing);
 }
 
-static shelved_art *load(tl_context *ctx, const char *path, tl_place place)
+static shelved_art *load(tl_context *ctx, const char *path, const tl_tiled_project *project,
+                         tl_place place)
 {
     TL_OWNED(tl_pool) scratch = {0};
-    tl_tiled_file file = {ctx, &scratch, path};
+    tl_tiled_file file = {ctx, &scratch, path, .project = project};
     shelved_art *made = tl_alloc(ctx, 1, sizeof *made);
     bool ok = made && tl_tiled_open(&file, "tileset", place) &&
               read_whole(&file, file.tree.json.root, &made->art);
@@ -157,13 +160,17 @@ static shelved_art *load(tl_context *ctx, const char *path, tl_place place)
 static bool share(tl_tiled_reader *r, const char *path, tl_place place, uint32_t first_gid)
 {
     tl_shelf *shelf = r->map->store->shelf;
-    tl_shelf_item *item = tl_shelf_find(r->ctx, shelf, TL_SHELVED_ART, path);
+    /* Its tiles have other defaults in each project. */
+    const tl_tiled_project *project = r->file.project;
+    const char *key =
+        tl_pool_printf(r->ctx, r->file.pool, "%s\n%s", path, tl_tiled_project_path(project));
+    tl_shelf_item *item = key ? tl_shelf_find(r->ctx, shelf, TL_SHELVED_ART, key) : NULL;
     if (!item)
         return false;
     tl_shelf_hold(item, true);
     item->discard = discard;
     const shelved_art *shelved = item->thing =
-        item->thing ? item->thing : load(r->ctx, path, place);
+        item->thing ? item->thing : load(r->ctx, path, project, place);
     tl_shelf_release(shelf, item);
     if (!shelved)
         return false;

@@ -87,6 +87,8 @@ bool tl_tiled_write_map(tl_writing *writing, const tl_map *map, bool xml)
     tl_emitter w;
     start(&w, writing, map, xml);
     add_map(&w);
+    if (writing->options->old_json && !xml)
+        tl_emit_old_json(&w, w.root);
     bool ok = finish(&w, "map", tl_map_keys);
     tl_map_free(recast);
     return ok;

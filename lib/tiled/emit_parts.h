@@ -65,6 +65,8 @@ void tl_emit_id(tl_emitter *w, cJSON *node, uint32_t id, unsigned line, double *
 /* An object that is only its cell covers as many as its size says, which reading gives back. */
 void tl_emit_bare_object(tl_emitter *w, cJSON *list, const tl_object *object);
 void tl_emit_layers(tl_emitter *w);
+/* Turns the finished tree of a map into the JSON of Tiled before 1.2. */
+void tl_emit_old_json(tl_emitter *w, cJSON *node);
 
 /* Print the tree of a "map" or a "tileset" in Tiled's layout. */
 bool tl_tiled_print_xml(tl_writing *writing, const char *tag, const tl_key *keys,

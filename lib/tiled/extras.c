@@ -99,7 +99,8 @@ static void add_known(tl_node_builder *b, cJSON *node, const tl_key *key, const 
                       bool xml)
 {
     if (key->keys == tl_property_keys) {
-        tl_tiled_file file = {b->ctx, b->pool, .tree = {{b->ctx, b->origin}, xml}};
+        tl_tiled_file file = {b->ctx, b->pool, .tree = {{b->ctx, b->origin}, xml},
+                              .project = b->project};
         tl_properties properties = {0};
         b->failed |= !tl_tiled_read_properties(&file, item, NULL, &properties);
         b->paths_as_written = true;
@@ -226,7 +227,8 @@ void tl_build_usual(tl_node_builder *b, cJSON *node, const tl_key *keys)
 bool tl_tiled_read_record(const tl_tiled_file *file, const cJSON *node, const tl_record *record,
                           void *item, const tl_key *keys, tl_properties *extras)
 {
-    tl_node_builder b = {file->ctx, file->pool, .origin = file->tree.json.name};
+    tl_node_builder b = {file->ctx, file->pool, .origin = file->tree.json.name,
+                         .project = file->project};
     cJSON rest = {.type = cJSON_Object};
     if (!tl_fields_read(&file->tree.json, node, file->path, file->pool, record, item))
         return false;

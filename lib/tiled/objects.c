@@ -100,6 +100,18 @@ bool tl_tiled_read_shape(const tl_tiled_file *file, const cJSON *node, tl_object
     return ok;
 }
 
+bool tl_tiled_inherit_kind(const tl_tiled_file *file, tl_object *object)
+{
+    if (!file->project ||
+        (object->shape->inherits & TL_INHERITS_KIND && !strcmp(object->kind, TL_USUAL_KIND)))
+        return true;
+    tl_properties all = {object->properties, object->property_count};
+    bool ok = tl_tiled_inherit_class(file, object->kind, TL_CLASS_OF_OBJECT, &all);
+    object->properties = all.items;
+    object->property_count = all.count;
+    return ok;
+}
+
 /* A template's gid counts in its own tileset, not in the map's. */
 static bool read_template(tl_tiled_reader *r, const tl_tiled_file *file, tl_object *object)
 {
@@ -130,7 +142,7 @@ static bool read_template(tl_tiled_reader *r, const tl_tiled_file *file, tl_obje
 
 static const tl_object *find_template(tl_tiled_reader *r, const cJSON *node)
 {
-    tl_tiled_file file = {r->ctx, r->file.pool};
+    tl_tiled_file file = {r->ctx, r->file.pool, .project = r->file.project};
     uint64_t print[2];
     uint32_t number = 0;
     if (!(file.path =
@@ -220,12 +232,15 @@ static bool read_object(tl_tiled_reader *r, const cJSON *node)
     tl_property size[2];
     lists[SIZE] = (tl_properties){size, tl_size_in_cells(r->map, &shape, size)};
     tl_properties all;
+    /* It takes no defaults from its tile's class, but only from the class that it ends with. */
     if (!tl_place_object(r->ctx, r->map, &object) ||
+        (r->file.project && !tl_keep_stated(r->ctx, r->file.pool, &lists[TILE])) ||
         !tl_tiled_join_properties(&r->file, lists, SOURCES, &all))
         return false;
     object.properties = all.items;
     object.property_count = all.count;
-    return check_growth(r, &object) && tl_map_add_object(r->ctx, r->map, &object);
+    return tl_tiled_inherit_kind(&r->file, &object) && check_growth(r, &object) &&
+           tl_map_add_object(r->ctx, r->map, &object);
 }
 
 bool tl_tiled_read_objects(tl_tiled_reader *r, const cJSON *layer)

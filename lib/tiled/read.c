@@ -147,7 +147,9 @@ static bool start_map(survey *s)
     map->own_art = !s->exported;
     tl_keeper keeper = {r->ctx, &map->store->pool, place};
     return tl_map_use_shelf(r->ctx, map, r->reading->options->shelf) &&
-           tl_tiled_read_own(&r->file, s->json->root, &map->properties) &&
+           tl_tiled_find_project(r->ctx, map->store->shelf, r->file.path,
+                                 r->reading->options->tolerant, &r->file.project) &&
+           tl_tiled_read_classed(&r->file, s->json->root, TL_CLASS_OF_MAP, &map->properties) &&
            tl_keep_record(&keeper, &tl_map_record, map);
 }
 
@@ -180,7 +182,7 @@ static bool read_layer(survey *s, const found_layer *layer)
         return false;
     if (!tl_tiled_read_record(&r->file, layer->node, &tl_stratum_record, &stratum,
                               tl_layer_keys[layer->kind], &stratum.extras) ||
-        !tl_tiled_read_own(&r->file, layer->node, &stratum.properties))
+        !tl_tiled_read_classed(&r->file, layer->node, TL_CLASS_OF_LAYER, &stratum.properties))
         return false;
     if (strchr("0123456789abcdefABCDEF", *tl_json_text(layer->node, "tintcolor", "")))
         stratum.tint = tl_usual_stratum(layer->kind).tint; /* Tiled takes none without a '#' */

@@ -1,6 +1,7 @@
 /* What the parts of the Tiled reader share. */
 #pragma once
 #include "tiled/extras.h"
+#include "tiled/project.h"
 #include "tiled/tiled.h"
 
 /* Above these bits, a gid has the tile's flips. */
@@ -14,6 +15,7 @@ typedef struct {
     const char *path;
     tl_input input;
     tl_tiled_tree tree;
+    const tl_tiled_project *project; /* that of the map; or NULL */
 } tl_tiled_file;
 
 /* Opens and parses a "tileset" or "template" that `place` names, for tl_tiled_close, which is
@@ -46,10 +48,29 @@ static inline bool tl_tiled_read_own(const tl_tiled_file *file, const cJSON *nod
 bool tl_tiled_join_properties(const tl_tiled_file *file, const tl_properties *lists, size_t count,
                               tl_properties *joined);
 
+/* Adds, as inherited, the members of a class that `properties` lack. */
+bool tl_tiled_inherit_class(const tl_tiled_file *file, const char *name, tl_class_use use,
+                            tl_properties *properties);
+
+/* Reads the properties of a node whose class is under "class". */
+static inline bool tl_tiled_read_classed(const tl_tiled_file *file, const cJSON *node,
+                                         tl_class_use use, tl_properties *properties)
+{
+    return tl_tiled_read_own(file, node, properties) &&
+           tl_tiled_inherit_class(file, tl_json_text(node, "class", ""), use, properties);
+}
+
+/* Completes a value that was just read by the members of its class: with those that it lacks, and
+ * in JSON with their types. */
+bool tl_tiled_complete_value(const tl_tiled_file *file, tl_properties class, tl_property *value);
+
 /* Reads an object as far as its node says, over what `object` and `shape` have from a template.
  * Its gid is left to the caller. */
 bool tl_tiled_read_shape(const tl_tiled_file *file, const cJSON *node, tl_object *object,
                          tl_shape *shape);
+
+/* Adds the defaults of an object's class to its properties. */
+bool tl_tiled_inherit_kind(const tl_tiled_file *file, tl_object *object);
 
 typedef struct {
     tl_context *ctx;

@@ -1,4 +1,5 @@
 /* What maps, tilesets and templates have in common: files, fields and properties. */
+#include "map/copy.h"
 #include "tiled/read.h"
 
 bool tl_tiled_open(tl_tiled_file *file, const char *kind, tl_place place)
@@ -101,8 +102,56 @@ static bool read_typed(const tl_tiled_file *file, const cJSON *item, tl_property
     *property = (tl_property){tl_json_text(item, "name", "")};
     if (!read_value(file, item, type, property))
         return false;
-    property->class_name = tl_json_text(item, "propertytype", NULL);
-    return note_type(file, type, property);
+    /* A project spells it in its own way. */
+    property->class_name =
+        tl_json_text(item, "propertytype", tl_json_text(item, "propertyType", NULL));
+    tl_properties class = {0};
+    return note_type(file, type, property) &&
+           (property->type != TL_RECORD ||
+            (tl_tiled_class(file->ctx, file->project, property->class_name, TL_CLASS_OF_PROPERTY,
+                            &class) &&
+             tl_tiled_complete_value(file, class, property)));
+}
+
+/* A member whose value does not fit the class's type any more stays as it is. */
+static bool type_member(const tl_tiled_file *file, const tl_property *like, tl_property *member)
+{
+    if (!like || like->type != member->type || member->type == TL_LIST)
+        return true;
+    if (!file->tree.xml)
+        member->class_name = like->class_name;
+    if (member->type == TL_RECORD) /* the outer class may have other defaults than the inner */
+        return tl_tiled_complete_value(file, tl_members(like), member);
+    if (file->tree.xml)
+        return true;
+    const char *type = like->editor_type ? like->editor_type : "";
+    return note_type(file, tl_is_whole(like->number) ? type : "float", member);
+}
+
+bool tl_tiled_complete_value(const tl_tiled_file *file, tl_properties class, tl_property *value)
+{
+    tl_properties all = tl_members(value);
+    if (!class.count)
+        return true;
+    if (!tl_keep_stated(file->ctx, file->pool, &all))
+        return false;
+    for (size_t i = 0; i < all.count; i++)
+        if (!type_member(file, tl_property_find(class, all.items[i].name),
+                         (tl_property *)&all.items[i]))
+            return false;
+    if (!tl_tiled_join_properties(file, (tl_properties[]){all, class}, 2, &all))
+        return false;
+    value->members = all.items;
+    value->member_count = all.count;
+    return true;
+}
+
+bool tl_tiled_inherit_class(const tl_tiled_file *file, const char *name, tl_class_use use,
+                            tl_properties *properties)
+{
+    tl_properties lists[2] = {*properties};
+    return tl_tiled_class(file->ctx, file->project, name, use, &lists[1]) &&
+           tl_tiled_join_properties(file, lists, 2, properties);
 }
 
 /* Equal names stay in their order. */

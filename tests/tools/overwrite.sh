@@ -138,3 +138,45 @@ test_a_signal_takes_back_the_files_that_wait() {
     wait $! || equal "$(kill -l $?)" TERM
     equal "$(state)" "$before"
 }
+
+map_with_names() {
+    for name in used spare back icon; do picture noise $name.png 8x8 808080 1; done
+    cat > named.tmx << 'END'
+<map version="1.10" orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
+ <editorsettings><export target="game.tmj" format="json"/></editorsettings>
+ <tileset firstgid="1" name="used" tilewidth="8" tileheight="8"><image source="used.png"/></tileset>
+ <tileset firstgid="2" name="spare" tilewidth="8" tileheight="8"><image source="spare.png"/></tileset>
+ <layer id="1" name="L" width="1" height="1"><data encoding="csv">1</data></layer>
+ <imagelayer id="2" name="B" visible="0"><image source="back.png"/></imagelayer>
+ <objectgroup id="3" name="O"><object id="1" x="0" y="0"><properties><property name="look" type="class">
+  <properties><property name="icon" type="file" value="icon.png"/></properties>
+ </property></properties></object></objectgroup>
+</map>
+END
+}
+
+test_no_run_writes_over_a_file_that_its_map_names() {
+    map_with_names
+    tl-convert named.tmx -o named.tlm
+    for name in spare back icon; do
+        in_vain 2 "a map that names it" tl-render named.tmx -o $name.png
+        in_vain 2 "a map that names it" tl-render named.tlm -o $name.png
+        in_vain 2 "a map that names it" tl-convert named.tmx --info -o $name.png
+    done
+    tl-convert named.tmx -o game.tmj
+    quietly tl-convert named.tmx -o game.tmj # the target of an export is there to be replaced
+}
+
+test_an_editors_json_keeps_its_dialect() {
+    map_with_names
+    tl-convert named.tmx --to tmj -o tiled.json
+    echo '{"jsonVersion": "1.5.3"}' > ldtk.json
+    in_vain 2 "Tiled's own JSON" tl-convert named.tmx -o tiled.json
+    in_vain 2 "Tiled's own JSON" tl-convert tiled.json --to json -o tiled.json
+    in_vain 2 "Tiled's own JSON" tl-convert named.tmx --info --format json -o tiled.json
+    in_vain 2 "LDtk's own JSON" tl-convert named.tmx --to tmj -o ldtk.json
+    quietly tl-convert named.tmx --to tmj -o tiled.json
+    quietly tl-convert tiled.json --encoding zlib -o tiled.json
+    has tiled.json '"compression":"zlib"'
+    has tiled.json '"tilesets"'
+}

@@ -367,3 +367,28 @@ test_corpus_games_come_back() {
         [[ $map = *nested_list* ]] || diff direct.tmx back.tmx >&2
     done
 }
+
+test_classes_and_properties_survive_godot_and_an_overlay() {
+    picture noise t.png 8x8 808080 1
+    cat > m.tmx << 'END'
+<map class="Cellar" orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
+ <properties><property name="song" value="drip"/><property name="dark" value="very"/></properties>
+ <tileset firstgid="1" name="t" class="Stone" tilewidth="8" tileheight="8"><image source="t.png"/>
+  <tile id="0"><objectgroup><object x="0" y="0" width="8" height="2"><properties><property name="feel" value="slick"/></properties></object></objectgroup></tile>
+ </tileset>
+ <layer id="1" name="L" class="Floor" width="1" height="1"><data encoding="csv">1</data></layer>
+</map>
+END
+    quietly tl-convert m.tmx -o m.tscn
+    for word in Cellar Stone Floor slick; do has m.tscn "\"$word\""; done
+    cat > edits.tmx << 'END'
+<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
+ <properties><property name="song" value="howl"/></properties>
+ <layer id="1" name="L" width="1" height="1"><properties><property name="a" value="damp"/></properties><data encoding="csv">0</data></layer>
+ <objectgroup id="2" name="O"><properties><property name="b" value="rats"/></properties></objectgroup>
+</map>
+END
+    quietly tl-convert m.tmx --overlay edits.tmx -o both.tmx
+    for word in howl very damp rats; do has both.tmx "\"$word\""; done
+    lacks both.tmx drip
+}

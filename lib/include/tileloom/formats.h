@@ -53,6 +53,7 @@ typedef struct {
     const char *encoding;    /* of Tiled's layers; NULL for the format's default */
     bool edit_file;          /* write empty hand edits, with the map as a locked backdrop */
     bool embed_tilesets;     /* put Tiled's external tilesets into the map */
+    bool old_json;           /* for "tmj": properties and tiles as before Tiled 1.2 */
 } tl_write_options;
 
 /* Writes a map. Pictures that go with it are saved beside tl_output_path(out). */

@@ -23,5 +23,9 @@ bool tl_guard_release(tl_context *ctx, const char *path);
 /* True for a file of hand edits for Tiled, even a damaged one. Does not count as reading it. */
 bool tl_is_edit_file(const char *path);
 
+/* The format of an editor's JSON file, "tmj" or "ldtk"; NULL for any other file. Sets `*old` if it
+ * is as Tiled wrote it before 1.2. Does not count as reading it. */
+const char *tl_editors_json(const char *path, bool *old);
+
 TL_END_API
 #endif

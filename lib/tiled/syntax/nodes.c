@@ -125,7 +125,8 @@ static void add_value(tl_node_builder *b, cJSON *node, const char *key, const tl
     } else {
         cJSON *record = tl_node_add(b, node, key, cJSON_Object);
         for (size_t i = 0; i < p->member_count; i++)
-            add_value(b, record, p->members[i].name, &p->members[i]);
+            if (!p->members[i].inherited)
+                add_value(b, record, p->members[i].name, &p->members[i]);
     }
 }
 

@@ -10,11 +10,12 @@ enum { TL_MOST_MEMBERS = 64 };
 typedef struct {
     tl_context *ctx;
     tl_pool *pool;
-    unsigned form;         /* TL_IN_XML or TL_IN_JSON; or 0 for extras */
-    const char *target;    /* the file that is written */
-    const char *origin;    /* the one that was read: see tl_build_from */
-    const char *folder;    /* the origin's, if it is the target's too */
-    const char *unkept;    /* something that was met in extras, and has no place there */
+    unsigned form;      /* TL_IN_XML or TL_IN_JSON; or 0 for extras */
+    const char *target; /* the file that is written */
+    const char *origin; /* the one that was read: see tl_build_from */
+    const char *folder; /* the origin's, if it is the target's too */
+    const char *unkept; /* something that was met in extras, and has no place there */
+    const struct tl_tiled_project *project; /* of the origin, while that is read; or NULL */
     bool paths_as_written; /* those of properties already start beside the target */
     bool failed;
 } tl_node_builder;

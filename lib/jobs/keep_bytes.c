@@ -1,0 +1,159 @@
+/* A merged map is printed, respelt after the files of both sides, and read back as a proof. */
+#include "jobs/keep_bytes.h"
+#include "base/parallel.h"
+#include "formats/respell.h"
+
+typedef struct {
+    const tl_map *map; /* or NULL */
+    const char *name;
+    tl_pool pool;
+    const char *text; /* NULL if it cannot be printed */
+    size_t size;
+} print;
+
+enum { MERGED = TL_MODEL_TEXTS, READ_BACK, PRINTS };
+
+typedef struct {
+    tl_write_options options;
+    print prints[PRINTS]; /* first those of the models */
+} printer;
+
+static void printer_free(printer *p)
+{
+    for (unsigned i = 0; i < PRINTS; i++)
+        tl_pool_free(&p->prints[i].pool);
+}
+
+/* After a step that only serves the spelling, and whose failure leaves the merge as good. */
+static bool go_on_without(tl_context *ctx)
+{
+    if (ctx->error.status == TL_NO_MEMORY || ctx->error.status == TL_INTERRUPTED)
+        return false;
+    ctx->error.status = TL_OK;
+    return true;
+}
+
+static bool print_map(tl_context *ctx, void *user, TL_UNUSED unsigned worker, size_t index)
+{
+    printer *p = user;
+    print *own = &p->prints[index];
+    tl_output *out = own->map ? tl_output_memory(ctx) : NULL;
+    if (!out)
+        return !own->map;
+    tl_output_stand_for(out, own->name);
+    if (!tl_map_write(ctx, own->map, &p->options, out)) {
+        tl_output_close(out, false);
+        return index != MERGED && go_on_without(ctx);
+    }
+    (void)tl_output_bytes(out, &own->size);
+    return (own->text = tl_output_text(out, &own->pool)) != NULL;
+}
+
+static tl_span span_of(const printer *p, const void *text, size_t size)
+{
+    return text ? tl_whole_span(p->options.format, text, size) : (tl_span){0};
+}
+
+static bool has_bytes(const tl_input *input, const void *bytes, size_t size)
+{
+    return bytes && size && input->size == size && !memcmp(input->bytes, bytes, size);
+}
+
+static bool has_crlf(const tl_input *input)
+{
+    return input->size && tl_has_crlf(tl_whole_span("text", (char *)input->bytes, input->size));
+}
+
+static bool is_old(const char *format, const tl_merged_file *file)
+{
+    return !strcmp(format, "tmj") && tl_is_old_tiled_json(&file->input);
+}
+
+/* Ours gives the layout, unless theirs alone has changed that. Theirs is of no use in another
+ * format. */
+static void choose_models(const char *format, const tl_merged_file *files,
+                          const tl_merged_file **models)
+{
+    const tl_merged_file *ours = models[0] = &files[TL_OURS];
+    const tl_merged_file *theirs = &files[TL_THEIRS];
+    const tl_input *base = &files[TL_BASE].input;
+    bool json = !strcmp(format, "json") || !strcmp(format, "tmj");
+    if (json ? strcmp(tl_json_dialect(&theirs->input), format) != 0
+             : strcmp(tl_path_extension(ours->name), tl_path_extension(theirs->name)) != 0)
+        return;
+    if (is_old(format, ours) != is_old(format, theirs)) { /* only the newer holds all of both */
+        models[0] = is_old(format, ours) ? theirs : ours;
+        return;
+    }
+    bool swap = has_bytes(base, ours->input.bytes, ours->input.size) ||
+                (base->size && has_crlf(base) == has_crlf(&ours->input) &&
+                 has_crlf(base) != has_crlf(&theirs->input));
+    models[0] = swap ? theirs : ours;
+    models[1] = swap ? ours : theirs;
+}
+
+/* Writes the text to `out` if it reads back as the merged map, and says whether it did. */
+static bool put_if_right(tl_context *ctx, printer *p, tl_output *text,
+                         const tl_read_options *reading, tl_output *out, bool *right)
+{
+    const print *merged = &p->prints[MERGED];
+    print *back = &p->prints[READ_BACK];
+    tl_read_options options = *reading;
+    options.format = p->options.format;
+    size_t size = 0;
+    const uint8_t *bytes = tl_output_bytes(text, &size);
+    if (!bytes)
+        return tl_no_memory(ctx);
+    tl_map *map = tl_map_parse(ctx, merged->name, bytes, size, &options);
+    *back = (print){map, merged->name};
+    bool ok = map ? print_map(ctx, p, 0, READ_BACK) : go_on_without(ctx);
+    tl_map_free(map);
+    *right = back->text && back->size == merged->size && !strcmp(back->text, merged->text);
+    if (*right)
+        tl_put(out, bytes, size);
+    return ok;
+}
+
+static bool put_respelt(tl_context *ctx, printer *p, const tl_merged_file *const *files,
+                        const tl_read_options *reading, tl_output *out, bool *done)
+{
+    tl_model_text models[TL_MODEL_TEXTS] = {0};
+    bool as_we_print = true;
+    for (unsigned i = 0; i < TL_MODEL_TEXTS && p->prints[i].text; i++) {
+        const print *own = &p->prints[i];
+        models[i] = (tl_model_text){span_of(p, files[i]->input.bytes, files[i]->input.size),
+                                    span_of(p, own->text, own->size)};
+        as_we_print &= has_bytes(&files[i]->input, own->text, own->size);
+    }
+    if (as_we_print)
+        return true;
+    tl_output *text = tl_output_memory(ctx);
+    if (!text)
+        return false;
+    const tl_span whole = models->file;
+    const print *merged = &p->prints[MERGED];
+    tl_put(text, whole.lead, (size_t)(whole.value - whole.lead));
+    bool ok = tl_respell(ctx, span_of(p, merged->text, merged->size), models, text);
+    tl_put(text, whole.end, (size_t)(whole.lead + files[0]->input.size - whole.end));
+    return tl_output_close(text, ok && put_if_right(ctx, p, text, reading, out, done));
+}
+
+bool tl_write_keeping_bytes(tl_context *ctx, const tl_map *merged, const char *format,
+                            const tl_merged_file files[TL_MOST_SIDES],
+                            const tl_read_options *reading, tl_output *out)
+{
+    const tl_merged_file *models[TL_MODEL_TEXTS] = {0};
+    choose_models(format, files, models);
+    TL_OWNED(printer) p = {{format, .old_json = is_old(format, models[0])}};
+    for (unsigned i = 0; i < TL_MODEL_TEXTS && models[i]; i++)
+        p.prints[i] = (print){models[i]->map, models[i]->name};
+    print *result = &p.prints[MERGED];
+    *result = (print){merged, tl_output_path(out)};
+    tl_tasks tasks = {MERGED + 1, tl_worker_count(ctx, MERGED + 1), &p, print_map};
+    bool done = false;
+    if (!tl_run_tasks(ctx, &tasks) || !put_respelt(ctx, &p, models, reading, out, &done))
+        return false;
+    if (!done)
+        tl_put_lines(out, result->text, result->text + result->size, has_crlf(&models[0]->input));
+    return true;
+}

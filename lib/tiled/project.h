@@ -1,0 +1,29 @@
+/* Tiled's project file, whose classes give properties their defaults, and members their types. */
+#pragma once
+#include "map/values.h"
+#include <tileloom/art.h>
+
+typedef struct tl_tiled_project tl_tiled_project;
+
+/* What a class may be given to. */
+typedef enum {
+    TL_CLASS_OF_PROPERTY,
+    TL_CLASS_OF_MAP,
+    TL_CLASS_OF_LAYER,
+    TL_CLASS_OF_OBJECT,
+    TL_CLASS_OF_TILE,
+    TL_CLASS_OF_TILESET
+} tl_class_use;
+
+/* Sets the project of the map at `path`, or NULL. It lasts as long as the shelf. One that cannot be
+ * read is an error only once a class is asked of it, and never if `tolerant`. */
+bool tl_tiled_find_project(tl_context *ctx, tl_shelf *shelf, const char *path, bool tolerant,
+                           const tl_tiled_project **project);
+
+/* Empty for NULL. */
+const char *tl_tiled_project_path(const tl_tiled_project *project);
+
+/* Gives the members of a class with their defaults; none if there is no project, or no class of
+ * that name and use. */
+bool tl_tiled_class(tl_context *ctx, const tl_tiled_project *project, const char *name,
+                    tl_class_use use, tl_properties *members);
