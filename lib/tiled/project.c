@@ -5,6 +5,7 @@
 
 /* Classes may hold each other, so a small file could describe a vast value. */
 enum { MOST_MEMBERS = 1 << 12, DEEPEST_CLASS = 32, MOST_FOLDERS = 64 };
+enum { OBJECT_TYPE_USES = 1 << TL_CLASS_OF_OBJECT | 1 << TL_CLASS_OF_TILE };
 
 typedef struct {
     const char *name;
@@ -15,18 +16,19 @@ typedef struct {
 
 struct tl_tiled_project {
     tl_pool pool;
-    const char *path; /* NULL if there is none */
-    project_class *classes;
-    size_t count;
-    tl_message fault; /* that kept it from being read */
+    const char *path;  /* NULL if there is none */
+    tl_buffer classes; /* of several with one name and use, the first counts */
+    tl_message fault;  /* that kept it from being read */
+    bool broken;       /* that is, it is no JSON */
 };
 
 static project_class *find_class(const tl_tiled_project *project, const char *name,
                                  tl_class_use use)
 {
-    for (size_t i = 0; i < project->count; i++)
-        if (project->classes[i].uses >> use & 1 && !strcmp(project->classes[i].name, name))
-            return &project->classes[i];
+    project_class *classes = project->classes.data;
+    for (size_t i = 0; i < TL_ITEMS(project->classes, project_class); i++)
+        if (classes[i].uses >> use & 1 && !strcmp(classes[i].name, name))
+            return &classes[i];
     return NULL;
 }
 
@@ -105,25 +107,75 @@ static bool fill_class(const tl_tiled_file *file, project_class *class, unsigned
     return fits(class->members, 0, &(size_t){MOST_MEMBERS}) || too_large(file, class);
 }
 
+static bool add_class(const tl_tiled_file *file, tl_tiled_project *project, const cJSON *node,
+                      const char *members_key, unsigned uses)
+{
+    const tl_keeper keeper = {file->ctx, file->pool, tl_in(file->path)};
+    project_class class = {tl_json_text(node, "name", ""), uses};
+    return tl_tiled_read_properties(file, tl_json_get(node, members_key), NULL, &class.members) &&
+           tl_keep_text(&keeper, &class.name) && tl_keep_properties(&keeper, &class.members) &&
+           tl_buffer_add(file->ctx, &project->classes, &class, sizeof class);
+}
+
+/* The elements are none of a map's, and their properties have a "default" for a "value". */
+static bool add_xml_types(tl_tiled_file *file, tl_tiled_project *project)
+{
+    if (!tl_tiled_parse(file->ctx, &file->input, "objecttypes", &file->tree))
+        return false;
+    for (const cJSON *node = tl_tiled_first(file->tree.json.root, TL_XML_ELEMENTS); node;
+         node = node->next) {
+        for (const cJSON *item = tl_tiled_first(node, TL_XML_ELEMENTS); item; item = item->next)
+            if (tl_json_get(item, "default"))
+                tl_json_get(item, "default")->string = (char *)"value";
+        if (!add_class(file, project, node, TL_XML_ELEMENTS, OBJECT_TYPE_USES))
+            return false;
+    }
+    return true;
+}
+
+static bool add_json_types(tl_tiled_file *file, tl_tiled_project *project)
+{
+    const char *text =
+        tl_pool_text(file->ctx, file->pool, (const char *)file->input.bytes, file->input.size);
+    cJSON *list = text ? tl_json_value(file->ctx, text) : NULL;
+    file->tree.json = (tl_json){file->ctx, file->path, list};
+    if (!cJSON_IsArray(list))
+        return file->ctx->error.status != TL_NO_MEMORY &&
+               tl_fail(file->ctx, tl_in(file->path),
+                       "this is no JSON list of object types; mend or restore the file");
+    for (const cJSON *node = list->child; node; node = node->next)
+        if (!add_class(file, project, node, "properties", OBJECT_TYPE_USES))
+            return false;
+    return true;
+}
+
+/* Before Tiled 1.9, objects and tiles had their defaults in a file that the project names. Tiled
+ * still lets them win over its classes, and passes over a file that is missing. */
+static bool add_object_types(const tl_tiled_file *of_project, tl_tiled_project *project)
+{
+    const char *name = tl_json_text(of_project->tree.json.root, "objectTypesFile", "");
+    tl_tiled_file file = {of_project->ctx, of_project->pool};
+    if (!*name || !(file.path = tl_path_beside(file.ctx, file.pool, of_project->path, name)))
+        return !*name;
+    if (!tl_is_file(file.path))
+        return tl_depend_on_absence(file.ctx, file.path);
+    bool json = tl_same_word(tl_path_extension(name), ".json");
+    bool ok = tl_input_open(file.ctx, file.path, &file.input) &&
+              (json ? add_json_types : add_xml_types)(&file, project);
+    tl_tiled_close(&file);
+    return ok;
+}
+
 static bool read_classes(tl_tiled_file *file, tl_tiled_project *project)
 {
-    const cJSON *list = tl_json_get(file->tree.json.root, "propertyTypes");
-    const tl_keeper keeper = {file->ctx, file->pool, tl_in(file->path)};
-    project->classes = tl_pool_alloc(file->ctx, file->pool, (size_t)cJSON_GetArraySize(list),
-                                     sizeof *project->classes);
-    bool ok = project->classes != NULL;
-    for (const cJSON *node = list ? list->child : NULL; ok && node; node = node->next) {
-        if (strcmp(tl_json_text(node, "type", ""), "class") != 0)
-            continue;
-        project_class *class = &project->classes[project->count++];
-        *class =
-            (project_class){tl_json_text(node, "name", ""), read_uses(tl_json_get(node, "useAs"))};
-        ok = tl_tiled_read_properties(file, tl_json_get(node, "members"), NULL, &class->members) &&
-             tl_keep_text(&keeper, &class->name) && tl_keep_properties(&keeper, &class->members);
-    }
+    bool ok = add_object_types(file, project);
+    for (const cJSON *node = tl_tiled_first(file->tree.json.root, "propertyTypes"); ok && node;
+         node = node->next)
+        if (!strcmp(tl_json_text(node, "type", ""), "class"))
+            ok = add_class(file, project, node, "members", read_uses(tl_json_get(node, "useAs")));
     file->project = project;
-    for (size_t i = 0; ok && i < project->count; i++)
-        ok = fill_class(file, &project->classes[i], 0);
+    for (size_t i = 0; ok && i < TL_ITEMS(project->classes, project_class); i++)
+        ok = fill_class(file, &TL_ITEM(project->classes, project_class, i), 0);
     return ok;
 }
 
@@ -161,7 +213,8 @@ static bool choose(tl_context *ctx, tl_tiled_project *project, const tl_buffer *
     for (size_t i = 0; ok && i < TL_ITEMS(*paths, char *); i++) {
         tl_tiled_file file = {ctx, &project->pool, TL_ITEM(*paths, const char *, i)};
         bool holds = false;
-        ok = open_project(&file) && holds_map(&file, map, &holds);
+        project->broken = !open_project(&file);
+        ok = !project->broken && holds_map(&file, map, &holds);
         if (ok && (!i || holds > held)) {
             tl_tiled_close(&best);
             best = file;
@@ -198,7 +251,7 @@ static bool note_name(void *user, const char *name)
 {
     search *s = user;
     s->top |= !strcmp(name, ".git");
-    if (*name == '.' || strcmp(tl_path_extension(name), ".tiled-project") != 0)
+    if (*name == '.' || !tl_same_word(tl_path_extension(name), ".tiled-project"))
         return true;
     const char *path = tl_path_join(s->ctx, s->pool, s->folder, name);
     s->failed =
@@ -249,12 +302,14 @@ static bool find_and_read(tl_context *ctx, tl_tiled_project *project, const char
 
 static void discard(void *thing)
 {
-    tl_pool_free(&((tl_tiled_project *)thing)->pool);
+    tl_tiled_project *project = thing;
+    tl_buffer_free(&project->classes);
+    tl_pool_free(&project->pool);
     free(thing);
 }
 
-bool tl_tiled_find_project(tl_context *ctx, tl_shelf *shelf, const char *path, bool tolerant,
-                           const tl_tiled_project **project)
+bool tl_tiled_find_project(tl_context *ctx, tl_shelf *shelf, const char *path,
+                           const tl_read_options *options, const tl_tiled_project **project)
 {
     TL_OWNED(tl_pool) scratch = {0};
     path = path && !tl_after(path, "/dev/") ? path : "-";
@@ -271,6 +326,10 @@ bool tl_tiled_find_project(tl_context *ctx, tl_shelf *shelf, const char *path, b
     }
     const tl_tiled_project *found = item->thing;
     tl_shelf_release(shelf, item);
-    *project = found && found->path && !(tolerant && found->fault.status) ? found : NULL;
-    return found != NULL;
+    if (!found)
+        return false;
+    bool skipped = (options->tolerant && found->fault.status) ||
+                   (options->skip_broken_project && found->broken);
+    *project = found->path && !skipped ? found : NULL;
+    return true;
 }

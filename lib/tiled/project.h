@@ -1,7 +1,7 @@
 /* Tiled's project file, whose classes give properties their defaults, and members their types. */
 #pragma once
 #include "map/values.h"
-#include <tileloom/art.h>
+#include <tileloom/formats.h>
 
 typedef struct tl_tiled_project tl_tiled_project;
 
@@ -16,9 +16,10 @@ typedef enum {
 } tl_class_use;
 
 /* Sets the project of the map at `path`, or NULL. It lasts as long as the shelf. One that cannot be
- * read is an error only once a class is asked of it, and never if `tolerant`. */
-bool tl_tiled_find_project(tl_context *ctx, tl_shelf *shelf, const char *path, bool tolerant,
-                           const tl_tiled_project **project);
+ * read is an error only once a class is asked of it, and only if the options do not pass it over.
+ */
+bool tl_tiled_find_project(tl_context *ctx, tl_shelf *shelf, const char *path,
+                           const tl_read_options *options, const tl_tiled_project **project);
 
 /* Empty for NULL. */
 const char *tl_tiled_project_path(const tl_tiled_project *project);

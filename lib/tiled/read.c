@@ -147,8 +147,8 @@ static bool start_map(survey *s)
     map->own_art = !s->exported;
     tl_keeper keeper = {r->ctx, &map->store->pool, place};
     return tl_map_use_shelf(r->ctx, map, r->reading->options->shelf) &&
-           tl_tiled_find_project(r->ctx, map->store->shelf, r->file.path,
-                                 r->reading->options->tolerant, &r->file.project) &&
+           tl_tiled_find_project(r->ctx, map->store->shelf, r->file.path, r->reading->options,
+                                 &r->file.project) &&
            tl_tiled_read_classed(&r->file, s->json->root, TL_CLASS_OF_MAP, &map->properties) &&
            tl_keep_record(&keeper, &tl_map_record, map);
 }

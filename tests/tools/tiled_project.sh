@@ -76,3 +76,15 @@ test_a_bad_project_stops_only_maps_that_have_classes() {
     sed '/<objectgroup/,/<\/objectgroup/d; s/ type="Moss"//' maps/m.tmx > maps/bare.tmx
     quietly tl-convert maps/bare.tmx --info
 }
+
+test_the_object_types_of_an_old_project_count() {
+    game
+    echo '<objecttypes><objecttype name="Gate"><property name="toll" type="int" default="3"/></objecttype></objecttypes>' > types.xml
+    echo '[{"name": "Gate", "properties": [{"name": "toll", "type": "int", "value": 3}]}]' > types.json
+    for kind in xml json; do
+        echo "{\"objectTypesFile\": \"types.$kind\"}" > game.tiled-project
+        tl-convert maps/m.tmx --info -o info --depfile m.d
+        grep plain info | grep -q 'toll.*3'
+        has m.d "types.$kind"
+    done
+}

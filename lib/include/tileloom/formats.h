@@ -30,6 +30,9 @@ typedef struct {
     /* Stands for the path in all but the opening: gives the format, the place that relative paths
      * start from, and the name in messages. Or NULL. */
     const char *name;
+    /* Read a Tiled map without its classes if its project is no JSON, for a caller that reports
+     * that itself, as the checks do. */
+    bool skip_broken_project;
 } tl_read_options;
 
 /* Reads a map from a path, or from standard input for NULL or "-", for tl_map_free. `options`
