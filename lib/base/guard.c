@@ -2,7 +2,7 @@
 #include "base/guard.h"
 #include "base/intern.h"
 
-enum { READ = 1, RELEASED = 2, WRITTEN = 4 };
+enum { READ = 1, RELEASED = 2, WRITTEN = 4, MADE = 8 };
 
 /* An input is known by its inode. An output may have none yet, and gets a new one, so it is known
  * by its folder's and the fingerprint of its name. */
@@ -18,8 +18,9 @@ struct tl_guard {
 
     /* A map may name thousands of files, so they are looked up only once one is to be replaced. */
     tl_lock names_lock;
-    tl_intern names;   /* the fingerprints of their paths */
-    tl_buffer waiting; /* the paths that are not yet among `files`, each with its NUL */
+    tl_intern names;   /* the fingerprints of their paths, with their uses */
+    tl_buffer waiting; /* the paths not yet among `files`, each after its use and with its NUL */
+    bool exporting;
 };
 
 bool tl_guard_start(tl_context *ctx, bool (*may_replace)(tl_context *ctx, const char *path))
@@ -30,7 +31,7 @@ bool tl_guard_start(tl_context *ctx, bool (*may_replace)(tl_context *ctx, const 
                                     .files = {.key_size = sizeof(identity)},
                                     .may_replace = may_replace,
                                     .names_lock = TL_FREE_LOCK,
-                                    .names = {.key_size = 2 * sizeof(uint64_t)}};
+                                    .names = {.key_size = 3 * sizeof(uint64_t)}};
     return true;
 }
 
@@ -95,10 +96,11 @@ bool tl_guard_release(tl_context *ctx, const char *path)
     return use_file(ctx, path, RELEASED) >= 0;
 }
 
-bool tl_guard_name(tl_context *ctx, const char *path)
+bool tl_guard_name(tl_context *ctx, const char *path, bool made)
 {
     struct tl_guard *guard = tl_root_context(ctx)->guard;
-    uint64_t print[2];
+    const uint8_t use = made ? MADE : READ;
+    uint64_t print[3] = {[2] = use};
     uint32_t number = 0;
     if (!guard)
         return true;
@@ -107,9 +109,17 @@ bool tl_guard_name(tl_context *ctx, const char *path)
     const uint32_t known = guard->names.count;
     bool ok = tl_intern_add(ctx, &guard->names, print, &number);
     if (ok && number == known)
-        ok = tl_buffer_add(ctx, &guard->waiting, path, strlen(path) + 1);
+        ok = tl_buffer_add(ctx, &guard->waiting, &use, 1) &&
+             tl_buffer_add(ctx, &guard->waiting, path, strlen(path) + 1);
     tl_sys_unlock(&guard->names_lock);
     return ok;
+}
+
+void tl_guard_exporting(tl_context *ctx)
+{
+    struct tl_guard *guard = tl_root_context(ctx)->guard;
+    if (guard)
+        __atomic_store_n(&guard->exporting, true, __ATOMIC_SEQ_CST);
 }
 
 static bool look_up_names(tl_context *ctx, struct tl_guard *guard)
@@ -118,7 +128,7 @@ static bool look_up_names(tl_context *ctx, struct tl_guard *guard)
     tl_sys_lock(&guard->names_lock);
     const char *paths = guard->waiting.data;
     for (size_t at = 0; ok && at < guard->waiting.size; at += strlen(paths + at) + 1)
-        ok = tl_guard_input(ctx, paths + at);
+        ok = use_file(ctx, paths + at + 1, (uint8_t)paths[at]) >= 0;
     guard->waiting.size = ok ? 0 : guard->waiting.size;
     tl_sys_unlock(&guard->names_lock);
     return ok;
@@ -132,7 +142,8 @@ bool tl_guard_unread(tl_context *ctx, const char *path)
     if (!look_up_names(ctx, guard))
         return false;
     int uses = use_file(ctx, path, 0);
-    if (uses == READ)
+    const int kept = READ | (__atomic_load_n(&guard->exporting, __ATOMIC_SEQ_CST) ? 0 : MADE);
+    if (uses > 0 && uses & kept && !(uses & RELEASED))
         return tl_fail_as(ctx, TL_CANNOT_WRITE, tl_in(path),
                           "this run reads this file, or a map that names it, so it is not "
                           "overwritten; write somewhere else");

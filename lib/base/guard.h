@@ -3,8 +3,10 @@
 #include "base/base.h"
 #include <tileloom/guard.h>
 
-/* Counts a file that an input names as read. */
-bool tl_guard_name(tl_context *ctx, const char *path);
+/* Counts a file that an input names as read. One that an export of ours has `made` may be replaced
+ * after tl_guard_exporting, so that an export can be renewed from itself. */
+bool tl_guard_name(tl_context *ctx, const char *path, bool made);
+void tl_guard_exporting(tl_context *ctx);
 
 /* Fails if the run has read the file at `path` so far. */
 bool tl_guard_unread(tl_context *ctx, const char *path);

@@ -1,4 +1,5 @@
 /* Naming the files that go with an export, so that no other export's are touched. */
+#include "base/guard.h"
 #include "formats/format.h"
 
 static const char *const export_extensions[] = {".tmx", ".tmj", ".tscn", ".json",
@@ -43,6 +44,7 @@ static bool takes_short_names(const char *path)
 
 const char *tl_side_file(tl_writing *writing, const char *suffix)
 {
+    tl_guard_exporting(writing->ctx);
     const char *path = tl_output_path(writing->out);
     if (!path || tl_after(path, "/dev/std") || tl_after(path, "/dev/fd/") ||
         !strcmp(path, "/dev/null")) {

@@ -94,7 +94,7 @@ bool tl_read_world(tl_reading *reading, const tl_world_entry *entries, size_t co
     l.options.level = NULL;
     l.options.worlds = false;
     for (size_t i = 0; i < count; i++)
-        if (entries[i].path && !tl_guard_name(reading->ctx, entries[i].path))
+        if (entries[i].path && !tl_guard_name(reading->ctx, entries[i].path, false))
             return false;
     if (reading->options->worlds && !reading->options->level && (count > 1 || entries->path))
         return load_all(reading, &l, count);

@@ -74,7 +74,7 @@ static bool is_old(const char *format, const tl_merged_file *file)
 static void choose_models(const char *format, const tl_merged_file *files,
                           const tl_merged_file **models)
 {
-    const tl_merged_file *ours = models[0] = &files[TL_OURS];
+    const tl_merged_file *ours = &files[TL_OURS];
     const tl_merged_file *theirs = &files[TL_THEIRS];
     const tl_input *base = &files[TL_BASE].input;
     bool json = !strcmp(format, "json") || !strcmp(format, "tmj");
@@ -118,8 +118,9 @@ static bool put_respelt(tl_context *ctx, printer *p, const tl_merged_file *const
                         const tl_read_options *reading, tl_output *out, bool *done)
 {
     tl_model_text models[TL_MODEL_TEXTS] = {0};
+    const tl_input *first = &files[0]->input;
     bool as_we_print = true;
-    for (unsigned i = 0; i < TL_MODEL_TEXTS && p->prints[i].text; i++) {
+    for (unsigned i = 0; i < TL_MODEL_TEXTS && files[i] && p->prints[i].text; i++) {
         const print *own = &p->prints[i];
         models[i] = (tl_model_text){span_of(p, files[i]->input.bytes, files[i]->input.size),
                                     span_of(p, own->text, own->size)};
@@ -134,7 +135,7 @@ static bool put_respelt(tl_context *ctx, printer *p, const tl_merged_file *const
     const print *merged = &p->prints[MERGED];
     tl_put(text, whole.lead, (size_t)(whole.value - whole.lead));
     bool ok = tl_respell(ctx, span_of(p, merged->text, merged->size), models, text);
-    tl_put(text, whole.end, (size_t)(whole.lead + files[0]->input.size - whole.end));
+    tl_put(text, whole.end, (size_t)(whole.lead + first->size - whole.end));
     return tl_output_close(text, ok && put_if_right(ctx, p, text, reading, out, done));
 }
 
@@ -142,8 +143,9 @@ bool tl_write_keeping_bytes(tl_context *ctx, const tl_map *merged, const char *f
                             const tl_merged_file files[TL_MOST_SIDES],
                             const tl_read_options *reading, tl_output *out)
 {
-    const tl_merged_file *models[TL_MODEL_TEXTS] = {0};
+    const tl_merged_file *models[TL_MODEL_TEXTS] = {&files[TL_OURS]};
     choose_models(format, files, models);
+    const bool crlf = has_crlf(&models[0]->input);
     TL_OWNED(printer) p = {{format, .old_json = is_old(format, models[0])}};
     for (unsigned i = 0; i < TL_MODEL_TEXTS && models[i]; i++)
         p.prints[i] = (print){models[i]->map, models[i]->name};
@@ -154,6 +156,6 @@ bool tl_write_keeping_bytes(tl_context *ctx, const tl_map *merged, const char *f
     if (!tl_run_tasks(ctx, &tasks) || !put_respelt(ctx, &p, models, reading, out, &done))
         return false;
     if (!done)
-        tl_put_lines(out, result->text, result->text + result->size, has_crlf(&models[0]->input));
+        tl_put_lines(out, result->text, result->text + result->size, crlf);
     return true;
 }

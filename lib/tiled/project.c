@@ -139,7 +139,7 @@ static bool add_json_types(tl_tiled_file *file, tl_tiled_project *project)
         tl_pool_text(file->ctx, file->pool, (const char *)file->input.bytes, file->input.size);
     cJSON *list = text ? tl_json_value(file->ctx, text) : NULL;
     file->tree.json = (tl_json){file->ctx, file->path, list};
-    if (!cJSON_IsArray(list))
+    if (!list || !cJSON_IsArray(list))
         return file->ctx->error.status != TL_NO_MEMORY &&
                tl_fail(file->ctx, tl_in(file->path),
                        "this is no JSON list of object types; mend or restore the file");

@@ -1,5 +1,6 @@
 /* Reading a Tiled map: its size first, from the layers' data, and then the layers. */
 #include "tiled/read.h"
+#include "base/guard.h"
 #include "map/copy.h"
 #include <tileloom/search.h>
 
@@ -84,11 +85,21 @@ static bool find_chunks(survey *s, found_layer *layer)
     return true;
 }
 
+/* It is left out of the map, but the file still names it. */
+static bool guard_backdrop(const tl_tiled_file *file, const cJSON *layer)
+{
+    const char *path =
+        tl_path_beside(file->ctx, file->pool, file->path, tl_json_text(layer, "image", ""));
+    return path && tl_guard_name(file->ctx, path, true);
+}
+
 static bool find_layers(survey *s, const cJSON *group, uint32_t depth)
 {
     for (const cJSON *node = tl_tiled_first(group, "layers"); node; node = node->next) {
-        if (s->exported &&
-            (is_marked(node, TL_MARKED_TRANSITIONS) || is_marked(node, TL_MARKED_BACKDROP)))
+        const bool backdrop = s->exported && is_marked(node, TL_MARKED_BACKDROP);
+        if (backdrop && !guard_backdrop(&s->r->file, node))
+            return false;
+        if (backdrop || (s->exported && is_marked(node, TL_MARKED_TRANSITIONS)))
             continue;
         const char *type = tl_json_text(node, "type", "");
         int kind = tl_find_word(type, tl_stratum_kind_names);

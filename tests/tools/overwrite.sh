@@ -180,3 +180,15 @@ test_an_editors_json_keeps_its_dialect() {
     has tiled.json '"compression":"zlib"'
     has tiled.json '"tilesets"'
 }
+
+test_the_pictures_of_an_export_give_way_only_to_an_export() {
+    project
+    tl-convert m.csv -o export.tmx
+    tl-convert m.csv --edit-file -o edits.tmx
+    in_vain 2 "a map that names it" tl-render export.tmx -o export.tiles/1.png
+    in_vain 2 "a map that names it" tl-render edits.tmx -o edits-backdrop.png
+    quietly tl-convert export.tmx -o export.tmx
+    tl-convert export.tmx -o back.tlm
+    quietly tl-convert back.tlm -o export.tmx
+    quietly tl-convert m.csv --overlay edits.tmx --edit-file -o edits.tmx
+}
