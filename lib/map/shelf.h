@@ -7,7 +7,8 @@ typedef enum {
     TL_SHELVED_ART,
     TL_SHELVED_SIZE,
     TL_SHELVED_PIXELS,
-    TL_SHELVED_SOUNDNESS
+    TL_SHELVED_SOUNDNESS,
+    TL_SHELVED_PROJECT
 } tl_shelved_kind;
 
 /* Whoever holds an item may fill or change the first three members. */

@@ -1,5 +1,6 @@
 /* Reading a Tiled map: its size first, from the layers' data, and then the layers. */
 #include "tiled/read.h"
+#include "base/guard.h"
 #include "map/copy.h"
 #include <tileloom/search.h>
 
@@ -84,11 +85,21 @@ static bool find_chunks(survey *s, found_layer *layer)
     return true;
 }
 
+/* It is left out of the map, but the file still names it. */
+static bool guard_backdrop(const tl_tiled_file *file, const cJSON *layer)
+{
+    const char *path =
+        tl_path_beside(file->ctx, file->pool, file->path, tl_json_text(layer, "image", ""));
+    return path && tl_guard_name(file->ctx, path, true);
+}
+
 static bool find_layers(survey *s, const cJSON *group, uint32_t depth)
 {
     for (const cJSON *node = tl_tiled_first(group, "layers"); node; node = node->next) {
-        if (s->exported &&
-            (is_marked(node, TL_MARKED_TRANSITIONS) || is_marked(node, TL_MARKED_BACKDROP)))
+        const bool backdrop = s->exported && is_marked(node, TL_MARKED_BACKDROP);
+        if (backdrop && !guard_backdrop(&s->r->file, node))
+            return false;
+        if (backdrop || (s->exported && is_marked(node, TL_MARKED_TRANSITIONS)))
             continue;
         const char *type = tl_json_text(node, "type", "");
         int kind = tl_find_word(type, tl_stratum_kind_names);
@@ -147,7 +158,9 @@ static bool start_map(survey *s)
     map->own_art = !s->exported;
     tl_keeper keeper = {r->ctx, &map->store->pool, place};
     return tl_map_use_shelf(r->ctx, map, r->reading->options->shelf) &&
-           tl_tiled_read_own(&r->file, s->json->root, &map->properties) &&
+           tl_tiled_find_project(r->ctx, map->store->shelf, r->file.path, r->reading->options,
+                                 &r->file.project) &&
+           tl_tiled_read_classed(&r->file, s->json->root, TL_CLASS_OF_MAP, &map->properties) &&
            tl_keep_record(&keeper, &tl_map_record, map);
 }
 
@@ -180,7 +193,7 @@ static bool read_layer(survey *s, const found_layer *layer)
         return false;
     if (!tl_tiled_read_record(&r->file, layer->node, &tl_stratum_record, &stratum,
                               tl_layer_keys[layer->kind], &stratum.extras) ||
-        !tl_tiled_read_own(&r->file, layer->node, &stratum.properties))
+        !tl_tiled_read_classed(&r->file, layer->node, TL_CLASS_OF_LAYER, &stratum.properties))
         return false;
     if (strchr("0123456789abcdefABCDEF", *tl_json_text(layer->node, "tintcolor", "")))
         stratum.tint = tl_usual_stratum(layer->kind).tint; /* Tiled takes none without a '#' */

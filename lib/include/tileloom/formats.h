@@ -30,6 +30,9 @@ typedef struct {
     /* Stands for the path in all but the opening: gives the format, the place that relative paths
      * start from, and the name in messages. Or NULL. */
     const char *name;
+    /* Read a Tiled map without its classes if its project is no JSON, for a caller that reports
+     * that itself, as the checks do. */
+    bool skip_broken_project;
 } tl_read_options;
 
 /* Reads a map from a path, or from standard input for NULL or "-", for tl_map_free. `options`
@@ -53,6 +56,7 @@ typedef struct {
     const char *encoding;    /* of Tiled's layers; NULL for the format's default */
     bool edit_file;          /* write empty hand edits, with the map as a locked backdrop */
     bool embed_tilesets;     /* put Tiled's external tilesets into the map */
+    bool old_json;           /* for "tmj": properties and tiles as before Tiled 1.2 */
 } tl_write_options;
 
 /* Writes a map. Pictures that go with it are saved beside tl_output_path(out). */
