@@ -11,15 +11,16 @@ static const cli_option own_options[] = {
     {"old-tileset", 0, "PATH", "another one for OLD"},
     {0}};
 
-/* git calls with PATH OLD HASH MODE NEW HASH MODE, and for a renamed file NEW-PATH and a text. */
-enum { GIT_OLD = 1, GIT_NEW = 4, GIT_OPERANDS = 7, GIT_RENAME_OPERANDS = 9 };
+/* git calls with PATH OLD HASH MODE NEW HASH MODE, and for a renamed file NEW-PATH and
+ * perhaps a text. */
+enum { GIT_OLD = 1, GIT_NEW = 4, GIT_MODE = 2, GIT_OPERANDS = 7, GIT_RENAME_OPERANDS = 9 };
 
 static bool differ;
 
 static bool find_sources(cli *tool, tl_diff_source sources[2])
 {
     size_t count = tool->operand_count;
-    bool git = count == GIT_OPERANDS || count == GIT_RENAME_OPERANDS;
+    bool git = count >= GIT_OPERANDS;
     if (count != 2 && !git)
         return tl_bad_call(
             tool->ctx, "there are %zu files or folders; name OLD and NEW, or see --help", count);
@@ -47,6 +48,34 @@ static bool draw(cli *tool, const tl_diff *diff, const char *option,
     return out && tl_output_close(out, write(tool->ctx, diff, out));
 }
 
+/* git stops at any status but 0, and so would not show the files after one that cannot be read. */
+static bool excuse(cli *tool)
+{
+    const tl_message error = tool->ctx->error;
+    if (tool->operand_count < GIT_OPERANDS || error.status == TL_NO_MEMORY ||
+        error.status == TL_INTERRUPTED)
+        return false;
+    tool->ctx->error.status = TL_OK;
+    tl_warn(tool->ctx, tl_at(error.file, error.line), "%s", error.text);
+    return true;
+}
+
+/* What git leaves to its driver to say. */
+static void put_heading(const cli *tool, bool compared, tl_output *out)
+{
+    const char *const *given = (const char *const *)tool->operands;
+    const char *name = given[tool->operand_count > GIT_OPERANDS ? GIT_OPERANDS : 0];
+    const char *modes[] = {given[GIT_OLD + GIT_MODE], given[GIT_NEW + GIT_MODE]};
+    bool copied = tool->operand_count == GIT_RENAME_OPERANDS &&
+                  strstr(given[GIT_OPERANDS + 1], "\ncopy from ");
+    if (strcmp(name, *given) != 0)
+        tl_printf(out, "%s: %s from %s\n", name, copied ? "copied" : "renamed", *given);
+    if (strcmp(modes[0], modes[1]) != 0 && *modes[0] != '.' && *modes[1] != '.')
+        tl_printf(out, "%s: mode %s -> %s\n", name, modes[0], modes[1]);
+    if (!compared)
+        tl_printf(out, "%s: a version cannot be read; see git diff --no-ext-diff\n", name);
+}
+
 static bool run(cli *tool)
 {
     static const char *const formats[] = {"text", "json", "markdown", NULL};
@@ -62,12 +91,16 @@ static bool run(cli *tool)
         !find_sources(tool, sources))
         return false;
     tl_diff *diff = tl_diff_new(tool->ctx);
-    bool ok = diff && tl_diff_paths(tool->ctx, diff, sources[0], sources[1], &options) &&
+    bool compared = diff && tl_diff_paths(tool->ctx, diff, sources[0], sources[1], &options);
+    bool ok = (compared || (diff && excuse(tool))) &&
               draw(tool, diff, "picture", tl_diff_picture) &&
               draw(tool, diff, "page", tl_diff_page);
     tl_output *out = ok ? cli_open_output(tool, false) : NULL;
     if (out) {
-        tl_diff_write(diff, (tl_diff_format)format, out);
+        if (tool->operand_count >= GIT_OPERANDS && format == TL_DIFF_TEXT)
+            put_heading(tool, compared, out);
+        if (compared)
+            tl_diff_write(diff, (tl_diff_format)format, out);
         differ =
             !tl_diff_is_empty(diff) && tool->operand_count == 2; /* git stops at any status but 0 */
     }

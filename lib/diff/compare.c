@@ -50,6 +50,34 @@ static bool add_detail(tl_comparer *c, tl_detail detail)
     return tl_buffer_add(c->match.ctx, &c->found.details, &detail, sizeof detail);
 }
 
+static bool add_values(tl_comparer *c, const char *key, tl_property from, tl_property to)
+{
+    const tl_property both[] = {from, to};
+    const tl_property *p = TL_POOL_DUP(c->match.ctx, c->match.pool, both, 2);
+    return p && add_detail(c, (tl_detail){key, false, {p, p + 1}});
+}
+
+static bool add_numbers(tl_comparer *c, const char *key, uint32_t from, uint32_t to)
+{
+    return add_values(c, key, (tl_property){"", TL_NUMBER, NULL, from},
+                      (tl_property){"", TL_NUMBER, NULL, to});
+}
+
+/* For a name or uid that not every format has. */
+static bool compare_stated(tl_comparer *c, const char *key, const char *from, const char *to)
+{
+    return !*from || !*to || !strcmp(from, to) ||
+           add_values(c, key, (tl_property){"", TL_TEXT, from}, (tl_property){"", TL_TEXT, to});
+}
+
+/* A game may know a layer or object by its id, if that lasts. */
+static bool compare_ids(tl_comparer *c, uint32_t from, uint32_t to)
+{
+    const tl_side *sides = c->match.sides;
+    return !from || !to || from == to || !sides[0].traits.lasting_ids ||
+           !sides[1].traits.lasting_ids || add_numbers(c, "id", from, to);
+}
+
 /* Details of two whole numbers, such as a size. */
 static bool add_pairs(tl_comparer *c, const char *key, const int64_t from[2], const int64_t to[2])
 {
@@ -120,6 +148,9 @@ static bool compare_headers(tl_comparer *c)
                        (int64_t[]){to->width, to->height}) &&
              add_pairs(c, "top left", (int64_t[]){from->grid.origin_x, from->grid.origin_y},
                        (int64_t[]){box.left, box.top}))) &&
+           (!m->sides[TL_OLD].traits.level || !m->sides[TL_NEW].traits.level ||
+            (compare_stated(c, "name", from->name, to->name) &&
+             compare_stated(c, "uid", from->uid, to->uid))) &&
            compare_records(c, r) &&
            add_if_detailed(
                c, (tl_change){TL_ABOUT_MAP, TL_CHANGED, m->paintings ? "painting" : "map", ""});
@@ -162,7 +193,25 @@ static bool compare_tilesets(tl_comparer *c, tl_roster_row row)
     return ok;
 }
 
-/* For each row: whether it is on both sides and has kept its place, as the most that can have. */
+/* The row of an object's layer, by which objects are in separate orders; or 0. */
+static uint32_t list_of(const tl_match *m, const tl_roster *roster, unsigned side, uint32_t index)
+{
+    const tl_shape *shape =
+        roster == &m->objects && !m->plain ? m->sides[side].map->objects[index].shape : NULL;
+    return shape ? m->strata.row_of[side][shape->stratum] : 0;
+}
+
+/* Where a row of the old side is on the new one, with the lists in their old order; or NOWHERE. */
+#define NOWHERE UINT64_MAX
+static uint64_t new_place(const tl_match *m, const tl_roster *roster, uint32_t row)
+{
+    uint32_t index = roster->rows[row].at[TL_NEW];
+    uint64_t list = list_of(m, roster, TL_OLD, row);
+    return index == TL_ABSENT || list != list_of(m, roster, TL_NEW, index) ? NOWHERE
+                                                                           : list << 32 | index;
+}
+
+/* For each row: whether it has kept its place in its list, as the most that can have. */
 static bool *find_steady(const tl_match *m, const tl_roster *roster)
 {
     bool *steady = tl_pool_alloc(m->ctx, m->pool, roster->count, sizeof *steady);
@@ -173,17 +222,17 @@ static bool *find_steady(const tl_match *m, const tl_roster *roster)
     uint32_t *before = ends + roster->count;
     uint32_t length = 0;
     for (uint32_t row = 0; row < roster->counts[TL_OLD]; row++) {
-        uint32_t index = roster->rows[row].at[TL_NEW];
+        uint64_t place = new_place(m, roster, row);
+        if ((steady[row] = place == NOWHERE))
+            continue;
         uint32_t low = 0;
-        for (uint32_t high = length; index != TL_ABSENT && low < high;) {
+        for (uint32_t high = length; low < high;) {
             uint32_t middle = (low + high) / 2;
-            if (roster->rows[ends[middle]].at[TL_NEW] < index)
+            if (new_place(m, roster, ends[middle]) < place)
                 low = middle + 1;
             else
                 high = middle;
         }
-        if (index == TL_ABSENT)
-            continue;
         before[row] = low ? ends[low - 1] : TL_ABSENT;
         ends[low] = row;
         length += low == length;
@@ -195,10 +244,7 @@ static bool *find_steady(const tl_match *m, const tl_roster *roster)
 
 static bool add_order(tl_comparer *c, tl_roster_row row)
 {
-    tl_property *p = tl_pool_alloc(c->match.ctx, c->match.pool, 2, sizeof *p);
-    for (unsigned side = 0; p && side < 2; side++)
-        p[side] = (tl_property){"", TL_NUMBER, NULL, row.at[side] + 1};
-    return p && add_detail(c, (tl_detail){"order", false, {p, p + 1}});
+    return add_numbers(c, "order", row.at[TL_OLD] + 1, row.at[TL_NEW] + 1);
 }
 
 static bool compare_layers(tl_comparer *c, uint32_t number, bool steady)
@@ -216,7 +262,7 @@ static bool compare_layers(tl_comparer *c, uint32_t number, bool steady)
     for (unsigned side = 0; side < 2; side++)
         tl_stratum_facts(m, side, row.at[side], &r[side]);
     change.verb = steady ? TL_CHANGED : TL_MOVED;
-    return (steady || add_order(c, row)) && compare_records(c, r) && add_if_detailed(c, change);
+    return (steady || add_order(c, row)) && compare_ids(c, r[0].as.stratum.id, r[1].as.stratum.id) && compare_records(c, r) && add_if_detailed(c, change);
 }
 
 static bool compare_objects(tl_comparer *c, tl_roster_row row, bool steady)
@@ -241,12 +287,12 @@ static bool compare_objects(tl_comparer *c, tl_roster_row row, bool steady)
         r[!side] = r[side];
         return compare_properties(c, r, lists, true) && tl_add_change(c, change);
     }
-    /* The order shows only among tiles that are drawn by it. */
-    const tl_shape *shape = m->sides[TL_NEW].map->objects[row.at[TL_NEW]].shape;
-    bool reordered = !steady && shaped && shape->tile.art &&
-                     m->sides[TL_NEW].map->strata[shape->stratum].order == TL_BY_INDEX;
+    /* An export sorts the objects of a plain map into layers. */
+    bool reordered = !steady && m->sides[TL_OLD].traits.arranged == m->sides[TL_NEW].traits.arranged;
+    const tl_shape *from = &r[TL_OLD].as.shape;
+    const tl_shape *to = &r[TL_NEW].as.shape;
     size_t first = TL_ITEMS(c->found.details, tl_detail);
-    if (!compare_records(c, r) || (reordered && !add_order(c, row)))
+    if ((shaped && !(compare_ids(c, from->id, to->id) && compare_stated(c, "uid", from->uid, to->uid))) || !compare_records(c, r) || (reordered && !add_order(c, row)))
         return false;
     change.verb = TL_MOVED;
     for (size_t i = first; i < TL_ITEMS(c->found.details, tl_detail); i++) {

@@ -8,7 +8,7 @@ uint64_t tl_hash_properties(tl_properties properties, uint64_t seed)
         const tl_property *p = &properties.items[i];
         seed = tl_hash_text(p->name, seed);
         if (!tl_is_reference(p) && !tl_property_is_path(p)) /* which may be spelt in two ways */
-            seed = tl_hash(&p->number, sizeof p->number, tl_hash_text(p->text, seed));
+            seed = tl_hash_on(&p->number, sizeof p->number, tl_hash_text(p->text, seed));
         seed = tl_hash_properties(tl_members(p), seed);
     }
     return seed;
@@ -21,7 +21,7 @@ static uint64_t hash_field(const tl_facts *r, const tl_field *field, const void 
     if (field->type == TL_ART_FIELD) {
         tl_tile_ref tile = *(const tl_tile_ref *)tl_field_at(field, item);
         tile.art = tile.art ? r->match->arts.row_of[r->side][tile.art - 1] + 1 : 0;
-        return tl_hash(&tile, sizeof tile, seed);
+        return tl_hash_on(&tile, sizeof tile, seed);
     }
     if (field->type < TL_EXTRAS_FIELD) {
         char color[10];
@@ -64,7 +64,7 @@ static tl_fact *add(tl_facts *r, const tl_field *field, const void *item, tl_poi
 {
     tl_fact *fact = &r->facts[r->count++];
     *fact = (tl_fact){field, (size_t)((char *)tl_field_at(field, item) - (char *)&r->as),
-                      size_of(field),
+                      size_of(field), .shift = shift,
                       .unsaid = field->flags & TL_UNSAID && tl_field_is_usual(field, item)};
     if (field->type == TL_COLOR_FIELD || field->type == TL_ART_FIELD ||
         field->type == TL_LIST_FIELD)
@@ -203,7 +203,8 @@ void tl_object_facts(tl_match *m, unsigned side, uint32_t index, bool shaped, tl
                             .tile = shape->tile};
     }
     add_record(r, &tl_shape_record, shape, (tl_point){0});
-    for (tl_fact *f = r->facts; m->sides[m->leader].resized && f < r->facts + r->count; f++)
+    bool moved = m->stretched || m->sides[m->leader].resized;
+    for (tl_fact *f = r->facts; moved && f < r->facts + r->count; f++)
         if (f->field->flags & (TL_ACROSS | TL_DOWN))
             f->identity = rounded(f->value.number);
 }

@@ -8,7 +8,8 @@ typedef struct {
     const tl_field *field; /* what it stands for, which lies at `offset` in tl_facts.as */
     size_t offset, size;
     tl_property value; /* named as reports name it */
-    uint64_t identity; /* decides instead of the value, unless it is 0 */
+    uint64_t identity; /* decides instead of the value, unless it is 0 or hashes a list */
+    tl_point shift;    /* for the places in a list */
     bool unsaid;       /* the file does not say */
 } tl_fact;
 
@@ -59,9 +60,16 @@ bool tl_same_properties(const tl_facts *a, tl_properties of_a, const tl_facts *b
 bool tl_same_path(const tl_match *m, unsigned a, const char *of_a, unsigned b, const char *of_b);
 uint64_t tl_hash_properties(tl_properties properties, uint64_t seed);
 
+/* Goes on from an earlier hash. As the seed of tl_hash, a small number and a short text can cancel
+ * each other out: "bg1" with 1 gives the same as "bg3" with 3. */
+static inline uint64_t tl_hash_on(const void *bytes, size_t size, uint64_t seed)
+{
+    return tl_hash((uint64_t[]){tl_hash(bytes, size, 0), seed}, 2 * sizeof(uint64_t), 0);
+}
+
 static inline uint64_t tl_hash_text(const char *text, uint64_t seed)
 {
-    return tl_hash(text ? text : "", text ? strlen(text) : 0, seed);
+    return tl_hash_on(text ? text : "", text ? strlen(text) : 0, seed);
 }
 
 /* A property's or a fact's value as a reader wants it, in the pool; NULL on failure. */

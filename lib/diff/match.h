@@ -18,7 +18,21 @@ typedef struct {
     uint32_t count;
     uint32_t *row_of[TL_MOST_SIDES]; /* by a side's index */
     uint32_t counts[TL_MOST_SIDES];
+    uint8_t *doubts; /* by row, a bit for each side on which it might be another thing */
 } tl_roster;
+
+/* The ids of one side's layers or objects. */
+typedef struct {
+    tl_intern known;
+    struct {
+        uint32_t index; /* of the first that has it */
+        bool twice;
+    } *holders; /* by an id's number */
+    bool lasting;
+} tl_ids;
+
+/* Whether an id says which thing is which on two sides: it lasts, and stands twice on neither. */
+bool tl_id_decides(const tl_ids *a, const tl_ids *b, uint32_t id);
 
 typedef struct {
     const tl_map *map;
@@ -28,8 +42,7 @@ typedef struct {
     tl_point shift;      /* likewise, to add to its objects' pixels */
     bool resized;        /* against the first side */
     bool unsure;         /* of where it then lies */
-    tl_intern ids;       /* of its objects */
-    uint32_t *object_of; /* by an id's number */
+    tl_ids layer_ids, object_ids;
 } tl_side;
 
 typedef struct {
@@ -38,6 +51,7 @@ typedef struct {
     bool paintings; /* the maps are from tl_painting_load */
     unsigned count;
     tl_side sides[TL_MOST_SIDES];
+    bool stretched; /* some maps are views, whose objects have been moved */
 
     unsigned leader; /* the second side, unless only the third is resized */
     tl_box frame;    /* around all sides */
@@ -50,14 +64,26 @@ typedef struct {
 /* Fills in all from `leader` on, given the sides' maps. Call tl_match_free even on failure. */
 bool tl_match_open(tl_match *m);
 void tl_match_free(tl_match *m);
+/* Moves all sides by so many cells. */
+void tl_match_move(tl_match *m, int64_t x, int64_t y);
+
+static inline bool tl_is_merging(const tl_match *m)
+{
+    return m->count == TL_MOST_SIDES;
+}
+
+/* A path as the map's file has it. */
+const char *tl_stated_path(const tl_map *map, const char *path);
+/* Whether its own file is not there, or for one that the map holds, its sheet. */
+bool tl_art_is_missing(const tl_art *art);
 
 /* The row of the object that has this id on a side, or TL_ABSENT. */
 static inline uint32_t tl_match_object_row(const tl_match *m, unsigned side, double id)
 {
     uint32_t key = tl_is_whole(id) && id > 0 ? (uint32_t)id : 0;
     uint32_t number = 0;
-    return tl_intern_find(&m->sides[side].ids, &key, &number)
-               ? m->objects.row_of[side][m->sides[side].object_of[number]]
+    return tl_intern_find(&m->sides[side].object_ids.known, &key, &number)
+               ? m->objects.row_of[side][m->sides[side].object_ids.holders[number].index]
                : TL_ABSENT;
 }
 

@@ -3,45 +3,61 @@
 #include "map/copy.h"
 #include <stdio.h>
 
-/* Whether a side has changed anything that has a place. */
-static bool places_changed(tl_merger *g, unsigned side, bool *changed)
-{
-    *changed = tl_objects_changed(g, side);
-    bool ok = tl_plane_changed(g, side, TL_BLOCKED_PLANE, changed) &&
-              tl_plane_changed(g, side, TL_TINT_PLANE, changed);
-    for (uint32_t row = 0; ok && !*changed && row < g->match.strata.count; row++)
-        ok = tl_plane_changed(g, side, row, changed);
-    return ok;
-}
-
-static bool check_hope(tl_merger *g)
+tl_map *tl_view_side(tl_merger *g, unsigned side)
 {
     const tl_match *m = &g->match;
-    const tl_side *ours = &m->sides[TL_OURS];
-    const tl_side *theirs = &m->sides[TL_THEIRS];
+    const tl_map *map = m->sides[side].map;
+    if (g->views[side])
+        return g->views[side];
+    tl_map *view = TL_POOL_DUP(m->ctx, m->pool, map, 1);
+    tl_shape *shapes = tl_pool_alloc(m->ctx, m->pool, map->object_count, sizeof *shapes);
+    if (!view || !shapes ||
+        !(view->layers = TL_POOL_DUP(m->ctx, m->pool, map->layers, map->layer_count)) ||
+        (map->arts && !(view->arts = TL_POOL_DUP(m->ctx, m->pool, map->arts, map->art_count))) ||
+        !(view->objects = tl_pool_alloc(m->ctx, m->pool, map->object_count, sizeof(tl_object))))
+        return NULL;
+    for (size_t i = 0; i < map->object_count; i++) {
+        view->objects[i] = map->objects[i];
+        if (map->objects[i].shape)
+            view->objects[i].shape = memcpy(&shapes[i], map->objects[i].shape, sizeof *shapes);
+    }
+    return g->views[side] = view;
+}
+
+/* Matches the sides anew, if a step has made views of any. */
+static bool match_views(tl_merger *g)
+{
+    tl_match *m = &g->match;
+    tl_match next = {m->ctx, m->pool, m->paintings, TL_MOST_SIDES, .stretched = m->stretched};
+    bool any = false;
+    for (unsigned side = 0; side < TL_MOST_SIDES; side++) {
+        next.sides[side].map = g->views[side] ? g->views[side] : m->sides[side].map;
+        any |= g->views[side] != NULL;
+        g->views[side] = NULL;
+    }
+    if (!any)
+        return true;
+    tl_match_free(m);
+    *m = next;
+    return tl_match_open(m);
+}
+
+/* Brings the sides onto the same sheets and the same grid. */
+static bool line_up(tl_merger *g)
+{
+    const tl_match *m = &g->match;
     for (unsigned side = TL_OURS; side <= TL_THEIRS; side++)
         if (m->sides[side].traits.arranged != m->sides->traits.arranged ||
             m->sides[side].map->own_art != m->sides->map->own_art)
             g->hopeless = "one version has an editor's layers and art, and another has only codes";
-    if (ours->resized && theirs->resized &&
-        (ours->unsure || theirs->unsure || memcmp(&ours->box, &theirs->box, sizeof ours->box) != 0))
-        g->hopeless = "both sides have resized it";
-    bool changed = false;
-    if (g->hopeless || !m->sides[m->leader].unsure)
-        return true;
-    bool ok = places_changed(g, TL_OURS + TL_THEIRS - m->leader, &changed);
-    if (changed)
-        g->hopeless =
-            "one side has resized it, and nothing tells where the other's changes now belong";
-    return ok;
+    return g->hopeless || (tl_follow_sheets(g) && match_views(g) && tl_follow_resize(g) &&
+                           (g->hopeless || (match_views(g) && tl_merge_size(g))));
 }
 
 static bool start_map(tl_merger *g)
 {
     const tl_match *m = &g->match;
     const tl_map *ours = m->sides[TL_OURS].map;
-    const tl_side *leader = &m->sides[m->leader];
-    g->box = leader->map->grid.infinite ? m->frame : leader->box;
     int64_t width = g->box.right - g->box.left;
     int64_t height = g->box.bottom - g->box.top;
     if (!tl_map_check_size(m->ctx, tl_in(ours->source), width, height, 1) ||
@@ -99,7 +115,6 @@ static bool build(tl_merger *g, bool *used)
     g->objects = g->strata + m->strata.count;
     g->stratum_indices = g->art_numbers + m->arts.count;
     g->object_ids = g->stratum_indices + m->strata.count;
-    g->conflicts.size = g->conflict_count = 0;
     tl_map_free(g->map);
     g->map = NULL;
     return start_map(g) && tl_decide_objects(g, touched) && tl_decide_strata(g, touched) &&
@@ -114,18 +129,42 @@ static bool build_without_idle_arts(tl_merger *g)
 {
     const tl_match *m = &g->match;
     bool *used = tl_pool_alloc(m->ctx, m->pool, m->arts.count, sizeof *used);
+    size_t size = g->conflicts.size;
+    size_t count = g->conflict_count;
     if (!used || !build(g, used))
         return false;
     g->needed_arts = used;
-    for (uint32_t row = 0; !g->hopeless && row < m->arts.count; row++)
-        if (g->arts[row] == TL_RESCUED && !used[row])
-            return build(g, used);
+    for (uint32_t row = 0; !g->hopeless && row < m->arts.count; row++) {
+        if (g->arts[row] != TL_RESCUED || used[row])
+            continue;
+        g->conflicts.size = size;
+        g->conflict_count = count;
+        return build(g, used);
+    }
     return true;
+}
+
+static void report_new_ids(const tl_merger *g)
+{
+    const tl_match *m = &g->match;
+    const tl_map *theirs = m->sides[TL_THEIRS].map;
+    for (uint32_t i = 0; i < theirs->object_count; i++) {
+        const tl_object *object = &theirs->objects[i];
+        uint32_t row = m->objects.row_of[TL_THEIRS][i];
+        uint32_t id = g->object_ids[row];
+        if (row >= m->objects.counts[TL_BASE] && id && object->shape && object->shape->id &&
+            id != object->shape->id)
+            tl_warn(m->ctx, tl_in(g->map->source),
+                    "object %u \"%s\" of theirs now has the id %u; change it in any other file that "
+                    "names it",
+                    object->shape->id, object->name, id);
+    }
 }
 
 static void report(const tl_merger *g, tl_merge_options *options)
 {
     options->conflicts = g->conflict_count;
+    report_new_ids(g);
     for (size_t i = 0; options->conflict && i < TL_ITEMS(g->conflicts, tl_conflict); i++) {
         const tl_conflict *c = &TL_ITEM(g->conflicts, tl_conflict, i);
         tl_context scratch = {0};
@@ -144,8 +183,8 @@ static tl_map *merge(tl_context *ctx, const tl_map *const maps[TL_MOST_SIDES], b
 {
     tl_pool pool = {0};
     tl_merger g = {{ctx, &pool, paintings, TL_MOST_SIDES, {{maps[0]}, {maps[1]}, {maps[2]}}}};
-    bool ok = tl_match_open(&g.match) && check_hope(&g) &&
-              (g.hopeless || build_without_idle_arts(&g)) &&
+    bool ok = tl_match_open(&g.match) && line_up(&g) &&
+              (g.hopeless || build_without_idle_arts(&g)) && (g.hopeless || tl_follow_move(&g)) &&
               (!reason ||
                tl_note_conflict(&g, (tl_box){0}, "%s, so nothing of theirs is taken", reason)) &&
               (g.hopeless || options->unmarked || paintings || tl_mark_conflicts(&g));

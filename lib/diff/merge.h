@@ -2,10 +2,13 @@
  * both have, and differently, ours stays and a conflict is noted. */
 #pragma once
 #include "diff/facts.h"
-#include "diff/planes.h"
+#include "diff/trace.h"
 #include <tileloom/diff.h>
 
 enum { TL_MOST_CONFLICTS = 1000 }; /* that are described and marked one by one */
+
+/* The id of a tile whose column has been cut off its sheet. */
+enum { TL_LOST_TILE = 1 << 27 };
 
 typedef struct {
     const char *text;
@@ -19,6 +22,11 @@ typedef struct {
     tl_match match;
     tl_map *map;
     tl_box box; /* its cells, in the match's */
+
+    tl_map *views[TL_MOST_SIDES]; /* that stand in for sides in the next match; or NULL */
+    unsigned follower;            /* the side whose changes move with the other's resize */
+    tl_trace traces[2];           /* of that resize */
+    bool adrift;                  /* nothing tells where any of them go */
 
     /* By rows of the match. */
     const bool *needed_arts; /* that stay although a side has removed them; NULL for all */
@@ -51,6 +59,8 @@ bool tl_same_record(const tl_facts *a, const tl_facts *b);
 /* Whether the thing stays. `changed` is whether a side has changed it, if the other has removed it.
  */
 bool tl_decide(tl_merger *g, const tl_versions *v, bool changed, tl_fate *fate);
+/* Notes a conflict about the thing. `what` is NULL after a failure. */
+bool tl_note_about(tl_merger *g, const tl_versions *v, const char *what);
 /* The side that has a thing which the other has removed; else 0. */
 unsigned tl_lone_keeper(tl_roster_row row);
 
@@ -70,7 +80,28 @@ static inline tl_tile_ref tl_merged_tile(const tl_merger *g, unsigned side, tl_t
 uint32_t *tl_merge_order(tl_merger *g, const tl_roster *roster,
                          const char *(*key)(const tl_match *m, uint32_t row), bool *clash);
 
-/* The steps, in their order. */
+/* A side's view, whose lists of layers, arts and objects, and whose shapes, may be changed. */
+tl_map *tl_view_side(tl_merger *g, unsigned side);
+
+static inline bool tl_holds_cell(tl_box box, int64_t x, int64_t y)
+{
+    return x >= box.left && x < box.right && y >= box.top && y < box.bottom;
+}
+
+/* Whether a change of the follower at this cell might as well belong elsewhere. */
+bool tl_is_adrift(const tl_merger *g, int64_t x, int64_t y);
+/* The cell of an object that a side has added or moved; else an empty box. */
+tl_box tl_new_place(tl_merger *g, uint32_t row, unsigned side);
+/* Whether the other side's changes to a thing have no certain place to go on this one. */
+static inline bool tl_is_doubted(const tl_roster *roster, uint32_t row, unsigned side)
+{
+    return roster->doubts[row] >> side & 1;
+}
+
+/* The steps, in their order. The first two may make views. */
+bool tl_follow_sheets(tl_merger *g);
+bool tl_follow_resize(tl_merger *g);
+bool tl_merge_size(tl_merger *g);
 bool tl_decide_objects(tl_merger *g, bool *touched_strata);
 bool tl_decide_strata(tl_merger *g, bool *touched);
 bool tl_number_objects(tl_merger *g);
@@ -79,8 +110,8 @@ bool tl_merge_strata(tl_merger *g);
 bool tl_merge_objects(tl_merger *g);
 /* Sets `used`, by rows, and makes the tilesets' gids fit. */
 bool tl_settle_arts(tl_merger *g, bool *used);
+bool tl_follow_move(tl_merger *g);
 
 /* Fills a new layer of the map, or for one of the other planes that. */
 bool tl_merge_plane(tl_merger *g, uint32_t row);
 bool tl_plane_changed(tl_merger *g, unsigned side, uint32_t row, bool *changed);
-bool tl_objects_changed(tl_merger *g, unsigned side);

@@ -95,6 +95,24 @@ static bool merge_art(tl_merger *g, const tl_versions *v, const tl_art *const ar
     return ok;
 }
 
+/* A tileset stays for the side that still uses it. But the one that has removed it may really have
+ * renamed it, if it has added another that cannot be told from it. */
+static bool doubt_removal(tl_merger *g, const tl_versions *v, const tl_art *art, unsigned remover)
+{
+    const tl_match *m = &g->match;
+    for (uint32_t i = 0; i < m->arts.counts[remover]; i++) {
+        const tl_art *added = &m->sides[remover].map->arts[i];
+        if (m->arts.row_of[remover][i] >= m->arts.counts[TL_BASE] && !art->layer &&
+            (!strcmp(art->name, added->name) || tl_art_is_missing(art) || tl_art_is_missing(added)))
+            return tl_note_about(g, v,
+                                 tl_pool_printf(m->ctx, m->pool,
+                                                "one side uses it, and the other has either removed "
+                                                "it or renamed it to \"%s\"",
+                                                added->name));
+    }
+    return true;
+}
+
 static bool add_art(tl_merger *g, uint32_t row)
 {
     tl_versions v;
@@ -104,6 +122,9 @@ static bool add_art(tl_merger *g, uint32_t row)
     if (keeper && (!g->needed_arts || g->needed_arts[row]))
         g->arts[row] = TL_RESCUED;
     else if (!tl_decide(g, &v, keeper && art_changed(g, &v, arts, keeper), &g->arts[row]))
+        return false;
+    if (keeper && (!g->needed_arts || g->needed_arts[row]) &&
+        !doubt_removal(g, &v, arts[keeper], TL_OURS + TL_THEIRS - keeper))
         return false;
     if (g->arts[row] == TL_DROPPED)
         return true;
@@ -165,13 +186,15 @@ bool tl_settle_arts(tl_merger *g, bool *used)
         uint32_t index = m->arts.rows[row].at[TL_OURS];
         uint32_t number = g->art_numbers[row];
         used[row] = number && (spans[number] || g->map->arts[number - 1].layer);
+        if (number && spans[number] == TL_LOST_TILE + 1)
+            g->hopeless = "one side has cut a tile off its sheet that the other has placed";
         olds[number] = index == TL_ABSENT ? NULL : &m->sides[TL_OURS].map->arts[index];
     }
     /* A sheet may hold more tiles than ours has left it gids for, which is no reason to move any.
      */
     uint64_t after_use = 1;
     uint64_t after_all = 1;
-    for (size_t i = 1; i <= g->map->art_count; i++) {
+    for (size_t i = 1; !g->hopeless && i <= g->map->art_count; i++) {
         tl_art *art = &g->map->arts[i - 1];
         if (!art->first_gid)
             continue;

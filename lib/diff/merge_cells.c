@@ -87,16 +87,17 @@ static bool merge_row(tl_merger *g, uint32_t row, int64_t y, uint32_t usual,
 {
     tl_box frame = g->match.frame;
     size_t width = (size_t)(frame.right - frame.left);
+    const tl_side *own = &g->match.sides[TL_THEIRS];
     const uint32_t *base = keys[TL_BASE];
     const uint32_t *ours = keys[TL_OURS];
     uint32_t *theirs = keys[TL_THEIRS];
     for (size_t i = 0; (i = tl_next_change(ours, theirs, i, width)) < width; i++) {
         int64_t x = frame.left + (int64_t)i;
-        bool inside = x >= g->box.left && x < g->box.right && y >= g->box.top && y < g->box.bottom;
-        if (!inside && ours[i] != base[i] && ours[i] != usual)
-            g->hopeless = "theirs has cut off a part of the map that ours has changed";
+        bool inside = tl_holds_cell(g->box, x, y);
+        if (!own->map->grid.infinite && !tl_holds_cell(own->box, x, y)) /* cut off, not erased */
+            theirs[i] = base[i];
         bool taken = ours[i] == base[i] && (inside || theirs[i] == usual);
-        if (taken && inside && !take_cell(g, row, x, y, theirs[i]))
+        if (taken && inside && theirs[i] != ours[i] && !take_cell(g, row, x, y, theirs[i]))
             return false;
         if (taken || theirs[i] == base[i])
             theirs[i] = ours[i];
@@ -104,7 +105,31 @@ static bool merge_row(tl_merger *g, uint32_t row, int64_t y, uint32_t usual,
     return true;
 }
 
-static bool note_patch(tl_merger *g, uint32_t row, const tl_patch *patch)
+/* Adds the follower's changes that have no certain place to `strays`, and takes back those of
+ * theirs. The last of the keys is spare. */
+static bool find_strays(tl_merger *g, int64_t y, uint32_t *const keys[TL_MOST_SIDES + 1],
+                        tl_changed_runs *strays)
+{
+    tl_box frame = g->match.frame;
+    size_t width = (size_t)(frame.right - frame.left);
+    const uint32_t *base = keys[TL_BASE];
+    uint32_t *own = keys[g->follower];
+    uint32_t *adrift = memcpy(keys[TL_MOST_SIDES], base, width * sizeof *base);
+    for (size_t i = 0; (i = tl_next_change(base, own, i, width)) < width; i++) {
+        if (!tl_is_adrift(g, frame.left + (int64_t)i, y))
+            continue;
+        adrift[i] = own[i];
+        own[i] = g->follower == TL_THEIRS ? base[i] : own[i];
+    }
+    return tl_changed_runs_add(g->match.ctx, strays, frame, y, base, adrift, NULL);
+}
+
+static bool any_adrift(const tl_merger *g)
+{
+    return g->adrift || g->traces[0].any_doubt || g->traces[1].any_doubt;
+}
+
+static bool note_patch(tl_merger *g, uint32_t row, const tl_patch *patch, bool stray)
 {
     const tl_match *m = &g->match;
     const char *name = row == TL_BLOCKED_PLANE ? "blocked cells"
@@ -116,6 +141,13 @@ static bool note_patch(tl_merger *g, uint32_t row, const tl_patch *patch)
         name = *name ? tl_pool_printf(m->ctx, m->pool, "layer \"%s\"", name)
                      : tl_pool_printf(m->ctx, m->pool, "layer %u", g->map->layer_count);
     }
+    if (stray)
+        return name && tl_note_conflict(g, patch->box,
+                                        "%s: one side has resized the map, and nothing tells where "
+                                        "the changes of %s to %zu %s%s now belong",
+                                        name, g->follower == TL_OURS ? "ours" : "theirs",
+                                        patch->cells, m->paintings ? "pixel" : "cell",
+                                        TL_PLURAL(patch->cells));
     const tl_changed_run *run = patch->runs;
     const char *ours = run ? tl_key_name(m, TL_OURS, row, NULL, run->from) : "its own";
     const char *theirs = run ? tl_key_name(m, TL_THEIRS, row, NULL, run->to) : "others";
@@ -130,25 +162,37 @@ static bool note_patch(tl_merger *g, uint32_t row, const tl_patch *patch)
 }
 
 static bool merge_rows(tl_merger *g, uint32_t row, const tl_plane planes[TL_MOST_SIDES],
-                       tl_changed_runs *conflicts)
+                       tl_changed_runs *conflicts, tl_changed_runs *strays)
 {
     tl_match *m = &g->match;
     size_t width = (size_t)(m->frame.right - m->frame.left);
     tl_plane_pair pair = tl_pair_planes(&planes[TL_BASE], &planes[TL_THEIRS]);
-    TL_FREED uint32_t *room = tl_alloc(m->ctx, TL_MOST_SIDES * width, sizeof *room);
+    TL_FREED uint32_t *room = tl_alloc(m->ctx, (TL_MOST_SIDES + 1) * width, sizeof *room);
     if (!room)
         return false;
-    uint32_t *const keys[] = {room, room + width, room + 2 * width};
+    uint32_t *const keys[] = {room, room + width, room + 2 * width, room + 3 * width};
     bool ok = true;
     for (int64_t y = m->frame.top; ok && y < m->frame.bottom; y++) {
-        if (m->leader == TL_OURS && tl_surely_same_row(&pair, y))
+        if (!any_adrift(g) && tl_surely_same_row(&pair, y))
             continue;
         for (unsigned side = 0; side < TL_MOST_SIDES; side++)
             tl_plane_row(&planes[side], m->frame, y, keys[side]);
-        ok = merge_row(g, row, y, planes->usual, keys) &&
+        ok = (!any_adrift(g) || find_strays(g, y, keys, strays)) && merge_row(g, row, y, planes->usual, keys) &&
              tl_changed_runs_add(m->ctx, conflicts, m->frame, y, keys[TL_OURS], keys[TL_THEIRS],
                                  NULL);
     }
+    return ok;
+}
+
+/* Frees the runs. */
+static bool note_patches(tl_merger *g, uint32_t row, tl_changed_runs *runs, bool strays, bool ok)
+{
+    tl_patch *patches = NULL;
+    size_t count = 0;
+    ok = ok && tl_changed_runs_group(&g->match, runs, &patches, &count);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = note_patch(g, row, &patches[i], strays);
+    tl_buffer_free(&runs->runs);
     return ok;
 }
 
@@ -166,17 +210,14 @@ bool tl_merge_plane(tl_merger *g, uint32_t row)
     uint8_t *cells = make_plane(g, row, planes[TL_OURS].cells ? TL_OURS : TL_THEIRS);
     if (!cells)
         return false;
-    bool only_theirs = !planes[TL_OURS].cells && !planes[TL_BASE].cells &&
+    bool only_theirs = !planes[TL_OURS].cells && !planes[TL_BASE].cells && !any_adrift(g) &&
                        !memcmp(&g->box, &planes[TL_THEIRS].box, sizeof g->box);
     copy_plane(cells, g->box, &planes[only_theirs ? TL_THEIRS : TL_OURS]);
     tl_changed_runs conflicts = {0};
-    tl_patch *patches = NULL;
-    size_t count = 0;
-    bool ok = only_theirs || (merge_rows(g, row, planes, &conflicts) &&
-                              tl_changed_runs_group(m, &conflicts, &patches, &count));
-    for (size_t i = 0; ok && i < count; i++)
-        ok = note_patch(g, row, &patches[i]);
-    tl_buffer_free(&conflicts.runs);
+    tl_changed_runs strays = {0};
+    bool ok = only_theirs || merge_rows(g, row, planes, &conflicts, &strays);
+    ok = note_patches(g, row, &conflicts, false, ok);
+    ok = note_patches(g, row, &strays, true, ok);
     if (row == TL_TINT_PLANE && !m->paintings &&
         tl_run_length(cells, tl_map_area(g->map) * sizeof(tl_color)) ==
             tl_map_area(g->map) * sizeof(tl_color) &&

@@ -24,15 +24,20 @@ static bool is_changed(const tl_versions *v, unsigned side)
     return v->has[side] && !(v->has[TL_BASE] && tl_same_record(v->of, &v->of[side]));
 }
 
-bool tl_objects_changed(tl_merger *g, unsigned side)
+static tl_box new_place(const tl_versions *v, unsigned side)
+{
+    const tl_facts *r = &v->of[side];
+    bool placed = v->has[side] && !v->has[TL_BASE];
+    for (size_t i = 0; v->has[side] && v->has[TL_BASE] && i < r->count; i++)
+        placed |= r->facts[i].field->flags & (TL_ACROSS | TL_DOWN) && !tl_same_fact(v->of, r, i);
+    return placed ? tl_box_moved((tl_box){0, 0, 1, 1}, r->as.object.x, r->as.object.y) : (tl_box){0};
+}
+
+tl_box tl_new_place(tl_merger *g, uint32_t row, unsigned side)
 {
     tl_versions v;
-    for (uint32_t row = 0; row < g->match.objects.count; row++) {
-        find_versions(g, row, &v);
-        if (is_changed(&v, side) || (v.has[TL_BASE] && !v.has[side]))
-            return true;
-    }
-    return false;
+    find_versions(g, row, &v);
+    return new_place(&v, side);
 }
 
 static const tl_shape *shape_at(const tl_match *m, uint32_t row, unsigned side)
@@ -48,22 +53,83 @@ static uint32_t layer_at(const tl_match *m, uint32_t row, unsigned side)
     return shape ? m->strata.row_of[side][shape->stratum] : TL_ABSENT;
 }
 
+/* Adds the kinds of the objects that only one side has added. */
+static bool list_new_kinds(const tl_match *m, tl_intern *kinds)
+{
+    uint32_t number = 0;
+    for (uint32_t row = m->objects.counts[TL_BASE]; row < m->objects.count; row++) {
+        const uint32_t *at = m->objects.rows[row].at;
+        unsigned side = at[TL_OURS] == TL_ABSENT ? TL_THEIRS : TL_OURS;
+        uint64_t kind = tl_hash_text(m->sides[side].map->objects[at[side]].kind, 0);
+        if (at[TL_OURS + TL_THEIRS - side] == TL_ABSENT &&
+            !tl_intern_add(m->ctx, kinds, &kind, &number))
+            return false;
+    }
+    return true;
+}
+
+/* Why it is not certain what becomes of an object; or NULL. */
+static const char *find_doubt(const tl_merger *g, uint32_t row, const tl_versions *v,
+                              const tl_intern *new_kinds)
+{
+    const tl_match *m = &g->match;
+    bool both = v->has[TL_OURS] && v->has[TL_THEIRS];
+    if (!v->has[TL_BASE])
+        return both && !tl_same_record(&v->of[TL_OURS], &v->of[TL_THEIRS])
+                   ? "both sides have added one, and they differ"
+                   : NULL;
+    for (unsigned side = TL_OURS; side <= TL_THEIRS; side++)
+        if (tl_is_doubted(&m->objects, row, TL_OURS + TL_THEIRS - side) &&
+            (!v->has[side] || is_changed(v, side)) &&
+            !(both && tl_same_record(&v->of[TL_OURS], &v->of[TL_THEIRS])))
+            return "one side has changed or removed it, and nothing tells which object it is on "
+                   "the other";
+    /* Without an id, one that is both moved and edited looks like a removed one and a new one. */
+    const tl_shape *shape = shape_at(m, row, TL_BASE);
+    uint32_t number = 0;
+    bool known = shape && (*shape->uid ||
+                           (tl_id_decides(&m->sides->object_ids, &m->sides[TL_OURS].object_ids, shape->id) &&
+                            tl_id_decides(&m->sides->object_ids, &m->sides[TL_THEIRS].object_ids, shape->id)));
+    return !v->has[TL_OURS] && !v->has[TL_THEIRS] && !known &&
+                   tl_intern_find(new_kinds, &(uint64_t){tl_hash_text(v->kind, 0)}, &number)
+               ? "it is gone on both sides, but a new one of its kind may be it, moved and changed"
+               : NULL;
+}
+
+/* Notes a conflict if a resize leaves no certain place for where a side has put an object. */
+static bool check_place(tl_merger *g, const tl_versions *v)
+{
+    tl_box moved = new_place(v, g->follower);
+    tl_box theirs = new_place(v, TL_THEIRS);
+    if (!tl_box_empty(moved) && tl_is_adrift(g, moved.left, moved.top))
+        return tl_note_about(g, v, "one side has resized the map, and nothing tells where it now belongs");
+    return tl_box_empty(theirs) || tl_holds_cell(g->box, theirs.left, theirs.top) ||
+           !tl_holds_cell(g->match.sides[TL_THEIRS].box, theirs.left, theirs.top) ||
+           tl_note_about(g, v, "theirs has put it where ours has cut the map off");
+}
+
 bool tl_decide_objects(tl_merger *g, bool *touched_strata)
 {
     const tl_match *m = &g->match;
     tl_versions v;
+    TL_OWNED(tl_intern) new_kinds = {.key_size = sizeof(uint64_t)};
+    if (!list_new_kinds(m, &new_kinds))
+        return false;
     for (uint32_t row = 0; row < m->objects.count; row++) {
         unsigned keeper = tl_lone_keeper(m->objects.rows[row]);
         bool changes[TL_MOST_SIDES] = {0};
         find_versions(g, row, &v);
         for (unsigned side = TL_OURS; side <= TL_THEIRS; side++) {
             uint32_t layer = layer_at(m, row, side);
-            bool removed = layer != TL_ABSENT && tl_lone_keeper(m->strata.rows[layer]);
-            changes[side] = (removed || side == keeper) && is_changed(&v, side);
-            if (removed)
+            bool at_risk = layer != TL_ABSENT && (tl_lone_keeper(m->strata.rows[layer]) || tl_is_doubted(&m->strata, layer, TL_OURS + TL_THEIRS - side));
+            changes[side] = (at_risk || side == keeper) && is_changed(&v, side);
+            if (at_risk)
                 touched_strata[layer] |= changes[side];
         }
-        if (!tl_decide(g, &v, changes[keeper], &g->objects[row]))
+        const char *doubt = find_doubt(g, row, &v, &new_kinds);
+        if (doubt)
+            g->objects[row] = v.has[TL_OURS] ? TL_RESCUED : TL_DROPPED;
+        if (!(doubt ? tl_note_about(g, &v, doubt) : tl_decide(g, &v, changes[keeper], &g->objects[row]) && check_place(g, &v)))
             return false;
     }
     return true;
@@ -87,6 +153,14 @@ bool tl_number_objects(tl_merger *g)
         const tl_shape *shape = shape_at(m, row, side);
         if (!shape || g->objects[row] == TL_DROPPED)
             continue;
+        /* Theirs may have given it its first id, or mended one that stood twice. */
+        const tl_shape *base = shape_at(m, row, TL_BASE);
+        const tl_shape *theirs = shape_at(m, row, TL_THEIRS);
+        if (base && theirs && base->id == shape->id && theirs->id && theirs->id != base->id &&
+            g->objects[row] == TL_KEPT) {
+            side = TL_THEIRS;
+            shape = theirs;
+        }
         bool taken = side == TL_THEIRS && tl_match_object_row(m, TL_OURS, shape->id) != TL_ABSENT;
         g->object_ids[row] = taken ? ++g->last_object_id : shape->id;
     }
@@ -101,6 +175,7 @@ static bool merge_object(tl_merger *g, uint32_t row)
     tl_versions v;
     tl_facts merged;
     find_versions(g, row, &v);
+    v.has[TL_THEIRS] &= g->objects[row] != TL_RESCUED;
     if (!tl_merge_record(g, &v, &merged))
         return false;
     tl_object *object = &merged.as.object;
@@ -138,12 +213,64 @@ static bool merge_object(tl_merger *g, uint32_t row)
            tl_map_add_object(m->ctx, g->map, object);
 }
 
+/* The index in the result of the layer on which an object ends, which merge_object finds too. */
+static uint32_t final_layer(const tl_merger *g, uint32_t row, uint32_t *layer)
+{
+    const tl_match *m = &g->match;
+    uint32_t theirs = layer_at(m, row, TL_THEIRS);
+    *layer = layer_at(m, row, TL_OURS);
+    if (*layer == TL_ABSENT ||
+        (*layer == layer_at(m, row, TL_BASE) && theirs != TL_ABSENT &&
+         g->objects[row] == TL_KEPT && g->strata[theirs] != TL_DROPPED))
+        *layer = theirs;
+    return *layer == TL_ABSENT ? 0 : g->stratum_indices[*layer];
+}
+
+/* Each layer has an order of its own, so each gets a roster of the objects that end on it. A side
+ * that has an object on another layer says nothing about its order. */
+static tl_roster *split_by_layer(tl_merger *g, size_t count)
+{
+    const tl_match *m = &g->match;
+    const tl_roster *all = &m->objects;
+    tl_roster *lists = tl_pool_alloc(m->ctx, m->pool, count, sizeof *lists);
+    tl_roster_row *rows = tl_pool_alloc(m->ctx, m->pool, all->count, sizeof *rows);
+    uint32_t *room = tl_pool_alloc(m->ctx, m->pool, all->count, TL_MOST_SIDES * sizeof *room);
+    uint32_t layer = 0;
+    if (!lists || !rows || !room)
+        return NULL;
+    memset(rows, 255, all->count * sizeof *rows);
+    for (uint32_t row = 0; row < all->count; row++)
+        lists[final_layer(g, row, &layer)].count++;
+    for (tl_roster *list = lists; list < lists + count; list++) {
+        list->rows = rows;
+        for (unsigned side = 0; side < TL_MOST_SIDES; side++, room += list->count)
+            list->row_of[side] = room;
+    }
+    for (unsigned side = 0; side < TL_MOST_SIDES; side++) {
+        for (uint32_t i = 0; i < all->counts[side]; i++) {
+            uint32_t row = all->row_of[side][i];
+            tl_roster *list = &lists[final_layer(g, row, &layer)];
+            if (g->objects[row] != TL_DROPPED && layer == layer_at(m, row, side))
+                list->row_of[side][rows[row].at[side] = list->counts[side]++] = row;
+        }
+    }
+    return lists;
+}
+
 bool tl_merge_objects(tl_merger *g)
 {
-    bool clash = false; /* in the order of objects, which is not worth a conflict */
-    const uint32_t *order = tl_merge_order(g, &g->match.objects, NULL, &clash);
-    for (const uint32_t *row = order; row && *row != TL_ABSENT; row++)
-        if (g->objects[*row] != TL_DROPPED && !merge_object(g, *row))
+    size_t count = TL_MAX(g->map->stratum_count, 1);
+    const tl_roster *lists = split_by_layer(g, count);
+    for (size_t i = 0; lists && i < count; i++) {
+        bool clash = false;
+        const uint32_t *order = tl_merge_order(g, &lists[i], NULL, &clash);
+        if (!order ||
+            (clash && !tl_note_conflict(g, (tl_box){0}, "both sides have reordered the objects%s%s%s",
+                                        g->match.plain ? "" : " of \"", g->match.plain ? "" : g->map->strata[i].name, g->match.plain ? "" : "\"")))
             return false;
-    return order != NULL;
+        for (const uint32_t *row = order; *row != TL_ABSENT; row++)
+            if (!merge_object(g, *row))
+                return false;
+    }
+    return lists != NULL;
 }

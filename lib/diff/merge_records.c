@@ -22,7 +22,7 @@ bool tl_same_record(const tl_facts *a, const tl_facts *b)
            tl_same_properties(a, a->extras, b, b->extras);
 }
 
-static bool conflict(tl_merger *g, const tl_versions *v, const char *what)
+bool tl_note_about(tl_merger *g, const tl_versions *v, const char *what)
 {
     return what && tl_note_conflict(g, v->place, "%s%s%s%s: %s", v->kind, *v->name ? " \"" : "",
                                     v->name, *v->name ? "\"" : "", what);
@@ -36,7 +36,7 @@ bool tl_decide(tl_merger *g, const tl_versions *v, bool changed, tl_fate *fate)
             : ours && changed                    ? TL_RESCUED
                                                  : TL_DROPPED;
     return *fate == TL_KEPT || !changed ||
-           conflict(g, v,
+           tl_note_about(g, v,
                     ours ? "ours has changed it, and theirs has removed it"
                          : "ours has removed it, and theirs has changed it");
 }
@@ -55,7 +55,7 @@ static bool clash(tl_merger *g, const tl_versions *v, const char *sort, const ch
             tl_put_json_value(out, i ? theirs : ours);
         tl_printf(out, "%s%s", (i ? theirs : ours) ? "" : "removed", i ? " in theirs" : "");
     }
-    return conflict(g, v, tl_output_text(out, g->match.pool));
+    return tl_note_about(g, v, tl_output_text(out, g->match.pool));
 }
 
 static bool clash_of_facts(tl_merger *g, const tl_versions *v, size_t first, size_t end)
@@ -82,7 +82,7 @@ static bool renumber(tl_merger *g, const tl_versions *v, unsigned side, bool fre
     if (row != TL_ABSENT && g->objects[row] != TL_DROPPED)
         p->number = g->object_ids[row];
     else if (row != TL_ABSENT && fresh)
-        return conflict(
+        return tl_note_about(
             g, v,
             tl_pool_printf(m->ctx, m->pool,
                            "\"%s\" refers to object %.0f, which the other side has removed",
@@ -96,6 +96,63 @@ static bool renumber(tl_merger *g, const tl_versions *v, unsigned side, bool fre
     return (p->members = members) != NULL;
 }
 
+/* Whether theirs has added an object with this id, which gets another. */
+static bool is_renumbered(const tl_merger *g, double number)
+{
+    uint32_t row = tl_match_object_row(&g->match, TL_THEIRS, number);
+    return row != TL_ABSENT && g->objects[row] != TL_DROPPED && g->object_ids[row] != number &&
+           row >= g->match.objects.counts[TL_BASE];
+}
+
+/* A number in a value of theirs that may name an object whose id changes, although it is not marked
+ * as a reference; or 0. It may stand in a text that has only numbers. What is as in `base`, which
+ * may be NULL, is older than the object. */
+static double find_mention(const tl_merger *g, const tl_property *p, const tl_property *base)
+{
+    bool old = base && base->type == p->type;
+    if (p->inherited || tl_is_reference(p))
+        return 0;
+    if (p->type == TL_NUMBER)
+        return !(old && base->number == p->number) && is_renumbered(g, p->number) ? p->number : 0;
+    if (p->type == TL_TEXT && !p->text[strspn(p->text, "0123456789,; #")] &&
+        !(old && !strcmp(base->text, p->text))) {
+        for (char *at = (char *)p->text; *(at += strspn(at, ",; #"));) {
+            double number = (double)strtoull(at, &at, 10);
+            if (is_renumbered(g, number))
+                return number;
+        }
+    }
+    double found = 0;
+    for (size_t i = 0; !found && i < p->member_count; i++)
+        found = find_mention(g, &p->members[i], old && p->type == TL_RECORD ? tl_property_find(tl_members(base), p->members[i].name) : NULL);
+    return found;
+}
+
+static bool check_mentions(tl_merger *g, const tl_versions *v, const tl_properties lists[TL_MOST_SIDES])
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < lists[TL_THEIRS].count; i++) {
+        const tl_property *p = &lists[TL_THEIRS].items[i];
+        double id = find_mention(g, p, tl_property_find(lists[TL_BASE], p->name));
+        ok = !id ||
+             tl_note_about(
+                 g, v,
+                 tl_pool_printf(g->match.ctx, g->match.pool,
+                                "the %.0f in the property \"%s\" may name the object of theirs that "
+                                "now has the id %u; if so, change it",
+                                id, p->name,
+                                g->object_ids[tl_match_object_row(&g->match, TL_THEIRS, id)]));
+    }
+    return ok;
+}
+
+/* How the file was saved is as in ours, but for what a person has set. */
+static bool stays_ours(const tl_property *extra)
+{
+    static const char *const settings[] = {"editorsettings", "compressionlevel", NULL};
+    return extra && tl_is_bookkeeping(extra) && tl_find_word(extra->name, settings) < 0;
+}
+
 /* The side whose version counts, or TL_BASE if they conflict. */
 static unsigned choose(const tl_versions *v, const tl_property *const p[TL_MOST_SIDES])
 {
@@ -106,7 +163,7 @@ static unsigned choose(const tl_versions *v, const tl_property *const p[TL_MOST_
     if (p[TL_THEIRS] && tl_has_type(p[TL_THEIRS], "counter"))
         return p[TL_OURS] && p[TL_OURS]->number < p[TL_THEIRS]->number ? TL_THEIRS : TL_OURS;
     for (unsigned side = 0; side < TL_MOST_SIDES; side++)
-        if (p[side] && tl_is_bookkeeping(p[side]))
+        if (stays_ours(p[side]))
             return TL_OURS;
     if (tl_same_property(&r[TL_OURS], p[TL_OURS], &r[TL_THEIRS], p[TL_THEIRS]) ||
         tl_same_property(&r[TL_THEIRS], p[TL_THEIRS], &r[TL_BASE], p[TL_BASE]))
@@ -200,6 +257,6 @@ bool tl_merge_record(tl_merger *g, const tl_versions *v, tl_facts *merged)
             extras[side] = r[side].extras;
         }
     }
-    return merge_properties(g, v, "the property ", lists, &merged->properties) &&
+    return check_mentions(g, v, lists) && merge_properties(g, v, "the property ", lists, &merged->properties) &&
            merge_properties(g, v, "", extras, &merged->extras);
 }

@@ -41,6 +41,24 @@ static bool find_touched(tl_merger *g, unsigned side, bool *touched)
     return true;
 }
 
+/* A change to a layer that may be another on the other side is a conflict. */
+static bool check_doubts(tl_merger *g, uint32_t row, const tl_versions *v, bool touched)
+{
+    const tl_roster *roster = &g->match.strata;
+    for (unsigned side = TL_OURS; side <= TL_THEIRS; side++) {
+        if (!tl_is_doubted(roster, row, TL_OURS + TL_THEIRS - side))
+            continue;
+        touched |= !v->has[TL_BASE] || !v->has[side] || !tl_same_record(v->of, &v->of[side]);
+        if (!tl_plane_changed(g, side, row, &touched))
+            return false;
+        if (!touched)
+            continue;
+        g->strata[row] = v->has[TL_OURS] ? TL_RESCUED : g->strata[row];
+        return tl_note_about(g, v, "one side has changed it, and nothing tells which layer it is on the other");
+    }
+    return true;
+}
+
 bool tl_decide_strata(tl_merger *g, bool *touched)
 {
     const tl_match *m = &g->match;
@@ -48,7 +66,7 @@ bool tl_decide_strata(tl_merger *g, bool *touched)
     bool ok = find_touched(g, TL_OURS, touched) && find_touched(g, TL_THEIRS, touched);
     for (uint32_t row = 0; ok && row < m->strata.count; row++) {
         find_versions(g, row, &v);
-        ok = tl_decide(g, &v, touched[row], &g->strata[row]);
+        ok = tl_decide(g, &v, touched[row], &g->strata[row]) && check_doubts(g, row, &v, touched[row]);
     }
     /* Members share the fate of a group that is in conflict. */
     for (unsigned side = TL_OURS; side <= TL_THEIRS; side++) {
@@ -80,14 +98,14 @@ static const char *name_of(const tl_match *m, uint32_t row)
     return latest(m, row)->name;
 }
 
-/* A layer of theirs is stored as ours are, and gets an id that is free. */
-static void adopt(tl_merger *g, tl_stratum *s)
+/* An id of theirs gives way to one that is free, and an `added` layer is stored as ours are. */
+static void adopt(tl_merger *g, tl_stratum *s, bool added)
 {
     const tl_side *ours = &g->match.sides[TL_OURS];
     for (uint32_t i = g->match.strata.counts[TL_OURS]; i--;) {
         const tl_stratum *own = &ours->map->strata[i];
         s->id = s->id && s->id == own->id ? ++g->last_stratum_id : s->id;
-        if (own->kind == TL_TILE_LAYER && s->kind == TL_TILE_LAYER) {
+        if (added && own->kind == TL_TILE_LAYER && s->kind == TL_TILE_LAYER) {
             s->encoding = own->encoding;
             s->compression = own->compression;
         }
@@ -113,8 +131,11 @@ static bool merge_stratum(tl_merger *g, uint32_t row, tl_stratum *s, uint32_t *p
     s->extras = merged.extras;
     s->line = 0;
     *parent = merged.as.parent;
-    if (!v.has[TL_OURS])
-        adopt(g, s);
+    /* A layer takes the id that only theirs has given it. */
+    bool named = v.has[TL_OURS] && v.has[TL_THEIRS] && !s->id && v.of[TL_THEIRS].as.stratum.id;
+    s->id = named ? v.of[TL_THEIRS].as.stratum.id : s->id;
+    if (!v.has[TL_OURS] || named)
+        adopt(g, s, !named);
     tl_stamp *stamps = tl_pool_alloc(m->ctx, m->pool, s->stamp_count, sizeof *stamps);
     for (size_t i = 0; stamps && i < s->stamp_count; i++) {
         stamps[i] = s->stamps[i];

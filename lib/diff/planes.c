@@ -71,7 +71,7 @@ bool tl_plane_of_stamps(tl_match *m, unsigned side, uint32_t row, tl_plane *plan
         uint32_t *key = &keys[y * map->width + x];
         double place[] = {at->x - (double)x * map->tile_width, at->y - (double)y * map->tile_height,
                           at->width, at->height, at->opacity};
-        tl_content top = {(uint32_t)tl_hash(place, sizeof place, *key), at->tile};
+        tl_content top = {(uint32_t)tl_hash_on(place, sizeof place, *key), at->tile};
         top.tile.art = top.tile.art ? m->arts.row_of[side][top.tile.art - 1] + 1 : 0;
         if (!tl_intern_add(m->ctx, &m->contents, &top, key))
             return false;

@@ -68,10 +68,60 @@ bool tl_same_properties(const tl_facts *a, tl_properties of_a, const tl_facts *b
     return true;
 }
 
+/* One side's record, somewhere in a list that is a fact. */
+typedef struct {
+    const tl_facts *facts;
+    const char *item;
+    tl_point shift;
+} listed;
+
+static bool same_field(const tl_field *field, const listed of[2])
+{
+    if (field->type == TL_ART_FIELD) {
+        tl_tile_ref tiles[2];
+        for (unsigned i = 0; i < 2; i++) {
+            const tl_facts *r = of[i].facts;
+            tiles[i] = *(const tl_tile_ref *)tl_field_at(field, of[i].item);
+            tiles[i].art = tiles[i].art ? r->match->arts.row_of[r->side][tiles[i].art - 1] + 1 : 0;
+        }
+        return !memcmp(&tiles[0], &tiles[1], sizeof *tiles);
+    }
+    if (field->type < TL_EXTRAS_FIELD) {
+        char colors[2][10];
+        tl_property values[2];
+        for (unsigned i = 0; i < 2; i++) {
+            values[i] = tl_field_value(field, of[i].item, colors[i]);
+            values[i].number += field->flags & TL_ACROSS ? of[i].shift.x
+                                : field->flags & TL_DOWN ? of[i].shift.y
+                                                         : 0;
+        }
+        return same_value(of[0].facts, &values[0], of[1].facts, &values[1], false);
+    }
+    const tl_list a = tl_field_items(field, of[0].item);
+    const tl_list b = tl_field_items(field, of[1].item);
+    if (!field->record)
+        return tl_same_properties(of[0].facts, (tl_properties){a.items, a.count}, of[1].facts,
+                                  (tl_properties){b.items, b.count});
+    bool same = a.count == b.count;
+    for (size_t i = 0; same && i < a.count; i++) {
+        listed inner[] = {of[0], of[1]};
+        inner[0].item = (const char *)a.items + i * field->record->size;
+        inner[1].item = (const char *)b.items + i * field->record->size;
+        for (const tl_field *f = field->record->fields; same && f->key; f++)
+            same = f->flags & TL_NO_FACT || same_field(f, inner);
+    }
+    return same;
+}
+
 bool tl_same_fact(const tl_facts *a, const tl_facts *b, size_t index)
 {
     const tl_fact *x = &a->facts[index];
     const tl_fact *y = &b->facts[index];
+    if (x->field->type == TL_LIST_FIELD) {
+        size_t record = x->offset - x->field->offset;
+        return same_field(x->field, (listed[]){{a, (const char *)&a->as + record, x->shift},
+                                               {b, (const char *)&b->as + record, y->shift}});
+    }
     if (x->identity)
         return x->identity == y->identity;
     return (a->match->count < TL_MOST_SIDES && (x->unsaid || y->unsaid)) ||

@@ -10,6 +10,7 @@ typedef struct {
     const char *name;     /* below the folders */
     const char *paths[2]; /* NULL where it is missing */
     bool differs;
+    const char *format; /* if it is not the one that the run reads; or NULL */
 } file_pair;
 
 typedef struct {
@@ -51,6 +52,7 @@ static tl_map *load(tl_context *ctx, const run *r, const file_pair *pair, unsign
 {
     tl_read_options options = r->reading;
     options.name = r->folders ? NULL : r->sources[side].name;
+    options.format = pair->format ? pair->format : options.format;
     options.edits = !as_drawn;
     options.as_drawn = as_drawn;
     const char *name = options.name ? options.name : pair->paths[side];
@@ -109,10 +111,15 @@ static bool compare_files(run *r, const file_pair *pair, bool paintings)
 {
     tl_map *maps[2] = {0};
     if (!load_both(r, pair, maps)) {
-        bool other = is_other_file(r, pair, maps[TL_OLD]);
+        /* In a folder nobody can say that a table is Tiled's, with both -1 and 0. */
+        bool table = r->folders && !pair->format && r->ctx->error.status == TL_INVALID &&
+                     tl_same_word(tl_path_extension(pair->name), ".csv");
+        bool other = !table && is_other_file(r, pair, maps[TL_OLD]);
+        file_pair again = *pair;
+        again.format = "tiled-csv";
         tl_map_free(maps[TL_OLD]);
         tl_map_free(maps[TL_NEW]);
-        return other;
+        return table ? compare_files(r, &again, false) : other;
     }
     /* The maps of a world are files of the folder, and so only their places count here. */
     bool places_only = r->folders && tl_same_word(tl_path_extension(pair->name), ".world");

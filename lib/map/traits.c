@@ -52,12 +52,10 @@ const tl_art *tl_art_of_codes(const tl_map *map, unsigned layer)
 
 tl_traits tl_traits_of(const tl_map *map)
 {
-    const tl_shape *first = map->object_count ? map->objects->shape : NULL;
     return (tl_traits){.arranged = map->own_art || !tl_has_usual_strata(map),
                        .by_tile = map->own_art || (tl_has_named_tiles(map) && !map->exported),
                        .carries_pictures = !map->own_art && count_arts_of_codes(map),
                        .level = *map->uid,
                        /* An export counts its objects afresh each time. */
-                       .lasting_ids = !*map->uid && !tl_has_mark(map->properties, TL_MARKED_MAP) &&
-                                      (!map->object_count || (first && first->id))};
+                       .lasting_ids = !*map->uid && !tl_has_mark(map->properties, TL_MARKED_MAP)};
 }

@@ -31,7 +31,7 @@ typedef struct {
     /* It is a level of a project, and known by its name there. The project itself declares its
      * classes, and the ids of its layers and objects are only their positions. */
     bool level;
-    /* An object keeps its id when others come and go. */
+    /* A layer or object that has an id keeps it when others come and go. */
     bool lasting_ids;
 } tl_traits;
 
