@@ -262,7 +262,9 @@ static bool compare_layers(tl_comparer *c, uint32_t number, bool steady)
     for (unsigned side = 0; side < 2; side++)
         tl_stratum_facts(m, side, row.at[side], &r[side]);
     change.verb = steady ? TL_CHANGED : TL_MOVED;
-    return (steady || add_order(c, row)) && compare_ids(c, r[0].as.stratum.id, r[1].as.stratum.id) && compare_records(c, r) && add_if_detailed(c, change);
+    return (steady || add_order(c, row)) &&
+           compare_ids(c, r[0].as.stratum.id, r[1].as.stratum.id) && compare_records(c, r) &&
+           add_if_detailed(c, change);
 }
 
 static bool compare_objects(tl_comparer *c, tl_roster_row row, bool steady)
@@ -288,11 +290,14 @@ static bool compare_objects(tl_comparer *c, tl_roster_row row, bool steady)
         return compare_properties(c, r, lists, true) && tl_add_change(c, change);
     }
     /* An export sorts the objects of a plain map into layers. */
-    bool reordered = !steady && m->sides[TL_OLD].traits.arranged == m->sides[TL_NEW].traits.arranged;
+    bool reordered =
+        !steady && m->sides[TL_OLD].traits.arranged == m->sides[TL_NEW].traits.arranged;
     const tl_shape *from = &r[TL_OLD].as.shape;
     const tl_shape *to = &r[TL_NEW].as.shape;
     size_t first = TL_ITEMS(c->found.details, tl_detail);
-    if ((shaped && !(compare_ids(c, from->id, to->id) && compare_stated(c, "uid", from->uid, to->uid))) || !compare_records(c, r) || (reordered && !add_order(c, row)))
+    if ((shaped &&
+         !(compare_ids(c, from->id, to->id) && compare_stated(c, "uid", from->uid, to->uid))) ||
+        !compare_records(c, r) || (reordered && !add_order(c, row)))
         return false;
     change.verb = TL_MOVED;
     for (size_t i = first; i < TL_ITEMS(c->found.details, tl_detail); i++) {

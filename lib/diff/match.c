@@ -113,7 +113,8 @@ static bool place_sides(tl_match *m)
     }
     m->leader = m->sides[TL_THEIRS].resized && !m->sides[TL_OURS].resized ? TL_THEIRS : TL_OURS;
     const tl_side lead = m->sides[m->leader];
-    tl_match_move(m, lead.map->grid.origin_x - lead.box.left, lead.map->grid.origin_y - lead.box.top);
+    tl_match_move(m, lead.map->grid.origin_x - lead.box.left,
+                  lead.map->grid.origin_y - lead.box.top);
     tl_box f = m->frame;
     return (TL_MAX(f.right - f.left, f.bottom - f.top) <= 2 * TL_MAX_SIDE &&
             (f.right - f.left) * (f.bottom - f.top) <= TL_MAX_AREA) ||

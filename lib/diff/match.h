@@ -27,7 +27,7 @@ typedef struct {
     struct {
         uint32_t index; /* of the first that has it */
         bool twice;
-    } *holders; /* by an id's number */
+    } * holders; /* by an id's number */
     bool lasting;
 } tl_ids;
 
@@ -37,11 +37,11 @@ bool tl_id_decides(const tl_ids *a, const tl_ids *b, uint32_t id);
 typedef struct {
     const tl_map *map;
     tl_traits traits;
-    uint32_t *parents;   /* for each stratum, the index of its group, or TL_ABSENT */
-    tl_box box;          /* its cells, in those of the leading side as its editor counts */
-    tl_point shift;      /* likewise, to add to its objects' pixels */
-    bool resized;        /* against the first side */
-    bool unsure;         /* of where it then lies */
+    uint32_t *parents; /* for each stratum, the index of its group, or TL_ABSENT */
+    tl_box box;        /* its cells, in those of the leading side as its editor counts */
+    tl_point shift;    /* likewise, to add to its objects' pixels */
+    bool resized;      /* against the first side */
+    bool unsure;       /* of where it then lies */
     tl_ids layer_ids, object_ids;
 } tl_side;
 

@@ -42,8 +42,8 @@ static bool sign_of(const tl_round *r, unsigned side, uint32_t index, uint64_t *
     const tl_object *object = object_of(m, side, index);
     const char *uid = uid_of(m, object);
     uint32_t id = object->shape && !m->plain && !*uid ? object->shape->id : 0;
-    bool decides = !r->from && tl_id_decides(&m->sides[r->from].object_ids,
-                                             &m->sides[r->to].object_ids, id);
+    bool decides =
+        !r->from && tl_id_decides(&m->sides[r->from].object_ids, &m->sides[r->to].object_ids, id);
     int64_t cell[] = {object->x + m->sides[side].box.left, object->y + m->sides[side].box.top};
     if (r->round == BY_UID) {
         *sign = *uid ? tl_hash_text(uid, 1) : 0;

@@ -33,8 +33,8 @@ static bool sign_of(const tl_round *r, unsigned side, uint32_t index, uint64_t *
     const tl_match *m = r->match;
     const tl_stratum *s = stratum_of(m, side, index);
     uint64_t kind = (uint64_t)(s->kind + 1) << 32;
-    bool decides = !r->from && tl_id_decides(&m->sides[r->from].layer_ids,
-                                             &m->sides[r->to].layer_ids, s->id);
+    bool decides =
+        !r->from && tl_id_decides(&m->sides[r->from].layer_ids, &m->sides[r->to].layer_ids, s->id);
     if (s->kind == TL_TILE_LAYER && !m->by_tile) { /* a code means something on its layer alone */
         *sign = r->round == BY_ID ? kind | s->layer : 0;
     } else if (r->round == BY_ID) {
@@ -83,8 +83,8 @@ static bool doubt_ids(tl_match *m, unsigned side)
 
 bool tl_match_strata(tl_match *m)
 {
-    return tl_fill_roster(m, &(tl_sort){&m->strata, sign_of, fit, doubt_ids, ROUNDS,
-                                        .shared = 1 << BY_ID | 1 << BY_NAME_AND_CONTENT | 1 << BY_NAME,
-                                        .weak = 1 << BY_CONTENT | 1 << BY_NAME,
-                                        .guesses = 1 << BY_PLACE});
+    return tl_fill_roster(
+        m, &(tl_sort){&m->strata, sign_of, fit, doubt_ids, ROUNDS,
+                      .shared = 1 << BY_ID | 1 << BY_NAME_AND_CONTENT | 1 << BY_NAME,
+                      .weak = 1 << BY_CONTENT | 1 << BY_NAME, .guesses = 1 << BY_PLACE});
 }

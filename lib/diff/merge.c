@@ -154,10 +154,11 @@ static void report_new_ids(const tl_merger *g)
         uint32_t id = g->object_ids[row];
         if (row >= m->objects.counts[TL_BASE] && id && object->shape && object->shape->id &&
             id != object->shape->id)
-            tl_warn(m->ctx, tl_in(g->map->source),
-                    "object %u \"%s\" of theirs now has the id %u; change it in any other file that "
-                    "names it",
-                    object->shape->id, object->name, id);
+            tl_warn(
+                m->ctx, tl_in(g->map->source),
+                "object %u \"%s\" of theirs now has the id %u; change it in any other file that "
+                "names it",
+                object->shape->id, object->name, id);
     }
 }
 

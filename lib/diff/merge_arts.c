@@ -104,11 +104,12 @@ static bool doubt_removal(tl_merger *g, const tl_versions *v, const tl_art *art,
         const tl_art *added = &m->sides[remover].map->arts[i];
         if (m->arts.row_of[remover][i] >= m->arts.counts[TL_BASE] && !art->layer &&
             (!strcmp(art->name, added->name) || tl_art_is_missing(art) || tl_art_is_missing(added)))
-            return tl_note_about(g, v,
-                                 tl_pool_printf(m->ctx, m->pool,
-                                                "one side uses it, and the other has either removed "
-                                                "it or renamed it to \"%s\"",
-                                                added->name));
+            return tl_note_about(
+                g, v,
+                tl_pool_printf(m->ctx, m->pool,
+                               "one side uses it, and the other has either removed "
+                               "it or renamed it to \"%s\"",
+                               added->name));
     }
     return true;
 }

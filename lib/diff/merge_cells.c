@@ -142,12 +142,12 @@ static bool note_patch(tl_merger *g, uint32_t row, const tl_patch *patch, bool s
                      : tl_pool_printf(m->ctx, m->pool, "layer %u", g->map->layer_count);
     }
     if (stray)
-        return name && tl_note_conflict(g, patch->box,
-                                        "%s: one side has resized the map, and nothing tells where "
-                                        "the changes of %s to %zu %s%s now belong",
-                                        name, g->follower == TL_OURS ? "ours" : "theirs",
-                                        patch->cells, m->paintings ? "pixel" : "cell",
-                                        TL_PLURAL(patch->cells));
+        return name &&
+               tl_note_conflict(g, patch->box,
+                                "%s: one side has resized the map, and nothing tells where "
+                                "the changes of %s to %zu %s%s now belong",
+                                name, g->follower == TL_OURS ? "ours" : "theirs", patch->cells,
+                                m->paintings ? "pixel" : "cell", TL_PLURAL(patch->cells));
     const tl_changed_run *run = patch->runs;
     const char *ours = run ? tl_key_name(m, TL_OURS, row, NULL, run->from) : "its own";
     const char *theirs = run ? tl_key_name(m, TL_THEIRS, row, NULL, run->to) : "others";
@@ -177,7 +177,8 @@ static bool merge_rows(tl_merger *g, uint32_t row, const tl_plane planes[TL_MOST
             continue;
         for (unsigned side = 0; side < TL_MOST_SIDES; side++)
             tl_plane_row(&planes[side], m->frame, y, keys[side]);
-        ok = (!any_adrift(g) || find_strays(g, y, keys, strays)) && merge_row(g, row, y, planes->usual, keys) &&
+        ok = (!any_adrift(g) || find_strays(g, y, keys, strays)) &&
+             merge_row(g, row, y, planes->usual, keys) &&
              tl_changed_runs_add(m->ctx, conflicts, m->frame, y, keys[TL_OURS], keys[TL_THEIRS],
                                  NULL);
     }

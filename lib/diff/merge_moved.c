@@ -84,8 +84,8 @@ static const char *old_place(const tl_match *m, const char *was, const char *is)
         else if (!tl_after(was, "./"))
             up = tl_pool_printf(m->ctx, m->pool, "%s../", up);
     }
-    return up && down ? tl_pool_printf(m->ctx, m->pool, "%.*s%s%smap",
-                                       (int)(tl_path_name(is) - is), is, up, down)
+    return up && down ? tl_pool_printf(m->ctx, m->pool, "%.*s%s%smap", (int)(tl_path_name(is) - is),
+                                       is, up, down)
                       : NULL;
 }
 

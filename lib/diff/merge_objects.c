@@ -30,7 +30,8 @@ static tl_box new_place(const tl_versions *v, unsigned side)
     bool placed = v->has[side] && !v->has[TL_BASE];
     for (size_t i = 0; v->has[side] && v->has[TL_BASE] && i < r->count; i++)
         placed |= r->facts[i].field->flags & (TL_ACROSS | TL_DOWN) && !tl_same_fact(v->of, r, i);
-    return placed ? tl_box_moved((tl_box){0, 0, 1, 1}, r->as.object.x, r->as.object.y) : (tl_box){0};
+    return placed ? tl_box_moved((tl_box){0, 0, 1, 1}, r->as.object.x, r->as.object.y)
+                  : (tl_box){0};
 }
 
 tl_box tl_new_place(tl_merger *g, uint32_t row, unsigned side)
@@ -87,9 +88,11 @@ static const char *find_doubt(const tl_merger *g, uint32_t row, const tl_version
     /* Without an id, one that is both moved and edited looks like a removed one and a new one. */
     const tl_shape *shape = shape_at(m, row, TL_BASE);
     uint32_t number = 0;
-    bool known = shape && (*shape->uid ||
-                           (tl_id_decides(&m->sides->object_ids, &m->sides[TL_OURS].object_ids, shape->id) &&
-                            tl_id_decides(&m->sides->object_ids, &m->sides[TL_THEIRS].object_ids, shape->id)));
+    bool known =
+        shape &&
+        (*shape->uid ||
+         (tl_id_decides(&m->sides->object_ids, &m->sides[TL_OURS].object_ids, shape->id) &&
+          tl_id_decides(&m->sides->object_ids, &m->sides[TL_THEIRS].object_ids, shape->id)));
     return !v->has[TL_OURS] && !v->has[TL_THEIRS] && !known &&
                    tl_intern_find(new_kinds, &(uint64_t){tl_hash_text(v->kind, 0)}, &number)
                ? "it is gone on both sides, but a new one of its kind may be it, moved and changed"
@@ -102,7 +105,8 @@ static bool check_place(tl_merger *g, const tl_versions *v)
     tl_box moved = new_place(v, g->follower);
     tl_box theirs = new_place(v, TL_THEIRS);
     if (!tl_box_empty(moved) && tl_is_adrift(g, moved.left, moved.top))
-        return tl_note_about(g, v, "one side has resized the map, and nothing tells where it now belongs");
+        return tl_note_about(
+            g, v, "one side has resized the map, and nothing tells where it now belongs");
     return tl_box_empty(theirs) || tl_holds_cell(g->box, theirs.left, theirs.top) ||
            !tl_holds_cell(g->match.sides[TL_THEIRS].box, theirs.left, theirs.top) ||
            tl_note_about(g, v, "theirs has put it where ours has cut the map off");
@@ -121,7 +125,9 @@ bool tl_decide_objects(tl_merger *g, bool *touched_strata)
         find_versions(g, row, &v);
         for (unsigned side = TL_OURS; side <= TL_THEIRS; side++) {
             uint32_t layer = layer_at(m, row, side);
-            bool at_risk = layer != TL_ABSENT && (tl_lone_keeper(m->strata.rows[layer]) || tl_is_doubted(&m->strata, layer, TL_OURS + TL_THEIRS - side));
+            bool at_risk = layer != TL_ABSENT &&
+                           (tl_lone_keeper(m->strata.rows[layer]) ||
+                            tl_is_doubted(&m->strata, layer, TL_OURS + TL_THEIRS - side));
             changes[side] = (at_risk || side == keeper) && is_changed(&v, side);
             if (at_risk)
                 touched_strata[layer] |= changes[side];
@@ -129,7 +135,8 @@ bool tl_decide_objects(tl_merger *g, bool *touched_strata)
         const char *doubt = find_doubt(g, row, &v, &new_kinds);
         if (doubt)
             g->objects[row] = v.has[TL_OURS] ? TL_RESCUED : TL_DROPPED;
-        if (!(doubt ? tl_note_about(g, &v, doubt) : tl_decide(g, &v, changes[keeper], &g->objects[row]) && check_place(g, &v)))
+        if (!(doubt ? tl_note_about(g, &v, doubt)
+                    : tl_decide(g, &v, changes[keeper], &g->objects[row]) && check_place(g, &v)))
             return false;
     }
     return true;
@@ -219,9 +226,8 @@ static uint32_t final_layer(const tl_merger *g, uint32_t row, uint32_t *layer)
     const tl_match *m = &g->match;
     uint32_t theirs = layer_at(m, row, TL_THEIRS);
     *layer = layer_at(m, row, TL_OURS);
-    if (*layer == TL_ABSENT ||
-        (*layer == layer_at(m, row, TL_BASE) && theirs != TL_ABSENT &&
-         g->objects[row] == TL_KEPT && g->strata[theirs] != TL_DROPPED))
+    if (*layer == TL_ABSENT || (*layer == layer_at(m, row, TL_BASE) && theirs != TL_ABSENT &&
+                                g->objects[row] == TL_KEPT && g->strata[theirs] != TL_DROPPED))
         *layer = theirs;
     return *layer == TL_ABSENT ? 0 : g->stratum_indices[*layer];
 }
@@ -264,9 +270,11 @@ bool tl_merge_objects(tl_merger *g)
     for (size_t i = 0; lists && i < count; i++) {
         bool clash = false;
         const uint32_t *order = tl_merge_order(g, &lists[i], NULL, &clash);
-        if (!order ||
-            (clash && !tl_note_conflict(g, (tl_box){0}, "both sides have reordered the objects%s%s%s",
-                                        g->match.plain ? "" : " of \"", g->match.plain ? "" : g->map->strata[i].name, g->match.plain ? "" : "\"")))
+        if (!order || (clash && !tl_note_conflict(g, (tl_box){0},
+                                                  "both sides have reordered the objects%s%s%s",
+                                                  g->match.plain ? "" : " of \"",
+                                                  g->match.plain ? "" : g->map->strata[i].name,
+                                                  g->match.plain ? "" : "\"")))
             return false;
         for (const uint32_t *row = order; *row != TL_ABSENT; row++)
             if (!merge_object(g, *row))

@@ -37,8 +37,8 @@ bool tl_decide(tl_merger *g, const tl_versions *v, bool changed, tl_fate *fate)
                                                  : TL_DROPPED;
     return *fate == TL_KEPT || !changed ||
            tl_note_about(g, v,
-                    ours ? "ours has changed it, and theirs has removed it"
-                         : "ours has removed it, and theirs has changed it");
+                         ours ? "ours has changed it, and theirs has removed it"
+                              : "ours has removed it, and theirs has changed it");
 }
 
 static bool clash(tl_merger *g, const tl_versions *v, const char *sort, const char *key,
@@ -124,24 +124,28 @@ static double find_mention(const tl_merger *g, const tl_property *p, const tl_pr
     }
     double found = 0;
     for (size_t i = 0; !found && i < p->member_count; i++)
-        found = find_mention(g, &p->members[i], old && p->type == TL_RECORD ? tl_property_find(tl_members(base), p->members[i].name) : NULL);
+        found = find_mention(g, &p->members[i],
+                             old && p->type == TL_RECORD
+                                 ? tl_property_find(tl_members(base), p->members[i].name)
+                                 : NULL);
     return found;
 }
 
-static bool check_mentions(tl_merger *g, const tl_versions *v, const tl_properties lists[TL_MOST_SIDES])
+static bool check_mentions(tl_merger *g, const tl_versions *v,
+                           const tl_properties lists[TL_MOST_SIDES])
 {
     bool ok = true;
     for (size_t i = 0; ok && i < lists[TL_THEIRS].count; i++) {
         const tl_property *p = &lists[TL_THEIRS].items[i];
         double id = find_mention(g, p, tl_property_find(lists[TL_BASE], p->name));
         ok = !id ||
-             tl_note_about(
-                 g, v,
-                 tl_pool_printf(g->match.ctx, g->match.pool,
-                                "the %.0f in the property \"%s\" may name the object of theirs that "
-                                "now has the id %u; if so, change it",
-                                id, p->name,
-                                g->object_ids[tl_match_object_row(&g->match, TL_THEIRS, id)]));
+             tl_note_about(g, v,
+                           tl_pool_printf(
+                               g->match.ctx, g->match.pool,
+                               "the %.0f in the property \"%s\" may name the object of theirs that "
+                               "now has the id %u; if so, change it",
+                               id, p->name,
+                               g->object_ids[tl_match_object_row(&g->match, TL_THEIRS, id)]));
     }
     return ok;
 }
@@ -257,6 +261,7 @@ bool tl_merge_record(tl_merger *g, const tl_versions *v, tl_facts *merged)
             extras[side] = r[side].extras;
         }
     }
-    return check_mentions(g, v, lists) && merge_properties(g, v, "the property ", lists, &merged->properties) &&
+    return check_mentions(g, v, lists) &&
+           merge_properties(g, v, "the property ", lists, &merged->properties) &&
            merge_properties(g, v, "", extras, &merged->extras);
 }

@@ -169,7 +169,8 @@ static bool recount_side(tl_merger *g, unsigned side, uint32_t row, recount r)
     return true;
 }
 
-/* A side that states new columns but has left its ids leaves open which the other side counts in. */
+/* A side that states new columns but has left its ids leaves open which the other side counts in.
+ */
 static bool doubt_new_tiles(tl_merger *g, unsigned side, uint32_t row, recount r)
 {
     const tl_match *m = &g->match;

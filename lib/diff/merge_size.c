@@ -4,8 +4,8 @@
 static bool is_gone(const tl_merger *g, int64_t x, int64_t y)
 {
     tl_box base = g->match.sides->box;
-    return tl_holds_cell(base, x, y) && (g->traces[0].to[x - base.left] == TL_GONE ||
-                                         g->traces[1].to[y - base.top] == TL_GONE);
+    return tl_holds_cell(base, x, y) &&
+           (g->traces[0].to[x - base.left] == TL_GONE || g->traces[1].to[y - base.top] == TL_GONE);
 }
 
 static void take_in(tl_box *box, int64_t x, int64_t y)

@@ -54,7 +54,8 @@ static bool check_doubts(tl_merger *g, uint32_t row, const tl_versions *v, bool 
         if (!touched)
             continue;
         g->strata[row] = v->has[TL_OURS] ? TL_RESCUED : g->strata[row];
-        return tl_note_about(g, v, "one side has changed it, and nothing tells which layer it is on the other");
+        return tl_note_about(
+            g, v, "one side has changed it, and nothing tells which layer it is on the other");
     }
     return true;
 }
@@ -66,7 +67,8 @@ bool tl_decide_strata(tl_merger *g, bool *touched)
     bool ok = find_touched(g, TL_OURS, touched) && find_touched(g, TL_THEIRS, touched);
     for (uint32_t row = 0; ok && row < m->strata.count; row++) {
         find_versions(g, row, &v);
-        ok = tl_decide(g, &v, touched[row], &g->strata[row]) && check_doubts(g, row, &v, touched[row]);
+        ok = tl_decide(g, &v, touched[row], &g->strata[row]) &&
+             check_doubts(g, row, &v, touched[row]);
     }
     /* Members share the fate of a group that is in conflict. */
     for (unsigned side = TL_OURS; side <= TL_THEIRS; side++) {

@@ -82,8 +82,9 @@ static bool pair_sides(tl_match *m, const tl_sort *sort, unsigned from, unsigned
     TL_FREED uint32_t *room = tl_alloc(m->ctx, things + roster->count, sizeof *room);
     if (!settled || !groups || !room)
         return false;
-    pairing p = {{m, from, to}, sort,   settled,
-                 {.key_size = sizeof(uint64_t)}, groups, {room, room + roster->counts[from]},
+    pairing p = {{m, from, to}, sort,
+                 settled,       {.key_size = sizeof(uint64_t)},
+                 groups,        {room, room + roster->counts[from]},
                  room + things};
     bool ok = true;
     for (; ok && p.round.round < sort->rounds; p.round.round++) {

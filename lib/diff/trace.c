@@ -9,10 +9,10 @@ enum { BEND = 2, SLACK = 1, MOST_STATES = 1 << 20, MOST_LOOKS = 1 << 27 };
 typedef struct {
     tl_match *match;
     unsigned side, axis;
-    unsigned sides[2];   /* with fewer lines, and with more */
-    uint32_t lengths[2]; /* likewise */
-    int32_t *shifts;     /* that are tried, rising */
-    uint32_t count, straight; /* of those; and the one that the side's box has */
+    unsigned sides[2];                /* with fewer lines, and with more */
+    uint32_t lengths[2];              /* likewise */
+    int32_t *shifts;                  /* that are tried, rising */
+    uint32_t count, straight;         /* of those; and the one that the side's box has */
     uint32_t *costs, *ahead, *behind; /* `count` for each line */
     uint32_t *path;                   /* for each line, one of the shifts */
 } tracer;
@@ -224,7 +224,8 @@ bool tl_trace_lines(tl_match *m, unsigned side, tl_trace found[2])
             found[axis].to[i] = at < length ? (int32_t)at : TL_GONE;
         }
     }
-    bool both = own->map->width != m->sides->map->width && own->map->height != m->sides->map->height;
+    bool both =
+        own->map->width != m->sides->map->width && own->map->height != m->sides->map->height;
     if ((both && !(trace(m, side, 0, true, found) && trace(m, side, 1, true, found))) ||
         !trace(m, side, 0, false, found) || !trace(m, side, 1, false, found))
         return false;

@@ -17,6 +17,8 @@ typedef struct {
         double x, y, values[2];
         unsigned target;
     } objects[BASE_OBJECTS + 4];
+    bool new_pairs_swapped;
+    unsigned renumbered_layer;         /* or 0 */
     uint32_t left, top, right, bottom; /* by which it has grown */
 } plan;
 
@@ -79,7 +81,8 @@ static void add_objects(tl_context *ctx, tl_map *map, const plan *p)
     tl_stratum layer = tl_usual_stratum(TL_OBJECT_LAYER);
     layer.id = 9;
     must(ctx, tl_map_add_stratum(ctx, map, &layer));
-    for (unsigned i = 0; i < TL_COUNT(p->objects); i++) {
+    for (unsigned n = 0; n < TL_COUNT(p->objects); n++) {
+        unsigned i = p->new_pairs_swapped && n >= BASE_OBJECTS ? n ^ 2 : n;
         tl_property properties[] = {{"ours", TL_NUMBER, NULL, p->objects[i].values[0]},
                                     {"theirs", TL_NUMBER, NULL, p->objects[i].values[1]},
                                     {"target", TL_NUMBER, NULL, p->objects[p->objects[i].target].id,
@@ -124,7 +127,7 @@ static tl_map *build(tl_context *ctx, const plan *p)
             continue;
         tl_stratum s = tl_usual_stratum(TL_TILE_LAYER);
         s.name = names[layer];
-        s.id = TL_MIN(layer, BASE_LAYERS) + 1;
+        s.id = layer && layer == p->renumbered_layer ? 10 : TL_MIN(layer, BASE_LAYERS) + 1;
         s.layer = map->layer_count;
         s.opacity = p->opacity[layer];
         must(ctx, tl_map_push_layer(ctx, map, NULL) && tl_map_add_stratum(ctx, map, &s) &&
@@ -219,23 +222,26 @@ static void edits_that_do_not_overlap_merge_in_either_order(void **state)
     tl_context ctx = {0};
     write_noise("sheet.png", 4 * CELL, 3 * CELL, &(uint32_t){1}, true);
     for (uint32_t seed = 1; seed <= 60; seed++) {
-        plan plans[4];
-        tl_map *maps[4];
-        for (unsigned i = 0; i < 4; i++) { /* its bits say whose edits it has */
-            plans[i] = random_plan(seed);
+        tl_map *maps[5];
+        /* The base, each side, and then the merge into each, where the other's new ids give way. */
+        for (unsigned i = 0; i < 5; i++) {
+            plan p = random_plan(seed);
             for (unsigned side = 0; side < 2; side++)
-                if (i >> side & 1)
-                    edit(&plans[i], side, seed * 77 + side, i == 3 && side ? 50 : 20);
-            maps[i] = build(&ctx, &plans[i]);
+                if (i == side + 1 || i > 2)
+                    edit(&p, side, seed * 77 + side, i == 4 - side ? 22 : 20);
+            if (p.has_layer[BASE_LAYERS] && p.has_layer[BASE_LAYERS + 1])
+                p.renumbered_layer = BASE_LAYERS + 4 - i;
+            p.new_pairs_swapped = i == 4;
+            maps[i] = build(&ctx, &p);
         }
         for (unsigned i = 1; i <= 2; i++) {
             assert_equality(&ctx, maps[i], maps[3], false);
-            assert_merges_to(&ctx, maps[0], maps[i], maps[3 - i], maps[3]);
+            assert_merges_to(&ctx, maps[0], maps[i], maps[3 - i], maps[2 + i]);
             assert_merges_to(&ctx, maps[0], maps[0], maps[i], maps[i]);
             assert_merges_to(&ctx, maps[0], maps[i], maps[0], maps[i]);
             assert_merges_to(&ctx, maps[0], maps[i], maps[i], maps[i]);
         }
-        for (unsigned i = 0; i < 4; i++)
+        for (unsigned i = 0; i < 5; i++)
             tl_map_free(maps[i]);
     }
 }
