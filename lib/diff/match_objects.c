@@ -103,7 +103,8 @@ static bool doubt_ids(tl_match *m, unsigned side)
 }
 
 /* If a row of equal objects without ids moves on by one, all but one seem to have stayed. What
- * gives it away is that their order has changed, and then all of them are in doubt. */
+ * gives it away is that their order has changed, or that one is gone while another of the kind is
+ * new. Then all of them are in doubt. */
 static bool doubt_equals(tl_match *m, unsigned side)
 {
     const uint32_t count = m->objects.counts[0];
@@ -111,13 +112,20 @@ static bool doubt_equals(tl_match *m, unsigned side)
     /* By row, the number of its likeness plus one; by that, the latest index plus one, or
      * TL_ABSENT once they are out of order. */
     TL_FREED uint32_t *like_of = tl_alloc(m->ctx, 2 * (size_t)count + 1, sizeof *like_of);
+    TL_OWNED(tl_intern) new_kinds = {.key_size = sizeof(uint64_t)};
+    uint32_t number = 0;
     if (!like_of)
         return false;
+    for (uint32_t i = 0; i < m->objects.counts[side]; i++)
+        if (m->objects.row_of[side][i] == TL_ABSENT &&
+            !tl_intern_add(m->ctx, &new_kinds,
+                           &(uint64_t){tl_hash_text(object_of(m, side, i)->kind, 0)}, &number))
+            return false;
     uint32_t *latest = like_of + count;
     for (uint32_t row = 0; row < count; row++) {
         const tl_object *object = object_of(m, 0, row);
         uint32_t index = m->objects.rows[row].at[side];
-        if (index == TL_ABSENT || *uid_of(m, object) ||
+        if (*uid_of(m, object) ||
             (object->shape &&
              tl_id_decides(&m->sides->object_ids, &m->sides[side].object_ids, object->shape->id)))
             continue;
@@ -125,7 +133,10 @@ static bool doubt_equals(tl_match *m, unsigned side)
                            &like_of[row]))
             return false;
         uint32_t *last = &latest[++like_of[row]];
-        *last = index < *last ? TL_ABSENT : index + 1;
+        if (index != TL_ABSENT)
+            *last = index < *last ? TL_ABSENT : index + 1;
+        else if (tl_intern_find(&new_kinds, &(uint64_t){tl_hash_text(object->kind, 0)}, &number))
+            *last = TL_ABSENT;
     }
     for (uint32_t row = 0; row < count; row++)
         if (latest[like_of[row]] == TL_ABSENT)

@@ -144,21 +144,31 @@ static bool build_without_idle_arts(tl_merger *g)
     return true;
 }
 
+static void report_new_id(const tl_merger *g, const char *kind, const char *name, uint32_t from,
+                          uint32_t to)
+{
+    if (from && to && from != to)
+        tl_warn(
+            g->match.ctx, tl_in(g->map->source),
+            "%s %u \"%s\" of theirs now has the id %u; change it in any other file that names it",
+            kind, from, name, to);
+}
+
 static void report_new_ids(const tl_merger *g)
 {
     const tl_match *m = &g->match;
     const tl_map *theirs = m->sides[TL_THEIRS].map;
+    for (uint32_t i = 0; i < m->strata.counts[TL_THEIRS]; i++) {
+        const tl_stratum *s = &theirs->strata[i];
+        uint32_t row = m->strata.row_of[TL_THEIRS][i];
+        if (row >= m->strata.counts[TL_BASE] && g->strata[row] != TL_DROPPED)
+            report_new_id(g, "layer", s->name, s->id, g->map->strata[g->stratum_indices[row]].id);
+    }
     for (uint32_t i = 0; i < theirs->object_count; i++) {
-        const tl_object *object = &theirs->objects[i];
+        const tl_object *o = &theirs->objects[i];
         uint32_t row = m->objects.row_of[TL_THEIRS][i];
-        uint32_t id = g->object_ids[row];
-        if (row >= m->objects.counts[TL_BASE] && id && object->shape && object->shape->id &&
-            id != object->shape->id)
-            tl_warn(
-                m->ctx, tl_in(g->map->source),
-                "object %u \"%s\" of theirs now has the id %u; change it in any other file that "
-                "names it",
-                object->shape->id, object->name, id);
+        if (row >= m->objects.counts[TL_BASE] && o->shape)
+            report_new_id(g, "object", o->name, o->shape->id, g->object_ids[row]);
     }
 }
 

@@ -79,10 +79,11 @@ static const char *find_doubt(const tl_merger *g, uint32_t row, const tl_version
         return both && !tl_same_record(&v->of[TL_OURS], &v->of[TL_THEIRS])
                    ? "both sides have added one, and they differ"
                    : NULL;
-    for (unsigned side = TL_OURS; side <= TL_THEIRS; side++)
+    bool agreed = both ? m->objects.doubts[row] && tl_same_record(&v->of[TL_OURS], &v->of[TL_THEIRS])
+                       : !v->has[TL_OURS] && !v->has[TL_THEIRS] && tl_is_doubted(&m->objects, row, TL_OURS) && tl_is_doubted(&m->objects, row, TL_THEIRS);
+    for (unsigned side = TL_OURS; !agreed && side <= TL_THEIRS; side++)
         if (tl_is_doubted(&m->objects, row, TL_OURS + TL_THEIRS - side) &&
-            (!v->has[side] || is_changed(v, side)) &&
-            !(both && tl_same_record(&v->of[TL_OURS], &v->of[TL_THEIRS])))
+            (!v->has[side] || is_changed(v, side)))
             return "one side has changed or removed it, and nothing tells which object it is on "
                    "the other";
     /* Without an id, one that is both moved and edited looks like a removed one and a new one. */

@@ -79,7 +79,7 @@ static bool list_uses(const tl_match *m, unsigned side, uint32_t lines, tl_buffe
 
 /* Of the uses whose ids the recount changes: how many have followed it, or have stayed. */
 typedef struct {
-    size_t followed, stayed;
+    size_t all, followed, stayed;
     bool varied; /* not all that followed are one tile */
 } tally;
 
@@ -91,6 +91,7 @@ static tally tally_uses(const tl_buffer *uses, uint32_t row, recount r)
         const use *u = &TL_ITEM(*uses, use, i);
         if (u->row != row || u->was == TL_ABSENT || new_id(r, u->was) == u->was)
             continue;
+        t.all++;
         t.stayed += u->is == u->was;
         if (u->is != new_id(r, u->was))
             continue;
@@ -225,7 +226,7 @@ static bool follow_sheet(tl_merger *g, uint32_t row, const tl_buffer uses[TL_MOS
         return true;
     bool behind = columns[other] && rest.from != rest.to;
     tally t = tally_uses(&uses[changer], row, r);
-    if (t.stayed > t.followed)
+    if (2 * t.stayed > t.all)
         return !behind || doubt_new_tiles(g, other, row, rest);
     return recount_side(g, TL_BASE, row, r) &&
            (!behind || (doubt_extras(g, other, row) && recount_side(g, other, row, rest)));

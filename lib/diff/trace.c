@@ -1,5 +1,5 @@
 /* Tracing columns or rows. Each line of the version that has fewer gets a shift into the other, and
- * shifts never fall from one line to the next. The cheapest such path wins: each cell that stands
+ * shifts never fall from one line to the next. The cheapest such path wins: each tile that stands
  * out from its neighbours and misses costs 1, and a bend costs BEND. A line is in doubt if a path
  * that costs at most SLACK more gives it another shift. */
 #include "diff/trace.h"
@@ -57,11 +57,12 @@ static bool start(tracer *t)
 }
 
 /* `keys` are those of one line of the other axis in both versions. */
-static void add_misses(tracer *t, uint32_t *const keys[2])
+static void add_misses(tracer *t, uint32_t *const keys[2], uint32_t usual)
 {
     const uint32_t *own = keys[0];
     for (uint32_t i = 0; i < t->lengths[0]; i++) {
-        if ((!i || own[i - 1] == own[i]) && (i + 1 == t->lengths[0] || own[i + 1] == own[i]))
+        if (own[i] == usual ||
+            ((!i || own[i - 1] == own[i]) && (i + 1 == t->lengths[0] || own[i + 1] == own[i])))
             continue;
         for (uint32_t k = 0; k < t->count; k++) {
             uint32_t at = i + (uint32_t)t->shifts[k];
@@ -92,7 +93,7 @@ static bool weigh_plane(tracer *t, uint32_t row, const tl_trace *other, uint32_t
                 keys[v][i] = tl_plane_key(&planes[v], box.left + (t->axis ? at : i),
                                           box.top + (t->axis ? i : at));
         }
-        add_misses(t, keys);
+        add_misses(t, keys, planes->usual);
     }
     return true;
 }

@@ -9,7 +9,7 @@
 /* Along both axes, the base has the lines from MARGIN to SPAN - MARGIN, but for the two at GAP. */
 enum { SPAN = 16, MARGIN = 2, GAP = 7, CELL = 8 };
 enum { OLD_LAYERS = 3, LAYERS = 5, OLD_OBJECTS = 6, OBJECTS = 10, OLD_SHEETS = 2, SHEETS = 4 };
-enum { COINS = 3, ROW = 4, SHEET = 16 }; /* a tile is 1 + sheet * SHEET + row * ROW + column */
+enum { COINS = 3, COIN_ROW = 4, ROW = 4, SHEET = 16 }; /* a tile is 1 + sheet * SHEET + row * ROW + column */
 typedef enum { TMX, TMJ, JSON, PLAIN_JSON, FORMATS } format;
 
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
 
 /* Only ints, so that they can be merged one by one. */
 typedef struct {
-    int lines[2][SPAN];
+    int lines[2][SPAN]; /* first */
     layer layers[LAYERS];
     object objects[OBJECTS];
     int layer_turn, object_turn; /* by which the old ones are rotated in their lists */
@@ -36,11 +36,11 @@ typedef struct {
     bool twin_id; /* the last two old objects have one id */
     bool near;    /* the edits may conflict */
     bool clash;   /* they must */
-    bool resized[2], bent[2], removed_any, turned_any;
+    bool resized[2], bent[2], shifted[2], removed_any, turned_any;
     model base, sides[2], merged;
 } trial;
 
-static const char *const names[] = {"bg1", "bg3",  "a",   "a",    "b",   "bg2",
+static const char *const names[] = {"bg1", "bg3",  "c",   "a",    "b",   "bg2",
                                     "",    "door", "key", "exit", "well"};
 enum { LAYER_NAMES = 6, NO_NAME = 6, DOOR = 7 };
 
@@ -84,7 +84,7 @@ static void make_base(trial *t)
                     m->layers[i].cells[y][x] = any_tile(t, m);
     }
     for (int i = 0; i < OLD_OBJECTS; i++) /* the coins are equal, and lie in a row */
-        m->objects[i] = i < COINS ? (object){1, NO_NAME, 4 * SPAN + 3 + i}
+        m->objects[i] = i < COINS ? (object){1, NO_NAME, COIN_ROW * SPAN + 3 + i}
                                   : (object){1, i - COINS, (6 + i) * SPAN + any_line(t, m, 0)};
 }
 
@@ -114,7 +114,7 @@ static void resize(trial *t, model *m, int side)
         if (sort == 5)
             lines[GAP] = lines[GAP + 1] = 1;
         if (sort == 6)
-            lines[GAP - 1] = 0;
+            lines[GAP - 1 + 3 * t->shifted[side]] = 0;
         for (int y = 0; sort == 5 && !axis && t->band && y < SPAN; y++)
             m->layers->cells[y][GAP] = m->layers->cells[y][GAP + 1] = t->base.lines[1][y];
         t->bent[side] |= sort >= 5;
@@ -128,13 +128,17 @@ static void edit_object(trial *t, model *m, int side)
     int sort = roll(t, 5);
     int other = roll(t, OBJECTS);
     bool plain = t->format == PLAIN_JSON;
+    int place = any_place(t, m);
+    /* Without ids, some edits to the row of coins give the very file that other edits give. */
+    if (plain && key < COINS && (t->shifted[side] || place / SPAN == COIN_ROW))
+        return;
     if (key >= OLD_OBJECTS && (key - OLD_OBJECTS) / 2 == side && !o->present)
         *o = (object){1, roll(t, 4) || key % 2 ? DOOR + key - OLD_OBJECTS : DOOR, any_place(t, m),
                       .health = 100 + key};
     else if (!o->present)
         return;
     else if (sort == 0)
-        o->place = any_place(t, m);
+        o->place = place;
     else if (sort == 1)
         o->health = 200 + 10 * key + roll(t, 2);
     else if (sort == 2 && key < OLD_OBJECTS && !t->turned_any)
@@ -144,7 +148,7 @@ static void edit_object(trial *t, model *m, int side)
         *(sort == 3 ? &o->target : &o->number) = other + 1;
 }
 
-static void shift_coins(trial *t, model *m, TL_UNUSED int side)
+static void shift_coins(trial *t, model *m, int side)
 {
     for (int i = 0; i < COINS; i++)
         if (!m->objects[i].present || m->objects[i].place != t->base.objects[i].place ||
@@ -152,7 +156,7 @@ static void shift_coins(trial *t, model *m, TL_UNUSED int side)
             return;
     for (int i = 0; i < COINS; i++)
         m->objects[i].place++;
-    t->near |= t->format == PLAIN_JSON;
+    t->shifted[side] = true;
 }
 
 static void edit_layers(trial *t, model *m, int side)
@@ -246,6 +250,9 @@ static void make_side(trial *t, int side)
 static void judge(trial *t, const model *own, const model *other, int side)
 {
     bool placed = false;
+    size_t coins = COINS * sizeof(object);
+    t->near |= t->format == PLAIN_JSON && memcmp(own->objects, t->base.objects, coins) != 0 &&
+               memcmp(other->objects, t->base.objects, coins) != 0;
     for (int i = 0; i < LAYERS; i++) {
         t->clash |= i < OLD_LAYERS && own->layers[i].present && !other->layers[i].present &&
                     CHANGED(own, layers[i]);
@@ -276,7 +283,8 @@ static void judge(trial *t, const model *own, const model *other, int side)
         t->near |= nameless && i < OLD_OBJECTS && CHANGED(other, objects[i]);
     }
     t->near |= t->bent[!side] && ((t->band && placed) || t->resized[side]);
-    t->near |= !other->sheets[1] && own->renamed[1];
+    /* Dropping a tileset erases half of the map, after which a resize may not be traced. */
+    t->near |= !other->sheets[1] && (own->renamed[1] || t->resized[!side]);
 }
 
 static void merge_models(trial *t)
@@ -290,6 +298,12 @@ static void merge_models(trial *t)
     }
     for (int side = 0; side < 2; side++)
         judge(t, &t->sides[side], &t->sides[!side], side);
+    for (int half = 0; half < 4; half++) { /* both have moved one edge */
+        int at = half / 2 * SPAN + half % 2 * SPAN / 2;
+        size_t size = SPAN / 2 * sizeof(int);
+        t->near |= memcmp(ours + at, base + at, size) && memcmp(theirs + at, base + at, size) &&
+                   memcmp(ours + at, theirs + at, size);
+    }
     const object *added = &t->merged.objects[OLD_OBJECTS];
     t->clash |= added[0].present && added[2].present && added[0].name == added[2].name;
 }
