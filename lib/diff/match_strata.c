@@ -1,7 +1,7 @@
 /* Which layer is which. */
 #include "diff/pairing.h"
 
-enum { BY_ID, BY_NAME_AND_CONTENT, BY_CONTENT, BY_NAME, BY_PLACE, ROUNDS };
+enum { BY_ID, BY_ALL, BY_NAME_AND_CONTENT, BY_CONTENT, BY_NAME, BY_PLACE, ROUNDS };
 
 static const tl_stratum *stratum_of(const tl_match *m, unsigned side, uint32_t index)
 {
@@ -41,8 +41,9 @@ static bool sign_of(const tl_round *r, unsigned side, uint32_t index, uint64_t *
         *sign = decides ? kind | s->id : 0;
     } else if (decides && side == r->from && (tl_is_merging(m) || r->round == BY_PLACE)) {
         *sign = 0; /* it is removed, whatever looks like it */
-    } else if (r->round == BY_NAME_AND_CONTENT) {
-        *sign = tl_hash_text(s->name, kind ^ hash_content(m->sides[side].map, index));
+    } else if (r->round <= BY_NAME_AND_CONTENT) {
+        *sign = tl_hash_text(s->name, kind ^ hash_content(m->sides[side].map, index)) +
+                (r->round == BY_ALL ? index : 0);
     } else if (r->round == BY_CONTENT) {
         *sign = hash_content(m->sides[side].map, index);
     } else {
@@ -56,8 +57,8 @@ static bool fit(const tl_round *r, uint32_t from, uint32_t to)
 {
     const tl_stratum *a = stratum_of(r->match, r->from, from);
     const tl_stratum *b = stratum_of(r->match, r->to, to);
-    return a->kind == b->kind &&
-           ((r->round != BY_NAME && r->round != BY_NAME_AND_CONTENT) || !strcmp(a->name, b->name));
+    return a->kind == b->kind && (r->round == BY_ID || r->round == BY_CONTENT ||
+                                  r->round == BY_PLACE || !strcmp(a->name, b->name));
 }
 
 /* An id is in doubt if its layer lives on, name and content, under another id. Earlier merges, and

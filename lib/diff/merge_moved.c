@@ -139,12 +139,24 @@ static bool move_path(tl_merger *g, const char *from, bool stayed, const char **
                             stated);
 }
 
+static bool in_one_folder(const tl_match *m)
+{
+    const char *first = m->sides->map->source;
+    bool same = true;
+    for (unsigned side = TL_OURS; side <= TL_THEIRS; side++) {
+        const char *own = m->sides[side].map->source;
+        same &= tl_path_name(own) - own == tl_path_name(first) - first &&
+                tl_stated_path(m->sides->map, own) == tl_path_name(own);
+    }
+    return same;
+}
+
 bool tl_follow_move(tl_merger *g)
 {
     const tl_match *m = &g->match;
     TL_OWNED(listing) base = {0};
     TL_OWNED(listing) merged = {0};
-    bool ok = list_map(m->ctx, m->sides->map, &base);
+    bool ok = !in_one_folder(m) || list_map(m->ctx, m->sides->map, &base);
     for (unsigned side = TL_OURS; ok && base.all.size && side <= TL_THEIRS; side++) {
         TL_OWNED(listing) own = {0};
         TL_OWNED(listing) other = {0};

@@ -79,8 +79,10 @@ static const char *find_doubt(const tl_merger *g, uint32_t row, const tl_version
         return both && !tl_same_record(&v->of[TL_OURS], &v->of[TL_THEIRS])
                    ? "both sides have added one, and they differ"
                    : NULL;
-    bool agreed = both ? m->objects.doubts[row] && tl_same_record(&v->of[TL_OURS], &v->of[TL_THEIRS])
-                       : !v->has[TL_OURS] && !v->has[TL_THEIRS] && tl_is_doubted(&m->objects, row, TL_OURS) && tl_is_doubted(&m->objects, row, TL_THEIRS);
+    bool agreed =
+        both ? m->objects.doubts[row] && tl_same_record(&v->of[TL_OURS], &v->of[TL_THEIRS])
+             : !v->has[TL_OURS] && !v->has[TL_THEIRS] && tl_is_doubted(&m->objects, row, TL_OURS) &&
+                   tl_is_doubted(&m->objects, row, TL_THEIRS);
     for (unsigned side = TL_OURS; !agreed && side <= TL_THEIRS; side++)
         if (tl_is_doubted(&m->objects, row, TL_OURS + TL_THEIRS - side) &&
             (!v->has[side] || is_changed(v, side)))

@@ -107,6 +107,17 @@ static bool is_other_file(run *r, const file_pair *pair, tl_map *old)
     return !other;
 }
 
+static bool are_projects(const run *r, const file_pair *pair, tl_map *const maps[2])
+{
+    bool are = !r->reading.level && (pair->differs || !r->folders);
+    for (unsigned side = 0; side < 2; side++)
+        are = are && maps[side] && tl_is_file(pair->paths[side]) &&
+              tl_same_word(tl_path_extension(r->sources[side].name ? r->sources[side].name
+                                                                   : pair->paths[side]),
+                           ".ldtk");
+    return are;
+}
+
 static bool compare_files(run *r, const file_pair *pair, bool paintings)
 {
     tl_map *maps[2] = {0};
@@ -138,6 +149,9 @@ static bool compare_files(run *r, const file_pair *pair, bool paintings)
                           paintings     ? TL_AS_PAINTINGS
                           : places_only ? TL_BY_PLACES
                                         : TL_AS_MAPS);
+    if (ok && r->diff->comparisons.size == before && are_projects(r, pair, maps))
+        ok = tl_add_project_values(r->ctx, pair->paths, maps) &&
+             tl_compare(r->ctx, r->diff, pair->name, sides, TL_AS_MAPS);
     if (r->diff->comparisons.size == before) {
         r->diff->maps.size -= owned ? sizeof maps : 0;
         tl_map_free(maps[TL_OLD]);

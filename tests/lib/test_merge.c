@@ -9,7 +9,12 @@
 /* Along both axes, the base has the lines from MARGIN to SPAN - MARGIN, but for the two at GAP. */
 enum { SPAN = 16, MARGIN = 2, GAP = 7, CELL = 8 };
 enum { OLD_LAYERS = 3, LAYERS = 5, OLD_OBJECTS = 6, OBJECTS = 10, OLD_SHEETS = 2, SHEETS = 4 };
-enum { COINS = 3, COIN_ROW = 4, ROW = 4, SHEET = 16 }; /* a tile is 1 + sheet * SHEET + row * ROW + column */
+enum {
+    COINS = 3,
+    COIN_ROW = 4,
+    ROW = 4,
+    SHEET = 16
+}; /* a tile is 1 + sheet * SHEET + row * ROW + column */
 typedef enum { TMX, TMJ, JSON, PLAIN_JSON, FORMATS } format;
 
 typedef struct {

@@ -212,3 +212,16 @@ test_as_gits_driver_it_tells_of_renames_and_goes_on_after_an_unreadable_map() {
     has stdout "a.tmx: a version cannot be read"
     says "a.tmx:1: warning"
 }
+
+test_all_that_a_game_reads_of_an_ldtk_project_counts() {
+    echo '{"appBuildId": 1, "defs": {"enums": [{"identifier": "Loot"}]}, "levels": [{"identifier": "Cave",
+        "iid": "x", "worldDepth": 0, "pxWid": 8, "pxHei": 8, "layerInstances": []}]}' > a.ldtk
+    sed 's/Id": 1/Id": 2/' a.ldtk > b.ldtk
+    quietly tl-diff a.ldtk b.ldtk
+    sed 's/Cave/Lair/' a.ldtk > b.ldtk
+    exits 1 tl-diff a.ldtk b.ldtk
+    has stdout 'name "Cave" -> "Lair"'
+    sed 's/Loot/Gear/' a.ldtk > b.ldtk
+    exits 1 tl-diff a.ldtk b.ldtk
+    has stdout 'defs.enums[0].identifier "Loot" -> "Gear"'
+}
