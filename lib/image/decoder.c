@@ -168,3 +168,9 @@ bool tl_image_load(tl_context *ctx, const char *path, tl_image *image)
     *image = (tl_image){0};
     return tl_input_open(ctx, path, &input) && tl_picture_decode(ctx, &input, image);
 }
+
+bool tl_has_picture_name(const char *path)
+{
+    static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".ase", ".aseprite", NULL};
+    return tl_find_word(tl_path_extension(path), extensions) >= 0;
+}

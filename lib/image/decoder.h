@@ -5,6 +5,9 @@
 
 typedef struct tl_decoder tl_decoder;
 
+/* Whether the extension is that of one of those formats. Editors take more kinds. */
+bool tl_has_picture_name(const char *path);
+
 /* Checks the signature and the declared size, without decoding. */
 bool tl_picture_size(tl_context *ctx, const tl_input *input, uint32_t *width, uint32_t *height);
 /* The same for a path, reading little more than the header. */

@@ -1,6 +1,7 @@
 /* Comparing files and folders: finding the pairs, and each side's tileset. */
 #include "base/parallel.h"
 #include "diff/changes.h"
+#include "image/decoder.h"
 #include "jobs/tilesets.h"
 #include "jobs/versions.h"
 
@@ -56,7 +57,7 @@ static tl_map *load(tl_context *ctx, const run *r, const file_pair *pair, unsign
     options.edits = !as_drawn;
     options.as_drawn = as_drawn;
     const char *name = options.name ? options.name : pair->paths[side];
-    if (!options.format && tl_is_painting(name))
+    if (!options.format && tl_has_picture_name(name))
         return tl_painting_load(ctx, pair->paths[side], name);
     tl_map *map = tl_map_load(ctx, pair->paths[side], &options);
     if (!map && options.name)
@@ -249,13 +250,13 @@ static bool compare_folders(run *r)
     r->same_art = tilesets[0] == tilesets[1];
     for (size_t i = 0; i < count; i++)
         r->same_art &= !pairs[i].differs ||
-                       !(tl_is_painting(pairs[i].name) || has_extension(pairs[i].name, art));
+                       !(tl_has_picture_name(pairs[i].name) || has_extension(pairs[i].name, art));
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         const char *extension = tl_path_extension(pairs[i].name);
         bool map = has_extension(pairs[i].name, maps) ||
                    (r->reading.width && tl_same_word(extension, ".raw"));
-        bool painting = tl_is_painting(pairs[i].name);
+        bool painting = tl_has_picture_name(pairs[i].name);
         if (pairs[i].differs ? map || painting
                              : map && !r->same_art && !tl_same_word(extension, ".world"))
             ok = compare_files(r, &pairs[i], painting);
@@ -278,8 +279,8 @@ static bool compare_sources(run *r)
                    : tl_bad_call(r->ctx,
                                  "tl_read_options.format, tl_read_options.level and "
                                  "tl_diff_source.name are for files, not folders; leave them out");
-    bool paintings = !r->reading.format && tl_is_painting(names[TL_NEW]);
-    if (!r->reading.format && paintings != tl_is_painting(names[TL_OLD]))
+    bool paintings = !r->reading.format && tl_has_picture_name(names[TL_NEW]);
+    if (!r->reading.format && paintings != tl_has_picture_name(names[TL_OLD]))
         return tl_bad_call(r->ctx, "%s is a painting and %s is not; compare two of a kind",
                            names[paintings], names[!paintings]);
     return compare_files(r, &(file_pair){names[TL_NEW], {s[0].path, s[1].path}}, paintings);

@@ -1,5 +1,6 @@
 /* Merging the files of three maps or paintings. */
 #include "base/parallel.h"
+#include "image/decoder.h"
 #include "jobs/keep_bytes.h"
 #include "jobs/versions.h"
 
@@ -89,7 +90,7 @@ bool tl_merge_paths(tl_context *ctx, const char *const paths[3], const tl_read_o
     tl_merge_options merging = options ? *options : (tl_merge_options){0};
     tl_format_info format = {.binary = true};
     const char *name = own.name ? own.name : paths[TL_OURS];
-    bool paintings = !own.format && tl_is_painting(name);
+    bool paintings = !own.format && tl_has_picture_name(name);
     if (!paintings && !find_format(ctx, paths[TL_OURS], name, own.format, &format))
         return false;
     merging.unmarked |= paintings || tl_find_word(format.name, markable) < 0;

@@ -2,13 +2,6 @@
 #pragma once
 #include "formats/format.h"
 
-/* By the extension of its name. */
-static inline bool tl_is_painting(const char *name)
-{
-    static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".ase", ".aseprite", NULL};
-    return tl_find_word(tl_path_extension(name), extensions) >= 0;
-}
-
 /* For two LDtk projects whose levels are equal: makes what else differs in their files the extras
  * of their first levels. */
 bool tl_add_project_values(tl_context *ctx, const char *const paths[2], tl_map *const projects[2]);

@@ -96,8 +96,6 @@ bool tl_check_paths(tl_check *check);
 
 /* The rule about drawing, and what it knows of pictures. */
 bool tl_check_drawing(tl_check *check);
-/* Whether the name is that of a picture which Tileloom reads. Editors take more kinds. */
-bool tl_is_own_picture_format(const char *path);
 /* Fails if a picture is damaged behind its header. A sound one is read once. */
 bool tl_picture_is_sound(tl_context *ctx, tl_shelf *shelf, const char *path);
 

@@ -5,12 +5,6 @@
 #include "validate/check.h"
 #include <zlib.h>
 
-bool tl_is_own_picture_format(const char *path)
-{
-    static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".ase", ".aseprite", NULL};
-    return tl_find_word(tl_path_extension(path), extensions) >= 0;
-}
-
 static uint32_t big_endian(const uint8_t *at)
 {
     return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
@@ -67,7 +61,7 @@ static bool note_refusal(tl_validator *validator)
     if (error->status != TL_INVALID && error->status != TL_WRONG_SIZE &&
         error->status != TL_MISSING_FILE)
         return false;
-    const bool own = error->status == TL_INVALID && !tl_is_own_picture_format(error->file);
+    const bool own = error->status == TL_INVALID && !tl_has_picture_name(error->file);
     error->status = TL_OK;
     return !own || tl_store_message(validator, TL_RULE_UNDRAWABLE, error);
 }

@@ -1,4 +1,5 @@
 /* The rules about a map's layers, and about the files that it names. */
+#include "image/decoder.h"
 #include "map/shelf.h"
 #include "validate/check.h"
 #include <ctype.h>
@@ -53,7 +54,7 @@ static bool check_picture(tl_check *check, const char *path, tl_place place)
         return true;
     if (ctx->error.status == TL_NO_MEMORY)
         return false;
-    if (tl_is_file(path) && tl_is_own_picture_format(path))
+    if (tl_is_file(path) && tl_has_picture_name(path))
         return tl_blame(ctx, place) || tl_validator_take_error(check->validator);
     ctx->error.status = TL_OK;
     return tl_is_file(path) || tl_map_waived(check) ||
