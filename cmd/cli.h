@@ -62,6 +62,8 @@ void cli_input_failed(void *tool, const tl_message *error);
 
 /* The option's last value, "" for a switch, or NULL if it was not given. */
 const char *cli_text(const cli *tool, const char *name);
+/* From now on acts as if the option had this value, or for NULL had not been given. */
+bool cli_override(cli *tool, const char *name, const char *value);
 /* Steps through the options that were given, in order. Start with `*position` at 0. */
 bool cli_next_option(const cli *tool, size_t *position, const char **name, const char **value);
 /* These leave the result alone if the option was not given. */

@@ -145,6 +145,12 @@ const char *cli_text(const cli *tool, const char *name)
     return last;
 }
 
+bool cli_override(cli *tool, const char *name, const char *value)
+{
+    return tl_buffer_add(tool->ctx, &tool->given, &(given_option){name, value},
+                         sizeof(given_option));
+}
+
 bool cli_int(cli *tool, const char *name, int64_t least, int64_t most, int64_t *value)
 {
     const char *text = cli_text(tool, name);

@@ -4,6 +4,7 @@
 const char *const cli_spellings[] = {
     /* clang-format off */
     "TL_SHOW_OBJECTS",                  "--show objects",
+    "tl_automap_options.rules",         "--rules",
     "tl_bake_brush",                    "--pair",
     "tl_bake_options.layout",           "--layout",
     "tl_brush_meta.picture",            "-o FILE",

@@ -128,3 +128,24 @@ const char *tl_input_name(const char *path)
 {
     return tl_is_stdio(path) ? "<stdin>" : path;
 }
+
+const char **tl_folders_below(tl_context *ctx, tl_pool *pool, const char *top,
+                              const char *const *paths, size_t count)
+{
+    const char **folders = tl_pool_alloc(ctx, pool, count, sizeof *folders);
+    size_t shared = SIZE_MAX;
+    for (size_t i = 0; folders && i < count; i++) {
+        char *folder = tl_path_from(ctx, pool, "/", paths[i]);
+        if (!(folders[i] = folder))
+            return NULL;
+        folder[tl_path_name(folder) - folder] = '\0';
+        size_t same = 0;
+        for (size_t k = 0; k < shared && folder[k] && folder[k] == folders[0][k]; k++)
+            same = folder[k] == '/' ? k + 1 : same;
+        shared = same;
+    }
+    for (size_t i = 0; folders && i < count; i++)
+        if (!(folders[i] = tl_path_join(ctx, pool, top, folders[i] + shared)))
+            return NULL;
+    return folders;
+}

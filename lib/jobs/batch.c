@@ -108,26 +108,18 @@ static bool do_job(tl_context *ctx, void *user, TL_UNUSED unsigned worker, size_
 static bool describe_jobs(tl_context *ctx, tl_pool *pool, run *r)
 {
     static const char *const holders[] = {".world", ".ldtk", NULL};
-    size_t shared = SIZE_MAX;
-    for (size_t i = 0; i < r->batch->count; i++) {
+    const char **folders =
+        tl_folders_below(ctx, pool, r->batch->folder, r->batch->paths, r->batch->count);
+    for (size_t i = 0; folders && i < r->batch->count; i++) {
         job *j = r->order[i] = &r->jobs[i];
         j->path = r->batch->paths[i];
         j->bytes = tl_sys_entry(j->path).size;
         j->holds_maps = tl_find_word(tl_path_extension(j->path), holders) >= 0;
-        char *folder = tl_path_from(ctx, pool, "/", j->path);
-        if (!folder || !(j->stem = tl_path_stem(ctx, pool, j->path)))
+        j->folder = folders[i];
+        if (!(j->stem = tl_path_stem(ctx, pool, j->path)))
             return false;
-        folder[tl_path_name(folder) - folder] = '\0';
-        j->folder = folder;
-        size_t same = 0;
-        for (size_t k = 0; k < shared && folder[k] && folder[k] == r->jobs->folder[k]; k++)
-            same = folder[k] == '/' ? k + 1 : same;
-        shared = same;
     }
-    for (job *j = r->jobs; j < r->jobs + r->batch->count; j++)
-        if (!(j->folder = tl_path_join(ctx, pool, r->batch->folder, j->folder + shared)))
-            return false;
-    return true;
+    return folders != NULL;
 }
 
 /* Files that hold several maps count under their folder alone. */

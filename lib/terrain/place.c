@@ -1,6 +1,7 @@
 /* A large picture reaches upwards from its cell, so scattering follows some rows behind the vote.
  */
 #include "terrain/place.h"
+#include "map/resize.h"
 #include "terrain/patches.h"
 #include <tileloom/reader.h>
 
@@ -8,25 +9,10 @@ typedef struct {
     uint32_t x, end, y, layer, outcome;
 } waiting_run;
 
-/* In a map with art of its own: the tile that has a code in this layer, or else the one that the
- * readers would give it, in the art that the layer uses. */
+/* For a map with art of its own. */
 static bool find_art(const tl_placer *p, unsigned layer, tl_content *content)
 {
-    const tl_layer *l = &p->map->layers[layer];
-    tl_tile_ref *tile = &content->tile;
-    for (uint32_t value = 0; l->palette && value < l->palette_size; value++) {
-        tl_content known = l->palette[value];
-        if (known.tile.art && known.code == content->code) {
-            *tile = (tl_tile_ref){known.tile.art, known.tile.id};
-            return true;
-        }
-        tile->art = tile->art ? tile->art : known.tile.art;
-    }
-    tile->art = TL_MAX(tile->art, 1);
-    const tl_art *art = tl_map_art(p->map, *tile);
-    tile->id = content->code - (art && !art->colors);
-    return (art && (tl_art_find(art, tile->id) ||
-                    (*art->sheet.path && (!art->tile_count || tile->id < art->tile_count)))) ||
+    return tl_find_own_tile(p->map, layer, content) ||
            tl_fail(p->ctx, tl_in(p->map->source),
                    "the art of layer %u has no tile for the code %u; change the rule in %s",
                    layer + 1, content->code, p->rules->path);

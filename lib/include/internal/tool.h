@@ -106,6 +106,11 @@ char *tl_path_beside(tl_context *ctx, tl_pool *pool, const char *file, const cha
 /* The reverse: how `file` should mention `target`. Neither need exist. */
 char *tl_path_from(tl_context *ctx, tl_pool *pool, const char *file, const char *target);
 
+/* For each of the files, the folder below `top` in which it would lie if their common parent were
+ * `top`. */
+const char **tl_folders_below(tl_context *ctx, tl_pool *pool, const char *top,
+                              const char *const *paths, size_t count);
+
 bool tl_path_exists(const char *path);
 /* True for a regular file: a device or a FIFO might never end. */
 bool tl_is_file(const char *path);

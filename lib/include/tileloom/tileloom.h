@@ -2,6 +2,7 @@
 #ifndef TILELOOM_H
 #define TILELOOM_H
 
+#include <tileloom/automap.h>
 #include <tileloom/autotile.h>
 #include <tileloom/bake.h>
 #include <tileloom/batch.h>
