@@ -1,8 +1,8 @@
 /* Tiled's .world files: maps at places that are listed, or taken from their names. */
 #include "tiled/tiled.h"
-#include <regex.h>
-
-enum { LONGEST_PATTERN = 200 };
+#include <limits.h>
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
 
 typedef struct {
     tl_reading *reading;
@@ -29,34 +29,59 @@ static bool add_listed(lister *l, const cJSON *node)
            add_entry(l, node, tl_json_text(node, "fileName", ""), x, y);
 }
 
-/* Spells \d and \w as POSIX does. What POSIX would read otherwise than Tiled gives false, and so
- * do counted and repeated repetition, whose cost has no bound, and any but two groups. */
-static bool to_posix(const char *pattern, char *to)
+/* A pattern often matches what lies beside the maps as well, such as inn.tmx.png. What is named as
+ * a map counts as one, so that its damage is reported. */
+static bool find_if_map(tl_reading *reading, const char *name, bool *is_map)
 {
-    bool in_brackets = false;
-    unsigned groups = 0;
-    for (const char *at = pattern; *at; at++) {
-        bool escaped = *at == '\\' && at[1];
-        at += escaped;
-        if (escaped && (*at == 'd' || *at == 'w')) {
-            to = stpcpy(stpcpy(to, in_brackets ? "" : "["), *at == 'd' ? "0-9" : "[:alnum:]_");
-            to = stpcpy(to, in_brackets ? "" : "]");
-            continue;
-        }
-        if (escaped ? *at != '-' && *at != '_' && strchr(TL_WORD_CHARACTERS, *at)
-                    : !in_brackets && ((*at == '(' && at[1] == '?') ||
-                                       (strchr("*+?}", *at) && at[1] && strchr("*+?{", at[1])) ||
-                                       (*at == '{' && (at - pattern < 2 || at[-2] != '\\' ||
-                                                       strspn(at + 1, "0123456789,") > 4))))
-            return false;
-        if (escaped && !in_brackets && strchr(".[]()*+?{}|^$\\", *at))
-            *to++ = '\\';
-        groups += !escaped && !in_brackets && *at == '(';
-        in_brackets = escaped ? in_brackets : *at == '[' || (in_brackets && *at != ']');
-        *to++ = *at;
+    enum { HEAD = 4096 };
+    const char *path = tl_path_beside(reading->ctx, &reading->pool, reading->input->path, name);
+    const char *extension = tl_path_extension(name);
+    *is_map = path && tl_is_file(path);
+    if (!*is_map || tl_same_word(extension, ".tmx") || tl_same_word(extension, ".tmj"))
+        return path != NULL;
+    TL_OWNED(tl_input) input = {0};
+    if (!tl_input_open(reading->ctx, path, &input))
+        return false;
+    *is_map = tl_same_word(extension, ".json")
+                  ? !strcmp(tl_json_dialect(&input), "tmj")
+                  : input.size && memmem(input.bytes, TL_MIN(input.size, HEAD), "<map ", 5);
+    return true;
+}
+
+/* As in Tiled, what is no number counts as 0. */
+static int64_t number_in(pcre2_match_data *match, uint32_t group)
+{
+    char digits[NAME_MAX + 1] = "";
+    int64_t number = 0;
+    (void)pcre2_substring_copy_bynumber(match, group, (PCRE2_UCHAR *)digits,
+                                        &(PCRE2_SIZE){sizeof digits});
+    return tl_parse_int(digits, INT32_MIN, INT32_MAX, &number) ? number : 0;
+}
+
+/* `numbers` are the multipliers and then the offsets. */
+static bool add_matches(lister *l, const cJSON *node, const tl_listing *files,
+                        const int64_t numbers[4], const pcre2_code *pattern)
+{
+    enum { MOST_STEPS = 1000000 };
+    tl_context *ctx = l->reading->ctx;
+    pcre2_match_data *match = pcre2_match_data_create(3, NULL);
+    pcre2_match_context *limits = pcre2_match_context_create(NULL);
+    bool ok = match && limits ? !pcre2_set_match_limit(limits, MOST_STEPS) : tl_no_memory(ctx);
+    for (size_t i = 0; ok && i < files->count; i++) {
+        const char *name = files->names[i];
+        const int found = pcre2_match(pattern, (PCRE2_SPTR)name, strlen(name), 0, 0, match, limits);
+        bool is_map = false;
+        if (found < PCRE2_ERROR_NOMATCH)
+            ok = tl_fail(ctx, tl_json_place(&l->json, node),
+                         "the pattern takes too many steps on %s; repeat less in it", name);
+        else if (found >= 0)
+            ok = find_if_map(l->reading, name, &is_map) &&
+                 (!is_map || add_entry(l, node, name, number_in(match, 1) * numbers[0] + numbers[2],
+                                       number_in(match, 2) * numbers[1] + numbers[3]));
     }
-    *to = '\0';
-    return groups == 2;
+    pcre2_match_context_free(limits);
+    pcre2_match_data_free(match);
+    return ok;
 }
 
 static bool add_matching(lister *l, const cJSON *node, const tl_listing *files)
@@ -66,34 +91,22 @@ static bool add_matching(lister *l, const cJSON *node, const tl_listing *files)
     for (size_t i = 0; i < TL_COUNT(keys); i++)
         if (!tl_json_int(&l->json, node, keys[i], INT32_MIN, INT32_MAX, &numbers[i]))
             return false;
-    const char *pattern = tl_json_text(node, "regexp", "");
-    char posix[LONGEST_PATTERN * 6 + 1];
-    regex_t regex;
-    bool ok = strlen(pattern) <= LONGEST_PATTERN && to_posix(pattern, posix) &&
-              !regcomp(&regex, posix, REG_EXTENDED);
-    if (!ok)
-        return tl_fail(l->json.ctx, tl_json_place(&l->json, node),
-                       "the pattern \"%s\" cannot be used; give it two groups, for x and y, and "
-                       "keep to POSIX's syntax with \\d and \\w",
-                       pattern);
-    for (size_t i = 0; ok && i < files->count; i++) {
-        const char *name = files->names[i];
-        regmatch_t groups[3];
-        if (regexec(&regex, name, TL_COUNT(groups), groups, 0))
-            continue;
-        int64_t place[2] = {0};
-        for (size_t axis = 0; axis < 2; axis++) {
-            char digits[16] = "";
-            regmatch_t group = groups[axis + 1];
-            if (group.rm_so >= 0)
-                memcpy(digits, name + group.rm_so,
-                       TL_MIN((size_t)(group.rm_eo - group.rm_so), sizeof digits - 1));
-            (void)tl_parse_int(digits, INT32_MIN, INT32_MAX, &place[axis]);
-            place[axis] = place[axis] * numbers[axis] + numbers[2 + axis];
-        }
-        ok = add_entry(l, node, name, place[0], place[1]);
-    }
-    regfree(&regex);
+    const char *text = tl_json_text(node, "regexp", "");
+    PCRE2_UCHAR why[120] = "it must have two groups, for x and y";
+    int fault = 0;
+    uint32_t groups = 0;
+    pcre2_code *pattern =
+        pcre2_compile((PCRE2_SPTR)text, strlen(text), PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &fault,
+                      &(PCRE2_SIZE){0}, NULL);
+    if (pattern)
+        pcre2_pattern_info(pattern, PCRE2_INFO_CAPTURECOUNT, &groups);
+    else
+        pcre2_get_error_message(fault, why, sizeof why);
+    const bool ok = groups == 2 ? add_matches(l, node, files, numbers, pattern)
+                                : tl_fail(l->reading->ctx, tl_json_place(&l->json, node),
+                                          "the pattern \"%s\" cannot be used: %s; correct it", text,
+                                          (const char *)why);
+    pcre2_code_free(pattern);
     return ok;
 }
 
