@@ -1,6 +1,7 @@
 /* Writing cells in each of Tiled's encodings. */
 #include "base/base64.h"
 #include "base/escape.h"
+#include "base/parallel.h"
 #include "tiled/emit_parts.h"
 #define ZLIB_CONST
 #include <zlib.h>
@@ -90,6 +91,39 @@ static bool put_base64(const tl_tiled_cells *cells, uint32_t *row, size_t width,
     return ok;
 }
 
+typedef struct {
+    tl_tiled_cells *const *cells;
+    tl_pool *pools; /* for each, until the main pool can be used again */
+} packing;
+
+static bool pack_one(tl_context *ctx, void *user, TL_UNUSED unsigned worker, size_t task)
+{
+    const packing *p = user;
+    tl_tiled_cells *cells = p->cells[task];
+    const size_t width = (size_t)(cells->box.right - cells->box.left);
+    TL_FREED uint32_t *row = tl_alloc(ctx, width, sizeof *row);
+    tl_output *out = row ? tl_output_memory(ctx) : NULL;
+    if (!out)
+        return false;
+    const bool ok = put_base64(cells, row, width, out) || tl_no_memory(ctx);
+    return (cells->packed = tl_output_text(out, &p->pools[task])) && ok;
+}
+
+bool tl_tiled_pack_cells(tl_context *ctx, tl_pool *pool, const tl_buffer *all)
+{
+    const size_t count = TL_ITEMS(*all, tl_tiled_cells *);
+    if (tl_worker_count(ctx, count) < 2)
+        return true;
+    packing p = {all->data, tl_pool_alloc(ctx, pool, count, sizeof *p.pools)};
+    bool ok =
+        p.pools && tl_run_tasks(ctx, &(tl_tasks){count, tl_worker_count(ctx, count), &p, pack_one});
+    for (size_t i = 0; p.pools && i < count; i++) {
+        ok = ok && (p.cells[i]->packed = tl_pool_copy(ctx, pool, p.cells[i]->packed));
+        tl_pool_free(&p.pools[i]);
+    }
+    return ok;
+}
+
 static void put_spaced(tl_output *out, const uint32_t *row, size_t width)
 {
     char text[4096];
@@ -132,7 +166,10 @@ bool tl_tiled_put_cells(tl_context *ctx, const tl_tiled_cells *cells, bool xml, 
     bool ok = row != NULL;
     if (ok && cells->encoding >= TL_AS_BASE64) {
         tl_puts(out, xml ? "\n   " : "\"");
-        ok = put_base64(cells, row, width, out) || tl_no_memory(ctx);
+        if (cells->packed)
+            tl_puts(out, cells->packed);
+        else
+            ok = put_base64(cells, row, width, out) || tl_no_memory(ctx);
         tl_puts(out, xml ? "\n  " : "\"");
     } else if (ok) {
         tl_puts(out, xml ? "" : "[");

@@ -74,6 +74,10 @@ static void add_cells(tl_emitter *w, cJSON *node, const tl_tiled_cells *cells)
     cJSON *data = copy ? tl_node_add(&w->b, node, "data", cJSON_Raw) : NULL;
     if (data)
         data->valuestring = memcpy(copy, cells, sizeof *copy);
+    const tl_box box = cells->box;
+    if (data && cells->encoding >= TL_AS_ZLIB &&
+        (box.right - box.left) * (box.bottom - box.top) >= 1 << 14)
+        w->b.failed |= !tl_buffer_add(w->b.ctx, &w->large_cells, &copy, sizeof(tl_tiled_cells *));
 }
 
 static void add_box(tl_emitter *w, cJSON *node, const char *x, const char *y, tl_box box)

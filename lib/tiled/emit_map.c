@@ -87,7 +87,9 @@ bool tl_tiled_write_map(tl_writing *writing, const tl_map *map, bool xml)
     tl_emitter w;
     start(&w, writing, map, xml);
     add_map(&w);
-    bool ok = finish(&w, "map", tl_map_keys);
+    bool ok = !w.b.failed && tl_tiled_pack_cells(writing->ctx, &writing->pool, &w.large_cells) &&
+              finish(&w, "map", tl_map_keys);
+    tl_buffer_free(&w.large_cells);
     tl_map_free(recast);
     return ok;
 }

@@ -21,12 +21,15 @@ typedef struct {
     const uint32_t *gids; /* for each value; NULL if there are no tiles */
     tl_box box;           /* which may reach beyond the map */
     tl_cell_encoding encoding;
-    int level;   /* of compression; -1 for the usual */
-    bool spaced; /* in JSON, as Tiled does it */
+    int level;          /* of compression; -1 for the usual */
+    bool spaced;        /* in JSON, as Tiled does it */
+    const char *packed; /* its text in base64, if that was made beforehand; or NULL */
 } tl_tiled_cells;
 
 /* Gives the gids of a row of the box. */
 void tl_tiled_row(const tl_tiled_cells *cells, int64_t y, uint32_t *gids);
+/* Compresses cells side by side, given pointers to them. Their text lives in the pool. */
+bool tl_tiled_pack_cells(tl_context *ctx, tl_pool *pool, const tl_buffer *all);
 /* Writes the content of an element `depth` deep, or the value in JSON. */
 bool tl_tiled_put_cells(tl_context *ctx, const tl_tiled_cells *cells, bool xml, unsigned depth,
                         tl_output *out);
@@ -40,6 +43,7 @@ typedef struct {
     uint32_t *first_gids; /* for each art */
     double next_layer, next_object;
     bool gave_ids;
+    tl_buffer large_cells; /* pointers to those that are worth a thread to compress */
 } tl_emitter;
 
 #define TL_EMIT_LOSS(w, ...) \
