@@ -41,6 +41,9 @@ struct cli {
 
     /* Private. */
     tl_buffer given, dependencies, absences;
+    const char *map_format; /* of the map that is being saved; or NULL */
+    const tl_read_options
+        *rewriting; /* set while maps that were read so are saved over themselves */
     bool quiet, progress_shown;
     double started, progress_at;
 };

@@ -119,12 +119,14 @@ static bool run(cli *tool)
     /* Only a tileset's rules know an export by its codes. */
     j.reading.as_drawn = rules && !tl_same_word(tl_path_extension(rules), ".ini");
     j.reading.drawn_unless_tileset = !rules && !cli_text(tool, "tileset");
+    tool->rewriting = cli_text(tool, "in-place") ? &j.reading : NULL;
     j.automapper =
         tl_automapper_new(tool->ctx, &(tl_automap_options){rules, cli_text(tool, "tileset"),
                                                            cli_text(tool, "seed"), (uint32_t)seed});
     bool ok = j.automapper && (each ? run_each(&j) : convert(&j, path));
     tl_automapper_free(j.automapper);
     tl_map_free(j.grid);
+    tool->rewriting = NULL;
     return ok;
 }
 

@@ -67,10 +67,18 @@ static bool map_is_piped(void)
 static tl_map *load_map(tl_context *ctx, void *user, const char *path, tl_shelf *shelf)
 {
     tl_read_options reading = ((const job *)user)->reading;
+    reading.skip_broken_project = true;
     reading.shelf = shelf;
     reading.level = NULL; /* the other levels are needed for their links */
     reading.worlds = true;
     return tl_map_load(ctx, path, &reading);
+}
+
+static tl_map *load_tolerantly(tl_context *ctx, void *user, const char *path, tl_shelf *shelf)
+{
+    job tolerant = *(const job *)user;
+    tolerant.reading.tolerant = true;
+    return load_map(ctx, &tolerant, path, shelf);
 }
 
 static bool check_all(job *j)
@@ -96,7 +104,8 @@ static bool check_all(job *j)
                                  rule < 0 ? NULL : &transitions,
                                  cli_text(tool, "atlases"),
                                  cli_text(tool, "cache"),
-                                 cli_text(tool, "picture")};
+                                 cli_text(tool, "picture"),
+                                 load_tolerantly};
     return tl_validate_files(j->validator, &files);
 }
 

@@ -1,5 +1,6 @@
 /* Choosing the rules for a map, and keeping those that were read. */
 #include "rules/tiled.h"
+#include "tiled/project.h"
 #include <tileloom/automap.h>
 
 typedef struct {
@@ -60,6 +61,11 @@ static bool run_tiled_rules(tl_context *ctx, tl_automapper *a, tl_map *map)
     TL_OWNED(tl_buffer) paths = {0};
     const char *path = a->options.rules;
     if (!path && !tl_find_tiled_rules(ctx, &pool, map->source, &path))
+        return false;
+    const tl_tiled_project *project = NULL;
+    if (!path &&
+        (!tl_tiled_find_project(ctx, a->shelf, map->source, &(tl_read_options){0}, &project) ||
+         !tl_tiled_project_rules(ctx, project, &path)))
         return false;
     if (!path)
         return tl_fail(ctx, tl_in(map->source),

@@ -81,10 +81,11 @@ typedef struct {
 
 /* Flags for tl_scene_build. */
 enum {
-    TL_SCENE_WHOLE = 1, /* leave out nothing that is hidden or covered, and set the toggles */
-    TL_SCENE_WALLS = 4, /* find the collision, though the options do not show it */
+    TL_SCENE_WHOLE = 1,  /* leave out nothing that is hidden or covered, and set the toggles */
+    TL_SCENE_MOVING = 2, /* keep every frame of an animation, and not just that at options.time */
+    TL_SCENE_WALLS = 4,  /* find the collision, though the options do not show it */
     TL_SCENE_FORMER_BOUNDS = 8, /* those of Tiled 1.8, which the caches of 0.2.0 have */
-    TL_SCENE_MOVING = 2 /* keep every frame of an animation, and not just that at options.time */
+    TL_SCENE_DRY = 16           /* decode nothing and warn of nothing: it cannot be drawn then */
 };
 
 typedef struct {

@@ -14,12 +14,13 @@ jobs:
       - uses: actions/checkout@v4
         with:
           submodules: true
+          lfs: true # else pictures in Git LFS are only pointers
 
       - name: Build tl-validate
         run: |
           sudo apt-get update
           sudo apt-get install -y pkg-config libpng-dev zlib1g-dev libcjson-dev libexpat1-dev \
-            libzstd-dev libjpeg-dev libxxhash-dev libfreetype-dev libfontconfig-dev
+            libpcre2-dev libzstd-dev libjpeg-dev libxxhash-dev libfreetype-dev libfontconfig-dev
           make -C tools/tileloom -j"$(nproc)" build/bin/tl-validate
           echo "$PWD/tools/tileloom/build/bin" >> "$GITHUB_PATH"
 

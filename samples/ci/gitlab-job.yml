@@ -4,10 +4,11 @@ validate-maps:
   image: debian:stable-slim
   variables:
     GIT_SUBMODULE_STRATEGY: normal
+    GIT_LFS_SKIP_SMUDGE: "0" # the runner fetches pictures in Git LFS, even if other jobs skip them
   before_script:
     - apt-get update
     - apt-get install -y --no-install-recommends gcc libc6-dev make pkg-config libpng-dev
-      zlib1g-dev libcjson-dev libexpat1-dev libzstd-dev libjpeg-dev libxxhash-dev
+      zlib1g-dev libcjson-dev libexpat1-dev libpcre2-dev libzstd-dev libjpeg-dev libxxhash-dev
       libfreetype-dev libfontconfig-dev
     - make -C tools/tileloom -j"$(nproc)" build/bin/tl-validate
     - export PATH="$PWD/tools/tileloom/build/bin:$PATH"

@@ -188,6 +188,28 @@ test_check_in_place_and_out_dir() {
     exits 2 tl-automap "${maps[@]}"
 }
 
+test_in_place_only_the_cells_change() {
+    tmx map.tmx 2 1 '<!-- by the pond -->' "$(layer G 3,1)"
+    sed -i 's/$/\r/' map.tmx
+    sed 's/>3,1</>3,2</' map.tmx > expected.tmx
+    rule 1 1 "$(layer input_G 1)" "$(layer output_G 2)"
+    quietly tl-automap map.tmx --in-place
+    cmp map.tmx expected.tmx
+}
+
+test_the_project_names_the_rules_of_a_map_without_any_beside_it() {
+    tmx map.tmx 1 1 "$(layer G 1)"
+    rule 1 1 "$(layer input_G 1)" "$(layer output_G 2)"
+    mkdir maps
+    tl-convert map.tmx -o maps/map.tmx
+    exits 1 tl-automap maps/map.tmx --to csv
+    echo '{"automappingRulesFile": "rules.txt"}' > game.tiled-project
+    equal "$(tl-automap maps/map.tmx --to csv)" 2
+    echo '{' > game.tiled-project
+    exits 1 tl-automap maps/map.tmx --to csv
+    says game.tiled-project
+}
+
 test_a_grid_gives_a_layer_its_cells_and_the_map_its_size() {
     tmx map.tmx 1 1 "$(layer Floor 8)" "$(layer set 1)"
     rule 1 2 "$(layer input_set 1/2)" "$(layer output_Floor 0/5)"
