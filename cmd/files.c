@@ -216,7 +216,11 @@ bool cli_save_map(cli *tool, const tl_map *map, tl_tileset *tileset, const char 
                                 .old_json = old_json};
     tl_output *group = release_old_map(tool, source) ? tl_output_group(tool->ctx) : NULL;
     tl_output *out = group ? cli_open_output(tool, format.binary) : NULL;
-    bool ok = out && cli_close_output(tool, out, tl_map_write(tool->ctx, map, &options, out));
+    bool ok =
+        out && cli_close_output(tool, out,
+                                tool->rewriting ? tl_map_rewrite(tool->ctx, map, &options, source,
+                                                                 tool->rewriting, out)
+                                                : tl_map_write(tool->ctx, map, &options, out));
     tl_tileset_free(loaded);
     return group && tl_output_close(group, ok);
 }

@@ -159,3 +159,22 @@ bool tl_write_keeping_bytes(tl_context *ctx, const tl_map *merged, const char *f
         tl_put_lines(out, result->text, result->text + result->size, crlf);
     return true;
 }
+
+bool tl_map_rewrite(tl_context *ctx, const tl_map *map, const tl_write_options *options,
+                    const char *path, const tl_read_options *reading, tl_output *out)
+{
+    static const char *const respelt[] = {"tmx", "tmj", "json", "csv", NULL};
+    if (!options->format || tl_find_word(options->format, respelt) < 0 || options->tileset ||
+        options->layer || options->encoding || options->lossy || options->flatten ||
+        options->embed_tilesets || options->edit_file)
+        return tl_map_write(ctx, map, options, out);
+    tl_merged_file file = {path};
+    if (tl_input_open(ctx, path, &file.input))
+        file.map = tl_map_parse(ctx, path, file.input.bytes, file.input.size, reading);
+    bool ok =
+        file.map && tl_write_keeping_bytes(ctx, map, options->format,
+                                           (tl_merged_file[]){file, file, file}, reading, out);
+    tl_map_free(file.map);
+    tl_input_free(&file.input);
+    return ok;
+}

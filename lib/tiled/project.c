@@ -17,6 +17,7 @@ typedef struct {
 struct tl_tiled_project {
     tl_pool pool;
     const char *path;  /* NULL if there is none */
+    const char *rules; /* NULL if it names none */
     tl_buffer classes; /* of several with one name and use, the first counts */
     tl_message fault;  /* that kept it from being read */
     bool broken;       /* that is, it is no JSON */
@@ -50,6 +51,15 @@ bool tl_tiled_class(tl_context *ctx, const tl_tiled_project *project, const char
 const char *tl_tiled_project_path(const tl_tiled_project *project)
 {
     return project ? project->path : "";
+}
+
+bool tl_tiled_project_rules(tl_context *ctx, const tl_tiled_project *project, const char **path)
+{
+    *path = project ? project->rules : NULL;
+    if (!project || !project->fault.status)
+        return true;
+    ctx->error = project->fault;
+    return false;
 }
 
 /* Before there was "useAs", a class was only a property's type. */
@@ -179,6 +189,12 @@ static bool read_classes(tl_tiled_file *file, tl_tiled_project *project)
     return ok;
 }
 
+static bool read_rules_path(const tl_tiled_file *file, tl_tiled_project *project)
+{
+    const char *name = tl_json_text(file->tree.json.root, "automappingRulesFile", "");
+    return !*name || (project->rules = tl_path_beside(file->ctx, file->pool, file->path, name));
+}
+
 static bool open_project(tl_tiled_file *file)
 {
     return tl_input_open(file->ctx, file->path, &file->input) &&
@@ -234,7 +250,7 @@ static bool choose(tl_context *ctx, tl_tiled_project *project, const tl_buffer *
                             "this project and %s have different classes, and either may be that "
                             "of %s; list its folder in only one of them",
                             rival, map)) &&
-         read_classes(&best, project);
+         read_rules_path(&best, project) && read_classes(&best, project);
     tl_tiled_close(&best);
     return ok;
 }

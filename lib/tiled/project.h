@@ -24,6 +24,9 @@ bool tl_tiled_find_project(tl_context *ctx, tl_shelf *shelf, const char *path,
 /* Empty for NULL. */
 const char *tl_tiled_project_path(const tl_tiled_project *project);
 
+/* Sets the path of its "automappingRulesFile", or NULL. */
+bool tl_tiled_project_rules(tl_context *ctx, const tl_tiled_project *project, const char **path);
+
 /* Gives the members of a class with their defaults; none if there is no project, or no class of
  * that name and use. */
 bool tl_tiled_class(tl_context *ctx, const tl_tiled_project *project, const char *name,

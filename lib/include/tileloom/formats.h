@@ -63,7 +63,13 @@ typedef struct {
 bool tl_map_write(tl_context *ctx, const tl_map *map, const tl_write_options *options,
                   tl_output *out);
 
-/* The same, whole or not at all, to a path as for tl_output_open. */
+/* The same, for a map that was loaded from the file `path` with `reading`, and then changed. In a
+ * text format, what has not changed keeps that file's bytes, unless the options ask for more than
+ * a format. */
+bool tl_map_rewrite(tl_context *ctx, const tl_map *map, const tl_write_options *options,
+                    const char *path, const tl_read_options *reading, tl_output *out);
+
+/* As tl_map_write, whole or not at all, to a path as for tl_output_open. */
 bool tl_map_save(tl_context *ctx, const tl_map *map, const tl_write_options *options,
                  const char *path);
 
