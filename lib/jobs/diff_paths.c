@@ -2,8 +2,8 @@
 #include "base/parallel.h"
 #include "diff/changes.h"
 #include "image/decoder.h"
+#include "jobs/diff_projects.h"
 #include "jobs/tilesets.h"
-#include "jobs/versions.h"
 
 enum { MOST_DEPTH = 64, MOST_FILES = 1 << 20, CHUNK = 1 << 16 };
 

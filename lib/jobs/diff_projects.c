@@ -1,6 +1,6 @@
 /* A game reads more of an LDtk project than a map holds: definitions, depths and the like. So two
  * whose levels are equal are also compared as JSON. */
-#include "jobs/versions.h"
+#include "jobs/diff_projects.h"
 #include "map/copy.h"
 #include "map/map.h"
 

@@ -2,7 +2,6 @@
 #include "base/parallel.h"
 #include "image/decoder.h"
 #include "jobs/keep_bytes.h"
-#include "jobs/versions.h"
 
 /* git gives an empty base for a file that both sides have added. */
 static bool is_empty(const char *path)

@@ -1,4 +1,4 @@
-/* Telling what the files that are compared or merged hold. */
+/* What two LDtk projects that are compared hold beside their levels. */
 #pragma once
 #include "formats/format.h"
 
