@@ -292,8 +292,8 @@ static bool compare_objects(tl_comparer *c, tl_roster_row row, bool steady)
     /* An export sorts the objects of a plain map into layers. */
     bool reordered =
         !steady && m->sides[TL_OLD].traits.arranged == m->sides[TL_NEW].traits.arranged;
-    const tl_shape *from = &r[TL_OLD].as.shape;
-    const tl_shape *to = &r[TL_NEW].as.shape;
+    const tl_shape *from = m->sides[TL_OLD].map->objects[row.at[TL_OLD]].shape;
+    const tl_shape *to = m->sides[TL_NEW].map->objects[row.at[TL_NEW]].shape;
     size_t first = TL_ITEMS(c->found.details, tl_detail);
     if ((shaped &&
          !(compare_ids(c, from->id, to->id) && compare_stated(c, "uid", from->uid, to->uid))) ||

@@ -92,8 +92,8 @@ static bool count_use(tl_context *ctx, usage *u, unsigned side, const uint32_t p
 {
     uint32_t number = 0;
     if (side) {
-        bool found =
-            tl_intern_find(&u->places, place, &number) && TL_ITEM(u->counts, uint32_t, number);
+        bool found = u->counts.data && tl_intern_find(&u->places, place, &number) &&
+                     TL_ITEM(u->counts, uint32_t, number);
         if (found)
             TL_ITEM(u->counts, uint32_t, number)--;
         u->shared += found;

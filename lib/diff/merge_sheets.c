@@ -170,8 +170,8 @@ static bool recount_side(tl_merger *g, unsigned side, uint32_t row, recount r)
     return true;
 }
 
-/* A side that states new columns but has left its ids leaves open which the other side counts in.
- */
+/* Notes a conflict if a side has placed tiles whose ids `r` would change, or any if that is zeroed,
+ * when the other's ids do not follow its new sheet. */
 static bool doubt_new_tiles(tl_merger *g, unsigned side, uint32_t row, recount r)
 {
     const tl_match *m = &g->match;
@@ -180,10 +180,10 @@ static bool doubt_new_tiles(tl_merger *g, unsigned side, uint32_t row, recount r
         return false;
     for (size_t i = 0; i < TL_ITEMS(uses, use); i++) {
         const use *u = &TL_ITEM(uses, use, i);
-        if (u->row == row && u->was != u->is && new_id(r, u->is) != u->is)
+        if (u->row == row && u->was != u->is && (!r.from || new_id(r, u->is) != u->is))
             return tl_note_conflict(g, (tl_box){0},
-                                    "tileset \"%s\": one side has changed its columns but not its "
-                                    "tiles' ids, so the other's new tiles may show other pictures",
+                                    "tileset \"%s\": one side cuts its sheet in another way, so "
+                                    "the other's new tiles may show other pictures",
                                     art_at(m, side, row)->name);
     }
     return true;
@@ -203,12 +203,24 @@ static bool doubt_extras(tl_merger *g, unsigned side, uint32_t row)
                             r[1].as.art.name);
 }
 
+/* Whether a side has the sheet in tiles of another size than the other side. */
+static bool is_recut(const tl_match *m, unsigned side, unsigned other, uint32_t row)
+{
+    const tl_art *a = art_at(m, side, row);
+    const tl_art *b = art_at(m, other, row);
+    return a && b && *a->sheet.path && *b->sheet.path &&
+           (a->tile_width != b->tile_width || a->tile_height != b->tile_height);
+}
+
 static bool follow_sheet(tl_merger *g, uint32_t row, const tl_buffer uses[TL_MOST_SIDES])
 {
     const tl_match *m = &g->match;
     uint32_t columns[TL_MOST_SIDES];
     for (unsigned side = 0; side < TL_MOST_SIDES; side++)
         columns[side] = columns_at(m, side, row);
+    if (is_recut(m, TL_OURS, TL_THEIRS, row))
+        return doubt_new_tiles(g, is_recut(m, TL_BASE, TL_OURS, row) ? TL_THEIRS : TL_OURS, row,
+                               (recount){0});
     const uint32_t stated = columns[TL_BASE];
     if (!stated)
         return true;

@@ -15,6 +15,7 @@ typedef struct {
     uint32_t count, straight;         /* of those; and the one that the side's box has */
     uint32_t *costs, *ahead, *behind; /* `count` for each line */
     uint32_t *path;                   /* for each line, one of the shifts */
+    uint32_t *marks;                  /* for each line, how many tiles stand out */
 } tracer;
 
 static uint32_t length_of(const tl_side *side, unsigned axis)
@@ -48,11 +49,13 @@ static bool start(tracer *t)
             t->shifts[t->count++] = shift;
     }
     size_t states = (size_t)t->count * t->lengths[0];
-    if (!(t->costs = tl_pool_alloc(m->ctx, m->pool, 3 * states + t->lengths[0], sizeof(uint32_t))))
+    if (!(t->costs = tl_pool_alloc(m->ctx, m->pool, 3 * states + 2 * (size_t)t->lengths[0],
+                                   sizeof(uint32_t))))
         return false;
     t->ahead = t->costs + states;
     t->behind = t->ahead + states;
     t->path = t->behind + states;
+    t->marks = t->path + t->lengths[0];
     return true;
 }
 
@@ -64,6 +67,7 @@ static void add_misses(tracer *t, uint32_t *const keys[2], uint32_t usual)
         if (own[i] == usual ||
             ((!i || own[i - 1] == own[i]) && (i + 1 == t->lengths[0] || own[i + 1] == own[i])))
             continue;
+        t->marks[i]++;
         for (uint32_t k = 0; k < t->count; k++) {
             uint32_t at = i + (uint32_t)t->shifts[k];
             if (at >= t->lengths[1]) /* off the map, which is no better than the box's shift */
@@ -169,6 +173,16 @@ static bool is_convincing(const tracer *t)
     return t->path[0] != t->path[t->lengths[0] - 1] && 4 * bent <= straight;
 }
 
+/* Whether most of the tiles miss on the nearest line, in the direction `step`, that has any. On a
+ * bent path, such lines may have been moved in some way that no path can follow. */
+static bool is_beside_misses(const tracer *t, uint32_t line, int step)
+{
+    while (line < t->lengths[0] && !t->marks[line])
+        line += (uint32_t)step;
+    return line < t->lengths[0] &&
+           2 * t->costs[(size_t)line * t->count + t->path[line]] > t->marks[line];
+}
+
 static void fill_in(const tracer *t, bool bent, tl_trace *found)
 {
     const tl_match *m = t->match;
@@ -183,9 +197,10 @@ static void fill_in(const tracer *t, bool bent, tl_trace *found)
         if (at >= t->lengths[1])
             continue;
         found->to[shrunk ? at : i] = (int32_t)(shrunk ? i : at);
+        bool doubt = bent && (is_beside_misses(t, i, -1) || is_beside_misses(t, i, 1));
         for (uint32_t k = 0; k < t->count; k++)
-            if (k != taken && total(t, i, k) <= total(t, i, taken) + SLACK)
-                found->any_doubt = found->doubtful[shrunk ? i : at] = true;
+            doubt |= k != taken && total(t, i, k) <= total(t, i, taken) + SLACK;
+        found->any_doubt |= found->doubtful[shrunk ? i : at] = doubt;
     }
 }
 

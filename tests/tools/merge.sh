@@ -133,6 +133,18 @@ test_a_widened_sheet_is_followed_also_in_a_file_of_its_own() {
     has out.tmx 6,12,2,8
 }
 
+test_a_sheet_that_is_cut_anew_conflicts_with_new_tiles() {
+    local sheet='<tileset firstgid="1" name="s" tilewidth="8" tileheight="8"><image source="s.png" width="32" height="32"/></tileset>'
+    map base.tmx "$sheet" "$(layer 1 a 5,0,0,0)"
+    map ours.tmx "$sheet" "$(layer 1 a 5,6,0,0)"
+    local change
+    for change in 's/width="8"/width="4"/' 's/width="32"/width="40"/'; do
+        sed "/<tileset/$change" base.tmx > theirs.tmx
+        merges 1
+        says "cuts its sheet in another way"
+    done
+}
+
 test_the_paths_of_the_other_side_move_with_the_map() {
     tileset art/a.tsx a.png
     tileset art/b.tsx b.png
