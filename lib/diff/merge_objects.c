@@ -185,7 +185,8 @@ static bool merge_object(tl_merger *g, uint32_t row)
     tl_versions v;
     tl_facts merged;
     find_versions(g, row, &v);
-    v.has[TL_THEIRS] &= g->objects[row] != TL_RESCUED;
+    if (g->objects[row] == TL_RESCUED)
+        v.has[TL_THEIRS] = false;
     if (!tl_merge_record(g, &v, &merged))
         return false;
     tl_object *object = &merged.as.object;

@@ -40,8 +40,9 @@ static bool start(tracer *t)
     int32_t straight = offset_of(&m->sides[t->sides[0]], &m->sides[t->sides[1]], t->axis);
     int32_t low = TL_MIN(straight, 0);
     int32_t high = TL_MAX(straight, growth);
-    bool all = (size_t)(high - low + 1) * t->lengths[0] <= MOST_STATES;
-    if (!(t->shifts = tl_pool_alloc(m->ctx, m->pool, (size_t)(high - low + 1), sizeof(int32_t))))
+    size_t span = (size_t)((int64_t)high - low + 1);
+    bool all = span * t->lengths[0] <= MOST_STATES;
+    if (!(t->shifts = tl_pool_alloc(m->ctx, m->pool, span, sizeof(int32_t))))
         return false;
     for (int32_t shift = low; shift <= high; shift++) {
         t->straight = shift == straight ? t->count : t->straight;

@@ -39,14 +39,14 @@ static bool walk(walker *w, const char *place, const cJSON *a, const cJSON *b)
     if (!place || w->places == MOST_VALUES || cJSON_Compare(a, b, true))
         return place != NULL;
     bool ok = true;
-    if (cJSON_IsArray(a) && cJSON_IsArray(b)) {
+    if (a && b && cJSON_IsArray(a) && cJSON_IsArray(b)) {
         a = a->child;
         b = b->child;
         for (size_t i = 0; ok && (a || b); i++, a = a ? a->next : NULL, b = b ? b->next : NULL)
             ok = walk(w, tl_pool_printf(w->ctx, &w->pool, "%s[%zu]", place, i), a, b);
         return ok;
     }
-    if (!cJSON_IsObject(a) || !cJSON_IsObject(b))
+    if (!a || !b || !cJSON_IsObject(a) || !cJSON_IsObject(b))
         return note(w, place, (const cJSON *[]){a, b});
     for (unsigned side = 0; side < 2; side++) {
         for (const cJSON *item = (side ? b : a)->child; ok && item; item = item->next) {

@@ -306,8 +306,9 @@ static void merge_models(trial *t)
     for (int half = 0; half < 4; half++) { /* both have moved one edge */
         int at = half / 2 * SPAN + half % 2 * SPAN / 2;
         size_t size = SPAN / 2 * sizeof(int);
-        t->near |= memcmp(ours + at, base + at, size) && memcmp(theirs + at, base + at, size) &&
-                   memcmp(ours + at, theirs + at, size);
+        t->near |= memcmp(ours + at, base + at, size) != 0 &&
+                   memcmp(theirs + at, base + at, size) != 0 &&
+                   memcmp(ours + at, theirs + at, size) != 0;
     }
     const object *added = &t->merged.objects[OLD_OBJECTS];
     t->clash |= added[0].present && added[2].present && added[0].name == added[2].name;
@@ -599,7 +600,7 @@ static bool try_merge(tl_context *ctx, uint32_t seed, tl_shelf *shelf, uint32_t 
         print_error("seed %u, format %d: %s\n", seed, t.format, wrong);
     *clean += !options.conflicts;
     tl_map_free(merged);
-    for (unsigned i = 0; i < TL_COUNT(maps); i++)
+    for (unsigned i = 0; i < 3; i++)
         tl_map_free(maps[i]);
     return !wrong;
 }
