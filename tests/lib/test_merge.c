@@ -279,7 +279,7 @@ static void judge(trial *t, const model *own, const model *other, int side)
             continue;
         placed = true;
         t->clash |= (i < OLD_OBJECTS && !other->objects[i].present) ||
-                    !is_on(&t->merged, o->place) ||
+                    !is_on(&t->merged, t->merged.objects[i].place) ||
                     (o->target && !t->merged.objects[o->target - 1].present);
         t->near |=
             o->number > OLD_OBJECTS || (o->number && !t->merged.objects[o->number - 1].present);
