@@ -1,4 +1,4 @@
-# make bench [BENCH="peers games rules features giant floors calls growth"]
+# make bench [BENCH="peers games automap features giant floors calls growth"]
 
 # The system's Python is the one that its package manager gives NumPy to.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)

@@ -30,15 +30,18 @@ tl_json_out tl_json_open(tl_json_out *in, const char *key, tl_json_layout layout
 #define tl_json_open_list(...) tl_json_open(__VA_ARGS__, "[]")
 void tl_json_close(const tl_json_out *open);
 /* These declare `name`, and close it when its block ends. */
-#define TL_JSON_OBJECT(name, ...) \
-    __attribute__((cleanup(tl_json_close))) tl_json_out name = tl_json_open_object(__VA_ARGS__)
-#define TL_JSON_LIST(name, ...) \
-    __attribute__((cleanup(tl_json_close))) tl_json_out name = tl_json_open_list(__VA_ARGS__)
+#define TL_JSON_OBJECT(name, ...)                                      \
+    __attribute__((cleanup(tl_json_close), unused)) tl_json_out name = \
+        tl_json_open_object(__VA_ARGS__)
+#define TL_JSON_LIST(name, ...)                                        \
+    __attribute__((cleanup(tl_json_close), unused)) tl_json_out name = \
+        tl_json_open_list(__VA_ARGS__)
 
 /* The same for the one object of a whole file. */
 tl_json_out tl_json_open_file(tl_output *out, tl_json_layout layout);
-#define TL_JSON_FILE(name, ...) \
-    __attribute__((cleanup(tl_json_close))) tl_json_out name = tl_json_open_file(__VA_ARGS__)
+#define TL_JSON_FILE(name, ...)                                        \
+    __attribute__((cleanup(tl_json_close), unused)) tl_json_out name = \
+        tl_json_open_file(__VA_ARGS__)
 
 /* Starts a member, and gives the output for the caller to write its value to. */
 tl_output *tl_json_member(tl_json_out *in, const char *key);

@@ -55,7 +55,7 @@ def seconds_in_tiled(level: str, rule_list: str) -> float:
     return int(result.read_text()) / 1000
 
 
-def rules() -> None:
+def automap() -> None:
     corpus = os.environ.get("TILELOOM_CORPUS")
     if not corpus or not shutil.which("tiled"):
         print("\nRules need Tiled, and TILELOOM_CORPUS.")
