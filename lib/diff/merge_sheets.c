@@ -9,6 +9,7 @@ typedef struct {
 
 typedef struct {
     uint32_t from, to; /* columns */
+    bool unsure;       /* tiles that were moved or repainted would look the same */
 } recount;
 
 static uint32_t new_id(recount r, uint32_t id)
@@ -80,7 +81,8 @@ static bool list_uses(const tl_match *m, unsigned side, uint32_t lines, tl_buffe
 /* Of the uses whose ids the recount changes: how many have followed it, or have stayed. */
 typedef struct {
     size_t all, followed, stayed;
-    bool varied; /* not all that followed are one tile */
+    bool varied;       /* not all that followed are one tile */
+    bool several_rows; /* nor from one row of the sheet */
 } tally;
 
 static tally tally_uses(const tl_buffer *uses, uint32_t row, recount r)
@@ -95,6 +97,7 @@ static tally tally_uses(const tl_buffer *uses, uint32_t row, recount r)
         t.stayed += u->is == u->was;
         if (u->is != new_id(r, u->was))
             continue;
+        t.several_rows |= t.followed && u->is / r.to != latest / r.to;
         t.varied |= t.followed++ && u->is != latest;
         latest = u->is;
     }
@@ -102,7 +105,8 @@ static tally tally_uses(const tl_buffer *uses, uint32_t row, recount r)
 }
 
 /* All versions read a tileset's own file as it is now, with either the old columns or the new. So
- * only a side's ids can tell of a change: all of them have moved as that would move them. */
+ * only a side's ids can tell of a change: all of them have moved as that would move them. That is
+ * sure only for several rows of the sheet, which move by different amounts. */
 static recount infer_recount(const tl_buffer *uses, uint32_t row, uint32_t columns)
 {
     enum { MOST_TRIES = 16 };
@@ -119,11 +123,35 @@ static recount infer_recount(const tl_buffer *uses, uint32_t row, uint32_t colum
                                  : 0;
             recount r = file_is_new ? (recount){count, columns} : (recount){columns, count};
             tally t = count && new_id(r, u->was) == u->is ? tally_uses(uses, row, r) : (tally){0};
+            r.unsure = !t.several_rows || 2 * t.followed <= t.all;
             if (t.varied && t.stayed * 16 <= t.followed)
                 return r;
         }
     }
     return (recount){columns, columns};
+}
+
+/* A picture that was moved has all its tiles again in other cells. A recount leaves at least the
+ * lowest or the highest of the old ids unused. */
+static bool were_moved(const tl_match *m, unsigned side, uint32_t row, recount r, bool *moved)
+{
+    TL_OWNED(tl_buffer) uses = {0};
+    TL_OWNED(tl_intern) placed = {.key_size = sizeof(uint32_t)};
+    uint32_t number = 0;
+    if (!list_uses(m, side, UINT32_MAX, &uses))
+        return false;
+    for (size_t i = 0; i < TL_ITEMS(uses, use); i++) {
+        const use *u = &TL_ITEM(uses, use, i);
+        if (u->row == row && u->was != u->is && !tl_intern_add(m->ctx, &placed, &u->is, &number))
+            return false;
+    }
+    *moved = true;
+    for (size_t i = 0; i < TL_ITEMS(uses, use); i++) {
+        const use *u = &TL_ITEM(uses, use, i);
+        if (u->row == row && u->was != TL_ABSENT && u->was != u->is && u->is == new_id(r, u->was))
+            *moved &= tl_intern_find(&placed, &u->was, &number);
+    }
+    return true;
 }
 
 /* A copy, in the pool, of all that names tiles. */
@@ -182,9 +210,10 @@ static bool doubt_new_tiles(tl_merger *g, unsigned side, uint32_t row, recount r
         const use *u = &TL_ITEM(uses, use, i);
         if (u->row == row && u->was != u->is && (!r.from || new_id(r, u->is) != u->is))
             return tl_note_conflict(g, (tl_box){0},
-                                    "tileset \"%s\": one side cuts its sheet in another way, so "
+                                    "tileset \"%s\": one side %s its sheet in another way, so "
                                     "the other's new tiles may show other pictures",
-                                    art_at(m, side, row)->name);
+                                    art_at(m, side, row)->name,
+                                    r.unsure ? "has either repainted some tiles, or cuts" : "cuts");
     }
     return true;
 }
@@ -225,10 +254,15 @@ static bool follow_sheet(tl_merger *g, uint32_t row, const tl_buffer uses[TL_MOS
     if (!stated)
         return true;
     recount changes[TL_MOST_SIDES] = {0};
-    for (unsigned side = TL_OURS; side <= TL_THEIRS; side++)
+    for (unsigned side = TL_OURS; side <= TL_THEIRS; side++) {
         changes[side] = columns[side] == stated && *art_at(m, side, row)->path
                             ? infer_recount(&uses[side], row, stated)
                             : (recount){stated, columns[side] ? columns[side] : stated};
+        bool moved = false;
+        if (changes[side].unsure && !were_moved(m, side, row, changes[side], &moved))
+            return false;
+        changes[side] = moved ? (recount){stated, stated} : changes[side];
+    }
     unsigned changer = changes[TL_OURS].from != changes[TL_OURS].to ? TL_OURS : TL_THEIRS;
     unsigned other = TL_OURS + TL_THEIRS - changer;
     const recount r = changes[changer];
@@ -237,6 +271,8 @@ static bool follow_sheet(tl_merger *g, uint32_t row, const tl_buffer uses[TL_MOS
     if (r.from == r.to)
         return true;
     bool behind = columns[other] && rest.from != rest.to;
+    if (r.unsure || changes[other].unsure)
+        return !behind || doubt_new_tiles(g, other, row, (recount){rest.from, rest.to, true});
     tally t = tally_uses(&uses[changer], row, r);
     if (2 * t.stayed > t.all)
         return !behind || doubt_new_tiles(g, other, row, rest);

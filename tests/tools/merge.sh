@@ -133,6 +133,20 @@ test_a_widened_sheet_is_followed_also_in_a_file_of_its_own() {
     has out.tmx 6,12,2,8
 }
 
+test_tiles_that_are_moved_or_repainted_are_not_taken_for_a_widened_sheet() {
+    tileset a.tsx a.png
+    map base.tmx "$(uses a.tsx)" "$(layer 1 a 0,5,6,7)" "$(layer 2 b 0,0,0,0)"
+    map theirs.tmx "$(uses a.tsx)" "$(layer 1 a 0,5,6,7)" "$(layer 2 b 0,0,0,8)"
+    map ours.tmx "$(uses a.tsx)" "$(layer 1 a 5,6,7,0)" "$(layer 2 b 0,0,0,0)"
+    merges 0
+    has out.tmx 5,6,7,0
+    has out.tmx 0,0,0,8
+    map ours.tmx "$(uses a.tsx)" "$(layer 1 a 0,6,7,8)" "$(layer 2 b 0,0,0,0)"
+    merges 1
+    says "either repainted"
+    has out.tmx 0,0,0,8
+}
+
 test_a_sheet_that_is_cut_anew_conflicts_with_new_tiles() {
     local sheet='<tileset firstgid="1" name="s" tilewidth="8" tileheight="8"><image source="s.png" width="32" height="32"/></tileset>'
     map base.tmx "$sheet" "$(layer 1 a 5,0,0,0)"
