@@ -8,6 +8,7 @@ static const cli_option options[] = {
     {"fill", 0, "CODE", "the ground under transparent pixels, by code or name"},
     {"onto", 0, "FILE", "paint on this map, and keep the rest of it"},
     {"tint", 0, "FILE.png", "tint each cell with this picture's mean colour there"},
+    {"bare", 0, NULL, "only paint, and run no [Rule] sections"},
     {"colors", 0, NULL, "only list the painting's colours, with counts"},
     {"show-unmatched", 0, "FILE.png", "mark the pixels that match no rule"},
     {0}};
@@ -50,6 +51,30 @@ static tl_map *mark_and_paint(cli *tool, const char *path, const tl_paint_rules 
     return map;
 }
 
+static bool run_rules_in(cli *tool, const char *path, const tl_tileset *tileset, tl_map *map)
+{
+    tl_tile_rules *rules = tl_tile_rules_load(tool->ctx, path, tileset);
+    bool ok = rules && tl_tile_rules_run(tool->ctx, rules, NULL, map);
+    tl_tile_rules_free(rules);
+    return ok;
+}
+
+/* The tileset's rules, and then those beside the colours. A tileset that was merely found has no
+ * say in a map with art of its own. */
+static bool run_rules(cli *tool, const tl_tileset *tileset, tl_map *map)
+{
+    const char *named = cli_text(tool, "rules");
+    const char *own = tileset && !(named && map->own_art && !cli_text(tool, "tileset"))
+                          ? tileset->ini_path
+                          : NULL;
+    if (cli_text(tool, "bare"))
+        return true;
+    if (named && own && tl_same_file(named, own))
+        named = NULL;
+    return (!own || !tl_is_file(own) || run_rules_in(tool, own, tileset, map)) &&
+           (!named || !tl_is_file(named) || run_rules_in(tool, named, tileset, map));
+}
+
 static bool paint(cli *tool, const char *path, tl_tileset *tileset, const tl_paint_rules *rules)
 {
     const char *fill = cli_text(tool, "fill");
@@ -66,7 +91,7 @@ static bool paint(cli *tool, const char *path, tl_tileset *tileset, const tl_pai
         return false;
     tl_map *map = cli_text(tool, "show-unmatched") ? mark_and_paint(tool, path, rules, &painting)
                                                    : tl_paint(tool->ctx, path, rules, &painting);
-    bool ok = map && cli_save_map(tool, map, tileset, onto);
+    bool ok = map && run_rules(tool, tileset, map) && cli_save_map(tool, map, tileset, onto);
     tl_map_free(onto ? painting.onto : map);
     return ok;
 }

@@ -150,10 +150,9 @@ bool tl_bake_tileset(tl_context *ctx, tl_tileset *tileset, const tl_bake_options
                      const char *folder)
 {
     if (options->layout == TL_STRIP && !tl_tileset_is_plain(tileset))
-        return tl_fail(
-            ctx, tl_in(tileset->path),
-            "strips hold only masks, and this tileset has autotiles, animation, overhang, "
-            "hard edges or codes past 255; bake it with tl_bake_options.layout sheet");
+        return tl_fail(ctx, tl_in(tileset->path),
+                       "strips hold only masks, and this tileset has autotiles, animation, a Base, "
+                       "hard edges or codes past 255; bake it with tl_bake_options.layout sheet");
     TL_OWNED(tl_pool) pool = {0};
     const tl_sheets *sheets =
         check_options(ctx, options) ? tl_sheets_plan(ctx, &pool, tileset, options) : NULL;

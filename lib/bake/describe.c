@@ -79,6 +79,8 @@ static void put_pictures(tl_json_out *in, const tl_sheets *sheets, const tl_tile
     }
     if (tl_rows_carried(tile))
         tl_json_put_int(in, "overhang", tile->overhang);
+    if (tl_cells_spilt(tile))
+        TL_JSON_PUT_NAMED(in, {"spill_x", tile->spill_x}, {"spill_y", tile->spill_y});
     if (tile->edges)
         put_edges(in, tile->edges);
 }

@@ -127,7 +127,9 @@ static bool deal_look(dealer *d, tl_content cell, const tl_piece *pieces, size_t
     for (size_t i = 0; i < count && !rise_of(d, &pieces[i]); i++) {
         tl_content own = {cell.code, whole_tile(d, &pieces[i])};
         broken = own.tile.art ? broken : i + 1;
-        if (own.tile.art && sprite_of(d, &pieces[i])->recipe.tile == tile)
+        const tl_recipe *recipe = &sprite_of(d, &pieces[i])->recipe;
+        if (own.tile.art && recipe->tile == tile &&
+            tl_describe_frame(tile, recipe->frame).role != TL_SPILL)
             return (!i || deal_part(d, TL_UNDER_CELLS, pieces, i)) && deal(d, TL_OWN_CELLS, own) &&
                    deal_upper_parts(d, pieces + i + 1, count - i - 1);
     }

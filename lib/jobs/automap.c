@@ -1,4 +1,5 @@
 /* Choosing the rules for a map, and keeping those that were read. */
+#include "jobs/automap_own.h"
 #include "rules/tiled.h"
 #include <tileloom/automap.h>
 
@@ -12,6 +13,7 @@ struct tl_automapper {
     tl_pool pool;
     tl_shelf *shelf;
     tl_buffer rule_maps;
+    tl_own_automapper own;
 };
 
 tl_automapper *tl_automapper_new(tl_context *ctx, const tl_automap_options *options)
@@ -33,6 +35,7 @@ void tl_automapper_free(tl_automapper *automapper)
     for (size_t i = 0; i < TL_ITEMS(automapper->rule_maps, loaded_rule_map); i++)
         tl_rule_map_free(TL_ITEM(automapper->rule_maps, loaded_rule_map, i).rules);
     tl_buffer_free(&automapper->rule_maps);
+    tl_own_automapper_free(&automapper->own);
     tl_shelf_free(automapper->shelf);
     tl_pool_free(&automapper->pool);
     free(automapper);
@@ -80,5 +83,7 @@ static bool run_tiled_rules(tl_context *ctx, tl_automapper *a, tl_map *map)
 
 bool tl_automap(tl_context *ctx, tl_automapper *automapper, tl_map *map)
 {
+    if (tl_wants_own_rules(&automapper->options, map))
+        return tl_run_own_rules(ctx, &automapper->own, &automapper->options, map);
     return run_tiled_rules(ctx, automapper, map);
 }

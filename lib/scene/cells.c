@@ -1,4 +1,4 @@
-/* The passes over a layer's cells: a sprite for each value, edges, and overhang. */
+/* The passes over a layer's cells: a sprite for each value, edges, overhang and spill. */
 #include "autotile/drawn.h"
 #include "native/tlm.h"
 #include "scene/clock.h"
@@ -65,18 +65,37 @@ static bool place_frame(tl_stage *stage, const tl_appearance *appearance, const 
     return true;
 }
 
-/* A tile's picture and variants, or their overhang `rise` rows higher. */
+/* A cell of a picture, from the one that the map has it in. */
+typedef struct {
+    int x, y;
+} offset;
+
+static bool has_cell(const tl_tile *tile, offset at)
+{
+    return abs(at.x) <= tile->spill_x && at.y <= tile->spill_y &&
+           -at.y <= tile->spill_y + (int)tl_rows_carried(tile);
+}
+
+static uint32_t frame_at(const tl_tile *tile, unsigned variant, offset at)
+{
+    if (!at.x && !at.y)
+        return TL_PLAIN_FRAME + variant;
+    return tile->overhang ? tl_overhang_frame(tile, variant, (unsigned)-at.y)
+                          : tl_spill_frame(tile, variant, at.x, at.y);
+}
+
+/* One cell of a tile's picture and variants. */
 static bool place_pictures(tl_stage *stage, const tl_appearance *appearance, const tl_tile *tile,
-                           unsigned rise, uint32_t flips, tl_cell_art *art)
+                           offset at, uint32_t flips, tl_cell_art *art)
 {
     tl_placed *variants =
         tl_pool_alloc(stage->ctx, &stage->scene->pool, tile->variant_count + 1, sizeof *variants);
     for (unsigned v = 0; variants && v <= tile->variant_count; v++) {
-        uint32_t frame = rise ? tl_overhang_frame(tile, v, rise) : TL_PLAIN_FRAME + v;
-        if (!place_frame(stage, appearance, tile, frame, flips, &variants[v]))
+        if (!place_frame(stage, appearance, tile, frame_at(tile, v, at), flips, &variants[v]))
             return false;
-        variants[v].y -= rise * appearance->part->projection.cell_height;
-        variants[v].whole &= !rise;
+        variants[v].x += at.x * appearance->part->projection.cell_width;
+        variants[v].y += at.y * appearance->part->projection.cell_height;
+        variants[v].whole &= !at.x && !at.y;
     }
     if (variants)
         *art = (tl_cell_art){variants[0], tile->variant_count ? tile : NULL, variants, tile};
@@ -97,7 +116,7 @@ static bool place_tile(tl_stage *stage, const tl_appearance *appearance, unsigne
     if (!tile || !tl_tile_has_picture(tile))
         return !content.code ||
                place_recipe(stage, appearance, tl_missing_recipe(part), &art->placed);
-    return place_pictures(stage, appearance, tile, 0, content.tile.flips, art);
+    return place_pictures(stage, appearance, tile, (offset){0}, content.tile.flips, art);
 }
 
 static bool place_value(tl_stage *stage, const tl_appearance *appearance, unsigned layer,
@@ -210,30 +229,47 @@ static bool make_ruled(tl_stage *stage, const tl_appearance *appearance, tl_pass
                            pass->layer, cells_in_view(stage, appearance, 0));
 }
 
-/* Whatever hangs into a cell comes from a later row than what stands there. So a pass for each
- * rise, after the layer's own, gives the order of rows. */
-static bool add_overhang(tl_stage *stage, const tl_appearance *appearance, const tl_pass *bases)
+/* A pass for what the layer's pictures have in another cell than their own. */
+static bool add_offset(tl_stage *stage, const tl_appearance *appearance, const tl_pass *bases,
+                       offset at)
 {
     const tl_layer *layer = &appearance->part->map->layers[bases->layer];
-    for (unsigned rise = 1;; rise++) {
-        tl_pass pass = {TL_CELL_PASS, bases->part, bases->layer, .used = bases->used,
-                        .value_count = bases->value_count};
-        tl_cell_art *cells = NULL;
-        for (uint32_t value = 0; value < pass.value_count; value++) {
-            const tl_tile *tile = bases->cells[value].tile;
-            if (!tile || tl_rows_carried(tile) < rise)
-                continue;
-            if ((!cells &&
-                 !(pass.cells = cells = tl_pool_alloc(stage->ctx, &stage->scene->pool,
-                                                      pass.value_count, sizeof *cells))) ||
-                !place_pictures(stage, appearance, tile, rise,
-                                tl_layer_content(layer, value).tile.flips, &cells[value]))
-                return false;
-            take_in(stage->scene, &pass, &cells[value]);
-        }
-        if (!cells || !add_pass(stage, &pass))
-            return !cells;
+    tl_pass pass = {TL_CELL_PASS, bases->part, bases->layer, .used = bases->used,
+                    .value_count = bases->value_count};
+    tl_cell_art *cells = NULL;
+    for (uint32_t value = 0; value < pass.value_count; value++) {
+        const tl_tile *tile = bases->cells[value].tile;
+        if (!tile || !has_cell(tile, at))
+            continue;
+        if ((!cells && !(pass.cells = cells = tl_pool_alloc(stage->ctx, &stage->scene->pool,
+                                                            pass.value_count, sizeof *cells))) ||
+            !place_pictures(stage, appearance, tile, at, tl_layer_content(layer, value).tile.flips,
+                            &cells[value]))
+            return false;
+        take_in(stage->scene, &pass, &cells[value]);
     }
+    return add_pass(stage, &pass);
+}
+
+/* Whatever reaches up or left into a cell comes from a later cell than what stands there. So a pass
+ * for each offset, from the bottom right, draws the pictures in reading order. */
+static bool add_in_order(tl_stage *stage, const tl_appearance *appearance, const tl_pass *bases)
+{
+    int side = 0;
+    int down = 0;
+    int up = 0;
+    for (uint32_t value = 0; value < bases->value_count; value++) {
+        const tl_tile *tile = bases->cells[value].tile;
+        side = TL_MAX(side, tile ? tile->spill_x : 0);
+        down = TL_MAX(down, tile ? tile->spill_y : 0);
+        up = TL_MAX(up, tile ? tile->spill_y + (int)tl_rows_carried(tile) : 0);
+    }
+    for (int y = down; y >= -up; y--)
+        for (int x = side; x >= -side; x--)
+            if (!(x || y ? add_offset(stage, appearance, bases, (offset){x, y})
+                         : add_pass(stage, bases)))
+                return false;
+    return true;
 }
 
 bool tl_stage_cells(tl_stage *stage, const tl_appearance *appearance, unsigned layer)
@@ -251,7 +287,7 @@ bool tl_stage_cells(tl_stage *stage, const tl_appearance *appearance, unsigned l
            tl_map_find_values(stage->ctx, part->map, layer, near, &stage->scratch) &&
            place_values(stage, &lenient, &pass) &&
            (!needs_rules(&pass) || make_ruled(stage, appearance, &pass)) &&
-           add_pass(stage, &pass) && add_overhang(stage, appearance, &pass);
+           add_in_order(stage, appearance, &pass);
 }
 
 static bool place_masks(tl_stage *stage, const tl_appearance *appearance, tl_pass *pass,

@@ -1,6 +1,5 @@
 /* Reading [AutoTerrain] sections. */
 #include "terrain/rules.h"
-#include "base/ini.h"
 #include <stdio.h>
 
 enum { MOST_PRIORITIES = 8192, MOST_NAMES_COMPARED = 2048 };
@@ -164,8 +163,7 @@ static bool read_label(const reader *r, const tl_ini_entry *entry, char *text, u
             tl_buffer_add(r->ctx, &r->rules->labels, &label, sizeof label));
 }
 
-/* Like tl_next_item, but a separator within quotes is part of a name. */
-static char *next_term(char **list, char separator)
+char *tl_next_term(char **list, char separator)
 {
     char *item = *list;
     if (!item)
@@ -210,7 +208,7 @@ static bool read_value(const reader *r, const tl_ini_entry *entry, tl_paint_rule
     char *list = copy_value(r, entry);
     if (!list)
         return false;
-    for (char *text; (text = next_term(&list, '+'));) {
+    for (char *text; (text = tl_next_term(&list, '+'));) {
         if (count + objects.count == TL_MAX_CHOICES)
             return tl_fail(r->ctx, entry->place,
                            "this rule has too many tiles and objects; keep to %d", TL_MAX_CHOICES);
@@ -231,6 +229,22 @@ static bool read_value(const reader *r, const tl_ini_entry *entry, tl_paint_rule
         if (!make_outcome(r, entry, terms, count, layer, rule->outcomes))
             return false;
     return tl_intern_add(r->ctx, &r->rules->object_lists, &objects, &rule->objects);
+}
+
+bool tl_read_right_side(tl_context *ctx, tl_paint_rules *rules, const tl_tileset *tileset,
+                        const tl_ini_entry *entry, tl_paint_rule *rule)
+{
+    return read_value(&(reader){ctx, rules, tileset}, entry, rule);
+}
+
+bool tl_read_tile_name(tl_context *ctx, const tl_tileset *tileset, const tl_ini_entry *entry,
+                       char *text, unsigned *layer, tl_choice *tile)
+{
+    term t = {0};
+    bool ok = resolve(&(reader){ctx, .tileset = tileset}, entry, text, &t);
+    *layer = t.layer;
+    *tile = t.choice;
+    return ok;
 }
 
 static bool read_key(const reader *r, const tl_ini_entry *entry, tl_paint_rule *rule)
@@ -306,7 +320,7 @@ static bool read_priority(reader *r, const tl_ini_entry *entry)
     char *list = copy_value(r, entry);
     if (!list)
         return false;
-    for (char *text; (text = next_term(&list, ','));) {
+    for (char *text; (text = tl_next_term(&list, ','));) {
         term t;
         if (!resolve(r, entry, text, &t))
             return false;
@@ -356,6 +370,9 @@ static bool read_sections(reader *r, const tl_ini_section *section)
         int kind = tl_ini_kind(r->ctx, section, tl_tileset_section_kinds());
         if (kind < 0)
             return false;
+        if (kind == TL_SECTION_RULE && !tl_is_file(r->rules->path)) /* it is read again for them */
+            return tl_fail(r->ctx, section->place,
+                           "a [Rule] cannot come from a pipe; save the rules in a file");
         if (kind != TL_SECTION_AUTOTERRAIN)
             continue;
         int64_t layer = 1;
@@ -373,7 +390,7 @@ static bool read_sections(reader *r, const tl_ini_section *section)
                    "RGB 3366cc = water (a line that starts with # is a comment)");
 }
 
-tl_paint_rules *tl_paint_rules_load(tl_context *ctx, const char *path, const tl_tileset *tileset)
+tl_paint_rules *tl_paint_rules_new(tl_context *ctx, const char *path, const tl_tileset *tileset)
 {
     tl_paint_rules *rules = tl_alloc(ctx, 1, sizeof *rules);
     if (!rules)
@@ -383,13 +400,22 @@ tl_paint_rules *tl_paint_rules_load(tl_context *ctx, const char *path, const tl_
     rules->label_prints.key_size = 4 * sizeof(uint64_t);
     rules->seed = tileset ? tileset->seed : 0;
     rules->path = tl_pool_copy(ctx, &rules->pool, tl_input_name(path));
+    uint32_t keep = 0;
+    if (rules->path && tl_intern_add(ctx, &rules->outcomes, &(tl_outcome){0}, &keep) &&
+        tl_intern_add(ctx, &rules->object_lists, &(tl_object_list){0}, &keep))
+        return rules;
+    tl_paint_rules_free(rules);
+    return NULL;
+}
+
+tl_paint_rules *tl_paint_rules_load(tl_context *ctx, const char *path, const tl_tileset *tileset)
+{
+    tl_paint_rules *rules = tl_paint_rules_new(ctx, path, tileset);
     reader r = {.ctx = ctx, .rules = rules, .tileset = tileset};
     r.keys.key_size = 2 * sizeof(uint32_t);
     tl_ini_section *sections = NULL;
-    uint32_t keep = 0;
-    bool ok = rules->path && tl_intern_add(ctx, &rules->outcomes, &(tl_outcome){0}, &keep) &&
-              tl_intern_add(ctx, &rules->object_lists, &(tl_object_list){0}, &keep) &&
-              tl_ini_read(ctx, &rules->pool, path, &sections) && read_sections(&r, sections);
+    bool ok =
+        rules && tl_ini_read(ctx, &rules->pool, path, &sections) && read_sections(&r, sections);
     tl_intern_free(&r.keys);
     tl_buffer_free(&r.key_rules);
     if (ok)

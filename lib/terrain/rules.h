@@ -1,5 +1,6 @@
 /* The rules that turn colours into tiles. */
 #pragma once
+#include "base/ini.h"
 #include "base/intern.h"
 #include "tileset/tileset.h"
 #include <tileloom/terrain.h>
@@ -65,6 +66,16 @@ static inline const tl_outcome *tl_outcome_of(const tl_paint_rules *rules, uint3
 {
     return (const tl_outcome *)rules->outcomes.keys.data + number;
 }
+
+/* For [Rule] sections, which write tiles as a painting's ground rules do. These start rules without
+ * any section, read what follows an = into their outcomes, and read one name or code. */
+tl_paint_rules *tl_paint_rules_new(tl_context *ctx, const char *path, const tl_tileset *tileset);
+bool tl_read_right_side(tl_context *ctx, tl_paint_rules *rules, const tl_tileset *tileset,
+                        const tl_ini_entry *entry, tl_paint_rule *rule);
+bool tl_read_tile_name(tl_context *ctx, const tl_tileset *tileset, const tl_ini_entry *entry,
+                       char *text, unsigned *layer, tl_choice *tile);
+/* Like tl_next_item, but a separator within quotes is part of a name. */
+char *tl_next_term(char **list, char separator);
 
 /* Gives the index of a label that some rule has, and else false. */
 bool tl_find_label(const tl_paint_rules *rules, tl_label label, uint32_t *index);

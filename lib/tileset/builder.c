@@ -243,7 +243,8 @@ static bool default_masks(tl_tileset_builder *builder)
 
 static bool number_frames(const tl_tileset_builder *builder, tl_tile *tile)
 {
-    uint64_t end = TL_PLAIN_FRAME + (1 + tile->variant_count) * (1 + tl_rows_carried(tile));
+    uint64_t end = TL_PLAIN_FRAME +
+                   (1 + tile->variant_count) * (1 + tl_rows_carried(tile) + tl_cells_spilt(tile));
     for (size_t i = 0; tile->edges && i < tile->edges->count; i++) {
         tile->edges->blocks[i].first_frame = (uint32_t)end;
         end += tile->edges->blocks[i].frame_count;

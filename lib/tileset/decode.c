@@ -19,8 +19,8 @@ static void cut_moment(const tl_tileset *tileset, const wanted *w, const tl_imag
     const tl_picture *picture = w->picture;
     int64_t width = tileset->tile_width;
     int64_t height = tileset->tile_height;
-    int64_t columns = w->tile->columns;
-    int64_t rows = w->tile->overhang + w->tile->rows;
+    int64_t columns = tl_picture_columns(w->tile);
+    int64_t rows = tl_picture_rows(w->tile);
     int64_t spacing = picture->cut ? picture->source->grid.spacing : 0;
     tl_rect part = {picture->x + moment * picture->step_x, picture->y + moment * picture->step_y};
     int64_t left = 0;
@@ -55,7 +55,7 @@ static bool cut_source(tl_context *ctx, const tl_tileset *tileset, const wanted 
     uint32_t frames = 1;
     for (const wanted *w = first; w < end; w++) {
         const tl_tile *tile = w->tile;
-        uint32_t cells = tile->moment_count * tile->columns * (tile->overhang + tile->rows);
+        uint32_t cells = tile->moment_count * tl_picture_columns(tile) * tl_picture_rows(tile);
         if (!tl_image_new(ctx, tileset->tile_width, cells * tileset->tile_height,
                           &w->picture->image))
             return false;

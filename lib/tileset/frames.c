@@ -17,6 +17,11 @@ tl_frame_info tl_describe_frame(const tl_tile *tile, uint32_t frame)
         while (still >= info.autotile->first_frame + info.autotile->frame_count)
             info.autotile++;
         info.shaped = info.autotile->shaped[still - info.autotile->first_frame];
+    } else if (still >= pictures_end && tl_cells_spilt(tile)) {
+        info.role = TL_SPILL;
+        info.variant = (still - pictures_end) / tl_cells_spilt(tile);
+        info.cell = (still - pictures_end) % tl_cells_spilt(tile);
+        info.cell += info.cell >= tl_cells_spilt(tile) / 2;
     } else if (still >= pictures_end) {
         info.role = TL_OVERHANG;
         info.variant = (still - pictures_end) / tile->overhang;
@@ -36,6 +41,9 @@ const tl_color *tl_frame_pixels(const tl_tileset *tileset, const tl_tile *tile, 
     size_t rows_before = info.moment * ((size_t)tile->overhang + tile->rows) + tile->overhang;
     size_t cell = block ? (size_t)info.moment * block->frame_count + info.still - block->first_frame
                         : (rows_before - info.rise) * tile->columns + tile->code - tile->first_code;
+    if (tl_cells_spilt(tile))
+        cell = (size_t)info.moment * (tl_cells_spilt(tile) + 1) +
+               (info.role == TL_SPILL ? info.cell : tl_cells_spilt(tile) / 2);
     return pixels && info.role != TL_NO_FRAME ? pixels + cell * tl_tile_area(tileset) : NULL;
 }
 

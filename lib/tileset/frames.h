@@ -2,7 +2,8 @@
  *
  * One moment has the frames from tile->first_frame, and tile->frame_count of them: the masked edges
  * (only on the ground, and not with hard edges), the plain picture at TL_PLAIN_FRAME, the variants,
- * and then either the overhang or the shapes of each block. Further moments follow without a gap.
+ * and then the overhang, the spill or the shapes of each block. Further moments follow without a
+ * gap.
  */
 #pragma once
 #include "tileset/pieces.h"
@@ -42,15 +43,23 @@ typedef struct tl_drawn_edges {
     bool has_image; /* if not, the plain picture is the first block's fill */
 } tl_drawn_edges;
 
-typedef enum { TL_NO_FRAME, TL_MASKED_EDGE, TL_PICTURE, TL_OVERHANG, TL_DRAWN_EDGE } tl_frame_role;
+typedef enum {
+    TL_NO_FRAME,
+    TL_MASKED_EDGE,
+    TL_PICTURE,
+    TL_OVERHANG,
+    TL_SPILL,
+    TL_DRAWN_EDGE
+} tl_frame_role;
 
 typedef struct {
     tl_frame_role role;
     unsigned moment;
     uint32_t still;              /* the same frame at the first moment */
     uint32_t next, milliseconds; /* the same at the next one, in a ring; itself and 0 if still */
-    unsigned variant;            /* of a picture or its overhang */
+    unsigned variant;            /* of a picture, its overhang or its spill */
     unsigned rise;               /* of overhang: how many rows it lies above the tile's cell */
+    unsigned cell;               /* of spill: which of the picture's, in reading order */
     const tl_autotile *autotile; /* of a drawn edge */
     tl_shaped shaped;
 } tl_frame_info;
@@ -78,6 +87,31 @@ static inline unsigned tl_rows_carried(const tl_tile *tile)
 static inline uint32_t tl_overhang_frame(const tl_tile *tile, unsigned variant, unsigned rise)
 {
     return TL_PLAIN_FRAME + tile->variant_count + variant * tile->overhang + rise;
+}
+
+/* How many cells a picture spills over. That is twice the number of its middle cell. */
+static inline unsigned tl_cells_spilt(const tl_tile *tile)
+{
+    return (2U * tile->spill_x + 1) * (2U * tile->spill_y + 1) - 1;
+}
+
+/* For the cell x,y from the middle, which is not 0,0. */
+static inline uint32_t tl_spill_frame(const tl_tile *tile, unsigned variant, int x, int y)
+{
+    const int from_middle = y * (2 * tile->spill_x + 1) + x;
+    return TL_PLAIN_FRAME + tile->variant_count + variant * tl_cells_spilt(tile) +
+           (uint32_t)((int)tl_cells_spilt(tile) / 2 + from_middle + (from_middle < 0));
+}
+
+/* The size of a whole picture, in cells. */
+static inline unsigned tl_picture_columns(const tl_tile *tile)
+{
+    return tile->columns + 2U * tile->spill_x;
+}
+
+static inline unsigned tl_picture_rows(const tl_tile *tile)
+{
+    return tile->overhang + tile->rows + 2U * tile->spill_y;
 }
 
 /* A frame's pixels, if the tile is decoded and has them; for a masked edge, those of its texture.

@@ -222,7 +222,7 @@ static bool settle_tile(tl_tileset_builder *builder, tl_tile *tile, const autoti
     size_t room = 0;
     for (const line *l = a->lines; l; l = l->next)
         room += l->wang.path ? TL_MAX_AUTOTILES : 1;
-    if (tile->columns * tile->rows > 1 || tile->overhang)
+    if (tile->columns * tile->rows > 1 || tile->overhang || tl_cells_spilt(tile))
         return tl_fail(ctx, tl_at(tile->origin, tile->line),
                        "%s has an Image of several cells, and an Autotile draws one; drop either",
                        tile->name);

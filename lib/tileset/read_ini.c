@@ -185,12 +185,32 @@ static bool read_looks(draft *d)
                                                           found[ATLAS]->value, &d->tile.atlas));
 }
 
+/* A whole file is centred on its cells, so it may have any size; a part of a sheet is not. */
+static bool read_middle(draft *d)
+{
+    tl_tile *tile = &d->tile;
+    bool even = false;
+    for (unsigned v = 0; v <= tile->variant_count; v++)
+        even |= d->pictures[v].cut && !(tile->columns % 2 && tile->rows % 2);
+    if (even || TL_MAX(tile->columns, tile->rows) / 2 > TL_MAX_SPILL)
+        return tl_fail(d->builder->ctx, d->found[BASE]->place,
+                       "%s is %ux%u tiles; for Base = middle, give it an odd number each way, up "
+                       "to the limit of %d",
+                       tile->name, tile->columns, tile->rows, 2 * TL_MAX_SPILL + 1);
+    tile->spill_x = tile->columns / 2;
+    tile->spill_y = tile->rows / 2;
+    tile->columns = tile->rows = 1;
+    return true;
+}
+
 static bool read_base(draft *d)
 {
     tl_tile *tile = &d->tile;
     int32_t base = tile->rows;
     if (!tile->pictures[0].path)
         return true;
+    if (d->found[BASE] && tl_same_word(d->found[BASE]->value, "middle"))
+        return read_middle(d);
     if (!tl_ini_int(d->builder->ctx, d->found[BASE], TL_MAX(1, tile->rows - TL_MAX_OVERHANG),
                     tile->rows, &base))
         return false;

@@ -13,7 +13,7 @@ const char *const *tl_transition_names(void)
 const char *const *tl_tileset_section_kinds(void)
 {
     static const char *const kinds[] = {"TileMap", "Tile",   "AutoTerrain", "Validate", "Mask",
-                                        "Sheet",   "Layout", "Object",      NULL};
+                                        "Sheet",   "Layout", "Object",      "Rule",     NULL};
     return kinds;
 }
 
@@ -65,7 +65,7 @@ bool tl_tileset_is_plain(const tl_tileset *tileset)
 {
     for (const tl_tile *tile = NULL; (tile = tl_next_tile(tileset, tile));)
         if (tile->code >= TL_CODES || tile->edges || tile->overhang || tile->milliseconds ||
-            tile->hard_edges)
+            tile->hard_edges || tile->spill_x || tile->spill_y)
             return false;
     return true;
 }
@@ -78,7 +78,8 @@ uint32_t tl_tileset_reach(const tl_tileset *tileset, unsigned layer)
         const tl_tile *tile = tileset->tiles[layer][code];
         if (tile && (tile->edges || (!layer && (tile->hard_edges || code >= TL_CODES))))
             reach = TL_MAX(reach, 1);
-        reach = TL_MAX(reach, tile ? tile->overhang : 0);
+        if (tile)
+            reach = TL_MAX(reach, TL_MAX(tile->overhang, TL_MAX(tile->spill_x, tile->spill_y)));
     }
     return reach;
 }

@@ -21,7 +21,8 @@ enum {
     TL_SECTION_MASK,
     TL_SECTION_SHEET,
     TL_SECTION_LAYOUT,
-    TL_SECTION_OBJECT
+    TL_SECTION_OBJECT,
+    TL_SECTION_RULE
 };
 const char *const *tl_tileset_section_kinds(void);
 
@@ -38,8 +39,8 @@ static inline const char *tl_layer_name(const char *own, unsigned layer, const t
     return *own || !tileset || layer >= tileset->layer_count ? own : tileset->layer_names[layer];
 }
 
-/* True if no code is past 255, and no tile has an Autotile, overhang, an animation or Masks = none.
- * Only such a tileset can be baked in strips, or belong to a file of version 1. */
+/* True if no code is past 255, and no tile has an Autotile, overhang, spill, an animation or Masks
+ * = none. Only such a tileset can be baked in strips, or belong to a file of version 1. */
 bool tl_tileset_is_plain(const tl_tileset *tileset);
 /* Steps through its tiles by layer and code, from NULL to NULL. */
 const tl_tile *tl_next_tile(const tl_tileset *tileset, const tl_tile *tile);

@@ -50,5 +50,21 @@ typedef struct {
 /* Lists a painting's colours, the commonest first, in an array for free(). */
 tl_color_count *tl_count_colors(tl_context *ctx, const tl_image *painting, size_t *count);
 
+/* Rules about neighbours, which tl-terrain runs after painting. */
+typedef struct tl_tile_rules tl_tile_rules;
+
+/* Reads the [Rule] sections of an INI file, which may have none, for tl_tile_rules_free. `tileset`
+ * must outlive them, and may be NULL if they use no names. */
+tl_tile_rules *tl_tile_rules_load(tl_context *ctx, const char *path, const tl_tileset *tileset);
+size_t tl_tile_rules_count(const tl_tile_rules *rules);
+
+/* Accepts NULL. */
+void tl_tile_rules_free(tl_tile_rules *rules);
+
+/* Runs them in order, adding the layers that they put tiles on. `seed` is NULL for the tileset's.
+ */
+bool tl_tile_rules_run(tl_context *ctx, const tl_tile_rules *rules, const uint32_t *seed,
+                       tl_map *map);
+
 TL_END_API
 #endif

@@ -14,6 +14,7 @@ enum {
     TL_MAX_CODE = 65535,
     TL_MAX_VARIANTS = 9,
     TL_MAX_OVERHANG = 64,      /* rows of a picture above its base */
+    TL_MAX_SPILL = 4,          /* cells of a picture on each side of its middle */
     TL_MAX_AUTOTILES = 255,    /* blocks of one tile */
     TL_MAX_MOMENTS = 256,      /* of an animation */
     TL_MAX_TILE_FRAMES = 65535 /* of one tile, over all its moments */
@@ -22,7 +23,7 @@ enum {
 /* A tile's frames, as tileloom-atlas(5) numbers them. */
 enum {
     TL_OVERLAY_FRAMES = 54, /* the 16 masks, then their unions */
-    TL_PLAIN_FRAME = 54     /* followed by the variants, and then any overhang or drawn edges */
+    TL_PLAIN_FRAME = 54     /* followed by the variants, then overhang, spill or drawn edges */
 };
 
 typedef enum { TL_MERGED, TL_CLOCKWISE } tl_transitions;
@@ -64,6 +65,7 @@ typedef struct tl_tile {
     bool hard_edges;       /* Masks = none */
 
     uint16_t overhang; /* how many rows of the picture lie above its base, and take no cells */
+    uint16_t spill_x, spill_y; /* Base = middle: how many lie on each side of its one cell */
 
     /* Its animation: a still tile has one moment, and no `milliseconds`. */
     unsigned moment_count;

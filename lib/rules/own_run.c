@@ -1,0 +1,268 @@
+/* Running a tileset's own rules. A pass first finds all places and then puts, so that it never
+ * sees what it puts itself, and no direction is favoured. */
+#include "map/resize.h"
+#include "rules/own.h"
+#include "rules/work.h"
+#include "terrain/objects.h"
+
+typedef struct {
+    tl_context *ctx;
+    const tl_tile_rules *rules;
+    uint32_t seed;
+    bool makes_objects;
+    tl_work work;
+    uint32_t planes[TL_MAX_LAYERS];  /* by layer: one more than its plane, or 0 */
+    tl_buffer values[TL_MAX_LAYERS]; /* by layer and code: the value of each that may be put */
+
+    const tl_own_rule *rule; /* in hand */
+    tl_buffer conditions, flags;
+    tl_buffer places; /* tl_patch_run: those of this pass */
+    bool changed;
+} runner;
+
+static const tl_outcome *outcome_of(const tl_tile_rules *rules, const tl_own_rule *rule,
+                                    unsigned layer)
+{
+    return tl_outcome_of(rules->puts, rule->put.outcomes[layer]);
+}
+
+/* A layer that the map lacks, and on which nothing is put, is just empty. */
+static bool need_plane(runner *r, unsigned layer)
+{
+    uint32_t plane = 0;
+    if (r->planes[layer])
+        return true;
+    if (!tl_work_plane_of(&r->work, layer < r->work.map->layer_count ? layer : TL_NEW_LAYER, "",
+                          &plane))
+        return false;
+    r->planes[layer] = plane + 1;
+    return true;
+}
+
+static bool need_value(runner *r, const tl_own_rule *rule, unsigned layer, uint32_t code)
+{
+    tl_content content = {code};
+    if (code && r->work.map->own_art && !tl_find_own_tile(r->work.map, layer, &content))
+        return tl_fail(r->ctx, rule->place,
+                       "the art of layer %u of %s has no tile for the code %u; change this rule",
+                       layer + 1, r->work.map->source, code);
+    return need_plane(r, layer) &&
+           tl_buffer_pad(r->ctx, &r->values[layer], (code + 1) * sizeof(uint16_t)) &&
+           tl_work_value_of(&r->work, r->planes[layer] - 1, content,
+                            &TL_ITEM(r->values[layer], uint16_t, code));
+}
+
+static bool need_values(runner *r, const tl_own_rule *rule)
+{
+    for (unsigned layer = 0; layer < r->rules->puts->layer_count; layer++) {
+        const tl_outcome *outcome = outcome_of(r->rules, rule, layer);
+        for (const tl_choice *c = outcome->choices; c < outcome->choices + outcome->count; c++)
+            for (uint32_t i = 0; i < (uint32_t)c->columns * c->rows; i++)
+                if (!need_value(r, rule, layer, c->code + i))
+                    return false;
+    }
+    return true;
+}
+
+static bool names(const tl_own_test *test, unsigned layer, uint32_t code)
+{
+    for (const tl_code_span *t = test->tiles; t < test->tiles + test->tile_count; t++)
+        if (t->layer == layer && code >= t->first && code < t->end)
+            return true;
+    return false;
+}
+
+/* A condition for each of the test's cells, on one of its layers. */
+static bool add_conditions(runner *r, const tl_own_test *test, unsigned layer)
+{
+    if (!need_plane(r, layer))
+        return false;
+    const tl_buffer *contents = &tl_work_plane_at(&r->work, r->planes[layer] - 1)->contents;
+    r->flags.size = 0;
+    bool *flags = tl_buffer_grow(r->ctx, &r->flags, TL_ITEMS(*contents, tl_content));
+    for (size_t value = 0; flags && value < r->flags.size; value++)
+        flags[value] =
+            names(test, layer, TL_ITEM(*contents, tl_content, value).code) != test->negated;
+    tl_condition c = {.or_next = !test->negated};
+    if (!flags || !tl_board_condition(&r->work.board, r->planes[layer] - 1, flags, &c))
+        return false;
+    for (c.y = (int32_t)test->cells.top; c.y < test->cells.bottom; c.y++)
+        for (c.x = (int32_t)test->cells.left; c.x < test->cells.right; c.x++)
+            if (!(test->around && !c.x && !c.y) && !(test->sides && c.x && c.y) &&
+                !tl_buffer_add(r->ctx, &r->conditions, &c, sizeof c))
+                return false;
+    return true;
+}
+
+static bool compile(runner *r, tl_pattern *pattern)
+{
+    const tl_own_rule *rule = r->rule;
+    r->conditions.size = 0;
+    for (const tl_own_test *test = rule->tests; test < rule->tests + rule->test_count; test++) {
+        uint32_t done = 0;
+        for (const tl_code_span *t = test->tiles; t < test->tiles + test->tile_count; t++) {
+            if (!(done >> t->layer & 1) && !add_conditions(r, test, t->layer))
+                return false;
+            done |= 1U << t->layer;
+        }
+        *pattern = (tl_pattern){r->conditions.data, TL_ITEMS(r->conditions, tl_condition)};
+        TL_ITEM(r->conditions, tl_condition, pattern->count - 1).or_next = false;
+    }
+    return true;
+}
+
+static uint16_t value_at(const runner *r, unsigned layer, int64_t x, int64_t y)
+{
+    const tl_board *board = &r->work.board;
+    return tl_board_plane_at(board, r->planes[layer] - 1)->cells[y * board->width + x];
+}
+
+static uint32_t code_at(const runner *r, unsigned layer, int64_t x, int64_t y)
+{
+    const tl_work_plane *plane = tl_work_plane_at(&r->work, r->planes[layer] - 1);
+    return TL_ITEM(plane->contents, tl_content, value_at(r, layer, x, y)).code;
+}
+
+static void set(runner *r, unsigned layer, int64_t x, int64_t y, uint16_t value)
+{
+    r->changed |= value_at(r, layer, x, y) != value;
+    tl_board_put(&r->work.board, r->planes[layer] - 1, x, y, value);
+}
+
+static bool is_here(const tl_own_test *test)
+{
+    return !test->negated && !memcmp(&test->cells, &(tl_box){0, 0, 1, 1}, sizeof test->cells);
+}
+
+/* The cells of a picture with its bottom left at x,y. */
+static tl_box cells_of(int64_t x, int64_t y, unsigned columns, unsigned rows)
+{
+    return (tl_box){x, y + 1 - rows, x + columns, y + 1};
+}
+
+/* The cells that the rule may take from what is at x,y: those of a tile that `here` names. A large
+ * picture goes as a whole, and only by its bottom left cell. */
+static tl_box replaced_cells(const runner *r, unsigned layer, int64_t x, int64_t y)
+{
+    const uint32_t code = code_at(r, layer, x, y);
+    bool named = false;
+    for (size_t i = 0; i < r->rule->test_count; i++)
+        named |= is_here(&r->rule->tests[i]) && names(&r->rule->tests[i], layer, code);
+    const tl_tile *tile = named ? tl_tileset_tile(r->rules->tileset, layer, code) : NULL;
+    if (!tile || tile->code != tile->first_code + (tile->rows - 1) * tile->columns)
+        return (tl_box){0};
+    return tl_box_shared(cells_of(x, y, tile->columns, tile->rows),
+                         (tl_box){0, 0, r->work.board.width, r->work.board.height});
+}
+
+static bool is_within(tl_box box, int64_t x, int64_t y)
+{
+    return x >= box.left && x < box.right && y >= box.top && y < box.bottom;
+}
+
+static void put_above(runner *r, unsigned layer, tl_choice choice, int64_t left, int64_t bottom)
+{
+    const tl_box cells = cells_of(left, bottom, choice.columns, choice.rows);
+    const tl_box old = replaced_cells(r, layer, left, bottom);
+    if (cells.top < 0 || cells.right > r->work.board.width)
+        return;
+    for (int64_t y = cells.top; y < cells.bottom; y++)
+        for (int64_t x = cells.left; x < cells.right; x++)
+            if (value_at(r, layer, x, y) && !is_within(old, x, y))
+                return;
+    for (int64_t y = old.top; y < old.bottom; y++)
+        for (int64_t x = old.left; x < old.right; x++)
+            if (!is_within(cells, x, y))
+                set(r, layer, x, y, 0);
+    const uint16_t *value = &TL_ITEM(r->values[layer], uint16_t, choice.code);
+    for (int64_t y = cells.top; y < cells.bottom; y++)
+        for (int64_t x = cells.left; x < cells.right; x++)
+            set(r, layer, x, y, *value++);
+}
+
+/* A cell rolls the same in every pass, so a vine that has ended stays so. */
+static void put_run(runner *r, unsigned layer, tl_patch_run run)
+{
+    const tl_outcome *outcome = outcome_of(r->rules, r->rule, layer);
+    const tl_choice *end = outcome->choices + outcome->count;
+    const tl_grid *grid = &r->work.map->grid;
+    const uint32_t salt = tl_mix32(tl_mix32(r->rule->salt) + r->seed) + layer;
+    for (int64_t x = run.x; x < run.end; x++) {
+        const uint64_t roll =
+            tl_rule_roll(x + grid->origin_x, (int64_t)run.y + grid->origin_y, salt) * 100ULL >> 32;
+        const tl_choice *choice = outcome->choices;
+        while (choice < end && roll >= choice->bound)
+            choice++;
+        if (choice < end && layer)
+            put_above(r, layer, *choice, x, run.y);
+        else if (choice < end)
+            set(r, 0, x, run.y, TL_ITEM(r->values[0], uint16_t, choice->code));
+    }
+}
+
+static bool note_place(void *user, int32_t x, int32_t y)
+{
+    runner *r = user;
+    return tl_add_patch_run(
+        r->ctx, &r->places,
+        (tl_patch_run){(uint32_t)x, (uint32_t)x + 1, (uint32_t)y, r->rule->put.objects});
+}
+
+static bool add_objects(const runner *r)
+{
+    tl_map *map = r->work.map;
+    const tl_paint_axis axes[] = {{map->width, map->width, map->width},
+                                  {map->height, map->height, map->height}};
+    return !r->makes_objects || !r->rule->put.objects ||
+           tl_add_painted_objects(r->ctx, map->source, r->rules->puts, &r->places, axes, map);
+}
+
+static bool run_rule(runner *r)
+{
+    tl_board *board = &r->work.board;
+    tl_pattern pattern = {0};
+    const tl_query query = {
+        &pattern, 1, TL_AS_NEAREST, {0, 0, board->width, board->height}, .found = note_place,
+        .user = r};
+    if (!compile(r, &pattern))
+        return false;
+    r->changed = true;
+    for (int32_t pass = 0; r->changed && pass < r->rule->repeat; pass++) {
+        r->changed = false;
+        r->places.size = 0;
+        if (!tl_board_search(board, &query) || (!pass && !add_objects(r)))
+            return false;
+        for (unsigned layer = 0; layer < r->rules->puts->layer_count; layer++)
+            for (size_t i = 0;
+                 r->rule->put.outcomes[layer] && i < TL_ITEMS(r->places, tl_patch_run); i++)
+                put_run(r, layer, TL_ITEM(r->places, tl_patch_run, i));
+    }
+    return true;
+}
+
+static bool run(runner *r, tl_map *map)
+{
+    const tl_own_rule *first = r->rules->rules.data;
+    const size_t count = tl_tile_rules_count(r->rules);
+    if (!count)
+        return true;
+    bool ok = tl_work_open(r->ctx, &r->work, map, 0);
+    while (ok && map->layer_count < r->rules->puts->layer_count)
+        ok = tl_map_add_layer(r->ctx, map);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = need_values(r, first + i);
+    for (r->rule = first; ok && r->rule < first + count; r->rule++)
+        ok = run_rule(r);
+    ok = ok && tl_work_commit(&r->work);
+    for (unsigned layer = 0; layer < TL_MAX_LAYERS; layer++)
+        tl_buffer_free(&r->values[layer]);
+    TL_FREE_BUFFERS(&r->conditions, &r->flags, &r->places);
+    tl_work_free(&r->work);
+    return ok;
+}
+
+bool tl_tile_rules_run(tl_context *ctx, const tl_tile_rules *rules, const uint32_t *seed,
+                       tl_map *map)
+{
+    return run(&(runner){ctx, rules, seed ? *seed : rules->puts->seed, true}, map);
+}
