@@ -9,6 +9,9 @@ art: all
 	$(WITH_TOOLS) $(MAKE) -C samples/dungeon OUT="$(abspath $(BUILD))/dungeon"
 	$(BUILD)/bin/tl-render $(BUILD)/dungeon/dungeon.tlm -t samples/dungeon/tileset.ini --animate \
 		--compress small -o samples/dungeon/preview.png
+	$(WITH_TOOLS) $(MAKE) -C samples/hillside OUT="$(abspath $(BUILD))/hillside"
+	$(BUILD)/bin/tl-render $(BUILD)/hillside/hillside.tlm -t samples/hillside/tileset.ini --animate \
+		--compress small -o samples/hillside/preview.png
 	sed -e 's/^3,0,0,0,0,0,0,0,0,0,0,3,/3,0,0,0,3,0,0,0,0,3,3,3,/' -e 's/x="160" y="16"/x="96" y="64"/' \
 		samples/ci/maps/cave.tmx > $(BUILD)/cave.tmx
 	$(BUILD)/bin/tl-diff samples/ci/maps/cave.tmx $(BUILD)/cave.tmx --name samples/ci/maps/cave.tmx \

@@ -11,6 +11,8 @@ from . import ground, palette
 from .picture import TILE, Color, Picture, chance, fade
 
 FRAMES = "N E S W NE NW SE SW NEI NWI SEI SWI NED NWD SED SWD".split()
+# A plateau and its cliff reach equally far, so the cliff's foot repeats the rim one cell lower.
+LEDGE = 7
 
 # How far a pixel is from the terrain's own cells.
 Distance = Callable[[int, int], float]
@@ -73,21 +75,18 @@ def turf(distance: Distance, x: int, y: int) -> Optional[Color]:
     return fade(palette.GRASS[1], 254) if distance(x, y) > 3.8 else None
 
 
-def cliff(colors: palette.Ramp, reach: float, height: int) -> Brush:
-    """A face below each edge that looks south, and a dark line around the rest."""
+def ledge(colors: palette.Ramp, lit: bool) -> Brush:
+    """A dark line, which casts a shadow; within it, a plateau has a bright rim."""
 
     def brush(distance: Distance, x: int, y: int) -> Optional[Color]:
-        if distance(x, y) >= reach:
-            return palette.SHADOW if distance(x - 1, y - 2) < reach else None
-        if distance(x, y) >= reach - 1:
+        if distance(x, y) >= LEDGE:
+            shaded = distance(x - 1, y - (1 if lit else 3)) < LEDGE
+            return palette.SHADOW if shaded else None
+        if distance(x, y) >= LEDGE - 1:
             return fade(colors[0], 250)
-        drop = next((d for d in range(1, height + 2) if distance(x, y + d) >= reach), 0)
-        if drop > height or (not drop and distance(x, y) >= reach - 2):
-            return fade(colors[-1], 254)
-        if not drop:
-            return None
-        lit = int("2321232212332122"[x]) - (drop < 4) - (chance(x, y // 2) < 0.15)
-        return fade(colors[max(lit, 1)], 252)
+        if distance(x, y) >= LEDGE - 2.4:
+            return fade(colors[-1 if lit else 1], 254)
+        return None
 
     return brush
 
@@ -97,6 +96,8 @@ def pictures() -> dict[str, Picture]:
     return {
         "edges/sand": strip(textures["sand"], 3, surf),
         "edges/grass": strip(textures["grass"], 4, turf),
-        "edges/rock": strip(textures["rock"], 12, cliff(palette.ROCK, 12, 10)),
-        "edges/crag": strip(textures["crag"], 12, cliff(palette.CRAG, 12, 10)),
+        "edges/rock": strip(textures["rock"], LEDGE, ledge(palette.ROCK, True)),
+        "edges/cliff": strip(textures["cliff"], LEDGE, ledge(palette.ROCK, False)),
+        "edges/crag": strip(textures["crag"], LEDGE, ledge(palette.CRAG, True)),
+        "edges/crag-cliff": strip(textures["crag-cliff"], LEDGE, ledge(palette.CRAG, False)),
     }

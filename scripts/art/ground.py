@@ -45,12 +45,26 @@ def lowland() -> dict[str, Picture]:
     }
 
 
+def face(colors: Ramp) -> Picture:
+    """Upright slabs, lit from the left, each broken at another height."""
+    tile = Picture(TILE, TILE)
+    for x, y in tile.points():
+        slab = (x > 4) + (x > 10)
+        below_break = (y - (3, 13, 8)[slab]) % TILE
+        shade = int("3222132222132211"[x]) - (chance(x, y // 3) < 0.12)
+        shade = 1 if below_break == 0 else shade + (below_break == 1 and shade > 1)
+        tile.put(x, y, colors[shade])
+    return tile
+
+
 def highland() -> dict[str, Picture]:
     rock, snow = palette.ROCK, palette.SNOW
     slabs = [(1, 3, ".55. 3..3 .33."), (9, 10, "55... 3355. ..333")]
     return {
         "rock": texture(rock, 4, slabs, 0.06),
         "crag": texture(palette.CRAG, 4, slabs, 0.08),
+        "cliff": face(rock),
+        "crag-cliff": face(palette.CRAG),
         "variants/rock-bare": texture(rock, 4, [(7, 5, "55 33")], 0.05),
         "variants/rock-crack": texture(rock, 4, [(4, 5, "32..... .5223.. ..5.223 ...2.55 ...3")]),
         "snow": texture(snow, 3, [(2, 4, ".444. 2...2"), (9, 11, "44.. 2222")]),

@@ -37,6 +37,14 @@ def tree(colors: Ramp, seed: int, x: int, foot: int, radius: int) -> Picture:
     return picture
 
 
+def ivy() -> Picture:
+    picture = Picture(TILE, TILE)
+    for x, length in ((3, 2), (7, 3), (11, 1)):
+        for leaf in range(length):
+            picture.stamp(x - leaf % 2, 3 * leaf + 7, "44. 343 .21", palette.inks(palette.OAK))
+    return picture
+
+
 def pine(top: int, foot: int, snowy: bool = False, lean: int = 0) -> Picture:
     """One that stands `lean` pixels off the middle is as much narrower, and lighter."""
     picture = Picture(TILE, 2 * TILE)
@@ -134,6 +142,7 @@ def pictures() -> dict[str, Picture]:
         "objects/bush-berries": bush(True),
         "objects/boulder": stone(2, 4, boulder),
         "objects/boulder-small": stone(5, 6, ".554.. 554432 443321 .2211."),
+        "objects/ivy": ivy(),
         "objects/lilies": lilies(),
         "objects/flowers": flowers("ffffff", 1),
         "objects/flowers-pink": flowers("f7a0be", 2),

@@ -1,8 +1,10 @@
 """The sea's moments, side by side: waves that rise and fall, and surf that runs up the sand."""
 
+import math
+
 from . import blocks, edges, ground, palette
 from .palette import Ramp
-from .picture import TILE, Picture, side_by_side
+from .picture import TILE, Picture, chance, fade, side_by_side
 
 MOMENTS = 6
 # At each moment, how far from the sand's cells the foam starts, and where the next wave is.
@@ -58,6 +60,19 @@ def shore(shape: int, water: Picture, sand: Picture, moment: int) -> Picture:
     return tile
 
 
+def foam(moment: int) -> Picture:
+    """Rings that spread from a rock in the middle of three cells by three."""
+    picture = Picture(3 * TILE, 3 * TILE)
+    spread = 10 + 1.6 * moment
+    for x, y in picture.points():
+        away = math.hypot(x - 23.5, (y - 26.5) * 1.35)
+        if 7 < away < 9.4 + math.sin(moment + x) * 0.8 and y > 23:
+            picture.put(x, y, palette.SURF[2])
+        elif spread <= away < spread + 1.4 and chance(x // 2, y // 2) > moment / 9:
+            picture.put(x, y, fade(palette.SURF[1], 240 - 28 * moment))
+    return picture
+
+
 def pictures() -> dict[str, Picture]:
     deep, water = palette.DEEP, palette.WATER
     sand = ground.pictures()["sand"]
@@ -75,5 +90,6 @@ def pictures() -> dict[str, Picture]:
         "variants/water-calm": calm,
         "variants/water-glint": waves(water, [(4, 6, CREST, 3)]),
         "sea/surf": surf,
+        "sea/foam": [foam(moment) for moment in range(MOMENTS)],
     }
     return {name: side_by_side(frames) for name, frames in moments.items()}

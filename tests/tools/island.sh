@@ -31,6 +31,27 @@ test_the_islands_surf_moves_and_its_land_does_not() {
     [ "$(wc -c < painting-to-terrain.png)" -lt 500000 ]
 }
 
+test_the_islands_cliffs_and_surf_come_from_its_rules() {
+    cp -R "$ROOT/samples/island/." .
+    tl-terrain painting.png --bare -o map.tlm
+    exits 1 tl-automap map.tlm --check
+    tl-automap map.tlm --in-place
+    quietly tl-automap map.tlm --check
+    tl-convert map.tlm --to csv --layer 1 --lossy -q > ground.csv
+    equal "$(sed -n 15p ground.csv | cut -d, -f19-27)" 5,13,13,13,13,13,13,13,5
+    equal "$(sed -n 2p ground.csv | cut -d, -f20-22)" 2,12,12
+}
+
+test_the_hillside_grows_from_a_plain_painting() {
+    cp -R "$ROOT/samples/hillside/." .
+    quietly make -s OUT=out all page check
+    [ ! -s stdout ]
+    tl-render out/hillside.tlm -o still.png
+    picture same still.png preview.png
+    tl-terrain painting.png --bare | tl-render -o bare.png
+    exits 1 cmp bare.png still.png
+}
+
 test_the_dungeon_builds_and_passes_its_check_in_silence() {
     cp -R "$ROOT/samples/dungeon/." .
     quietly make -s OUT=out all page check
