@@ -14,5 +14,6 @@ test-browser: all $(BUILD)/tests/picture $(BROWSER_MODULES)/puppeteer-core/packa
 		PICTURE="$(abspath $(BUILD)/tests/picture)" node --test-reporter=spec tests/interactive/page.js
 
 test-game: all $(BUILD)/tests/picture
-	$(MAKE) -C samples/game OUT="$(abspath $(BUILD))/game" CFLAGS="$(CFLAGS) $(WARNINGS) $(WERROR)"
+	$(MAKE) -C samples/game OUT="$(abspath $(BUILD))/game" CFLAGS="$(CFLAGS) $(WARNINGS) $(WERROR)" \
+		ARCHIVE="$(abspath $(LIBRARY))" TILELOOM="$(abspath $(LIBRARY)) $(LIBS)"
 	@$(WITH_TOOLS) GAME="$(abspath $(BUILD))/game/game" tests/run tests/interactive/game.sh

@@ -159,16 +159,3 @@ tl_stack tl_stack_at(const tl_autotile_rules *rules, const uint8_t *ground, uint
     }
     return tl_stack_of(rules, higher);
 }
-
-tl_rect tl_stacks_around(const tl_autotile_rules *rules, const uint8_t *ground, uint32_t width,
-                         uint32_t height, uint32_t x, uint32_t y, tl_stack stacks[9])
-{
-    if (x >= width || y >= height)
-        return (tl_rect){0};
-    tl_rect cells = {x - (x > 0), y - (y > 0), 1U + (x > 0) + (x + 1 < width),
-                     1U + (y > 0) + (y + 1 < height)};
-    for (uint32_t i = 0; i < cells.width * cells.height; i++)
-        stacks[i] = tl_stack_at(rules, ground, width, height, cells.x + i % cells.width,
-                                cells.y + i / cells.width);
-    return cells;
-}

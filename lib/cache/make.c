@@ -1,26 +1,9 @@
 /* Making a cache: the looks of a scene, with just the sprites that they use. */
 #include "cache/cache.h"
-#include "scene/looks.h"
 
 enum { MAX_PIECES = 1 << 27 };
 
-typedef struct {
-    tl_context *ctx;
-    const tl_scene *scene;
-    const tl_cache_options *options;
-    const tl_map *map;
-    tl_looks looks; /* of all bands */
-    tl_cache_draft draft;
-    /* By the scene's numbers of looks, sprites and pictures: one more than the file's, or 0. */
-    uint32_t *sprite_numbers, *path_offsets;
-    tl_buffer look_numbers;
-    tl_buffer order; /* the scene's numbers of the file's sprites */
-    tl_buffer starts, pieces, paths;
-    bool warned;
-    tl_pool pool;
-} storer;
-
-static bool add32(const storer *s, tl_buffer *buffer, size_t value)
+static bool add32(const tl_storer *s, tl_buffer *buffer, size_t value)
 {
     uint8_t *at = tl_buffer_grow(s->ctx, buffer, 4);
     if (at)
@@ -29,7 +12,7 @@ static bool add32(const storer *s, tl_buffer *buffer, size_t value)
 }
 
 /* Numbers a sprite, and after it the rest of its animation. */
-static bool number_ring(storer *s, uint32_t sprite)
+static bool number_ring(tl_storer *s, uint32_t sprite)
 {
     for (; sprite && !s->sprite_numbers[sprite]; sprite = tl_scene_sprite(s->scene, sprite)->next) {
         if (!tl_buffer_add(s->ctx, &s->order, &sprite, sizeof sprite))
@@ -39,7 +22,7 @@ static bool number_ring(storer *s, uint32_t sprite)
     return true;
 }
 
-static bool lose_warped(storer *s, const tl_recipe *recipe, uint32_t column, uint32_t row)
+static bool lose_warped(tl_storer *s, const tl_recipe *recipe, uint32_t column, uint32_t row)
 {
     static const char what[] = "is stretched or turned, which a cache cannot hold";
     const tl_scene *scene = s->scene;
@@ -61,7 +44,7 @@ static bool lose_warped(storer *s, const tl_recipe *recipe, uint32_t column, uin
 }
 
 /* A game cuts first and flips then, so the file has the corner within the unflipped sprite. */
-static bool add_piece(storer *s, const tl_piece *piece, bool over)
+static bool add_piece(tl_storer *s, const tl_piece *piece, bool over)
 {
     const tl_sprite *sprite = tl_scene_sprite(s->scene, piece->sprite);
     uint32_t flips = sprite->recipe.flips;
@@ -79,7 +62,7 @@ static bool add_piece(storer *s, const tl_piece *piece, bool over)
 }
 
 /* What lies on overhang is over the player too, so that the order of drawing stays. */
-static bool add_look(storer *s, uint32_t look, uint32_t column, uint32_t row)
+static bool add_look(tl_storer *s, uint32_t look, uint32_t column, uint32_t row)
 {
     size_t count = 0;
     bool over = false;
@@ -98,9 +81,24 @@ static bool add_look(storer *s, uint32_t look, uint32_t column, uint32_t row)
     return pieces && add32(s, &s->starts, s->pieces.size / TL_TLC_PIECE_BYTES);
 }
 
+bool tl_store_look(tl_storer *s, uint32_t look, uint32_t column, uint32_t row, uint32_t *number)
+{
+    if (look >= TL_ITEMS(s->look_numbers, uint32_t) &&
+        !tl_buffer_pad(s->ctx, &s->look_numbers, s->looks.looks.count * sizeof look))
+        return false;
+    uint32_t *known = &TL_ITEM(s->look_numbers, uint32_t, look);
+    if (look && !*known) {
+        if (!add_look(s, look, column, row))
+            return false;
+        *known = (uint32_t)(s->starts.size / 4 - 2);
+    }
+    *number = *known;
+    return true;
+}
+
 static bool scan_looks(tl_context *ctx, const void *user, uint32_t y, uint32_t end, tl_band *band)
 {
-    return tl_scan_looks(ctx, ((const storer *)user)->scene, y, end, band);
+    return tl_scan_looks(ctx, ((const tl_storer *)user)->scene, y, end, band);
 }
 
 static bool number_look(tl_context *ctx, void *user, const void *key, const uint32_t *earlier,
@@ -108,25 +106,23 @@ static bool number_look(tl_context *ctx, void *user, const void *key, const uint
 {
     tl_look look = *(const tl_look *)key;
     look.under = look.piece.sprite ? earlier[look.under] : 0;
-    return tl_intern_add(ctx, &((storer *)user)->looks.looks, &look, number);
+    return tl_intern_add(ctx, &((tl_storer *)user)->looks.looks, &look, number);
 }
 
 /* The file has only the looks that some block ends up with, in the order of those blocks. */
-static bool number_runs(storer *s, uint32_t y, const tl_buffer *runs, const uint32_t *looks)
+static bool number_runs(tl_storer *s, uint32_t y, const tl_buffer *runs, const uint32_t *looks)
 {
     const uint32_t width = s->draft.width;
     if (!tl_buffer_pad(s->ctx, &s->look_numbers, s->looks.looks.count * sizeof *looks))
         return false;
-    uint32_t *numbers = s->look_numbers.data;
+    const uint32_t *numbers = s->look_numbers.data;
     tl_band_run *run = runs->data;
     for (uint32_t at = 0, left = (uint32_t)TL_ITEMS(*runs, tl_band_run); left; left--, run++) {
         const uint32_t look = looks[run->number];
-        if (look && !numbers[look]) {
-            numbers[look] = (uint32_t)(s->starts.size / 4 - 1);
-            if (!add_look(s, look, at % width, y + at / width))
-                return false;
-        }
         run->number = numbers[look];
+        if (look && !run->number &&
+            !tl_store_look(s, look, at % width, y + at / width, &run->number))
+            return false;
         at += run->length;
     }
     return true;
@@ -135,7 +131,7 @@ static bool number_runs(storer *s, uint32_t y, const tl_buffer *runs, const uint
 static bool take_band(tl_context *ctx, void *user, uint32_t y, tl_buffer *runs,
                       const uint32_t *looks)
 {
-    storer *s = user;
+    tl_storer *s = user;
     tl_context *own = s->ctx;
     s->ctx = ctx;
     bool ok =
@@ -147,7 +143,7 @@ static bool take_band(tl_context *ctx, void *user, uint32_t y, tl_buffer *runs,
     return ok;
 }
 
-static bool add_path(storer *s, uint32_t picture)
+static bool add_path(tl_storer *s, uint32_t picture)
 {
     if (!picture || s->path_offsets[picture])
         return true;
@@ -163,7 +159,7 @@ static uint32_t as_rgba(tl_color c)
     return (uint32_t)c.r << 24 | (uint32_t)c.g << 16 | (uint32_t)c.b << 8 | c.a;
 }
 
-static bool add_sprite(storer *s, uint32_t number, tl_buffer *to)
+static bool add_sprite(tl_storer *s, uint32_t number, tl_buffer *to)
 {
     const tl_sprite *sprite = tl_scene_sprite(s->scene, number);
     const tl_recipe *r = &sprite->recipe;
@@ -187,15 +183,30 @@ static bool add_sprite(storer *s, uint32_t number, tl_buffer *to)
     return ok;
 }
 
-static bool add_table(storer *s, tl_cache_draft *draft)
+static bool add_sprites(tl_storer *s, tl_buffer *to)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < TL_ITEMS(s->order, uint32_t); i++)
+        ok = add_sprite(s, TL_ITEM(s->order, uint32_t, i), to);
+    return ok;
+}
+
+bool tl_store_every_sprite(tl_storer *s, tl_buffer *to)
+{
+    bool ok = true;
+    for (uint32_t i = 1; ok && i < TL_ITEMS(s->scene->sprites, tl_sprite); i++)
+        ok = number_ring(s, i);
+    return ok && add_sprites(s, to);
+}
+
+static bool add_table(tl_storer *s, tl_cache_draft *draft)
 {
     const tl_scene *scene = s->scene;
     tl_buffer sizes = {0};
     tl_buffer sprites = {0};
     bool ok = add32(s, &sizes, scene->block_width) && add32(s, &sizes, scene->block_height) &&
-              add32(s, &sizes, scene->width) && add32(s, &sizes, scene->height);
-    for (size_t i = 0; ok && i < TL_ITEMS(s->order, uint32_t); i++)
-        ok = add_sprite(s, TL_ITEM(s->order, uint32_t, i), &sprites);
+              add32(s, &sizes, scene->width) && add32(s, &sizes, scene->height) &&
+              add_sprites(s, &sprites);
     const tl_buffer parts[] = {sizes, s->starts, s->pieces, sprites, s->paths};
     const tl_tileset *ruling =
         tl_draws_own_art(s->map, scene->tileset, false) ? NULL : scene->tileset;
@@ -212,7 +223,25 @@ static bool add_table(storer *s, tl_cache_draft *draft)
     return ok;
 }
 
-static bool store_scene(storer *s)
+bool tl_storer_start(tl_storer *s)
+{
+    const tl_scene *scene = s->scene;
+    return (s->sprite_numbers = tl_pool_alloc(s->ctx, &s->pool, TL_ITEMS(scene->sprites, tl_sprite),
+                                              sizeof(uint32_t))) &&
+           (s->path_offsets =
+                tl_pool_alloc(s->ctx, &s->pool, TL_ITEMS(scene->pictures, tl_scene_picture) + 1,
+                              sizeof(uint32_t))) &&
+           tl_buffer_pad(s->ctx, &s->starts, 8) && tl_buffer_pad(s->ctx, &s->paths, 1);
+}
+
+void tl_storer_free(tl_storer *s)
+{
+    TL_FREE_BUFFERS(&s->look_numbers, &s->order, &s->starts, &s->pieces, &s->paths);
+    tl_looks_free(&s->looks);
+    tl_pool_free(&s->pool);
+}
+
+static bool store_scene(tl_storer *s)
 {
     const tl_scene *scene = s->scene;
     const tl_banded_grid grid = {scene->columns, scene->rows, s, scan_looks, number_look};
@@ -220,13 +249,7 @@ static bool store_scene(storer *s)
     *draft = (tl_cache_draft){scene->columns, scene->rows};
     return tl_map_check_size(s->ctx, tl_in(scene->parts->map->source), scene->columns, scene->rows,
                              1) &&
-           (s->sprite_numbers = tl_pool_alloc(s->ctx, &s->pool, TL_ITEMS(scene->sprites, tl_sprite),
-                                              sizeof(uint32_t))) &&
-           (s->path_offsets =
-                tl_pool_alloc(s->ctx, &s->pool, TL_ITEMS(scene->pictures, tl_scene_picture) + 1,
-                              sizeof(uint32_t))) &&
-           tl_buffer_pad(s->ctx, &s->starts, 8) && tl_buffer_pad(s->ctx, &s->paths, 1) &&
-           tl_scan_bands(s->ctx, &grid, take_band, s) &&
+           tl_storer_start(s) && tl_scan_bands(s->ctx, &grid, take_band, s) &&
            tl_draft_indices(s->ctx, draft, s->starts.size / 4 - 1) && add_table(s, draft);
 }
 
@@ -240,15 +263,13 @@ tl_cache *tl_cache_make(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
     tl_scene scene;
     tl_map untinted = *map; /* a game has the tint from the map */
     untinted.tint = NULL;
-    storer s = {ctx, &scene, options, map, {&scene, {.key_size = sizeof(tl_look)}}};
+    tl_storer s = {ctx, &scene, options, map, {&scene, {.key_size = sizeof(tl_look)}}};
     bool ok =
         tl_scene_build(ctx, &scene, &untinted, tileset, &(tl_render_options){0}, TL_SCENE_MOVING) &&
         store_scene(&s);
     tl_buffer file = s.draft.file;
     tl_draft_free_bands(&s.draft);
-    TL_FREE_BUFFERS(&s.look_numbers, &s.order, &s.starts, &s.pieces, &s.paths);
-    tl_looks_free(&s.looks);
-    tl_pool_free(&s.pool);
+    tl_storer_free(&s);
     tl_scene_free(&scene);
     if (!ok)
         tl_buffer_free(&file);

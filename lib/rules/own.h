@@ -32,3 +32,16 @@ struct tl_tile_rules {
     tl_paint_rules *puts;      /* holds the outcomes and the objects, and all memory */
     tl_buffer rules;
 };
+
+/* True for `here`, without `not`. */
+static inline bool tl_tests_here(const tl_own_test *test)
+{
+    return !test->negated && !memcmp(&test->cells, &(tl_box){0, 0, 1, 1}, sizeof test->cells);
+}
+
+/* Gives the cells, from 0,0, on which what the rules leave in that cell can depend. Fails for
+ * rules that have no such bound. */
+bool tl_tile_rules_reach(tl_context *ctx, const tl_tile_rules *rules, tl_box *reach);
+
+/* Like tl_tile_rules_run, but makes no objects. */
+bool tl_tile_rules_put_tiles(tl_context *ctx, const tl_tile_rules *rules, tl_map *map);

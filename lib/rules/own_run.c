@@ -129,11 +129,6 @@ static void set(runner *r, unsigned layer, int64_t x, int64_t y, uint16_t value)
     tl_board_put(&r->work.board, r->planes[layer] - 1, x, y, value);
 }
 
-static bool is_here(const tl_own_test *test)
-{
-    return !test->negated && !memcmp(&test->cells, &(tl_box){0, 0, 1, 1}, sizeof test->cells);
-}
-
 /* The cells of a picture with its bottom left at x,y. */
 static tl_box cells_of(int64_t x, int64_t y, unsigned columns, unsigned rows)
 {
@@ -147,7 +142,7 @@ static tl_box replaced_cells(const runner *r, unsigned layer, int64_t x, int64_t
     const uint32_t code = code_at(r, layer, x, y);
     bool named = false;
     for (size_t i = 0; i < r->rule->test_count; i++)
-        named |= is_here(&r->rule->tests[i]) && names(&r->rule->tests[i], layer, code);
+        named |= tl_tests_here(&r->rule->tests[i]) && names(&r->rule->tests[i], layer, code);
     const tl_tile *tile = named ? tl_tileset_tile(r->rules->tileset, layer, code) : NULL;
     if (!tile || tile->code != tile->first_code + (tile->rows - 1) * tile->columns)
         return (tl_box){0};
@@ -265,4 +260,9 @@ bool tl_tile_rules_run(tl_context *ctx, const tl_tile_rules *rules, const uint32
                        tl_map *map)
 {
     return run(&(runner){ctx, rules, seed ? *seed : rules->puts->seed, true}, map);
+}
+
+bool tl_tile_rules_put_tiles(tl_context *ctx, const tl_tile_rules *rules, tl_map *map)
+{
+    return run(&(runner){ctx, rules, rules->puts->seed}, map);
 }

@@ -146,6 +146,19 @@ static void take_in(const tl_scene *scene, tl_pass *pass, const tl_cell_art *art
     pass->plain &= !pass->varied && (placed->whole || !placed->sprite);
 }
 
+/* Makes stage->scratch tell which values need sprites. */
+static bool find_values(tl_stage *stage, const tl_map *map, unsigned layer, tl_rect cells)
+{
+    if (!tl_map_find_values(stage->ctx, map, layer, cells, &stage->scratch))
+        return false;
+    for (uint32_t value = 0;
+         stage->scene->flags & TL_SCENE_EVERY_TILE && value < stage->scratch.size; value++)
+        TL_ITEM(stage->scratch, bool, value) |=
+            !value || tl_tileset_tile(stage->tileset, layer,
+                                      tl_layer_content(&map->layers[layer], value).code);
+    return true;
+}
+
 static bool place_values(tl_stage *stage, const tl_appearance *appearance, tl_pass *pass)
 {
     tl_scene *scene = stage->scene;
@@ -284,8 +297,7 @@ bool tl_stage_cells(tl_stage *stage, const tl_appearance *appearance, unsigned l
     return (near.height <= cells.height + 1 || tl_tlm_check_rows(stage->ctx, part->map, near)) &&
            (lenient.tolerant == appearance->tolerant ||
             tl_tileset_check_codes(stage->ctx, part->tileset, part->map, layer, cells)) &&
-           tl_map_find_values(stage->ctx, part->map, layer, near, &stage->scratch) &&
-           place_values(stage, &lenient, &pass) &&
+           find_values(stage, part->map, layer, near) && place_values(stage, &lenient, &pass) &&
            (!needs_rules(&pass) || make_ruled(stage, appearance, &pass)) &&
            add_in_order(stage, appearance, &pass);
 }
@@ -310,8 +322,7 @@ bool tl_stage_transitions(tl_stage *stage, const tl_appearance *appearance)
         return true;
     }
     tl_pass pass = {TL_TRANSITION_PASS, part};
-    if (!tl_map_find_values(stage->ctx, part->ground, 0, cells_in_view(stage, appearance, 1),
-                            &stage->scratch))
+    if (!find_values(stage, part->ground, 0, cells_in_view(stage, appearance, 1)))
         return false;
     for (unsigned code = 1; code < TL_CODES; code++)
         if (TL_ITEM(stage->scratch, bool, code) &&

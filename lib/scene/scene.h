@@ -81,8 +81,9 @@ typedef struct {
 
 /* Flags for tl_scene_build. */
 enum {
-    TL_SCENE_WHOLE = 1, /* leave out nothing that is hidden or covered, and set the toggles */
-    TL_SCENE_WALLS = 4, /* find the collision, though the options do not show it */
+    TL_SCENE_WHOLE = 1,      /* leave out nothing that is hidden or covered, and set the toggles */
+    TL_SCENE_WALLS = 4,      /* find the collision, though the options do not show it */
+    TL_SCENE_EVERY_TILE = 8, /* be ready for cells to change to any tile that has a value */
     TL_SCENE_MOVING = 2 /* keep every frame of an animation, and not just that at options.time */
 };
 

@@ -1,4 +1,4 @@
-/* Walks a marker through a Tileloom world, and picks up its items. */
+/* Walks a marker through a Tileloom world, picks up its items, and digs. */
 #include "world.h"
 #include <png.h>
 #include <stdio.h>
@@ -8,8 +8,9 @@ enum { FRAME_MILLISECONDS = 16 };
 
 static const char usage[] =
     "usage: game [-s WxH] [-z ZOOM] [-m MOVES] [-t MS] [-o SHOT.png] [-b]\n"
-    "            MAP.tlm MAP.tlc [ATLASES]\n"
+    "            MAP.tlm MAP.tlc|TILESET.ini [ATLASES]\n"
     "Arrows walk, dragging scrolls, the wheel or + and - zoom, and Escape quits.\n"
+    "With a tileset in place of the cache, Space digs the cell ahead; so does x in MOVES.\n"
     "  -s  the window's size        -m  first take these steps: u, d, l or r for each\n"
     "  -z  the first zoom           -o  save one frame and quit; needs no display\n"
     "  -t  the time to start at     -b  draw the bare map, without marker and items";
@@ -18,6 +19,7 @@ typedef struct {
     game_world world;
     SDL_Renderer *renderer;
     int x, y;                  /* the marker's cell */
+    SDL_Point facing;          /* the last step that it took or tried */
     double camera_x, camera_y; /* the middle of the window, in cells */
     double zoom;
     uint64_t time; /* in milliseconds */
@@ -154,11 +156,19 @@ static void arrive(game *g, int x, int y)
 /* A step to the right enters the next cell through its left side, and so on. */
 static void step(game *g, char move)
 {
-    int x = g->x + (move == 'r') - (move == 'l');
-    int y = g->y + (move == 'd') - (move == 'u');
+    g->facing = (SDL_Point){(move == 'r') - (move == 'l'), (move == 'd') - (move == 'u')};
+    int x = g->x + g->facing.x;
+    int y = g->y + g->facing.y;
     unsigned side = move == 'r' ? LEFT : move == 'l' ? RIGHT : move == 'd' ? TOP : BOTTOM;
     if (world_open_sides(&g->world, (uint32_t)x, (uint32_t)y) & side)
         arrive(g, x, y);
+}
+
+static void dig(game *g)
+{
+    if (CAN_DIG && g->world.diggings)
+        diggings_dig(g->world.diggings, (uint32_t)(g->x + g->facing.x),
+                     (uint32_t)(g->y + g->facing.y), &g->world.cache);
 }
 
 static void zoom_by(game *g, double factor)
@@ -171,6 +181,8 @@ static void press(game *g, SDL_Keycode key)
 {
     if (key >= SDLK_RIGHT && key <= SDLK_UP)
         step(g, "rldu"[key - SDLK_RIGHT]);
+    else if (key == SDLK_SPACE)
+        dig(g);
     else if (key == SDLK_PLUS || key == SDLK_EQUALS || key == SDLK_KP_PLUS)
         zoom_by(g, 1.25);
     else if (key == SDLK_MINUS || key == SDLK_KP_MINUS)
@@ -242,12 +254,12 @@ static bool read_options(int argc, char **argv, settings *s, game *g)
             return false;
     }
     return (argc - optind == 2 || argc - optind == 3) && s->width > 0 && s->height > 0 &&
-           g->zoom > 0 && !s->moves[strspn(s->moves, "udlr")];
+           g->zoom > 0 && !s->moves[strspn(s->moves, "udlrx")];
 }
 
 int main(int argc, char **argv)
 {
-    static game g = {.zoom = 2};
+    static game g = {.facing = {0, 1}, .zoom = 2};
     settings s = {960, 640, "", NULL};
     if (!read_options(argc, argv, &s, &g)) {
         fprintf(stderr, "%s\n", usage);
@@ -269,8 +281,12 @@ int main(int argc, char **argv)
     world_load(&g.world, g.renderer, argv[optind], argv[optind + 1], argv[optind + 2]);
     zoom_by(&g, 1);
     arrive(&g, g.world.start.x, g.world.start.y);
-    for (const char *move = s.moves; *move; move++)
-        step(&g, *move);
+    for (const char *move = s.moves; *move; move++) {
+        if (*move == 'x')
+            dig(&g);
+        else
+            step(&g, *move);
+    }
     if (surface)
         save_frame(&g, surface, s.shot);
     else

@@ -197,14 +197,9 @@ static void load_objects(game_world *world)
         world->start = open_cell(world);
 }
 
-void world_load(game_world *world, SDL_Renderer *renderer, const char *map, const char *cache,
-                const char *atlases)
+static void load_cache(game_world *world, const char *cache)
 {
     size_t size;
-    *world = (game_world){.map_bytes = read_file(map, &size)};
-    if (tl_tlm_open_any(&world->map, world->map_bytes, size) != TL_READ_OK ||
-        !tl_tlm_rows_sound(&world->map, 0, world->map.height) || !tl_tlm_objects_sound(&world->map))
-        die(map, "not a sound map; make one with tl-terrain or tl-convert");
     world->cache_bytes = read_file(cache, &size);
     if (tl_tlc_open_any(&world->cache, world->cache_bytes, size) != TL_READ_OK ||
         !tl_tlc_rows_sound(&world->cache, 0, world->cache.height))
@@ -213,6 +208,23 @@ void world_load(game_world *world, SDL_Renderer *renderer, const char *map, cons
         die(cache, "has stacks, and no looks; make it again with tl-cache");
     if (world->cache.ground_hash != world->map.ground_hash)
         die(cache, "made from another map; run tl-cache again");
+}
+
+void world_load(game_world *world, SDL_Renderer *renderer, const char *map, const char *cache,
+                const char *atlases)
+{
+    size_t size;
+    *world = (game_world){.map_bytes = read_file(map, &size)};
+    if (tl_tlm_open_any(&world->map, world->map_bytes, size) != TL_READ_OK ||
+        !tl_tlm_rows_sound(&world->map, 0, world->map.height) || !tl_tlm_objects_sound(&world->map))
+        die(map, "not a sound map; make one with tl-terrain or tl-convert");
+    const char *extension = strrchr(cache, '.');
+    if (!extension || strcmp(extension, ".ini") != 0)
+        load_cache(world, cache);
+    else if (CAN_DIG)
+        world->diggings = diggings_open(map, cache, &world->cache);
+    else
+        die(cache, "digging needs libtileloom; build the game with it, or give a cache");
     if (world->cache.width != world->map.width || world->cache.height != world->map.height)
         die(cache, "has blocks that are not the map's cells; this game plays on a plain grid only");
     world->tile_width = (int)world->cache.block_width;
@@ -223,6 +235,8 @@ void world_load(game_world *world, SDL_Renderer *renderer, const char *map, cons
 
 void world_free(game_world *world)
 {
+    if (CAN_DIG)
+        diggings_free(world->diggings);
     SDL_free(world->map_bytes);
     SDL_free(world->cache_bytes);
     free(world->sprites);
@@ -234,8 +248,9 @@ void world_free(game_world *world)
 unsigned world_open_sides(const game_world *world, uint32_t x, uint32_t y)
 {
     unsigned sides = tl_tlm_blocked(&world->map, x, y) ? 0 : ALL_SIDES;
-    for (uint32_t layer = 0; layer < world->map.layer_count && layer < LAYERS; layer++) {
-        uint32_t code = tl_tlm_cell(&world->map, layer + 1, x, y).code;
+    for (uint32_t layer = 0; layer < LAYERS; layer++) {
+        uint32_t code = CAN_DIG && world->diggings ? diggings_code(world->diggings, layer, x, y)
+                                                   : tl_tlm_cell(&world->map, layer + 1, x, y).code;
         sides &= code < CODES ? ~(unsigned)world->closed[layer * CODES + code] : ALL_SIDES;
     }
     return sides;

@@ -2,8 +2,8 @@
 #ifndef WORLD_H
 #define WORLD_H
 
+#include "dig.h"
 #include <SDL2/SDL.h>
-#include <tileloom/reader.h>
 
 enum { TOP = 1, BOTTOM = 2, LEFT = 4, RIGHT = 8, ALL_SIDES = 15 };
 
@@ -24,6 +24,7 @@ typedef struct {
     tl_tlc cache;
     int tile_width, tile_height;
     sprite_place *sprites; /* by the cache's numbers */
+    diggings *diggings;    /* NULL if the looks come from a cache */
     bool moves;
     SDL_Point start;
     item *items;
@@ -37,8 +38,8 @@ typedef struct {
 /* Prints a message about a file, and exits. */
 _Noreturn void die(const char *file, const char *problem);
 
-/* Dies if a file is wrong. `atlases` may be NULL for a map with its own art. The textures belong
- * to the renderer. */
+/* Dies if a file is wrong. `atlases` may be NULL for a map with its own art. If `cache` is a
+ * tileset's INI file, the player can dig. The textures belong to the renderer. */
 void world_load(game_world *world, SDL_Renderer *renderer, const char *map, const char *cache,
                 const char *atlases);
 void world_free(game_world *world);

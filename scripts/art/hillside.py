@@ -4,7 +4,7 @@ import math
 
 from . import blocks, ground, nature, palette
 from .palette import inks, ramp
-from .picture import TILE, Picture, chance, fade, rgb, side_by_side, sketch
+from .picture import TILE, Color, Picture, chance, fade, rgb, side_by_side, sketch
 
 SKY = ramp("8fd0ee a9def2 c9ecf4")
 HILLS = ramp("7fc0b4 8ccabc 9ad2c2")
@@ -79,7 +79,7 @@ def earth(shape: int) -> Picture:
     return tile
 
 
-def standing(rows: str, colors: dict, left: int) -> Picture:
+def standing(rows: str, colors: dict[str, Color], left: int) -> Picture:
     picture = Picture(TILE, TILE)
     picture.stamp(left, TILE - len(rows.split()), rows, colors)
     return picture
@@ -159,7 +159,8 @@ def pictures() -> dict[str, Picture]:
         "cave-bare": ground.texture(CAVE, 1, [(6, 7, "22 00")], 0.05),
         "dirt": blocks.block(blocks.BLOB47, earth),
         "dirt-stone": ground.texture(EARTH, 2, [(5, 5, ".443. 43331 33311 .111.")], 0.08),
-        "ladder": timber("..031......031.. ..044444444431.. ..032222222231.. ..031......031.. " * 4),
+        "ladder": timber(4 * "..031......031.. ..044444444431.. "
+                             "..032222222231.. ..031......031.. "),
         "planks": timber("0000000000000000 4444444044444440 3333332033333320 2222221022222210 "
                          "0000000000000000 ...11......11..."),
         "lantern": side_by_side([lantern(reach) for reach in (38, 39, 37, 39)]),

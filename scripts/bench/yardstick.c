@@ -5,6 +5,7 @@
 #include "image/png_write.h"
 #include <stdio.h>
 #include <tileloom/formats.h>
+#include <tileloom/live.h>
 #include <tileloom/render.h>
 #include <time.h>
 
@@ -108,33 +109,57 @@ static void plain_cache(const tl_map *map, const tl_tileset *tileset)
     free(stacks);
 }
 
-static void time_calls(const char *path, const tl_map *map, tl_tileset *tileset)
+/* Gives random cells the ground of others. This is processor time, so that a busy machine does not
+ * count. */
+static void time_edits(const char *name, tl_map *map, tl_tileset *tileset,
+                       const tl_tile_rules *rules)
 {
-    enum { TIMES = 5, EDITS = 100000 };
+    enum { EDITS = 20000 };
+    tl_live *live = tl_live_open(&ctx, map, tileset, rules);
+    need(live);
+    const clock_t start = clock();
+    for (uint32_t i = 0; i < 4 * EDITS; i += 4) {
+        const tl_rect cell = {tl_mix32(i) % map->width, tl_mix32(i + 1) % map->height, 1, 1};
+        const tl_content other =
+            tl_map_get(map, 0, tl_mix32(i + 2) % map->width, tl_mix32(i + 3) % map->height);
+        const tl_content own = tl_map_get(map, 0, cell.x, cell.y);
+        need(tl_map_set(&ctx, map, 0, cell.x, cell.y, other) &&
+             tl_live_update(&ctx, live, cell, NULL) &&
+             tl_map_set(&ctx, map, 0, cell.x, cell.y, own) &&
+             tl_live_update(&ctx, live, cell, NULL));
+    }
+    printf("  %-32s %10.4f ms\n", name,
+           (double)(clock() - start) * 1000 / CLOCKS_PER_SEC / (2 * EDITS));
+    tl_live_free(live);
+}
+
+static void time_calls(const char *path, tl_map *map, tl_tileset *tileset)
+{
+    enum { TIMES = 5 };
     static const char *const names[] = {"tl_map_load", "tl_cache_build",
-                                        "tl_render_image, 25x19 cells", "tl_stacks_around"};
-    tl_autotile_rules rules = tl_autotile_rules_of(tileset);
+                                        "tl_render_image, 25x19 cells"};
     for (size_t call = 0; call < TL_COUNT(names); call++) {
         double start = now();
-        uint32_t times = call == 3 ? EDITS : TIMES;
-        for (uint32_t i = 0; i < times; i++) {
+        for (uint32_t i = 0; i < TIMES; i++) {
             tl_image image = {0};
-            tl_stack stacks[9];
             tl_render_options view = {.region = {map->width / 2, map->height / 2, 25, 19}};
             if (call == 0)
                 tl_map_free(tl_map_load(&ctx, path, NULL));
             else if (call == 1)
                 tl_cache_free(tl_cache_build(&ctx, map, tileset));
-            else if (call == 2)
-                tl_render_image(&ctx, map, tileset, &view, &image);
             else
-                tl_stacks_around(&rules, map->layers[0].cells, map->width, map->height,
-                                 tl_mix32(i) % map->width, tl_mix32(~i) % map->height, stacks);
+                tl_render_image(&ctx, map, tileset, &view, &image);
             tl_image_free(&image);
         }
         need(!ctx.error.status);
-        printf("  %-32s %10.4f ms\n", names[call], (now() - start) * 1000 / times);
+        printf("  %-32s %10.4f ms\n", names[call], (now() - start) * 1000 / TIMES);
     }
+    time_edits("tl_live_update", map, tileset, NULL);
+    tl_tile_rules *rules = tl_tile_rules_load(&ctx, tileset->ini_path, tileset);
+    need(rules);
+    if (tl_tile_rules_count(rules))
+        time_edits("tl_live_update, with rules", map, tileset, rules);
+    tl_tile_rules_free(rules);
 }
 
 int main(int argc, char **argv)

@@ -151,6 +151,22 @@ test_an_item_is_picked_up_once_and_vanishes() {
     [ "$(picture pixel shot.png 56 24)" != ffd84dff ]
 }
 
+# The grass to the right becomes sand and then water, and a rule turns the grass below that to sand.
+test_digging_changes_the_edges_the_rules_tiles_and_the_way_at_once() {
+    wood
+    sed -i 's/^Image = grass.png/&\nProperty dug = sand/; s/^Image = sand.png/&\nProperty dug = water/' \
+        tileset.ini
+    printf '[Rule]\nIf = N water, here grass\nPut = sand\n' >> tileset.ini
+    quietly "$GAME" -b -z 1 -s 40x24 -m lrxxr -o shot.png map.tlm tileset.ini atlases
+    equal "$(cat stdout)" "stopped at 2,1"
+    sed 's/\[300, 3, 3, 3, 2\], \[3, 3, 3, 3/[300, 3, 3, 1, 2], [3, 3, 3, 2/' map.json > dug.json
+    tl-render dug.json -o expected.png
+    picture same shot.png expected.png 3
+    quietly "$GAME" -b -z 1 -s 40x24 -m uxdlxr -o shot.png map.tlm tileset.ini atlases
+    tl-render map.tlm -o expected.png
+    picture same shot.png expected.png 3
+}
+
 test_files_that_do_not_belong_are_refused() {
     yard
     exits 1 "$GAME" -o shot.png map.tlc map.tlc atlases
@@ -160,5 +176,5 @@ test_files_that_do_not_belong_are_refused() {
     says "map.tlc: made from another map"
     exits 1 "$GAME" -o shot.png "$ROOT"/tests/stored/0.1.0/map.tl{m,c} atlases
     says "make it again with tl-cache"
-    exits 2 "$GAME" -m x map.tlm map.tlc atlases
+    exits 2 "$GAME" -m q map.tlm map.tlc atlases
 }

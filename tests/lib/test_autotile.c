@@ -143,36 +143,12 @@ static void caches_of_every_index_width_equal_the_oracle(void **state)
     tl_tileset_free(tileset);
 }
 
-static void an_edit_is_followed_by_recomputing_around_it(void **state)
-{
-    (void)state;
-    enum { WIDTH = 6, HEIGHT = 5 };
-    tl_autotile_rules rules = rules_of(2);
-    uint8_t ground[WIDTH * HEIGHT] = {0};
-    tl_stack kept[HEIGHT][WIDTH] = {0};
-    uint32_t seed = 2;
-    for (int edit = 0; edit < 500; edit++) {
-        uint32_t at = draw(&seed, WIDTH * HEIGHT);
-        ground[at] = draw(&seed, 5);
-        tl_stack fresh[9];
-        tl_rect cells =
-            tl_stacks_around(&rules, ground, WIDTH, HEIGHT, at % WIDTH, at / WIDTH, fresh);
-        for (uint32_t i = 0; i < cells.width * cells.height; i++)
-            kept[cells.y + i / cells.width][cells.x + i % cells.width] = fresh[i];
-        for (int i = 0; i < WIDTH * HEIGHT; i++) {
-            tl_stack plain = oracle_stack(&rules, ground, WIDTH, HEIGHT, i % WIDTH, i / WIDTH);
-            assert_memory_equal(&kept[i / WIDTH][i % WIDTH], &plain, sizeof plain);
-        }
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_neighbourhood_equals_the_oracle),
         cmocka_unit_test(merged_blends_each_higher_terrain_once),
         cmocka_unit_test(merged_turns_and_mirrors_with_the_map),
-        cmocka_unit_test(caches_of_every_index_width_equal_the_oracle),
-        cmocka_unit_test(an_edit_is_followed_by_recomputing_around_it)};
+        cmocka_unit_test(caches_of_every_index_width_equal_the_oracle)};
     return cmocka_run_group_tests_name("autotile", tests, enter_scratch, leave_scratch);
 }

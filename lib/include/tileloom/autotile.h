@@ -30,14 +30,10 @@ typedef struct {
 /* Takes the rules from a tileset. */
 tl_autotile_rules tl_autotile_rules_of(const tl_tileset *tileset);
 
-/* The stack of the cell x,y of a ground of `width` by `height` codes. */
+/* The stack of the cell x,y of a ground of `width` by `height` codes. It knows only masks, and
+ * no drawn edges; live.h follows edits with any tileset. */
 tl_stack tl_stack_at(const tl_autotile_rules *rules, const uint8_t *ground, uint32_t width,
                      uint32_t height, uint32_t x, uint32_t y);
-
-/* After the cell x,y has changed: computes all the stacks that may have changed with it, row by
- * row, and returns the cells that they belong to, which are at most 3 by 3. */
-tl_rect tl_stacks_around(const tl_autotile_rules *rules, const uint8_t *ground, uint32_t width,
-                         uint32_t height, uint32_t x, uint32_t y, tl_stack stacks[9]);
 
 /* The masks whose union is an overlay frame, one bit for each. */
 uint16_t tl_frame_masks(unsigned frame);

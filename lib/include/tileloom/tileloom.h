@@ -8,6 +8,7 @@
 #include <tileloom/batch.h>
 #include <tileloom/diff.h>
 #include <tileloom/formats.h>
+#include <tileloom/live.h>
 #include <tileloom/page.h>
 #include <tileloom/render.h>
 #include <tileloom/search.h>
