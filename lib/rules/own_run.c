@@ -2,6 +2,7 @@
  * sees what it puts itself, and no direction is favoured. */
 #include "map/resize.h"
 #include "rules/own.h"
+#include "rules/sets.h"
 #include "rules/work.h"
 #include "terrain/objects.h"
 
@@ -212,9 +213,26 @@ static bool add_objects(const runner *r)
            tl_add_painted_objects(r->ctx, map->source, r->rules->puts, &r->places, axes, map);
 }
 
+/* In the small window around an edit, most rules ask for a tile that is not there at all. */
+static bool find_places(runner *r, const tl_query *query)
+{
+    const tl_pattern *pattern = query->patterns;
+    size_t cells = 0;
+    r->places.size = 0;
+    for (const tl_condition *c = pattern->conditions; c < pattern->conditions + pattern->count;
+         c++) {
+        if (!cells && !tl_condition_count(&r->work.board, c, &cells))
+            return false;
+        if (!cells && !c->or_next)
+            return true;
+        cells = c->or_next ? cells : 0;
+    }
+    return tl_board_search(&r->work.board, query);
+}
+
 static bool run_rule(runner *r)
 {
-    tl_board *board = &r->work.board;
+    const tl_board *board = &r->work.board;
     tl_pattern pattern = {0};
     const tl_query query = {
         &pattern, 1, TL_AS_NEAREST, {0, 0, board->width, board->height}, .found = note_place,
@@ -224,8 +242,7 @@ static bool run_rule(runner *r)
     r->changed = true;
     for (int32_t pass = 0; r->changed && pass < r->rule->repeat; pass++) {
         r->changed = false;
-        r->places.size = 0;
-        if (!tl_board_search(board, &query) || (!pass && !add_objects(r)))
+        if (!find_places(r, &query) || (!pass && !add_objects(r)))
             return false;
         for (unsigned layer = 0; layer < r->rules->puts->layer_count; layer++)
             for (size_t i = 0;

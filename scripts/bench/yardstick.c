@@ -109,27 +109,30 @@ static void plain_cache(const tl_map *map, const tl_tileset *tileset)
     free(stacks);
 }
 
-/* Gives random cells the ground of others. This is processor time, so that a busy machine does not
- * count. */
+/* Gives random cells the ground of others, and their own again. This is processor time, so that a
+ * busy machine does not count. */
 static void time_edits(const char *name, tl_map *map, tl_tileset *tileset,
                        const tl_tile_rules *rules)
 {
-    enum { EDITS = 20000 };
+    enum { TRIES = 20000 };
     tl_live *live = tl_live_open(&ctx, map, tileset, rules);
     need(live);
+    unsigned edits = 0;
     const clock_t start = clock();
-    for (uint32_t i = 0; i < 4 * EDITS; i += 4) {
+    for (uint32_t i = 0; i < 4 * TRIES; i += 4) {
         const tl_rect cell = {tl_mix32(i) % map->width, tl_mix32(i + 1) % map->height, 1, 1};
         const tl_content other =
             tl_map_get(map, 0, tl_mix32(i + 2) % map->width, tl_mix32(i + 3) % map->height);
         const tl_content own = tl_map_get(map, 0, cell.x, cell.y);
+        if (other.code == own.code)
+            continue;
+        edits += 2;
         need(tl_map_set(&ctx, map, 0, cell.x, cell.y, other) &&
              tl_live_update(&ctx, live, cell, NULL) &&
              tl_map_set(&ctx, map, 0, cell.x, cell.y, own) &&
              tl_live_update(&ctx, live, cell, NULL));
     }
-    printf("  %-32s %10.4f ms\n", name,
-           (double)(clock() - start) * 1000 / CLOCKS_PER_SEC / (2 * EDITS));
+    printf("  %-32s %10.4f ms\n", name, (double)(clock() - start) * 1000 / CLOCKS_PER_SEC / edits);
     tl_live_free(live);
 }
 
