@@ -123,7 +123,7 @@ static double find_mention(const tl_merger *g, const tl_property *p, const tl_pr
         }
     }
     double found = 0;
-    for (size_t i = 0; !found && i < p->member_count; i++)
+    for (size_t i = 0; found == 0 && i < p->member_count; i++)
         found = find_mention(g, &p->members[i],
                              old && p->type == TL_RECORD
                                  ? tl_property_find(tl_members(base), p->members[i].name)
@@ -138,7 +138,7 @@ static bool check_mentions(tl_merger *g, const tl_versions *v,
     for (size_t i = 0; ok && i < lists[TL_THEIRS].count; i++) {
         const tl_property *p = &lists[TL_THEIRS].items[i];
         double id = find_mention(g, p, tl_property_find(lists[TL_BASE], p->name));
-        ok = !id ||
+        ok = id == 0 ||
              tl_note_about(g, v,
                            tl_pool_printf(
                                g->match.ctx, g->match.pool,
