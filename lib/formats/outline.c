@@ -22,7 +22,7 @@ static const char *find(const char *at, const char *end, const char *bytes)
 
 static const char *find_byte(const char *at, const char *end, char byte)
 {
-    const char *found = memchr(at, byte, (size_t)(end - at));
+    const char *found = at < end ? memchr(at, byte, (size_t)(end - at)) : NULL;
     return found ? found : end;
 }
 
