@@ -23,12 +23,27 @@ typedef struct {
     const char *layer;
 } job;
 
+/* An LDtk project is taken whole, unless it goes to a format that holds one map. */
+static bool takes_project(const cli *tool, const char *path)
+{
+    const char *to = cli_text(tool, "to");
+    const char *output = cli_text(tool, "output");
+    return !cli_text(tool, "rules") &&
+           (to ? tl_same_word(to, "ldtk")
+               : tl_same_word(tl_path_extension(output                    ? output
+                                                : cli_text(tool, "check") ? path
+                                                                          : ""),
+                              ".ldtk"));
+}
+
 static tl_map *load_and_run(const job *j, const char *path)
 {
     tl_context *ctx = j->tool->ctx;
-    tl_map *map = tl_map_load(ctx, path, &j->reading);
-    if (map && (!j->grid || tl_map_take_grid(ctx, map, j->layer, j->grid)) &&
-        tl_automap(ctx, j->automapper, map))
+    tl_read_options reading = j->reading;
+    reading.worlds = takes_project(j->tool, path);
+    tl_map *map = j->grid ? tl_map_load_with_grid(ctx, path, &reading, j->layer, j->grid)
+                          : tl_map_load(ctx, path, &reading);
+    if (map && tl_automap(ctx, j->automapper, map))
         return map;
     tl_map_free(map);
     return NULL;
@@ -38,10 +53,12 @@ static bool check(const job *j, const char *path)
 {
     tl_context *ctx = j->tool->ctx;
     tl_map *ruled = load_and_run(j, path);
-    tl_map *map = ruled ? tl_map_load(ctx, path, &j->reading) : NULL;
+    tl_map *map = !ruled || tl_automap_can_check_alone(j->automapper, ruled)
+                      ? ruled
+                      : tl_map_load(ctx, path, &j->reading);
     if (map && !tl_automap_check(ctx, map, ruled))
         cli_input_failed(j->tool, &ctx->error);
-    tl_map_free(ruled);
+    tl_map_free(ruled == map ? NULL : ruled);
     tl_map_free(map);
     return map != NULL;
 }

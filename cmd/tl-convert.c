@@ -70,7 +70,8 @@ static bool run(cli *tool)
     tl_format_info format = {0};
     if (!check_call(tool, &format) || !cli_choice(tool, "format", forms, &form))
         return false;
-    tl_read_options options = {.worlds = cli_text(tool, "info") && !cli_text(tool, "overlay"),
+    const bool whole = cli_text(tool, "info") || (format.name && !strcmp(format.name, "ldtk"));
+    tl_read_options options = {.worlds = whole && !cli_text(tool, "overlay"),
                                .drawn_unless_tileset = carries_export(tool, format.name)};
     tl_map *map = cli_load_map(tool, &options);
     bool ok = map && overlay_edits(tool, map, options) &&

@@ -5,7 +5,8 @@
 
 static const cli_option own_options[] = {
     {"name", 0, "PATH", "what the files really are: gives their format and folder"},
-    {"from", 0, "tlm|json|csv|raw|lyphia|text|tmx|tmj", "their format (default: by extension)"},
+    {"from", 0, "tlm|json|csv|raw|lyphia|text|tmx|tmj|ldtk",
+     "their format (default: by extension)"},
     {"size", 0, "WxH", "the map's size in cells, for raw"},
     {0}};
 

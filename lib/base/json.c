@@ -4,12 +4,17 @@
 #include <math.h>
 #include <stdio.h>
 
+typedef struct {
+    size_t offset;
+    unsigned line;
+} object_start;
+
 /* The text that cJSON sees: each bulk array is replaced by [offset, line]. */
 typedef struct {
     tl_json *json;
     const char *const *bulk_keys;
     tl_buffer text;
-    tl_buffer object_lines;
+    tl_buffer objects; /* object_start */
     unsigned line;
 } outline;
 
@@ -36,16 +41,49 @@ static const char *skip_numbers(const char *at, const char *end, unsigned *line)
     return NULL;
 }
 
-static bool is_bulk_key(const outline *o, const char *key, size_t length)
+TL_VECTORIZED static unsigned count_lines(const char *at, size_t size)
+{
+    unsigned count = 0;
+    size_t i = 0;
+    for (; i + 128 < size; i += 128) {
+        uint8_t ends = 0;
+        for (size_t k = i; k < i + 128; k++)
+            ends += (uint8_t)((at[k] == '\n') | ((at[k] == '\r') & (at[k + 1] != '\n')));
+        count += ends;
+    }
+    for (; i < size; i++)
+        count += tl_ends_line(at + i, at + size);
+    return count;
+}
+
+/* The end of the bracketed objects that start at `start`; NULL if there are none, or no end. */
+static const char *skip_objects(const char *start, const char *end, unsigned *line)
+{
+    unsigned unused = 0;
+    const char *at = tl_skip_space(start + 1, end, &unused);
+    if (at == end || *at != '{')
+        return NULL;
+    do {
+        at = memchr(at, '}', (size_t)(end - at));
+        at = at ? tl_skip_space(at + 1, end, &unused) : end;
+    } while (at < end && *at == ',');
+    if (at == end || *at != ']')
+        return NULL;
+    *line += count_lines(start, (size_t)(at - start));
+    return at + 1;
+}
+
+/* Its place in the list; or NULL. */
+static const char *const *find_bulk_key(const outline *o, const char *key, size_t length)
 {
     for (const char *const *bulk = o->bulk_keys; bulk && *bulk; bulk++)
-        if (strlen(*bulk) == length && !memcmp(*bulk, key, length))
-            return true;
-    return false;
+        if (**bulk == *key && *key != '{' && strlen(*bulk) == length && !memcmp(*bulk, key, length))
+            return bulk;
+    return NULL;
 }
 
 /* Copies up to the bulk array after the key that ends at `*at`, if one follows, and replaces it. */
-static bool replace_bulk(outline *o, const char **copied, const char **at)
+static bool replace_bulk(outline *o, bool of_objects, const char **copied, const char **at)
 {
     tl_context *ctx = o->json->ctx;
     const char *end = o->json->end;
@@ -56,8 +94,11 @@ static bool replace_bulk(outline *o, const char **copied, const char **at)
     start = tl_skip_space(start + 1, end, &line);
     if (start == end || *start != '[')
         return true;
-    o->line = line;
-    const char *stop = skip_numbers(start, end, &o->line);
+    unsigned last_line = line;
+    const char *stop = (of_objects ? skip_objects : skip_numbers)(start, end, &last_line);
+    if (!stop && of_objects)
+        return true;
+    o->line = last_line;
     if (!stop)
         return tl_fail(ctx, tl_at(o->json->name, o->line),
                        "the array from line %u is not closed, or holds more than numbers; mend it",
@@ -103,7 +144,8 @@ static bool pass_string(outline *o, size_t depth, size_t *users_depth, const cha
     if (*users_depth && depth > *users_depth)
         return true;
     *users_depth = length == 10 && !memcmp(key, "properties", length) ? depth : 0;
-    return !is_bulk_key(o, key, length) || replace_bulk(o, copied, at);
+    const char *const *bulk = find_bulk_key(o, key, length);
+    return !bulk || replace_bulk(o, bulk[1] && *bulk[1] == '{', copied, at);
 }
 
 static bool make_outline(outline *o)
@@ -128,7 +170,8 @@ static bool make_outline(outline *o)
             return tl_fail(ctx, tl_at(o->json->name, o->line),
                            "nested more than %d deep, which no map is; check the file",
                            TL_MAX_NESTING);
-        if ((c == '{' && !tl_buffer_add(ctx, &o->object_lines, &o->line, sizeof o->line)) ||
+        const object_start start = {(size_t)(at - 1 - o->json->text), o->line};
+        if ((c == '{' && !tl_buffer_add(ctx, &o->objects, &start, sizeof start)) ||
             (c == '"' && !pass_string(o, depth, &users_depth, &copied, &at)))
             return false;
     }
@@ -136,12 +179,14 @@ static bool make_outline(outline *o)
            tl_buffer_add(ctx, &o->text, "", 1);
 }
 
-static void number_objects(cJSON *node, const unsigned **line)
+static void number_objects(cJSON *node, const object_start **start)
 {
-    if (cJSON_IsObject(node))
-        node->valueint = (int)*(*line)++;
+    if (cJSON_IsObject(node)) {
+        node->valuedouble = (double)(*start)->offset;
+        node->valueint = (int)(*start)++->line;
+    }
     for (cJSON *child = node->child; child; child = child->next)
-        number_objects(child, line);
+        number_objects(child, start);
 }
 
 static bool parse_outline(outline *o)
@@ -167,11 +212,11 @@ static bool parse_outline(outline *o)
                        "or a wrong quote",
                        (int)TL_MIN(strcspn(stop, "\r\n"), 20), stop);
     }
-    const unsigned *line = o->object_lines.data;
-    if (!cJSON_IsObject(json->root) || !line)
+    const object_start *start = o->objects.data;
+    if (!cJSON_IsObject(json->root) || !start)
         return tl_fail(json->ctx, tl_at(json->name, 1),
                        "this JSON is not an object; check that it is the right file");
-    number_objects(json->root, &line);
+    number_objects(json->root, &start);
     return true;
 }
 
@@ -186,7 +231,7 @@ bool tl_json_parse(tl_context *ctx, const tl_input *input, const char *const *bu
     json->end = lines.end;
     outline o = {.json = json, .bulk_keys = bulk_keys, .line = 1};
     bool ok = make_outline(&o) && parse_outline(&o);
-    TL_FREE_BUFFERS(&o.text, &o.object_lines);
+    TL_FREE_BUFFERS(&o.text, &o.objects);
     if (!ok)
         tl_json_free(json);
     return ok;

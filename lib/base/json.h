@@ -15,7 +15,8 @@ typedef struct {
 
 /* Parses an input, which must outlive the result and hold an object. An array under one of the
  * NULL-ended `bulk_keys` is left in the text, for tl_json_scan, unless it lies within
- * "properties", where the keys are the user's. */
+ * "properties", where the keys are the user's. It holds only numbers, or, if "{}" follows the key
+ * in that list, only objects with no others in them. */
 bool tl_json_parse(tl_context *ctx, const tl_input *input, const char *const *bulk_keys,
                    tl_json *json);
 void tl_json_free(tl_json *json);
@@ -23,7 +24,8 @@ void tl_json_free(tl_json *json);
 /* Parses any one value, for cJSON_Delete. It knows no lines. */
 cJSON *tl_json_value(tl_context *ctx, const char *text);
 
-/* Where an object, or NULL, starts. Its line is kept in `valueint`, which cJSON leaves unused. */
+/* Where an object, or NULL, starts. Its line is kept in `valueint`, and its offset in the text
+ * in `valuedouble`, which cJSON leaves unused. */
 tl_place tl_json_place(const tl_json *json, const cJSON *object);
 static inline cJSON *tl_json_get(const cJSON *object, const char *key)
 {

@@ -108,6 +108,7 @@ bool tl_csv_write(tl_writing *writing);
 bool tl_json_map_read(tl_reading *reading);
 bool tl_json_map_write(tl_writing *writing);
 bool tl_ldtk_read(tl_reading *reading);
+bool tl_ldtk_write(tl_writing *writing);
 bool tl_lyphia_read(tl_reading *reading);
 bool tl_lyphia_write(tl_writing *writing);
 bool tl_raw_read(tl_reading *reading);

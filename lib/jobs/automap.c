@@ -1,4 +1,5 @@
 /* Choosing the rules for a map, and keeping those that were read. */
+#include "ldtk/ldtk.h"
 #include "rules/tiled.h"
 #include <tileloom/automap.h>
 
@@ -80,5 +81,13 @@ static bool run_tiled_rules(tl_context *ctx, tl_automapper *a, tl_map *map)
 
 bool tl_automap(tl_context *ctx, tl_automapper *automapper, tl_map *map)
 {
+    const tl_automap_options *options = &automapper->options;
+    if (!options->rules && tl_is_ldtk(map))
+        return tl_ldtk_automap(ctx, map, options->seeded ? &options->seed : NULL);
     return run_tiled_rules(ctx, automapper, map);
+}
+
+bool tl_automap_can_check_alone(const tl_automapper *automapper, const tl_map *ruled)
+{
+    return !automapper->options.rules && tl_is_ldtk(ruled);
 }

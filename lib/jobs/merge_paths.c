@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "diff/merge.h"
 #include "jobs/versions.h"
+#include "ldtk/ldtk.h"
 
 /* git gives an empty base for a file that both sides have added. */
 static bool is_empty(const char *path)
@@ -26,10 +27,9 @@ static bool check_png(tl_context *ctx, const char *path, const char *name)
 static bool find_format(tl_context *ctx, const char *path, const char *name, const char *given,
                         const char **format)
 {
-    static const char *const editors[] = {".ldtk", ".ldtkl", ".world", NULL};
     tl_format_info info;
     TL_OWNED(tl_input) input = {0};
-    if (!given && tl_find_word(tl_path_extension(name), editors) >= 0)
+    if (!given && tl_same_word(tl_path_extension(name), ".world"))
         return tl_fail(ctx, tl_in(name),
                        "this format is read but not written, so it is not merged; merge it as "
                        "text, or in its editor");
@@ -83,6 +83,13 @@ bool tl_merge_paths(tl_context *ctx, const char *const paths[3], const tl_read_o
     bool paintings = !own.format && tl_is_painting(name);
     if (!paintings && !find_format(ctx, paths[TL_OURS], name, own.format, &writing.format))
         return false;
+    if (own.name)
+        tl_output_stand_for(out, own.name);
+    if (!paintings && !strcmp(writing.format, "ldtk"))
+        return tl_ldtk_merge(ctx,
+                             (const char *[]){is_empty(paths[TL_BASE]) ? NULL : paths[TL_BASE],
+                                              paths[TL_OURS], paths[TL_THEIRS]},
+                             name, options, out);
     merging.unmarked |= paintings || tl_find_word(writing.format, markable) < 0;
     own.as_drawn = own.tolerant = true;
     tl_map *maps[TL_MOST_SIDES] = {0};
@@ -91,8 +98,6 @@ bool tl_merge_paths(tl_context *ctx, const char *const paths[3], const tl_read_o
     tl_map *merged = (own.shelf = tl_shelf_new(ctx)) && tl_run_tasks(ctx, &tasks)
                          ? tl_merge(ctx, (const tl_map *const *)maps, paintings, &merging)
                          : NULL;
-    if (own.name)
-        tl_output_stand_for(out, own.name);
     bool ok =
         merged &&
         (paintings

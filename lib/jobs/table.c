@@ -32,7 +32,7 @@ static const tl_format formats[] = {
     {{"tmx", .needs_tileset = true}, {".tmx"}, tl_tiled_read, tl_tmx_write, TILED, WHOLE},
     {{"tmj", .needs_tileset = true}, {".tmj"}, tl_tiled_read, tl_tmj_write, TILED, WHOLE},
     {{"world"}, {".world"}, tl_tiled_world_read, NULL},
-    {{"ldtk"}, {".ldtk", ".ldtkl"}, tl_ldtk_read, NULL},
+    {{"ldtk"}, {".ldtk", ".ldtkl"}, tl_ldtk_read, tl_ldtk_write, 0, WHOLE},
     {{"godot", .needs_tileset = true}, {".tscn"}, NULL, tl_godot_write, TL_TAKES_PICTURES, WHOLE},
 };
 
@@ -162,12 +162,12 @@ static bool check_options(const tl_writing *writing, const tl_format *format)
     return true;
 }
 
-static bool check_map(tl_writing *writing)
+static bool check_map(tl_writing *writing, const tl_format *format)
 {
     const tl_map *map = writing->map;
     if (map->store->partial)
         return tl_bad_call(writing->ctx, "a map that was read only in part cannot be written");
-    if (map->part_count)
+    if (map->part_count && format->write != tl_ldtk_write)
         return tl_bad_call(writing->ctx, "a world is no map; write its maps one by one");
     for (unsigned layer = 0; layer < map->layer_count; layer++)
         if (map->layers[layer].erased &&
@@ -183,7 +183,7 @@ bool tl_map_write(tl_context *ctx, const tl_map *map, const tl_write_options *op
     const char *path = tl_output_path(out);
     const tl_format *format = find_writer(ctx, own.format, path ? path : "-");
     tl_writing writing = {.ctx = ctx, .map = map, .original = map, .options = &own, .out = out};
-    bool ok = format && check_options(&writing, format) && check_map(&writing);
+    bool ok = format && check_options(&writing, format) && check_map(&writing, format);
     if (ok) {
         own.format = format->info.name;
         writing.needs_tileset = format->info.needs_tileset;

@@ -6,7 +6,8 @@
 
 static bool set_picture(tl_ldtk_level *level, const char *name, tl_art_picture *picture)
 {
-    picture->path = *name ? tl_path_beside(level->ctx, &level->pool, level->project, name) : "";
+    picture->path =
+        *name ? tl_path_beside(level->ctx, &level->pool, level->project->path, name) : "";
     return picture->path != NULL;
 }
 
@@ -46,15 +47,19 @@ static bool find_tileset(tl_ldtk_level *level, const cJSON *layer, const tl_ldtk
 
 /* A tile's number in its art; NAN if it has none. Once a tileset or its picture has been removed,
  * LDtk saves no place in it, only the number. */
-static double find_tile(const tl_art *art, const cJSON *node)
+static double find_tile(const tl_art *art, const tl_ldtk_tile *tile)
 {
-    if (!*art->sheet.path && tl_json_get(node, "t"))
-        return cJSON_GetNumberValue(tl_json_get(node, "t"));
-    double pitch = (double)art->tile_width + art->spacing;
-    double column = (tl_ldtk_number(node, "src", 0) - art->margin) / pitch;
-    double row = (tl_ldtk_number(node, "src", 1) - art->margin) / pitch;
-    return tl_is_whole(column) && tl_is_whole(row) && column >= 0 && column < art->columns
-               ? row * art->columns + column
+    if (!*art->sheet.path && tile->id != TL_LDTK_ABSENT)
+        return tile->id;
+    const uint64_t pitch = (uint64_t)art->tile_width + art->spacing;
+    const int64_t x = (int64_t)tile->src[0] - art->margin;
+    const int64_t y = (int64_t)tile->src[1] - art->margin;
+    if (x < 0 || y < 0 || pitch > INT32_MAX)
+        return NAN;
+    const uint32_t column = (uint32_t)x / (uint32_t)pitch;
+    const uint32_t row = (uint32_t)y / (uint32_t)pitch;
+    return column * pitch == (uint64_t)x && row * pitch == (uint64_t)y && column < art->columns
+               ? (double)row * art->columns + column
                : NAN;
 }
 
@@ -66,56 +71,78 @@ static double start_in_cell(double size, double cell, double pivot, bool flipped
     return flipped && size != cell ? (2 * pivot + 1) * cell - start - size : start;
 }
 
-static bool read_tile(const tl_ldtk_level *level, const cJSON *node, double cell,
-                      const double pivot[2], tl_stamp *stamp)
+/* False if the tile is not sound. */
+static bool place_tile(const tl_art *art, const tl_ldtk_tile *tile, double cell,
+                       const double pivot[2], tl_stamp *stamp)
 {
-    const tl_art *art = tl_map_art(level->map, stamp->tile);
-    double id = find_tile(art, node);
-    int64_t flips = 0;
-    if (!tl_json_int(&level->json, node, "f", 0, 3, &flips))
+    const double id = find_tile(art, tile);
+    const int32_t flips = tile->flips;
+    stamp->x = tile->px[0] + start_in_cell(stamp->width, cell, pivot[0], flips & 1);
+    stamp->y = tile->px[1] + start_in_cell(stamp->height, cell, pivot[1], flips & 2);
+    stamp->opacity = tile->alpha;
+    if (!(id >= 0 && id <= INT32_MAX) || flips < 0 || flips > 3 ||
+        !isfinite(stamp->x + stamp->y + stamp->opacity))
         return false;
-    stamp->x =
-        tl_ldtk_number(node, "px", 0) + start_in_cell(stamp->width, cell, pivot[0], flips & 1);
-    stamp->y =
-        tl_ldtk_number(node, "px", 1) + start_in_cell(stamp->height, cell, pivot[1], flips & 2);
-    if (!tl_is_whole(id) || id < 0 || !isfinite(stamp->x + stamp->y))
-        return tl_fail(level->ctx, tl_json_place(&level->json, node),
-                       "this tile has no sound place in \"%s\"; save the level again from LDtk, "
-                       "and keep it with its project",
-                       art->name);
     stamp->tile.id = (uint32_t)id;
     stamp->tile.flips = (flips & 1 ? TL_FLIP_X : 0U) | (flips & 2 ? TL_FLIP_Y : 0U);
-    return tl_json_number(&level->json, node, "a", &stamp->opacity);
+    return true;
 }
 
-bool tl_ldtk_read_tiles(tl_ldtk_level *level, const cJSON *layer, const tl_ldtk_grid *grid,
+static const char *tiles_key(const tl_ldtk_layer *layer)
+{
+    return tl_ldtk_first(layer->node, "gridTiles") ? "gridTiles" : "autoLayerTiles";
+}
+
+static bool make_stamps(tl_ldtk_level *level, const tl_ldtk_layer *layer, const tl_buffer *tiles,
                         tl_stratum *stratum)
 {
-    const cJSON *by_hand = tl_ldtk_first(layer, "gridTiles");
-    const cJSON *node = by_hand ? by_hand : tl_ldtk_first(layer, "autoLayerTiles");
-    tl_stamp usual = {.opacity = 1};
-    if (!node)
-        return true;
-    if (!find_tileset(level, layer, grid, &usual.tile.art))
+    tl_stamp usual = {0};
+    if (!find_tileset(level, layer->node, &layer->grid, &usual.tile.art))
         return false;
-    usual.width = usual.height = tl_map_art(level->map, usual.tile)->tile_width;
+    const tl_art *art = tl_map_art(level->map, usual.tile);
+    usual.width = usual.height = art->tile_width;
     /* Rules have applied the pivot already. */
     double pivot[2] = {0};
-    const cJSON *definition =
-        by_hand ? tl_ldtk_definition(level, "layers", layer, "layerDefUid") : NULL;
-    if (!tl_json_number(&level->json, definition, "tilePivotX", &pivot[0]) ||
+    const cJSON *definition = tl_ldtk_first(layer->node, "gridTiles") ? layer->definition : NULL;
+    const size_t count = TL_ITEMS(*tiles, tl_ldtk_tile);
+    tl_stamp *stamps = tl_pool_alloc(level->ctx, &level->map->store->pool, count, sizeof *stamps);
+    if (!stamps || !tl_json_number(&level->json, definition, "tilePivotX", &pivot[0]) ||
         !tl_json_number(&level->json, definition, "tilePivotY", &pivot[1]))
         return false;
-    for (const cJSON *next = node; next; next = next->next)
-        stratum->stamp_count++;
-    tl_stamp *stamp = tl_pool_alloc(level->ctx, &level->pool, stratum->stamp_count, sizeof *stamp);
-    stratum->stamps = stamp;
-    for (; stamp && node; node = node->next, stamp++) {
-        *stamp = usual;
-        if (!read_tile(level, node, (double)grid->cell, pivot, stamp))
-            return false;
+    for (size_t i = 0; i < count; i++) {
+        stamps[i] = usual;
+        if (!place_tile(art, &TL_ITEM(*tiles, tl_ldtk_tile, i), (double)layer->grid.cell, pivot,
+                        &stamps[i]))
+            return tl_fail(
+                level->ctx, tl_ldtk_tile_place(&level->json, layer->node, tiles_key(layer), i),
+                "this tile has no sound place in \"%s\"; save the level again from LDtk, "
+                "and keep it with its project",
+                art->name);
     }
-    return stamp != NULL;
+    stratum->stamps = stamps;
+    stratum->stamp_count = count;
+    return true;
+}
+
+bool tl_ldtk_show_tiles(tl_ldtk_level *level, const tl_ldtk_layer *layer, const tl_buffer *tiles)
+{
+    tl_map *map = level->map;
+    for (tl_stratum *s = map->strata; s < map->strata + map->stratum_count; s++) {
+        if (s->id != layer->stratum_id)
+            continue;
+        s->stamp_count = 0;
+        return (!tiles->size || make_stamps(level, layer, tiles, s)) &&
+               tl_ldtk_read_parallax(level, layer->node, s);
+    }
+    return true;
+}
+
+bool tl_ldtk_read_tiles(tl_ldtk_level *level, tl_ldtk_layer *layer, tl_buffer *tiles)
+{
+    if (!tl_ldtk_scan_tiles(&level->json, layer->node, tiles_key(layer), tiles))
+        return false;
+    layer->saved = layer->shown = tl_ldtk_print(tiles);
+    return tl_ldtk_show_tiles(level, layer, tiles);
 }
 
 /* The crop may end within pixels; it is widened to whole ones, and the level's edge cuts it. */

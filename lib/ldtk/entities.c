@@ -24,7 +24,7 @@ static bool describe_type(tl_ldtk_level *level, const char *type, tl_property *p
         property->class_name = strchr(type, '.') + 1;
     return !tl_property_is_path(property) ||
            (property->text =
-                tl_path_beside(level->ctx, &level->pool, level->project, property->text));
+                tl_path_beside(level->ctx, &level->pool, level->project->path, property->text));
 }
 
 /* There is room for two more. A field without a value is left out. */

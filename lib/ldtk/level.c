@@ -22,20 +22,20 @@ bool tl_ldtk_too_old(const tl_json *json, const cJSON *node)
                    "in a current LDtk, and save it");
 }
 
-static bool read_grid(const tl_ldtk_level *level, const cJSON *layer, tl_ldtk_grid *g)
+bool tl_ldtk_read_grid(const tl_ldtk_level *level, const cJSON *layer, tl_ldtk_grid *grid)
 {
     const tl_json *json = &level->json;
-    *g = (tl_ldtk_grid){0};
-    return tl_json_need_int(json, layer, "__cWid", 1, TL_MAX_SIDE, &g->width) &&
-           tl_json_need_int(json, layer, "__cHei", 1, TL_MAX_SIDE, &g->height) &&
-           tl_json_need_int(json, layer, "__gridSize", 1, TL_MAX_SIDE, &g->cell) &&
-           tl_json_int(json, layer, "__pxTotalOffsetX", INT32_MIN, INT32_MAX, &g->left) &&
-           tl_json_int(json, layer, "__pxTotalOffsetY", INT32_MIN, INT32_MAX, &g->top);
+    *grid = (tl_ldtk_grid){0};
+    return tl_json_need_int(json, layer, "__cWid", 1, TL_MAX_SIDE, &grid->width) &&
+           tl_json_need_int(json, layer, "__cHei", 1, TL_MAX_SIDE, &grid->height) &&
+           tl_json_need_int(json, layer, "__gridSize", 1, TL_MAX_SIDE, &grid->cell) &&
+           tl_json_int(json, layer, "__pxTotalOffsetX", INT32_MIN, INT32_MAX, &grid->left) &&
+           tl_json_int(json, layer, "__pxTotalOffsetY", INT32_MIN, INT32_MAX, &grid->top);
 }
 
 static bool is_int_grid(const cJSON *layer)
 {
-    return !strcmp(tl_json_text(layer, "__type", ""), "IntGrid");
+    return tl_ldtk_is(layer, "IntGrid");
 }
 
 /* LDtk lists the topmost layer first. */
@@ -54,7 +54,7 @@ static bool find_ground(tl_ldtk_level *level, const cJSON *node, int64_t *count)
         tl_ldtk_grid g;
         if (!is_int_grid(layer) && (*count || ground->width))
             continue;
-        if (!read_grid(level, layer, &g))
+        if (!tl_ldtk_read_grid(level, layer, &g))
             return false;
         if (!*count)
             *ground = g;
@@ -78,7 +78,7 @@ static bool count_cells(const tl_ldtk_level *level, const cJSON *node, int64_t *
         tl_ldtk_grid g;
         if (!is_int_grid(layer))
             continue;
-        if (!read_grid(level, layer, &g))
+        if (!tl_ldtk_read_grid(level, layer, &g))
             return false;
         across = TL_MAX(across, TL_MIN(g.width * g.cell, level->width - g.left));
         down = TL_MAX(down, TL_MIN(g.height * g.cell, level->height - g.top));
@@ -165,22 +165,19 @@ static bool read_cells(tl_ldtk_level *level, const cJSON *node, const tl_ldtk_gr
         if (!tl_scan_numbers(&s, codes, width, &found) ||
             !store_row(level, layer, g, y, codes, codes + width))
             return false;
-    return (found == width && tl_scan_char(&s, ']')) ||
-           tl_fail(level->ctx, s.place,
-                   "layer \"%s\" does not have %zux%lld values; save it again from LDtk",
-                   tl_ldtk_name(node), width, (long long)g->height);
+    return (found == width && tl_scan_char(&s, ']')) || tl_ldtk_wrong_count(&s, node, g);
 }
 
-static bool read_layer(tl_ldtk_level *level, const cJSON *node, unsigned *layer)
+static bool read_layer(tl_ldtk_level *level, const cJSON *node, tl_buffer *tiles, unsigned *layer)
 {
-    bool entities = !strcmp(tl_json_text(node, "__type", ""), "Entities");
+    tl_ldtk_layer *own = &level->layers[level->layer_count++];
+    bool entities = tl_ldtk_is(node, "Entities");
     tl_stratum stratum = tl_usual_stratum(is_int_grid(node) ? TL_TILE_LAYER
                                           : entities        ? TL_OBJECT_LAYER
                                                             : TL_STAMP_LAYER);
     tl_ldtk_grid g;
-    if (!read_grid(level, node, &g) ||
-        !tl_json_number(&level->json, node, "__opacity", &stratum.opacity) ||
-        !tl_ldtk_read_tiles(level, node, &g, &stratum))
+    if (!tl_ldtk_read_grid(level, node, &g) ||
+        !tl_json_number(&level->json, node, "__opacity", &stratum.opacity))
         return false;
     stratum.name = tl_ldtk_name(node);
     stratum.id = (uint32_t)level->map->stratum_count + 1;
@@ -189,13 +186,16 @@ static bool read_layer(tl_ldtk_level *level, const cJSON *node, unsigned *layer)
     stratum.offset_x = (double)g.left;
     stratum.offset_y = (double)g.top;
     stratum.layer = is_int_grid(node) ? (*layer)++ : 0;
-    if (!tl_ldtk_read_parallax(level, node, &stratum) ||
-        !tl_map_add_stratum(level->ctx, level->map, &stratum))
+    *own = (tl_ldtk_layer){node, tl_ldtk_definition(level, "layers", node, "layerDefUid"), g,
+                           stratum.id, stratum.layer};
+    if (!tl_map_add_stratum(level->ctx, level->map, &stratum) ||
+        !tl_ldtk_read_tiles(level, own, tiles))
         return false;
     if (!is_int_grid(node))
         return !entities || tl_ldtk_read_entities(level, node, &g);
+    own->values_art = (uint32_t)level->map->art_count + 1;
     return tl_map_name_layer(level->ctx, level->map, stratum.layer, stratum.name) &&
-           tl_ldtk_read_values(level, node, stratum.stamp_count > 0) &&
+           tl_ldtk_read_values(level, node, tiles->size > 0) &&
            read_cells(level, node, &g, stratum.layer);
 }
 
@@ -219,15 +219,23 @@ static bool read_own_fields(tl_ldtk_level *level, const cJSON *node)
     return tl_keep_properties(&keeper, &map->properties) && tl_keep_text(&keeper, &map->uid);
 }
 
-bool tl_ldtk_read_level(tl_ldtk_level *level, const char *source, const cJSON *node,
-                        tl_shelf *shelf)
+bool tl_ldtk_read_level(tl_ldtk_level *level, const char *source, tl_shelf *shelf)
 {
+    const cJSON *node = level->node;
+    TL_OWNED(tl_buffer) tiles = {0};
     unsigned count = 0;
     if (!start_map(level, source, node) || !tl_map_use_shelf(level->ctx, level->map, shelf) ||
-        !read_own_fields(level, node) || !tl_ldtk_read_background(level, node))
+        !read_own_fields(level, node) || !tl_ldtk_read_background(level, node) ||
+        !(level->layers =
+              tl_pool_alloc(level->ctx, &level->map->store->pool,
+                            (size_t)cJSON_GetArraySize(tl_json_get(node, "layerInstances")),
+                            sizeof *level->layers)))
         return false;
     for (const cJSON *layer = NULL; (layer = next_up(node, layer));)
-        if (!read_layer(level, layer, &count))
+        if (!read_layer(level, layer, &tiles, &count))
             return false;
+    level->columns = level->map->width;
+    level->rows = level->map->height;
+    level->rest = tl_ldtk_rest_print(level->map);
     return true;
 }

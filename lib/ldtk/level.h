@@ -1,23 +1,113 @@
-/* What the parts of the LDtk reader share. */
+/* What the parts of the LDtk reader and writer share. */
 #pragma once
+#include "base/json_text.h"
 #include "formats/format.h"
+#include "map/origin.h"
+#include "rules/ldtk.h"
 
 /* A layer's cells, and where they start, in pixels. */
 typedef struct {
     int64_t width, height, cell, left, top;
 } tl_ldtk_grid;
 
+/* It lasts as long as the map that was read from it, for the sake of its rules and its text. */
 typedef struct {
-    tl_context *ctx;
     tl_pool pool;
-    tl_json json;        /* that holds the level */
-    const cJSON *defs;   /* the project's; NULL if it is not there */
-    const char *project; /* its path, beside which all others start */
-    bool lines;          /* the map is named after the file that holds the level */
+    tl_input input;
+    tl_json json;
+    tl_input defs_input; /* the project, if only a level's own file is being read */
+    tl_json defs_json;
+    const char *path;  /* of the project */
+    tl_buffer entries; /* tl_world_entry, whose `user` is a tl_ldtk_entry */
+    int64_t bottom;    /* of the worlds so far */
+    tl_buffer rules;   /* of each layer's definition, once they are needed */
+
+    /* While a level is read with a grid. */
+    const tl_map *grid;
+    const char *grid_layer;
+} tl_ldtk_project;
+
+/* A level as the project lists it. */
+typedef struct {
+    tl_ldtk_project *project;
+    const cJSON *world, *node; /* a new level has no node */
+    const char *file;          /* of its own, from the project; or NULL */
+    tl_box box;                /* in its world */
+    int64_t depth;
+    size_t order;
+    const char *neighbours;      /* as JSON, if they have changed */
+    struct tl_ldtk_level *level; /* once it is read */
+} tl_ldtk_entry;
+
+typedef struct {
+    const cJSON *node, *definition;
+    tl_ldtk_grid grid;
+    uint32_t stratum_id;
+    unsigned number;       /* of an IntGrid, in the map */
+    uint32_t values_art;   /* likewise */
+    uint64_t saved, shown; /* tl_ldtk_print of the tiles in the text, and of those in the map */
+    bool due;              /* its rules must run, whether or not its cells have changed */
+    bool seeded;           /* `seed` takes the place of its own */
+    int64_t seed;
+} tl_ldtk_layer;
+
+/* The origin of a level's map. That of a world has only the project. */
+typedef struct tl_ldtk_level {
+    tl_origin origin;
+    tl_ldtk_project *project;
+    bool owns_project;
+    tl_ldtk_entry *entry;
+
+    tl_context *ctx;
+    tl_pool pool;   /* for its file's name, and scratch */
+    tl_input input; /* its own text, if it has another than the project's */
+    bool reworded;  /* and that is not in any file yet */
+    tl_json json;   /* that holds the level */
+    const cJSON *node;
+    const cJSON *defs; /* the project's; NULL if it is not there */
+    bool lines;        /* the map is named after the file that holds the level */
     tl_map *map;
     tl_ldtk_grid ground;
-    int64_t width, height; /* in pixels */
+    int64_t width, height;  /* in pixels */
+    uint32_t columns, rows; /* of the map as it was read */
+    uint64_t rest;          /* its tl_ldtk_rest_print then */
+    tl_ldtk_layer *layers;  /* from the bottom up */
+    size_t layer_count;
 } tl_ldtk_level;
+
+static inline tl_ldtk_entry *tl_ldtk_entry_at(const tl_ldtk_project *p, size_t index)
+{
+    return (tl_ldtk_entry *)TL_ITEM(p->entries, tl_world_entry, index).user;
+}
+
+static inline const tl_json *tl_ldtk_defs_json(const tl_ldtk_project *p)
+{
+    return p->defs_json.root ? &p->defs_json : &p->json;
+}
+
+static inline bool tl_ldtk_is_level_file(const tl_ldtk_project *p)
+{
+    return tl_json_get(p->json.root, "layerInstances") != NULL;
+}
+
+/* The origin of a map that passes tl_is_ldtk, ready to report to `ctx`. */
+static inline tl_ldtk_level *tl_ldtk_level_of(tl_context *ctx, const tl_map *map)
+{
+    tl_ldtk_level *level = (tl_ldtk_level *)map->store->origin;
+    level->ctx = level->json.ctx = ctx;
+    return level;
+}
+
+/* NAN, which equals nothing, if there is no such number. */
+static inline double tl_ldtk_uid(const cJSON *node, const char *key)
+{
+    return cJSON_GetNumberValue(tl_json_get(node, key));
+}
+
+static inline bool tl_ldtk_is(const cJSON *layer, const char *type)
+{
+    return !strcmp(tl_json_text(layer, "__type", ""), type);
+}
 
 static inline const cJSON *tl_ldtk_first(const cJSON *node, const char *key)
 {
@@ -43,13 +133,18 @@ const cJSON *tl_ldtk_definition(const tl_ldtk_level *level, const char *list, co
 /* Fails, for a file in a form that LDtk has since given up. */
 bool tl_ldtk_too_old(const tl_json *json, const cJSON *node);
 
-/* Makes level->map, which the caller frees also on failure. */
-bool tl_ldtk_read_level(tl_ldtk_level *level, const char *source, const cJSON *node,
-                        tl_shelf *shelf);
+bool tl_ldtk_parse(tl_context *ctx, const tl_input *input, tl_json *json);
+/* Has a level that is not yet read come from this text, which it takes over, also on failure. */
+bool tl_ldtk_take_text(tl_ldtk_level *level, tl_input *text);
 
-/* Add the art that they need to the map. The stamps and the picture's path live in the pool. */
-bool tl_ldtk_read_tiles(tl_ldtk_level *level, const cJSON *layer, const tl_ldtk_grid *grid,
-                        tl_stratum *stratum);
+/* Makes level->map, which the caller frees also on failure. */
+bool tl_ldtk_read_level(tl_ldtk_level *level, const char *source, tl_shelf *shelf);
+bool tl_ldtk_read_grid(const tl_ldtk_level *level, const cJSON *layer, tl_ldtk_grid *grid);
+
+/* Give the layer's stratum its stamps, and the map the art that they need: from the tiles that
+ * were saved, and from those of its rules. */
+bool tl_ldtk_read_tiles(tl_ldtk_level *level, tl_ldtk_layer *layer, tl_buffer *tiles);
+bool tl_ldtk_show_tiles(tl_ldtk_level *level, const tl_ldtk_layer *layer, const tl_buffer *tiles);
 bool tl_ldtk_read_background(tl_ldtk_level *level, const cJSON *node);
 /* Adds an art with a tile for each value of an IntGrid, which is clear if LDtk hides it. */
 bool tl_ldtk_read_values(tl_ldtk_level *level, const cJSON *layer, bool has_tiles);
@@ -60,7 +155,7 @@ bool tl_ldtk_describe_tiles(tl_ldtk_level *level, const cJSON *tileset, tl_art *
 bool tl_ldtk_read_tags(tl_ldtk_level *level, const cJSON *node, const char *key,
                        tl_properties *properties);
 
-/* For a stratum that has its stamps and its offset. */
+/* For a stratum of the map that has its offset and new stamps. */
 bool tl_ldtk_read_parallax(tl_ldtk_level *level, const cJSON *layer, tl_stratum *stratum);
 
 /* Reads the member "fieldInstances". */
@@ -68,3 +163,56 @@ bool tl_ldtk_read_fields(tl_ldtk_level *level, const cJSON *node, tl_property **
                          size_t *count);
 /* Reads the entities of the map's last stratum. */
 bool tl_ldtk_read_entities(tl_ldtk_level *level, const cJSON *layer, const tl_ldtk_grid *grid);
+
+/* lists.c. The first two replace what the buffer holds, with tl_ldtk_tile and with uint32_t. */
+bool tl_ldtk_scan_tiles(const tl_json *json, const cJSON *layer, const char *key, tl_buffer *tiles);
+bool tl_ldtk_scan_values(const tl_json *json, const cJSON *layer, const tl_ldtk_grid *grid,
+                         tl_buffer *values);
+tl_place tl_ldtk_tile_place(const tl_json *json, const cJSON *layer, const char *key, size_t index);
+bool tl_ldtk_wrong_count(const tl_scanner *scanner, const cJSON *layer, const tl_ldtk_grid *grid);
+/* These replace the list `old`, which lies in `text`. */
+void tl_ldtk_patch_values(tl_patches *patches, const char *text, tl_span old,
+                          const uint32_t *values, size_t count);
+void tl_ldtk_patch_tiles(tl_patches *patches, const char *text, tl_span old,
+                         const tl_buffer *tiles);
+
+/* Stands for a list of tiles, which would take much memory to keep. */
+static inline uint64_t tl_ldtk_print(const tl_buffer *tiles)
+{
+    return tiles->size ? tl_hash(tiles->data, tiles->size, 0) : 0;
+}
+
+/* rules.c. Reads the project's rules, unless that is done; so call it before threads share them. */
+bool tl_ldtk_need_rules(tl_context *ctx, tl_ldtk_project *p);
+/* The IntGrid that a layer's rules look at; NULL if it can have none. */
+const tl_ldtk_layer *tl_ldtk_source(const tl_ldtk_level *level, const tl_ldtk_layer *layer);
+/* An IntGrid's values as the map has them now, and whether the text has others. */
+bool tl_ldtk_present_values(const tl_ldtk_level *level, const tl_ldtk_layer *layer,
+                            tl_buffer *values, bool *changed);
+/* The tiles of a layer's rules, given the values of its source. */
+bool tl_ldtk_make_tiles(const tl_ldtk_level *level, const tl_ldtk_layer *layer,
+                        const tl_buffer *values, tl_buffer *tiles);
+/* Runs the rules of the layers that are due, or whose source has changed. */
+bool tl_ldtk_renew(tl_ldtk_level *level);
+/* Fails if the project is not there, and cells have changed that may have rules. */
+bool tl_ldtk_check_without_rules(const tl_ldtk_level *level);
+
+/* For tl_origin. */
+bool tl_ldtk_follow_cells(tl_context *ctx, tl_map *map);
+bool tl_ldtk_check(tl_context *ctx, const tl_map *map);
+bool tl_ldtk_find_repeats(tl_context *ctx, const tl_map *map, tl_repeat_sink *sink, void *user);
+
+/* write.c. Stands for what of a map cannot be written back, to tell whether that has changed. */
+uint64_t tl_ldtk_rest_print(const tl_map *map);
+/* Fails for a value that the layer's definition, if there is one, lacks. */
+bool tl_ldtk_check_values(const tl_json *json, const cJSON *layer, const cJSON *definition,
+                          const uint32_t *values, size_t count);
+
+/* These give a level that is not yet read its text: an empty one, and one with a grid. */
+bool tl_ldtk_new_level(tl_ldtk_level *level, const char *name);
+bool tl_ldtk_give_grid(tl_ldtk_level *level, const char *name, const tl_map *grid);
+/* What the project says of a new level that has a file. */
+void tl_ldtk_put_record(tl_output *out, const tl_ldtk_level *level, const char *file);
+/* Gives a level its new size, and new neighbours to all for which that matters. */
+bool tl_ldtk_follow_size(tl_context *ctx, tl_ldtk_project *p, tl_ldtk_entry *entry, int64_t width,
+                         int64_t height);

@@ -41,11 +41,14 @@ bool tl_ldtk_read_parallax(tl_ldtk_level *level, const cJSON *layer, tl_stratum 
                                 (tl_properties){&speed, 1}) ||
             !tl_join_properties(level->ctx, &level->pool, &map->extras,
                                 (tl_properties){&origin, 1}) ||
-            !tl_keep_properties(&(tl_keeper){level->ctx, &map->store->pool}, &map->extras))
+            !tl_keep_properties(&(tl_keeper){level->ctx, &map->store->pool}, &map->extras) ||
+            !tl_keep_properties(&(tl_keeper){level->ctx, &map->store->pool}, &stratum->extras))
             return false;
     }
     if (factors[0] != 0 && !cJSON_IsFalse(tl_json_get(definition, "parallaxScaling"))) {
         stratum->properties = (tl_properties){&scaled, 1};
+        if (!tl_keep_properties(&(tl_keeper){level->ctx, &map->store->pool}, &stratum->properties))
+            return false;
         scale_stamps(stratum, fmax(1 - factors[0], least_scale), factors[0] * centre[0],
                      factors[1] * centre[1]);
     }

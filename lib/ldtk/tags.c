@@ -20,7 +20,8 @@ static bool add_note(const tl_ldtk_level *level, tl_buffer *notes, const cJSON *
 {
     double number = cJSON_GetNumberValue(id);
     if (!tl_is_whole(number) || number < 0)
-        return tl_fail(level->ctx, tl_in(level->project ? level->project : level->json.name),
+        return tl_fail(level->ctx,
+                       tl_in(level->project->path ? level->project->path : level->json.name),
                        "\"%.40s\" is given to a tile without a sound number; save the project "
                        "again from LDtk",
                        added.text);

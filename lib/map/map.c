@@ -1,6 +1,7 @@
 /* Making, growing and freeing maps. */
 #include "map/map.h"
 #include "map/copy.h"
+#include "map/origin.h"
 #include <stdio.h>
 
 bool tl_map_check_size(tl_context *ctx, tl_place place, int64_t width, int64_t height,
@@ -86,6 +87,8 @@ void tl_map_free(tl_map *map)
     for (size_t i = 0; i < TL_COUNT(buffers); i++)
         tl_buffer_free(&buffers[i]);
     tl_input_free(&store->file);
+    if (store->origin)
+        store->origin->free(store->origin);
     if (store->owns_shelf)
         tl_shelf_free(store->shelf);
     tl_pool_free(&store->pool);

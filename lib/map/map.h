@@ -9,9 +9,10 @@
 struct tl_map_store {
     tl_pool pool;
     tl_buffer layers, objects, strata, arts, parts;
-    tl_buffer palettes; /* for each layer, NULL or its struct tl_palette_index */
-    tl_input file;      /* the native one into which cells point */
-    tl_shelf *shelf;    /* that it was read with; or NULL */
+    tl_buffer palettes;       /* for each layer, NULL or its struct tl_palette_index */
+    tl_input file;            /* the native one into which cells point */
+    tl_shelf *shelf;          /* that it was read with; or NULL */
+    struct tl_origin *origin; /* see origin.h; or NULL */
     bool owns_shelf;
     bool partial; /* only some rows were read */
     uint64_t stored_ground_hash;

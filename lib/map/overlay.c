@@ -1,5 +1,6 @@
 /* Laying hand edits over a map. */
 #include "map/overlay.h"
+#include "map/origin.h"
 #include <math.h>
 
 typedef struct {
@@ -343,7 +344,8 @@ bool tl_map_overlay(tl_context *ctx, tl_map *map, const tl_map *edits)
                        edits->width, edits->height, map->source, map->width, map->height);
     overlay o = {ctx, map, edits, tl_has_mark(edits->properties, TL_MARKED_EDITS)};
     bool ok = (o.arts = tl_pool_alloc(ctx, &o.pool, edits->art_count, sizeof *o.arts)) &&
-              lay_layers(&o) && lay_tint_and_blocks(&o) && add_images(&o) && add_objects(&o);
+              lay_layers(&o) && lay_tint_and_blocks(&o) && add_images(&o) && add_objects(&o) &&
+              tl_map_follow_cells(ctx, map);
     tl_pool_free(&o.pool);
     return ok;
 }

@@ -1,6 +1,6 @@
 /* Whether a map already has the tiles that its rules give. Rules only ever add layers and arts at
  * the end, so the two maps number theirs alike. */
-#include "map/map.h"
+#include "map/origin.h"
 #include <tileloom/automap.h>
 
 static bool report(tl_context *ctx, const tl_map *map, const tl_stratum *s, size_t count,
@@ -52,6 +52,8 @@ static bool check_stamps(tl_context *ctx, const tl_map *map, const tl_stratum *o
 
 bool tl_automap_check(tl_context *ctx, const tl_map *map, const tl_map *ruled)
 {
+    if (map == ruled && ruled->store->origin)
+        return ruled->store->origin->check_saved(ctx, ruled);
     for (size_t i = 0; i < map->part_count; i++)
         if (!tl_automap_check(ctx, map->parts[i].map, ruled->parts[i].map))
             return false;

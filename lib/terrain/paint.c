@@ -1,5 +1,6 @@
 /* Streams a painting's rows into cells. Each row is held as runs of one kind of colour. */
 #include "image/decoder.h"
+#include "map/origin.h"
 #include "terrain/match.h"
 #include "terrain/objects.h"
 #include "terrain/tint.h"
@@ -355,5 +356,6 @@ tl_map *tl_paint(tl_context *ctx, const char *path, const tl_paint_rules *rules,
     p.png = tl_decoder_open(ctx, &input, &p.width, &p.height);
     tl_map *map = p.png ? paint(&p, rules, options) : NULL;
     tl_decoder_close(p.png);
-    return map;
+    /* Only a map that was painted onto has rules to follow, and that one is the caller's. */
+    return map && tl_map_follow_cells(ctx, map) ? map : NULL;
 }

@@ -1,4 +1,5 @@
 /* The rules about objects that need no walking. */
+#include "map/origin.h"
 #include "validate/check.h"
 #include <math.h>
 
@@ -193,8 +194,19 @@ bool tl_check_duplicate_objects(tl_check *check)
     return sorted && tl_report_causes(check, duplicate);
 }
 
+static bool report_repeat(void *user, const char *what, tl_place second, tl_place first)
+{
+    const tl_check *check = user;
+    return tl_add_finding(check->validator, TL_RULE_DUPLICATE_ID, second,
+                          "%s stands twice, first in %s on line %u", what, tl_path_name(first.file),
+                          first.line);
+}
+
 bool tl_check_duplicate_ids(tl_check *check)
 {
+    const tl_origin *origin = check->map->store->origin;
+    if (origin && !origin->find_repeats(check->validator->ctx, check->map, report_repeat, check))
+        return false;
     const entry *sorted = sorted_objects(check, sort_ids);
     for (size_t i = 1; sorted && i < check->map->object_count; i++) {
         const tl_level_object *spot = sorted[i].spot;

@@ -45,7 +45,7 @@ test_wrong_calls_exit_2() {
     says 'did you mean .json?'
     exits 2 tl-convert map.json --to lypia
     says 'did you mean lyphia?'
-    exits 2 tl-convert map.json -o map.ldtk
+    exits 2 tl-convert map.json -o map.world
     says 'can only be read'
     exits 2 tl-convert map.h
     says 'can only be written'

@@ -2,7 +2,7 @@
 #ifndef TILELOOM_AUTOMAP_H
 #define TILELOOM_AUTOMAP_H
 
-#include <tileloom/tileset.h>
+#include <tileloom/formats.h>
 
 TL_BEGIN_API
 
@@ -29,9 +29,16 @@ bool tl_automap(tl_context *ctx, tl_automapper *automapper, tl_map *map);
  * the grid's ground. */
 bool tl_map_take_grid(tl_context *ctx, tl_map *map, const char *layer, const tl_map *grid);
 
+/* tl_map_load, and then that. But of an LDtk level the layer is an IntGrid, by default the topmost,
+ * and only this call can change the level's size, or make it if it is not there. */
+tl_map *tl_map_load_with_grid(tl_context *ctx, const char *path, const tl_read_options *options,
+                              const char *layer, const tl_map *grid);
+
 /* Fails, naming the first cell that differs, unless `map` has just the tiles of `ruled`, which is
  * the same map or world after tl_automap. Objects do not count. */
 bool tl_automap_check(tl_context *ctx, const tl_map *map, const tl_map *ruled);
+/* True if `ruled` remembers what its file has, and so can be given as `map` too. */
+bool tl_automap_can_check_alone(const tl_automapper *automapper, const tl_map *ruled);
 
 TL_END_API
 #endif

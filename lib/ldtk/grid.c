@@ -1,0 +1,147 @@
+/* Giving a level a grid. Its text is changed before it is read, so that all that follows from its
+ * size comes out as for any level. */
+#include "ldtk/ldtk.h"
+#include "ldtk/level.h"
+
+static const char *const pixel_keys[] = {"pxWid", "pxHei"};
+static const char *const cell_keys[] = {"__cWid", "__cHei"};
+static const char *const offset_keys[] = {"pxOffsetX", "pxOffsetY"};
+
+static const cJSON *find_layer(const tl_ldtk_level *level, const char *name)
+{
+    const cJSON *first = tl_ldtk_first(level->node, "layerInstances");
+    for (const cJSON *layer = first; layer; layer = layer->next)
+        if (tl_ldtk_is(layer, "IntGrid") && (!name || !strcmp(name, tl_ldtk_name(layer))))
+            return layer;
+    tl_set_error(level->ctx, TL_INVALID, tl_in(level->json.name), "there is no IntGrid%s%s%s; %s",
+                 name ? " called \"" : "", name ? name : "", name ? "\"" : "",
+                 name ? "choose one of these" : "add one in LDtk");
+    for (const cJSON *layer = first; layer; layer = layer->next)
+        if (tl_ldtk_is(layer, "IntGrid"))
+            tl_add_detail(level->ctx, "  %s", tl_ldtk_name(layer));
+    return NULL;
+}
+
+static bool put_grid(const tl_ldtk_level *level, const cJSON *layer, const tl_map *grid,
+                     tl_patches *patches)
+{
+    const tl_json *json = &level->json;
+    const size_t area = tl_map_area(grid);
+    TL_FREED uint32_t *codes = tl_alloc(level->ctx, area, sizeof *codes);
+    if (!codes)
+        return false;
+    tl_map_codes(grid, 0, 0, 0, area, codes);
+    tl_ldtk_patch_values(patches, json->text, tl_span_in(json, layer, "intGridCsv"), codes, area);
+    return tl_ldtk_check_values(
+        json, layer, tl_ldtk_definition(level, "layers", layer, "layerDefUid"), codes, area);
+}
+
+/* What a layer has stays at its top left. */
+static bool resize_values(const tl_ldtk_level *level, const cJSON *layer, const tl_ldtk_grid *g,
+                          const int64_t size[2], tl_patches *patches)
+{
+    const tl_json *json = &level->json;
+    const size_t area = (size_t)(size[0] * size[1]);
+    TL_OWNED(tl_buffer) old = {0};
+    TL_FREED uint32_t *values = tl_alloc(level->ctx, area, sizeof *values);
+    if (!values || !tl_ldtk_scan_values(json, layer, g, &old))
+        return false;
+    for (int64_t y = 0; y < TL_MIN(g->height, size[1]); y++)
+        memcpy(values + y * size[0], &TL_ITEM(old, uint32_t, y * g->width),
+               (size_t)TL_MIN(g->width, size[0]) * sizeof *values);
+    tl_ldtk_patch_values(patches, json->text, tl_span_in(json, layer, "intGridCsv"), values, area);
+    return true;
+}
+
+static bool resize_tiles(const tl_ldtk_level *level, const cJSON *layer, const tl_ldtk_grid *g,
+                         const int64_t size[2], tl_patches *patches)
+{
+    const tl_json *json = &level->json;
+    TL_OWNED(tl_buffer) tiles = {0};
+    if (!tl_ldtk_scan_tiles(json, layer, "gridTiles", &tiles))
+        return false;
+    const size_t count = TL_ITEMS(tiles, tl_ldtk_tile);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        tl_ldtk_tile tile = TL_ITEM(tiles, tl_ldtk_tile, i);
+        const double x = tile.px[0] / (double)g->cell;
+        const double y = tile.px[1] / (double)g->cell;
+        if (!(x >= 0 && y >= 0 && x < (double)size[0] && y < (double)size[1]))
+            continue;
+        tile.made[0] = (int32_t)((int64_t)y * size[0] + (int64_t)x);
+        TL_ITEM(tiles, tl_ldtk_tile, kept++) = tile;
+    }
+    if (kept < count)
+        tl_warn(level->ctx, tl_json_place(json, layer),
+                "the level shrinks, and layer \"%s\" loses %zu tile%s", tl_ldtk_name(layer),
+                count - kept, TL_PLURAL(count - kept));
+    tiles.size = kept * sizeof(tl_ldtk_tile);
+    if (count)
+        tl_ldtk_patch_tiles(patches, json->text, tl_span_in(json, layer, "gridTiles"), &tiles);
+    return true;
+}
+
+static bool read_offset(const tl_ldtk_level *level, const cJSON *layer, int axis, int64_t *offset)
+{
+    *offset = 0;
+    return tl_json_int(&level->json, layer, offset_keys[axis], INT32_MIN, INT32_MAX, offset);
+}
+
+static bool resize_layer(const tl_ldtk_level *level, const cJSON *layer, bool with_values,
+                         const int64_t pixels[2], tl_patches *patches)
+{
+    const tl_json *json = &level->json;
+    tl_ldtk_grid g;
+    int64_t size[2];
+    if (!tl_ldtk_read_grid(level, layer, &g))
+        return false;
+    for (int axis = 0; axis < 2; axis++) {
+        int64_t offset = 0;
+        if (!read_offset(level, layer, axis, &offset))
+            return false;
+        size[axis] = TL_MAX((pixels[axis] - offset + g.cell - 1) / g.cell, 1);
+        tl_patch_int(patches, tl_span_in(json, layer, cell_keys[axis]), size[axis]);
+    }
+    if (size[0] == g.width && size[1] == g.height)
+        return true;
+    return tl_map_check_size(level->ctx, tl_json_place(json, layer), size[0], size[1], 1) &&
+           (!with_values || resize_values(level, layer, &g, size, patches)) &&
+           resize_tiles(level, layer, &g, size, patches);
+}
+
+static bool resize(tl_ldtk_level *level, const cJSON *target, const tl_map *grid,
+                   tl_patches *patches)
+{
+    const tl_json *json = &level->json;
+    tl_ldtk_grid g;
+    int64_t pixels[2];
+    if (!tl_ldtk_read_grid(level, target, &g))
+        return false;
+    if (level->entry->node && g.width == grid->width && g.height == grid->height)
+        return true;
+    for (int axis = 0; axis < 2; axis++) {
+        if (!read_offset(level, target, axis, &pixels[axis]))
+            return false;
+        pixels[axis] += (axis ? grid->height : grid->width) * g.cell;
+        tl_patch_int(patches, tl_span_in(json, level->node, pixel_keys[axis]), pixels[axis]);
+    }
+    for (const cJSON *l = tl_ldtk_first(level->node, "layerInstances"); l; l = l->next)
+        if (!resize_layer(level, l, l != target && tl_ldtk_is(l, "IntGrid"), pixels, patches))
+            return false;
+    return tl_ldtk_follow_size(level->ctx, level->project, level->entry, pixels[0], pixels[1]);
+}
+
+bool tl_ldtk_give_grid(tl_ldtk_level *level, const char *name, const tl_map *grid)
+{
+    const cJSON *layer = find_layer(level, name);
+    TL_OWNED(tl_patches) patches = {0};
+    tl_input text = {0};
+    if (!layer || !tl_patches_open(level->ctx, &patches) || !resize(level, layer, grid, &patches) ||
+        !put_grid(level, layer, grid, &patches))
+        return false;
+    return !patches.list.size ||
+           (tl_patched_input(level->input.bytes ? tl_input_span(&level->input)
+                                                : tl_span_of(&level->json, level->node),
+                             &patches, level->json.name, &text) &&
+            (level->reworded = tl_ldtk_take_text(level, &text)));
+}
