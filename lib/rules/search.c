@@ -12,7 +12,7 @@
 enum {
     WORD = 64,
     BLOCK = 128,       /* words that go through all conditions together */
-    LEAST_AREA = 4096, /* that is worth bitmaps */
+    LEAST_AREA = 4096, /* that is worth bitmaps, unless it is much of the board */
     RARE = 64          /* a condition that holds on one cell in so many needs no other bitmaps */
 };
 
@@ -242,8 +242,8 @@ bool tl_board_search(tl_board *board, const tl_query *query)
 {
     const tl_box area = query->area;
     search s = {board, query, inner_places(board, query), .exact = true};
-    if (tl_box_empty(s.inner) ||
-        (s.inner.right - s.inner.left) * (s.inner.bottom - s.inner.top) < LEAST_AREA)
+    if (tl_box_empty(s.inner) || (s.inner.right - s.inner.left) * (s.inner.bottom - s.inner.top) <
+                                     TL_MIN(LEAST_AREA, (int64_t)board->width * board->height / 4))
         s.inner = (tl_box){0};
     else if (!sift_all(&s))
         return false;
