@@ -69,6 +69,12 @@ void tl_patches_free(tl_patches *patches);
 tl_output *tl_patch(tl_patches *patches, tl_span old);
 /* Leaves a value alone that is this number already. */
 void tl_patch_int(tl_patches *patches, tl_span old, int64_t number);
+
+static inline bool tl_patches_are_empty(const tl_patches *patches)
+{
+    return !patches->list.size && !patches->failed;
+}
+
 bool tl_put_patched(tl_output *out, tl_span whole, tl_patches *patches);
 /* The same into an input, for tl_input_free. */
 bool tl_patched_input(tl_span whole, tl_patches *patches, const char *name, tl_input *input);

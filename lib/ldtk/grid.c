@@ -36,26 +36,33 @@ static bool put_grid(const tl_ldtk_level *level, const cJSON *layer, const tl_ma
         json, layer, tl_ldtk_definition(level, "layers", layer, "layerDefUid"), codes, area);
 }
 
-/* What a layer has stays at its top left. */
+/* A layer's new width and height, and where its old top left lies then, in cells. */
+typedef struct {
+    int64_t size[2], shift[2];
+} frame;
+
 static bool resize_values(const tl_ldtk_level *level, const cJSON *layer, const tl_ldtk_grid *g,
-                          const int64_t size[2], tl_patches *patches)
+                          const frame *f, tl_patches *patches)
 {
+    const int64_t *size = f->size;
     const tl_json *json = &level->json;
     const size_t area = (size_t)(size[0] * size[1]);
     TL_OWNED(tl_buffer) old = {0};
     TL_FREED uint32_t *values = tl_alloc(level->ctx, area, sizeof *values);
     if (!values || !tl_ldtk_scan_values(json, layer, g, &old))
         return false;
-    for (int64_t y = 0; y < TL_MIN(g->height, size[1]); y++)
-        memcpy(values + y * size[0], &TL_ITEM(old, uint32_t, y * g->width),
-               (size_t)TL_MIN(g->width, size[0]) * sizeof *values);
+    const int64_t width = TL_MIN(g->width, size[0] - f->shift[0]);
+    for (int64_t y = 0; width > 0 && y < TL_MIN(g->height, size[1] - f->shift[1]); y++)
+        memcpy(values + (y + f->shift[1]) * size[0] + f->shift[0],
+               &TL_ITEM(old, uint32_t, y * g->width), (size_t)width * sizeof *values);
     tl_ldtk_patch_values(patches, json->text, tl_span_in(json, layer, "intGridCsv"), values, area);
     return true;
 }
 
 static bool resize_tiles(const tl_ldtk_level *level, const cJSON *layer, const tl_ldtk_grid *g,
-                         const int64_t size[2], tl_patches *patches)
+                         const frame *f, tl_patches *patches)
 {
+    const int64_t *size = f->size;
     const tl_json *json = &level->json;
     TL_OWNED(tl_buffer) tiles = {0};
     if (!tl_ldtk_scan_tiles(json, layer, "gridTiles", &tiles))
@@ -64,6 +71,8 @@ static bool resize_tiles(const tl_ldtk_level *level, const cJSON *layer, const t
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         tl_ldtk_tile tile = TL_ITEM(tiles, tl_ldtk_tile, i);
+        for (int axis = 0; axis < 2; axis++)
+            tile.px[axis] += (double)(f->shift[axis] * g->cell);
         const double x = tile.px[0] / (double)g->cell;
         const double y = tile.px[1] / (double)g->cell;
         if (!(x >= 0 && y >= 0 && x < (double)size[0] && y < (double)size[1]))
@@ -88,11 +97,12 @@ static bool read_offset(const tl_ldtk_level *level, const cJSON *layer, int axis
 }
 
 static bool resize_layer(const tl_ldtk_level *level, const cJSON *layer, bool with_values,
-                         const int64_t pixels[2], tl_patches *patches)
+                         const int64_t pixels[2], const int64_t shift[2], tl_patches *patches)
 {
     const tl_json *json = &level->json;
     tl_ldtk_grid g;
-    int64_t size[2];
+    frame f;
+    int64_t *size = f.size;
     if (!tl_ldtk_read_grid(level, layer, &g))
         return false;
     for (int axis = 0; axis < 2; axis++) {
@@ -100,19 +110,32 @@ static bool resize_layer(const tl_ldtk_level *level, const cJSON *layer, bool wi
         if (!read_offset(level, layer, axis, &offset))
             return false;
         size[axis] = TL_MAX((pixels[axis] - offset + g.cell - 1) / g.cell, 1);
+        f.shift[axis] = shift[axis] / g.cell;
         tl_patch_int(patches, tl_span_in(json, layer, cell_keys[axis]), size[axis]);
     }
     if (size[0] == g.width && size[1] == g.height)
         return true;
     return tl_map_check_size(level->ctx, tl_json_place(json, layer), size[0], size[1], 1) &&
-           (!with_values || resize_values(level, layer, &g, size, patches)) &&
-           resize_tiles(level, layer, &g, size, patches);
+           (!with_values || resize_values(level, layer, &g, &f, patches)) &&
+           resize_tiles(level, layer, &g, &f, patches);
 }
 
-static bool resize(tl_ldtk_level *level, const cJSON *target, const tl_map *grid,
-                   tl_patches *patches)
+bool tl_ldtk_resize(const tl_ldtk_level *level, const cJSON *filled, const int64_t pixels[2],
+                    const int64_t shift[2], tl_patches *patches)
 {
-    const tl_json *json = &level->json;
+    for (int axis = 0; axis < 2; axis++)
+        tl_patch_int(patches, tl_span_in(&level->json, level->node, pixel_keys[axis]),
+                     pixels[axis]);
+    for (const cJSON *l = tl_ldtk_first(level->node, "layerInstances"); l; l = l->next)
+        if (!resize_layer(level, l, l != filled && tl_ldtk_is(l, "IntGrid"), pixels, shift,
+                          patches))
+            return false;
+    return true;
+}
+
+static bool take_size(tl_ldtk_level *level, const cJSON *target, const tl_map *grid,
+                      tl_patches *patches)
+{
     tl_ldtk_grid g;
     int64_t pixels[2];
     if (!tl_ldtk_read_grid(level, target, &g))
@@ -123,12 +146,9 @@ static bool resize(tl_ldtk_level *level, const cJSON *target, const tl_map *grid
         if (!read_offset(level, target, axis, &pixels[axis]))
             return false;
         pixels[axis] += (axis ? grid->height : grid->width) * g.cell;
-        tl_patch_int(patches, tl_span_in(json, level->node, pixel_keys[axis]), pixels[axis]);
     }
-    for (const cJSON *l = tl_ldtk_first(level->node, "layerInstances"); l; l = l->next)
-        if (!resize_layer(level, l, l != target && tl_ldtk_is(l, "IntGrid"), pixels, patches))
-            return false;
-    return tl_ldtk_follow_size(level->ctx, level->project, level->entry, pixels[0], pixels[1]);
+    return tl_ldtk_resize(level, target, pixels, (int64_t[]){0, 0}, patches) &&
+           tl_ldtk_follow_size(level->ctx, level->project, level->entry, pixels[0], pixels[1]);
 }
 
 bool tl_ldtk_give_grid(tl_ldtk_level *level, const char *name, const tl_map *grid)
@@ -136,10 +156,10 @@ bool tl_ldtk_give_grid(tl_ldtk_level *level, const char *name, const tl_map *gri
     const cJSON *layer = find_layer(level, name);
     TL_OWNED(tl_patches) patches = {0};
     tl_input text = {0};
-    if (!layer || !tl_patches_open(level->ctx, &patches) || !resize(level, layer, grid, &patches) ||
-        !put_grid(level, layer, grid, &patches))
+    if (!layer || !tl_patches_open(level->ctx, &patches) ||
+        !take_size(level, layer, grid, &patches) || !put_grid(level, layer, grid, &patches))
         return false;
-    return !patches.list.size ||
+    return tl_patches_are_empty(&patches) ||
            (tl_patched_input(level->input.bytes ? tl_input_span(&level->input)
                                                 : tl_span_of(&level->json, level->node),
                              &patches, level->json.name, &text) &&

@@ -211,6 +211,10 @@ bool tl_ldtk_check_values(const tl_json *json, const cJSON *layer, const cJSON *
 /* These give a level that is not yet read its text: an empty one, and one with a grid. */
 bool tl_ldtk_new_level(tl_ldtk_level *level, const char *name);
 bool tl_ldtk_give_grid(tl_ldtk_level *level, const char *name, const tl_map *grid);
+/* Patches a level to a new size, with its old top left at `shift`; both are in pixels. Entities,
+ * the tiles of rules and the values of the layer `filled` are left to the caller. */
+bool tl_ldtk_resize(const tl_ldtk_level *level, const cJSON *filled, const int64_t pixels[2],
+                    const int64_t shift[2], tl_patches *patches);
 /* What the project says of a new level that has a file. */
 void tl_ldtk_put_record(tl_output *out, const tl_ldtk_level *level, const char *file);
 /* Gives a level its new size, and new neighbours to all for which that matters. */

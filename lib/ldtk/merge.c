@@ -32,6 +32,20 @@ static bool load_side(tl_ldtk_merger *g, const char *path, int side)
     return false;
 }
 
+bool tl_ldtk_patch_side(tl_ldtk_merger *g, int side, tl_patches *patches)
+{
+    tl_input *input = &g->inputs[side];
+    tl_input text = {0};
+    if (tl_patches_are_empty(patches))
+        return true;
+    if (!tl_patched_input(tl_input_span(input), patches, g->name, &text))
+        return false;
+    tl_json_free(&g->sides[side]);
+    tl_input_free(input);
+    *input = text;
+    return tl_ldtk_parse(g->ctx, input, &g->sides[side]);
+}
+
 static tl_span definition_in(const tl_json *json, const char *list, double uid)
 {
     const cJSON *d = tl_ldtk_first(tl_json_get(json->root, "defs"), list);
@@ -178,7 +192,8 @@ bool tl_ldtk_merge(tl_context *ctx, const char *const paths[3], const char *name
     bool ok = g.out != NULL;
     for (int side = 0; ok && side < TL_MOST_SIDES; side++)
         ok = !paths[side] || load_side(&g, paths[side], side);
-    ok = ok && tl_ldtk_renumber(&g) && tl_ldtk_merge_text(&g) && finish(&g, out);
+    ok = ok && tl_ldtk_renumber(&g) && tl_ldtk_follow_sizes(&g) && tl_ldtk_merge_text(&g) &&
+         finish(&g, out);
     for (int side = 0; side < TL_MOST_SIDES; side++) {
         tl_json_free(&g.sides[side]);
         tl_input_free(&g.inputs[side]);

@@ -22,6 +22,13 @@ static inline tl_span tl_ldtk_side(const tl_ldtk_merger *g, int side)
     return tl_span_of(&g->sides[side], g->sides[side].root);
 }
 
+/* Puts the patched text in the place of a side's. */
+bool tl_ldtk_patch_side(tl_ldtk_merger *g, int side, tl_patches *patches);
+/* Stands for all of a level's entities. */
+uint64_t tl_ldtk_print_of_entities(tl_span level);
+
+/* Enlarges the other versions of each level that one side has enlarged, where it is certain how. */
+bool tl_ldtk_follow_sizes(tl_ldtk_merger *g);
 /* Gives new uids to what theirs has added under one that ours has used for something else. */
 bool tl_ldtk_renumber(tl_ldtk_merger *g);
 /* Writes the merged text to g->out, with the auto-layer tiles of either side. */

@@ -184,24 +184,15 @@ bool tl_ldtk_renumber(tl_ldtk_merger *g)
 {
     id_list lists[TL_MOST_SIDES] = {0};
     TL_OWNED(tl_patches) patches = {0};
-    tl_input *input = &g->inputs[TL_THEIRS];
-    tl_input text = {0};
     if (!g->sides[TL_BASE].root || !tl_json_get(g->sides[TL_THEIRS].root, "defs"))
         return true;
     bool ok = tl_patches_open(g->ctx, &patches);
     for (int side = 0; ok && side < TL_MOST_SIDES; side++)
         ok = list_ids(g->ctx, tl_ldtk_side(g, side), &lists[side]);
-    ok = ok && patch_uids(g, lists, &patches) &&
-         (!patches.list.size || tl_patched_input(tl_input_span(input), &patches, g->name, &text)) &&
-         (!patches.failed || tl_no_memory(g->ctx));
+    ok = ok && patch_uids(g, lists, &patches);
     for (int side = 0; side < TL_MOST_SIDES; side++)
         id_list_free(&lists[side]);
-    if (!text.bytes)
-        return ok;
-    tl_json_free(&g->sides[TL_THEIRS]);
-    tl_input_free(input);
-    *input = text;
-    return tl_ldtk_parse(g->ctx, input, &g->sides[TL_THEIRS]);
+    return ok && tl_ldtk_patch_side(g, TL_THEIRS, &patches);
 }
 
 /* Adds the faults of a text to those that are known, and with `report` notes the new ones. */

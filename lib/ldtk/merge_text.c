@@ -274,7 +274,7 @@ static bool has_changed(const tl_span v[], int side, const char *const *keys)
     return *keys != NULL;
 }
 
-static uint64_t print_of_entities(tl_span level)
+uint64_t tl_ldtk_print_of_entities(tl_span level)
 {
     const tl_span layers = tl_span_get(level, "layerInstances");
     uint64_t print = 0;
@@ -286,8 +286,8 @@ static uint64_t print_of_entities(tl_span level)
     return print;
 }
 
-/* Why the members of a level or a layer cannot be merged one by one; or NULL. LDtk does not say at
- * which edges a level was resized, and each entity states its place in the world. */
+/* Why the members of a level or a layer cannot be merged one by one; or NULL. The sizes that
+ * could be followed are equal by now. Each entity states its place in the world. */
 static const char *find_obstacle(const tl_span v[])
 {
     static const char *const sizes[] = {"pxWid",     "pxHei",     "__cWid", "__cHei",
@@ -302,7 +302,7 @@ static const char *find_obstacle(const tl_span v[])
         if (has_changed(v, side, sizes) && has_changed(v, other, contents))
             return "one side has resized this, and the other has changed what is in it";
         if (has_changed(v, side, places) && !has_changed(v, other, places) &&
-            print_of_entities(v[TL_BASE]) != print_of_entities(v[other]))
+            tl_ldtk_print_of_entities(v[TL_BASE]) != tl_ldtk_print_of_entities(v[other]))
             return "one side has moved this, and the other has changed its entities";
     }
     return NULL;

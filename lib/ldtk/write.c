@@ -153,7 +153,7 @@ static bool save_level_file(tl_writing *writing, const tl_ldtk_entry *entry, con
     if (level)
         follow_uid(level, &patches);
     const bool changed =
-        patches.list.size || patches.failed || entry->neighbours || (level && level->reworded);
+        !tl_patches_are_empty(&patches) || entry->neighbours || (level && level->reworded);
     if (!place_level_file(writing, entry, changed, name, &path))
         return false;
     if (!path)

@@ -48,7 +48,7 @@ static bool read_numbers(const tl_json *json, tl_pool *pool, const cJSON *rule, 
     int32_t *items =
         tl_pool_alloc(json->ctx, pool, (size_t)cJSON_GetArraySize(list), sizeof *items);
     *numbers = (tl_ldtk_numbers){items};
-    bool sound = cJSON_IsArray(list);
+    bool sound = list && cJSON_IsArray(list);
     for (const cJSON *item = sound ? list->child : NULL; items && item; item = item->next) {
         const double number = cJSON_GetNumberValue(item);
         sound &= number >= least && number <= INT32_MAX && number == (int32_t)number;

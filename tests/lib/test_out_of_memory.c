@@ -283,6 +283,59 @@ static void save_text(const char *path, const char *text)
     assert_true(tl_output_close(out, true));
 }
 
+static const char ruled_ldtk[] =
+    "{\"nextUid\": %d, \"defs\": {\"tilesets\": [{\"uid\": 1, \"__cWid\": 2, \"tileGridSize\": "
+    "4}], "
+    "\"entities\": [%s], \"layers\": [{\"uid\": 2, \"type\": \"IntGrid\", \"tilesetDefUid\": 1, "
+    "\"intGridValues\": [{\"value\": 1}], \"autoRuleGroups\": [{\"rules\": [{\"uid\": 3, \"size\": "
+    "1, \"pattern\": [1], \"tileRectsIds\": [[1]]}]}]}]}, \"levels\": [{\"identifier\": \"A\", "
+    "\"iid\": \"a\", \"layerInstances\": [{\"__type\": \"IntGrid\", \"layerDefUid\": 2, "
+    "\"__tilesetDefUid\": 1, \"__cWid\": 2, \"__cHei\": 1, \"__gridSize\": 4, \"intGridCsv\": "
+    "[%s], "
+    "\"autoLayerTiles\": []}]}]}";
+
+static void save_project(const char *path, const char *entity, const char *cells)
+{
+    char text[sizeof ruled_ldtk + 64];
+    snprintf(text, sizeof text, ruled_ldtk, *entity ? 5 : 4, entity, cells);
+    save_text(path, text);
+}
+
+static bool give_grid(tl_context *ctx, const char *level)
+{
+    tl_map *grid = tl_map_parse(ctx, "grid.csv", "1\n0\n", 4, NULL);
+    tl_automapper *automapper = grid ? tl_automapper_new(ctx, &(tl_automap_options){0}) : NULL;
+    tl_map *made = automapper
+                       ? tl_map_load_with_grid(ctx, "base.ldtk", &(tl_read_options){.level = level},
+                                               NULL, grid)
+                       : NULL;
+    bool ok =
+        made && tl_automap(ctx, automapper, made) && tl_map_save(ctx, made, NULL, "made.ldtk");
+    tl_map_free(made);
+    tl_automapper_free(automapper);
+    tl_map_free(grid);
+    return ok;
+}
+
+static bool merge_projects(tl_context *ctx, const char *theirs)
+{
+    tl_output *out = tl_output_memory(ctx);
+    return out && tl_output_close(
+                      out, tl_merge_paths(ctx, (const char *[]){"base.ldtk", "ours.ldtk", theirs},
+                                          NULL, NULL, out));
+}
+
+static void ldtk_projects(void **unused)
+{
+    (void)unused;
+    save_project("base.ldtk", "", "0,0");
+    save_project("ours.ldtk", "{\"uid\": 4, \"identifier\": \"Key\"}", "1,0");
+    save_project("theirs.ldtk", "{\"uid\": 4, \"identifier\": \"Door\"}", "0,1");
+    fail_each_allocation(give_grid, "A");
+    fail_each_allocation(give_grid, "New");
+    fail_each_allocation(merge_projects, "theirs.ldtk");
+}
+
 static void save_noise(const char *path, uint32_t height, uint32_t seed)
 {
     tl_image image;
@@ -357,6 +410,7 @@ int main(void)
                                        cmocka_unit_test(baking),
                                        cmocka_unit_test(painting_and_caching),
                                        cmocka_unit_test(formats),
+                                       cmocka_unit_test(ldtk_projects),
                                        cmocka_unit_test(rendering),
                                        cmocka_unit_test(validating)};
     return cmocka_run_group_tests(tests, set_up, tear_down);

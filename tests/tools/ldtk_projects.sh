@@ -268,6 +268,18 @@ test_hand_tiles_merge_by_cell_and_orders_are_followed() {
     says 'the tiles at the pixel'
 }
 
+test_a_merge_follows_a_level_that_has_grown() {
+    game
+    paint A 1,0,0,0 0,0,2,0
+    merge 0 'paint A 1,0,0,1 1,0,2,0; edit ".levels[0].layerInstances[1].gridTiles = [{px: [8, 0], src: [0, 0], t: 0, d: [1]}]"' \
+        'paint A 2,2,2,2,2 0,1,0,0,0 0,0,0,2,0'
+    equal "$(cells A)" '2,2,2,2,2 0,1,0,0,1 0,1,0,2,0'
+    equal "$(jq -c '.levels[0].layerInstances[1].gridTiles[] | [.px, .d]' game.ldtk)" '[[16,8],[7]]'
+    quietly tl-automap game.ldtk --check
+    merge 1 'paint B 0,0,0,0,0 0,0,0,0,0' 'paint B 1,0,0,0 0,0,0,0'
+    says 'one side has resized this'
+}
+
 test_a_merge_never_guesses() {
     game
     merge 1 'paint A 0,1,0,0 0,0,0,0' 'paint A 0,2,0,0 0,0,0,1'
