@@ -1,5 +1,6 @@
 /* Choosing the rules for a map, and keeping those that were read. */
 #include "ldtk/ldtk.h"
+#include "map/origin.h"
 #include "rules/tiled.h"
 #include <tileloom/automap.h>
 
@@ -84,7 +85,7 @@ bool tl_automap(tl_context *ctx, tl_automapper *automapper, tl_map *map)
     const tl_automap_options *options = &automapper->options;
     if (!options->rules && tl_is_ldtk(map))
         return tl_ldtk_automap(ctx, map, options->seeded ? &options->seed : NULL);
-    return run_tiled_rules(ctx, automapper, map);
+    return run_tiled_rules(ctx, automapper, map) && tl_map_follow_cells(ctx, map);
 }
 
 bool tl_automap_can_check_alone(const tl_automapper *automapper, const tl_map *ruled)

@@ -12,7 +12,7 @@ bool tl_names_ldtk(const char *format, const char *path);
 bool tl_ldtk_automap(tl_context *ctx, tl_map *map, const uint32_t *seed);
 
 /* Reads a level that has the codes of `grid` in the IntGrid of that name, or for NULL its first.
- * It takes the grid's size, and is made if it is not there. Its rules are not yet run. */
+ * It takes the grid's size, and is made if it is not there. Its tiles follow. */
 tl_map *tl_ldtk_load_with_grid(tl_context *ctx, const char *path, const tl_read_options *options,
                                const char *layer, const tl_map *grid);
 

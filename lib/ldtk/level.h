@@ -55,17 +55,14 @@ typedef struct {
 typedef struct tl_ldtk_level {
     tl_origin origin;
     tl_ldtk_project *project;
-    bool owns_project;
     tl_ldtk_entry *entry;
 
     tl_context *ctx;
     tl_pool pool;   /* for its file's name, and scratch */
     tl_input input; /* its own text, if it has another than the project's */
-    bool reworded;  /* and that is not in any file yet */
     tl_json json;   /* that holds the level */
     const cJSON *node;
     const cJSON *defs; /* the project's; NULL if it is not there */
-    bool lines;        /* the map is named after the file that holds the level */
     tl_map *map;
     tl_ldtk_grid ground;
     int64_t width, height;  /* in pixels */
@@ -73,6 +70,10 @@ typedef struct tl_ldtk_level {
     uint64_t rest;          /* its tl_ldtk_rest_print then */
     tl_ldtk_layer *layers;  /* from the bottom up */
     size_t layer_count;
+
+    bool owns_project;
+    bool reworded; /* its own text is not in any file yet */
+    bool lines;    /* the map is named after the file that holds the level */
 } tl_ldtk_level;
 
 static inline tl_ldtk_entry *tl_ldtk_entry_at(const tl_ldtk_project *p, size_t index)

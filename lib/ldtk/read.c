@@ -316,5 +316,8 @@ tl_map *tl_ldtk_load_with_grid(tl_context *ctx, const char *path, const tl_read_
         return NULL;
     if (options->name)
         input.name = input.path = options->name;
-    return read_project(&reading, layer, grid) ? reading.map : NULL;
+    if (read_project(&reading, layer, grid) && tl_ldtk_renew(tl_ldtk_level_of(ctx, reading.map)))
+        return reading.map;
+    tl_map_free(reading.map);
+    return NULL;
 }

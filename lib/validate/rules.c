@@ -39,7 +39,7 @@ static const tl_rule rules[TL_RULES + 1] = {
                               "correct the property, or the rule for it"},
     [TL_RULE_DUPLICATE_ID] = {"duplicate-id", TL_ERROR,
                               "An id, or the name of a level, stands twice",
-                              "give the later one a free id"},
+                              "give the later one a free id or name"},
     [TL_RULE_DANGLING_REFERENCE] = {"dangling-reference", TL_ERROR,
                                     "A property refers to an object that is not there",
                                     "choose another object, or clear the property"},
