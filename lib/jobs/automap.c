@@ -1,5 +1,7 @@
 /* Choosing the rules for a map, and keeping those that were read. */
 #include "jobs/automap_own.h"
+#include "ldtk/ldtk.h"
+#include "map/origin.h"
 #include "rules/tiled.h"
 #include "tiled/project.h"
 #include <tileloom/automap.h>
@@ -89,7 +91,15 @@ static bool run_tiled_rules(tl_context *ctx, tl_automapper *a, tl_map *map)
 
 bool tl_automap(tl_context *ctx, tl_automapper *automapper, tl_map *map)
 {
-    if (tl_wants_own_rules(&automapper->options, map))
-        return tl_run_own_rules(ctx, &automapper->own, &automapper->options, map);
-    return run_tiled_rules(ctx, automapper, map);
+    const tl_automap_options *options = &automapper->options;
+    if (!options->rules && tl_is_ldtk(map))
+        return tl_ldtk_automap(ctx, map, options->seeded ? &options->seed : NULL);
+    return (tl_wants_own_rules(options, map) ? tl_run_own_rules(ctx, &automapper->own, options, map)
+                                             : run_tiled_rules(ctx, automapper, map)) &&
+           tl_map_follow_cells(ctx, map);
+}
+
+bool tl_automap_can_check_alone(const tl_automapper *automapper, const tl_map *ruled)
+{
+    return !automapper->options.rules && tl_is_ldtk(ruled);
 }

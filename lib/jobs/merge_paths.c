@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "image/decoder.h"
 #include "jobs/keep_bytes.h"
+#include "ldtk/ldtk.h"
 
 /* git gives an empty base for a file that both sides have added. */
 static bool is_empty(const char *path)
@@ -26,9 +27,8 @@ static bool check_png(tl_context *ctx, const char *path, const char *name)
 static bool find_format(tl_context *ctx, const char *path, const char *name, const char *given,
                         tl_format_info *format)
 {
-    static const char *const editors[] = {".ldtk", ".ldtkl", ".world", NULL};
     TL_OWNED(tl_input) input = {0};
-    if (!given && tl_find_word(tl_path_extension(name), editors) >= 0)
+    if (!given && tl_same_word(tl_path_extension(name), ".world"))
         return tl_fail(ctx, tl_in(name),
                        "this format is read but not written, so it is not merged; merge it as "
                        "text, or in its editor");
@@ -92,6 +92,13 @@ bool tl_merge_paths(tl_context *ctx, const char *const paths[3], const tl_read_o
     bool paintings = !own.format && tl_has_picture_name(name);
     if (!paintings && !find_format(ctx, paths[TL_OURS], name, own.format, &format))
         return false;
+    if (own.name)
+        tl_output_stand_for(out, own.name);
+    if (!paintings && !strcmp(format.name, "ldtk"))
+        return tl_ldtk_merge(ctx,
+                             (const char *[]){is_empty(paths[TL_BASE]) ? NULL : paths[TL_BASE],
+                                              paths[TL_OURS], paths[TL_THEIRS]},
+                             name, options, out);
     merging.unmarked |= paintings || tl_find_word(format.name, markable) < 0;
     own.as_drawn = own.tolerant = true;
     tl_merged_file files[TL_MOST_SIDES] = {0};
@@ -103,8 +110,6 @@ bool tl_merge_paths(tl_context *ctx, const char *const paths[3], const tl_read_o
                                                        files[TL_THEIRS].map},
                                     paintings, &merging)
                          : NULL;
-    if (own.name)
-        tl_output_stand_for(out, own.name);
     bool ok = merged && write_merged(ctx, &l, merged, format.name, out);
     if (options)
         options->conflicts = merging.conflicts;

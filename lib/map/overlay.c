@@ -1,6 +1,7 @@
 /* Laying hand edits over a map. */
 #include "map/overlay.h"
 #include "map/copy.h"
+#include "map/origin.h"
 #include <math.h>
 
 typedef struct {
@@ -388,7 +389,8 @@ bool tl_map_overlay(tl_context *ctx, tl_map *map, const tl_map *edits)
     tl_properties properties = edits->properties;
     bool ok = find_users(&o, &properties) && lay_properties(&o, properties, &map->properties) &&
               (o.arts = tl_pool_alloc(ctx, &o.pool, edits->art_count, sizeof *o.arts)) &&
-              lay_layers(&o) && lay_tint_and_blocks(&o) && add_other_layers(&o) && add_objects(&o);
+              lay_layers(&o) && lay_tint_and_blocks(&o) && add_other_layers(&o) &&
+              add_objects(&o) && tl_map_follow_cells(ctx, map);
     tl_pool_free(&o.pool);
     return ok;
 }
