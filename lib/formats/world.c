@@ -48,7 +48,9 @@ static tl_map *load_named(tl_context *ctx, const loading *l, const tl_world_entr
     if (!map)
         return NULL;
     map->name = entry->name;
-    if (tl_keep_text(&(tl_keeper){ctx, &map->store->pool, entry->place}, &map->name))
+    /* A map that is a file of its own has been through tl_read_with. */
+    if (tl_keep_text(&(tl_keeper){ctx, &map->store->pool, entry->place}, &map->name) &&
+        (entry->path || tl_guard_named_files(ctx, map)))
         return map;
     tl_map_free(map);
     return NULL;

@@ -40,6 +40,9 @@ static inline double tl_ldtk_number(const cJSON *node, const char *key, int inde
 const cJSON *tl_ldtk_definition(const tl_ldtk_level *level, const char *list, const cJSON *node,
                                 const char *key);
 
+/* Tells the guard of every file that `root`, the tree of the project at that path, names. */
+bool tl_ldtk_guard_files(const tl_reading *reading, const char *project, const cJSON *root);
+
 /* Fails, for a file in a form that LDtk has since given up. */
 bool tl_ldtk_too_old(const tl_json *json, const cJSON *node);
 

@@ -151,6 +151,7 @@ bool tl_ldtk_read(tl_reading *reading)
     project p = {reading, .path = reading->input->path};
     bool ok =
         tl_json_parse(reading->ctx, reading->input, bulk_keys, &p.json) && list_levels(&p) &&
+        tl_ldtk_guard_files(reading, p.path, p.defs_json.root ? p.defs_json.root : p.json.root) &&
         tl_read_world(reading, p.entries.data, TL_ITEMS(p.entries, tl_world_entry), load_level);
     tl_json_free(&p.json);
     tl_json_free(&p.defs_json);

@@ -192,3 +192,34 @@ test_the_pictures_of_an_export_give_way_only_to_an_export() {
     quietly tl-convert back.tlm -o export.tmx
     quietly tl-convert m.csv --overlay edits.tmx --edit-file -o edits.tmx
 }
+
+test_no_run_writes_over_a_file_that_an_ldtk_project_names() {
+    local names=(spare usual back own listed far) name input
+    for name in "${names[@]}" free; do echo precious > "$name.png"; done
+    local size='"pxWid": 8, "pxHei": 8'
+    mkdir p
+    echo "{\"identifier\": \"A\", $size, \"layerInstances\": []}" > p/A.ldtkl
+    cat > p/C.ldtkl << END
+{"identifier": "C", $size, "layerInstances": [{"__type": "Entities", "__gridSize": 8, "__cWid": 1,
+ "__cHei": 1, "entityInstances": [{"__identifier": "Sign", "px": [0, 0], "fieldInstances":
+ [{"__identifier": "f", "__type": "FilePath", "__value": "far.png"}]}]}]}
+END
+    cat > p.ldtk << END
+{"jsonVersion": "1.5.3", "defs": {"tilesets": [{"uid": 1, "relPath": "spare.png"}], "levelFields":
+ [{"__type": "FilePath", "defaultOverride": {"id": "V_String", "params": ["usual.png"]}}]},
+ "levels": [{"identifier": "A", $size, "externalRelPath": "p/A.ldtkl"},
+ {"identifier": "B", $size, "bgRelPath": "back.png", "layerInstances": [], "fieldInstances": [
+  {"__identifier": "f", "__type": "FilePath", "__value": "own.png"},
+  {"__identifier": "g", "__type": "Array<FilePath>", "__value": [null, "listed.png"]},
+  {"__identifier": "h", "__type": "String", "__value": "free.png"}]},
+ {"identifier": "C", $size, "bgRelPath": null, "externalRelPath": "p/C.ldtkl"}]}
+END
+    for input in p.ldtk "p.ldtk --level A" p/A.ldtkl; do
+        for name in "${names[@]}"; do
+            in_vain 2 "a map that names it" bash -c "tl-render $input -o $name.png"
+        done
+    done
+    in_vain 2 "a map that names it" tl-convert p.ldtk --level A --info -o p/C.ldtkl
+    echo '{"FilePath' > p/C.ldtkl # the damage of another level stops nothing
+    quietly tl-render p.ldtk --level A -o free.png
+}
