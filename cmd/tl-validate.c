@@ -67,7 +67,7 @@ static bool map_is_piped(void)
 static tl_map *load_map(tl_context *ctx, void *user, const char *path, tl_shelf *shelf)
 {
     tl_read_options reading = ((const job *)user)->reading;
-    reading.skip_broken_project = true;
+    reading.skip_broken_project = reading.skip_broken_parts = true;
     reading.shelf = shelf;
     reading.level = NULL; /* the other levels are needed for their links */
     reading.worlds = true;

@@ -85,6 +85,7 @@ typedef struct {
     tl_place place;
     int64_t x, y;
     const void *user;
+    const char *uid; /* that its map will have; or NULL */
 } tl_world_entry;
 
 /* May be called from several threads at once. */

@@ -40,11 +40,40 @@ typedef struct {
     tl_entry_loader *load;
     tl_read_options options;
     tl_world_part *parts;
+    const char *source; /* of the world, once all its maps are to be read */
 } loading;
+
+/* A map that lacks only a tileset or template is not given up before it was read tolerantly. */
+static bool is_broken(const tl_context *ctx, const loading *l, const tl_world_entry *entry)
+{
+    if (ctx->error.status == TL_MISSING_FILE)
+        return l->options.tolerant || !entry->path || !tl_is_file(entry->path);
+    return ctx->error.status == TL_INVALID || ctx->error.status == TL_LOSSY;
+}
+
+/* An empty map that takes over the context's error. */
+static tl_map *stand_in(tl_context *ctx, const loading *l, const tl_world_entry *entry)
+{
+    const tl_message fault = ctx->error;
+    ctx->error.status = TL_OK;
+    tl_map *map = tl_map_new(ctx, entry->path ? entry->path : l->source, 1, 1, 1);
+    if (!map)
+        return NULL;
+    map->own_art = true;
+    map->tile_width = map->tile_height = 1;
+    if (tl_map_use_shelf(ctx, map, l->options.shelf) &&
+        (map->store->fault = TL_POOL_DUP(ctx, &map->store->pool, &fault, 1)) &&
+        (map->uid = tl_pool_copy(ctx, &map->store->pool, entry->uid ? entry->uid : "")))
+        return map;
+    tl_map_free(map);
+    return NULL;
+}
 
 static tl_map *load_named(tl_context *ctx, const loading *l, const tl_world_entry *entry)
 {
     tl_map *map = l->load(ctx, entry, &l->options);
+    if (!map && l->source && l->options.skip_broken_parts && is_broken(ctx, l, entry))
+        map = stand_in(ctx, l, entry);
     if (!map)
         return NULL;
     map->name = entry->name;
@@ -81,6 +110,7 @@ static bool load_all(tl_reading *reading, loading *l, size_t count)
             return false;
     }
     l->parts = world->parts;
+    l->source = world->source;
     if (!tl_run_tasks(ctx, &(tl_tasks){count, tl_worker_count(ctx, count), l, load_part}))
         return false;
     world->own_art = true;

@@ -30,7 +30,8 @@ static bool add_level(project *p, const cJSON *world, const cJSON *node, tl_box 
     tl_world_entry entry = {tl_pool_printf(ctx, &p->reading->pool, "%.200s%s%s", prefix,
                                            *prefix ? "/" : "",
                                            tl_json_text(node, "identifier", "")),
-                            .place = tl_json_place(&p->json, node), .user = source};
+                            .place = tl_json_place(&p->json, node), .user = source,
+                            .uid = tl_json_text(node, "iid", "")};
     int64_t width = 0;
     int64_t height = 0;
     if (!source || !entry.name)

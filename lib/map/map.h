@@ -15,6 +15,7 @@ struct tl_map_store {
     bool owns_shelf;
     bool partial; /* only some rows were read */
     uint64_t stored_ground_hash;
+    const tl_message *fault; /* of the part of a world that this map stands in for; or NULL */
 };
 
 static inline size_t tl_map_area(const tl_map *map)

@@ -1,5 +1,6 @@
 /* Checking files: each on a thread and with findings of its own, and then all of them as a game. */
 #include "base/parallel.h"
+#include "map/map.h"
 #include "validate/level.h"
 #include <tileloom/render.h>
 #include <tileloom/search.h>
@@ -248,22 +249,34 @@ static unsigned conflict_line(const char *path)
     return found;
 }
 
-/* Nothing tells whether an unreadable map would have used the tileset, so that is checked too. */
-static bool note_unreadable(tl_context *ctx, run *r, input *in)
+static bool is_chosen(const run *r, const tl_map *map)
 {
-    const tl_message error = ctx->error;
+    const char *wanted = r->files->level;
+    return !wanted || !*map->name || tl_same_word(wanted, map->name) ||
+           tl_same_word(wanted, tl_path_name(map->name));
+}
+
+/* Nothing tells whether an unreadable map would have used the tileset, so that is checked too.
+ * If the input was read, it is a world, and the error is that of its part `index`. */
+static bool note_unreadable(tl_context *ctx, run *r, input *in, size_t index)
+{
+    const tl_map *part = in->map ? in->map->parts[index].map : NULL;
+    const tl_message error = part ? *part->store->fault : ctx->error;
     tl_art_source source = {TL_NO_ART};
     known_tileset *known = NULL;
     if (error.status == TL_NO_MEMORY || error.status == TL_INTERRUPTED ||
         (!in->quiet && !tl_find_tileset(ctx, in->given, r->files->tileset, &source)) ||
         (source.origin && !(known = need_tileset(ctx, r, &source, NULL))))
         return false;
-    tl_level *level = add_level(
-        in, tl_validator_for_map(ctx, r->root, known ? &known->settings : r->root->settings),
-        tl_input_name(in->path), "");
-    if (!level)
+    const tl_validator own =
+        tl_validator_for_map(ctx, r->root, known ? &known->settings : r->root->settings);
+    tl_level *level =
+        part ? add_part(in, own, in->map, index) : add_level(in, own, tl_input_name(in->path), "");
+    if (!level || (part && !(level->uid = tl_pool_copy(ctx, &level->validator.pool, part->uid))))
         return false;
     level->unreadable = true;
+    level->own_art = part != NULL;
+    level->quiet |= part && !is_chosen(r, part);
     const unsigned line = error.status == TL_INVALID ? conflict_line(error.file) : 0;
     ctx->error = error;
     if (!line || !tl_rule_on(&level->validator, TL_RULE_MERGE_CONFLICT))
@@ -272,13 +285,6 @@ static bool note_unreadable(tl_context *ctx, run *r, input *in)
                  tl_rules()[TL_RULE_MERGE_CONFLICT].remedy);
     ctx->error.status = TL_OK;
     return tl_store_obstacle(&level->validator, TL_RULE_MERGE_CONFLICT, &ctx->error);
-}
-
-static bool is_chosen(const run *r, const tl_map *map)
-{
-    const char *wanted = r->files->level;
-    return !wanted || !*map->name || tl_same_word(wanted, map->name) ||
-           tl_same_word(wanted, tl_path_name(map->name));
 }
 
 static bool inspect_part(tl_context *ctx, run *r, input *in, size_t index)
@@ -347,12 +353,13 @@ static bool read_input(tl_context *ctx, void *user, TL_UNUSED unsigned worker, s
     input *in = &TL_ITEM(r->inputs, input, r->first_input + number);
     const bool drawn = r->files->picture && !in->quiet;
     if (!load_input(ctx, r, in))
-        return note_unreadable(ctx, r, in);
+        return note_unreadable(ctx, r, in, 0);
     bool ok =
         (in->quiet || check_choice(ctx, r, in->map)) && (!drawn || make_marks(ctx, in, in->map));
     bool linked = in->quiet;
     for (size_t i = 0; ok && i < tl_part_count(in->map); i++) {
-        ok = inspect_part(ctx, r, in, i);
+        ok = tl_part_of(in->map, i).map->store->fault ? note_unreadable(ctx, r, in, i)
+                                                      : inspect_part(ctx, r, in, i);
         linked |= ok && level_at(in, i)->validator.settings->link_count;
     }
     ok = ok && (r->files->level || tl_check_world_drawing(&level_at(in, 0)->validator, in->map));
@@ -449,7 +456,8 @@ static bool conclude(run *r)
     bool ok = take_tileset_findings(r);
     for (size_t i = 0; ok && i < r->files->count; i++) {
         const input *in = &TL_ITEM(r->inputs, input, i);
-        all_read &= !level_at(in, 0)->unreadable;
+        for (size_t k = 0; k < TL_ITEMS(in->levels, tl_level *); k++)
+            all_read &= !level_at(in, k)->unreadable;
         ok = merge_input(r->root, r->tilesets, &seen, in) &&
              (!r->files->picture || save_picture(r, in));
     }

@@ -546,3 +546,30 @@ test_real_tiled_game() {
         .rule[:1] + (.file | split("/")[-1][:-4])] | sort | join(" ")' stdout)" \
         "b005-3 b043-4 b082-2 b082-2 b082-2 b082-2 l011-1 l013-3 l099-2 l099-2 l099-3 l099-6 l099-6 lfermi"
 }
+
+test_a_broken_map_leaves_the_rest_of_its_world_checked() {
+    between '#'
+    echo '<map' > bad.tmx
+    echo '{"maps": [{"fileName": "gone.tmx"}, {"fileName": "bad.tmx"}, {"fileName": "a.tmx"},
+        {"fileName": "lost.tmx"}]}' > w.world
+    finds "w.world missing-file; bad unreadable; a unreachable-object 2,0; w.world missing-file" \
+        w.world --picture w.png
+    test -s w.png
+    finds "a unreachable-object 2,0" w.world --level a
+    between 1
+    exits 1 tl-validate w.world --format json -o known.json
+    between '#'
+    finds "a unreachable-object 2,0" w.world --baseline known.json --ignore unchecked
+    exits 1 tl-render w.world -o w.png
+}
+
+test_a_missing_level_leaves_the_rest_of_its_project_checked() {
+    cat > p.ldtk << 'END'
+{"jsonVersion": "1.5.3", "levels": [{"identifier": "A", "iid": "a", "externalRelPath": "p/A.ldtkl"},
+ {"identifier": "B", "iid": "b", "pxWid": 8, "pxHei": 8, "layerInstances": [{"__type": "Entities",
+  "__gridSize": 8, "__cWid": 1, "__cHei": 1, "entityInstances": [{"__identifier": "Conflict",
+  "iid": "c", "px": [0, 0], "fieldInstances": [{"__identifier": "to", "__type": "EntityRef",
+  "__value": {"entityIid": "e", "levelIid": "a"}}]}]}]}]}
+END
+    finds "p.ldtk missing-file; B merge-conflict 0,0" p.ldtk --ignore unchecked
+}

@@ -33,6 +33,9 @@ typedef struct {
     /* Read a Tiled map without its classes if its project is no JSON, for a caller that reports
      * that itself, as the checks do. */
     bool skip_broken_project;
+    /* With `worlds`, put an empty map in place of each that is missing or damaged, for the checks
+     * to report. */
+    bool skip_broken_parts;
 } tl_read_options;
 
 /* Reads a map from a path, or from standard input for NULL or "-", for tl_map_free. `options`
