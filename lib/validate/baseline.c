@@ -139,16 +139,43 @@ bool tl_known_message(tl_known_range known, const char *message)
     return false;
 }
 
-bool tl_known_cell(tl_known_range known, tl_cell cell, const char *what)
+/* Whether the finding lists the cell. With `taken`, which has a flag for each of its cells, an
+ * entry counts only once. */
+static bool lists(const tl_known *k, tl_cell cell, bool *taken)
+{
+    const tl_cell *found = bsearch(&cell, k->cells, k->cell_count, sizeof cell, compare_cells);
+    if (!found || !taken)
+        return found != NULL;
+    size_t i = (size_t)(found - k->cells);
+    while (i && !compare_cells(&k->cells[i - 1], &cell))
+        i--;
+    for (; i < k->cell_count && !compare_cells(&k->cells[i], &cell); i++)
+        if (!taken[i])
+            return taken[i] = true;
+    return false;
+}
+
+/* With `shared`, only in the findings that several causes share, and whatever they say. */
+static bool find_cell(tl_known_range known, tl_cell cell, const char *what, bool shared,
+                      bool *taken)
 {
     const tl_cell place = {cell.layer, cell.x, cell.y};
-    for (const tl_known *k = known.first; k != known.end; k++)
+    for (const tl_known *k = known.first; k != known.end; k++) {
         if (k->count <= k->cell_count &&
-            (bsearch(&cell, k->cells, k->cell_count, sizeof cell, compare_cells) ||
-             bsearch(&place, k->cells, k->cell_count, sizeof cell, compare_cells)) &&
-            (!what || after_text(k->message, what) || strstr(k->message, TL_MORE_OF_THE_LIKE)))
+            (shared ? strstr(k->message, TL_MORE_OF_THE_LIKE) != NULL
+                    : !what || after_text(k->message, what)) &&
+            (lists(k, cell, taken) || lists(k, place, taken)))
             return true;
+        taken = taken ? taken + k->cell_count : NULL;
+    }
     return false;
+}
+
+/* A fault's own finding comes first, so that it takes no entry that another fault needs. */
+bool tl_known_cell(tl_known_range known, tl_cell cell, const char *what, bool *taken)
+{
+    return find_cell(known, cell, what, false, taken) ||
+           (what && find_cell(known, cell, what, true, taken));
 }
 
 bool tl_known_many(tl_known_range known, const char *what, size_t count)

@@ -32,6 +32,7 @@ typedef struct {
     tl_rule_id rule;
     tl_buffer waivers; /* pointers to those for this rule and map */
     tl_known_range known;
+    bool *taken; /* for tl_known_cell */
     tl_tally tallies[TL_MAX_TALLIES + 1];
     unsigned tally_count;
 } tl_check;

@@ -16,6 +16,13 @@ bool tl_begin_rule(tl_check *check, tl_rule_id rule)
     check->tally_count = 0;
     check->rule = rule;
     check->known = tl_find_known(check->validator, rule, level->file, level->name);
+    size_t cells = 0;
+    for (const tl_known *k = check->known.first; k != check->known.end; k++)
+        cells += k->cell_count;
+    check->taken =
+        cells ? tl_pool_alloc(check->validator->ctx, &check->pool, cells, sizeof(bool)) : NULL;
+    if (cells && !check->taken)
+        return false;
     check->waivers.size = 0;
     for (const tl_waiver *waiver = check->validator->settings->waivers; waiver;
          waiver = waiver->next)
@@ -98,9 +105,9 @@ static void count(tl_check *check, tl_tally *tally, tl_cell cell)
         mark(check, cell);
 }
 
-static bool is_known(const tl_check *check, tl_cell cell, const char *what)
+static bool is_known(const tl_check *check, tl_cell cell, const char *what, bool *taken)
 {
-    const bool known = check->known.first && tl_known_cell(check->known, cell, what);
+    const bool known = check->known.first && tl_known_cell(check->known, cell, what, taken);
     check->validator->totals.known += known;
     return known;
 }
@@ -108,7 +115,7 @@ static bool is_known(const tl_check *check, tl_cell cell, const char *what)
 void tl_note_cell(tl_check *check, uint64_t cause, unsigned layer, uint32_t x, uint32_t y)
 {
     const tl_cell cell = {layer + 1, (int32_t)x, (int32_t)y};
-    if (waived(check, NULL, x, y) || is_known(check, cell, NULL))
+    if (waived(check, NULL, x, y) || is_known(check, cell, NULL, NULL))
         return;
     tl_tally *tally = tally_for(check, cause);
     /* One cell may have several of the causes that share the last tally. */
@@ -137,7 +144,7 @@ static void note_spot(tl_check *check, uint64_t cause, const tl_level_object *sp
     const tl_cell cell = {1, spot->x, spot->y, spot->id};
     if (waived(check, spot->name, (uint32_t)spot->x, (uint32_t)spot->y) ||
         lists_word(spot->waive, tl_rules()[check->rule].id) ||
-        is_known(check, cell, what ? what->text : NULL))
+        is_known(check, cell, what ? what->text : NULL, check->taken))
         return;
     tl_tally *tally = tally_for(check, cause);
     if (what && !tally->count)

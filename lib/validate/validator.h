@@ -201,8 +201,10 @@ tl_known_range tl_find_known(const tl_validator *validator, tl_rule_id rule, con
                              const char *level);
 /* Whether it has a finding about the whole file with that message. */
 bool tl_known_message(tl_known_range known, const char *message);
-/* Whether it lists the cell or object; if `what` is not NULL, in a finding that says so. */
-bool tl_known_cell(tl_known_range known, tl_cell cell, const char *what);
+/* Whether it lists the cell or object; if `what` is not NULL, in a finding that says so.
+ * Objects can share an id or a cell, so each entry stands for only one: `taken` has a flag for
+ * each cell of the range, and is NULL if `cell` is no object. */
+bool tl_known_cell(tl_known_range known, tl_cell cell, const char *what, bool *taken);
 /* Whether it has a finding that says `what`, of more cells than it lists and at least `count`. */
 bool tl_known_many(tl_known_range known, const char *what, size_t count);
 

@@ -573,3 +573,18 @@ test_a_missing_level_leaves_the_rest_of_its_project_checked() {
 END
     finds "p.ldtk missing-file; B merge-conflict 0,0" p.ldtk --ignore unchecked
 }
+
+test_an_entry_of_a_baseline_stands_for_one_object() {
+    local twins=("$(at sign 0 0 'id="2"')" "$(at sign 1 0 'id="2"')" "$(at rock 3 0)" "$(at rock 3 0)")
+    tmx a 1111 "${twins[@]}"
+    exits 1 tl-validate a.tmx --format json -o known.json
+    finds "" a.tmx --baseline known.json
+    tmx a 1111 "${twins[@]}" "$(at sign 2 0 'id="2"')" "$(at rock 3 0)"
+    finds "a duplicate-id 2,0; a duplicate-object 3,0" a.tmx --baseline known.json
+    for x in {1..30}; do twins+=("$(at sign 2 0 "id=\"2\" name=\"n$x\"")"); done
+    tmx a 1111 "${twins[@]}"
+    exits 1 tl-validate a.tmx --format json -o known.json
+    finds "" a.tmx --baseline known.json
+    tmx a 1111 "${twins[@]}" "$(at sign 3 0 'id="2"')"
+    finds "a duplicate-id 3,0" a.tmx --baseline known.json
+}
