@@ -125,3 +125,5 @@ bool tl_is_old_tiled_json(const tl_input *input);
 
 /* named_files.c. Tells the guard of every file that a map names, whether it is opened or not. */
 bool tl_guard_named_files(tl_context *ctx, const tl_map *map);
+/* The same for values that may not end up in the map, since others can override them. */
+bool tl_guard_values(tl_context *ctx, const tl_property *values, size_t count);

@@ -4,12 +4,12 @@
 #include "map/records.h"
 
 /* Bookkeeping is left out: the target of Tiled's last export is there to be replaced. */
-static bool guard_values(tl_context *ctx, const tl_property *values, size_t count)
+bool tl_guard_values(tl_context *ctx, const tl_property *values, size_t count)
 {
     for (const tl_property *p = values; count--; p++)
         if (tl_property_is_path(p) ? !tl_guard_name(ctx, p->text, false)
                                    : p->member_count && !tl_is_bookkeeping(p) &&
-                                         !guard_values(ctx, p->members, p->member_count))
+                                         !tl_guard_values(ctx, p->members, p->member_count))
             return false;
     return true;
 }
@@ -24,7 +24,7 @@ static bool guard_field(tl_context *ctx, const tl_field *field, const void *item
     }
     const tl_list list = tl_field_items(field, item);
     if (field->type <= TL_PROPERTIES_FIELD)
-        return guard_values(ctx, list.items, list.count);
+        return tl_guard_values(ctx, list.items, list.count);
     for (size_t i = 0; i < list.count; i++)
         if (!guard_record(ctx, field->record, (const char *)list.items + i * field->record->size,
                           made))

@@ -137,7 +137,8 @@ static bool read_template(tl_tiled_reader *r, const tl_tiled_file *file, tl_obje
             return false;
     }
     return tl_keep_record(&(tl_keeper){r->ctx, file->pool, tl_in(file->path)}, &tl_object_record,
-                          object);
+                          object) &&
+           tl_guard_values(r->ctx, object->properties, object->property_count);
 }
 
 static const tl_object *find_template(tl_tiled_reader *r, const cJSON *node)

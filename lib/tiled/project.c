@@ -124,6 +124,7 @@ static bool add_class(const tl_tiled_file *file, tl_tiled_project *project, cons
     project_class class = {tl_json_text(node, "name", ""), uses};
     return tl_tiled_read_properties(file, tl_json_get(node, members_key), NULL, &class.members) &&
            tl_keep_text(&keeper, &class.name) && tl_keep_properties(&keeper, &class.members) &&
+           tl_guard_values(file->ctx, class.members.items, class.members.count) &&
            tl_buffer_add(file->ctx, &project->classes, &class, sizeof class);
 }
 

@@ -223,3 +223,18 @@ END
     echo '{"FilePath' > p/C.ldtkl # the damage of another level stops nothing
     quietly tl-render p.ldtk --level A -o free.png
 }
+
+test_no_run_writes_over_a_file_that_a_template_or_class_names() {
+    map_with_names
+    echo precious > usual.png
+    echo '<template><object><properties><property name="look" type="class"><properties>
+        <property name="icon" type="file" value="usual.png"/></properties></property>
+        </properties></object></template>' > sign.tx
+    sed -i.old 's/<object id="1"/& template="sign.tx"/' named.tmx
+    in_vain 2 "a map that names it" tl-render named.tmx -o usual.png
+    echo precious > class.png
+    echo '{"folders": ["."], "propertyTypes": [{"name": "Sign", "type": "class", "useAs": ["object"],
+        "members": [{"name": "look", "type": "file", "value": "class.png"}]}]}' > p.tiled-project
+    sed -i.old 's/<object id="1"/& type="Sign"/' named.tmx
+    in_vain 2 "a map that names it" tl-render named.tmx -o class.png
+}
