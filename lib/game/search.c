@@ -1,4 +1,5 @@
 /* The search for a map's art. */
+#include "map/traits.h"
 #include "tileset/tileset.h"
 #include <stdio.h>
 #include <tileloom/search.h>
@@ -67,6 +68,17 @@ bool tl_find_art(tl_context *ctx, const tl_map *map, const char *named, bool kee
                                      : tl_find_tileset(ctx, map->source, named, source);
 }
 
+/* The map, or the first of a world, that names tiles of its own but no picture; or NULL. */
+static const tl_map *find_pictureless(const tl_map *map)
+{
+    for (size_t i = 0; map && i < tl_part_count(map); i++) {
+        const tl_map *part = tl_part_of(map, i).map;
+        if (!part->own_art && tl_traits_of(part).by_tile)
+            return part;
+    }
+    return NULL;
+}
+
 tl_tileset *tl_art_source_load(tl_context *ctx, const tl_art_source *source, const tl_map *map,
                                const tl_problem_sink *problems)
 {
@@ -74,6 +86,15 @@ tl_tileset *tl_art_source_load(tl_context *ctx, const tl_art_source *source, con
         return tl_tileset_load(ctx, source->path, problems);
     if (source->origin != TL_NO_ART)
         return tl_tileset_from_map(ctx, map, problems);
+    const tl_map *bare = find_pictureless(map);
+    if (bare) {
+        tl_set_error(ctx, TL_CANNOT_OPEN, tl_in(bare->source),
+                     "no tile has a picture in \"%s\"%s, and there is no tileset.ini to draw "
+                     "from; give the tiles pictures in the editor, or name a tileset with "
+                     "tl_find_art.named",
+                     bare->arts->name, bare->art_count > 1 ? " or the map's other tilesets" : "");
+        return NULL;
+    }
     tl_set_error(ctx, TL_CANNOT_OPEN, tl_in(usual_name),
                  "there is no tileset here%s%s; name one with tl_find_art.named, or start one with "
                  "tl-init",

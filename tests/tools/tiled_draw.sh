@@ -444,3 +444,14 @@ test_corpus_games_are_drawn_as_tiled_draws_them() {
         picture same ours.png theirs.png 3
     done
 }
+
+test_a_map_whose_tiles_have_no_pictures_is_told_so() {
+    echo '<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
+        <tileset firstgid="1" name="props" tilewidth="8" tileheight="8"><tile id="0"/></tileset>
+        <layer name="L" width="1" height="1"><data encoding="csv">1</data></layer></map>' > bare.tmx
+    echo '{"maps": [{"fileName": "bare.tmx"}]}' > w.world
+    for input in bare.tmx w.world; do
+        exits 2 tl-render $input -o out.png
+        says 'bare.tmx: error: no tile has a picture in "props"'
+    done
+}
