@@ -18,7 +18,8 @@ static bool add_level(tl_ldtk_project *p, const cJSON *world, const cJSON *node,
     tl_ldtk_entry *source = tl_pool_alloc(ctx, &p->pool, 1, sizeof *source);
     tl_world_entry entry = {tl_pool_printf(ctx, &p->pool, "%.200s%s%s", prefix, *prefix ? "/" : "",
                                            tl_json_text(node, "identifier", "")),
-                            .place = tl_json_place(&p->json, node), .user = source};
+                            .place = tl_json_place(&p->json, node), .user = source,
+                            .uid = tl_json_text(node, "iid", "")};
     int64_t width = 0;
     int64_t height = 0;
     if (!source || !entry.name)
@@ -286,7 +287,7 @@ static bool read_project(tl_reading *reading, const char *layer, const tl_map *g
     p->grid = grid;
     p->grid_layer = layer;
     tl_ldtk_level *top = NULL;
-    if (open_project(reading, p) &&
+    if (open_project(reading, p) && tl_ldtk_guard_files(reading, p) &&
         tl_read_world(reading, p->entries.data, TL_ITEMS(p->entries, tl_world_entry), load_level))
         top = reading->map->part_count ? new_origin(reading->ctx, p)
                                        : tl_ldtk_level_of(reading->ctx, reading->map);

@@ -27,7 +27,7 @@ static double number_of(const tl_property *p)
     int64_t whole = 0;
     cJSON *parsed =
         tl_parse_int(p->text, INT32_MIN, INT32_MAX, &whole) ? NULL : cJSON_Parse(p->text);
-    const double number = cJSON_IsNumber(parsed) ? parsed->valuedouble : (double)whole;
+    const double number = cJSON_IsNumber(parsed) ? cJSON_GetNumberValue(parsed) : (double)whole;
     cJSON_Delete(parsed);
     return number;
 }
@@ -301,7 +301,7 @@ static void mark_stratum(const reader *r, const tl_stratum *s, uint8_t regions)
 static void mark_regions(const reader *r)
 {
     const tl_rule_map *rules = r->rules;
-    for (uint8_t region = 0; region < TL_COUNT(r->regions); region++)
+    for (uint8_t region = 0; region <= TL_IN_OUTPUT; region++)
         if (r->regions[region])
             mark_stratum(r, r->regions[region], region ? region : TL_IN_INPUT | TL_IN_OUTPUT);
     for (size_t i = 0; !r->regions[0] && i < TL_ITEMS(rules->layers, tl_rule_layer); i++) {
