@@ -276,6 +276,17 @@ tl_span tl_whole_span(const char *format, const char *text, size_t size)
     return whole;
 }
 
+bool tl_next_comment(tl_span span, tl_span *comment)
+{
+    const char *at = comment->end ? comment->end : span.value;
+    while (at && (at = find_byte(at, span.end, '<')) < span.end && !starts(at, span.end, "<!--"))
+        at = starts(at, span.end, "<![CDATA[") ? after(at, span.end, "]]>") : at + 1;
+    if (!at || at == span.end)
+        return false;
+    *comment = (tl_span){at, at, at, after(at, span.end, "-->")};
+    return true;
+}
+
 bool tl_next_number(tl_span numbers, char separator, tl_span *number)
 {
     const char *end = numbers.end;

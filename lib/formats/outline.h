@@ -35,6 +35,9 @@ tl_span tl_whole_span(const char *format, const char *text, size_t size);
 bool tl_split_span(tl_context *ctx, tl_span span, tl_outline_parts *parts);
 void tl_outline_parts_free(tl_outline_parts *parts);
 
+/* Steps to the next XML comment at any depth of a span, from a zeroed `*comment`. */
+bool tl_next_comment(tl_span span, tl_span *comment);
+
 /* Steps to the next of the numbers in a span, from a zeroed `*number`. It may be empty. */
 bool tl_next_number(tl_span numbers, char separator, tl_span *number);
 

@@ -16,6 +16,10 @@ typedef struct {
     tl_outline_parts print, files[TL_MODEL_TEXTS], prints[TL_MODEL_TEXTS];
     tl_span_kind kind;
     size_t written;
+    /* Only where the second model has other comments than the base. */
+    bool commented;
+    tl_outline_parts base;
+    bool *placed; /* by the second's parts */
 } level;
 
 static const tl_span no_span;
@@ -130,7 +134,52 @@ static void put_lead(const speller *s, level *l, tl_span part, bool own)
     put(s, part.start, part.value);
 }
 
-static bool put_value(const speller *s, tl_span print, const tl_model_text *given);
+static bool same_comments(tl_span a, tl_span b)
+{
+    for (tl_span in_a = {0}, in_b = {0};;) {
+        const bool more = tl_next_comment(a, &in_a);
+        if (more != tl_next_comment(b, &in_b) || (more && !tl_same_span(in_a, in_b)))
+            return false;
+        if (!more)
+            return true;
+    }
+}
+
+static bool is_comment(tl_span part)
+{
+    return part.end - part.value > 4 && !memcmp(part.value, "<!--", 4);
+}
+
+/* Writes those of the second model's parts from `first` to `end` that are comments of its own. */
+static void put_new_comments(const speller *s, level *l, size_t first, size_t end)
+{
+    const tl_outline_parts *second = &l->files[1];
+    for (size_t i = first; i < end; i++) {
+        const tl_span part = *span_at(second, i);
+        if (l->placed[i] || !is_comment(part) || index_in(&l->base, second, i) != SIZE_MAX ||
+            index_in(l->files, second, i) != SIZE_MAX)
+            continue;
+        l->placed[i] = true;
+        put_lead(s, l, part, false);
+        put(s, part.value, part.end);
+    }
+}
+
+/* A new comment stays before the part that follows it. */
+static void put_comments_before(const speller *s, level *l, const tl_outline_parts *from,
+                                size_t index)
+{
+    const size_t end = l->commented ? index_in(&l->files[1], from, index) : SIZE_MAX;
+    if (end == SIZE_MAX)
+        return;
+    size_t first = end;
+    while (first && is_comment(*span_at(&l->files[1], first - 1)))
+        first--;
+    put_new_comments(s, l, first, end);
+}
+
+static bool put_value(const speller *s, tl_span print, const tl_model_text *given,
+                      const tl_span *base);
 
 static bool put_part(const speller *s, level *l, size_t index)
 {
@@ -140,8 +189,10 @@ static bool put_part(const speller *s, level *l, size_t index)
     const bool own = models->file.value;
     if (!own && tl_same_span(models->print, print))
         return true; /* it goes without saying there */
+    put_comments_before(s, l, &l->print, index);
     put_lead(s, l, own ? models->file : models[1].file.value ? models[1].file : print, own);
-    return put_value(s, print, models);
+    return put_value(s, print, models,
+                     l->commented ? span_at(&l->base, index_in(&l->base, &l->print, index)) : NULL);
 }
 
 /* Writes the parts from `index` on that the file does not have. */
@@ -160,8 +211,12 @@ static void put_unprinted(const speller *s, level *l, size_t index)
     tl_model_text models[TL_MODEL_TEXTS];
     find_models(l, l->files, index, models);
     const tl_model_text *model = models + (models->print.value != NULL);
+    const tl_span base = *span_at(&l->base, index_in(&l->base, l->files, index));
+    if (tl_same_span(base, models->file) && is_comment(base))
+        model = &models[1];
     if (!model->file.value || model->print.value)
         return;
+    put_comments_before(s, l, l->files, index);
     put_lead(s, l, models->file, true);
     put(s, model->file.value, model->file.end);
 }
@@ -196,6 +251,8 @@ static bool put_parts(const speller *s, level *l, tl_span file)
         }
         ok = put_part(s, l, index) && put_new_parts(s, l, index + 1);
     }
+    if (l->commented)
+        put_new_comments(s, l, 0, l->files[1].keys.count);
     put(s, span_at(l->files, count - 1)->end, file.end);
     return ok;
 }
@@ -203,6 +260,8 @@ static bool put_parts(const speller *s, level *l, tl_span file)
 static void level_free(level *l)
 {
     tl_outline_parts_free(&l->print);
+    tl_outline_parts_free(&l->base);
+    free(l->placed);
     for (unsigned i = 0; i < TL_MODEL_TEXTS; i++) {
         tl_outline_parts_free(&l->files[i]);
         tl_outline_parts_free(&l->prints[i]);
@@ -219,11 +278,17 @@ static bool split(tl_context *ctx, tl_span print, const tl_model_text *models, l
     return ok;
 }
 
-static bool put_value(const speller *s, tl_span print, const tl_model_text *given)
+/* `base` is NULL where no comments have changed. */
+static bool put_value(const speller *s, tl_span print, const tl_model_text *given,
+                      const tl_span *base)
 {
     const tl_model_text swapped[TL_MODEL_TEXTS] = {given[1]};
     const tl_model_text *models = given->file.value ? given : swapped;
-    if (models->file.value && tl_same_span(models->print, print)) {
+    const bool commented = base && (print.kind == TL_SPAN_ELEMENT || print.kind == TL_SPAN_BODY) &&
+                           models[1].file.kind == print.kind &&
+                           !same_comments(*base, models[1].file);
+    const bool unchanged = models->file.value && tl_same_span(models->print, print);
+    if (unchanged && !commented) {
         put(s, models->file.value, models->file.end);
         return true;
     }
@@ -231,14 +296,17 @@ static bool put_value(const speller *s, tl_span print, const tl_model_text *give
         put_numbers(s, print, models);
         return true;
     }
-    TL_OWNED(level) l = {.kind = print.kind};
+    TL_OWNED(level) l = {.kind = print.kind, .commented = commented};
     if (!split(s->ctx, print, models, &l))
         return false;
+    if (commented && !(tl_split_span(s->ctx, *base, &l.base) &&
+                       (l.placed = tl_alloc(s->ctx, l.files[1].keys.count + 1, sizeof(bool)))))
+        return false;
     /* A tag without attributes is still the tag; any other span without parts is written whole. */
-    if (l.files->keys.count && (l.print.keys.count || print.kind == TL_SPAN_TAG))
+    if (l.files->keys.count && (l.print.keys.count || print.kind == TL_SPAN_TAG || unchanged))
         return put_parts(s, &l, models->file);
     if (models[1].file.value)
-        return put_value(s, print, (tl_model_text[TL_MODEL_TEXTS]){models[1]});
+        return put_value(s, print, (tl_model_text[TL_MODEL_TEXTS]){models[1]}, NULL);
     put(s, print.value, print.end);
     return true;
 }
@@ -265,8 +333,9 @@ static bool learn_table(speller *s, const tl_model_text *models)
 }
 
 bool tl_respell(tl_context *ctx, tl_span print, const tl_model_text models[TL_MODEL_TEXTS],
-                tl_output *out)
+                tl_span base, tl_output *out)
 {
     speller s = {ctx, out, models->file.value, models->file.end, tl_has_crlf(models->file), ','};
-    return (print.kind != TL_SPAN_TABLE || learn_table(&s, models)) && put_value(&s, print, models);
+    return (print.kind != TL_SPAN_TABLE || learn_table(&s, models)) &&
+           put_value(&s, print, models, &base);
 }

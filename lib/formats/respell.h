@@ -12,9 +12,10 @@ enum { TL_MODEL_TEXTS = 2 };
 
 /* Writes `print`, but wherever that equals a model's print, what the model's file has in its
  * place. The first model gives the layout and the line ends; the second may be absent. Nothing here
- * knows what the text means, so read the result back before trusting it. */
+ * knows what the text means, so read the result back before trusting it. The comments that
+ * the second has added to `base`, or taken from it, are added and taken too. */
 bool tl_respell(tl_context *ctx, tl_span print, const tl_model_text models[TL_MODEL_TEXTS],
-                tl_output *out);
+                tl_span base, tl_output *out);
 
 /* True if the first line ends with CR LF. */
 bool tl_has_crlf(tl_span text);

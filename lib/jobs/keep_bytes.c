@@ -114,8 +114,41 @@ static bool put_if_right(tl_context *ctx, printer *p, tl_output *text,
     return ok;
 }
 
+static uint64_t hash_comment(tl_span comment)
+{
+    uint64_t hash = 0;
+    for (const char *at = comment.value; at < comment.end; at++)
+        hash = *at == '\r' ? hash : tl_hash_on(at, 1, hash);
+    return hash;
+}
+
+/* A new comment has no place in what the other side has removed, or among a layer's cells. */
+static bool warn_of_lost_comments(tl_context *ctx, const tl_merged_file *files, tl_span written,
+                                  const char *name)
+{
+    TL_OWNED(tl_intern) known = {.key_size = sizeof(uint64_t)};
+    for (unsigned i = 0; i <= TL_MOST_SIDES; i++) {
+        const tl_input *input = i ? &files[i - 1].input : NULL;
+        const tl_span text = !input        ? written
+                             : input->size ? tl_whole_span("tmx", (char *)input->bytes, input->size)
+                                           : (tl_span){0};
+        for (tl_span comment = {0}; tl_next_comment(text, &comment);) {
+            const uint32_t count = known.count;
+            uint32_t number = 0;
+            if (!tl_intern_add(ctx, &known, &(uint64_t){hash_comment(comment)}, &number))
+                return false;
+            if (number == count && i > TL_OURS)
+                tl_warn(ctx, tl_in(name),
+                        "the comment %.*s has no place in the result; add it again if it is needed",
+                        (int)TL_MIN(comment.end - comment.value, 80), comment.value);
+        }
+    }
+    return true;
+}
+
 static bool put_respelt(tl_context *ctx, printer *p, const tl_merged_file *const *files,
-                        const tl_read_options *reading, tl_output *out, bool *done)
+                        const tl_merged_file *versions, const tl_read_options *reading,
+                        tl_output *out, bool *done)
 {
     tl_model_text models[TL_MODEL_TEXTS] = {0};
     const tl_input *first = &files[0]->input;
@@ -134,9 +167,17 @@ static bool put_respelt(tl_context *ctx, printer *p, const tl_merged_file *const
     const tl_span whole = models->file;
     const print *merged = &p->prints[MERGED];
     tl_put(text, whole.lead, (size_t)(whole.value - whole.lead));
-    bool ok = tl_respell(ctx, span_of(p, merged->text, merged->size), models, text);
+    const tl_input *base = &versions[TL_BASE].input;
+    bool ok = tl_respell(ctx, span_of(p, merged->text, merged->size), models,
+                         span_of(p, base->bytes, base->size), text);
     tl_put(text, whole.end, (size_t)(whole.lead + first->size - whole.end));
-    return tl_output_close(text, ok && put_if_right(ctx, p, text, reading, out, done));
+    ok = ok && put_if_right(ctx, p, text, reading, out, done);
+    if (ok && !strcmp(p->options.format, "tmx")) {
+        size_t size = 0;
+        const uint8_t *bytes = *done ? tl_output_bytes(text, &size) : NULL;
+        ok = warn_of_lost_comments(ctx, versions, span_of(p, bytes, size), merged->name);
+    }
+    return tl_output_close(text, ok);
 }
 
 bool tl_write_keeping_bytes(tl_context *ctx, const tl_map *merged, const char *format,
@@ -153,7 +194,7 @@ bool tl_write_keeping_bytes(tl_context *ctx, const tl_map *merged, const char *f
     *result = (print){merged, tl_output_path(out)};
     tl_tasks tasks = {MERGED + 1, tl_worker_count(ctx, MERGED + 1), &p, print_map};
     bool done = false;
-    if (!tl_run_tasks(ctx, &tasks) || !put_respelt(ctx, &p, models, reading, out, &done))
+    if (!tl_run_tasks(ctx, &tasks) || !put_respelt(ctx, &p, models, files, reading, out, &done))
         return false;
     if (!done)
         tl_put_lines(out, result->text, result->text + result->size, crlf);

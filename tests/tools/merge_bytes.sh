@@ -121,3 +121,19 @@ test_a_spelling_that_would_read_as_another_map_is_given_up() {
     quietly tl-merge base.csv ours.csv theirs.csv -o out.csv
     equal "$(tl-convert out.csv --to csv)" $'0,0\n2,4'
 }
+
+test_comments_of_both_sides_are_merged() {
+    handmade_tmx
+    merges_as_text base.tmx 's/"Sea"/"Bay"/' '/"tug"/{h;s/<.*/<!-- slow -->/;G}'
+    merges_as_text base.tmx '/"ferry"/{h;s/<.*/<!-- daily -->/;G}' '/"tug"/{p;s/<.*/<!-- more to come -->/}'
+    merges_as_text base.tmx 's/"Sea"/"Bay"/' 's/in knots/in miles/; s/the harbour/&!/'
+    merges_as_text base.tmx 's/4.50/6.50/' '/in knots/d'
+}
+
+test_a_comment_in_a_removed_layer_is_named() {
+    handmade_tmx
+    sed '/<objectgroup/,/<.objectgroup/d' base.tmx > ours.tmx
+    sed 's/<object id="2"/<!-- slow -->&/' base.tmx > theirs.tmx
+    exits 0 tl-merge base.tmx ours.tmx theirs.tmx -o out.tmx
+    says "<!-- slow --> has no place"
+}
