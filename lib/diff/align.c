@@ -1,5 +1,5 @@
-/* Where a map lies after it has been resized. Probes are taken from the smaller version, at places
- * where it is not uniform, and the shift wins at which the fewest miss in the other. */
+/* Where a map lies after a resize or an offset. Probes are taken from the smaller version, at
+ * places where it is not uniform, and the shift wins at which the fewest miss in the other. */
 #include "diff/planes.h"
 
 enum { PROBES = 1024, OBJECT_PROBES = 16, MARGIN = 16, MOST_LOOKS = 1 << 26 };
@@ -102,16 +102,13 @@ static void find_shift(search *s, tl_box own, tl_box other)
             try_shift(s, across, down);
 }
 
-bool tl_align(tl_match *m, unsigned side)
+static search *start_search(tl_match *m, unsigned own, unsigned other)
 {
-    bool shrunk = tl_map_area(m->sides[side].map) < tl_map_area(m->sides->map);
-    unsigned own = shrunk ? side : 0;
-    unsigned other = shrunk ? 0 : side;
     search *s = tl_pool_alloc(m->ctx, m->pool, 1, sizeof *s);
     tl_plane *others =
         tl_pool_alloc(m->ctx, m->pool, 2 * (size_t)m->strata.count + 2, sizeof *others);
     if (!s || !others)
-        return false;
+        return NULL;
     for (uint32_t i = 0; i < m->strata.count + 2; i++) {
         uint32_t row = i < m->strata.count ? i : TL_BLOCKED_PLANE + i - m->strata.count;
         for (int stamps = 0; stamps <= (i < m->strata.count); stamps++) {
@@ -119,14 +116,88 @@ bool tl_align(tl_match *m, unsigned side)
                 stamps ? tl_plane_of_stamps : tl_plane_of;
             tl_plane plane;
             if (!make(m, own, row, &plane) || !make(m, other, row, others))
-                return false;
+                return NULL;
             take_probes(s, &plane, others++);
         }
     }
     take_object_probes(s, &m->sides[own], &m->sides[other]);
+    return s;
+}
+
+bool tl_align(tl_match *m, unsigned side)
+{
+    bool shrunk = tl_map_area(m->sides[side].map) < tl_map_area(m->sides->map);
+    unsigned own = shrunk ? side : 0;
+    unsigned other = shrunk ? 0 : side;
+    search *s = start_search(m, own, other);
+    if (!s)
+        return false;
     find_shift(s, m->sides[own].box, m->sides[other].box);
     tl_side *placed = &m->sides[side];
     placed->box = tl_box_moved(placed->box, shrunk ? s->x : -s->x, shrunk ? s->y : -s->y);
     placed->unsure = s->tied || 2 * s->misses >= s->count || (s->misses && s->looks >= MOST_LOOKS);
+    return true;
+}
+
+/* What an offset brings in over an edge is empty, or if it wraps, comes from the opposite one. */
+static uint32_t key_at(const tl_plane *plane, int64_t x, int64_t y, bool wraps)
+{
+    const tl_box box = plane->box;
+    if (wraps) {
+        x += (box.right - box.left) * ((x < box.left) - (x >= box.right));
+        y += (box.bottom - box.top) * ((y < box.top) - (y >= box.bottom));
+    }
+    return tl_plane_key(plane, x, y);
+}
+
+/* Unless the offset is none, gives up with all as misses once far more than half have missed. */
+static uint32_t count_misses(search *s, int64_t x, int64_t y, bool wraps)
+{
+    enum { GRACE = 8 };
+    uint32_t misses = 0;
+    for (uint32_t i = 0; i < s->count; i++, s->looks++) {
+        const probe *p = &s->probes[i];
+        misses += p->other ? key_at(p->other, p->x + x, p->y + y, wraps) != p->keys[0] ||
+                                 key_at(p->other, p->x + p->across + x, p->y + p->down + y,
+                                        wraps) != p->keys[1]
+                           : p->x != x || p->y != y;
+        if ((x || y) && misses > GRACE + i / 2)
+            return s->count;
+    }
+    return misses;
+}
+
+/* An offset counts if it explains two thirds of what has changed. A few tiles that are moved say
+ * nothing about the map, nor does a small part of many. Short offsets are tried first. */
+bool tl_find_offset(tl_match *m, unsigned side, int64_t offset[2])
+{
+    enum { FEWEST_MISSES = 8, LEAST_SHARE = 8, LOOKS = 1 << 22 };
+    search *s = start_search(m, side, 0);
+    if (!s)
+        return false;
+    const uint32_t unmoved = count_misses(s, 0, 0, false);
+    offset[0] = offset[1] = 0;
+    if (unmoved < FEWEST_MISSES || unmoved * LEAST_SHARE < s->count)
+        return true;
+    const int64_t width = TL_MAX(m->sides->map->width, m->sides[side].map->width);
+    const int64_t height = TL_MAX(m->sides->map->height, m->sides[side].map->height);
+    uint32_t best = unmoved / 3 + 1;
+    for (int64_t far = 1; far < TL_MAX(width, height) && best && s->looks < LOOKS; far++) {
+        for (int64_t y = -TL_MIN(far, height - 1); y <= TL_MIN(far, height - 1); y++) {
+            const bool whole_row = y == far || y == -far;
+            const int64_t reach = TL_MIN(far, width - 1);
+            for (int64_t x = -reach; x <= reach && (whole_row || far < width);
+                 x += whole_row ? 1 : 2 * far) {
+                uint32_t misses = count_misses(s, x, y, false);
+                uint32_t wrapped = count_misses(s, x, y, true);
+                misses = TL_MIN(misses, wrapped);
+                if (misses >= best)
+                    continue;
+                best = misses;
+                offset[0] = -x;
+                offset[1] = -y;
+            }
+        }
+    }
     return true;
 }

@@ -27,6 +27,7 @@ typedef struct {
     unsigned follower;            /* the side whose changes move with the other's resize */
     tl_trace traces[2];           /* of that resize */
     bool adrift;                  /* nothing tells where any of them go */
+    bool shifted;                 /* that is since the other has moved all, and kept the size */
 
     /* By rows of the match. */
     const bool *needed_arts; /* that stay although a side has removed them; NULL for all */

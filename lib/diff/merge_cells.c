@@ -142,12 +142,12 @@ static bool note_patch(tl_merger *g, uint32_t row, const tl_patch *patch, bool s
                      : tl_pool_printf(m->ctx, m->pool, "layer %u", g->map->layer_count);
     }
     if (stray)
-        return name &&
-               tl_note_conflict(g, patch->box,
-                                "%s: one side has resized the map, and nothing tells where "
-                                "the changes of %s to %zu %s%s now belong",
-                                name, g->follower == TL_OURS ? "ours" : "theirs", patch->cells,
-                                m->paintings ? "pixel" : "cell", TL_PLURAL(patch->cells));
+        return name && tl_note_conflict(g, patch->box,
+                                        "%s: one side has %s the map, and nothing tells where "
+                                        "the changes of %s to %zu %s%s now belong",
+                                        name, g->shifted ? "shifted" : "resized",
+                                        g->follower == TL_OURS ? "ours" : "theirs", patch->cells,
+                                        m->paintings ? "pixel" : "cell", TL_PLURAL(patch->cells));
     const tl_changed_run *run = patch->runs;
     const char *ours = run ? tl_key_name(m, TL_OURS, row, NULL, run->from) : "its own";
     const char *theirs = run ? tl_key_name(m, TL_THEIRS, row, NULL, run->to) : "others";

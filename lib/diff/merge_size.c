@@ -137,12 +137,32 @@ static bool follow_both(tl_merger *g)
     return g->hopeless || !bent || stretch(g, TL_BASE, ours);
 }
 
+/* A side may have moved everything and kept the size. That looks the same as moving a selection
+ * which the other's changes were never part of, so those have no certain place. */
+static bool doubt_offsets(tl_merger *g)
+{
+    tl_match *m = &g->match;
+    int64_t offsets[TL_MOST_SIDES][2] = {0};
+    for (unsigned side = TL_OURS; side <= TL_THEIRS; side++)
+        if (!m->sides[side].resized && !tl_find_offset(m, side, offsets[side]))
+            return false;
+    if (!memcmp(offsets[TL_OURS], offsets[TL_THEIRS], sizeof *offsets))
+        return true;
+    g->follower = offsets[TL_OURS][0] || offsets[TL_OURS][1] ? TL_THEIRS : TL_OURS;
+    g->adrift = g->shifted = true;
+    if (m->sides[g->follower].resized || offsets[g->follower][0] || offsets[g->follower][1])
+        g->hopeless = "one side has shifted the map, and the other has resized or shifted it too";
+    return true;
+}
+
 bool tl_follow_resize(tl_merger *g)
 {
     tl_match *m = &g->match;
     const tl_side *lead = &m->sides[m->leader];
     g->follower = TL_OURS + TL_THEIRS - m->leader;
     const tl_side *other = &m->sides[g->follower];
+    if (!doubt_offsets(g) || g->shifted)
+        return g->shifted;
     if (m->sides->map->grid.infinite || lead->map->grid.infinite || other->map->grid.infinite) {
         if (other->resized && (lead->unsure || other->unsure ||
                                memcmp(&lead->box, &other->box, sizeof lead->box) != 0))

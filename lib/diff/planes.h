@@ -49,6 +49,8 @@ const char *tl_key_name(const tl_match *m, unsigned side, uint32_t row, const tl
 
 /* Sets the box of a side of another size to where most of it is like the first side. */
 bool tl_align(tl_match *m, unsigned side);
+/* How far a side that is not resized has moved all that the first has; mostly not at all. */
+bool tl_find_offset(tl_match *m, unsigned side, int64_t offset[2]);
 
 enum { TL_MOST_RUNS = 100000 };
 
