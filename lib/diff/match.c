@@ -141,6 +141,7 @@ void tl_match_free(tl_match *m)
         tl_intern_free(&m->sides[side].object_ids.known);
     }
     tl_intern_free(&m->contents);
+    tl_intern_free(&m->common_titles);
 }
 
 tl_map *tl_painting_load(tl_context *ctx, const char *path, const char *name)

@@ -59,6 +59,7 @@ typedef struct {
     bool plain;      /* a side's strata are not arranged, so that the others' cannot count */
     tl_roster arts, strata, objects;
     tl_intern contents;
+    tl_intern common_titles; /* of a merge: hashes of kinds and names that the base has twice */
 } tl_match;
 
 /* Fills in all from `leader` on, given the sides' maps. Call tl_match_free even on failure. */
@@ -86,6 +87,10 @@ static inline uint32_t tl_match_object_row(const tl_match *m, unsigned side, dou
                ? m->objects.row_of[side][m->sides[side].object_ids.holders[number].index]
                : TL_ABSENT;
 }
+
+/* A hash of the kind and name, if those say which object is meant; else 0. They do not if the name
+ * is a template's, or if the base of a merge has several such. */
+uint64_t tl_identity_of(const tl_match *m, const char *kind, const tl_object *named);
 
 /* How far objects move, in their pixels, if the cells move so far. */
 tl_point tl_cells_in_pixels(const tl_map *map, int64_t x, int64_t y);

@@ -36,6 +36,31 @@ static uint64_t hash_object(tl_match *m, unsigned side, uint32_t index, bool wit
     return hash;
 }
 
+uint64_t tl_identity_of(const tl_match *m, const char *kind, const tl_object *named)
+{
+    if (!*named->name || (named->shape && named->shape->inherits & TL_INHERITS_NAME))
+        return 0;
+    uint64_t title = tl_hash_text(named->name, tl_hash_text(kind, 1));
+    uint32_t number = 0;
+    return tl_intern_find(&m->common_titles, &title, &number) ? 0 : title;
+}
+
+static bool list_common_titles(tl_match *m)
+{
+    TL_OWNED(tl_intern) seen = {.key_size = sizeof(uint64_t)};
+    bool ok = true;
+    m->common_titles.key_size = sizeof(uint64_t);
+    for (uint32_t i = 0, number = 0; ok && tl_is_merging(m) && i < m->objects.counts[0]; i++) {
+        const tl_object *object = object_of(m, 0, i);
+        uint64_t title = tl_identity_of(m, object->kind, object);
+        ok = !title ||
+             tl_intern_add(m->ctx,
+                           tl_intern_find(&seen, &title, &number) ? &m->common_titles : &seen,
+                           &title, &number);
+    }
+    return ok;
+}
+
 static bool sign_of(const tl_round *r, unsigned side, uint32_t index, uint64_t *sign)
 {
     tl_match *m = r->match;
@@ -58,7 +83,10 @@ static bool sign_of(const tl_round *r, unsigned side, uint32_t index, uint64_t *
     } else if (r->round == BY_ID_AND_KIND) {
         *sign = id ? tl_hash_text(object->kind, id) : 0;
     } else if (r->round != BY_NAME || *object->name) {
-        *sign = tl_hash_text(object->kind, r->round == BY_NAME ? 1 : tl_hash(cell, sizeof cell, 0));
+        /* Two that the sides have added under a name that many have are one only in one cell. */
+        bool anywhere =
+            r->round == BY_NAME && (!r->from || tl_identity_of(m, object->kind, object));
+        *sign = tl_hash_text(object->kind, anywhere ? 1 : tl_hash(cell, sizeof cell, 0));
         *sign = r->round == BY_CELL ? *sign : tl_hash_text(object->name, *sign);
     }
     return true;
@@ -151,10 +179,11 @@ static bool finish(tl_match *m, unsigned side)
 
 bool tl_match_objects(tl_match *m)
 {
-    return tl_fill_roster(
-        m, &(tl_sort){&m->objects, sign_of, fit, finish, ROUNDS,
-                      .shared = 1 << BY_UID | 1 << BY_ID_AND_ALL | 1 << BY_ALL | 1 << BY_NAME,
-                      .weak = 1 << BY_ALL_BUT_PLACE | 1 << BY_NAME_AND_CELL | 1 << BY_NAME |
-                              1 << BY_CELL,
-                      .guesses = 1 << BY_ID_AND_KIND});
+    return list_common_titles(m) &&
+           tl_fill_roster(m, &(tl_sort){&m->objects, sign_of, fit, finish, ROUNDS,
+                                        .shared = 1 << BY_UID | 1 << BY_ID_AND_ALL | 1 << BY_ALL |
+                                                  1 << BY_NAME,
+                                        .weak = 1 << BY_ALL_BUT_PLACE | 1 << BY_NAME_AND_CELL |
+                                                1 << BY_NAME | 1 << BY_CELL,
+                                        .guesses = 1 << BY_ID_AND_KIND});
 }

@@ -69,6 +69,39 @@ static bool list_new_kinds(const tl_match *m, tl_intern *kinds)
     return true;
 }
 
+/* The identity that an object gets in the merge, if `side` does not know it by that; else 0. */
+static uint64_t identity_new_to(const tl_match *m, uint32_t row, unsigned side)
+{
+    const tl_object *of[TL_MOST_SIDES];
+    for (unsigned i = 0; i < TL_MOST_SIDES; i++) {
+        uint32_t index = m->objects.rows[row].at[i];
+        of[i] = index == TL_ABSENT ? NULL : &m->sides[i].map->objects[index];
+    }
+    const tl_object *own = of[side];
+    const tl_object *other = of[TL_OURS + TL_THEIRS - side];
+    if (!other || !own != !of[TL_BASE])
+        return 0;
+    if (!own)
+        return tl_identity_of(m, other->kind, other);
+    const char *kind = strcmp(own->kind, of[TL_BASE]->kind) ? own->kind : other->kind;
+    const tl_object *named = strcmp(own->name, of[TL_BASE]->name) ? own : other;
+    return strcmp(kind, own->kind) || strcmp(named->name, own->name)
+               ? tl_identity_of(m, kind, named)
+               : 0;
+}
+
+/* Adds the identities that only ours has given. */
+static bool list_new_identities(const tl_match *m, tl_intern *identities)
+{
+    bool ok = true;
+    for (uint32_t row = 0, number = 0; ok && row < m->objects.count; row++) {
+        uint64_t identity = identity_new_to(m, row, TL_THEIRS);
+        ok = !identity || identity_new_to(m, row, TL_OURS) ||
+             tl_intern_add(m->ctx, identities, &identity, &number);
+    }
+    return ok;
+}
+
 /* Why it is not certain what becomes of an object; or NULL. */
 static const char *find_doubt(const tl_merger *g, uint32_t row, const tl_versions *v,
                               const tl_intern *new_kinds)
@@ -109,7 +142,9 @@ static bool check_place(tl_merger *g, const tl_versions *v)
     tl_box theirs = new_place(v, TL_THEIRS);
     if (!tl_box_empty(moved) && tl_is_adrift(g, moved.left, moved.top))
         return tl_note_about(
-            g, v, "one side has resized the map, and nothing tells where it now belongs");
+            g, v,
+            g->shifted ? "one side has shifted the map, and nothing tells where it now belongs"
+                       : "one side has resized the map, and nothing tells where it now belongs");
     return tl_box_empty(theirs) || tl_holds_cell(g->box, theirs.left, theirs.top) ||
            !tl_holds_cell(g->match.sides[TL_THEIRS].box, theirs.left, theirs.top) ||
            tl_note_about(g, v, "theirs has put it where ours has cut the map off");
@@ -120,7 +155,8 @@ bool tl_decide_objects(tl_merger *g, bool *touched_strata)
     const tl_match *m = &g->match;
     tl_versions v;
     TL_OWNED(tl_intern) new_kinds = {.key_size = sizeof(uint64_t)};
-    if (!list_new_kinds(m, &new_kinds))
+    TL_OWNED(tl_intern) taken = {.key_size = sizeof(uint64_t)};
+    if (!list_new_kinds(m, &new_kinds) || !list_new_identities(m, &taken))
         return false;
     for (uint32_t row = 0; row < m->objects.count; row++) {
         unsigned keeper = tl_lone_keeper(m->objects.rows[row]);
@@ -136,6 +172,12 @@ bool tl_decide_objects(tl_merger *g, bool *touched_strata)
                 touched_strata[layer] |= changes[side];
         }
         const char *doubt = find_doubt(g, row, &v, &new_kinds);
+        uint32_t number = 0;
+        if (!doubt && taken.count &&
+            tl_intern_find(&taken, &(uint64_t){identity_new_to(m, row, TL_OURS)}, &number)) {
+            doubt = "each side has given this name to another object";
+            v.name = v.of[TL_THEIRS].as.object.name;
+        }
         if (doubt)
             g->objects[row] = v.has[TL_OURS] ? TL_RESCUED : TL_DROPPED;
         if (!(doubt ? tl_note_about(g, &v, doubt)
