@@ -83,9 +83,9 @@ static uint64_t identity_new_to(const tl_match *m, uint32_t row, unsigned side)
         return 0;
     if (!own)
         return tl_identity_of(m, other->kind, other);
-    const char *kind = strcmp(own->kind, of[TL_BASE]->kind) ? own->kind : other->kind;
-    const tl_object *named = strcmp(own->name, of[TL_BASE]->name) ? own : other;
-    return strcmp(kind, own->kind) || strcmp(named->name, own->name)
+    const char *kind = strcmp(own->kind, of[TL_BASE]->kind) != 0 ? own->kind : other->kind;
+    const tl_object *named = strcmp(own->name, of[TL_BASE]->name) != 0 ? own : other;
+    return strcmp(kind, own->kind) != 0 || strcmp(named->name, own->name) != 0
                ? tl_identity_of(m, kind, named)
                : 0;
 }
