@@ -175,7 +175,7 @@ static bool note_use(tl_context *ctx, tl_intern *uses, tl_tile_ref tile)
 }
 
 /* Makes `uses` the set of the tiles that a map shows: each an art's number and an id. */
-static bool list_uses(tl_context *ctx, const tl_map *map, tl_intern *uses)
+static bool list_shown_tiles(tl_context *ctx, const tl_map *map, tl_intern *uses)
 {
     TL_OWNED(tl_buffer) used = {0};
     bool ok = true;
@@ -250,8 +250,8 @@ static bool rescue_tiles(tl_merger *g, uint32_t row, tl_intern *uses)
         for (unsigned side = TL_OURS; ok && side <= TL_THEIRS; side++) {
             unsigned other = TL_OURS + TL_THEIRS - side;
             const tl_art_tile *tile = tl_art_find(&m->sides[side].map->arts[at[side]], use.id);
-            ok =
-                !tile || own[other].key_size || list_uses(m->ctx, m->sides[other].map, &own[other]);
+            ok = !tile || own[other].key_size ||
+                 list_shown_tiles(m->ctx, m->sides[other].map, &own[other]);
             /* A side that shows a tile which it lacks was broken before the merge. */
             if (ok && tile && !tl_art_find(art, use.id) &&
                 !tl_intern_find(&own[other], (uint32_t[]){at[other] + 1, use.id}, &found))
@@ -281,7 +281,7 @@ bool tl_settle_arts(tl_merger *g, bool *used)
     enum { MOST_GID = (1 << 28) - 1 };
     const tl_match *m = &g->match;
     TL_OWNED(tl_intern) uses = {0};
-    const uint32_t *spans = list_uses(m->ctx, g->map, &uses) ? find_spans(g, &uses) : NULL;
+    const uint32_t *spans = list_shown_tiles(m->ctx, g->map, &uses) ? find_spans(g, &uses) : NULL;
     const tl_art **olds =
         spans ? tl_pool_alloc(m->ctx, m->pool, g->map->art_count + 1, sizeof(void *)) : NULL;
     if (!olds)

@@ -67,7 +67,7 @@ static tl_span_kind json_kind(const char *at, const char *end)
                                                                       : TL_SPAN_ARRAY;
 }
 
-static bool next_json(tl_span whole, tl_span *part)
+static bool next_json(tl_outline_span whole, tl_outline_span *part)
 {
     const char *at = part->start = skip(part->lead, whole.end, ", \t\r\n");
     if (whole.kind == TL_SPAN_OBJECT && at < whole.end && *at == '"')
@@ -80,7 +80,7 @@ static bool next_json(tl_span whole, tl_span *part)
     return true;
 }
 
-static bool next_attribute(tl_span whole, tl_span *part)
+static bool next_attribute(tl_outline_span whole, tl_outline_span *part)
 {
     part->start = skip(part->lead, whole.end, " \t\r\n");
     part->value = find(part->start, whole.end, "\"'>");
@@ -94,8 +94,8 @@ static bool next_attribute(tl_span whole, tl_span *part)
 /* The end of the last attribute, or else of the name, of the tag that starts at `at`. */
 static const char *after_attributes(const char *at, const char *end)
 {
-    tl_span part = {find(at + 1, end, "/> \t\r\n")};
-    while (next_attribute((tl_span){.end = end}, &part))
+    tl_outline_span part = {find(at + 1, end, "/> \t\r\n")};
+    while (next_attribute((tl_outline_span){.end = end}, &part))
         part.lead = part.end;
     return part.lead;
 }
@@ -119,7 +119,7 @@ static const char *after_markup(const char *at, const char *end)
 }
 
 /* Text is no part, so a body that has some is not split beyond it. */
-static bool next_markup(tl_span whole, tl_span *part)
+static bool next_markup(tl_outline_span whole, tl_outline_span *part)
 {
     const char *at = part->start = part->value = skip(part->lead, whole.end, " \t\r\n");
     if (whole.end - at < 2 || *at != '<' || at[1] == '/' || starts(at, whole.end, "<!["))
@@ -129,7 +129,7 @@ static bool next_markup(tl_span whole, tl_span *part)
     return true;
 }
 
-static bool next_half(tl_span whole, tl_span *part)
+static bool next_half(tl_outline_span whole, tl_outline_span *part)
 {
     const char *at = part->start = part->value = part->lead;
     if (at == whole.end)
@@ -144,7 +144,7 @@ static bool next_half(tl_span whole, tl_span *part)
     return true;
 }
 
-static bool next_line(tl_span whole, tl_span *part)
+static bool next_line(tl_outline_span whole, tl_outline_span *part)
 {
     part->start = part->value = skip(part->lead, whole.end, "\r\n");
     part->end = find_byte(part->start, whole.end, '\n');
@@ -155,13 +155,13 @@ static bool next_line(tl_span whole, tl_span *part)
 }
 
 /* Steps to the next part, from a zeroed one. */
-static bool next_part(tl_span whole, tl_span *part)
+static bool next_part(tl_outline_span whole, tl_outline_span *part)
 {
     const char *at = part->end ? part->end : whole.value;
     if (!part->end && starts(at, whole.end, "\xEF\xBB\xBF"))
         at += 3;
     const bool first = !part->end && at < whole.end;
-    *part = (tl_span){at};
+    *part = (tl_outline_span){at};
     switch (whole.kind) {
     case TL_SPAN_OBJECT:
     case TL_SPAN_ARRAY:
@@ -198,7 +198,7 @@ static uint64_t hash_name(const char *at, const char *end, uint64_t hash)
     return hash;
 }
 
-static bool is_named(tl_span member, const char *name)
+static bool is_named(tl_outline_span member, const char *name)
 {
     const char *at = member.start + (*member.start == '"');
     return starts(at, member.value, name) && at + strlen(name) < member.value &&
@@ -206,10 +206,10 @@ static bool is_named(tl_span member, const char *name)
 }
 
 /* A record in a list is known by its id, or else by its name; a chunk of cells by its place. */
-static uint64_t hash_record(tl_span record, bool chunk, uint64_t hash)
+static uint64_t hash_record(tl_outline_span record, bool chunk, uint64_t hash)
 {
     uint64_t named = 0; /* the same in any order of the members */
-    for (tl_span member = {0}; next_part(record, &member);) {
+    for (tl_outline_span member = {0}; next_part(record, &member);) {
         if (!chunk && is_named(member, "id") && hash_name(member.value, member.end, 0) != '0')
             return hash_name(member.value, member.end, hash + 1);
         if (is_named(member, chunk ? "x" : "name"))
@@ -220,27 +220,27 @@ static uint64_t hash_record(tl_span record, bool chunk, uint64_t hash)
     return hash ^ named;
 }
 
-static uint64_t hash_part(tl_span whole, tl_span part)
+static uint64_t hash_part(tl_outline_span whole, tl_outline_span part)
 {
     if (part.start < part.value)
         return hash_name(part.start, part.value, 0);
     if (part.kind == TL_SPAN_OBJECT)
         return hash_record(part, whole.start < whole.value && is_named(whole, "chunks"), 0);
     if (part.kind == TL_SPAN_ELEMENT) {
-        tl_span tag = {part.lead, part.start, part.value, after_attributes(part.value, part.end),
-                       TL_SPAN_TAG};
+        tl_outline_span tag = {part.lead, part.start, part.value,
+                               after_attributes(part.value, part.end), TL_SPAN_TAG};
         return hash_record(tag, starts(tag.value, tag.end, "<chunk"),
                            hash_name(tag.value, find(tag.value, tag.end, " \t\r\n"), 0));
     }
     return whole.kind == TL_SPAN_BODY ? hash_name(part.value, part.end, 0) : 0; /* a comment */
 }
 
-bool tl_split_span(tl_context *ctx, tl_span span, tl_outline_parts *parts)
+bool tl_split_span(tl_context *ctx, tl_outline_span span, tl_outline_parts *parts)
 {
     TL_OWNED(tl_intern) hashes = {.key_size = sizeof(uint64_t)};
     TL_OWNED(tl_buffer) turns = {0}; /* by a hash's number */
     *parts = (tl_outline_parts){.keys.key_size = 2 * sizeof(uint64_t)};
-    for (tl_span part = {0}; span.value && next_part(span, &part);) {
+    for (tl_outline_span part = {0}; span.value && next_part(span, &part);) {
         uint64_t key[2] = {hash_part(span, part)};
         uint32_t number = 0;
         if (!tl_intern_add(ctx, &hashes, key, &number) ||
@@ -260,9 +260,9 @@ void tl_outline_parts_free(tl_outline_parts *parts)
     tl_intern_free(&parts->keys);
 }
 
-tl_span tl_whole_span(const char *format, const char *text, size_t size)
+tl_outline_span tl_whole_span(const char *format, const char *text, size_t size)
 {
-    tl_span whole = {text, text, text, text + size, TL_SPAN_LINES};
+    tl_outline_span whole = {text, text, text, text + size, TL_SPAN_LINES};
     if (!strcmp(format, "tmx")) {
         whole.kind = TL_SPAN_BODY;
     } else if (strstr(format, "csv")) {
@@ -276,18 +276,18 @@ tl_span tl_whole_span(const char *format, const char *text, size_t size)
     return whole;
 }
 
-bool tl_next_comment(tl_span span, tl_span *comment)
+bool tl_next_comment(tl_outline_span span, tl_outline_span *comment)
 {
     const char *at = comment->end ? comment->end : span.value;
     while (at && (at = find_byte(at, span.end, '<')) < span.end && !starts(at, span.end, "<!--"))
         at = starts(at, span.end, "<![CDATA[") ? after(at, span.end, "]]>") : at + 1;
     if (!at || at == span.end)
         return false;
-    *comment = (tl_span){at, at, at, after(at, span.end, "-->")};
+    *comment = (tl_outline_span){at, at, at, after(at, span.end, "-->")};
     return true;
 }
 
-bool tl_next_number(tl_span numbers, char separator, tl_span *number)
+bool tl_next_number(tl_outline_span numbers, char separator, tl_outline_span *number)
 {
     const char *end = numbers.end;
     const char *lead = number->end ? number->end : numbers.value;
@@ -302,7 +302,7 @@ bool tl_next_number(tl_span numbers, char separator, tl_span *number)
     }
     while (at < end && *at != separator && is_blank(*at))
         at++;
-    *number = (tl_span){lead, at, at, at};
+    *number = (tl_outline_span){lead, at, at, at};
     for (; at < end && *at != separator && *at != ']' && *at != '<'; at++)
         number->end = is_blank(*at) ? number->end : at + 1;
     return true;

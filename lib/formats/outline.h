@@ -20,7 +20,7 @@ typedef enum {
 typedef struct {
     const char *lead, *start, *value, *end;
     tl_span_kind kind;
-} tl_span;
+} tl_outline_span;
 
 typedef struct {
     tl_buffer spans;
@@ -29,19 +29,19 @@ typedef struct {
 } tl_outline_parts;
 
 /* The whole text, as that of a map format; the root of JSON leaves out what is around it. */
-tl_span tl_whole_span(const char *format, const char *text, size_t size);
+tl_outline_span tl_whole_span(const char *format, const char *text, size_t size);
 
 /* Lists the parts of a span. The first one's lead starts after the opening bracket. */
-bool tl_split_span(tl_context *ctx, tl_span span, tl_outline_parts *parts);
+bool tl_split_span(tl_context *ctx, tl_outline_span span, tl_outline_parts *parts);
 void tl_outline_parts_free(tl_outline_parts *parts);
 
 /* Steps to the next XML comment at any depth of a span, from a zeroed `*comment`. */
-bool tl_next_comment(tl_span span, tl_span *comment);
+bool tl_next_comment(tl_outline_span span, tl_outline_span *comment);
 
 /* Steps to the next of the numbers in a span, from a zeroed `*number`. It may be empty. */
-bool tl_next_number(tl_span numbers, char separator, tl_span *number);
+bool tl_next_number(tl_outline_span numbers, char separator, tl_outline_span *number);
 
-static inline bool tl_same_span(tl_span a, tl_span b)
+static inline bool tl_same_span(tl_outline_span a, tl_outline_span b)
 {
     return a.value && b.value && a.end - a.value == b.end - b.value &&
            !memcmp(a.value, b.value, (size_t)(a.end - a.value));

@@ -7,8 +7,8 @@ typedef struct {
     tl_output *out;
     const char *first, *last; /* the bytes of the first model */
     bool crlf;
-    char separator; /* of numbers */
-    tl_span zero;   /* how a table spells an empty cell; or absent */
+    char separator;       /* of numbers */
+    tl_outline_span zero; /* how a table spells an empty cell; or absent */
 } speller;
 
 /* The parts of one span in each text. */
@@ -22,9 +22,9 @@ typedef struct {
     bool *placed; /* by the second's parts */
 } level;
 
-static const tl_span no_span;
+static const tl_outline_span no_span;
 
-bool tl_has_crlf(tl_span text)
+bool tl_has_crlf(tl_outline_span text)
 {
     const char *end = memchr(text.value, '\n', (size_t)(text.end - text.value));
     return end && end > text.value && end[-1] == '\r';
@@ -48,7 +48,7 @@ static void put(const speller *s, const char *at, const char *end)
         tl_put_lines(s->out, at, end, s->crlf);
 }
 
-static size_t count_numbers(tl_span numbers, char separator)
+static size_t count_numbers(tl_outline_span numbers, char separator)
 {
     size_t count = 1;
     for (const char *at = numbers.value; at < numbers.end; at++)
@@ -56,13 +56,13 @@ static size_t count_numbers(tl_span numbers, char separator)
     return numbers.kind == TL_SPAN_NUMBERS ? count : 0;
 }
 
-static bool is_zero(tl_span number)
+static bool is_zero(tl_outline_span number)
 {
     return number.end - number.value == 1 && *number.value == '0';
 }
 
 /* Number by number, between the separators of a model that has as many. */
-static void put_numbers(const speller *s, tl_span print, const tl_model_text *models)
+static void put_numbers(const speller *s, tl_outline_span print, const tl_model_text *models)
 {
     const size_t count = count_numbers(print, ',');
     tl_model_text fitting[TL_MODEL_TEXTS];
@@ -72,16 +72,16 @@ static void put_numbers(const speller *s, tl_span print, const tl_model_text *mo
         if (count_numbers(models[i].print, ',') == count &&
             count_numbers(models[i].file, s->separator) >= count)
             fitting[fit++] = models[i];
-    const tl_span layout = fit ? fitting->file : print;
+    const tl_outline_span layout = fit ? fitting->file : print;
     const char *done = layout.value;
-    for (tl_span number = {0}; tl_next_number(print, ',', &number);) {
-        tl_span spelt = s->zero.value && is_zero(number) ? s->zero : number;
+    for (tl_outline_span number = {0}; tl_next_number(print, ',', &number);) {
+        tl_outline_span spelt = s->zero.value && is_zero(number) ? s->zero : number;
         for (size_t i = fit; i--;)
             if (tl_next_number(fitting[i].file, s->separator, &at[i].file) &&
                 tl_next_number(fitting[i].print, ',', &at[i].print) &&
                 tl_same_span(at[i].print, number))
                 spelt = at[i].file;
-        const tl_span place = fit ? at->file : number;
+        const tl_outline_span place = fit ? at->file : number;
         if (place.value < done || (fit && place.value == spelt.value))
             continue;
         if (!fit && s->separator != ',' && place.lead < place.value)
@@ -94,9 +94,9 @@ static void put_numbers(const speller *s, tl_span print, const tl_model_text *mo
     put(s, done, layout.end);
 }
 
-static const tl_span *span_at(const tl_outline_parts *parts, size_t index)
+static const tl_outline_span *span_at(const tl_outline_parts *parts, size_t index)
 {
-    return index < parts->keys.count ? &TL_ITEM(parts->spans, tl_span, index) : &no_span;
+    return index < parts->keys.count ? &TL_ITEM(parts->spans, tl_outline_span, index) : &no_span;
 }
 
 /* Where `parts` has the one that is `index` in `from`; or SIZE_MAX. */
@@ -119,14 +119,14 @@ static void find_models(const level *l, const tl_outline_parts *from, size_t ind
 
 /* What comes before a part's value. The first part has no comma before it, and a part that is new
  * is laid out as its neighbours are. */
-static void put_lead(const speller *s, level *l, tl_span part, bool own)
+static void put_lead(const speller *s, level *l, tl_outline_span part, bool own)
 {
-    const tl_span *first = span_at(l->files, 0);
-    const tl_span *second = span_at(l->files, 1);
-    tl_span like = !l->written++                     ? *first
-                   : own && part.lead != first->lead ? part
-                   : second->value                   ? *second
-                                                     : *first;
+    const tl_outline_span *first = span_at(l->files, 0);
+    const tl_outline_span *second = span_at(l->files, 1);
+    tl_outline_span like = !l->written++                     ? *first
+                           : own && part.lead != first->lead ? part
+                           : second->value                   ? *second
+                                                             : *first;
     if (l->written > 1 && like.lead == first->lead && l->kind != TL_SPAN_TAG &&
         l->kind != TL_SPAN_BODY)
         tl_puts(s->out, l->kind < TL_SPAN_ELEMENT ? "," : s->crlf ? "\r\n" : "\n");
@@ -134,9 +134,9 @@ static void put_lead(const speller *s, level *l, tl_span part, bool own)
     put(s, part.start, part.value);
 }
 
-static bool same_comments(tl_span a, tl_span b)
+static bool same_comments(tl_outline_span a, tl_outline_span b)
 {
-    for (tl_span in_a = {0}, in_b = {0};;) {
+    for (tl_outline_span in_a = {0}, in_b = {0};;) {
         const bool more = tl_next_comment(a, &in_a);
         if (more != tl_next_comment(b, &in_b) || (more && !tl_same_span(in_a, in_b)))
             return false;
@@ -145,7 +145,7 @@ static bool same_comments(tl_span a, tl_span b)
     }
 }
 
-static bool is_comment(tl_span part)
+static bool is_comment(tl_outline_span part)
 {
     return part.end - part.value > 4 && !memcmp(part.value, "<!--", 4);
 }
@@ -155,7 +155,7 @@ static void put_new_comments(const speller *s, level *l, size_t first, size_t en
 {
     const tl_outline_parts *second = &l->files[1];
     for (size_t i = first; i < end; i++) {
-        const tl_span part = *span_at(second, i);
+        const tl_outline_span part = *span_at(second, i);
         if (l->placed[i] || !is_comment(part) || index_in(&l->base, second, i) != SIZE_MAX ||
             index_in(l->files, second, i) != SIZE_MAX)
             continue;
@@ -178,12 +178,12 @@ static void put_comments_before(const speller *s, level *l, const tl_outline_par
     put_new_comments(s, l, first, end);
 }
 
-static bool put_value(const speller *s, tl_span print, const tl_model_text *given,
-                      const tl_span *base);
+static bool put_value(const speller *s, tl_outline_span print, const tl_model_text *given,
+                      const tl_outline_span *base);
 
 static bool put_part(const speller *s, level *l, size_t index)
 {
-    const tl_span print = *span_at(&l->print, index);
+    const tl_outline_span print = *span_at(&l->print, index);
     tl_model_text models[TL_MODEL_TEXTS];
     find_models(l, &l->print, index, models);
     const bool own = models->file.value;
@@ -211,7 +211,7 @@ static void put_unprinted(const speller *s, level *l, size_t index)
     tl_model_text models[TL_MODEL_TEXTS];
     find_models(l, l->files, index, models);
     const tl_model_text *model = models + (models->print.value != NULL);
-    const tl_span base = *span_at(&l->base, index_in(&l->base, l->files, index));
+    const tl_outline_span base = *span_at(&l->base, index_in(&l->base, l->files, index));
     if (tl_same_span(base, models->file) && is_comment(base))
         model = &models[1];
     if (!model->file.value || model->print.value)
@@ -234,7 +234,7 @@ static bool is_reordered(const level *l)
 }
 
 /* Parts keep the file's order, which need not be ours, unless the map's has changed. */
-static bool put_parts(const speller *s, level *l, tl_span file)
+static bool put_parts(const speller *s, level *l, tl_outline_span file)
 {
     const size_t count = l->files->keys.count;
     const bool reordered = is_reordered(l);
@@ -268,7 +268,7 @@ static void level_free(level *l)
     }
 }
 
-static bool split(tl_context *ctx, tl_span print, const tl_model_text *models, level *l)
+static bool split(tl_context *ctx, tl_outline_span print, const tl_model_text *models, level *l)
 {
     bool ok = tl_split_span(ctx, print, &l->print);
     for (unsigned i = 0; ok && i < TL_MODEL_TEXTS; i++)
@@ -279,8 +279,8 @@ static bool split(tl_context *ctx, tl_span print, const tl_model_text *models, l
 }
 
 /* `base` is NULL where no comments have changed. */
-static bool put_value(const speller *s, tl_span print, const tl_model_text *given,
-                      const tl_span *base)
+static bool put_value(const speller *s, tl_outline_span print, const tl_model_text *given,
+                      const tl_outline_span *base)
 {
     const tl_model_text swapped[TL_MODEL_TEXTS] = {given[1]};
     const tl_model_text *models = given->file.value ? given : swapped;
@@ -315,14 +315,15 @@ static bool put_value(const speller *s, tl_span print, const tl_model_text *give
 static bool learn_table(speller *s, const tl_model_text *models)
 {
     TL_OWNED(level) l = {0};
-    if (!split(s->ctx, (tl_span){.kind = TL_SPAN_TABLE}, models, &l))
+    if (!split(s->ctx, (tl_outline_span){.kind = TL_SPAN_TABLE}, models, &l))
         return false;
     for (const char *separator = "\t,;"; *separator; separator++)
         if (memchr(s->first, *separator, (size_t)(s->last - s->first)))
             s->separator = *separator;
     for (unsigned i = 0; i < TL_MODEL_TEXTS; i++) {
         for (size_t y = 0; !s->zero.value && y < l.prints[i].keys.count; y++) {
-            const tl_span row = *span_at(&l.files[i], index_in(&l.files[i], &l.prints[i], y));
+            const tl_outline_span row =
+                *span_at(&l.files[i], index_in(&l.files[i], &l.prints[i], y));
             tl_model_text at = {0};
             while (!s->zero.value && row.value && tl_next_number(row, s->separator, &at.file) &&
                    tl_next_number(*span_at(&l.prints[i], y), ',', &at.print))
@@ -332,8 +333,8 @@ static bool learn_table(speller *s, const tl_model_text *models)
     return true;
 }
 
-bool tl_respell(tl_context *ctx, tl_span print, const tl_model_text models[TL_MODEL_TEXTS],
-                tl_span base, tl_output *out)
+bool tl_respell(tl_context *ctx, tl_outline_span print, const tl_model_text models[TL_MODEL_TEXTS],
+                tl_outline_span base, tl_output *out)
 {
     speller s = {ctx, out, models->file.value, models->file.end, tl_has_crlf(models->file), ','};
     return (print.kind != TL_SPAN_TABLE || learn_table(&s, models)) &&

@@ -49,9 +49,9 @@ static bool print_map(tl_context *ctx, void *user, TL_UNUSED unsigned worker, si
     return (own->text = tl_output_text(out, &own->pool)) != NULL;
 }
 
-static tl_span span_of(const printer *p, const void *text, size_t size)
+static tl_outline_span span_of(const printer *p, const void *text, size_t size)
 {
-    return text ? tl_whole_span(p->options.format, text, size) : (tl_span){0};
+    return text ? tl_whole_span(p->options.format, text, size) : (tl_outline_span){0};
 }
 
 static bool has_bytes(const tl_input *input, const void *bytes, size_t size)
@@ -114,7 +114,7 @@ static bool put_if_right(tl_context *ctx, printer *p, tl_output *text,
     return ok;
 }
 
-static uint64_t hash_comment(tl_span comment)
+static uint64_t hash_comment(tl_outline_span comment)
 {
     uint64_t hash = 0;
     for (const char *at = comment.value; at < comment.end; at++)
@@ -123,16 +123,17 @@ static uint64_t hash_comment(tl_span comment)
 }
 
 /* A new comment has no place in what the other side has removed, or among a layer's cells. */
-static bool warn_of_lost_comments(tl_context *ctx, const tl_merged_file *files, tl_span written,
-                                  const char *name)
+static bool warn_of_lost_comments(tl_context *ctx, const tl_merged_file *files,
+                                  tl_outline_span written, const char *name)
 {
     TL_OWNED(tl_intern) known = {.key_size = sizeof(uint64_t)};
     for (unsigned i = 0; i <= TL_MOST_SIDES; i++) {
         const tl_input *input = i ? &files[i - 1].input : NULL;
-        const tl_span text = !input        ? written
-                             : input->size ? tl_whole_span("tmx", (char *)input->bytes, input->size)
-                                           : (tl_span){0};
-        for (tl_span comment = {0}; tl_next_comment(text, &comment);) {
+        const tl_outline_span text = !input ? written
+                                     : input->size
+                                         ? tl_whole_span("tmx", (char *)input->bytes, input->size)
+                                         : (tl_outline_span){0};
+        for (tl_outline_span comment = {0}; tl_next_comment(text, &comment);) {
             const uint32_t count = known.count;
             uint32_t number = 0;
             if (!tl_intern_add(ctx, &known, &(uint64_t){hash_comment(comment)}, &number))
@@ -164,7 +165,7 @@ static bool put_respelt(tl_context *ctx, printer *p, const tl_merged_file *const
     tl_output *text = tl_output_memory(ctx);
     if (!text)
         return false;
-    const tl_span whole = models->file;
+    const tl_outline_span whole = models->file;
     const print *merged = &p->prints[MERGED];
     tl_put(text, whole.lead, (size_t)(whole.value - whole.lead));
     const tl_input *base = &versions[TL_BASE].input;
