@@ -88,6 +88,7 @@ class Card {
 
     setPin(pin) {
         this.pin = pin;
+        if (pin) this.element.hidden = false; // so that a Tab before the next frame reaches it
         this.viewer.panel.entries.refresh();
         this.viewer.redraw();
     }
