@@ -76,6 +76,8 @@ static const char *skip_objects(const char *start, const char *end, unsigned *li
 /* Its place in the list; or NULL. */
 static const char *const *find_bulk_key(const outline *o, const char *key, size_t length)
 {
+    if (key == o->json->end) /* the file is cut off behind the quote */
+        return NULL;
     for (const char *const *bulk = o->bulk_keys; bulk && *bulk; bulk++)
         if (**bulk == *key && *key != '{' && strlen(*bulk) == length && !memcmp(*bulk, key, length))
             return bulk;
