@@ -108,7 +108,8 @@ static void patch_neighbours(const tl_ldtk_entry *entry, const tl_json *json, co
 }
 
 /* Sets where a level's file is to be saved, or NULL if it can stay as it is. `name` is its path
- * from the project. A copy of the project shares the old one's file only while that fits both. */
+ * from the project. A copy of the project never shares a file with the old one, since an edit
+ * of either would then change both. */
 static bool place_level_file(tl_writing *writing, const tl_ldtk_entry *entry, bool changed,
                              const char **name, const char **path)
 {
@@ -125,7 +126,7 @@ static bool place_level_file(tl_writing *writing, const tl_ldtk_entry *entry, bo
         return false;
     const bool in_place = source && tl_same_file(target, source);
     const bool shared = !strcmp(*path, old) || tl_same_file(*path, old);
-    if (shared && !changed) {
+    if (in_place && !changed) {
         *path = NULL;
         return true;
     }
@@ -274,6 +275,14 @@ bool tl_ldtk_write(tl_writing *writing)
     if (tl_same_word(extension, ".ldtk") && tl_ldtk_is_level_file(p))
         return tl_bad_call(ctx, "%s is only a level; write it as .ldtkl, or read its project",
                            map->source);
+    if (tl_ldtk_is_level_file(p) && own->defs && own->reworded && target &&
+        tl_same_file(target, map->source) &&
+        (tl_ldtk_uid(p->json.root, "pxWid") != (double)own->width ||
+         tl_ldtk_uid(p->json.root, "pxHei") != (double)own->height))
+        return tl_bad_call(ctx,
+                           "the size of %s also stands in its project; name %s instead, and give "
+                           "tl_read_options.level",
+                           map->source, p->path);
     TL_OWNED(tl_patches) patches = {0};
     bool ok = tl_patches_open(ctx, &patches) && warn_of_pictures(writing, p);
     for (size_t i = 0; ok && i < TL_ITEMS(p->entries, tl_world_entry); i++)

@@ -150,6 +150,7 @@ static inline bool put_output(const runner *r, output *out, int32_t x, int32_t y
     tl_tiled_run *run = r->run;
     const tl_board *board = &run->work.board;
     const piece *pieces = r->pieces.data;
+    const size_t group = TL_ITEMS(run->objects, tl_put_object);
     out->used = true;
     for (size_t i = out->first; i < out->end; i++) {
         const piece *p = &pieces[i];
@@ -160,7 +161,7 @@ static inline bool put_output(const runner *r, output *out, int32_t x, int32_t y
         if (p->object) {
             const tl_put_object put = {r->bound, p->object,
                                        (int32_t)(x - run->where.left - r->rule->input.left),
-                                       (int32_t)(y - run->where.top - r->rule->input.top)};
+                                       (int32_t)(y - run->where.top - r->rule->input.top), group};
             if (!tl_buffer_add(run->ctx, &run->objects, &put, sizeof put))
                 return false;
             continue;

@@ -133,9 +133,29 @@ static void drop_removed(const tl_tiled_run *run)
     map->store->objects.size = kept * sizeof(tl_object);
 }
 
-/* `origin` is that of the map before it grew. */
-static bool add_object(tl_tiled_run *run, const tl_put_object *put, tl_grid origin, uint32_t id)
+/* References between objects that are put together lead to the copies, whose ids count on from
+ * `first_id`. */
+static bool rewire(tl_tiled_run *run, size_t group, uint32_t first_id, const tl_property **list,
+                   size_t count)
 {
+    const tl_put_object *puts = run->objects.data;
+    const size_t end = TL_ITEMS(run->objects, tl_put_object);
+    tl_property *own = count ? TL_POOL_DUP(run->ctx, &run->pool, *list, count) : NULL;
+    for (size_t i = 0; own && i < count; i++) {
+        const double named = tl_is_reference(&own[i]) ? own[i].number : 0;
+        for (size_t k = group; named != 0 && k < end && puts[k].group == group; k++)
+            if (puts[k].object->shape->id == named)
+                own[i].number = (double)(first_id + k);
+        if (!rewire(run, group, first_id, &own[i].members, own[i].member_count))
+            return false;
+    }
+    return !count || (*list = own) != NULL;
+}
+
+/* `origin` is that of the map before it grew. */
+static bool add_object(tl_tiled_run *run, size_t index, tl_grid origin, uint32_t first_id)
+{
+    const tl_put_object *put = &TL_ITEM(run->objects, tl_put_object, index);
     tl_map *map = run->work.map;
     const tl_map *from = put->from->rules->map;
     tl_object object = *put->object;
@@ -145,13 +165,14 @@ static bool add_object(tl_tiled_run *run, const tl_put_object *put, tl_grid orig
     const double across = map->grid.orientation == TL_ISOMETRIC ? down : map->tile_width;
     shape.x += ((double)put->x + origin.origin_x - from->grid.origin_x) * across;
     shape.y += ((double)put->y + origin.origin_y - from->grid.origin_y) * down;
-    shape.id = id;
+    shape.id = first_id + (uint32_t)index;
     shape.tile.art = put->from->arts[shape.tile.art];
     shape.stratum = (uint32_t)tl_find_stratum(map, name, TL_OBJECT_LAYER);
     object.shape = &shape;
     object.line = 0;
     return (shape.stratum < map->stratum_count ||
             tl_work_add_stratum(&run->work, TL_OBJECT_LAYER, name)) &&
+           rewire(run, put->group, first_id, &object.properties, object.property_count) &&
            tl_work_adopt(&run->work, &shape.tile) && tl_place_object(run->ctx, map, &object) &&
            tl_map_add_object(run->ctx, map, &object);
 }
@@ -187,7 +208,7 @@ static bool commit(tl_tiled_run *run, const tl_bound_map *all, size_t count)
     drop_removed(run);
     bool ok = tl_work_commit(&run->work);
     for (size_t i = 0; ok && i < TL_ITEMS(run->objects, tl_put_object); i++)
-        ok = add_object(run, &TL_ITEM(run->objects, tl_put_object, i), origin, id++);
+        ok = add_object(run, i, origin, id);
     for (const tl_bound_map *bound = all; bound < all + count; bound++)
         for (size_t i = 0; ok && i < tl_rule_layer_count(bound); i++)
             ok = !bound->layers[i].used || copy_properties(run, tl_rule_layer_at(bound, i));

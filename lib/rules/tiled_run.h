@@ -22,6 +22,7 @@ typedef struct {
     const tl_bound_map *from;
     const tl_object *object;
     int32_t x, y;
+    size_t group; /* the index of the first that was put together with it */
 } tl_put_object;
 
 typedef struct {

@@ -110,6 +110,16 @@ test_only_what_is_used_is_added_and_objects_are_put_and_deleted() {
     equal "$(jq -c '[.layers[1].objects[] | [.id, .name, .x, .y]]' out.tmj)" '[[5,"far",17,1],[6,"new",10,3]]'
 }
 
+test_objects_that_are_put_together_refer_to_each_other() {
+    needs jq
+    tmx map.tmx 3 1 "$(layer G 1,0,1)"
+    rule 1 1 "$(layer input_G 1)" '<objectgroup name="output_O"><object id="8" x="1" y="1" width="2" height="2">
+        <properties><property name="gate" type="object" value="7"/></properties></object>
+        <object id="7" x="4" y="4" width="2" height="2"/></objectgroup>'
+    quietly tl-automap map.tmx -o out.tmj
+    equal "$(jq -c '[.layers[1].objects[] | [.id, .properties[0].value]]' out.tmj)" '[[1,2],[2,null],[3,4],[4,null]]'
+}
+
 test_a_locked_layer_stays() {
     tmx map.tmx 1 1 '<group name="g" locked="1">' "$(layer G 1)" '</group>'
     rule 1 1 "$(layer input_G 1)" "$(layer output_G 2)"

@@ -188,6 +188,11 @@ test_separate_level_files_are_written() {
     quietly tl-automap game.ldtk --level B --grid grid.csv -o copy.ldtk
     cmp game/B.ldtkl before
     equal "$(tl-convert copy.ldtk --level B --to csv)" 1
+    cp -R game original
+    quietly tl-automap copy.ldtk --level A --grid grid.csv --in-place
+    exits 2 tl-automap game/A.ldtkl --grid grid.csv --in-place
+    says 'also stands in its project'
+    diff -r game original
     cp game/A.ldtkl alone.ldtkl
     printf '0,0\n1,1\n' > edits.csv
     exits 1 tl-convert alone.ldtkl --overlay edits.csv -o alone.ldtkl
