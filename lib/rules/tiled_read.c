@@ -301,9 +301,10 @@ static void mark_stratum(const reader *r, const tl_stratum *s, uint8_t regions)
 static void mark_regions(const reader *r)
 {
     const tl_rule_map *rules = r->rules;
-    for (uint8_t region = 0; region <= TL_IN_OUTPUT; region++)
+    for (unsigned region = 0; region <= TL_IN_OUTPUT; region++)
         if (r->regions[region])
-            mark_stratum(r, r->regions[region], region ? region : TL_IN_INPUT | TL_IN_OUTPUT);
+            mark_stratum(r, r->regions[region],
+                         region ? (uint8_t)region : TL_IN_INPUT | TL_IN_OUTPUT);
     for (size_t i = 0; !r->regions[0] && i < TL_ITEMS(rules->layers, tl_rule_layer); i++) {
         const tl_rule_layer *layer = &TL_ITEM(rules->layers, tl_rule_layer, i);
         const uint8_t region = layer->is_output ? TL_IN_OUTPUT : TL_IN_INPUT;
