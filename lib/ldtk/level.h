@@ -219,6 +219,14 @@ bool tl_ldtk_give_grid(tl_ldtk_level *level, const char *name, const tl_map *gri
  * the tiles of rules and the values of the layer `filled` are left to the caller. */
 bool tl_ldtk_resize(const tl_ldtk_level *level, const cJSON *filled, const int64_t pixels[2],
                     const int64_t shift[2], tl_patches *patches);
+/* The instance of a definition that a level or an entity lacks, as a member of the list whose line
+ * starts with `lead`. */
+bool tl_ldtk_put_new_layer(tl_output *out, tl_span lead, const tl_ldtk_level *level,
+                           const cJSON *d);
+void tl_ldtk_put_new_field(tl_output *out, tl_span lead, const tl_ldtk_level *level,
+                           const cJSON *d);
+/* The value of a field that nobody has set, given its definition. */
+void tl_ldtk_put_default(tl_output *out, const tl_json *json, const cJSON *field);
 /* What the project says of a new level that has a file. */
 void tl_ldtk_put_record(tl_output *out, const tl_ldtk_level *level, const char *file);
 /* Gives a level its new size, and new neighbours to all for which that matters. */

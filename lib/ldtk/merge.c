@@ -32,18 +32,17 @@ static bool load_side(tl_ldtk_merger *g, const char *path, int side)
     return false;
 }
 
-bool tl_ldtk_patch_side(tl_ldtk_merger *g, int side, tl_patches *patches)
+bool tl_ldtk_patch_text(tl_ldtk_merger *g, tl_input *input, tl_json *json, tl_patches *patches)
 {
-    tl_input *input = &g->inputs[side];
     tl_input text = {0};
     if (tl_patches_are_empty(patches))
         return true;
     if (!tl_patched_input(tl_input_span(input), patches, g->name, &text))
         return false;
-    tl_json_free(&g->sides[side]);
+    tl_json_free(json);
     tl_input_free(input);
     *input = text;
-    return tl_ldtk_parse(g->ctx, input, &g->sides[side]);
+    return tl_ldtk_parse(g->ctx, input, json);
 }
 
 static tl_span definition_in(const tl_json *json, const char *list, double uid)
@@ -162,8 +161,14 @@ static bool finish(tl_ldtk_merger *g, tl_output *out)
     const char *text = (const char *)tl_output_bytes(g->out, &size);
     if (!text)
         return tl_no_memory(g->ctx);
-    const tl_span merged = {text, text + size};
-    const tl_span root = {memchr(text, '{', size), merged.end};
+    TL_OWNED(tl_input) followed = {0};
+    const bool defs_differ = !tl_span_same(tl_span_get(tl_ldtk_side(g, TL_OURS), "defs"),
+                                           tl_span_get(tl_ldtk_side(g, TL_THEIRS), "defs"));
+    if (defs_differ && !(tl_input_copy(g->ctx, g->name, text, size, &followed) &&
+                         tl_ldtk_follow_definitions(g, &followed)))
+        return false;
+    const tl_span merged = defs_differ ? tl_input_span(&followed) : (tl_span){text, text + size};
+    const tl_span root = {memchr(merged.start, '{', tl_span_size(merged)), merged.end};
     const bool rules_differ = any_rules_differ(g);
     const bool separate = tl_span_is(tl_span_get(root, "externalLevels"), "true");
     if (tl_json_flag(g->sides[TL_OURS].root, "externalLevels") !=
@@ -177,6 +182,10 @@ static bool finish(tl_ldtk_merger *g, tl_output *out)
         tl_warn(g->ctx, tl_in(g->name),
                 "the rules differ between the sides; after the merge, run "
                 "tl-automap over the project, so that all levels follow them");
+    else if (separate && defs_differ)
+        tl_warn(g->ctx, tl_in(g->name),
+                "the definitions differ between the sides; after the merge, save the project "
+                "from LDtk, so that the files of all levels follow them");
     if (!separate && (rules_differ || g->shared_levels.size))
         return put_with_tiles(g, merged, out);
     tl_put_span(out, merged);

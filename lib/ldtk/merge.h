@@ -22,8 +22,14 @@ static inline tl_span tl_ldtk_side(const tl_ldtk_merger *g, int side)
     return tl_span_of(&g->sides[side], g->sides[side].root);
 }
 
-/* Puts the patched text in the place of a side's. */
-bool tl_ldtk_patch_side(tl_ldtk_merger *g, int side, tl_patches *patches);
+/* Puts the patched text in the place of `input`, and parses it anew. */
+bool tl_ldtk_patch_text(tl_ldtk_merger *g, tl_input *input, tl_json *json, tl_patches *patches);
+
+static inline bool tl_ldtk_patch_side(tl_ldtk_merger *g, int side, tl_patches *patches)
+{
+    return tl_ldtk_patch_text(g, &g->inputs[side], &g->sides[side], patches);
+}
+
 /* Stands for all of a level's entities. */
 uint64_t tl_ldtk_print_of_entities(tl_span level);
 
@@ -33,6 +39,8 @@ bool tl_ldtk_follow_sizes(tl_ldtk_merger *g);
 bool tl_ldtk_renumber(tl_ldtk_merger *g);
 /* Writes the merged text to g->out, with the auto-layer tiles of either side. */
 bool tl_ldtk_merge_text(tl_ldtk_merger *g);
+/* Brings the instances in the merged text up to date with its definitions, or notes conflicts. */
+bool tl_ldtk_follow_definitions(tl_ldtk_merger *g, tl_input *text);
 /* Notes a conflict for each name or id that stands twice, and each mention that leads nowhere,
  * unless one of the sides has that fault too. */
 bool tl_ldtk_check_merged(tl_ldtk_merger *g, tl_span merged);

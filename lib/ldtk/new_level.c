@@ -76,14 +76,13 @@ static void put_iid(maker *m)
               (unsigned long long)(b & 0xFFFFFFFFFFFF));
 }
 
-static void put_default(maker *m, const cJSON *field)
+void tl_ldtk_put_default(tl_output *out, const tl_json *json, const cJSON *field)
 {
     const char *type = tl_json_text(field, "__type", "");
     const cJSON *override = tl_json_get(field, "defaultOverride");
-    tl_output *out = member(m, "__value");
     tl_member given = {0};
     int64_t color = 0;
-    (void)tl_span_next(tl_span_in(m->json, override, "params"), &given);
+    (void)tl_span_next(tl_span_in(json, override, "params"), &given);
     if (tl_json_flag(field, "isArray"))
         tl_puts(out, "[]");
     else if (!strcmp(type, "Color"))
@@ -106,15 +105,14 @@ static void put_field(maker *m, const cJSON *field)
     enter(m, "{");
     put_copy(m, "__identifier", field, "identifier", "\"\"");
     put_copy(m, "__type", field, "__type", "\"\"");
-    put_default(m, field);
+    tl_ldtk_put_default(member(m, "__value"), m->json, field);
     put_fixed(m, "__tile null");
     put_copy(m, "defUid", field, "uid", "0");
     put_fixed(m, "realEditorValues []");
     leave(m, "}");
 }
 
-/* It has one cell, until it takes the grid's size. */
-static void put_layer(maker *m, const cJSON *d, int64_t level_uid)
+static void put_layer(maker *m, const cJSON *d, int64_t level_uid, const int64_t cells[2])
 {
     const cJSON *tileset = tl_ldtk_definition(m->level, "tilesets", d, "tilesetDefUid");
     tileset = tileset ? tileset : tl_ldtk_definition(m->level, "tilesets", d, "autoTilesetDefUid");
@@ -122,7 +120,8 @@ static void put_layer(maker *m, const cJSON *d, int64_t level_uid)
     enter(m, "{");
     put_copy(m, "__identifier", d, "identifier", "\"\"");
     put_copy(m, "__type", d, "type", "\"\"");
-    put_fixed(m, "__cWid 1 __cHei 1");
+    tl_printf(member(m, "__cWid"), "%lld", (long long)cells[0]);
+    tl_printf(member(m, "__cHei"), "%lld", (long long)cells[1]);
     put_copy(m, "__gridSize", d, "gridSize", "16");
     put_copy(m, "__opacity", d, "displayOpacity", "1");
     put_copy(m, "__pxTotalOffsetX", d, "pxOffsetX", "0");
@@ -133,7 +132,11 @@ static void put_layer(maker *m, const cJSON *d, int64_t level_uid)
     tl_printf(member(m, "levelId"), "%lld", (long long)level_uid);
     put_copy(m, "layerDefUid", d, "uid", "0");
     put_fixed(m, "pxOffsetX 0 pxOffsetY 0 visible true optionalRules []");
-    tl_puts(member(m, "intGridCsv"), strcmp(tl_json_text(d, "type", ""), "IntGrid") ? "[]" : "[0]");
+    const int64_t area = strcmp(tl_json_text(d, "type", ""), "IntGrid") ? 0 : cells[0] * cells[1];
+    tl_puts(member(m, "intGridCsv"), "[");
+    for (int64_t i = 0; i < area; i++)
+        tl_puts(m->out, i ? ",0" : "0");
+    tl_puts(m->out, "]");
     put_fixed(m, "autoLayerTiles []");
     tl_printf(member(m, "seed"), "%u", (unsigned)(next_chance(m) % SEEDS));
     put_fixed(m, "overrideTilesetUid null gridTiles [] entityInstances []");
@@ -182,8 +185,9 @@ static void put_level(maker *m, const char *name, int64_t uid)
     leave(m, "]");
     member(m, "layerInstances");
     enter(m, "[");
+    /* Each has one cell, until it takes the grid's size. */
     for (const cJSON *d = tl_ldtk_first(m->level->defs, "layers"); d; d = d->next)
-        put_layer(m, d, uid);
+        put_layer(m, d, uid, (int64_t[]){1, 1});
     leave(m, "]");
     put_fixed(m, "__neighbours []");
     leave(m, "}");
@@ -220,6 +224,36 @@ bool tl_ldtk_new_level(tl_ldtk_level *level, const char *name)
     tl_input text = {0};
     return tl_patched_input(nothing, &patches, json->name, &text) &&
            (level->reworded = tl_ldtk_take_text(level, &text));
+}
+
+bool tl_ldtk_put_new_layer(tl_output *out, tl_span lead, const tl_ldtk_level *level, const cJSON *d)
+{
+    const tl_json *json = &level->json;
+    const char *iid = tl_json_text(level->node, "iid", "");
+    int64_t level_uid = 0;
+    int64_t uid = 0;
+    int64_t cell = 0;
+    int64_t cells[2];
+    if (!tl_json_int(json, level->node, "uid", 0, INT32_MAX, &level_uid) ||
+        !tl_json_need_int(json, d, "uid", 0, INT32_MAX, &uid) ||
+        !tl_json_need_int(json, d, "gridSize", 1, TL_MAX_SIDE, &cell))
+        return false;
+    for (int axis = 0; axis < 2; axis++) {
+        int64_t pixels = 0;
+        if (!tl_json_need_int(json, level->node, axis ? "pxHei" : "pxWid", 1, INT32_MAX, &pixels))
+            return false;
+        cells[axis] = (pixels + cell - 1) / cell;
+    }
+    if (!tl_map_check_size(level->ctx, tl_json_place(json, level->node), cells[0], cells[1], 1))
+        return false;
+    maker m = {level, json, out, lead, 1, .chance = tl_hash(iid, strlen(iid), (uint64_t)uid)};
+    put_layer(&m, d, level_uid, cells);
+    return true;
+}
+
+void tl_ldtk_put_new_field(tl_output *out, tl_span lead, const tl_ldtk_level *level, const cJSON *d)
+{
+    put_field(&(maker){level, &level->json, out, lead, 1}, d);
 }
 
 void tl_ldtk_put_record(tl_output *out, const tl_ldtk_level *level, const char *file)
