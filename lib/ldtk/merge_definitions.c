@@ -314,9 +314,9 @@ static void visit_levels(follower *f, const cJSON *world, step *take)
 
 static bool take_step(tl_ldtk_merger *g, const tl_json *merged, step *take, tl_patches *patches)
 {
-    const tl_json *texts[] = {&g->sides[TL_OURS], &g->sides[TL_THEIRS], merged};
+    const tl_json *texts[] = {&g->sides[TL_OURS], &g->sides[TL_THEIRS], merged, NULL};
     follower f = {g, .known = {.key_size = sizeof(uint64_t)}};
-    for (size_t i = 0; i < TL_COUNT(texts); i++) {
+    for (size_t i = 0; texts[i]; i++) {
         f.level = (tl_ldtk_level){
             .ctx = g->ctx, .json = *texts[i], .defs = tl_json_get(texts[i]->root, "defs")};
         f.patches = texts[i] == merged ? patches : NULL;
