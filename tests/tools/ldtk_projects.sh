@@ -99,10 +99,11 @@ test_the_samples_get_their_tiles_back() {
     needs jq
     cp -R "$TILELOOM_CORPUS/games/ldtk" samples
     chmod -R u+w samples
+    cp -R samples other
     for project in samples/*.ldtk; do
         jq '(.. | .autoLayerTiles? // empty) |= []' "$project" > samples/erased
-        quietly tl-automap samples/erased --from ldtk --to ldtk -o samples/ruled
-        equal "$(jq -c . samples/ruled | cksum)" "$(jq -c . "$project" | cksum)"
+        quietly tl-automap samples/erased --from ldtk --to ldtk -o other/ruled
+        equal "$(jq -c . other/ruled | cksum)" "$(jq -c . "$project" | cksum)"
     done
 }
 
