@@ -80,10 +80,10 @@ static void random_pattern(trial *t, size_t index, tl_condition *conditions)
     t->counts[index] = draw(&seed, MOST_CONDITIONS + 1);
     for (size_t i = 0; i < t->counts[index]; i++) {
         plain_condition *c = &t->conditions[index][i];
-        *c = (plain_condition){draw(&seed, PLANES), (int)draw(&seed, 7) - 3,
+        *c = (plain_condition){(int)draw(&seed, PLANES), (int)draw(&seed, 7) - 3,
                                (int)draw(&seed, 5) - 2, .off_board = draw(&seed, 2),
                                .or_next = i + 1 < t->counts[index] && !draw(&seed, 4)};
-        for (int value = 0, sort = draw(&seed, 3); value < VALUES; value++)
+        for (int value = 0, sort = (int)draw(&seed, 3); value < VALUES; value++)
             c->values[value] =
                 sort ? draw(&seed, 4) < (unsigned)(2 * sort - 1) : value == VALUES - 1 - c->plane;
         conditions[i] = (tl_condition){c->x, c->y, c->off_board, c->or_next};
@@ -99,7 +99,7 @@ static void run_rule(trial *t)
         random_pattern(t, i, conditions[i]);
         patterns[i] = (tl_pattern){conditions[i], t->counts[i]};
     }
-    const int beyond = draw(&seed, 3);
+    const int beyond = (int)draw(&seed, 3);
     t->put = (tl_board_value){draw(&seed, PLANES), random_value()};
     t->put_x = (int)draw(&seed, 5) - 2;
     t->put_y = (int)draw(&seed, 3) - 1;
@@ -113,8 +113,8 @@ static void run_rule(trial *t)
     must(t->board.ctx, tl_board_search(&t->board, &t->query));
     const uint64_t found = t->found;
     t->found = 0;
-    for (int y = -beyond; y < t->query.area.bottom; y += TL_MAX(t->query.step_y, 1)) {
-        for (int x = -beyond; x < t->query.area.right; x += TL_MAX(t->query.step_x, 1)) {
+    for (int y = -beyond; y < t->query.area.bottom; y += (int)TL_MAX(t->query.step_y, 1)) {
+        for (int x = -beyond; x < t->query.area.right; x += (int)TL_MAX(t->query.step_x, 1)) {
             const bool fits =
                 plain_fits(t, 0, x, y) || (t->query.pattern_count > 1 && plain_fits(t, 1, x, y));
             const int cell = fits ? note(t, x, y) : -1;
