@@ -213,7 +213,7 @@ bool tl_tiled_join_properties(const tl_tiled_file *file, const tl_properties *li
     for (size_t i = 0, next = 0; all && i < count; i++) {
         for (size_t k = 0; k < lists[i].count; k++, next++) {
             all[next] = lists[i].items[k];
-            all[next].inherited = i > 0;
+            all[next].inherited |= i > 0;
         }
     }
     return all && keep_first_of_each(file, all, total, joined);

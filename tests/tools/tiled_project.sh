@@ -88,3 +88,11 @@ test_the_object_types_of_an_old_project_count() {
         has m.d "types.$kind"
     done
 }
+
+test_a_class_does_not_make_an_objects_size_in_cells_its_own_property() {
+    game
+    sed -i 's/name="plain"/& width="16" height="8"/' maps/m.tmx
+    tl-convert maps/m.tmx -o out.tmx
+    has out.tmx 'name="plain"'
+    lacks out.tmx 'name="width"'
+}
