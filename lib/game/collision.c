@@ -2,7 +2,6 @@
 #include "game/collision.h"
 #include "game/tile_shapes.h"
 #include <math.h>
-#include <strings.h>
 
 typedef struct {
     const tl_point *steps;
@@ -22,58 +21,23 @@ typedef struct {
     tl_buffer spills; /* of spill: for each value of the layer in hand, if any has such steps */
 } search;
 
-static bool name_matches(const char *pattern, const char *name)
+/* Notes the rules that have picked something. */
+static bool any(search *s, tl_picks picks)
 {
-    size_t length = strlen(pattern);
-    return length && pattern[length - 1] == '*' ? !strncasecmp(pattern, name, length - 1)
-                                                : tl_same_word(pattern, name);
+    s->solid->matched |= picks;
+    return picks;
 }
 
-static bool is_named(search *s, tl_solid_source source, const char *name)
+static bool shapes_count(search *s)
 {
-    uint64_t matched = 0;
-    for (size_t i = 0; i < s->rules->count; i++)
-        if (s->rules->items[i].source == source && name_matches(s->rules->items[i].name, name))
-            matched |= (uint64_t)1 << i;
-    s->solid->matched |= matched;
-    return matched;
+    return any(s, tl_select_named(s->rules, TL_SELECT_SHAPES, ""));
 }
 
-static bool is_numbered(search *s, uint32_t code)
-{
-    int64_t number = 0;
-    for (const tl_solid_rule *rule = s->rules->items; rule < s->rules->items + s->rules->count;
-         rule++)
-        if (rule->source == TL_SOLID_VALUE && tl_parse_int(rule->name, code, code, &number))
-            return is_named(s, TL_SOLID_VALUE, rule->name);
-    return false;
-}
-
-/* Older editors have only text. */
-static bool has_flag(search *s, tl_properties properties)
-{
-    for (const tl_property *p = properties.items; properties.count--; p++)
-        if ((p->type == TL_TEXT ? tl_same_word(p->text, "true") || !strcmp(p->text, "1")
-                                : p->number != 0) &&
-            is_named(s, TL_SOLID_PROPERTY, p->name))
-            return true;
-    return false;
-}
-
-static const char *name_of(const tl_stratum *stratum, const tl_tileset *tileset)
-{
-    return stratum->kind == TL_TILE_LAYER ? tl_layer_name(stratum->name, stratum->layer, tileset)
-                                          : stratum->name;
-}
-
-/* In an export, the layer of blocked cells is solid whatever the rules, and the layers that only
- * complete another's picture never are. */
+/* In an export, the layer of blocked cells is solid whatever the rules. */
 static bool layer_is_solid(search *s, const tl_stratum *stratum)
 {
-    const char *name = name_of(stratum, s->solid->tileset);
-    return !tl_has_mark(stratum->properties, TL_MARKED_TRANSITIONS) &&
-           (is_named(s, TL_SOLID_LAYER, name) || has_flag(s, stratum->properties) ||
-            tl_has_mark(stratum->properties, TL_MARKED_BLOCKED));
+    return any(s, tl_select_layer(s->rules, stratum, s->solid->tileset)) ||
+           tl_has_mark(stratum->properties, TL_MARKED_BLOCKED);
 }
 
 static bool need_plane(search *s)
@@ -124,17 +88,15 @@ static uint8_t exported_walk(const tl_art_tile *tile)
 
 static bool judge_tile(search *s, tl_tile_ref ref, tl_tile_collision *found)
 {
+    const tl_art *art = tl_map_art(s->map, ref);
     const tl_art_tile *tile = entry_of(s->map, ref);
     *found = (tl_tile_collision){0};
     s->steps.size = 0;
-    if (!tile)
-        return true;
-    if (has_flag(s, tile->properties) || is_named(s, TL_SOLID_KIND, tile->kind) ||
-        is_named(s, TL_SOLID_VALUE, tile->kind))
+    if (art && any(s, tl_select_art_tile(s->rules, art, ref.id)))
         found->closed = TL_ALL_SIDES;
-    else if (tl_has_mark(tl_map_art(s->map, ref)->properties, NULL))
+    else if (tile && tl_has_mark(art->properties, NULL))
         found->closed = TL_ALL_SIDES & ~exported_walk(tile);
-    found->shaped = tile->shape_count && is_named(s, TL_SOLID_SHAPES, "");
+    found->shaped = tile && tile->shape_count && shapes_count(s);
     return !found->shaped || find_covered(s, ref, &found->covered);
 }
 
@@ -154,13 +116,12 @@ bool tl_find_tile_collision(tl_context *ctx, const tl_solid_rules *rules, const 
 
 static bool find_closed_sides(search *s, unsigned layer, tl_content content, uint8_t *closed)
 {
-    const tl_tileset *tileset = s->solid->tileset;
-    const tl_tile *tile = tileset ? tl_tileset_tile(tileset, layer, content.code) : NULL;
     tl_tile_collision own;
     bool ok = judge_tile(s, content.tile, &own);
-    *closed = is_numbered(s, content.code) || (tile && has_flag(s, tile->properties)) || own.covered
-                  ? TL_ALL_SIDES
-                  : own.closed;
+    *closed =
+        any(s, tl_select_code(s->rules, s->solid->tileset, layer, content.code)) || own.covered
+            ? TL_ALL_SIDES
+            : own.closed;
     return ok;
 }
 
@@ -331,10 +292,10 @@ static bool add_object(search *s, size_t index)
     const tl_object *object = &map->objects[index];
     const tl_shape *shape = object->shape;
     const tl_art_tile *tile = shape ? entry_of(map, shape->tile) : NULL;
-    const bool whole = (shape && layer_is_solid(s, &map->strata[shape->stratum])) ||
-                       is_named(s, TL_SOLID_KIND, object->kind) ||
-                       has_flag(s, (tl_properties){object->properties, object->property_count});
-    const bool by_shapes = tile && tile->shape_count && is_named(s, TL_SOLID_SHAPES, "");
+    const bool whole =
+        any(s, tl_select_object(s->rules, map, object)) ||
+        (shape && tl_has_mark(map->strata[shape->stratum].properties, TL_MARKED_BLOCKED));
+    const bool by_shapes = tile && tile->shape_count && shapes_count(s);
     if (!whole && !by_shapes)
         return true;
     if (!s->solid->objects &&
@@ -388,45 +349,6 @@ bool tl_find_collision(tl_context *ctx, tl_pool *pool, tl_collision *collision)
     tl_footprint_free(&s.footprint);
     TL_FREE_BUFFERS(&s.points, &s.sides, &s.steps, &s.spills);
     return ok;
-}
-
-static bool names_any(search *s, tl_properties properties)
-{
-    for (size_t i = 0; i < properties.count; i++)
-        if (is_named(s, TL_SOLID_PROPERTY, properties.items[i].name))
-            return true;
-    return false;
-}
-
-bool tl_solid_rule_is_known(tl_solid_rule rule, const tl_map *map, const tl_tileset *tileset)
-{
-    const tl_solid_rules rules = {{rule}, 1};
-    search s = {.map = map, .rules = &rules, .solid = &(tl_collision){0}};
-    int64_t number = 0;
-    /* These two have no name that could be mistyped. */
-    bool known = rule.source == TL_SOLID_SHAPES ||
-                 (rule.source == TL_SOLID_VALUE && tl_parse_int(rule.name, 0, INT32_MAX, &number));
-    for (size_t i = 0; !known && i < map->stratum_count; i++) {
-        const tl_stratum *stratum = &map->strata[i];
-        known = stratum->kind != TL_GROUP && stratum->kind != TL_IMAGE_LAYER &&
-                (is_named(&s, TL_SOLID_LAYER, name_of(stratum, tileset)) ||
-                 names_any(&s, stratum->properties));
-    }
-    for (size_t i = 0; !known && i < map->object_count; i++) {
-        const tl_object *object = &map->objects[i];
-        known = is_named(&s, TL_SOLID_KIND, object->kind) ||
-                names_any(&s, (tl_properties){object->properties, object->property_count});
-    }
-    for (size_t a = 0; a < map->art_count; a++) {
-        for (size_t i = 0; !known && i < map->arts[a].tile_entry_count; i++) {
-            const tl_art_tile *tile = &map->arts[a].tiles[i];
-            known = is_named(&s, TL_SOLID_KIND, tile->kind) ||
-                    is_named(&s, TL_SOLID_VALUE, tile->kind) || names_any(&s, tile->properties);
-        }
-    }
-    for (const tl_tile *tile = NULL; !known && tileset && (tile = tl_next_tile(tileset, tile));)
-        known = names_any(&s, tile->properties);
-    return known;
 }
 
 void tl_collision_row(const tl_collision *collision, uint32_t x, uint32_t y, uint32_t count,

@@ -25,8 +25,6 @@ typedef struct {
 
 /* Fills in the rest, from the pool. */
 bool tl_find_collision(tl_context *ctx, tl_pool *pool, tl_collision *collision);
-/* True if the map or its art has what the rule names, even unused or set to false. */
-bool tl_solid_rule_is_known(tl_solid_rule rule, const tl_map *map, const tl_tileset *tileset);
 /* For `count` cells from x,y: the sides through which each can be entered. Beside the rules, the
  * tileset's Walk and the map's blocked cells count. */
 void tl_collision_row(const tl_collision *collision, uint32_t x, uint32_t y, uint32_t count,

@@ -1,7 +1,6 @@
 /* Reading the lines Solid. */
 #include "game/config.h"
 
-const char *const tl_solid_source_names[] = {"layer", "property", "kind", "value", "shapes", NULL};
 const char *const tl_config_sections[] = {"Validate", "Object", NULL};
 
 bool tl_add_solid_rules(tl_context *ctx, tl_pool *pool, const tl_ini_entry *entry,
@@ -11,28 +10,25 @@ bool tl_add_solid_rules(tl_context *ctx, tl_pool *pool, const tl_ini_entry *entr
     if (!rest)
         return false;
     for (char *item; (item = tl_ini_next_name(&rest));) {
-        int source = tl_find_word(tl_next_item(&item, " \t"), tl_solid_source_names);
-        const char *name = item ? tl_ini_unquote(tl_trim(item)) : "";
-        if (source < 0 || !*name != (source == TL_SOLID_SHAPES))
+        tl_selector rule = {TL_SELECT_SHAPES, ""};
+        if (!tl_same_word(item, tl_selector_words[rule.sort]) && !tl_scan_selector(item, &rule))
             return tl_fail(ctx, entry->place,
-                           "cannot read Solid = %.80s; write layer NAME, property NAME, kind NAME, "
-                           "value NAME or shapes, with a comma before the next",
+                           "cannot read Solid = %.80s; write layer, kind, name, property, value or "
+                           "tile and then a name, or shapes, with a comma before the next",
                            entry->raw);
-        if (rules->count == TL_MAX_SOLID_RULES)
-            return tl_fail(ctx, entry->place, "%s has more than the limit of %d; leave some out",
-                           entry->key, TL_MAX_SOLID_RULES);
-        rules->items[rules->count++] = (tl_solid_rule){(tl_solid_source)source, name};
+        if (!tl_add_selector(ctx, entry->place, entry->key, rules, rule))
+            return false;
     }
     return true;
 }
 
 const tl_solid_rules *tl_solid_rules_or_usual(const tl_solid_rules *given)
 {
-    static const tl_solid_rules usual = {{{TL_SOLID_LAYER, "collision*"},
-                                          {TL_SOLID_KIND, "collision*"},
-                                          {TL_SOLID_PROPERTY, "collides"},
-                                          {TL_SOLID_PROPERTY, "solid"},
-                                          {TL_SOLID_SHAPES, ""}},
+    static const tl_solid_rules usual = {{{TL_SELECT_LAYER, "collision*"},
+                                          {TL_SELECT_KIND, "collision*"},
+                                          {TL_SELECT_PROPERTY, "collides"},
+                                          {TL_SELECT_PROPERTY, "solid"},
+                                          {TL_SELECT_SHAPES, ""}},
                                          5};
     return given->count ? given : &usual;
 }

@@ -236,13 +236,13 @@ static bool merge_totals(tl_validator *root, const tl_totals *own)
     all->known += own->known;
     all->walk |= own->walk;
     all->blocked |= own->blocked;
-    for (size_t i = 0; i < TL_ITEMS(own->solids, tl_solid_rule); i++) {
-        const tl_solid_rule *rule = &TL_ITEM(own->solids, tl_solid_rule, i);
+    for (size_t i = 0; i < TL_ITEMS(own->solids, tl_selector); i++) {
+        const tl_selector *rule = &TL_ITEM(own->solids, tl_selector, i);
         bool listed = false;
-        for (size_t k = 0; k < TL_ITEMS(all->solids, tl_solid_rule); k++)
-            listed |= !strcmp(TL_ITEM(all->solids, tl_solid_rule, k).name, rule->name) &&
-                      TL_ITEM(all->solids, tl_solid_rule, k).source == rule->source;
-        tl_solid_rule copy = *rule; /* a tileset's settings go with the run */
+        for (size_t k = 0; k < TL_ITEMS(all->solids, tl_selector); k++)
+            listed |= !strcmp(TL_ITEM(all->solids, tl_selector, k).name, rule->name) &&
+                      TL_ITEM(all->solids, tl_selector, k).sort == rule->sort;
+        tl_selector copy = *rule; /* a tileset's settings go with the run */
         if (!listed && !((copy.name = tl_pool_copy(root->ctx, &root->pool, rule->name)) &&
                          tl_buffer_add(root->ctx, &all->solids, &copy, sizeof copy)))
             return false;

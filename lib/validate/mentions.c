@@ -71,8 +71,7 @@ void tl_meet_mentions(const tl_level *level, const tl_map *map, const tl_tileset
             look_for_property(map, m);
         else if (m->sort != TL_SOLID_NAME)
             look_for_kind(level, folder, m);
-        else if (!m->met &&
-                 tl_solid_rule_is_known((tl_solid_rule){m->source, m->name}, map, tileset))
+        else if (!m->met && tl_selector_is_known((tl_selector){m->source, m->name}, map, tileset))
             m->met = true;
     }
 }
@@ -92,7 +91,7 @@ static bool check_mention(tl_validator *validator, const tl_mention *m)
     if (m->sort == TL_SOLID_NAME)
         return tl_add_finding(validator, TL_RULE_UNCHECKED, m->place,
                               "no map has the %s %.60s, so that makes nothing solid",
-                              tl_solid_source_names[m->source], m->name);
+                              tl_selector_words[m->source], m->name);
     return !(m->resembled || (m->sort != TL_SECTION_KIND && validator->root->totals.maps > 1)) ||
            tl_add_finding(validator, TL_RULE_UNCHECKED, m->place, "no map has %s of the kind %.60s",
                           roles[m->sort], m->name);

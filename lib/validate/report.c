@@ -275,12 +275,12 @@ void tl_validator_summary(const tl_validator *validator, tl_output *out)
               t->blocked                  ? "blocked cells"
               : t->walk || t->solids.size ? ""
                                           : "nothing");
-    for (size_t i = 0; i < TL_ITEMS(t->solids, tl_solid_rule); i++) {
-        const tl_solid_rule *rule = &TL_ITEM(t->solids, tl_solid_rule, i);
+    for (size_t i = 0; i < TL_ITEMS(t->solids, tl_selector); i++) {
+        const tl_selector *rule = &TL_ITEM(t->solids, tl_selector, i);
         tl_hint name = tl_phrase("%s%s", *rule->name ? " " : "", rule->name);
         tl_make_printable(name.text);
         tl_printf(out, "%s%s%s", i || t->walk || t->blocked ? ", " : "",
-                  tl_solid_source_names[rule->source], name.text);
+                  tl_selector_words[rule->sort], name.text);
     }
     if (t->known)
         tl_printf(out, "; %zu known from the baseline", t->known);

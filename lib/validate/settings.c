@@ -152,7 +152,7 @@ static bool add_solids(tl_validator *validator, const tl_ini_entry *entry)
     bool ok = tl_add_solid_rules(validator->ctx, &validator->pool, entry, rules);
     for (; ok && i < rules->count; i++)
         ok = tl_add_mention(validator, (tl_mention){TL_SOLID_NAME, rules->items[i].name,
-                                                    entry->place, rules->items[i].source});
+                                                    entry->place, rules->items[i].sort});
     return ok;
 }
 

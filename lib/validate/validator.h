@@ -74,7 +74,7 @@ typedef struct tl_mention {
     enum { TL_START_KIND, TL_LINK_KIND, TL_SECTION_KIND, TL_SOLID_NAME, TL_PROPERTY_NAME } sort;
     const char *name;
     tl_place place;
-    tl_solid_source source;  /* of a TL_SOLID_NAME */
+    tl_selector_sort source; /* of a TL_SOLID_NAME */
     const tl_schema *schema; /* of a TL_PROPERTY_NAME */
     atomic_bool met;
     atomic_bool resembled; /* by a name that it may have been meant for */
@@ -84,7 +84,7 @@ typedef struct tl_mention {
 /* Who set a severity. The later wins. */
 typedef enum { TL_BY_DEFAULT, TL_BY_TILESET, TL_BY_CONFIG, TL_BY_CALLER } tl_author;
 
-enum { TL_MAX_SETTINGS = TL_MAX_SOLID_RULES }; /* of each kind */
+enum { TL_MAX_SETTINGS = TL_MAX_SELECTORS }; /* of each kind */
 
 typedef struct {
     tl_severity severities[TL_RULES];
@@ -115,7 +115,7 @@ typedef struct {
 typedef struct {
     size_t maps, starts, links, known;
     bool walk, blocked; /* a tileset's Walk, or a map's blocked cells, counted as solid */
-    tl_buffer solids;   /* of tl_solid_rule: so did these */
+    tl_buffer solids;   /* of tl_selector: so did these */
 } tl_totals;
 
 /* Each map gets one of its own, so that threads need not share; see tl_validator_for_map. */

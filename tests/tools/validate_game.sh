@@ -309,7 +309,7 @@ test_object_sections() {
 
 test_wrong_settings_name_their_lines() {
     tmx a 1
-    settings 'Solid = walls' 'Link = warp' 'Link = warp: a, b, c, d' 'Strat = x' 'Layers = a,,b' \
+    settings 'Solid = layer' 'Link = warp' 'Link = warp: a, b, c, d' 'Strat = x' 'Layers = a,,b' \
         '[Object]' '[Object a]' 'b = integer' '[Objects b]'
     exits 1 tl-validate a.tmx
     equal "$(grep ^tileloom.ini stderr | cut -d: -f2 | xargs)" "2 3 4 5 6 7 9 10"
