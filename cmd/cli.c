@@ -157,6 +157,14 @@ static bool find_config(cli *tool)
     return tl_guard_input(tool->ctx, context.config);
 }
 
+static bool find_art_dir(cli *tool)
+{
+    context.art_dir = cli_text(tool, "art-dir");
+    return !context.art_dir || tl_is_folder(context.art_dir) ||
+           tl_fail_as(tool->ctx, TL_CANNOT_OPEN, tl_in(context.art_dir),
+                      "cannot open: there is no such folder; check the path of --art-dir");
+}
+
 static bool run(cli *tool)
 {
     if (cli_text(tool, "help") || cli_text(tool, "version") || cli_text(tool, "completion"))
@@ -171,7 +179,7 @@ static bool run(cli *tool)
     context.progress = tool->quiet || !tl_sys_is_terminal(TL_STDERR) ? NULL : show_progress;
     context.depend = cli_text(tool, "depfile") ? note_dependency : NULL;
     context.absent = context.depend ? note_absence : NULL;
-    return guard_inputs(tool) && find_config(tool) && run_as_one(tool);
+    return guard_inputs(tool) && find_config(tool) && find_art_dir(tool) && run_as_one(tool);
 }
 
 int cli_main(const cli_tool *tool, int argc, char **argv)

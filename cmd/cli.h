@@ -50,8 +50,8 @@ struct cli {
 
 extern const char *const cli_spellings[]; /* for tl_context */
 
-/* Tables to list in cli_tool.options. -j, -q, --config, --depfile, --dep-target, --help, --version
- * and --completion are added to every tool. */
+/* Tables to list in cli_tool.options. -j, -q, --config, --art-dir, --depfile, --dep-target, --help,
+ * --version and --completion are added to every tool. */
 extern const cli_option cli_output_options[];     /* -o */
 extern const cli_option cli_tileset_options[];    /* -t */
 extern const cli_option cli_transition_options[]; /* --transitions */

@@ -19,10 +19,10 @@ const cli_option cli_read_options[] = {
     {0}};
 
 const cli_option cli_write_options[] = {
-    {"to", 0, "tlm|json|csv|tiled-csv|raw|c|lyphia|text|tmx|tmj|godot",
+    {"to", 0, "tlm|json|csv|tiled-csv|raw|c|lyphia|text|tmx|tmj|lua|godot",
      "the output's format (default: by extension; tlm for a pipe)"},
     {"layer", 0, "N", "the layer for csv, tiled-csv, raw and c (default: 1)"},
-    {"flatten", 0, NULL, "export one finished ground layer, without transition layers"},
+    {"flatten", 0, NULL, "export one finished ground layer, or merge an editor's layers"},
     {"use-tileset", 0, "DIR", "refer to this baked folder instead of writing pictures"},
     {"encoding", 0, "csv|base64|zlib", "how Tiled's layers are stored"},
     {0}};
@@ -30,6 +30,7 @@ const cli_option cli_write_options[] = {
 static const cli_option common_options[] = {
     {"jobs", 'j', "N", "threads (default: all cores; one under make -j)"},
     {"config", 0, "FILE", "the game's settings (default: tileloom.ini)"},
+    {"art-dir", 0, "DIR", "look there, by name, for pictures that are not at their paths"},
     {"quiet", 'q', NULL, "no warnings and no progress"},
     {"depfile", 0, "FILE", "list the files that were read, as a make rule"},
     {"dep-target", 0, "NAME", "that rule's target (default: the output)"},

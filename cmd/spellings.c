@@ -9,6 +9,7 @@ const char *const cli_spellings[] = {
     "tl_bake_options.layout",           "--layout",
     "tl_brush_meta.picture",            "-o FILE",
     "tl_cache_options.lossy",           "--lossy",
+    "tl_context.art_dir",               "--art-dir",
     "tl_context.jobs",                  "--jobs",
     "tl_count_colors",                  "--colors",
     "tl_diff_page",                     "--page",
@@ -20,6 +21,12 @@ const char *const cli_spellings[] = {
     "tl_game_files.picture",            "--picture",
     "tl_map_describe",                  "tl-convert --info",
     "tl_output_open a file",            "-o FILE",
+    "tl_pack_options.format",           "--to",
+    "tl_pack_options.folder",           "--out-dir",
+    "tl_pack_options.keep_ids",         "--keep-ids",
+    "tl_pack_options.keep",             "--keep",
+    "tl_pack_options.max_size",         "--max-size",
+    "tl_pack_options.per_map",          "--per-map",
     "tl_paint_mark_unmatched",          "--show-unmatched",
     "tl_paint_options.cell",            "--cell",
     "tl_paint_options.width",           "--size",
@@ -54,5 +61,6 @@ const char *const cli_spellings[] = {
     "tl_write_options.lossy",           "--lossy",
     "tl_write_options.tileset",         "-t",
     "tl_write_options.use_tileset",     "--use-tileset",
+    "tl_write_options.whole_tiles",     "--whole-tiles",
     /* clang-format on */
     NULL};

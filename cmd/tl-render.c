@@ -200,6 +200,7 @@ static bool read_options(cli *tool, tl_render_options *render, tl_pyramid_option
             tool->ctx, "there are %zu maps; name one, or give --out-dir DIR for a picture of each",
             tool->operand_count);
     render->small = small;
+    render->tolerant = cli_text(tool, "lossy");
     render->ignore_visibility = cli_text(tool, "ignore-visibility");
     render->keep_art = !cli_text(tool, "tileset");
     render->no_transitions = cli_text(tool, "no-transitions");

@@ -46,8 +46,14 @@ void tl_add_detail(tl_context *ctx, const char *format, ...) TL_PRINTF(2, 3);
 
 /* After a failure to open a file that `place` names: makes that input the culprit. Gives false. */
 bool tl_blame(tl_context *ctx, tl_place place);
+/* A level's name as a path. It is the user's text, and must not lead out of the folder. */
+char *tl_name_as_file(tl_context *ctx, tl_pool *pool, const char *text);
 /* True while some run is writing `path`, and has not yet put it in place. */
 bool tl_output_pending(const char *path);
+
+/* Has the file at `path`, if there is one, removed when the open group is put in place. One that
+ * the run has read stays. */
+bool tl_output_remove(tl_context *ctx, const char *path);
 
 /* Closes a memory output, and gives what it holds as text in the pool; NULL on failure. */
 char *tl_output_text(tl_output *out, tl_pool *pool);

@@ -23,9 +23,10 @@ struct tl_output {
     int failure;           /* the first errno */
     tl_buffer pending;
     const char *stands_for;
-    uint32_t claim;      /* with the guard */
-    tl_output *group;    /* that it was opened in, or NULL */
-    new_folder *folders; /* the latest first; in a group, the outermost has them all */
+    const char *outdated; /* instead of writing anything, it removes this file */
+    uint32_t claim;       /* with the guard */
+    tl_output *group;     /* that it was opened in, or NULL */
+    new_folder *folders;  /* the latest first; in a group, the outermost has them all */
     /* The files that wait for a group: it heads their list, and knows the end. */
     tl_output *next, *last;
 };
@@ -194,6 +195,16 @@ tl_output *tl_output_open(tl_context *ctx, const char *path)
     return NULL;
 }
 
+bool tl_output_remove(tl_context *ctx, const char *path)
+{
+    tl_output *out = tl_output_memory(ctx);
+    if (!out)
+        return false;
+    out->group = current_group(ctx);
+    out->outdated = tl_pool_copy(ctx, &out->pool, path);
+    return tl_output_close(out, out->outdated != NULL);
+}
+
 const uint8_t *tl_output_bytes(tl_output *out, size_t *size)
 {
     *size = out->pending.size;
@@ -308,6 +319,17 @@ static bool fail_with(tl_output *out, int failure)
     return false;
 }
 
+/* The new files are whole without this, so a failure is only a warning. */
+static void remove_outdated(tl_context *ctx, const char *path)
+{
+    const tl_message before = ctx->error;
+    const int failure = tl_is_file(path) && tl_guard_unread(ctx, path) ? tl_sys_remove(path) : 0;
+    ctx->error = before;
+    if (failure)
+        tl_warn(ctx, tl_in(path), "this is no longer needed, but cannot be removed: %s",
+                strerror(failure));
+}
+
 /* Puts a list of finished files in place, all or none, and frees it. */
 static bool settle(tl_context *ctx, tl_output *first, bool keep)
 {
@@ -321,6 +343,8 @@ static bool settle(tl_context *ctx, tl_output *first, bool keep)
         int failure = keep && out->temporary ? tl_sys_replace(out->temporary, out->target) : 0;
         if (failure)
             keep = fail_with(out, failure);
+        if (keep && out->outdated)
+            remove_outdated(ctx, out->outdated);
         if (!keep && out->temporary)
             tl_sys_remove(out->temporary);
         for (const new_folder *folder = out->folders; !keep && folder; folder = folder->earlier)

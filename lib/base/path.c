@@ -97,6 +97,15 @@ char *tl_path_from(tl_context *ctx, tl_pool *pool, const char *file, const char 
     return path;
 }
 
+char *tl_name_as_file(tl_context *ctx, tl_pool *pool, const char *text)
+{
+    char *name = tl_pool_copy(ctx, pool, text);
+    for (char *at = name; at && *at; at++)
+        if (*at == '/' && (at == name || at[-1] == '.' || at[-1] == '/'))
+            *at = '_';
+    return name;
+}
+
 bool tl_path_exists(const char *path)
 {
     return tl_sys_own_entry(path).kind != TL_NO_ENTRY;

@@ -1,5 +1,6 @@
 /* Planning, drawing and saving the pictures of an export. */
 #include "export/steps.h"
+#include "map/shelf_pixels.h"
 
 /* The first ids of the export's own sheets are round numbers after those of the baked ones, so
  * that they stay put when a tile is added. */
@@ -17,7 +18,11 @@ bool tl_export_plan_sheets(tl_export *e)
 {
     tl_writing *w = e->writing;
     const char *given = w->options->use_tileset;
-    const char *folder = given ? given : tl_side_file(w, ".tiles");
+    /* Unsaved, the baked sheets are shared by all maps of the tileset. */
+    const char *folder = given ? given
+                         : w->unsaved && e->tileset->ini_path
+                             ? tl_pool_printf(e->ctx, &w->pool, "%s#", e->tileset->path)
+                             : tl_side_file(w, ".tiles");
     if (!folder)
         return false;
     e->baked = given ? tl_sheets_of_folder(e->ctx, &w->pool, e->tileset, folder)
@@ -127,12 +132,26 @@ static bool save_own_sheet(tl_export *e, uint32_t art)
         tl_export_draw(e, (tl_tile_ref){art, slot}, &tile);
         tl_place_tile(&image, sheet->grid.columns, slot, &tile, sheet->extrude);
     }
-    return ok && tl_image_save(e->ctx, &image, sheet->path);
+    return ok && tl_save_side_picture(e->writing, sheet->path, &image);
+}
+
+static bool shelve_sheets(tl_export *e)
+{
+    bool ok = tl_tileset_decode(e->ctx, e->tileset, NULL);
+    for (uint32_t i = 0; ok && i < e->sheet_count; i++) {
+        const tl_image *made = NULL;
+        ok = !e->sheets[i].path ||
+             (tl_shelf_made_picture(e->ctx, e->writing->unsaved, e->sheets[i].path, &made) &&
+              (made || save_own_sheet(e, i + 1)));
+    }
+    return ok;
 }
 
 bool tl_export_save_sheets(tl_export *e)
 {
     tl_writing *w = e->writing;
+    if (w->unsaved)
+        return shelve_sheets(e);
     tl_sheets baked = *e->baked;
     baked.count = 0;
     if (!(baked.sheets = tl_pool_alloc(e->ctx, &w->pool, e->sheet_count, sizeof(tl_sheet))))

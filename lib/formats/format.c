@@ -1,5 +1,6 @@
 /* What the formats share. */
 #include "formats/format.h"
+#include "map/art_dir.h"
 #include "tileset/tileset.h"
 #include <stdio.h>
 
@@ -132,7 +133,8 @@ tl_map *tl_read_with(tl_context *ctx, bool (*read)(tl_reading *), tl_input *inpu
     own.name = NULL; /* it is not that of a world's maps */
     tl_reading reading = {.ctx = ctx, .input = input, .options = &own};
     if (!(input->size
-              ? read(&reading) && tl_guard_named_files(ctx, reading.map)
+              ? read(&reading) && tl_mend_picture_paths(ctx, reading.map) &&
+                    tl_guard_named_files(ctx, reading.map)
               : tl_fail(ctx, tl_in(input->name),
                         "the input is empty; check the step that should have made this map"))) {
         tl_map_free(reading.map);

@@ -25,6 +25,9 @@ typedef struct {
     tl_buffer warned;
     bool needs_tileset;
     tl_tileset *carried; /* made from the map's pictures */
+    /* NULL, or where the pictures that go with the map are put instead of being saved. There need
+     * then be no `out`. */
+    tl_shelf *unsaved;
 } tl_writing;
 
 /* The write options that only some formats understand. */
@@ -102,6 +105,9 @@ tl_map *tl_read_with(tl_context *ctx, bool (*read)(tl_reading *), tl_input *inpu
 /* side_files.c. Where a file that goes with the output is saved: under its name with `suffix` in
  * place of the extension, or after it if another export has the first. Fails for a pipe. */
 const char *tl_side_file(tl_writing *writing, const char *suffix);
+
+/* Saves such a picture, or puts it on writing->unsaved. The image is empty afterwards. */
+bool tl_save_side_picture(tl_writing *writing, const char *path, tl_image *image);
 
 bool tl_c_write(tl_writing *writing);
 bool tl_csv_read(tl_reading *reading);

@@ -1,6 +1,7 @@
 /* Naming the files that go with an export, so that no other export's are touched. */
 #include "base/guard.h"
 #include "formats/format.h"
+#include "map/shelf_pixels.h"
 
 static const char *const export_extensions[] = {".tmx", ".tmj", ".tscn", ".json",
                                                 ".xml", ".txt", NULL};
@@ -44,6 +45,9 @@ static bool takes_short_names(const char *path)
 
 const char *tl_side_file(tl_writing *writing, const char *suffix)
 {
+    if (!writing->out) /* it only has to tell one map's pictures from another's */
+        return tl_pool_printf(writing->ctx, &writing->pool, "%s#%s%s", writing->original->source,
+                              writing->original->name, suffix);
     tl_guard_exporting(writing->ctx);
     const char *path = tl_output_path(writing->out);
     if (!path || tl_after(path, "/dev/std") || tl_after(path, "/dev/fd/") ||
@@ -66,4 +70,13 @@ const char *tl_side_file(tl_writing *writing, const char *suffix)
     }
     return tl_pool_printf(writing->ctx, &writing->pool, "%.*s%s", taken ? (int)strlen(path) : stem,
                           path, suffix);
+}
+
+bool tl_save_side_picture(tl_writing *writing, const char *path, tl_image *image)
+{
+    const bool ok = path && (writing->unsaved
+                                 ? tl_shelf_put_picture(writing->ctx, writing->unsaved, path, image)
+                                 : tl_image_save(writing->ctx, image, path));
+    tl_image_free(image);
+    return ok;
 }

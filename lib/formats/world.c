@@ -2,6 +2,7 @@
 #include "base/guard.h"
 #include "base/parallel.h"
 #include "formats/format.h"
+#include "map/art_dir.h"
 #include "map/copy.h"
 
 static const tl_world_entry *choose(const tl_reading *reading, const tl_world_entry *entries,
@@ -79,7 +80,7 @@ static tl_map *load_named(tl_context *ctx, const loading *l, const tl_world_entr
     map->name = entry->name;
     /* A map that is a file of its own has been through tl_read_with. */
     if (tl_keep_text(&(tl_keeper){ctx, &map->store->pool, entry->place}, &map->name) &&
-        (entry->path || tl_guard_named_files(ctx, map)))
+        (entry->path || (tl_mend_picture_paths(ctx, map) && tl_guard_named_files(ctx, map))))
         return map;
     tl_map_free(map);
     return NULL;

@@ -29,3 +29,6 @@ bool tl_png_write_canvas(tl_context *ctx, const tl_canvas *canvas, tl_deflate_le
 /* Likewise a canvas of 1 channel, whose bytes are numbers in the palette. */
 bool tl_png_write_indexed(tl_context *ctx, const tl_canvas *canvas, const tl_color_table *palette,
                           tl_deflate_level level, tl_output *out);
+
+/* png_small.c. As tl_image_write, but for the least bytes. */
+bool tl_image_write_small(tl_context *ctx, const tl_image *image, tl_output *out);

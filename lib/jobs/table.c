@@ -1,6 +1,7 @@
 /* The list of formats, and the way from a name or a path to one of them. */
 #include "godot/godot.h"
 #include "native/tlm.h"
+#include "pack/rework.h"
 #include "tiled/tiled.h"
 
 static bool read_tlm(tl_reading *reading)
@@ -31,6 +32,7 @@ static const tl_format formats[] = {
     {{"text", .needs_tileset = true}, {".txt"}, tl_text_read, tl_text_write, 0, PICTURED},
     {{"tmx", .needs_tileset = true}, {".tmx"}, tl_tiled_read, tl_tmx_write, TILED, WHOLE},
     {{"tmj", .needs_tileset = true}, {".tmj"}, tl_tiled_read, tl_tmj_write, TILED, WHOLE},
+    {{"lua", .needs_tileset = true}, {".lua"}, NULL, tl_lua_write, TILED, WHOLE},
     {{"world"}, {".world"}, tl_tiled_world_read, NULL},
     {{"ldtk"}, {".ldtk", ".ldtkl"}, tl_ldtk_read, tl_ldtk_write, 0, WHOLE},
     {{"godot", .needs_tileset = true}, {".tscn"}, NULL, tl_godot_write, TL_TAKES_PICTURES, WHOLE},
@@ -155,6 +157,9 @@ static bool check_options(const tl_writing *writing, const tl_format *format)
         if (special[i].given && !(format->takes & special[i].needs))
             return tl_bad_call(writing->ctx, "%s does not apply to %s; leave it out, or write %s",
                                special[i].name, format->info.name, special[i].takers);
+    if (options->edit_file && format->write == tl_lua_write)
+        return tl_bad_call(writing->ctx,
+                           "Tiled cannot open Lua; write the hand edits as tmx or tmj");
     if (options->layer > writing->map->layer_count)
         return tl_fail(writing->ctx, tl_in(writing->map->source),
                        "there is no layer %u; choose one from 1 to %u", options->layer,
@@ -190,7 +195,7 @@ bool tl_map_write(tl_context *ctx, const tl_map *map, const tl_write_options *op
         ok = (format->carries == WHOLE
                   ? tl_writes_own_art(&writing) || tl_write_need_tileset(&writing)
                   : tl_write_plain(&writing, format->carries)) &&
-             format->write(&writing);
+             tl_write_reworked(&writing, format->write);
     }
     tl_tileset_free(writing.carried);
     tl_pool_free(&writing.pool);

@@ -106,3 +106,17 @@ bool tl_json_property(tl_context *ctx, tl_pool *pool, const char *name, const cJ
             return false;
     return members != NULL;
 }
+
+bool tl_drop_properties(tl_context *ctx, tl_pool *pool, tl_properties *properties,
+                        const char *const *names)
+{
+    if (!properties->count)
+        return true;
+    const tl_properties all = *properties;
+    tl_property *kept = tl_pool_alloc(ctx, pool, all.count, sizeof *kept);
+    *properties = (tl_properties){kept};
+    for (size_t i = 0; kept && i < all.count; i++)
+        if (tl_find_word(all.items[i].name, names) < 0)
+            kept[properties->count++] = all.items[i];
+    return kept != NULL;
+}

@@ -120,3 +120,19 @@ bool tl_shelf_picture_size(tl_context *ctx, tl_shelf *shelf, const char *path, u
     tl_shelf_release(shelf, item);
     return ok;
 }
+
+bool tl_shelf_put_size(tl_context *ctx, tl_shelf *shelf, const char *path, uint32_t width,
+                       uint32_t height)
+{
+    tl_shelf_item *item = tl_shelf_find(ctx, shelf, TL_SHELVED_SIZE, path);
+    if (!item)
+        return false;
+    tl_shelf_hold(item, true);
+    tl_rect *size = item->thing = item->thing ? item->thing : tl_alloc(ctx, 1, sizeof *size);
+    if (size) {
+        item->discard = free;
+        *size = (tl_rect){0, 0, width, height};
+    }
+    tl_shelf_release(shelf, item);
+    return size != NULL;
+}

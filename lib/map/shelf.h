@@ -8,7 +8,8 @@ typedef enum {
     TL_SHELVED_SIZE,
     TL_SHELVED_PIXELS,
     TL_SHELVED_SOUNDNESS,
-    TL_SHELVED_PROJECT
+    TL_SHELVED_PROJECT,
+    TL_SHELVED_ART_FOLDER
 } tl_shelved_kind;
 
 /* Whoever holds an item may fill or change the first three members. */
@@ -35,3 +36,7 @@ void tl_shelf_release(tl_shelf *shelf, tl_shelf_item *item);
 /* The size of the picture at `path`, read once. */
 bool tl_shelf_picture_size(tl_context *ctx, tl_shelf *shelf, const char *path, uint32_t *width,
                            uint32_t *height);
+
+/* States it instead, for a picture that is not saved yet. */
+bool tl_shelf_put_size(tl_context *ctx, tl_shelf *shelf, const char *path, uint32_t width,
+                       uint32_t height);

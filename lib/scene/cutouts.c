@@ -1,67 +1,14 @@
 /* Cutting sprites out of their pictures. Each sheet is decoded once for all who share a shelf, and
  * only as far down as is used. */
 #include "base/parallel.h"
-#include "image/decoder.h"
-#include "map/shelf.h"
+#include "image/cut.h"
+#include "map/shelf_pixels.h"
 #include "scene/pass.h"
 #include "tileset/frames.h"
 
 #define MOST_PIXELS ((size_t)1 << 29)
 
 enum { FRAME_ROOM = 4000 << 10 };
-
-typedef struct {
-    tl_pool pool;
-    tl_input input;
-    tl_decoder *decoder; /* NULL after the last row */
-    tl_image image;
-    uint32_t rows; /* that are decoded */
-} sheet;
-
-static void finish_sheet(sheet *s)
-{
-    tl_decoder_close(s->decoder);
-    s->decoder = NULL;
-    tl_input_free(&s->input);
-}
-
-static void discard_sheet(void *thing)
-{
-    sheet *s = thing;
-    finish_sheet(s);
-    tl_image_free(&s->image);
-    tl_pool_free(&s->pool);
-    free(s);
-}
-
-static bool open_sheet(tl_context *ctx, sheet *s, const char *path)
-{
-    uint32_t width = 0;
-    uint32_t height = 0;
-    return (path = tl_pool_copy(ctx, &s->pool, path)) && tl_input_open(ctx, path, &s->input) &&
-           (s->decoder = tl_decoder_open(ctx, &s->input, &width, &height)) &&
-           tl_image_new(ctx, width, height, &s->image);
-}
-
-/* A sheet that fails is forgotten, so that each who needs it gets the error. */
-static const tl_image *decode(tl_context *ctx, tl_shelf_item *item, const char *path, uint32_t rows)
-{
-    item->discard = discard_sheet;
-    bool ok = item->thing || ((item->thing = tl_alloc(ctx, 1, sizeof(sheet))) &&
-                              open_sheet(ctx, item->thing, path));
-    sheet *s = item->thing;
-    if (ok && s->decoder)
-        tl_decoder_hand_over(s->decoder, ctx);
-    while (ok && s->rows < TL_MIN(rows, s->image.height))
-        ok = tl_decoder_row(s->decoder, tl_image_at(&s->image, 0, s->rows++));
-    if (ok && s->rows == s->image.height)
-        finish_sheet(s);
-    if (!ok && s)
-        discard_sheet(s);
-    item->thing = ok ? s : NULL;
-    item->spare_bytes = ok ? (size_t)s->rows * s->image.width * sizeof(tl_color) : 0;
-    return ok ? &s->image : NULL;
-}
 
 /* Tiled lays the tint over a translucent pixel as if white lay behind it. */
 TL_VECTORIZED void tl_tint_pixels(tl_color *pixels, size_t count, tl_color tint)
@@ -81,41 +28,10 @@ TL_VECTORIZED void tl_tint_pixels(tl_color *pixels, size_t count, tl_color tint)
     }
 }
 
-/* Clear pixels become zero. `key` is opaque, or zero. */
-TL_VECTORIZED static void copy_keyed(tl_color *restrict to, const tl_color *restrict from,
-                                     size_t count, uint32_t key)
-{
-    for (size_t i = 0; i < count; i++) {
-        uint32_t pixel = tl_pixel_get(&from[i]);
-        tl_pixel_set(&to[i], pixel >> 24 && pixel != key ? pixel : 0);
-    }
-}
-
-/* What lies beyond the picture stays clear. */
 static void cut(const tl_recipe *recipe, const tl_image *from, tl_color *to)
 {
-    tl_rect r = recipe->source;
-    uint32_t key = recipe->key.a ? tl_pixel_get(&recipe->key) | 0xFF000000 : 0;
-    uint32_t width = TL_MIN(r.width, from->width - TL_MIN(r.x, from->width));
-    uint32_t height = TL_MIN(r.height, from->height - TL_MIN(r.y, from->height));
-    bool swapped = recipe->flips & TL_SWAP_XY;
-    ptrdiff_t across = swapped ? r.height : r.width;
-    ptrdiff_t down = swapped ? r.width : r.height;
-    ptrdiff_t right = recipe->flips & TL_FLIP_X ? -1 : 1;
-    ptrdiff_t below = recipe->flips & TL_FLIP_Y ? -across : across;
-    tl_color *corner = to + (right < 0 ? across - 1 : 0) + (below < 0 ? (down - 1) * across : 0);
-    ptrdiff_t step = swapped ? below : right;
-    for (uint32_t y = 0; width && y < height; y++) {
-        const tl_color *row = tl_image_at(from, r.x, r.y + y);
-        tl_color *at = corner + y * (swapped ? right : below);
-        if (step == 1)
-            copy_keyed(at, row, width, key);
-        for (uint32_t x = 0; step != 1 && x < width; x++) {
-            uint32_t pixel = tl_pixel_get(&row[x]);
-            tl_pixel_set(at + x * step, pixel >> 24 && pixel != key ? pixel : 0);
-        }
-    }
-    tl_tint_pixels(to, (size_t)r.width * r.height, recipe->tint);
+    tl_cut_pixels(from, recipe->source, recipe->key, recipe->flips, to);
+    tl_tint_pixels(to, (size_t)recipe->source.width * recipe->source.height, recipe->tint);
 }
 
 TL_VECTORIZED static void study(tl_sprite *sprite)
@@ -170,7 +86,7 @@ static bool cut_picture(tl_context *ctx, void *user, TL_UNUSED unsigned worker, 
     tl_shelf_item *item = tl_shelf_find(ctx, c->stage->shelf, TL_SHELVED_PIXELS, picture->path);
     if (!item || !tl_shelf_hold(item, c->wait))
         return item != NULL;
-    const tl_image *image = decode(ctx, item, picture->path, d->rows);
+    const tl_image *image = tl_shelf_decode(ctx, item, picture->path, d->rows);
     tl_color *to = picture->pixels = image ? tl_alloc(ctx, d->pixels, sizeof *to) : NULL;
     for (uint32_t i = d->first; to && i; i = c->next[i]) {
         tl_sprite *sprite = &TL_ITEM(scene->sprites, tl_sprite, i);

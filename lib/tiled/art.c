@@ -1,4 +1,5 @@
 /* Tiled's tilesets, and the way from a gid to its tile. */
+#include "map/art_dir.h"
 #include "map/copy.h"
 #include "map/shelf.h"
 #include "tiled/read.h"
@@ -177,6 +178,19 @@ static bool share(tl_tiled_reader *r, const char *path, tl_place place, uint32_t
     tl_art art = shelved->art;
     art.first_gid = first_gid;
     return tl_map_share_art(r->ctx, r->map, &art);
+}
+
+tl_map *tl_tiled_load_art(tl_context *ctx, const char *path, tl_shelf *shelf)
+{
+    TL_OWNED(tl_pool) pool = {0};
+    tl_tiled_reader r = {ctx, .file = {ctx, &pool}, .map = tl_map_new(ctx, path, 1, 1, 1)};
+    if (r.map && tl_map_use_shelf(ctx, r.map, shelf) && share(&r, path, tl_in(path), 1) &&
+        tl_mend_picture_paths(ctx, r.map) && tl_guard_named_files(ctx, r.map)) {
+        r.map->own_art = true;
+        return r.map;
+    }
+    tl_map_free(r.map);
+    return NULL;
 }
 
 bool tl_tiled_read_art(tl_tiled_reader *r, const tl_tiled_file *file, const cJSON *node,

@@ -1,5 +1,4 @@
 /* A map's arts as Tiled's tilesets, and the gids that they start at. */
-#include "image/decoder.h"
 #include "tiled/emit_parts.h"
 #include "tiled/read.h"
 
@@ -51,32 +50,10 @@ static void add_tiles(tl_emitter *w, cJSON *node, const tl_art *art)
             add_tile(w, list, &art->tiles[i]);
 }
 
-/* Tiled measures a sheet itself, but Phaser believes the tileset, which may be stale. One that we
- * cannot measure stays as it is stated. */
-static void count_tiles(tl_emitter *w, cJSON *node, const tl_art *art)
-{
-    tl_art_picture sheet = {art->sheet.path};
-    if (w->b.failed || !tl_is_file(sheet.path))
-        return;
-    if (!tl_picture_file_size(w->b.ctx, sheet.path, &sheet.width, &sheet.height)) {
-        if (!(w->b.failed = w->b.ctx->error.status >= TL_NO_MEMORY))
-            w->b.ctx->error.status = TL_OK;
-        return;
-    }
-    uint64_t columns = tl_tiles_along(sheet.width, art->tile_width, art);
-    tl_node_number(&w->b, node, "imagewidth", sheet.width);
-    tl_node_number(&w->b, node, "imageheight", sheet.height);
-    tl_node_number(&w->b, node, "columns", (double)columns);
-    tl_node_number(&w->b, node, "tilecount",
-                   (double)(columns * tl_tiles_along(sheet.height, art->tile_height, art)));
-}
-
 cJSON *tl_emit_art(tl_emitter *w, cJSON *list, const tl_art *art)
 {
     tl_node_builder *b = &w->b;
     cJSON *node = tl_emit_record(w, list, tl_tileset_keys, &tl_art_record, art, art->extras);
-    if (w->writing->options->embed_tilesets && w->map == w->writing->map && *art->sheet.path)
-        count_tiles(w, node, art);
     if (art->tile_count && !art->columns && !(art->sheet.path && *art->sheet.path))
         tl_node_number(b, node, "columns", 0);
     if (art->offset_x || art->offset_y) {
@@ -116,18 +93,10 @@ static void add_tileset(tl_emitter *w, cJSON *list, const tl_art *art, uint32_t 
 {
     tl_node_builder *b = &w->b;
     bool external = art->path && *art->path;
-    cJSON *node = NULL;
-    if (!external) {
-        node = tl_emit_art(w, list, art);
-    } else if (!w->writing->options->embed_tilesets) {
-        node = tl_node_append(b, list, NULL, cJSON_Object);
+    cJSON *node =
+        external ? tl_node_append(b, list, NULL, cJSON_Object) : tl_emit_art(w, list, art);
+    if (external)
         tl_node_text(b, node, "source", tl_build_path(b, art->path));
-    } else {
-        node = tl_emit_art(w, list, art);
-        tl_node_take(node, "version");
-        tl_node_take(node, "tiledversion");
-        tl_node_take(node, "editorsettings");
-    }
     tl_node_number(b, node, "firstgid", first_gid);
 }
 
@@ -146,9 +115,7 @@ void tl_emit_tilesets(tl_emitter *w)
         uint64_t last = art->tile_entry_count ? art->tiles[art->tile_entry_count - 1].id + 1ULL : 0;
         uint64_t first = art->first_gid >= unused ? art->first_gid : next;
         next = first + TL_MAX(TL_MAX(spans[i], last), art->tile_count);
-        unused = art->path && *art->path && !w->writing->options->embed_tilesets
-                     ? first + TL_MAX(spans[i], next > first)
-                     : next;
+        unused = art->path && *art->path ? first + TL_MAX(spans[i], next > first) : next;
         if (first + spans[i] > TL_GID_MASK + 1ULL)
             w->b.failed = !tl_fail(w->b.ctx, tl_in(map->source),
                                    "the tiles of \"%s\" lie past Tiled's limit of %d; use fewer",

@@ -137,10 +137,10 @@ static void put_spaced(tl_output *out, const uint32_t *row, size_t width)
     }
 }
 
-static void put_numbers(const tl_tiled_cells *cells, uint32_t *row, size_t width, bool xml,
-                        unsigned depth, tl_output *out)
+static void put_numbers(const tl_tiled_cells *cells, uint32_t *row, size_t width, unsigned depth,
+                        tl_output *out)
 {
-    bool spaced = cells->spaced && !xml;
+    bool spaced = cells->layout == TL_ROWS_SPACED;
     for (int64_t y = cells->box.top; y < cells->box.bottom && tl_output_ok(out); y++) {
         tl_tiled_row(cells, y, row);
         if (cells->encoding == TL_AS_ELEMENTS) {
@@ -149,7 +149,9 @@ static void put_numbers(const tl_tiled_cells *cells, uint32_t *row, size_t width
                           "", row[x]);
             continue;
         }
-        if (y > cells->box.top || !spaced)
+        if (cells->layout == TL_ROWS_TIGHT)
+            tl_puts(out, y > cells->box.top ? "," : "");
+        else if (y > cells->box.top || !spaced)
             tl_printf(out, "%s\n%*s", y > cells->box.top ? "," : "",
                       spaced ? 4 * ((int)depth + 1) : 0, "");
         tl_put_indices(out, row, spaced ? 1 : width);
@@ -158,9 +160,11 @@ static void put_numbers(const tl_tiled_cells *cells, uint32_t *row, size_t width
     }
 }
 
-bool tl_tiled_put_cells(tl_context *ctx, const tl_tiled_cells *cells, bool xml, unsigned depth,
+bool tl_tiled_put_cells(tl_context *ctx, const tl_tiled_cells *cells, unsigned depth,
                         tl_output *out)
 {
+    const bool xml = cells->form == TL_AS_TMX;
+    const bool lua = cells->form == TL_AS_LUA;
     size_t width = (size_t)(cells->box.right - cells->box.left);
     TL_FREED uint32_t *row = tl_alloc(ctx, width, sizeof *row);
     bool ok = row != NULL;
@@ -172,9 +176,13 @@ bool tl_tiled_put_cells(tl_context *ctx, const tl_tiled_cells *cells, bool xml, 
             ok = put_base64(cells, row, width, out) || tl_no_memory(ctx);
         tl_puts(out, xml ? "\n  " : "\"");
     } else if (ok) {
-        tl_puts(out, xml ? "" : "[");
-        put_numbers(cells, row, width, xml, depth, out);
-        tl_printf(out, xml ? "\n%*s" : "%*s]", cells->encoding == TL_AS_CSV ? 0 : (int)depth, "");
+        tl_puts(out, xml ? "" : lua ? "{" : "[");
+        put_numbers(cells, row, width, depth, out);
+        tl_printf(out,
+                  xml   ? "\n%*s"
+                  : lua ? "%*s}"
+                        : "%*s]",
+                  cells->encoding == TL_AS_CSV ? 0 : (int)depth, "");
     }
     return ok;
 }

@@ -61,10 +61,7 @@ static tl_cell_encoding choose_encoding(const tl_emitter *w, const tl_stratum *s
                              : own             ? own
                                                : "",
                              tl_cell_encodings);
-    /* Tilesets are embedded for Phaser, which passes over compressed layers. */
-    bool unfit = w->b.form == TL_IN_JSON &&
-                 (found == TL_AS_ELEMENTS ||
-                  (found >= TL_AS_ZLIB && options->embed_tilesets && !options->encoding));
+    bool unfit = w->b.form == TL_IN_JSON && found == TL_AS_ELEMENTS;
     return found < 0 || unfit ? TL_AS_CSV : (tl_cell_encoding)found;
 }
 
@@ -150,7 +147,12 @@ static void add_tile_layer(tl_emitter *w, cJSON *node, const tl_stratum *stratum
                             {0, 0, map->width, map->height},
                             choose_encoding(w, stratum),
                             choose_level(w),
-                            map == w->writing->map};
+                            w->form,
+                            TL_ROWS_ON_LINES};
+    if (w->form != TL_AS_TMX && w->writing->options->compact)
+        cells.layout = TL_ROWS_TIGHT;
+    else if (w->form == TL_AS_TMJ && map == w->writing->map)
+        cells.layout = TL_ROWS_SPACED;
     check_codes(w, stratum);
     tl_node_take(node, "encoding");
     tl_node_take(node, "compression");

@@ -41,13 +41,14 @@ static void add_map(tl_emitter *w)
     tl_build_usual(b, root, tl_map_keys);
 }
 
-static void start(tl_emitter *w, tl_writing *writing, const tl_map *map, bool xml)
+static void start(tl_emitter *w, tl_writing *writing, const tl_map *map, tl_tiled_form form)
 {
-    *w = (tl_emitter){
-        {writing->ctx, &writing->pool, xml ? TL_IN_XML : TL_IN_JSON, tl_output_path(writing->out)},
-        writing,
-        map,
-        .kind_key = "type"};
+    *w = (tl_emitter){{writing->ctx, &writing->pool, form == TL_AS_TMX ? TL_IN_XML : TL_IN_JSON,
+                       tl_output_path(writing->out)},
+                      writing,
+                      map,
+                      form,
+                      .kind_key = "type"};
     tl_build_from(&w->b, writing->map->source);
 }
 
@@ -56,9 +57,11 @@ static bool finish(tl_emitter *w, const char *tag, const tl_key *keys)
     if (!tl_json_get(w->root, "version"))
         tl_node_text(&w->b, w->root, "version", "1.8");
     tl_node_text(&w->b, w->root, "type", tag);
-    return !w->b.failed &&
-           (w->b.form == TL_IN_XML ? tl_tiled_print_xml(w->writing, tag, keys, w->root)
-                                   : tl_tiled_print_json(w->writing, w->root));
+    if (w->b.failed)
+        return false;
+    if (w->form == TL_AS_TMX)
+        return tl_tiled_print_xml(w->writing, tag, keys, w->root);
+    return (w->form == TL_AS_LUA ? tl_tiled_print_lua : tl_tiled_print_json)(w->writing, w->root);
 }
 
 static bool check_map(tl_writing *writing, const tl_map *map)
@@ -78,20 +81,33 @@ static bool check_map(tl_writing *writing, const tl_map *map)
                                       blocked, TL_PLURAL(blocked)));
 }
 
-bool tl_tiled_write_map(tl_writing *writing, const tl_map *map, bool xml)
+static bool write_tree(tl_writing *writing, const tl_map *map, tl_tiled_form form)
 {
-    tl_map *recast = NULL;
-    if (!check_map(writing, map) ||
-        (tl_tiled_needs_recasting(map) && !(map = recast = tl_tiled_recast(writing, map))))
-        return false;
+    if (writing->options->embed_tilesets || form == TL_AS_LUA) {
+        const tl_map *view = tl_tiled_embed(writing, map, form);
+        if (!view)
+            return false;
+        writing->map = map == writing->map ? view : writing->map;
+        map = view;
+    }
     tl_emitter w;
-    start(&w, writing, map, xml);
+    start(&w, writing, map, form);
     add_map(&w);
     bool ok = !w.b.failed && tl_tiled_pack_cells(writing->ctx, &writing->pool, &w.large_cells);
-    if (ok && writing->options->old_json && !xml)
+    if (ok && writing->options->old_json && form == TL_AS_TMJ)
         tl_emit_old_json(&w, w.root);
     ok = ok && finish(&w, "map", tl_map_keys);
     tl_buffer_free(&w.large_cells);
+    return ok;
+}
+
+bool tl_tiled_write_map(tl_writing *writing, const tl_map *map, tl_tiled_form form)
+{
+    tl_map *recast = NULL;
+    const bool ok =
+        check_map(writing, map) &&
+        (!tl_tiled_needs_recasting(map) || (map = recast = tl_tiled_recast(writing, map))) &&
+        write_tree(writing, map, form);
     tl_map_free(recast);
     return ok;
 }
@@ -101,7 +117,7 @@ bool tl_tiled_write_art(tl_context *ctx, const tl_art *art, bool xml, tl_output 
     const tl_map none = {.source = tl_output_path(out) ? tl_output_path(out) : art->name};
     tl_writing writing = {ctx, &none, &none, &(tl_write_options){0}, out};
     tl_emitter w;
-    start(&w, &writing, &none, xml);
+    start(&w, &writing, &none, xml ? TL_AS_TMX : TL_AS_TMJ);
     w.root = tl_emit_art(&w, NULL, art);
     bool ok = finish(&w, "tileset", tl_tileset_keys);
     tl_pool_free(&writing.pool);

@@ -21,8 +21,9 @@ typedef struct {
     const uint32_t *gids; /* for each value; NULL if there are no tiles */
     tl_box box;           /* which may reach beyond the map */
     tl_cell_encoding encoding;
-    int level;          /* of compression; -1 for the usual */
-    bool spaced;        /* in JSON, as Tiled does it */
+    int level; /* of compression; -1 for the usual */
+    tl_tiled_form form;
+    enum { TL_ROWS_TIGHT, TL_ROWS_ON_LINES, TL_ROWS_SPACED /* as in Tiled's JSON */ } layout;
     const char *packed; /* its text in base64, if that was made beforehand; or NULL */
 } tl_tiled_cells;
 
@@ -30,14 +31,15 @@ typedef struct {
 void tl_tiled_row(const tl_tiled_cells *cells, int64_t y, uint32_t *gids);
 /* Compresses cells side by side, given pointers to them. Their text lives in the pool. */
 bool tl_tiled_pack_cells(tl_context *ctx, tl_pool *pool, const tl_buffer *all);
-/* Writes the content of an element `depth` deep, or the value in JSON. */
-bool tl_tiled_put_cells(tl_context *ctx, const tl_tiled_cells *cells, bool xml, unsigned depth,
+/* Writes the content of an element `depth` deep, or the value in JSON or Lua. */
+bool tl_tiled_put_cells(tl_context *ctx, const tl_tiled_cells *cells, unsigned depth,
                         tl_output *out);
 
 typedef struct {
     tl_node_builder b;
     tl_writing *writing;
     const tl_map *map;
+    tl_tiled_form form;
     cJSON *root;
     const char *kind_key; /* of tiles and objects */
     uint32_t *first_gids; /* for each art */
@@ -76,6 +78,12 @@ void tl_emit_old_json(tl_emitter *w, cJSON *node);
 bool tl_tiled_print_xml(tl_writing *writing, const char *tag, const tl_key *keys,
                         const cJSON *root);
 bool tl_tiled_print_json(tl_writing *writing, const cJSON *root);
+/* Only that of a map, built as for JSON. */
+bool tl_tiled_print_lua(tl_writing *writing, const cJSON *root);
+
+/* A view of a map that holds its tilesets. Unless it is for TMX, it needs no template or project
+ * either. */
+const tl_map *tl_tiled_embed(tl_writing *writing, const tl_map *map, tl_tiled_form form);
 
 /* True if a map has what only LDtk's have. */
 bool tl_tiled_needs_recasting(const tl_map *map);

@@ -1,5 +1,6 @@
 /* A tree as XML or as JSON, laid out as Tiled does it. */
 #include "base/escape.h"
+#include "base/json_write.h"
 #include "tiled/emit_parts.h"
 #include <math.h>
 
@@ -28,8 +29,7 @@ static bool put_json(tl_writing *writing, const cJSON *item, unsigned depth)
     tl_output *out = writing->out;
     bool object = cJSON_IsObject(item);
     if (cJSON_IsRaw(item))
-        return tl_tiled_put_cells(writing->ctx, (const void *)item->valuestring, false, depth - 1,
-                                  out);
+        return tl_tiled_put_cells(writing->ctx, (const void *)item->valuestring, depth - 1, out);
     if (!object && !cJSON_IsArray(item)) {
         cJSON_IsString(item) ? tl_put_quoted(out, item->valuestring) : put_scalar(out, item);
         return true;
@@ -54,9 +54,29 @@ static bool put_json(tl_writing *writing, const cJSON *item, unsigned depth)
     return true;
 }
 
+static bool put_tight(tl_context *ctx, tl_json_out *in, const char *key, const cJSON *item)
+{
+    bool ok = true;
+    if (cJSON_IsObject(item) || cJSON_IsArray(item)) {
+        tl_json_out inner = tl_json_open(in, key, TL_TIGHT, cJSON_IsObject(item) ? "{}" : "[]");
+        for (const cJSON *member = item->child; ok && member; member = member->next)
+            ok = put_tight(ctx, &inner, cJSON_IsObject(item) ? member->string : NULL, member);
+        tl_json_close(&inner);
+    } else if (cJSON_IsRaw(item)) {
+        ok = tl_tiled_put_cells(ctx, (const void *)item->valuestring, 0, tl_json_member(in, key));
+    } else if (cJSON_IsString(item)) {
+        tl_json_put_text(in, key, item->valuestring);
+    } else {
+        put_scalar(tl_json_member(in, key), item);
+    }
+    return ok;
+}
+
 bool tl_tiled_print_json(tl_writing *writing, const cJSON *root)
 {
-    bool ok = put_json(writing, root, 0);
+    bool ok = writing->options->compact
+                  ? put_tight(writing->ctx, &(tl_json_out){writing->out}, NULL, root)
+                  : put_json(writing, root, 0);
     tl_puts(writing->out, "\n");
     return ok;
 }
@@ -218,7 +238,7 @@ static bool put_inside(element *e, const tl_key *key)
         return !item || put_content(e, item->valuestring);
     if (key->type == TL_KEY_CELLS) {
         go_inside(e, true);
-        return tl_tiled_put_cells(e->writing->ctx, (const void *)item->valuestring, true, e->depth,
+        return tl_tiled_put_cells(e->writing->ctx, (const void *)item->valuestring, e->depth,
                                   e->writing->out);
     }
     if (key->type == TL_KEY_CONTENT || (key->type == TL_KEY_RECORD && !cJSON_IsObject(item)) ||

@@ -48,9 +48,7 @@ static bool save(recaster *r, tl_image *image, const char *name, size_t number,
                                             (int)TL_MIN(strspn(name, TL_WORD_CHARACTERS), 64), name)
                            : NULL;
     *picture = (tl_art_picture){path, image->width, image->height, picture->key};
-    bool ok = path && tl_image_save(r->ctx, image, path);
-    tl_image_free(image);
-    return ok;
+    return tl_save_side_picture(r->writing, path, image);
 }
 
 /* Makes a file of that part of a picture, unless it is all of one that Tiled reads. */
@@ -111,8 +109,9 @@ static bool recast_colors(recaster *r, tl_art *art, size_t number)
         color.a = hidden ? 255 : color.a;
         fill(&image, (tl_rect){i % columns * width, i / columns * height, width, height}, color);
         codes[i] = (tl_property){"code", TL_NUMBER, NULL, art->tiles[i].id};
-        tiles[i] = (tl_art_tile){i, art->tiles[i].kind,
-                                 .properties = {&codes[i], art->tiles[i].id != i + 1}};
+        /* A tile's id tells its code, unless there is a gap, or it may yet get another id. */
+        const bool stated = art->tiles[i].id != i + 1 || r->writing->unsaved;
+        tiles[i] = (tl_art_tile){i, art->tiles[i].kind, .properties = {&codes[i], stated}};
     }
     art->tiles = tiles;
     art->tile_count = columns * rows;

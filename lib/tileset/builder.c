@@ -1,5 +1,6 @@
 /* Putting a tileset together: its settings, masks and table of tiles. */
 #include "tileset/builder.h"
+#include "map/art_dir.h"
 #include "tileset/masks.h"
 
 bool tl_builder_survive(tl_tileset_builder *builder, bool ok)
@@ -53,6 +54,13 @@ bool tl_builder_settings(tl_tileset_builder *builder, const tl_ini_section *sect
     return ok;
 }
 
+const char *tl_builder_picture_path(tl_tileset_builder *builder, tl_place place, const char *name)
+{
+    tl_pool *pool = tl_builder_pool(builder);
+    const char *path = tl_path_beside(builder->ctx, pool, place.file, name);
+    return path && tl_find_moved_picture(builder->ctx, pool, NULL, place, &path) ? path : NULL;
+}
+
 bool tl_builder_picture(tl_tileset_builder *builder, tl_place place, const char *name,
                         tl_picture *picture)
 {
@@ -60,7 +68,7 @@ bool tl_builder_picture(tl_tileset_builder *builder, tl_place place, const char 
         return tl_fail(builder->ctx, place,
                        "no picture is named here; give a PNG, JPEG or Aseprite file");
     *picture = (tl_picture){.origin = place.file, .line = place.line};
-    picture->path = tl_path_beside(builder->ctx, tl_builder_pool(builder), place.file, name);
+    picture->path = tl_builder_picture_path(builder, place, name);
     return picture->path != NULL;
 }
 

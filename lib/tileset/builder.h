@@ -104,3 +104,6 @@ bool tl_fill_from_block(tl_tileset_builder *builder, tl_tile *tile);
 
 bool tl_read_tileset_ini(tl_tileset_builder *builder, const void *unused);
 bool tl_read_tileset_folder(tl_tileset_builder *builder, const void *unused);
+
+/* Where the picture is that the file of `place` names. */
+const char *tl_builder_picture_path(tl_tileset_builder *builder, tl_place place, const char *name);

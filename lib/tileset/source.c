@@ -18,9 +18,8 @@ bool tl_read_sheet_section(tl_tileset_builder *builder, const tl_ini_section *se
         return tl_fail(ctx, found[TRANSPARENT]->place,
                        "Transparent is \"%s\"; give a colour as RRGGBB, such as ff00ff",
                        found[TRANSPARENT]->value);
-    tl_source sheet = {
-        tl_path_beside(ctx, tl_builder_pool(builder), section->place.file, section->label),
-        {(uint32_t)margin, (uint32_t)spacing, key}};
+    tl_source sheet = {tl_builder_picture_path(builder, section->place, section->label),
+                       {(uint32_t)margin, (uint32_t)spacing, key}};
     if (!sheet.path)
         return false;
     if (!*section->label || !tl_is_file(sheet.path))

@@ -98,7 +98,7 @@ static bool read_sheet(reader *r)
                           tileset->tile_height);
     tl_sheet_grid grid = {(uint32_t)margin, (uint32_t)spacing};
     (void)tl_color_parse(tl_json_text(root, "transparentcolor", ""), &grid.key);
-    const char *path = tl_path_beside(ctx, tl_builder_pool(r->builder), r->wang->path, image);
+    const char *path = tl_builder_picture_path(r->builder, tl_in(r->wang->path), image);
     const tl_source *sheet = r->wang->sheet =
         path ? tl_builder_source(r->builder, path, &grid, r->place) : NULL;
     if (!sheet)

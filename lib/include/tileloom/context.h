@@ -78,6 +78,9 @@ typedef struct tl_context {
     /* Messages name what to set, as in "tl_write_options.lossy". This is NULL, or pairs of such a
      * name and the caller's own word for it, ended by NULL. */
     const char *const *spellings;
+    /* A folder that is searched, by name, for the pictures that are not where a map or a tileset
+     * says; or NULL. */
+    const char *art_dir;
 
     /* Private. */
     struct tl_context *parent;

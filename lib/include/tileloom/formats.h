@@ -54,12 +54,14 @@ typedef struct {
     /* For the formats that show pictures. One that was loaded from a file replaces a map's own
      * art, in every format. */
     tl_tileset *tileset;
-    bool flatten;            /* one finished ground layer instead of transition layers */
+    bool flatten; /* one finished ground layer; or with own art, as few layers as draw the same */
     const char *use_tileset; /* refer to this baked folder instead of writing pictures */
     const char *encoding;    /* of Tiled's layers; NULL for the format's default */
     bool edit_file;          /* write empty hand edits, with the map as a locked backdrop */
-    bool embed_tilesets;     /* put Tiled's external tilesets into the map */
-    bool old_json;           /* for "tmj": properties and tiles as before Tiled 1.2 */
+    bool embed_tilesets; /* put Tiled's external tilesets into the map, and suit "tmj" to Phaser */
+    bool old_json;       /* for "tmj": properties and tiles as before Tiled 1.2 */
+    bool whole_tiles;    /* with `embed_tilesets`: do not cut up tiles that overhang their cell */
+    bool compact;        /* for "tmj" and "lua": no blanks and no line breaks */
 } tl_write_options;
 
 /* Writes a map. Pictures that go with it are saved beside tl_output_path(out). */

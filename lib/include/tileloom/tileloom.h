@@ -9,6 +9,7 @@
 #include <tileloom/diff.h>
 #include <tileloom/formats.h>
 #include <tileloom/live.h>
+#include <tileloom/pack.h>
 #include <tileloom/page.h>
 #include <tileloom/render.h>
 #include <tileloom/search.h>
