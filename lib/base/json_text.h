@@ -1,5 +1,5 @@
-/* JSON as text: finding values in it, and replacing some while the rest keeps its bytes. The text
- * must have passed tl_json_parse. */
+/* JSON as text: finding values in it, and replacing some while the rest keeps its bytes. Nothing
+ * is checked: text that is no JSON gives spans that mean nothing, but lie within it. */
 #pragma once
 #include "base/json.h"
 #include <tileloom/output.h>

@@ -1,5 +1,6 @@
 /* Finding the parts of XML, JSON, CSV and lines of text. */
 #include "formats/outline.h"
+#include "base/json_text.h"
 
 static bool is_blank(char c)
 {
@@ -38,26 +39,6 @@ static const char *after(const char *at, const char *end, const char *word)
     return at < end ? at + strlen(word) : end;
 }
 
-static const char *after_string(const char *at, const char *end)
-{
-    for (at++; at < end && *at != '"'; at++)
-        at += *at == '\\' && at + 1 < end;
-    return at + (at < end);
-}
-
-static const char *after_json(const char *at, const char *end)
-{
-    if (*at != '"' && *at != '{' && *at != '[')
-        return find(at + 1, end, ",]} \t\r\n");
-    size_t depth = 0;
-    do {
-        depth += *at == '{' || *at == '[';
-        depth -= *at == '}' || *at == ']';
-        at = *at == '"' ? after_string(at, end) : at + 1;
-    } while (depth && at < end);
-    return at;
-}
-
 static tl_span_kind json_kind(const char *at, const char *end)
 {
     if (*at != '[')
@@ -69,14 +50,11 @@ static tl_span_kind json_kind(const char *at, const char *end)
 
 static bool next_json(tl_outline_span whole, tl_outline_span *part)
 {
-    const char *at = part->start = skip(part->lead, whole.end, ", \t\r\n");
-    if (whole.kind == TL_SPAN_OBJECT && at < whole.end && *at == '"')
-        at = skip(after_string(at, whole.end), whole.end, ": \t\r\n");
-    if (at == whole.end || *at == '}' || *at == ']')
+    tl_member member = {part->lead, .value.end = part->lead};
+    if (!tl_span_next((tl_span){whole.value, whole.end}, &member))
         return false;
-    part->value = at;
-    part->end = after_json(at, whole.end);
-    part->kind = json_kind(at, part->end);
+    *part = (tl_outline_span){part->lead, member.start, member.value.start, member.value.end,
+                              json_kind(member.value.start, member.value.end)};
     return true;
 }
 

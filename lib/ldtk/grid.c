@@ -22,15 +22,17 @@ static const cJSON *find_layer(const tl_ldtk_level *level, const char *name)
     return NULL;
 }
 
+/* `size` is the layer's, which is at least the grid's. */
 static bool put_grid(const tl_ldtk_level *level, const cJSON *layer, const tl_map *grid,
-                     tl_patches *patches)
+                     const int64_t size[2], tl_patches *patches)
 {
     const tl_json *json = &level->json;
-    const size_t area = tl_map_area(grid);
+    const size_t area = (size_t)(size[0] * size[1]);
     TL_FREED uint32_t *codes = tl_alloc(level->ctx, area, sizeof *codes);
     if (!codes)
         return false;
-    tl_map_codes(grid, 0, 0, 0, area, codes);
+    for (uint32_t y = 0; y < grid->height; y++)
+        tl_map_codes(grid, 0, 0, y, grid->width, codes + y * size[0]);
     tl_ldtk_patch_values(patches, json->text, tl_span_in(json, layer, "intGridCsv"), codes, area);
     return tl_ldtk_check_values(
         json, layer, tl_ldtk_definition(level, "layers", layer, "layerDefUid"), codes, area);
@@ -133,19 +135,50 @@ bool tl_ldtk_resize(const tl_ldtk_level *level, const cJSON *filled, const int64
     return true;
 }
 
-static bool take_size(tl_ldtk_level *level, const cJSON *target, const tl_map *grid,
-                      tl_patches *patches)
+/* Whether the layer has no values beyond the grid. */
+static bool ends_within(const tl_ldtk_level *level, const cJSON *layer, const tl_ldtk_grid *g,
+                        const tl_map *grid, bool *within)
 {
+    TL_OWNED(tl_buffer) values = {0};
+    if (!tl_ldtk_scan_values(&level->json, layer, g, &values))
+        return false;
+    *within = true;
+    for (int64_t i = 0; i < g->width * g->height; i++)
+        *within &= !TL_ITEM(values, uint32_t, i) ||
+                   (i % g->width < grid->width && i / g->width < grid->height);
+    return true;
+}
+
+/* Sets the layer's new size. In a GridVania world a new level is filled up to whole cells of the
+ * world, and one that looks as if it was made so keeps its size. */
+static bool take_size(tl_ldtk_level *level, const cJSON *target, const tl_map *grid,
+                      int64_t size[2], tl_patches *patches)
+{
+    const bool is_new = !level->entry->node;
     tl_ldtk_grid g;
     int64_t pixels[2];
+    int64_t whole[2];
+    bool stays = false;
+    size[0] = grid->width;
+    size[1] = grid->height;
     if (!tl_ldtk_read_grid(level, target, &g))
         return false;
-    if (level->entry->node && g.width == grid->width && g.height == grid->height)
+    if (!is_new && g.width == grid->width && g.height == grid->height)
         return true;
     for (int axis = 0; axis < 2; axis++) {
+        const int64_t step = TL_MAX(tl_ldtk_world_cell(level->entry->world, axis), 1);
         if (!read_offset(level, target, axis, &pixels[axis]))
             return false;
-        pixels[axis] += (axis ? grid->height : grid->width) * g.cell;
+        pixels[axis] += size[axis] * g.cell;
+        whole[axis] = (pixels[axis] + step - 1) / step * step;
+    }
+    if (!is_new && (double)whole[0] == tl_ldtk_uid(level->node, "pxWid") &&
+        (double)whole[1] == tl_ldtk_uid(level->node, "pxHei") &&
+        !ends_within(level, target, &g, grid, &stays))
+        return false;
+    for (int axis = 0; (is_new || stays) && axis < 2; axis++) {
+        size[axis] += (whole[axis] - pixels[axis] + g.cell - 1) / g.cell;
+        pixels[axis] = whole[axis];
     }
     return tl_ldtk_resize(level, target, pixels, (int64_t[]){0, 0}, patches) &&
            tl_ldtk_follow_size(level->ctx, level->project, level->entry, pixels[0], pixels[1]);
@@ -156,8 +189,10 @@ bool tl_ldtk_give_grid(tl_ldtk_level *level, const char *name, const tl_map *gri
     const cJSON *layer = find_layer(level, name);
     TL_OWNED(tl_patches) patches = {0};
     tl_input text = {0};
+    int64_t size[2];
     if (!layer || !tl_patches_open(level->ctx, &patches) ||
-        !take_size(level, layer, grid, &patches) || !put_grid(level, layer, grid, &patches))
+        !take_size(level, layer, grid, size, &patches) ||
+        !put_grid(level, layer, grid, size, &patches))
         return false;
     return tl_patches_are_empty(&patches) ||
            (tl_patched_input(level->input.bytes ? tl_input_span(&level->input)

@@ -21,6 +21,7 @@ typedef struct {
     tl_buffer entries; /* tl_world_entry, whose `user` is a tl_ldtk_entry */
     int64_t bottom;    /* of the worlds so far */
     tl_buffer rules;   /* of each layer's definition, once they are needed */
+    bool keeps_paths;  /* wherever it is written */
 
     /* While a level is read with a grid. */
     const tl_map *grid;
@@ -72,6 +73,7 @@ typedef struct tl_ldtk_level {
     size_t layer_count;
 
     bool owns_project;
+    bool outdated; /* running all rules has found its file to be behind the definitions */
     bool reworded; /* its own text is not in any file yet */
     bool lines;    /* the map is named after the file that holds the level */
 } tl_ldtk_level;
@@ -84,6 +86,12 @@ static inline tl_ldtk_entry *tl_ldtk_entry_at(const tl_ldtk_project *p, size_t i
 static inline const tl_json *tl_ldtk_defs_json(const tl_ldtk_project *p)
 {
     return p->defs_json.root ? &p->defs_json : &p->json;
+}
+
+/* A level that a merge is going over has no project, and lies in one text with its definitions. */
+static inline const tl_json *tl_ldtk_text_of_defs(const tl_ldtk_level *level)
+{
+    return level->project ? tl_ldtk_defs_json(level->project) : &level->json;
 }
 
 static inline bool tl_ldtk_is_level_file(const tl_ldtk_project *p)
@@ -134,12 +142,36 @@ const cJSON *tl_ldtk_definition(const tl_ldtk_level *level, const char *list, co
 /* Tells the guard of every file that the project names. */
 bool tl_ldtk_guard_files(const tl_reading *reading, const tl_ldtk_project *project);
 
+/* Is told of a path, as a string in the text and unescaped. */
+typedef bool tl_ldtk_path_sink(void *user, const char *name, tl_span string);
+/* For each path in a project or a level's file, but those of the levels' files. */
+bool tl_ldtk_list_paths(const tl_json *json, tl_ldtk_path_sink *sink, void *user);
+
+/* move.c. A project that is being written; `prints` needs its key size. */
+typedef struct {
+    tl_writing *writing;
+    const tl_ldtk_project *project;
+    tl_intern prints; /* of the paths so far */
+    tl_buffer names;  /* the new one of each, or NULL */
+    bool renames;     /* any of them */
+    tl_patches *patches;
+} tl_ldtk_move;
+
+void tl_ldtk_move_free(tl_ldtk_move *move);
+/* Writes the patched text of one of its files, so that the paths in it hold from the project's new
+ * folder. `json` has all of those. */
+bool tl_ldtk_put_moved(tl_ldtk_move *move, const tl_json *json, tl_span text, tl_patches *patches,
+                       tl_output *out);
+
 /* Fails, for a file in a form that LDtk has since given up. */
 bool tl_ldtk_too_old(const tl_json *json, const cJSON *node);
 
 bool tl_ldtk_parse(tl_context *ctx, const tl_input *input, tl_json *json);
 /* Has a level that is not yet read come from this text, which it takes over, also on failure. */
 bool tl_ldtk_take_text(tl_ldtk_level *level, tl_input *text);
+
+/* Reads another version of a level, for tl_map_free, and takes over its text likewise. */
+tl_map *tl_ldtk_read_again(const tl_ldtk_level *level, tl_input *text);
 
 /* Makes level->map, which the caller frees also on failure. */
 bool tl_ldtk_read_level(tl_ldtk_level *level, const char *source, tl_shelf *shelf);
@@ -201,6 +233,12 @@ bool tl_ldtk_renew(tl_ldtk_level *level);
 /* Fails if the project is not there, and cells have changed that may have rules. */
 bool tl_ldtk_check_without_rules(const tl_ldtk_level *level);
 
+/* merge_definitions.c, for a level with its own file. Whether it disagrees with the project's
+ * definitions in a way that `excused`, which is another version of that file or NULL, does not. */
+bool tl_ldtk_is_outdated(const tl_ldtk_level *level, const tl_json *excused, bool *outdated);
+/* Makes a version of that file agree, and warns of what cannot. */
+bool tl_ldtk_catch_up(const tl_ldtk_level *level, tl_input *text);
+
 /* For tl_origin. */
 bool tl_ldtk_follow_cells(tl_context *ctx, tl_map *map);
 bool tl_ldtk_check(tl_context *ctx, const tl_map *map);
@@ -212,6 +250,8 @@ uint64_t tl_ldtk_rest_print(const tl_map *map);
 bool tl_ldtk_check_values(const tl_json *json, const cJSON *layer, const cJSON *definition,
                           const uint32_t *values, size_t count);
 
+/* The width or the height of a GridVania world's cells; 0 for another world. */
+int64_t tl_ldtk_world_cell(const cJSON *world, int axis);
 /* These give a level that is not yet read its text: an empty one, and one with a grid. */
 bool tl_ldtk_new_level(tl_ldtk_level *level, const char *name);
 bool tl_ldtk_give_grid(tl_ldtk_level *level, const char *name, const tl_map *grid);

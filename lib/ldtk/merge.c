@@ -32,17 +32,17 @@ static bool load_side(tl_ldtk_merger *g, const char *path, int side)
     return false;
 }
 
-bool tl_ldtk_patch_text(tl_ldtk_merger *g, tl_input *input, tl_json *json, tl_patches *patches)
+bool tl_ldtk_patch_text(tl_input *input, tl_json *json, tl_patches *patches)
 {
     tl_input text = {0};
     if (tl_patches_are_empty(patches))
         return true;
-    if (!tl_patched_input(tl_input_span(input), patches, g->name, &text))
+    if (!tl_patched_input(tl_input_span(input), patches, input->name, &text))
         return false;
     tl_json_free(json);
     tl_input_free(input);
     *input = text;
-    return tl_ldtk_parse(g->ctx, input, json);
+    return tl_ldtk_parse(patches->ctx, input, json);
 }
 
 static tl_span definition_in(const tl_json *json, const char *list, double uid)
@@ -111,9 +111,17 @@ static tl_map *read_text(const tl_ldtk_merger *g, tl_span text)
     return tl_read_with(g->ctx, tl_ldtk_read, &input, &(tl_read_options){.worlds = true});
 }
 
-/* While git merges a level's file, the project on the disk is ours. If its rules give the tiles of
- * the base, but not the new ones of theirs, then theirs has other rules. */
-static bool check_their_rules(tl_ldtk_merger *g)
+void tl_ldtk_put_off(tl_ldtk_merger *g, const char *project, const char *why)
+{
+    tl_ldtk_conflict(g,
+                     "%s; once all files are merged, run \"tl-automap %s --in-place\", and add "
+                     "the project and its levels",
+                     why, project);
+}
+
+/* If our rules give the tiles of the base, but not the new ones of theirs, then theirs has other
+ * rules. */
+static bool check_their_rules(tl_ldtk_merger *g, const char *project)
 {
     tl_map *base = read_text(g, tl_ldtk_side(g, TL_BASE));
     tl_map *theirs = base ? read_text(g, tl_ldtk_side(g, TL_THEIRS)) : NULL;
@@ -127,14 +135,28 @@ static bool check_their_rules(tl_ldtk_merger *g)
             if (tl_ldtk_uid(was->node, "layerDefUid") == tl_ldtk_uid(layer->node, "layerDefUid") &&
                 was->saved == was->shown && layer->saved != was->saved &&
                 layer->saved != layer->shown)
-                tl_ldtk_conflict(g,
-                                 "\"%s\": the tiles of theirs come from other rules than ours; "
-                                 "once the project is merged, run tl-automap over it",
-                                 tl_ldtk_name(layer->node));
+                tl_ldtk_put_off(
+                    g, project,
+                    tl_phrase("\"%.60s\": the tiles of theirs come from other rules than ours",
+                              tl_ldtk_name(layer->node))
+                        .text);
     }
     tl_map_free(base);
     tl_map_free(theirs);
     return ok;
+}
+
+/* While git merges a level's file, the project on the disk is ours. Where the result does not fit
+ * it, nothing tells which side has changed the definitions, and so which instances are right. */
+static bool check_level_file(tl_ldtk_merger *g, const tl_ldtk_level *merged)
+{
+    const char *project = tl_path_from(g->ctx, &merged->project->pool, NULL, merged->project->path);
+    bool outdated = false;
+    if (!project || !tl_ldtk_is_outdated(merged, &g->sides[TL_OURS], &outdated))
+        return false;
+    if (outdated)
+        tl_ldtk_put_off(g, project, "the sides have made this level with different definitions");
+    return outdated || !g->sides[TL_BASE].root || check_their_rules(g, project);
 }
 
 static bool put_with_tiles(tl_ldtk_merger *g, tl_span merged, tl_output *out)
@@ -146,9 +168,10 @@ static bool put_with_tiles(tl_ldtk_merger *g, tl_span merged, tl_output *out)
         mark_due(g, tl_ldtk_level_of(g->ctx, tl_part_of(map, i).map));
     const tl_ldtk_level *top = tl_ldtk_level_of(g->ctx, map);
     tl_writing writing = {g->ctx, map, map, &(tl_write_options){"ldtk"}, out};
-    const bool ok = (!tl_ldtk_is_level_file(top->project) || !top->defs ||
-                     !g->sides[TL_BASE].root || check_their_rules(g)) &&
-                    tl_ldtk_write(&writing);
+    top->project->keeps_paths = true;
+    const bool ok =
+        (!tl_ldtk_is_level_file(top->project) || !top->defs || check_level_file(g, top)) &&
+        tl_ldtk_write(&writing);
     tl_pool_free(&writing.pool);
     tl_buffer_free(&writing.warned);
     tl_map_free(map);
@@ -169,7 +192,6 @@ static bool finish(tl_ldtk_merger *g, tl_output *out)
         return false;
     const tl_span merged = defs_differ ? tl_input_span(&followed) : (tl_span){text, text + size};
     const tl_span root = {memchr(merged.start, '{', tl_span_size(merged)), merged.end};
-    const bool rules_differ = any_rules_differ(g);
     const bool separate = tl_span_is(tl_span_get(root, "externalLevels"), "true");
     if (tl_json_flag(g->sides[TL_OURS].root, "externalLevels") !=
             tl_json_flag(g->sides[TL_THEIRS].root, "externalLevels") &&
@@ -178,15 +200,11 @@ static bool finish(tl_ldtk_merger *g, tl_output *out)
         tl_ldtk_conflict(g, "only one side keeps its levels in separate files");
     if (!tl_ldtk_check_merged(g, root))
         return false;
-    if (separate && rules_differ)
-        tl_warn(g->ctx, tl_in(g->name),
-                "the rules differ between the sides; after the merge, run "
-                "tl-automap over the project, so that all levels follow them");
-    else if (separate && defs_differ)
-        tl_warn(g->ctx, tl_in(g->name),
-                "the definitions differ between the sides; after the merge, save the project "
-                "from LDtk, so that the files of all levels follow them");
-    if (!separate && (rules_differ || g->shared_levels.size))
+    if (separate && defs_differ && tl_ldtk_outdates_levels(g))
+        tl_ldtk_put_off(
+            g, g->name,
+            "one side has changed definitions, which the other's level files do not follow yet");
+    if (!separate && (any_rules_differ(g) || g->shared_levels.size))
         return put_with_tiles(g, merged, out);
     tl_put_span(out, merged);
     return true;

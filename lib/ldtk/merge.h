@@ -16,6 +16,8 @@ typedef struct {
 } tl_ldtk_merger;
 
 void tl_ldtk_conflict(tl_ldtk_merger *g, const char *format, ...) TL_PRINTF(2, 3);
+/* A conflict over level files, which only the merged project can put right. */
+void tl_ldtk_put_off(tl_ldtk_merger *g, const char *project, const char *why);
 
 static inline tl_span tl_ldtk_side(const tl_ldtk_merger *g, int side)
 {
@@ -23,11 +25,11 @@ static inline tl_span tl_ldtk_side(const tl_ldtk_merger *g, int side)
 }
 
 /* Puts the patched text in the place of `input`, and parses it anew. */
-bool tl_ldtk_patch_text(tl_ldtk_merger *g, tl_input *input, tl_json *json, tl_patches *patches);
+bool tl_ldtk_patch_text(tl_input *input, tl_json *json, tl_patches *patches);
 
 static inline bool tl_ldtk_patch_side(tl_ldtk_merger *g, int side, tl_patches *patches)
 {
-    return tl_ldtk_patch_text(g, &g->inputs[side], &g->sides[side], patches);
+    return tl_ldtk_patch_text(&g->inputs[side], &g->sides[side], patches);
 }
 
 /* Stands for all of a level's entities. */
@@ -41,6 +43,8 @@ bool tl_ldtk_renumber(tl_ldtk_merger *g);
 bool tl_ldtk_merge_text(tl_ldtk_merger *g);
 /* Brings the instances in the merged text up to date with its definitions, or notes conflicts. */
 bool tl_ldtk_follow_definitions(tl_ldtk_merger *g, tl_input *text);
+/* Whether a side has changed definitions in a way that the other's levels may have to follow. */
+bool tl_ldtk_outdates_levels(const tl_ldtk_merger *g);
 /* Notes a conflict for each name or id that stands twice, and each mention that leads nowhere,
  * unless one of the sides has that fault too. */
 bool tl_ldtk_check_merged(tl_ldtk_merger *g, tl_span merged);

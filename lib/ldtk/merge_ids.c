@@ -132,12 +132,11 @@ static void tell_of(tl_ldtk_merger *g, const id_use *use, int64_t uid)
         tl_warn(g->ctx, tl_in(g->name), "%s", what.text);
     else if (tl_span_get(use->owner, "iid").start)
         tl_warn(g->ctx, tl_in(g->name),
-                "%s; after the merge, run tl-automap over the project, so that the level's file "
+                "%s; after the merge, run \"tl-automap %s --in-place\", so that the level's file "
                 "follows",
-                what.text);
+                what.text, g->name);
     else
-        tl_ldtk_conflict(g, "%s, but the files of their levels cannot be changed from here",
-                         what.text);
+        tl_ldtk_put_off(g, g->name, what.text);
 }
 
 /* Gives the first uid that no side has used. */

@@ -76,27 +76,61 @@ static void put_iid(maker *m)
               (unsigned long long)(b & 0xFFFFFFFFFFFF));
 }
 
+/* The nearest to a field's default that its limits allow. */
+static void put_limited(tl_output *out, const tl_json *json, const cJSON *field, tl_span given)
+{
+    const double number =
+        given.start ? tl_ldtk_number(tl_json_get(field, "defaultOverride"), "params", 0) : 0;
+    if (number > tl_ldtk_uid(field, "max"))
+        given = tl_span_in(json, field, "max");
+    else if (number < tl_ldtk_uid(field, "min"))
+        given = tl_span_in(json, field, "min");
+    tl_put_span(out, given);
+    tl_puts(out, given.start ? "" : "0");
+}
+
+/* A definition has the tile as "x,y,w,h". */
+static void put_tile(tl_output *out, const tl_json *json, const cJSON *field)
+{
+    const char *rest =
+        cJSON_GetStringValue(tl_ldtk_first(tl_json_get(field, "defaultOverride"), "params"));
+    int64_t tileset = 0;
+    if (!rest || !tl_span_int(tl_span_in(json, field, "tilesetUid"), &tileset)) {
+        tl_puts(out, "null");
+        return;
+    }
+    tl_printf(out, "{ \"tilesetUid\": %lld", (long long)tileset);
+    for (const char *key = "xywh"; *key; key++) {
+        char *end = NULL;
+        tl_printf(out, ", \"%c\": %ld", *key, strtol(rest, &end, 10));
+        rest = end + (*end == ',');
+    }
+    tl_puts(out, " }");
+}
+
 void tl_ldtk_put_default(tl_output *out, const tl_json *json, const cJSON *field)
 {
     const char *type = tl_json_text(field, "__type", "");
-    const cJSON *override = tl_json_get(field, "defaultOverride");
+    const bool needed = !tl_json_flag(field, "canBeNull");
     tl_member given = {0};
     int64_t color = 0;
-    (void)tl_span_next(tl_span_in(json, override, "params"), &given);
+    (void)tl_span_next(tl_span_in(json, tl_json_get(field, "defaultOverride"), "params"), &given);
     if (tl_json_flag(field, "isArray"))
         tl_puts(out, "[]");
     else if (!strcmp(type, "Color"))
         tl_printf(out, "\"#%06X\"",
                   tl_span_int(given.value, &color) ? (unsigned)color & 0xFFFFFF : 0);
-    else if (given.start && strcmp(type, "Tile") != 0)
+    else if (!strcmp(type, "Tile"))
+        put_tile(out, json, field);
+    else if ((given.start || needed) && (!strcmp(type, "Int") || !strcmp(type, "Float")))
+        put_limited(out, json, field, given.value);
+    else if (given.start)
         tl_put_span(out, given.value);
     else if (!strcmp(type, "Bool"))
         tl_puts(out, "false");
     else
-        tl_puts(out, !tl_json_flag(field, "canBeNull") &&
-                             (!strcmp(type, "Int") || !strcmp(type, "Float"))
-                         ? "0"
-                         : "null");
+        tl_puts(out, needed && (!strcmp(type, "String") || !strcmp(type, "Multilines")) ? "\"\""
+                                                                                        : "null");
 }
 
 static void put_field(maker *m, const cJSON *field)
@@ -143,15 +177,21 @@ static void put_layer(maker *m, const cJSON *d, int64_t level_uid, const int64_t
     leave(m, "}");
 }
 
+int64_t tl_ldtk_world_cell(const cJSON *world, int axis)
+{
+    const double side = tl_ldtk_uid(world, axis ? "worldGridHeight" : "worldGridWidth");
+    const bool gridded = !strcmp(tl_json_text(world, "worldLayout", ""), "GridVania");
+    return gridded && side >= 1 && side <= INT32_MAX ? (int64_t)side : 0;
+}
+
 /* It lies right of all others, and touches none. */
 static void put_place(maker *m)
 {
     const tl_ldtk_project *p = m->level->project;
     const cJSON *world = m->level->entry->world;
     const char *layout = tl_json_text(world, "worldLayout", "");
-    const double stated = tl_ldtk_uid(world, "worldGridWidth");
-    const int64_t step =
-        !strcmp(layout, "GridVania") && stated >= 1 && stated <= INT32_MAX ? (int64_t)stated : GAP;
+    const int64_t cell = tl_ldtk_world_cell(world, 0);
+    const int64_t step = cell ? cell : GAP;
     int64_t right = 0;
     for (size_t i = 0; i < TL_ITEMS(p->entries, tl_world_entry); i++)
         if (tl_ldtk_entry_at(p, i)->world == world)
@@ -246,14 +286,16 @@ bool tl_ldtk_put_new_layer(tl_output *out, tl_span lead, const tl_ldtk_level *le
     }
     if (!tl_map_check_size(level->ctx, tl_json_place(json, level->node), cells[0], cells[1], 1))
         return false;
-    maker m = {level, json, out, lead, 1, .chance = tl_hash(iid, strlen(iid), (uint64_t)uid)};
+    maker m = {level, tl_ldtk_text_of_defs(level),
+               out,   lead,
+               1,     .chance = tl_hash(iid, strlen(iid), (uint64_t)uid)};
     put_layer(&m, d, level_uid, cells);
     return true;
 }
 
 void tl_ldtk_put_new_field(tl_output *out, tl_span lead, const tl_ldtk_level *level, const cJSON *d)
 {
-    put_field(&(maker){level, &level->json, out, lead, 1}, d);
+    put_field(&(maker){level, tl_ldtk_text_of_defs(level), out, lead, 1}, d);
 }
 
 void tl_ldtk_put_record(tl_output *out, const tl_ldtk_level *level, const char *file)

@@ -188,6 +188,32 @@ static bool open_level(tl_ldtk_level *level, const tl_world_entry *entry)
            tl_ldtk_take_text(level, &text);
 }
 
+/* Gives the level's map, which owns the level. Frees both unless all is `ready` and goes well. */
+static tl_map *finish_level(tl_ldtk_level *level, bool ready, tl_shelf *shelf)
+{
+    if (!ready || !tl_ldtk_read_level(level, level->project->json.name, shelf)) {
+        tl_map_free(level->map);
+        free_origin(&level->origin);
+        return NULL;
+    }
+    for (size_t i = 0; i < level->layer_count; i++)
+        level->layers[i].due = level->reworded;
+    level->map->store->origin = &level->origin;
+    return level->map;
+}
+
+tl_map *tl_ldtk_read_again(const tl_ldtk_level *level, tl_input *text)
+{
+    tl_ldtk_level *again = new_origin(level->ctx, level->project);
+    if (!again) {
+        tl_input_free(text);
+        return NULL;
+    }
+    again->entry = level->entry;
+    again->reworded = true;
+    return finish_level(again, tl_ldtk_take_text(again, text), NULL);
+}
+
 static tl_map *load_level(tl_context *ctx, const tl_world_entry *entry,
                           const tl_read_options *options)
 {
@@ -198,18 +224,11 @@ static tl_map *load_level(tl_context *ctx, const tl_world_entry *entry,
         return NULL;
     level->entry = source;
     level->node = source->node;
-    if (!open_level(level, entry) ||
-        (p->grid && !tl_ldtk_give_grid(level, p->grid_layer, p->grid)) ||
-        !tl_ldtk_read_level(level, p->json.name, options->shelf)) {
-        tl_map_free(level->map);
-        free_origin(&level->origin);
-        return NULL;
-    }
-    for (size_t i = 0; i < level->layer_count; i++)
-        level->layers[i].due = level->reworded;
-    source->level = level;
-    level->map->store->origin = &level->origin;
-    return level->map;
+    const bool ready =
+        open_level(level, entry) && (!p->grid || tl_ldtk_give_grid(level, p->grid_layer, p->grid));
+    tl_map *map = finish_level(level, ready, options->shelf);
+    source->level = map ? level : NULL;
+    return map;
 }
 
 /* The world that a new level goes into: the only one, or that before the slash. */

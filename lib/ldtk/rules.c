@@ -293,7 +293,9 @@ static bool run_level(tl_context *ctx, void *user, TL_UNUSED unsigned worker, si
             layer->seed = *a->seed;
         }
     }
-    return (level->defs || lacks_project(level)) && tl_ldtk_renew(level);
+    return (level->defs || lacks_project(level)) &&
+           (!level->entry->file || tl_ldtk_is_outdated(level, NULL, &level->outdated)) &&
+           tl_ldtk_renew(level);
 }
 
 bool tl_ldtk_automap(tl_context *ctx, tl_map *map, const uint32_t *seed)
@@ -311,6 +313,10 @@ bool tl_ldtk_check(tl_context *ctx, const tl_map *map)
     size_t count = 0;
     for (size_t part = 0; part < tl_part_count(map); part++) {
         const tl_ldtk_level *level = tl_ldtk_level_of(ctx, tl_part_of(map, part).map);
+        if (level->outdated)
+            return tl_fail(ctx, tl_in(level->json.name),
+                           "%s does not follow the project's definitions; run the rules again",
+                           level->map->name);
         for (size_t i = 0; i < level->layer_count; i++) {
             if (level->layers[i].shown != level->layers[i].saved && !count++) {
                 first = level;

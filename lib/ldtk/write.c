@@ -141,8 +141,29 @@ static bool place_level_file(tl_writing *writing, const tl_ldtk_entry *entry, bo
             (*path = tl_path_beside(ctx, &writing->pool, target, *name)));
 }
 
-static bool save_level_file(tl_writing *writing, const tl_ldtk_entry *entry, const char **name)
+/* The definitions may give it new layers, so its rules run once more. */
+static bool put_caught_up(tl_ldtk_move *move, const tl_ldtk_level *level, tl_patches *patches,
+                          tl_output *out)
 {
+    tl_input text = {0};
+    if (!tl_patched_input(tl_input_span(&level->input), patches, level->json.name, &text) ||
+        !tl_ldtk_catch_up(level, &text)) {
+        tl_input_free(&text);
+        return false;
+    }
+    tl_map *map = tl_ldtk_read_again(level, &text);
+    const tl_ldtk_level *again = map ? tl_ldtk_level_of(level->ctx, map) : NULL;
+    TL_OWNED(tl_patches) tiles = {0};
+    const bool ok =
+        again && tl_patches_open(level->ctx, &tiles) && patch_level(move->writing, again, &tiles) &&
+        tl_ldtk_put_moved(move, &again->json, tl_input_span(&again->input), &tiles, out);
+    tl_map_free(map);
+    return ok;
+}
+
+static bool save_level_file(tl_ldtk_move *move, const tl_ldtk_entry *entry, const char **name)
+{
+    tl_writing *writing = move->writing;
     tl_context *ctx = writing->ctx;
     const tl_ldtk_level *level = entry->level;
     const char *path = NULL;
@@ -153,8 +174,8 @@ static bool save_level_file(tl_writing *writing, const tl_ldtk_entry *entry, con
         return false;
     if (level)
         follow_uid(level, &patches);
-    const bool changed =
-        !tl_patches_are_empty(&patches) || entry->neighbours || (level && level->reworded);
+    const bool changed = !tl_patches_are_empty(&patches) || entry->neighbours ||
+                         (level && (level->reworded || level->outdated));
     if (!place_level_file(writing, entry, changed, name, &path))
         return false;
     if (!path)
@@ -162,11 +183,13 @@ static bool save_level_file(tl_writing *writing, const tl_ldtk_entry *entry, con
     const char *old = tl_path_beside(ctx, &writing->pool, entry->project->path, entry->file);
     if (!level && !(old && tl_input_open(ctx, old, &unread) && tl_ldtk_parse(ctx, &unread, &json)))
         return false;
-    patch_neighbours(entry, level ? &level->json : &json, level ? level->node : json.root,
-                     &patches);
+    const tl_json *own = level ? &level->json : &json;
+    patch_neighbours(entry, own, own->root, &patches);
     const tl_span text = tl_input_span(level ? &level->input : &unread);
     tl_output *out = tl_output_open(ctx, path);
-    return out && tl_output_close(out, tl_put_patched(out, text, &patches));
+    return out && tl_output_close(out, level && level->outdated
+                                           ? put_caught_up(move, level, &patches, out)
+                                           : tl_ldtk_put_moved(move, own, text, &patches, out));
 }
 
 /* Starts the patch for a level that the project does not have yet. */
@@ -186,12 +209,12 @@ static tl_output *append_level(const tl_ldtk_project *p, const tl_ldtk_entry *en
 }
 
 /* The project's own record of a level that has a file. */
-static bool patch_separate(tl_writing *writing, const tl_ldtk_project *p,
-                           const tl_ldtk_entry *entry, tl_patches *patches)
+static bool patch_separate(tl_ldtk_move *move, const tl_ldtk_project *p, const tl_ldtk_entry *entry,
+                           tl_patches *patches)
 {
     const tl_ldtk_level *level = entry->level;
     const char *name = entry->file;
-    if (!save_level_file(writing, entry, &name))
+    if (!save_level_file(move, entry, &name))
         return false;
     if (!entry->node && level) {
         tl_ldtk_put_record(append_level(p, entry, patches), level, name);
@@ -219,9 +242,10 @@ static bool put_level(tl_writing *writing, const tl_ldtk_level *level, tl_output
                           &patches);
 }
 
-static bool patch_entry(tl_writing *writing, const tl_ldtk_project *p, const tl_ldtk_entry *entry,
+static bool patch_entry(tl_ldtk_move *move, const tl_ldtk_project *p, const tl_ldtk_entry *entry,
                         tl_patches *patches)
 {
+    tl_writing *writing = move->writing;
     const tl_ldtk_level *level =
         entry->level ? tl_ldtk_level_of(writing->ctx, entry->level->map) : NULL;
     if (level && level->reworded && !entry->file)
@@ -229,29 +253,8 @@ static bool patch_entry(tl_writing *writing, const tl_ldtk_project *p, const tl_
                          entry->node ? tl_patch(patches, tl_span_of(&p->json, entry->node))
                                      : append_level(p, entry, patches));
     patch_neighbours(entry, &p->json, entry->node, patches);
-    return entry->file ? patch_separate(writing, p, entry, patches)
+    return entry->file ? patch_separate(move, p, entry, patches)
                        : !level || patch_level(writing, level, patches);
-}
-
-/* Paths keep their bytes too, and so they lead elsewhere from another folder. */
-static bool warn_of_pictures(tl_writing *writing, const tl_ldtk_project *p)
-{
-    const char *target = tl_output_path(writing->out);
-    const cJSON *t = target ? tl_ldtk_first(tl_json_get(p->json.root, "defs"), "tilesets") : NULL;
-    for (; t; t = t->next) {
-        const char *name = tl_json_text(t, "relPath", "");
-        const char *old = tl_path_beside(writing->ctx, &writing->pool, p->path, name);
-        const char *path = tl_path_beside(writing->ctx, &writing->pool, target, name);
-        if (!old || !path)
-            return false;
-        if (tl_is_file(old) && !tl_is_file(path)) {
-            tl_warn(writing->ctx, tl_in(target),
-                    "the project names %s, which is not there from this folder; copy its pictures",
-                    name);
-            break;
-        }
-    }
-    return true;
 }
 
 bool tl_ldtk_write(tl_writing *writing)
@@ -284,8 +287,10 @@ bool tl_ldtk_write(tl_writing *writing)
                            "tl_read_options.level",
                            map->source, p->path);
     TL_OWNED(tl_patches) patches = {0};
-    bool ok = tl_patches_open(ctx, &patches) && warn_of_pictures(writing, p);
+    TL_OWNED(tl_ldtk_move) move = {writing, p, {.key_size = sizeof(uint64_t)}};
+    bool ok = tl_patches_open(ctx, &patches);
     for (size_t i = 0; ok && i < TL_ITEMS(p->entries, tl_world_entry); i++)
-        ok = patch_entry(writing, p, tl_ldtk_entry_at(p, i), &patches);
-    return ok && tl_put_patched(writing->out, tl_input_span(&p->input), &patches);
+        ok = patch_entry(&move, p, tl_ldtk_entry_at(p, i), &patches);
+    return ok &&
+           tl_ldtk_put_moved(&move, &p->json, tl_input_span(&p->input), &patches, writing->out);
 }

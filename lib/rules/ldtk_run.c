@@ -7,6 +7,7 @@ enum {
     OUTSIDE = 1, /* the margin's value on the board */
     FLIPS = 4,
     MOST_TILES = 1 << 24,
+    BLOCK = 10, /* the side of the squares in which LDtk counts the values that are used */
     /* In a pattern: any value but 0; and from 1000, in thousands, a group of values. */
     ANYTHING = 1000001,
     GROUP_STEP = 1000
@@ -219,6 +220,34 @@ static bool put_tiles(runner *r, const int32_t at[2], int32_t cell, int32_t flip
     return true;
 }
 
+static bool occurs_in(const tl_ldtk_run *run, int32_t wanted, tl_box box)
+{
+    for (int64_t y = box.top; y < TL_MIN(box.bottom, run->values_height); y++)
+        for (int64_t x = box.left; x < TL_MIN(box.right, run->values_width); x++)
+            if (holds(run, wanted, run->values[y * run->values_width + x]))
+                return true;
+    return false;
+}
+
+/* LDtk tries a rule only if each value or group that it asks for is in one of the blocks that the
+ * pattern touches. So a match does not count if only the outside has supplied such a value. */
+static bool is_tried(const tl_ldtk_run *run, const tl_ldtk_rule *rule, const int32_t at[2])
+{
+    const int64_t reach = rule->size / 2;
+    const tl_box own = {at[0] - reach, at[1] - reach, at[0] + reach, at[1] + reach};
+    if (rule->outside <= 0 || (own.left >= 0 && own.top >= 0 && own.right < run->values_width &&
+                               own.bottom < run->values_height))
+        return true;
+    const tl_box blocks = {own.left / BLOCK * BLOCK, own.top / BLOCK * BLOCK,
+                           (own.right / BLOCK + 1) * BLOCK, (own.bottom / BLOCK + 1) * BLOCK};
+    for (size_t i = 0; i < rule->pattern.count; i++) {
+        const int32_t wanted = rule->pattern.items[i];
+        if (wanted > 0 && wanted != ANYTHING && !occurs_in(run, wanted, blocks))
+            return false;
+    }
+    return true;
+}
+
 static bool found(void *user, int32_t x, int32_t y)
 {
     runner *r = user;
@@ -229,7 +258,8 @@ static bool found(void *user, int32_t x, int32_t y)
     if (run->closed[cell] || !is_on_beat(rule->axes, at) ||
         (rule->chance < 1 && (double)roll(run->seed + rule->uid, at, 100) >= rule->chance * 100) ||
         (rule->noisy && tl_ldtk_noise(run->seed + rule->noise_seed, at[0] * rule->noise_scale,
-                                      at[1] * rule->noise_scale, rule->octaves) < 0))
+                                      at[1] * rule->noise_scale, rule->octaves) < 0) ||
+        !is_tried(run, rule, at))
         return true;
     for (size_t i = 0; i < r->pattern_count && !(rule->breaks && run->closed[cell]); i++)
         if ((r->pattern_count == 1 ||

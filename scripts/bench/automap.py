@@ -1,6 +1,7 @@
-"""Real rule sets from the corpus on large maps, beside Tiled's AutoMap."""
+"""Real rule sets from the corpus on large maps, beside Tiled's AutoMap and Node's JSON.parse."""
 import json
 import os
+import re
 import shutil
 import subprocess
 import time
@@ -8,9 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from timing import heading, row, run, seconds
+from timing import against_command, heading, megabytes, row, run, seconds
 
 SIDE = 992
+PROJECT_BYTES = 22_000_000
 
 # Tiled 1.8 runs rules only in the editor, and loads every script in its folder of extensions.
 STOPWATCH = """tiled.assetOpened.connect(map => {
@@ -55,11 +57,7 @@ def seconds_in_tiled(level: str, rule_list: str) -> float:
     return int(result.read_text()) / 1000
 
 
-def automap() -> None:
-    corpus = os.environ.get("TILELOOM_CORPUS")
-    if not corpus or not shutil.which("tiled"):
-        print("\nRules need Tiled, and TILELOOM_CORPUS.")
-        return
+def against_tiled(corpus: str) -> None:
     heading("Rules, against Tiled's AutoMap", "peer", "faster")
     for name, folder, example, listed in (
             ("ice cave", "tmw/rules", "example_icecave.tmx", "icecave/rule_icecave.txt"),
@@ -71,3 +69,46 @@ def automap() -> None:
             command = f"tl-automap {level} --rules {home / listed} -o out.{extension}"
             ours = seconds(command)
             row(f"{name}, to .{extension}", ours, theirs, theirs / ours, command)
+
+
+def large_project(sample: Path) -> str:
+    """The sample with copies of its levels, each round below the last, in LDtk's own layout."""
+    text = sample.read_text()
+    start = text.index('"levels": [') + len('"levels": [')
+    end = json.JSONDecoder().raw_decode(text, start - 1)[1] - 1
+    levels = text[start:end].rstrip()
+    rounds = [levels]
+    for turn in range(1, round(PROJECT_BYTES / len(levels))):
+        copy = re.sub(r'(?<=")[0-9a-f]{8}(?=-[0-9a-f-]{27}")',
+                      lambda found, n=turn: f"{int(found[0], 16) ^ n:08x}", levels)
+        copy = re.sub(r'("identifier": "\w+)', rf"\1_copy{turn}", copy)
+        rounds.append(re.sub(r'("(?:uid|levelId|worldY|__worldY)": )(-?\d+)',
+                             lambda found, n=turn: f"{found[1]}{int(found[2]) + 4096 * n}", copy))
+    Path("large.ldtk").write_text(text[:start] + ",".join(rounds) + text[end:])
+    shutil.copytree(sample.parent / "atlas", "atlas", copy_function=shutil.copyfile,
+                    dirs_exist_ok=True)
+    run("chmod -R u+w atlas")
+    return "large.ldtk"
+
+
+def against_node(corpus: str) -> None:
+    project = large_project(Path(corpus, "games/ldtk/WorldMap_Free_layout.ldtk"))
+    size = f"{os.path.getsize(project) / 1e6:.0f} MB"
+    Path("parse.js").write_text('JSON.parse(require("fs").readFileSync(process.argv[2], "utf8"))')
+    peer = f"node parse.js {project}"
+    # This reads all levels, and then only hands their text on.
+    reading = f"tl-convert {project} --to ldtk -o /dev/null"
+    heading(f"An LDtk project of {size}", "Node", "faster")
+    theirs, ours = seconds(peer), seconds(reading)
+    row("reading", ours, theirs, theirs / ours, reading, f"Node {megabytes(peer):.0f} MB")
+    heading("The same project", "reading", "slower")
+    against_command("reading, and running all rules", f"tl-automap {project} --check", reading)
+
+
+def automap() -> None:
+    corpus = os.environ.get("TILELOOM_CORPUS")
+    for program, part in (("tiled", against_tiled), ("node", against_node)):
+        if corpus and shutil.which(program):
+            part(corpus)
+        else:
+            print(f"\nThese rules need {program}, and TILELOOM_CORPUS.")

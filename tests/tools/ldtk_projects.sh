@@ -85,6 +85,13 @@ test_flips_stamps_groups_and_beats() {
     equal "[$(tiles)]" '[]'
 }
 
+test_a_value_from_outside_counts_only_near_a_real_one() {
+    game "$(rule 5 '[[1]]' 0,0,0,0,-1,0,0,1,0 '"outOfBoundsValue": 1')"
+    equal "[$(tiles)]" '[]'
+    paint A 2,2,2,2,2,2,2,2,2,2,2,1,2,2,2,2,2,2,2,2,2,2,2
+    equal "$(jq -c '[.levels[0].layerInstances[2].autoLayerTiles[].d[1]]' game.ldtk)" '[9,10,12,13,14,15,16,17,18,19,20]'
+}
+
 test_chance_and_noise_are_those_of_ldtk() {
     game "$(rule 5 '[[1],[2],[3]]' $WALL '"perlinActive": true, "perlinSeed": 77, "perlinScale": 0.3')"
     edit '.defs.layers[2].autoRuleGroups[0].rules[0] += {chance: 0.6, perlinOctaves: 2}'
@@ -181,8 +188,7 @@ test_separate_level_files_are_written() {
     cmp game/B.ldtkl before
     equal "$(jq -c '.levels[0] | [.pxWid, .layerInstances, .externalRelPath]' game.ldtk)" '[16,null,"game/A.ldtkl"]'
     equal "$(jq '.layerInstances[2].autoLayerTiles | length' game/A.ldtkl)" 2
-    exits 0 tl-convert game.ldtk -o far/game.ldtk
-    says 'rock.png, which is not there from this folder'
+    quietly tl-convert game.ldtk -o far/game.ldtk
     cmp game.ldtk far/game.ldtk
     diff -r game far/game
     echo 1 > grid.csv
@@ -200,9 +206,62 @@ test_separate_level_files_are_written() {
     says 'the rules of this level are in its project'
 }
 
-branches_merge_under_git() {
-    needs git
+test_a_project_in_another_folder_can_be_drawn() {
     game
+    quietly tl-convert game.ldtk -o far/game.ldtk
+    cmp game.ldtk far/game.ldtk
+    cmp rock.png far/rock.png
+    paint A 1,1,0,0 0,1,0,0
+    tl-render game.ldtk -o here.png
+    picture flat far/rock.png 32x32 000
+    cp far/rock.png other.png
+    quietly tl-convert game.ldtk -o far/game.ldtk
+    cmp far/rock.png other.png
+    equal "$(jq -c '[.. | .relPath?, .__tilesetRelPath? | strings] | unique' far/game.ldtk)" '["../rock.png"]'
+    quietly tl-convert far/game.ldtk -o a/b/game.ldtk
+    tl-render a/b/game.ldtk -o there.png
+    picture same here.png there.png
+}
+
+test_paths_in_fields_and_level_files_are_moved() {
+    mkdir home
+    cd home || exit
+    SEPARATE=true game
+    touch ../tune.ogg
+    local path='{id: "V_String", params: ["../tune.ogg"]}'
+    edit ".defs.entities = [{uid: 9, identifier: \"Radio\", fieldDefs: [{uid: 8, identifier: \"tune\",
+        __type: \"FilePath\", defaultOverride: $path}]}] | .defs.externalEnums = [{externalRelPath: \"../tune.ogg\"}]
+        | .toc = [{identifier: \"Radio\", instancesData: [{fields: {tune: \"../tune.ogg\"}}]}]"
+    edit ".fieldInstances = [{__identifier: \"tunes\", __type: \"Array<FilePath>\",
+        __value: [\"../tune.ogg\"], realEditorValues: [$path]}]" game/B.ldtkl
+    echo 1 > grid.csv
+    quietly tl-automap game.ldtk --level A --grid grid.csv -o far/game.ldtk
+    equal "$(jq -sc '[.. | strings | select(endswith(".ogg"))] | [length, unique]' far/game.ldtk far/game/*)" '[5,["../../tune.ogg"]]'
+}
+
+test_a_new_level_has_the_defaults_of_its_fields() {
+    game
+    edit '.defs.levelFields = [{uid: 20, __type: "Int", min: 2}, {uid: 21, __type: "String"},
+        {uid: 22, __type: "Float", max: 1.5, defaultOverride: {params: [4]}}, {uid: 23, __type: "Int", canBeNull: true},
+        {uid: 24, __type: "Tile", tilesetUid: 1, defaultOverride: {params: ["8,0,8,16"]}}]
+        | .defs.levelFields[] |= (.identifier = "f\(.uid)")'
+    paint C 1
+    equal "$(jq -c '[.levels[2].fieldInstances[].__value]' game.ldtk)" '[2,"",1.5,null,{"tilesetUid":1,"x":8,"y":0,"w":8,"h":16}]'
+}
+
+test_a_new_level_fits_the_grid_of_its_world() {
+    game
+    edit '. + {worldLayout: "GridVania", worldGridWidth: 32, worldGridHeight: 20} | .levels[0].worldX = 0 | .levels[1].worldX = 32'
+    paint C 1,0,0,0,2
+    equal "$(jq -c '.levels[2] | [.worldX, .worldY, .pxWid, .pxHei]' game.ldtk)" '[96,0,64,20]'
+    equal "$(cells C)" '1,0,0,0,2,0,0,0 0,0,0,0,0,0,0,0 0,0,0,0,0,0,0,0'
+    cp game.ldtk before
+    paint C 1,0,0,0,2
+    cmp game.ldtk before
+}
+
+start_git() {
+    needs git
     git init -q -b ours .
     git config user.name Test
     git config user.email test@example.org
@@ -210,6 +269,11 @@ branches_merge_under_git() {
     printf '*.ldtk merge=tileloom\n*.ldtkl merge=tileloom\n' > .gitattributes
     printf 'stdout\nstderr\n' > .gitignore
     git add . && git commit -qm base
+}
+
+branches_merge_under_git() {
+    game
+    start_git
     git checkout -qb theirs
     paint A 0,0,0,0 0,1,0,0
     paint B 2,0,0,0 0,0,0,0
@@ -235,6 +299,82 @@ test_branches_merge_under_git() {
 
 test_branches_merge_with_separate_level_files() {
     SEPARATE=true branches_merge_under_git
+}
+
+# git_merge STATUS OURS THEIRS: runs each command on a branch, has the level files follow as LDtk
+# would, and merges.
+git_merge() {
+    start_git
+    git branch theirs
+    for side in "theirs $3" "ours $2"; do
+        git checkout -q "${side%% *}"
+        eval "${side#* }"
+        quietly tl-automap game.ldtk --in-place
+        git add . && git commit -qm "${side%% *}"
+    done
+    exits "$1" git merge theirs -m merged
+}
+
+test_level_files_catch_up_with_merged_definitions() {
+    SEPARATE=true game
+    git_merge 1 'edit ".defs.layers[2].identifier = \"Rock\" | .defs.levelFields = [{uid: 8, identifier: \"dark\", __type: \"Bool\"}]
+        | .levels[].fieldInstances = [{__identifier: \"dark\", __value: false, defUid: 8}]
+        | .defs.layers += [.defs.layers[2] | .uid = 9 | .identifier = \"Moss\" | .type = \"AutoLayer\" | .autoSourceLayerDefUid = 2
+        | .autoRuleGroups[0] |= (.uid = 9000 | .rules = [.rules[1] | .uid = 9001])]"' 'paint C 1,0'
+    says 'run "tl-automap game.ldtk --in-place"'
+    exits 1 tl-automap game.ldtk --check
+    says "C does not follow the project's definitions"
+    quietly tl-automap game.ldtk --in-place
+    equal "$(jq -c '[.fieldInstances[].__value, (.layerInstances[2:][] | .__identifier, (.autoLayerTiles | length))]' game/C.ldtkl)" '[false,"Rock",1,"Moss",1]'
+    equal "$(jq -c '[.levels[].fieldInstances[].__identifier]' game.ldtk)" '["dark","dark","dark"]'
+    quietly tl-automap game.ldtk --check
+}
+
+# lone_thing LEVEL KIND: defines a kind of entity with the uid 9, and places one.
+lone_thing() {
+    edit ".defs.entities += [{identifier: \"$2\", uid: 9}]"
+    edit ".layerInstances[0].entityInstances = [{__identifier: \"$2\", iid: \"$2\", defUid: 9, px: [0, 0]}]" "game/$1.ldtkl"
+}
+
+test_level_files_follow_a_renumbered_definition() {
+    SEPARATE=true game
+    git_merge 1 'lone_thing A Key' 'lone_thing B Door'
+    says 'run "tl-automap game.ldtk --in-place"'
+    quietly tl-automap game.ldtk --in-place
+    equal "$(jq -sc 'map(.layerInstances[0].entityInstances[] | [.__identifier, .defUid])' game/[AB].ldtkl)" \
+        "$(jq -c '.defs.entities | map([.identifier, .uid])' game.ldtk)"
+}
+
+test_new_rules_are_a_conflict_for_level_files() {
+    SEPARATE=true game
+    git_merge 1 'paint C 1,0' 'edit ".defs.layers[2].autoRuleGroups[0].rules[1].tileRectsIds = [[7]]"'
+    quietly tl-automap game.ldtk --in-place
+    equal "$(jq '.layerInstances[2].autoLayerTiles[].t' game/C.ldtkl)" 7
+}
+
+test_new_definitions_that_no_level_needs_merge_cleanly() {
+    SEPARATE=true game
+    git_merge 0 'paint C 1,0; paint A 1,0,0,0 0,0,0,0' 'paint A 0,0,0,1 0,0,0,0
+        edit ".defs.entities += [{uid: 9, identifier: \"Key\"}] | .defs.layers[2].intGridValues += [{value: 3}]"'
+    quietly tl-automap game.ldtk --check
+}
+
+test_a_level_file_is_merged_with_definitions_in_mind() {
+    SEPARATE=true game
+    git_merge 1 'edit "del(.defs.layers[2].intGridValues[1])"; paint A 1,0,0,0 0,0,0,0' 'paint A 0,0,0,2 0,0,0,0'
+    says 'different definitions; once all files are merged, run "tl-automap game.ldtk --in-place"'
+    exits 0 tl-automap game.ldtk --in-place
+    says 'deleted the value 2'
+    exits 1 tl-automap game.ldtk --check
+}
+
+test_a_hook_stops_what_git_merges_by_itself() {
+    SEPARATE=true game
+    git init -q -b ours .
+    printf '#!/bin/sh\ntl-automap game.ldtk --check\n' > .git/hooks/pre-merge-commit
+    chmod +x .git/hooks/pre-merge-commit
+    git_merge 1 'edit ".defs.layers[2].autoRuleGroups[0].rules[1].tileRectsIds = [[7]]"' 'paint A 1,0,0,0 0,0,0,0'
+    says 'is not what the rules give'
 }
 
 test_a_level_file_follows_a_new_uid() {
