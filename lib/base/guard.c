@@ -175,6 +175,17 @@ bool tl_guard_claim(tl_context *ctx, const char *path, const char *target, uint3
     return !uses;
 }
 
+bool tl_guard_copy(tl_context *ctx, const char *path, const char *target, bool *again)
+{
+    const tl_entry found = tl_sys_entry(path);
+    identity copy = {{found.id[0], found.id[1]}};
+    uint32_t number = 0;
+    tl_fingerprint((const uint8_t *)target, strlen(target), copy.name);
+    const int uses = tl_root_context(ctx)->guard ? add_use(ctx, &copy, WRITTEN, &number) : 0;
+    *again = uses > 0;
+    return uses >= 0;
+}
+
 void tl_guard_unclaim(tl_context *ctx, uint32_t claim)
 {
     struct tl_guard *guard = tl_root_context(ctx)->guard;

@@ -1,6 +1,7 @@
 /* Keeping a project's paths right when it is written to another folder. What lies within its
  * folder goes with it, as the files of its levels do, so that its text can keep its bytes. */
 #include "base/escape.h"
+#include "base/guard.h"
 #include "ldtk/level.h"
 
 void tl_ldtk_move_free(tl_ldtk_move *move)
@@ -9,9 +10,14 @@ void tl_ldtk_move_free(tl_ldtk_move *move)
     tl_buffer_free(&move->names);
 }
 
-static bool copy_file(tl_context *ctx, const char *from, const char *to)
+/* Several projects of one run may share the file, and one project may spell it in several ways. */
+static bool copy_file(tl_context *ctx, tl_pool *pool, const char *from, const char *to)
 {
     TL_OWNED(tl_input) input = {0};
+    const char *plain = tl_path_from(ctx, pool, NULL, to);
+    bool again = false;
+    if (!plain || !tl_guard_copy(ctx, from, plain, &again) || again)
+        return again;
     tl_output *out = tl_input_open(ctx, from, &input) ? tl_output_open(ctx, to) : NULL;
     if (out && input.size)
         tl_put(out, input.bytes, input.size);
@@ -40,7 +46,7 @@ static bool settle(const tl_ldtk_move *move, const char *name, const char **rena
     if (!path || !tl_path_exists(old) || tl_same_file(old, path))
         return path != NULL;
     if (tl_is_file(old) && !tl_path_exists(path) && !strstr(name, ".."))
-        return copy_file(ctx, old, path);
+        return copy_file(ctx, pool, old, path);
     if (tl_is_file(old) && tl_is_file(path) && !compare_files(ctx, old, path, &equal))
         return false;
     return equal || (*renamed = tl_path_from(ctx, pool, target, old));

@@ -106,7 +106,6 @@ test_the_samples_get_their_tiles_back() {
     needs jq
     cp -R "$TILELOOM_CORPUS/games/ldtk" samples
     chmod -R u+w samples
-    cp -R samples other
     for project in samples/*.ldtk; do
         jq '(.. | .autoLayerTiles? // empty) |= []' "$project" > samples/erased
         quietly tl-automap samples/erased --from ldtk --to ldtk -o other/ruled
@@ -211,6 +210,10 @@ test_a_project_in_another_folder_can_be_drawn() {
     quietly tl-convert game.ldtk -o far/game.ldtk
     cmp game.ldtk far/game.ldtk
     cmp rock.png far/rock.png
+    sed 's|"rock.png"|"./rock.png"|' game.ldtk > second.ldtk
+    quietly tl-automap game.ldtk second.ldtk --out-dir both
+    cmp second.ldtk both/second.ldtk
+    cmp rock.png both/rock.png
     paint A 1,1,0,0 0,1,0,0
     tl-render game.ldtk -o here.png
     picture flat far/rock.png 32x32 000
