@@ -1,5 +1,6 @@
 /* Merging one record, fact by fact and property by property. */
 #include "diff/merge.h"
+#include "map/references.h"
 
 unsigned tl_lone_keeper(tl_roster_row row)
 {
@@ -74,26 +75,29 @@ static bool clash_of_facts(tl_merger *g, const tl_versions *v, size_t first, siz
     return true;
 }
 
-/* Gives references the merged map's ids. `fresh` ones must not lead to what is removed. */
-static bool renumber(tl_merger *g, const tl_versions *v, unsigned side, bool fresh, tl_property *p)
+/* Where a value that is taken into the merged map comes from. */
+typedef struct {
+    tl_merger *merger;
+    const tl_versions *versions;
+    unsigned side;
+    bool fresh; /* it is not in the base, and so must not lead to what is removed */
+} taken_value;
+
+static bool give_merged_id(void *user, tl_property *reference)
 {
+    const taken_value *from = user;
+    tl_merger *g = from->merger;
     const tl_match *m = &g->match;
-    uint32_t row = tl_is_reference(p) ? tl_match_object_row(m, side, p->number) : TL_ABSENT;
+    uint32_t row = tl_match_object_row(m, from->side, reference->number);
     if (row != TL_ABSENT && g->objects[row] != TL_DROPPED)
-        p->number = g->object_ids[row];
-    else if (row != TL_ABSENT && fresh)
+        reference->number = g->object_ids[row];
+    else if (row != TL_ABSENT && from->fresh)
         return tl_note_about(
-            g, v,
+            g, from->versions,
             tl_pool_printf(m->ctx, m->pool,
                            "\"%s\" refers to object %.0f, which the other side has removed",
-                           p->name, p->number));
-    if (!p->member_count)
-        return true;
-    tl_property *members = TL_POOL_DUP(m->ctx, m->pool, p->members, p->member_count);
-    for (size_t i = 0; members && i < p->member_count; i++)
-        if (!renumber(g, v, side, fresh, &members[i]))
-            return false;
-    return (p->members = members) != NULL;
+                           reference->name, reference->number));
+    return true;
 }
 
 /* Whether theirs has added an object with this id, which gets another. */
@@ -214,9 +218,11 @@ static bool merge_properties(tl_merger *g, const tl_versions *v, const char *sor
         ok = side != TL_BASE || inherited || clash(g, v, sort, any->name, p[TL_OURS], p[TL_THEIRS]);
         side = TL_MAX(side, TL_OURS);
         if (ok && p[side]) {
-            items[merged->count] = *p[side];
-            ok = renumber(g, v, side, !tl_same_property(&v->of[side], p[side], v->of, p[TL_BASE]),
-                          &items[merged->count++]);
+            tl_properties value = {p[side], 1};
+            taken_value from = {g, v, side,
+                                !tl_same_property(&v->of[side], p[side], v->of, p[TL_BASE])};
+            ok = tl_renumber_references(g->match.ctx, g->match.pool, &value, give_merged_id, &from);
+            items[merged->count++] = *value.items;
         }
     }
     return ok;

@@ -2,6 +2,7 @@
 #include "map/overlay.h"
 #include "map/copy.h"
 #include "map/origin.h"
+#include "map/references.h"
 #include <math.h>
 
 typedef struct {
@@ -12,7 +13,7 @@ typedef struct {
     uint32_t *arts;   /* for each of the edits' arts: 0, or one more than its index in the map */
     size_t objects;   /* 0, or one more than the index of the stratum for objects with shapes */
     uint32_t last_id; /* of the map's objects */
-    bool linked;      /* some object refers to another, so all keep their ids */
+    bool linked;      /* something refers to an object, so all keep their ids */
     tl_pool pool;
 } overlay;
 
@@ -198,6 +199,15 @@ static bool lay_layer(overlay *o, const unsigned *targets, unsigned index)
     return ok;
 }
 
+/* The ids of the edits' objects count on from the map's. */
+static bool follow_id(void *user, tl_property *reference)
+{
+    overlay *o = user;
+    o->linked = true;
+    reference->number += o->last_id;
+    return true;
+}
+
 /* The properties that the user has given to the edits, or to one of their layers. */
 static bool find_users(overlay *o, tl_properties *properties)
 {
@@ -206,7 +216,7 @@ static bool find_users(overlay *o, tl_properties *properties)
     tl_property *mark = (tl_property *)tl_property_find(*properties, TL_MARK);
     if (mark)
         *mark = properties->items[--properties->count];
-    return true;
+    return tl_renumber_references(o->ctx, &o->pool, properties, follow_id, o);
 }
 
 /* They win, as cells do. */
@@ -296,23 +306,14 @@ static bool adopt_shape(overlay *o, tl_shape *shape)
     return adopt_tile(o, &shape->tile) && tl_shape_rescale(o->ctx, &o->pool, o->edits, map, shape);
 }
 
-static bool is_link(const tl_property *property)
-{
-    return property->number != 0 && tl_is_reference(property);
-}
-
-static bool add_object(overlay *o, tl_object object)
+static bool add_object(overlay *o, tl_object object, tl_properties own)
 {
     tl_shape shape = object.shape ? *object.shape : (tl_shape){0};
-    tl_property *properties =
-        tl_pool_alloc(o->ctx, &o->pool, object.property_count, sizeof *properties);
+    tl_property *properties = tl_pool_alloc(o->ctx, &o->pool, own.count, sizeof *properties);
     object.shape = object.shape && !names_cells(o, &shape) ? &shape : NULL;
-    for (size_t i = 0; properties && i < object.property_count; i++) {
-        tl_property *p = &properties[i];
-        *p = object.properties[i];
-        p->inherited &= object.shape != NULL;
-        if (is_link(p))
-            p->number += o->last_id;
+    for (size_t i = 0; properties && i < own.count; i++) {
+        properties[i] = own.items[i];
+        properties[i].inherited &= object.shape != NULL;
     }
     object.properties = properties;
     object.line = 0;
@@ -320,19 +321,19 @@ static bool add_object(overlay *o, tl_object object)
            tl_map_add_object(o->ctx, o->map, &object);
 }
 
+/* All references come first, for they decide whether objects keep their shapes. */
 static bool add_objects(overlay *o)
 {
-    const tl_map *map = o->map;
     const tl_map *edits = o->edits;
-    for (size_t i = 0; i < map->object_count; i++)
-        o->last_id = TL_MAX(o->last_id, map->objects[i].shape ? map->objects[i].shape->id : 0);
-    for (size_t i = 0; i < edits->object_count; i++)
-        for (size_t k = 0; k < edits->objects[i].property_count; k++)
-            o->linked |= is_link(&edits->objects[i].properties[k]);
-    for (size_t i = 0; i < edits->object_count; i++)
-        if (!add_object(o, edits->objects[i]))
-            return false;
-    return true;
+    tl_properties *lists = tl_pool_alloc(o->ctx, &o->pool, edits->object_count, sizeof *lists);
+    bool ok = lists != NULL;
+    for (size_t i = 0; ok && i < edits->object_count; i++) {
+        lists[i] = (tl_properties){edits->objects[i].properties, edits->objects[i].property_count};
+        ok = tl_renumber_references(o->ctx, &o->pool, &lists[i], follow_id, o);
+    }
+    for (size_t i = 0; ok && i < edits->object_count; i++)
+        ok = add_object(o, edits->objects[i], lists[i]);
+    return ok;
 }
 
 /* The opacity or tint of a layer of cells only helps whoever paints, but an offset would mislead.
@@ -386,6 +387,8 @@ bool tl_map_overlay(tl_context *ctx, tl_map *map, const tl_map *edits)
                        "the edits are %ux%u cells, but %s is %ux%u; resize one to match the other",
                        edits->width, edits->height, map->source, map->width, map->height);
     overlay o = {ctx, map, edits, tl_has_mark(edits->properties, TL_MARKED_EDITS)};
+    for (size_t i = 0; i < map->object_count; i++)
+        o.last_id = TL_MAX(o.last_id, map->objects[i].shape ? map->objects[i].shape->id : 0);
     tl_properties properties = edits->properties;
     bool ok = find_users(&o, &properties) && lay_properties(&o, properties, &map->properties) &&
               (o.arts = tl_pool_alloc(ctx, &o.pool, edits->art_count, sizeof *o.arts)) &&

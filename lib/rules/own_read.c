@@ -54,6 +54,7 @@ static bool read_place(const reader *r, char **text, tl_own_test *test)
 static bool read_tiles(const reader *r, char *text, tl_own_test *test)
 {
     tl_paint_rules *puts = r->rules->puts;
+    const tl_tileset *tileset = r->rules->tileset;
     tl_code_span tiles[MOST_NAMES];
     for (char *name; (name = tl_next_term(&text, '|'));) {
         unsigned layer = 0;
@@ -62,8 +63,13 @@ static bool read_tiles(const reader *r, char *text, tl_own_test *test)
             return tl_fail(r->ctx, r->entry->place,
                            "a condition has more than the limit of %d tiles; split the rule",
                            MOST_NAMES);
-        if (!tl_read_tile_name(r->ctx, r->rules->tileset, r->entry, name, &layer, &tile))
+        if (!tl_read_tile_name(r->ctx, tileset, r->entry, name, &layer, &tile))
             return false;
+        if (tileset && tile.code && !tl_tileset_tile(tileset, layer, tile.code))
+            return tl_fail(r->ctx, r->entry->place,
+                           "%s has no tile with the code %u on layer 1; add one, or give the "
+                           "tile's name, which may be of any layer",
+                           tileset->path, tile.code);
         tiles[test->tile_count++] =
             (tl_code_span){layer, tile.code, tile.code + (uint32_t)tile.columns * tile.rows};
     }

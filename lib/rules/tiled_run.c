@@ -1,6 +1,7 @@
 /* Running rule maps over a map: finding their layers and tiles in it, and what they leave there. */
 #include "rules/tiled_run.h"
 #include "map/copy.h"
+#include "map/references.h"
 
 size_t tl_find_stratum(const tl_map *map, const char *name, tl_stratum_kind kind)
 {
@@ -133,23 +134,24 @@ static void drop_removed(const tl_tiled_run *run)
     map->store->objects.size = kept * sizeof(tl_object);
 }
 
-/* References between objects that are put together lead to the copies, whose ids count on from
- * `first_id`. */
-static bool rewire(tl_tiled_run *run, size_t group, uint32_t first_id, const tl_property **list,
-                   size_t count)
+/* The objects that are put together with the one at index `first`. */
+typedef struct {
+    const tl_buffer *all; /* whose ids count on from `first_id` */
+    size_t first;
+    uint32_t first_id;
+} put_group;
+
+/* References between them lead to the copies. */
+static bool lead_to_copy(void *user, tl_property *reference)
 {
-    const tl_put_object *puts = run->objects.data;
-    const size_t end = TL_ITEMS(run->objects, tl_put_object);
-    tl_property *own = count ? TL_POOL_DUP(run->ctx, &run->pool, *list, count) : NULL;
-    for (size_t i = 0; own && i < count; i++) {
-        const double named = tl_is_reference(&own[i]) ? own[i].number : 0;
-        for (size_t k = group; named != 0 && k < end && puts[k].group == group; k++)
-            if (puts[k].object->shape->id == named)
-                own[i].number = (double)(first_id + k);
-        if (!rewire(run, group, first_id, &own[i].members, own[i].member_count))
-            return false;
-    }
-    return !count || (*list = own) != NULL;
+    const put_group *group = user;
+    const tl_put_object *puts = group->all->data;
+    const double named = reference->number;
+    for (size_t i = group->first;
+         i < TL_ITEMS(*group->all, tl_put_object) && puts[i].group == group->first; i++)
+        if (puts[i].object->shape->id == named)
+            reference->number = (double)(group->first_id + i);
+    return true;
 }
 
 /* `origin` is that of the map before it grew. */
@@ -170,9 +172,13 @@ static bool add_object(tl_tiled_run *run, size_t index, tl_grid origin, uint32_t
     shape.stratum = (uint32_t)tl_find_stratum(map, name, TL_OBJECT_LAYER);
     object.shape = &shape;
     object.line = 0;
+    tl_properties properties = {object.properties, object.property_count};
+    if (!tl_renumber_references(run->ctx, &run->pool, &properties, lead_to_copy,
+                                &(put_group){&run->objects, put->group, first_id}))
+        return false;
+    object.properties = properties.items;
     return (shape.stratum < map->stratum_count ||
             tl_work_add_stratum(&run->work, TL_OBJECT_LAYER, name)) &&
-           rewire(run, put->group, first_id, &object.properties, object.property_count) &&
            tl_work_adopt(&run->work, &shape.tile) && tl_place_object(run->ctx, map, &object) &&
            tl_map_add_object(run->ctx, map, &object);
 }

@@ -1,4 +1,4 @@
-/* Finding a map's .tiled-project, and reading its classes. */
+/* Finding a map's .tiled-project, and reading its classes and enums. */
 #include "map/copy.h"
 #include "map/shelf.h"
 #include "tiled/read.h"
@@ -8,9 +8,7 @@ enum { MOST_MEMBERS = 1 << 12, DEEPEST_CLASS = 32, MOST_FOLDERS = 64 };
 enum { OBJECT_TYPE_USES = 1 << TL_CLASS_OF_OBJECT | 1 << TL_CLASS_OF_TILE };
 
 typedef struct {
-    const char *name;
-    unsigned uses; /* a bit for each tl_class_use */
-    tl_properties members;
+    tl_tiled_type type;
     enum { UNFILLED, FILLING, FILLED } state;
 } project_class;
 
@@ -18,7 +16,7 @@ struct tl_tiled_project {
     tl_pool pool;
     const char *path;  /* NULL if there is none */
     const char *rules; /* NULL if it names none */
-    tl_buffer classes; /* of several with one name and use, the first counts */
+    tl_buffer classes; /* project_class; the enums too, which have no uses */
     tl_message fault;  /* that kept it from being read */
     bool broken;       /* that is, it is no JSON */
 };
@@ -28,9 +26,26 @@ static project_class *find_class(const tl_tiled_project *project, const char *na
 {
     project_class *classes = project->classes.data;
     for (size_t i = 0; i < TL_ITEMS(project->classes, project_class); i++)
-        if (classes[i].uses >> use & 1 && !strcmp(classes[i].name, name))
+        if (classes[i].type.uses >> use & 1 && !strcmp(classes[i].type.name, name))
             return &classes[i];
     return NULL;
+}
+
+/* A fault is kept until something is asked of the project. */
+static bool is_sound(tl_context *ctx, const tl_tiled_project *project)
+{
+    if (!project || !project->fault.status)
+        return true;
+    ctx->error = project->fault;
+    return false;
+}
+
+bool tl_tiled_type_at(tl_context *ctx, const tl_tiled_project *project, size_t index,
+                      const tl_tiled_type **type)
+{
+    const bool known = project && index < TL_ITEMS(project->classes, project_class);
+    *type = known ? &TL_ITEM(project->classes, project_class, index).type : NULL;
+    return is_sound(ctx, project);
 }
 
 bool tl_tiled_class(tl_context *ctx, const tl_tiled_project *project, const char *name,
@@ -39,12 +54,10 @@ bool tl_tiled_class(tl_context *ctx, const tl_tiled_project *project, const char
     *members = (tl_properties){0};
     if (!project || !name || !*name)
         return true;
-    if (project->fault.status) {
-        ctx->error = project->fault;
+    if (!is_sound(ctx, project))
         return false;
-    }
     const project_class *found = find_class(project, name, use);
-    *members = found ? found->members : *members;
+    *members = found ? found->type.members : *members;
     return true;
 }
 
@@ -56,10 +69,7 @@ const char *tl_tiled_project_path(const tl_tiled_project *project)
 bool tl_tiled_project_rules(tl_context *ctx, const tl_tiled_project *project, const char **path)
 {
     *path = project ? project->rules : NULL;
-    if (!project || !project->fault.status)
-        return true;
-    ctx->error = project->fault;
-    return false;
+    return is_sound(ctx, project);
 }
 
 /* Before there was "useAs", a class was only a property's type. */
@@ -92,7 +102,7 @@ static bool too_large(const tl_tiled_file *file, const project_class *class)
     return tl_fail(file->ctx, tl_in(file->path),
                    "the class \"%s\" holds itself, or more than %d members, or classes more than "
                    "%d deep; simplify it",
-                   class->name, MOST_MEMBERS, DEEPEST_CLASS);
+                   class->type.name, MOST_MEMBERS, DEEPEST_CLASS);
 }
 
 /* A member that is of a class states only where it differs from that, which is filled first. */
@@ -103,29 +113,45 @@ static bool fill_class(const tl_tiled_file *file, project_class *class, unsigned
     if (class->state == FILLING || depth > DEEPEST_CLASS)
         return too_large(file, class);
     class->state = FILLING;
-    tl_property *members = (tl_property *)class->members.items;
-    for (size_t i = 0; i < class->members.count; i++) {
+    tl_property *members = (tl_property *)class->type.members.items;
+    for (size_t i = 0; i < class->type.members.count; i++) {
         project_class *inner =
             members[i].type == TL_RECORD
                 ? find_class(file->project, members[i].class_name, TL_CLASS_OF_PROPERTY)
                 : NULL;
         if (inner && (!fill_class(file, inner, depth + 1) ||
-                      !tl_tiled_complete_value(file, inner->members, &members[i])))
+                      !tl_tiled_complete_value(file, inner->type.members, &members[i])))
             return false;
     }
     class->state = FILLED;
-    return fits(class->members, 0, &(size_t){MOST_MEMBERS}) || too_large(file, class);
+    return fits(class->type.members, 0, &(size_t){MOST_MEMBERS}) || too_large(file, class);
 }
 
 static bool add_class(const tl_tiled_file *file, tl_tiled_project *project, const cJSON *node,
                       const char *members_key, unsigned uses)
 {
     const tl_keeper keeper = {file->ctx, file->pool, tl_in(file->path)};
-    project_class class = {tl_json_text(node, "name", ""), uses};
-    return tl_tiled_read_properties(file, tl_json_get(node, members_key), NULL, &class.members) &&
-           tl_keep_text(&keeper, &class.name) && tl_keep_properties(&keeper, &class.members) &&
-           tl_guard_values(file->ctx, class.members.items, class.members.count) &&
+    project_class class = {{tl_json_text(node, "name", ""), uses}};
+    return tl_tiled_read_properties(file, tl_json_get(node, members_key), NULL, &class.type.members) &&
+           tl_keep_text(&keeper, &class.type.name) && tl_keep_properties(&keeper, &class.type.members) &&
+           tl_guard_values(file->ctx, class.type.members.items, class.type.members.count) &&
            tl_buffer_add(file->ctx, &project->classes, &class, sizeof class);
+}
+
+static bool add_enum(const tl_tiled_file *file, tl_tiled_project *project, const cJSON *node)
+{
+    const cJSON *values = tl_json_get(node, "values");
+    const char **word =
+        tl_pool_alloc(file->ctx, file->pool, (size_t)cJSON_GetArraySize(values) + 1, sizeof *word);
+    const project_class made = {
+        {tl_pool_copy(file->ctx, file->pool, tl_json_text(node, "name", "")), .values = word,
+         .flags = tl_json_flag(node, "valuesAsFlags"),
+         .numbered = !strcmp(tl_json_text(node, "storageType", ""), "int")}};
+    for (const cJSON *v = values ? values->child : NULL; word && v; v = v->next)
+        if (!(*word++ = tl_pool_copy(file->ctx, file->pool, cJSON_IsString(v) ? v->valuestring : "")))
+            return false;
+    return word && made.type.name &&
+           tl_buffer_add(file->ctx, &project->classes, &made, sizeof made);
 }
 
 /* The elements are none of a map's, and their properties have a "default" for a "value". */
@@ -182,8 +208,9 @@ static bool read_classes(tl_tiled_file *file, tl_tiled_project *project)
     bool ok = add_object_types(file, project);
     for (const cJSON *node = tl_tiled_first(file->tree.json.root, "propertyTypes"); ok && node;
          node = node->next)
-        if (!strcmp(tl_json_text(node, "type", ""), "class"))
-            ok = add_class(file, project, node, "members", read_uses(tl_json_get(node, "useAs")));
+        ok = !strcmp(tl_json_text(node, "type", ""), "class")
+                 ? add_class(file, project, node, "members", read_uses(tl_json_get(node, "useAs")))
+                 : add_enum(file, project, node);
     file->project = project;
     for (size_t i = 0; ok && i < TL_ITEMS(project->classes, project_class); i++)
         ok = fill_class(file, &TL_ITEM(project->classes, project_class, i), 0);

@@ -2,20 +2,9 @@
 #include "base/input.h"
 #include "validate/validator.h"
 
-/* A folder that may not be listed has no project. */
-static bool read_projects(tl_context *ctx, tl_pool *pool, const char *path, tl_folder *folder,
-                          bool *found)
+static bool read_project(tl_context *ctx, tl_pool *pool, const char *map, tl_folder *folder)
 {
-    TL_OWNED(tl_pool) names = {0};
-    tl_listing listing;
-    bool ok = tl_peek_into_folder(ctx, &names, path, &listing) || ctx->error.status != TL_NO_MEMORY;
-    for (const char **name = listing.names; ok && name && *name; name++) {
-        if (!tl_same_word(tl_path_extension(*name), ".tiled-project"))
-            continue;
-        const char *file = tl_path_join(ctx, pool, path, *name);
-        ok = file && (!tl_is_file(file) || tl_read_project_types(ctx, pool, file, &folder->types));
-        *found = true;
-    }
+    const bool ok = tl_read_project_types(ctx, pool, map, &folder->types);
     if (ok || ctx->error.status == TL_NO_MEMORY)
         return ok;
     tl_message *fault = tl_pool_alloc(ctx, pool, 1, sizeof *fault);
@@ -40,14 +29,12 @@ static bool step_up(tl_context *ctx, tl_pool *pool, const char *path, const char
     return true;
 }
 
-static bool look_upward(tl_context *ctx, tl_pool *pool, tl_folder *folder)
+static bool find_depth(tl_context *ctx, tl_pool *pool, tl_folder *folder)
 {
-    bool found = false;
     const char *path = *folder->path ? folder->path : "./";
     for (int depth = 0; path; depth++) {
         bool is_top = false;
-        if ((!found && !read_projects(ctx, pool, path, folder, &found)) ||
-            !step_up(ctx, pool, path, &path, &is_top))
+        if (!step_up(ctx, pool, path, &path, &is_top))
             return false;
         folder->depth = is_top ? depth : -1;
     }
@@ -66,7 +53,7 @@ const tl_folder *tl_folder_of(tl_validator *validator, const char *file)
     if (!folder) {
         folder = tl_pool_alloc(ctx, &root->pool, 1, sizeof *folder);
         if (folder && (folder->path = tl_pool_text(ctx, &root->pool, file, length)) &&
-            look_upward(ctx, &root->pool, folder)) {
+            read_project(ctx, &root->pool, file, folder) && find_depth(ctx, &root->pool, folder)) {
             folder->next = root->folders;
             root->folders = folder;
         } else {

@@ -1,6 +1,7 @@
 /* Reading what the properties of objects must be. */
 #include "validate/schema.h"
-#include "map/map.h"
+#include "map/copy.h"
+#include "tiled/project.h"
 
 tl_schema *tl_schema_start(tl_context *ctx, tl_pool *pool, const tl_ini_section *section,
                            const tl_schema **list)
@@ -57,78 +58,72 @@ bool tl_schema_add(tl_context *ctx, tl_pool *pool, tl_schema *schema, const tl_i
     return true;
 }
 
-static bool read_enum(tl_context *ctx, tl_pool *pool, const cJSON *node, tl_demand *demand)
-{
-    const cJSON *values = tl_json_get(node, "values");
-    const char **word =
-        tl_pool_alloc(ctx, pool, (size_t)cJSON_GetArraySize(values) + 1, sizeof *word);
-    *demand = (tl_demand){"",
-                          TL_WANTS_WORD,
-                          false,
-                          word,
-                          tl_json_flag(node, "valuesAsFlags"),
-                          !strcmp(tl_json_text(node, "storageType", ""), "int")};
-    for (const cJSON *value = values ? values->child : NULL; word && value; value = value->next)
-        if (!(*word++ = tl_pool_copy(ctx, pool, cJSON_IsString(value) ? value->valuestring : "")))
-            return false;
-    return word != NULL;
-}
-
 /* A file may well be made by the build, so only a written rule asks that it is there. */
-static bool read_member(tl_context *ctx, tl_pool *pool, const cJSON *node, tl_demand *demand)
+static tl_wanted wanted_like(const tl_property *usual)
 {
-    static const char *const types[] = {"string", "int", "float", "bool", "file", "object", NULL};
-    const int type = tl_find_word(tl_json_text(node, "type", ""), types);
-    const cJSON *usual = tl_json_get(node, "value");
-    demand->wanted = type < 0                ? TL_WANTS_ANYTHING
-                     : type == TL_WANTS_FILE ? TL_WANTS_TEXT
-                                             : (tl_wanted)type;
-    if (!(demand->name = tl_pool_copy(ctx, pool, tl_json_text(node, "name", ""))) ||
-        !(demand->type = tl_pool_copy(ctx, pool, tl_json_text(node, "propertyType", ""))))
-        return false;
-    if (cJSON_IsNumber(usual))
-        demand->usual = (tl_property){demand->name, TL_NUMBER, NULL, usual->valuedouble};
-    if (!cJSON_IsString(usual))
-        return true;
-    demand->usual =
-        (tl_property){demand->name, TL_TEXT, tl_pool_copy(ctx, pool, usual->valuestring)};
-    return demand->usual.text != NULL;
+    if (usual->type == TL_NUMBER)
+        return tl_is_reference(usual)                                      ? TL_WANTS_OBJECT
+               : tl_has_type(usual, "float") || !tl_is_whole(usual->number) ? TL_WANTS_NUMBER
+                                                                           : TL_WANTS_INT;
+    return usual->type == TL_BOOLEAN                                  ? TL_WANTS_BOOL
+           : usual->type == TL_TEXT && !tl_has_type(usual, "color") ? TL_WANTS_TEXT
+                                                                      : TL_WANTS_ANYTHING;
 }
 
-static bool read_type(tl_context *ctx, tl_pool *pool, const cJSON *node, const tl_schema **list)
+static bool demand_members(const tl_keeper *keeper, tl_properties members, tl_demand *demands)
 {
-    const bool is_enum = !strcmp(tl_json_text(node, "type", "enum"), "enum");
-    const cJSON *members = tl_json_get(node, "members");
-    const cJSON *uses = tl_json_get(node, "useAs");
-    const size_t count = is_enum ? 1 : (size_t)cJSON_GetArraySize(members);
-    tl_schema *schema = tl_pool_alloc(ctx, pool, 1, sizeof *schema);
-    tl_demand *demand = schema ? tl_pool_alloc(ctx, pool, count, sizeof *demand) : NULL;
-    const char *name = demand ? tl_pool_copy(ctx, pool, tl_json_text(node, "name", "")) : NULL;
-    if (!name)
+    if (!tl_keep_properties(keeper, &members))
         return false;
-    *schema = (tl_schema){name, !is_enum && !uses, is_enum, demand, count, *list};
-    for (const cJSON *use = uses && !is_enum ? uses->child : NULL; use; use = use->next)
-        schema->for_objects |= cJSON_IsString(use) && (!strcmp(use->valuestring, "object") ||
-                                                       !strcmp(use->valuestring, "tile"));
-    bool ok = !is_enum || read_enum(ctx, pool, node, demand);
-    for (const cJSON *item = members && !is_enum ? members->child : NULL; ok && item;
-         item = item->next)
-        ok = read_member(ctx, pool, item, demand++);
-    if (ok)
+    for (size_t i = 0; i < members.count; i++) {
+        const tl_property *p = &members.items[i];
+        demands[i] = (tl_demand){p->name, wanted_like(p), .type = p->class_name};
+        if (p->type == TL_NUMBER || p->type == TL_TEXT)
+            demands[i].usual = *p;
+    }
+    return true;
+}
+
+static bool demand_value(const tl_keeper *keeper, const tl_tiled_type *type, tl_demand *demand)
+{
+    size_t count = 0;
+    while (type->values[count])
+        count++;
+    const char **words = TL_POOL_DUP(keeper->ctx, keeper->pool, type->values, count + 1);
+    *demand = (tl_demand){"", TL_WANTS_WORD, false, words, type->flags, type->numbered};
+    for (size_t i = 0; words && i < count; i++)
+        if (!tl_keep_text(keeper, &words[i]))
+            return false;
+    return words != NULL;
+}
+
+static tl_schema *schema_of(const tl_keeper *keeper, const tl_tiled_type *type)
+{
+    const bool for_objects = type->uses & (1U << TL_CLASS_OF_OBJECT | 1U << TL_CLASS_OF_TILE);
+    const size_t count = type->values ? 1 : type->members.count;
+    tl_schema *schema = tl_pool_alloc(keeper->ctx, keeper->pool, 1, sizeof *schema);
+    tl_demand *demands =
+        schema ? tl_pool_alloc(keeper->ctx, keeper->pool, count, sizeof *demands) : NULL;
+    if (!demands || !(type->values ? demand_value(keeper, type, demands)
+                                   : demand_members(keeper, type->members, demands)))
+        return NULL;
+    *schema = (tl_schema){type->name, for_objects, type->values != NULL, demands, count};
+    return tl_keep_text(keeper, &schema->name) ? schema : NULL;
+}
+
+bool tl_read_project_types(tl_context *ctx, tl_pool *pool, const char *map, const tl_schema **list)
+{
+    const tl_keeper keeper = {ctx, pool, tl_in(map)};
+    const tl_tiled_project *project = NULL;
+    const tl_tiled_type *type = NULL;
+    tl_shelf *shelf = tl_shelf_new(ctx);
+    bool ok = shelf && tl_tiled_find_project(ctx, shelf, map, &(tl_read_options){0}, &project);
+    for (size_t i = 0; ok && (ok = tl_tiled_type_at(ctx, project, i, &type)) && type; i++) {
+        tl_schema *schema = schema_of(&keeper, type);
         *list = schema;
-    return ok;
-}
-
-bool tl_read_project_types(tl_context *ctx, tl_pool *pool, const char *path, const tl_schema **list)
-{
-    TL_OWNED(tl_input) input = {0};
-    if (!tl_input_open(ctx, path, &input))
-        return tl_blame(ctx, tl_in(path));
-    TL_OWNED(tl_json) json = {0};
-    bool ok = tl_json_parse(ctx, &input, NULL, &json);
-    const cJSON *types = ok ? tl_json_get(json.root, "propertyTypes") : NULL;
-    for (const cJSON *node = types ? types->child : NULL; ok && node; node = node->next)
-        ok = read_type(ctx, pool, node, list);
+        list = schema ? &schema->next : list;
+        ok = schema != NULL;
+    }
+    tl_shelf_free(shelf);
     return ok;
 }
 

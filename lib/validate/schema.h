@@ -39,9 +39,8 @@ tl_schema *tl_schema_start(tl_context *ctx, tl_pool *pool, const tl_ini_section 
                            const tl_schema **list);
 bool tl_schema_add(tl_context *ctx, tl_pool *pool, tl_schema *schema, const tl_ini_entry *entry);
 
-/* Puts the classes and enums of a .tiled-project in front of a list. */
-bool tl_read_project_types(tl_context *ctx, tl_pool *pool, const char *path,
-                           const tl_schema **list);
+/* Fills an empty list with the classes and enums of the Tiled project of the map at that path. */
+bool tl_read_project_types(tl_context *ctx, tl_pool *pool, const char *map, const tl_schema **list);
 
 /* The first of a list that holds for objects of the kind; or NULL. */
 const tl_schema *tl_schema_for(const tl_schema *list, const char *kind);

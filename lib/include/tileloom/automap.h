@@ -34,8 +34,8 @@ bool tl_map_take_grid(tl_context *ctx, tl_map *map, const char *layer, const tl_
 tl_map *tl_map_load_with_grid(tl_context *ctx, const char *path, const tl_read_options *options,
                               const char *layer, const tl_map *grid);
 
-/* Fails, naming the first cell that differs, unless `map` has just the tiles of `ruled`, which is
- * the same map or world after tl_automap. Objects do not count. */
+/* Fails, naming the first difference, unless `map` has the tiles, objects and layers' properties of
+ * `ruled`, which is the same map or world after tl_automap. Objects that are alike count as one. */
 bool tl_automap_check(tl_context *ctx, const tl_map *map, const tl_map *ruled);
 /* True if `ruled` remembers what its file has, and so can be given as `map` too. */
 bool tl_automap_can_check_alone(const tl_automapper *automapper, const tl_map *ruled);
