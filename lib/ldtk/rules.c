@@ -169,40 +169,50 @@ static bool close_cells(const tl_ldtk_level *level, const tl_ldtk_layer *layer, 
     return true;
 }
 
-bool tl_ldtk_make_tiles(const tl_ldtk_level *level, const tl_ldtk_layer *layer,
-                        const tl_buffer *values, tl_buffer *tiles)
+bool tl_ldtk_prepare_run(const tl_ldtk_level *level, const tl_ldtk_layer *layer, tl_ldtk_run *run,
+                         tl_buffer *rules, tl_buffer *closed)
 {
     const tl_ldtk_layer *source = tl_ldtk_source(level, layer);
     const tl_ldtk_grid *g = &layer->grid;
-    tl_ldtk_run run = {tl_json_place(&level->json, layer->node),
+    *run = (tl_ldtk_run){tl_json_place(&level->json, layer->node),
                        .seed = layer->seed,
                        .width = g->width,
                        .height = g->height,
                        .cell = g->cell,
-                       .values = values->data,
                        .values_width = source->grid.width,
                        .values_height = source->grid.height,
                        .value_definitions = tl_ldtk_first(source->definition, "intGridValues")};
-    TL_OWNED(tl_buffer) rules = {0};
-    tiles->size = 0;
-    if (!tl_ldtk_need_rules(level->ctx, level->project) || !choose_rules(level, layer, &rules))
+    if (!tl_ldtk_need_rules(level->ctx, level->project) || !choose_rules(level, layer, rules))
         return false;
-    if (!rules.size)
+    if (!rules->size)
         return true;
-    if (TL_MAX(g->width, run.values_width) * TL_MAX(g->height, run.values_height) > MOST_CELLS)
-        return tl_fail(level->ctx, run.place,
+    if (TL_MAX(g->width, run->values_width) * TL_MAX(g->height, run->values_height) > MOST_CELLS)
+        return tl_fail(level->ctx, run->place,
                        "rules run on at most the limit of %d cells; split the level", MOST_CELLS);
-    run.rules = rules.data;
-    run.rule_count = TL_ITEMS(rules, tl_ldtk_rule *);
-    TL_FREED uint8_t *closed = tl_alloc(level->ctx, (size_t)(g->width * g->height), 1);
-    run.closed = closed;
-    return closed && read_definitions(level, layer, &run) && close_cells(level, layer, &run) &&
+    if (!tl_buffer_pad(level->ctx, closed, (size_t)(g->width * g->height)))
+        return false;
+    run->rules = rules->data;
+    run->rule_count = TL_ITEMS(*rules, tl_ldtk_rule *);
+    run->closed = closed->data;
+    return read_definitions(level, layer, run) && close_cells(level, layer, run) &&
            (layer->seeded ||
-            tl_json_int(&level->json, layer->node, "seed", INT32_MIN, UINT32_MAX, &run.seed)) &&
-           tl_ldtk_run_rules(level->ctx, &run, tiles);
+            tl_json_int(&level->json, layer->node, "seed", INT32_MIN, UINT32_MAX, &run->seed));
 }
 
-static bool lacks_project(const tl_ldtk_level *level)
+bool tl_ldtk_make_tiles(const tl_ldtk_level *level, const tl_ldtk_layer *layer,
+                        const tl_buffer *values, tl_buffer *tiles)
+{
+    TL_OWNED(tl_buffer) rules = {0};
+    TL_OWNED(tl_buffer) closed = {0};
+    tl_ldtk_run run;
+    tiles->size = 0;
+    if (!tl_ldtk_prepare_run(level, layer, &run, &rules, &closed))
+        return false;
+    run.values = values->data;
+    return !run.rule_count || tl_ldtk_run_rules(level->ctx, &run, tiles);
+}
+
+bool tl_ldtk_lacks_project(const tl_ldtk_level *level)
 {
     return tl_fail(level->ctx, tl_in(level->json.name),
                    "the rules of this level are in its project, which is not there; keep it as %s",
@@ -219,7 +229,7 @@ bool tl_ldtk_check_without_rules(const tl_ldtk_level *level)
         bool changed = false;
         if (tl_ldtk_is(level->layers[i].node, "IntGrid") &&
             (!tl_ldtk_present_values(level, &level->layers[i], &values, &changed) ||
-             (changed && !lacks_project(level))))
+             (changed && !tl_ldtk_lacks_project(level))))
             return false;
     }
     return true;
@@ -293,7 +303,7 @@ static bool run_level(tl_context *ctx, void *user, TL_UNUSED unsigned worker, si
             layer->seed = *a->seed;
         }
     }
-    return (level->defs || lacks_project(level)) && tl_ldtk_renew(level);
+    return (level->defs || tl_ldtk_lacks_project(level)) && tl_ldtk_renew(level);
 }
 
 bool tl_ldtk_automap(tl_context *ctx, tl_map *map, const uint32_t *seed)

@@ -1,6 +1,7 @@
 /* LDtk's auto-layer rules, which give the very tiles that LDtk 1.5.3 gives. */
 #pragma once
 #include "base/json.h"
+#include "map/projection.h"
 #include "rules/board.h"
 
 enum { TL_LDTK_ABSENT = INT32_MIN, TL_LDTK_LARGEST_PATTERN = 9 };
@@ -48,6 +49,7 @@ typedef struct {
     size_t rule_count;
     int64_t seed, width, height, cell;
     double pivot[2];
+    int64_t left, top; /* where its first cell lies, if it is only a window of the layer */
 
     const uint32_t *values; /* of the IntGrid that the rules look at */
     int64_t values_width, values_height;
@@ -60,6 +62,11 @@ typedef struct {
 
 /* Fills an empty buffer with tl_ldtk_tile, in the order of drawing. */
 bool tl_ldtk_run_rules(tl_context *ctx, const tl_ldtk_run *run, tl_buffer *tiles);
+
+/* Where a tile lies in the tileset's picture, along one axis. */
+int32_t tl_ldtk_tile_source(const tl_ldtk_run *run, int32_t id, int axis);
+/* The pixels, from a cell's top left, on which a rule may put the top left of one of these tiles. */
+tl_box tl_ldtk_corners(const tl_ldtk_run *run, const tl_ldtk_rule *rule, const tl_ldtk_numbers *ids);
 
 /* From about -1 to 1. Neither x nor y is negative. */
 double tl_ldtk_noise(int64_t seed, double x, double y, int64_t octaves);

@@ -160,6 +160,41 @@ static int32_t place_on_sheet(const tl_ldtk_run *run, int32_t id, int axis)
     return axis ? id / (int32_t)run->columns : id % (int32_t)run->columns;
 }
 
+int32_t tl_ldtk_tile_source(const tl_ldtk_run *run, int32_t id, int axis)
+{
+    return (int32_t)TL_MIN(run->padding + place_on_sheet(run, id, axis) * run->pitch, INT32_MAX);
+}
+
+/* Of a tile that is `step` from the first of a stamp, whose last is `span` from that. */
+static int64_t offset_in_stamp(const tl_ldtk_run *run, const tl_ldtk_rule *rule, int axis,
+                               int32_t step, int32_t span)
+{
+    return (int64_t)((step - rule->axes[axis].pivot * span + run->pivot[axis]) * (double)run->cell);
+}
+
+tl_box tl_ldtk_corners(const tl_ldtk_run *run, const tl_ldtk_rule *rule, const tl_ldtk_numbers *ids)
+{
+    int64_t ends[2][2];
+    for (int axis = 0; axis < 2; axis++) {
+        const tl_ldtk_axis *a = &rule->axes[axis];
+        int32_t first = INT32_MAX;
+        int32_t last = 0;
+        for (size_t i = 0; i < ids->count; i++) {
+            first = TL_MIN(first, place_on_sheet(run, ids->items[i], axis));
+            last = TL_MAX(last, place_on_sheet(run, ids->items[i], axis));
+        }
+        int64_t least = a->shift + a->least_shift;
+        int64_t most = a->shift + a->most_shift;
+        if (rule->stamps && ids->count) {
+            least += offset_in_stamp(run, rule, axis, 0, last - first);
+            most += offset_in_stamp(run, rule, axis, last - first, last - first);
+        }
+        ends[axis][0] = a->flips ? TL_MIN(least, -most) : least;
+        ends[axis][1] = a->flips ? TL_MAX(most, -least) : most;
+    }
+    return (tl_box){ends[0][0], ends[1][0], ends[0][1] + 1, ends[1][1] + 1};
+}
+
 static void place_along(const runner *r, const int32_t at[2], int axis, tl_ldtk_tile *tiles,
                         size_t count)
 {
@@ -179,10 +214,9 @@ static void place_along(const runner *r, const int32_t at[2], int axis, tl_ldtk_
         const int32_t place = place_on_sheet(run, t->id, axis);
         int64_t offset = shift;
         if (r->rule->stamps)
-            offset += (int64_t)((place - first - a->pivot * (last - first) + run->pivot[axis]) *
-                                (double)run->cell);
+            offset += offset_in_stamp(run, r->rule, axis, place - first, last - first);
         t->px[axis] = (double)(at[axis] * run->cell + (t->flips >> axis & 1 ? -offset : offset));
-        t->src[axis] = (int32_t)TL_MIN(run->padding + place * run->pitch, INT32_MAX);
+        t->src[axis] = tl_ldtk_tile_source(run, t->id, axis);
     }
 }
 
@@ -224,8 +258,8 @@ static bool found(void *user, int32_t x, int32_t y)
     runner *r = user;
     const tl_ldtk_run *run = r->run;
     const tl_ldtk_rule *rule = r->rule;
-    const int32_t at[] = {x - MARGIN, y - MARGIN};
-    const int32_t cell = (int32_t)(at[1] * run->width + at[0]);
+    const int32_t at[] = {(int32_t)(run->left + x - MARGIN), (int32_t)(run->top + y - MARGIN)};
+    const int32_t cell = (int32_t)((y - MARGIN) * run->width + x - MARGIN);
     if (run->closed[cell] || !is_on_beat(rule->axes, at) ||
         (rule->chance < 1 && (double)roll(run->seed + rule->uid, at, 100) >= rule->chance * 100) ||
         (rule->noisy && tl_ldtk_noise(run->seed + rule->noise_seed, at[0] * rule->noise_scale,

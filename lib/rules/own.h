@@ -39,9 +39,25 @@ static inline bool tl_tests_here(const tl_own_test *test)
     return !test->negated && !memcmp(&test->cells, &(tl_box){0, 0, 1, 1}, sizeof test->cells);
 }
 
-/* Gives the cells, from 0,0, on which what the rules leave in that cell can depend. Fails for
- * rules that have no such bound. */
-bool tl_tile_rules_reach(tl_context *ctx, const tl_tile_rules *rules, tl_box *reach);
+/* The cells of a picture with its bottom left at x,y. */
+static inline tl_box tl_picture_cells(int64_t x, int64_t y, unsigned columns, unsigned rows)
+{
+    return (tl_box){x, y + 1 - rows, x + columns, y + 1};
+}
 
-/* Like tl_tile_rules_run, but makes no objects. */
-bool tl_tile_rules_put_tiles(tl_context *ctx, const tl_tile_rules *rules, tl_map *map);
+/* own_reach.c. All steps that are one of `a` and then one of `b`. */
+tl_box tl_chained_steps(tl_box a, tl_box b);
+
+/* The cells, from 0,0, on which what the rules leave in that cell can depend, as long as no large
+ * pictures contend for room. */
+tl_box tl_tile_rules_reach(const tl_tile_rules *rules);
+
+/* The cells, from its place, that a rule may change on a layer; and those that it may clear. */
+tl_box tl_rule_footprint(const tl_tile_rules *rules, const tl_own_rule *rule, unsigned layer);
+tl_box tl_rule_clearing(const tl_tile_rules *rules, const tl_own_rule *rule, unsigned layer);
+
+/* Like tl_tile_rules_run, but makes no objects. A large picture keeps out later ones that overlap
+ * it, which lets in yet later ones, and so on. `further`, unless NULL, is set to the steps by which
+ * such chains on this map add to the rules' reach. */
+bool tl_tile_rules_put_tiles(tl_context *ctx, const tl_tile_rules *rules, tl_map *map,
+                             tl_box *further);

@@ -11,6 +11,7 @@ typedef struct {
     const tl_tile_rules *rules;
     uint32_t seed;
     bool makes_objects;
+    tl_box *further; /* of tl_tile_rules_put_tiles */
     tl_work work;
     uint32_t planes[TL_MAX_LAYERS];  /* by layer: one more than its plane, or 0 */
     tl_buffer values[TL_MAX_LAYERS]; /* by layer and code: the value of each that may be put */
@@ -19,6 +20,11 @@ typedef struct {
     tl_buffer conditions, flags;
     tl_buffer places; /* tl_patch_run: those of this pass */
     bool changed;
+
+    /* While chains are measured, on one layer in one pass. Else the first is empty. */
+    tl_buffer chains; /* for each cell, a tl_box around the places on which it depends */
+    tl_box clearing;  /* tl_rule_clearing */
+    tl_box longest;   /* from a place, around its chain */
 } runner;
 
 static const tl_outcome *outcome_of(const tl_tile_rules *rules, const tl_own_rule *rule,
@@ -130,12 +136,6 @@ static void set(runner *r, unsigned layer, int64_t x, int64_t y, uint16_t value)
     tl_board_put(&r->work.board, r->planes[layer] - 1, x, y, value);
 }
 
-/* The cells of a picture with its bottom left at x,y. */
-static tl_box cells_of(int64_t x, int64_t y, unsigned columns, unsigned rows)
-{
-    return (tl_box){x, y + 1 - rows, x + columns, y + 1};
-}
-
 /* The cells that the rule may take from what is at x,y: those of a tile that `here` names. A large
  * picture goes as a whole, and only by its bottom left cell. */
 static tl_box replaced_cells(const runner *r, unsigned layer, int64_t x, int64_t y)
@@ -147,7 +147,7 @@ static tl_box replaced_cells(const runner *r, unsigned layer, int64_t x, int64_t
     const tl_tile *tile = named ? tl_tileset_tile(r->rules->tileset, layer, code) : NULL;
     if (!tile || tile->code != tile->first_code + (tile->rows - 1) * tile->columns)
         return (tl_box){0};
-    return tl_box_shared(cells_of(x, y, tile->columns, tile->rows),
+    return tl_box_shared(tl_picture_cells(x, y, tile->columns, tile->rows),
                          (tl_box){0, 0, r->work.board.width, r->work.board.height});
 }
 
@@ -158,7 +158,7 @@ static bool is_within(tl_box box, int64_t x, int64_t y)
 
 static void put_above(runner *r, unsigned layer, tl_choice choice, int64_t left, int64_t bottom)
 {
-    const tl_box cells = cells_of(left, bottom, choice.columns, choice.rows);
+    const tl_box cells = tl_picture_cells(left, bottom, choice.columns, choice.rows);
     const tl_box old = replaced_cells(r, layer, left, bottom);
     if (cells.top < 0 || cells.right > r->work.board.width)
         return;
@@ -176,6 +176,25 @@ static void put_above(runner *r, unsigned layer, tl_choice choice, int64_t left,
             set(r, layer, x, y, *value++);
 }
 
+/* A place depends on all earlier ones that want any of its cells, whether or not they got them. */
+static void extend_chain(runner *r, tl_choice choice, int64_t left, int64_t bottom)
+{
+    const tl_board *board = &r->work.board;
+    const tl_box wanted =
+        tl_box_around(r->clearing, tl_picture_cells(0, 0, choice.columns, choice.rows));
+    const tl_box cells = tl_box_shared(tl_box_moved(wanted, left, bottom),
+                                       (tl_box){0, 0, board->width, board->height});
+    tl_box *chains = r->chains.data;
+    tl_box chain = {left, bottom, left + 1, bottom + 1};
+    for (int64_t y = cells.top; y < cells.bottom; y++)
+        for (int64_t x = cells.left; x < cells.right; x++)
+            chain = tl_box_around(chain, chains[y * board->width + x]);
+    for (int64_t y = cells.top; y < cells.bottom; y++)
+        for (int64_t x = cells.left; x < cells.right; x++)
+            chains[y * board->width + x] = chain;
+    r->longest = tl_box_around(r->longest, tl_box_moved(chain, -left, -bottom));
+}
+
 /* A cell rolls the same in every pass, so a vine that has ended stays so. */
 static void put_run(runner *r, unsigned layer, tl_patch_run run)
 {
@@ -189,11 +208,32 @@ static void put_run(runner *r, unsigned layer, tl_patch_run run)
         const tl_choice *choice = outcome->choices;
         while (choice < end && roll >= choice->bound)
             choice++;
+        if (choice < end && r->chains.size)
+            extend_chain(r, *choice, x, run.y);
         if (choice < end && layer)
             put_above(r, layer, *choice, x, run.y);
         else if (choice < end)
             set(r, 0, x, run.y, TL_ITEM(r->values[0], uint16_t, choice->code));
     }
+}
+
+static bool put_layer(runner *r, unsigned layer)
+{
+    const tl_board *board = &r->work.board;
+    const tl_box cells = r->further ? tl_rule_footprint(r->rules, r->rule, layer) : (tl_box){0};
+    const bool measured = cells.right > 1 || cells.top < 0;
+    r->chains.size = 0;
+    if (measured) {
+        r->longest = (tl_box){0, 0, 1, 1};
+        r->clearing = tl_rule_clearing(r->rules, r->rule, layer);
+        if (!tl_buffer_pad(r->ctx, &r->chains, sizeof(tl_box) * board->width * board->height))
+            return false;
+    }
+    for (size_t i = 0; i < TL_ITEMS(r->places, tl_patch_run); i++)
+        put_run(r, layer, TL_ITEM(r->places, tl_patch_run, i));
+    if (measured)
+        *r->further = tl_chained_steps(*r->further, r->longest);
+    return true;
 }
 
 static bool note_place(void *user, int32_t x, int32_t y)
@@ -245,9 +285,8 @@ static bool run_rule(runner *r)
         if (!find_places(r, &query) || (!pass && !add_objects(r)))
             return false;
         for (unsigned layer = 0; layer < r->rules->puts->layer_count; layer++)
-            for (size_t i = 0;
-                 r->rule->put.outcomes[layer] && i < TL_ITEMS(r->places, tl_patch_run); i++)
-                put_run(r, layer, TL_ITEM(r->places, tl_patch_run, i));
+            if (r->rule->put.outcomes[layer] && r->places.size && !put_layer(r, layer))
+                return false;
     }
     return true;
 }
@@ -268,7 +307,7 @@ static bool run(runner *r, tl_map *map)
     ok = ok && tl_work_commit(&r->work);
     for (unsigned layer = 0; layer < TL_MAX_LAYERS; layer++)
         tl_buffer_free(&r->values[layer]);
-    TL_FREE_BUFFERS(&r->conditions, &r->flags, &r->places);
+    TL_FREE_BUFFERS(&r->conditions, &r->flags, &r->places, &r->chains);
     tl_work_free(&r->work);
     return ok;
 }
@@ -279,7 +318,10 @@ bool tl_tile_rules_run(tl_context *ctx, const tl_tile_rules *rules, const uint32
     return run(&(runner){ctx, rules, seed ? *seed : rules->puts->seed, true}, map);
 }
 
-bool tl_tile_rules_put_tiles(tl_context *ctx, const tl_tile_rules *rules, tl_map *map)
+bool tl_tile_rules_put_tiles(tl_context *ctx, const tl_tile_rules *rules, tl_map *map,
+                             tl_box *further)
 {
-    return run(&(runner){ctx, rules, rules->puts->seed}, map);
+    if (further)
+        *further = (tl_box){0, 0, 1, 1};
+    return run(&(runner){ctx, rules, rules->puts->seed, .further = further}, map);
 }

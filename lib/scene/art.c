@@ -107,6 +107,18 @@ bool tl_stage_art_tile(tl_stage *stage, const tl_appearance *appearance, tl_tile
     return place_frame(stage, appearance, tile, pose, NULL, placed);
 }
 
+void tl_group_free_pass(const tl_scene *scene, tl_pass *pass, tl_box *groups)
+{
+    const tl_placed *placed = pass->free;
+    pass->groups = groups;
+    for (size_t i = 0; i < pass->free_count; i++) {
+        const tl_sprite *sprite = tl_scene_sprite(scene, placed[i].sprite);
+        tl_box box =
+            tl_box_moved((tl_box){0, 0, sprite->width, sprite->height}, placed[i].x, placed[i].y);
+        groups[i / TL_FREE_GROUP] = tl_box_around(groups[i / TL_FREE_GROUP], box);
+    }
+}
+
 /* Makes a pass of the placed sprites in stage->scratch. */
 static bool add_free_pass(tl_stage *stage, tl_pass pass)
 {
@@ -120,13 +132,7 @@ static bool add_free_pass(tl_stage *stage, tl_pass pass)
     if (!placed || !groups)
         return false;
     pass.free = memcpy(placed, stage->scratch.data, stage->scratch.size);
-    pass.groups = groups;
-    for (size_t i = 0; i < pass.free_count; i++) {
-        const tl_sprite *sprite = tl_scene_sprite(scene, placed[i].sprite);
-        tl_box box =
-            tl_box_moved((tl_box){0, 0, sprite->width, sprite->height}, placed[i].x, placed[i].y);
-        groups[i / TL_FREE_GROUP] = tl_box_around(groups[i / TL_FREE_GROUP], box);
-    }
+    tl_group_free_pass(scene, &pass, groups);
     return tl_buffer_add(stage->ctx, &scene->passes, &pass, sizeof pass);
 }
 
@@ -140,7 +146,10 @@ static bool add_tile(tl_stage *stage, const tl_appearance *appearance, tl_tile_r
 {
     tl_placed placed;
     return !tl_map_art(appearance->part->map, tile) ||
-           (tl_stage_art_tile(stage, appearance, tile, pose, &placed) && keep(stage, &placed));
+           (tl_stage_art_tile(stage, appearance, tile, pose, &placed) &&
+            (stage->scene->flags & TL_SCENE_EVERY_TILE /* the pass stays in step with the stamps */
+                 ? tl_buffer_add(stage->ctx, &stage->scratch, &placed, sizeof placed)
+                 : keep(stage, &placed)));
 }
 
 static bool add_whole(tl_stage *stage, const tl_appearance *appearance, tl_recipe recipe,
@@ -222,6 +231,7 @@ bool tl_stage_free_art(tl_stage *stage, const tl_appearance *appearance, size_t 
     return (!image || add_image(stage, appearance, stratum)) &&
            (stratum->kind != TL_OBJECT_LAYER || add_objects(stage, appearance, index)) &&
            add_free_pass(stage, (tl_pass){.part = appearance->part,
+                                          .stratum = stratum,
                                           .repeat_x = image && stratum->repeat_x,
                                           .repeat_y = image && stratum->repeat_y});
 }

@@ -154,8 +154,9 @@ static bool find_values(tl_stage *stage, const tl_map *map, unsigned layer, tl_r
     for (uint32_t value = 0;
          stage->scene->flags & TL_SCENE_EVERY_TILE && value < stage->scratch.size; value++)
         TL_ITEM(stage->scratch, bool, value) |=
-            !value || tl_tileset_tile(stage->tileset, layer,
-                                      tl_layer_content(&map->layers[layer], value).code);
+            !value || tl_layer_content(&map->layers[layer], value).tile.art ||
+            (stage->tileset && tl_tileset_tile(stage->tileset, layer,
+                                      tl_layer_content(&map->layers[layer], value).code));
     return true;
 }
 

@@ -49,6 +49,7 @@ typedef struct {
     tl_placed origin; /* where these lie */
     bool spills;      /* some tile has a corner layout, which draws in its neighbours' cells */
 
+    const tl_stratum *stratum; /* of a free pass; NULL for the background */
     const tl_placed *free;
     size_t free_count;
     const tl_box *groups; /* around each TL_FREE_GROUP of them */
@@ -107,6 +108,8 @@ bool tl_stage_art_tile(tl_stage *stage, const tl_appearance *appearance, tl_tile
 /* Adds a pass for the stratum's image, stamps or tile objects. */
 bool tl_stage_free_art(tl_stage *stage, const tl_appearance *appearance, size_t stratum);
 bool tl_stage_background(tl_stage *stage, const tl_scene_part *part);
+/* Gives a free pass its groups, in zeroed room. */
+void tl_group_free_pass(const tl_scene *scene, tl_pass *pass, tl_box *groups);
 
 /* cells.c: these add passes. */
 bool tl_stage_cells(tl_stage *stage, const tl_appearance *appearance, unsigned layer);

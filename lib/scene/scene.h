@@ -99,7 +99,7 @@ typedef struct {
     size_t part_count;
     tl_buffer sprites, toggles, pictures;
 
-    /* Private to this folder. */
+    /* Private to this folder and live/. */
     tl_buffer passes;
     tl_pool pool;
 } tl_scene;

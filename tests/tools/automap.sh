@@ -120,6 +120,33 @@ test_objects_that_are_put_together_refer_to_each_other() {
     equal "$(jq -c '[.layers[1].objects[] | [.id, .properties[0].value]]' out.tmj)" '[[1,2],[2,null],[3,4],[4,null]]'
 }
 
+test_check_misses_no_object_or_property_and_passes_after_a_run() {
+    local edit message delete
+    for delete in false true; do
+        tmx map.tmx 2 1 "$(layer G 1,1)" "$(layer M 2,2)"
+        rule 1 1 "$(properties DeleteTiles=$delete)" "$(layer input_G 1)" "$(layer output_M 2 "$(properties lit=yes)")" \
+            '<objectgroup name="output_O"><object id="8" name="key" x="1.123456789" y="1" width="2" height="2">
+            <properties><property name="gate" type="object" value="7"/><property name="hp" value="3"/></properties>
+            </object><object id="7" name="gate" gid="3" x="0" y="8" width="8" height="8"/></objectgroup>'
+        exits 1 tl-automap map.tmx --check
+        tl-automap map.tmx -o ruled.tmx
+        tl-automap map.tmx -o ruled.tmj
+        quietly tl-automap ruled.tmx ruled.tmj --check
+        while IFS=: read -r edit message; do
+            sed "$edit" ruled.tmx > map.tmx
+            exits 1 tl-automap map.tmx --check
+            says "$message"
+        done << 'END'
+/name="lit"/d:layer "M" is not what the rules give, in its property "lit"
+/name="gate".*x="8"/d:the rules add the object "gate" at 1,0
+/name="hp"/s/3/4/:the rules add the object "key" at 0,0
+END
+    done
+    sed 's|</objectgroup>|<object id="20" name="stale" x="1" y="1" width="2" height="2"/>&|' ruled.tmx > map.tmx
+    exits 1 tl-automap map.tmx --check
+    says 'the rules remove the object "stale" at 0,0'
+}
+
 test_a_locked_layer_stays() {
     tmx map.tmx 1 1 '<group name="g" locked="1">' "$(layer G 1)" '</group>'
     rule 1 1 "$(layer input_G 1)" "$(layer output_G 2)"

@@ -118,6 +118,19 @@ test_links_and_image_layers_of_edits_are_kept() {
         '[4,5,4,9,10,9] [bird.png,bird.png]'
 }
 
+test_links_within_classes_and_from_the_map_follow_their_objects() {
+    three_layers
+    change edits.tmj '.layers[5].objects = [{id: 4, type: "key", x: 0, y: 0}, {id: 5, type: "door", x: 8, y: 0,
+        properties: [{name: "lock", type: "class", propertytype: "Lock", value: {key: 4}}]}]'
+    echo '{"propertyTypes": [{"name": "Lock", "type": "class", "useAs": ["property"],
+        "members": [{"name": "key", "type": "object", "value": 0}]}]}' > game.tiled-project
+    tl-convert base.json --overlay edits.tmj --overlay edits.tmj -o twice.tmj
+    equal "$(jq -c '[.layers[].objects[]? | .id, .properties[]?.value.key]' twice.tmj)" '[4,5,4,9,10,9]'
+    change edits.tmj '.properties += [{name: "goal", type: "object", value: 5}]'
+    tl-convert base.json --overlay edits.tmj --overlay edits.tmj -o twice.tmj
+    equal "$(jq '.properties[] | select(.name == "goal").value' twice.tmj)" 10
+}
+
 test_edits_with_wide_codes_lie_over_a_map_with_narrow_ones() {
     needs jq
     echo '{"width": 3, "height": 1, "layers": [{"rows": [[1,2,3]]}]}' > base.json

@@ -16,6 +16,16 @@ ground() {
     tr / '\n' <<< "$1" | tl-convert --from csv -o map.tlm
 }
 
+test_check_misses_no_object() {
+    small_tileset
+    ground 1,2
+    rule 'here sand' '@item shell'
+    exits 1 tl-automap map.tlm --check
+    says 'the rules add the object "shell" at 1,0'
+    tl-automap map.tlm --in-place
+    quietly tl-automap map.tlm --check
+}
+
 test_painting_runs_the_rules_unless_it_is_to_stay_bare() {
     small_tileset
     printf '[AutoTerrain]\nR0-255 = grass\n' | tee colours.ini >> tileset.ini
@@ -83,6 +93,7 @@ If = here\nPut = rock:2: error: a condition has a place and no tile
 If = here sand|\nPut = rock:2: error: a tile is missing
 If = within 17 sand\nPut = rock:2: error: within needs a distance from 1 to 16
 If = NNNNNNNNNNNNNNNNN sand\nPut = rock:2: error: NNNNNNNNNNNNNNNNN is too far away
+If = S 99\nPut = rock:2: error: tileset.ini has no tile with the code 99 on layer 1
 If = here sand\nPut = rok:3: error: tileset.ini has no tile named "rok"; did you mean rock?
 If = here sand\nPut = rock\nRepeat = 0:4: error: Repeat
 END

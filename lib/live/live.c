@@ -5,17 +5,21 @@
  * they look, and that they roll by a cell's place on the map.
  *
  * What differs is then stored in the cells that a scene draws, and the scene lays the looks around
- * it again. It has sprites for every tile from the start. */
+ * it again. It has sprites for every tile from the start.
+ *
+ * A map with its own art needs no window: LDtk's rules change no cells. See own_art.h. */
 #include "cache/cache.h"
+#include "live/own_art.h"
 #include "rules/own.h"
 #include <tileloom/live.h>
 
 struct tl_live {
     const tl_map *source;
-    const tl_tileset *tileset;
+    const tl_tileset *tileset; /* NULL for a map with its own art */
     const tl_tile_rules *rules; /* or NULL */
     tl_box reach;               /* the cells on which the rules make the cell 0,0 depend */
     uint32_t art_reach[TL_MAX_LAYERS];
+    tl_live_art own;
 
     tl_map *shown;
     tl_scene scene;
@@ -61,7 +65,7 @@ static bool copy_layer(tl_context *ctx, const tl_map *from, unsigned layer, tl_m
 }
 
 /* A part of the source, with all the tileset's layers, after the rules. */
-static tl_map *ruled_window(tl_context *ctx, const tl_live *live, tl_box box)
+static tl_map *ruled_window(tl_context *ctx, const tl_live *live, tl_box box, tl_box *further)
 {
     const tl_map *source = live->source;
     tl_map *window = tl_map_new(ctx, source->source, box.right - box.left, box.bottom - box.top,
@@ -73,7 +77,7 @@ static tl_map *ruled_window(tl_context *ctx, const tl_live *live, tl_box box)
     bool ok = true;
     for (unsigned layer = 0; ok && layer < source->layer_count; layer++)
         ok = copy_layer(ctx, source, layer, window);
-    if (ok && (!live->rules || tl_tile_rules_put_tiles(ctx, live->rules, window)))
+    if (ok && (!live->rules || tl_tile_rules_put_tiles(ctx, live->rules, window, further)))
         return window;
     tl_map_free(window);
     return NULL;
@@ -86,6 +90,13 @@ typedef struct {
 
 static bool check_change(tl_context *ctx, const tl_live *live, const change *c)
 {
+    if (!live->tileset)
+        return tl_intern_find(&live->own.ready, &(tl_layer_tile){c->layer, c->content},
+                              &(uint32_t){0}) ||
+               tl_fail(ctx, tl_in(live->source->source),
+                       "layer \"%s\" has code %u at %u,%u, a tile for which it is not ready; change "
+                       "the cell, or call tl_live_open again",
+                       live->source->layers[c->layer].name, c->content.code, c->x, c->y);
     if (c->content.tile.flips)
         return tl_bad_call(ctx,
                            "layer %u has a newly flipped tile at %u,%u; call tl_live_open again",
@@ -95,6 +106,14 @@ static bool check_change(tl_context *ctx, const tl_live *live, const change *c)
                    "layer %u has code %u at %u,%u, which has no tile in %s; add the tile, or "
                    "change the cell",
                    c->layer + 1, c->content.code, c->x, c->y, live->tileset->path);
+}
+
+static tl_content content_to_show(const tl_live *live, const tl_map *window, unsigned layer,
+                                  int64_t x, int64_t y)
+{
+    return live->tileset ? bare_content(window, layer, x, y)
+                         : tl_live_art_content(live->shown, layer,
+                                               tl_map_get(window, layer, (uint32_t)x, (uint32_t)y));
 }
 
 /* Lists where `cells` of a window, which lies at `box`, differ from what is shown. */
@@ -112,7 +131,7 @@ static bool find_changes(tl_context *ctx, const tl_live *live, const tl_map *win
                 continue;
             for (uint32_t x = (uint32_t)cells.left; x < cells.right; x++) {
                 const change c = {layer, x, y,
-                                  bare_content(window, layer, x - box.left, y - box.top)};
+                                  content_to_show(live, window, layer, x - box.left, y - box.top)};
                 const tl_content old = tl_map_get(shown, layer, x, y);
                 if (memcmp(&c.content, &old, sizeof old) != 0 &&
                     !(check_change(ctx, live, &c) && tl_buffer_add(ctx, changes, &c, sizeof c)))
@@ -123,15 +142,21 @@ static bool find_changes(tl_context *ctx, const tl_live *live, const tl_map *win
     return true;
 }
 
-/* Adds the cells in which it may show to `stale`. */
+/* Adds the blocks in which it may show to `stale`. With a tileset, those are the cells. */
 static bool store_change(tl_context *ctx, tl_live *live, const change *c, tl_box *stale)
 {
+    const tl_scene *scene = &live->scene;
+    if (!live->tileset) {
+        const tl_box pixels = tl_live_art_spread(&live->own, scene, c->layer, c->x, c->y);
+        *stale = tl_box_around(*stale, tl_box_in_steps(pixels, scene->block_width, scene->block_height));
+        return tl_map_set(ctx, live->shown, c->layer, c->x, c->y, c->content);
+    }
     const int64_t reach = live->art_reach[c->layer];
     *stale = tl_box_around(
         *stale, tl_box_moved((tl_box){-reach, -reach, reach + 1, reach + 1}, c->x, c->y));
     /* Masks are found in a copy of the ground, unless that has one byte for each code. */
     if (!c->layer)
-        tl_map_row(live->scene.parts->ground, 0, c->y)[c->x] =
+        tl_map_row(scene->parts->ground, 0, c->y)[c->x] =
             c->content.code < TL_CODES ? (uint8_t)c->content.code : 0;
     return tl_map_set(ctx, live->shown, c->layer, c->x, c->y, c->content);
 }
@@ -141,7 +166,10 @@ static bool lay_looks(tl_context *ctx, tl_live *live, tl_box cells)
     tl_storer *table = &live->table;
     const uint32_t left = (uint32_t)cells.left;
     const uint32_t count = (uint32_t)(cells.right - cells.left);
-    bool ok = true;
+    const int64_t across = live->scene.block_width;
+    const int64_t down = live->scene.block_height;
+    bool ok = tl_narrow_free_layers(ctx, &live->own, &live->scene,
+        (tl_box){cells.left * across, cells.top * down, cells.right * across, cells.bottom * down});
     table->ctx = ctx;
     for (uint32_t y = (uint32_t)cells.top; ok && y < cells.bottom; y++) {
         const uint32_t *looks = tl_looks_row(ctx, &table->looks, left, y, count);
@@ -158,22 +186,48 @@ static bool lay_looks(tl_context *ctx, tl_live *live, tl_box cells)
     return ok;
 }
 
+static bool is_inside(tl_box inner, tl_box outer)
+{
+    const tl_box both = tl_box_around(inner, outer);
+    return !memcmp(&both, &outer, sizeof outer);
+}
+
+/* Only running the rules shows how far their large pictures push each other. Until the window has
+ * allowed for that, a wider one is tried. */
+static bool find_ruled_changes(tl_context *ctx, const tl_live *live, tl_box edited,
+                               tl_buffer *changes)
+{
+    for (tl_box allowed = {0, 0, 1, 1};;) {
+        const tl_box reach = tl_chained_steps(live->reach, allowed);
+        const tl_box cells =
+            on_map(live, (tl_box){edited.left - reach.right + 1, edited.top - reach.bottom + 1,
+                                  edited.right - reach.left, edited.bottom - reach.top});
+        const tl_box box = on_map(live, tl_chained_steps(cells, reach));
+        tl_box further = allowed;
+        tl_map *window = ruled_window(ctx, live, box, &further);
+        const bool settled = !window || is_inside(further, allowed);
+        const bool ok = window && (!settled || find_changes(ctx, live, window, box, cells, changes));
+        tl_map_free(window);
+        if (settled)
+            return ok;
+        /* With room to spare, since a wider window may have longer chains. */
+        allowed = tl_box_around(allowed, tl_chained_steps(further, further));
+    }
+}
+
+static tl_box all_blocks(const tl_live *live)
+{
+    return (tl_box){0, 0, live->scene.columns, live->scene.rows};
+}
+
 static bool follow(tl_context *ctx, tl_live *live, tl_box edited, tl_box *stale)
 {
-    const tl_box reach = live->reach;
-    const tl_box cells =
-        on_map(live, (tl_box){edited.left - reach.right + 1, edited.top - reach.bottom + 1,
-                              edited.right - reach.left, edited.bottom - reach.top});
-    const tl_box box =
-        on_map(live, (tl_box){cells.left + reach.left, cells.top + reach.top,
-                              cells.right + reach.right - 1, cells.bottom + reach.bottom - 1});
     TL_OWNED(tl_buffer) changes = {0};
-    tl_map *window = ruled_window(ctx, live, box);
-    bool ok = window && find_changes(ctx, live, window, box, cells, &changes);
-    tl_map_free(window);
+    bool ok = live->tileset ? find_ruled_changes(ctx, live, edited, &changes)
+                            : find_changes(ctx, live, live->source, (tl_box){0}, edited, &changes);
     for (size_t i = 0; ok && i < TL_ITEMS(changes, change); i++)
         ok = store_change(ctx, live, &TL_ITEM(changes, change, i), stale);
-    *stale = on_map(live, *stale);
+    *stale = tl_box_shared(*stale, all_blocks(live));
     return ok && (tl_box_empty(*stale) || lay_looks(ctx, live, *stale));
 }
 
@@ -197,9 +251,13 @@ bool tl_live_update(tl_context *ctx, tl_live *live, tl_rect changed, tl_rect *re
 }
 
 /* The scene goes by the layers' values, so each tile needs its own before that is built. */
-static bool build_scene(tl_context *ctx, tl_live *live, tl_tileset *tileset)
+static bool show_codes(tl_context *ctx, tl_live *live)
 {
+    const tl_tileset *tileset = live->tileset;
+    const tl_box all = {0, 0, live->source->width, live->source->height};
     uint32_t value = 0;
+    if (!(live->shown = ruled_window(ctx, live, all, NULL)))
+        return false;
     live->shown->grid =
         (tl_grid){.origin_x = live->source->grid.origin_x, .origin_y = live->source->grid.origin_y};
     for (const tl_tile *tile = NULL; (tile = tl_next_tile(tileset, tile));)
@@ -207,27 +265,28 @@ static bool build_scene(tl_context *ctx, tl_live *live, tl_tileset *tileset)
             return false;
     for (unsigned layer = 0; layer < tileset->layer_count; layer++)
         live->art_reach[layer] = TL_MAX(tl_tileset_reach(tileset, layer), !layer /* masks */);
-    return tl_scene_build(ctx, &live->scene, live->shown, tileset, &(tl_render_options){0},
-                          TL_SCENE_MOVING | TL_SCENE_EVERY_TILE);
+    return true;
 }
 
 static bool start_table(tl_context *ctx, tl_live *live)
 {
     const tl_scene *scene = &live->scene;
     tl_storer *table = &live->table;
-    if (scene->block_width != live->tileset->tile_width ||
-        scene->block_height != live->tileset->tile_height)
+    const tl_tileset *tileset = live->tileset;
+    if (tileset && (scene->block_width != tileset->tile_width ||
+        scene->block_height != tileset->tile_height))
         return tl_bad_call(ctx, "tiles of %ux%u pixels cannot follow edits; use tl_cache_make",
-                           live->tileset->tile_width, live->tileset->tile_height);
+                           tileset->tile_width, tileset->tile_height);
     *table = (tl_storer){ctx, scene, &live->options, live->shown, {scene}};
-    if (!tl_storer_start(table) || !tl_store_every_sprite(table, &live->sprites) ||
-        !(live->indices = tl_alloc(ctx, tl_map_area(live->shown), INDEX_BYTES)))
+    if (!tl_map_check_size(ctx, tl_in(live->source->source), scene->columns, scene->rows, 1) ||
+ !tl_storer_start(table) || !tl_store_every_sprite(table, &live->sprites) ||
+        !(live->indices = tl_alloc(ctx, (size_t)scene->columns * scene->rows, INDEX_BYTES)))
         return false;
     live->view = (tl_tlc){scene->columns,
                           scene->rows,
                           .index_bytes = INDEX_BYTES,
-                          .transitions = (uint8_t)live->tileset->transitions,
-                          .diagonals = live->tileset->diagonals,
+                          .transitions = tileset ? (uint8_t)tileset->transitions : 0,
+                          .diagonals = tileset && tileset->diagonals,
                           .indices = live->indices,
                           .version = 2,
                           .block_width = scene->block_width,
@@ -241,25 +300,38 @@ static bool start_table(tl_context *ctx, tl_live *live)
     return true;
 }
 
+/* Why a map cannot follow edits, and the remedy; or NULL. */
+static const char *obstacle(const tl_map *map, const tl_tileset *tileset, const tl_tile_rules *rules)
+{
+    if (map->part_count || map->store->partial)
+        return "it is a world, or only some rows; give one whole map";
+    if (map->grid.orientation != TL_ORTHOGONAL || map->grid.infinite)
+        return "it is infinite or not orthogonal; give a map of fixed size on a plain grid";
+    if (map->own_art)
+        return tileset || rules ? "it has its own art; give no tileset and no rules" : NULL;
+    if (!tileset)
+        return "it has no art of its own; give a tileset";
+    return tl_has_usual_strata(map) ? NULL : "it has an editor's layers; give only its codes";
+}
+
 tl_live *tl_live_open(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
                       const tl_tile_rules *rules)
 {
-    if (!tileset || map->own_art || map->part_count || map->store->partial ||
-        map->grid.orientation != TL_ORTHOGONAL || map->grid.infinite || !tl_has_usual_strata(map)) {
-        (void)tl_bad_call(ctx,
-                          "%s cannot follow edits; give a tileset, and one whole map of codes on a "
-                          "plain grid, without an editor's layers or art",
-                          map->source);
+    const char *why = obstacle(map, tileset, rules);
+    if (why) {
+        (void)tl_bad_call(ctx, "%s cannot follow edits: %s", map->source, why);
         return NULL;
     }
     tl_live *live = tl_alloc(ctx, 1, sizeof *live);
     if (!live)
         return NULL;
-    const tl_box all = {0, 0, map->width, map->height};
-    *live = (tl_live){map, tileset, rules, {0, 0, 1, 1}};
-    if ((!rules || tl_tile_rules_reach(ctx, rules, &live->reach)) &&
-        (live->shown = ruled_window(ctx, live, all)) && build_scene(ctx, live, tileset) &&
-        start_table(ctx, live) && lay_looks(ctx, live, all))
+    *live = (tl_live){map, tileset, rules, rules ? tl_tile_rules_reach(rules) : (tl_box){0, 0, 1, 1}};
+    if ((tileset ? show_codes(ctx, live)
+                 : (live->shown = tl_live_art_copy(ctx, &live->own, map)) != NULL) &&
+        tl_scene_build(ctx, &live->scene, live->shown, tileset, &(tl_render_options){0},
+                       TL_SCENE_MOVING | TL_SCENE_EVERY_TILE) &&
+        (tileset || tl_find_free_layers(ctx, &live->own, &live->scene)) &&
+        start_table(ctx, live) && lay_looks(ctx, live, all_blocks(live)))
         return live;
     tl_live_free(live);
     return NULL;
@@ -271,6 +343,7 @@ void tl_live_free(tl_live *live)
         return;
     tl_storer_free(&live->table);
     tl_scene_free(&live->scene);
+    tl_live_art_free(&live->own);
     tl_map_free(live->shown);
     tl_buffer_free(&live->sprites);
     free(live->indices);
