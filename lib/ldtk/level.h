@@ -193,8 +193,8 @@ const tl_ldtk_layer *tl_ldtk_source(const tl_ldtk_level *level, const tl_ldtk_la
 /* An IntGrid's values as the map has them now, and whether the text has others. */
 bool tl_ldtk_present_values(const tl_ldtk_level *level, const tl_ldtk_layer *layer,
                             tl_buffer *values, bool *changed);
-/* Sets all of a run but its values, for a layer that has a source. It points into the buffers, which
- * start empty. */
+/* Sets all of a run but its values, for a layer that has a source. It points into the buffers,
+ * which start empty. */
 bool tl_ldtk_prepare_run(const tl_ldtk_level *level, const tl_ldtk_layer *layer, tl_ldtk_run *run,
                          tl_buffer *rules, tl_buffer *closed);
 /* Fails, for a level whose rules are needed and not there. */

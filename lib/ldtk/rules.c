@@ -175,13 +175,13 @@ bool tl_ldtk_prepare_run(const tl_ldtk_level *level, const tl_ldtk_layer *layer,
     const tl_ldtk_layer *source = tl_ldtk_source(level, layer);
     const tl_ldtk_grid *g = &layer->grid;
     *run = (tl_ldtk_run){tl_json_place(&level->json, layer->node),
-                       .seed = layer->seed,
-                       .width = g->width,
-                       .height = g->height,
-                       .cell = g->cell,
-                       .values_width = source->grid.width,
-                       .values_height = source->grid.height,
-                       .value_definitions = tl_ldtk_first(source->definition, "intGridValues")};
+                         .seed = layer->seed,
+                         .width = g->width,
+                         .height = g->height,
+                         .cell = g->cell,
+                         .values_width = source->grid.width,
+                         .values_height = source->grid.height,
+                         .value_definitions = tl_ldtk_first(source->definition, "intGridValues")};
     if (!tl_ldtk_need_rules(level->ctx, level->project) || !choose_rules(level, layer, rules))
         return false;
     if (!rules->size)

@@ -18,11 +18,11 @@ static bool add_kinds(tl_context *ctx, tl_auto_layer *layer, const tl_ldtk_rule 
 {
     const int32_t allowed = rule->axes[0].flips | rule->axes[1].flips << 1;
     for (int32_t flips = 0; flips <= allowed; flips++) {
-        const tl_ldtk_tile tile = {
-            .alpha = rule->alpha,
-            .src = {tl_ldtk_tile_source(&layer->run, id, 0), tl_ldtk_tile_source(&layer->run, id, 1)},
-            .id = id,
-            .flips = flips & allowed};
+        const tl_ldtk_tile tile = {.alpha = rule->alpha,
+                                   .src = {tl_ldtk_tile_source(&layer->run, id, 0),
+                                           tl_ldtk_tile_source(&layer->run, id, 1)},
+                                   .id = id,
+                                   .flips = flips & allowed};
         uint32_t number = 0;
         if (!tl_intern_add(ctx, &layer->kinds, &(tile_kind){tile.alpha, id, tile.flips}, &number) ||
             (number == TL_ITEMS(*tiles, tl_ldtk_tile) &&
@@ -81,9 +81,9 @@ static bool expect_values(tl_context *ctx, tl_live_art *art, tl_map *shown,
     const tl_art *values = tl_map_art(shown, (tl_tile_ref){layer->values_art});
     for (size_t i = 0; values && i < values->tile_entry_count; i++) {
         const uint32_t code = values->tiles[i].id;
-        if (code && !tl_live_art_expect(
-                        ctx, art, shown,
-                        (tl_layer_tile){layer->number, {code, {layer->values_art, code}}}))
+        if (code &&
+            !tl_live_art_expect(ctx, art, shown,
+                                (tl_layer_tile){layer->number, {code, {layer->values_art, code}}}))
             return false;
     }
     return true;
@@ -118,7 +118,8 @@ static bool cut_window(tl_context *ctx, const tl_auto_layer *layer, const tl_map
     run->top = TL_MAX(cells.top - layer->sight, 0);
     run->width = cells.right - run->left;
     run->height = cells.bottom - run->top;
-    run->values_width = TL_MAX(TL_MIN(cells.right + layer->sight, whole->values_width) - run->left, 0);
+    run->values_width =
+        TL_MAX(TL_MIN(cells.right + layer->sight, whole->values_width) - run->left, 0);
     run->values_height =
         TL_MAX(TL_MIN(cells.bottom + layer->sight, whole->values_height) - run->top, 0);
     const size_t count = (size_t)(run->values_width * run->values_height);
@@ -164,7 +165,8 @@ bool tl_run_auto_layer(tl_context *ctx, tl_free_layer *layer, tl_box pixels)
     for (size_t i = 0; ok && i < TL_ITEMS(tiles, tl_ldtk_tile); i++) {
         const tl_ldtk_tile *tile = &TL_ITEM(tiles, tl_ldtk_tile, i);
         uint32_t kind = 0;
-        (void)tl_intern_find(&ruled->kinds, &(tile_kind){tile->alpha, tile->id, tile->flips}, &kind);
+        (void)tl_intern_find(&ruled->kinds, &(tile_kind){tile->alpha, tile->id, tile->flips},
+                             &kind);
         tl_placed placed = layer->all[kind];
         placed.x += (int64_t)tile->px[0];
         placed.y += (int64_t)tile->px[1];

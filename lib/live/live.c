@@ -15,7 +15,7 @@
 
 struct tl_live {
     const tl_map *source;
-    const tl_tileset *tileset; /* NULL for a map with its own art */
+    const tl_tileset *tileset;  /* NULL for a map with its own art */
     const tl_tile_rules *rules; /* or NULL */
     tl_box reach;               /* the cells on which the rules make the cell 0,0 depend */
     uint32_t art_reach[TL_MAX_LAYERS];
@@ -93,10 +93,11 @@ static bool check_change(tl_context *ctx, const tl_live *live, const change *c)
     if (!live->tileset)
         return tl_intern_find(&live->own.ready, &(tl_layer_tile){c->layer, c->content},
                               &(uint32_t){0}) ||
-               tl_fail(ctx, tl_in(live->source->source),
-                       "layer \"%s\" has code %u at %u,%u, a tile for which it is not ready; change "
-                       "the cell, or call tl_live_open again",
-                       live->source->layers[c->layer].name, c->content.code, c->x, c->y);
+               tl_fail(
+                   ctx, tl_in(live->source->source),
+                   "layer \"%s\" has code %u at %u,%u, a tile for which it is not ready; change "
+                   "the cell, or call tl_live_open again",
+                   live->source->layers[c->layer].name, c->content.code, c->x, c->y);
     if (c->content.tile.flips)
         return tl_bad_call(ctx,
                            "layer %u has a newly flipped tile at %u,%u; call tl_live_open again",
@@ -148,7 +149,8 @@ static bool store_change(tl_context *ctx, tl_live *live, const change *c, tl_box
     const tl_scene *scene = &live->scene;
     if (!live->tileset) {
         const tl_box pixels = tl_live_art_spread(&live->own, scene, c->layer, c->x, c->y);
-        *stale = tl_box_around(*stale, tl_box_in_steps(pixels, scene->block_width, scene->block_height));
+        *stale =
+            tl_box_around(*stale, tl_box_in_steps(pixels, scene->block_width, scene->block_height));
         return tl_map_set(ctx, live->shown, c->layer, c->x, c->y, c->content);
     }
     const int64_t reach = live->art_reach[c->layer];
@@ -168,7 +170,8 @@ static bool lay_looks(tl_context *ctx, tl_live *live, tl_box cells)
     const uint32_t count = (uint32_t)(cells.right - cells.left);
     const int64_t across = live->scene.block_width;
     const int64_t down = live->scene.block_height;
-    bool ok = tl_narrow_free_layers(ctx, &live->own, &live->scene,
+    bool ok = tl_narrow_free_layers(
+        ctx, &live->own, &live->scene,
         (tl_box){cells.left * across, cells.top * down, cells.right * across, cells.bottom * down});
     table->ctx = ctx;
     for (uint32_t y = (uint32_t)cells.top; ok && y < cells.bottom; y++) {
@@ -206,7 +209,8 @@ static bool find_ruled_changes(tl_context *ctx, const tl_live *live, tl_box edit
         tl_box further = allowed;
         tl_map *window = ruled_window(ctx, live, box, &further);
         const bool settled = !window || is_inside(further, allowed);
-        const bool ok = window && (!settled || find_changes(ctx, live, window, box, cells, changes));
+        const bool ok =
+            window && (!settled || find_changes(ctx, live, window, box, cells, changes));
         tl_map_free(window);
         if (settled)
             return ok;
@@ -273,13 +277,13 @@ static bool start_table(tl_context *ctx, tl_live *live)
     const tl_scene *scene = &live->scene;
     tl_storer *table = &live->table;
     const tl_tileset *tileset = live->tileset;
-    if (tileset && (scene->block_width != tileset->tile_width ||
-        scene->block_height != tileset->tile_height))
+    if (tileset &&
+        (scene->block_width != tileset->tile_width || scene->block_height != tileset->tile_height))
         return tl_bad_call(ctx, "tiles of %ux%u pixels cannot follow edits; use tl_cache_make",
                            tileset->tile_width, tileset->tile_height);
     *table = (tl_storer){ctx, scene, &live->options, live->shown, {scene}};
     if (!tl_map_check_size(ctx, tl_in(live->source->source), scene->columns, scene->rows, 1) ||
- !tl_storer_start(table) || !tl_store_every_sprite(table, &live->sprites) ||
+        !tl_storer_start(table) || !tl_store_every_sprite(table, &live->sprites) ||
         !(live->indices = tl_alloc(ctx, (size_t)scene->columns * scene->rows, INDEX_BYTES)))
         return false;
     live->view = (tl_tlc){scene->columns,
@@ -301,7 +305,8 @@ static bool start_table(tl_context *ctx, tl_live *live)
 }
 
 /* Why a map cannot follow edits, and the remedy; or NULL. */
-static const char *obstacle(const tl_map *map, const tl_tileset *tileset, const tl_tile_rules *rules)
+static const char *obstacle(const tl_map *map, const tl_tileset *tileset,
+                            const tl_tile_rules *rules)
 {
     if (map->part_count || map->store->partial)
         return "it is a world, or only some rows; give one whole map";
@@ -325,13 +330,14 @@ tl_live *tl_live_open(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
     tl_live *live = tl_alloc(ctx, 1, sizeof *live);
     if (!live)
         return NULL;
-    *live = (tl_live){map, tileset, rules, rules ? tl_tile_rules_reach(rules) : (tl_box){0, 0, 1, 1}};
+    *live =
+        (tl_live){map, tileset, rules, rules ? tl_tile_rules_reach(rules) : (tl_box){0, 0, 1, 1}};
     if ((tileset ? show_codes(ctx, live)
                  : (live->shown = tl_live_art_copy(ctx, &live->own, map)) != NULL) &&
         tl_scene_build(ctx, &live->scene, live->shown, tileset, &(tl_render_options){0},
                        TL_SCENE_MOVING | TL_SCENE_EVERY_TILE) &&
-        (tileset || tl_find_free_layers(ctx, &live->own, &live->scene)) &&
-        start_table(ctx, live) && lay_looks(ctx, live, all_blocks(live)))
+        (tileset || tl_find_free_layers(ctx, &live->own, &live->scene)) && start_table(ctx, live) &&
+        lay_looks(ctx, live, all_blocks(live)))
         return live;
     tl_live_free(live);
     return NULL;

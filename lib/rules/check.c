@@ -68,8 +68,8 @@ static bool same_value(const tl_property *a, const tl_property *b)
     if (same && a->type == TL_TEXT)
         return !strcmp(a->text, b->text) ||
                (tl_property_is_path(a) && tl_same_file(a->text, b->text));
-    return same && (tl_is_reference(a) ? (a->number == 0) == (b->number == 0)
-                                       : a->number == b->number);
+    return same &&
+           (tl_is_reference(a) ? (a->number == 0) == (b->number == 0) : a->number == b->number);
 }
 
 /* The first of the stated properties in `wanted` that `own` lacks, or has otherwise; or NULL. */

@@ -65,8 +65,10 @@ bool tl_ldtk_run_rules(tl_context *ctx, const tl_ldtk_run *run, tl_buffer *tiles
 
 /* Where a tile lies in the tileset's picture, along one axis. */
 int32_t tl_ldtk_tile_source(const tl_ldtk_run *run, int32_t id, int axis);
-/* The pixels, from a cell's top left, on which a rule may put the top left of one of these tiles. */
-tl_box tl_ldtk_corners(const tl_ldtk_run *run, const tl_ldtk_rule *rule, const tl_ldtk_numbers *ids);
+/* The pixels, from a cell's top left, on which a rule may put the top left of one of these tiles.
+ */
+tl_box tl_ldtk_corners(const tl_ldtk_run *run, const tl_ldtk_rule *rule,
+                       const tl_ldtk_numbers *ids);
 
 /* From about -1 to 1. Neither x nor y is negative. */
 double tl_ldtk_noise(int64_t seed, double x, double y, int64_t octaves);

@@ -31,7 +31,8 @@ tl_box tl_rule_footprint(const tl_tile_rules *rules, const tl_own_rule *rule, un
 }
 
 /* `seen` has, for each layer, the cells on which one of its cells depends so far. */
-static void follow_pass(const tl_tile_rules *rules, const tl_own_rule *rule, tl_box seen[TL_MAX_LAYERS])
+static void follow_pass(const tl_tile_rules *rules, const tl_own_rule *rule,
+                        tl_box seen[TL_MAX_LAYERS])
 {
     tl_box asked = {0, 0, 1, 1};
     for (const tl_own_test *test = rule->tests; test < rule->tests + rule->test_count; test++) {

@@ -156,7 +156,7 @@ static bool find_values(tl_stage *stage, const tl_map *map, unsigned layer, tl_r
         TL_ITEM(stage->scratch, bool, value) |=
             !value || tl_layer_content(&map->layers[layer], value).tile.art ||
             (stage->tileset && tl_tileset_tile(stage->tileset, layer,
-                                      tl_layer_content(&map->layers[layer], value).code));
+                                               tl_layer_content(&map->layers[layer], value).code));
     return true;
 }
 

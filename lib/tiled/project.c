@@ -132,8 +132,10 @@ static bool add_class(const tl_tiled_file *file, tl_tiled_project *project, cons
 {
     const tl_keeper keeper = {file->ctx, file->pool, tl_in(file->path)};
     project_class class = {{tl_json_text(node, "name", ""), uses}};
-    return tl_tiled_read_properties(file, tl_json_get(node, members_key), NULL, &class.type.members) &&
-           tl_keep_text(&keeper, &class.type.name) && tl_keep_properties(&keeper, &class.type.members) &&
+    return tl_tiled_read_properties(file, tl_json_get(node, members_key), NULL,
+                                    &class.type.members) &&
+           tl_keep_text(&keeper, &class.type.name) &&
+           tl_keep_properties(&keeper, &class.type.members) &&
            tl_guard_values(file->ctx, class.type.members.items, class.type.members.count) &&
            tl_buffer_add(file->ctx, &project->classes, &class, sizeof class);
 }
@@ -148,7 +150,8 @@ static bool add_enum(const tl_tiled_file *file, tl_tiled_project *project, const
          .flags = tl_json_flag(node, "valuesAsFlags"),
          .numbered = !strcmp(tl_json_text(node, "storageType", ""), "int")}};
     for (const cJSON *v = values ? values->child : NULL; word && v; v = v->next)
-        if (!(*word++ = tl_pool_copy(file->ctx, file->pool, cJSON_IsString(v) ? v->valuestring : "")))
+        if (!(*word++ =
+                  tl_pool_copy(file->ctx, file->pool, cJSON_IsString(v) ? v->valuestring : "")))
             return false;
     return word && made.type.name &&
            tl_buffer_add(file->ctx, &project->classes, &made, sizeof made);

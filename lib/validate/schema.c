@@ -62,12 +62,12 @@ bool tl_schema_add(tl_context *ctx, tl_pool *pool, tl_schema *schema, const tl_i
 static tl_wanted wanted_like(const tl_property *usual)
 {
     if (usual->type == TL_NUMBER)
-        return tl_is_reference(usual)                                      ? TL_WANTS_OBJECT
+        return tl_is_reference(usual)                                       ? TL_WANTS_OBJECT
                : tl_has_type(usual, "float") || !tl_is_whole(usual->number) ? TL_WANTS_NUMBER
-                                                                           : TL_WANTS_INT;
-    return usual->type == TL_BOOLEAN                                  ? TL_WANTS_BOOL
+                                                                            : TL_WANTS_INT;
+    return usual->type == TL_BOOLEAN                                ? TL_WANTS_BOOL
            : usual->type == TL_TEXT && !tl_has_type(usual, "color") ? TL_WANTS_TEXT
-                                                                      : TL_WANTS_ANYTHING;
+                                                                    : TL_WANTS_ANYTHING;
 }
 
 static bool demand_members(const tl_keeper *keeper, tl_properties members, tl_demand *demands)

@@ -62,8 +62,9 @@ static void assert_same_look(const tl_tlc *const pair[2], uint32_t x, uint32_t y
             assert_true(tl_tlc_next_piece(&looks[i], &p));
             const tl_tlc_sprite s = tl_tlc_sprite_at(pair[i], p.sprite);
             const uint32_t later = tl_tlc_sprite_at(pair[i], s.next).frame;
-            const uint32_t all[] = {p.from_x, p.from_y, p.x,    p.y,     p.width, p.height,
-                                    p.over,   s.layer,  s.code, s.frame, s.flips, later, s.x, s.y, s.tint};
+            const uint32_t all[] = {p.from_x, p.from_y, p.x,     p.y,    p.width,
+                                    p.height, p.over,   s.layer, s.code, s.frame,
+                                    s.flips,  later,    s.x,     s.y,    s.tint};
             memcpy(facts[i], all, sizeof all);
         }
         assert_memory_equal(facts[0], facts[1], sizeof *facts);
@@ -76,7 +77,8 @@ static tl_map *ruled_copy(tl_context *ctx, const tl_map *map, const tl_tile_rule
     for (uint32_t i = 0; i < LAYERS * map->width * map->height; i++) {
         const uint32_t x = i / LAYERS % map->width;
         const uint32_t y = i / LAYERS / map->width;
-        must(ctx, copy && tl_map_set(ctx, copy, i % LAYERS, x, y, tl_map_get(map, i % LAYERS, x, y)));
+        must(ctx,
+             copy && tl_map_set(ctx, copy, i % LAYERS, x, y, tl_map_get(map, i % LAYERS, x, y)));
     }
     must(ctx, !rules || tl_tile_rules_run(ctx, rules, NULL, copy));
     return copy;
@@ -159,11 +161,10 @@ static void random_edits_give_the_looks_of_a_fresh_cache(void **state)
 /* Along a long shore, one hut more or less moves all the others. */
 static void large_pictures_push_each_other_as_on_the_whole_map(void **state)
 {
-    static const char *const texts[] = {
-        "[Rule]\nIf = here sand\nPut = hut\n",
-        "[Rule]\nIf = here sand\nPut = hut 60% + tuft 20%\n"
-        "[Rule]\nIf = here hut, N water\nPut = tuft 50%\n"
-        "[Rule]\nIf = W tuft\nPut = hut\nRepeat = 2\n"};
+    static const char *const texts[] = {"[Rule]\nIf = here sand\nPut = hut\n",
+                                        "[Rule]\nIf = here sand\nPut = hut 60% + tuft 20%\n"
+                                        "[Rule]\nIf = here hut, N water\nPut = tuft 50%\n"
+                                        "[Rule]\nIf = W tuft\nPut = hut\nRepeat = 2\n"};
     (void)state;
     tl_context ctx = {.jobs = 1};
     tl_tileset *tileset =
@@ -177,8 +178,9 @@ static void large_pictures_push_each_other_as_on_the_whole_map(void **state)
         must(&ctx, live);
         for (int k = 0; k < 4 * EDITS; k++) {
             const tl_rect cell = {draw(&seed, map->width), draw(&seed, map->height), 1, 1};
-            must(&ctx, tl_map_set(&ctx, map, 0, cell.x, cell.y, (tl_content){1 + !draw(&seed, 4)}) &&
-                           tl_live_update(&ctx, live, cell, NULL));
+            must(&ctx,
+                 tl_map_set(&ctx, map, 0, cell.x, cell.y, (tl_content){1 + !draw(&seed, 4)}) &&
+                     tl_live_update(&ctx, live, cell, NULL));
             assert_fresh(&ctx, live, map, tileset, rules);
         }
         tl_live_free(live);
@@ -208,14 +210,17 @@ static tl_map *load_level(tl_context *ctx)
                                 "'__tilesetRelPath':'clear.png'";
     char text[1 << 14];
     char *at = text;
-    at += sprintf(at, "%s'levels':[{'identifier':'L','pxWid':320,'pxHei':96,'layerInstances':["
+    at += sprintf(at,
+                  "%s'levels':[{'identifier':'L','pxWid':320,'pxHei':96,'layerInstances':["
                   "{'__identifier':'Hand','__type':'Tiles','layerDefUid':3,%s,'gridTiles':[",
                   ldtk_definitions, layer);
     for (int i = 0; i < 40 * 12; i += 3)
-        at += sprintf(at, "%s{'px':[%d,%d],'src':[%d,24]}", i ? "," : "", i % 40 * 8 + 2, i / 40 * 8,
-                      i % 5 * 8);
-    at += sprintf(at, "]},{'__identifier':'Walls','__type':'IntGrid','layerDefUid':2,'seed':4,%s,"
-                  "'__pxTotalOffsetX':-3,'autoLayerTiles':[],'intGridCsv':[0", layer);
+        at += sprintf(at, "%s{'px':[%d,%d],'src':[%d,24]}", i ? "," : "", i % 40 * 8 + 2,
+                      i / 40 * 8, i % 5 * 8);
+    at += sprintf(at,
+                  "]},{'__identifier':'Walls','__type':'IntGrid','layerDefUid':2,'seed':4,%s,"
+                  "'__pxTotalOffsetX':-3,'autoLayerTiles':[],'intGridCsv':[0",
+                  layer);
     for (int i = 1; i < 40 * 12; i++)
         at += sprintf(at, ",0");
     sprintf(at, "]}]}]}");
@@ -240,7 +245,8 @@ static void an_ldtk_level_follows_its_rules(void **state)
         const tl_rect cell = {draw(&seed, map->width), draw(&seed, map->height), 1, 1};
         tl_rect redrawn;
         must(&ctx, tl_map_set(&ctx, map, 0, cell.x, cell.y, (tl_content){draw(&seed, 3)}) &&
-                       tl_live_update(&ctx, live, cell, &redrawn) && tl_automap(&ctx, automapper, map));
+                       tl_live_update(&ctx, live, cell, &redrawn) &&
+                       tl_automap(&ctx, automapper, map));
         assert_in_range(redrawn.width, 0, 10);
         /* A cache draws a value only as a tile of the IntGrid's art. */
         must(&ctx, tl_map_follow_cells(&ctx, map));
@@ -260,11 +266,12 @@ static void a_map_of_tiled_takes_any_tile_of_its_sheet(void **state)
     (void)state;
     tl_context ctx = {.jobs = 1};
     write_noise("clear.png", 96, 32, &(uint32_t){3}, false);
-    write_text("map.tmx",
-               "<map orientation='orthogonal' width='3' height='3' tilewidth='8' tileheight='8'>"
-               "<tileset firstgid='1' name='t' tilewidth='16' tileheight='16' tilecount='12' columns='6'>"
-               "<image source='clear.png' width='96' height='32'/></tileset>"
-               "<layer name='G' offsetx='-5'><data encoding='csv'>1,0,0,0,0,0,0,0,0</data></layer></map>");
+    write_text(
+        "map.tmx",
+        "<map orientation='orthogonal' width='3' height='3' tilewidth='8' tileheight='8'>"
+        "<tileset firstgid='1' name='t' tilewidth='16' tileheight='16' tilecount='12' columns='6'>"
+        "<image source='clear.png' width='96' height='32'/></tileset>"
+        "<layer name='G' offsetx='-5'><data encoding='csv'>1,0,0,0,0,0,0,0,0</data></layer></map>");
     tl_map *map = tl_map_load(&ctx, "map.tmx", NULL);
     tl_live *live = map ? tl_live_open(&ctx, map, NULL, NULL) : NULL;
     must(&ctx, live);

@@ -9,9 +9,10 @@ TL_BEGIN_API
 
 typedef struct tl_live tl_live;
 
-/* Computes the looks of a map of codes on a plain grid, for tl_live_free. With `rules`, which may
- * be NULL, they are those of the map after the rules: give it as it was before them. All three
- * must outlive the result. */
+/* Computes the looks of a map on a plain grid, for tl_live_free. With `rules`, which may be NULL,
+ * they are those of the map after the rules: give it as it was before them. A map with its own art
+ * takes NULL for both, and an LDtk level follows its project's rules. All three must outlive the
+ * result. */
 tl_live *tl_live_open(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
                       const tl_tile_rules *rules);
 
@@ -19,12 +20,13 @@ tl_live *tl_live_open(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
 void tl_live_free(tl_live *live);
 
 /* Call this after changing cells of the map. `redrawn`, unless NULL, is set to a rectangle around
- * all cells whose looks may have changed. A code without a tile is an error, and changes nothing.
- */
+ * all looks that may have changed, in the view's blocks. A code without a tile is an error, and
+ * changes nothing. */
 bool tl_live_update(tl_context *ctx, tl_live *live, tl_rect changed, tl_rect *redrawn);
 
 /* The looks, to be read as a cache's. It has no hashes or checksums. Its sprites are those of all
- * the tileset, and never change; an update may add looks, and makes earlier cursors lapse. */
+ * tiles that may be put, and never change; an update may add looks, and makes earlier cursors
+ * lapse. */
 const tl_tlc *tl_live_view(const tl_live *live);
 
 /* The cells that are drawn: the map's, after the rules. */
