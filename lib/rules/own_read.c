@@ -6,7 +6,7 @@ enum { MOST_RULES = 1024, MOST_TESTS = 16, MOST_NAMES = 256, MOST_STEPS = 16, MO
 typedef struct {
     tl_context *ctx;
     tl_tile_rules *rules;
-    const tl_ini_entry *entry; /* the If */
+    const tl_ini_entry *entry; /* the If, or the Put */
 } reader;
 
 static bool read_steps(const char *word, tl_box *cells)
@@ -51,10 +51,20 @@ static bool read_place(const reader *r, char **text, tl_own_test *test)
                    MOST_STEPS);
 }
 
+/* 0 is an empty cell. */
+static bool check_code(const reader *r, unsigned layer, uint32_t code)
+{
+    const tl_tileset *tileset = r->rules->tileset;
+    return !tileset || !code || tl_tileset_tile(tileset, layer, code) ||
+           tl_fail(r->ctx, r->entry->place,
+                   "%s has no tile with the code %u on layer %u; add one, or give the tile's name, "
+                   "which may be of any layer",
+                   tileset->path, code, layer + 1);
+}
+
 static bool read_tiles(const reader *r, char *text, tl_own_test *test)
 {
     tl_paint_rules *puts = r->rules->puts;
-    const tl_tileset *tileset = r->rules->tileset;
     tl_code_span tiles[MOST_NAMES];
     for (char *name; (name = tl_next_term(&text, '|'));) {
         unsigned layer = 0;
@@ -63,13 +73,9 @@ static bool read_tiles(const reader *r, char *text, tl_own_test *test)
             return tl_fail(r->ctx, r->entry->place,
                            "a condition has more than the limit of %d tiles; split the rule",
                            MOST_NAMES);
-        if (!tl_read_tile_name(r->ctx, tileset, r->entry, name, &layer, &tile))
+        if (!tl_read_tile_name(r->ctx, r->rules->tileset, r->entry, name, &layer, &tile) ||
+            !check_code(r, layer, tile.code))
             return false;
-        if (tileset && tile.code && !tl_tileset_tile(tileset, layer, tile.code))
-            return tl_fail(r->ctx, r->entry->place,
-                           "%s has no tile with the code %u on layer 1; add one, or give the "
-                           "tile's name, which may be of any layer",
-                           tileset->path, tile.code);
         tiles[test->tile_count++] =
             (tl_code_span){layer, tile.code, tile.code + (uint32_t)tile.columns * tile.rows};
     }
@@ -109,6 +115,17 @@ static bool read_tests(const reader *r, tl_own_rule *rule)
     return rule->tests != NULL;
 }
 
+static bool read_put(const reader *r, tl_own_rule *rule)
+{
+    if (!tl_read_right_side(r->ctx, r->rules->puts, r->rules->tileset, r->entry, &rule->put))
+        return false;
+    const tl_outcome *ground = tl_outcome_of(r->rules->puts, rule->put.outcomes[0]);
+    for (const tl_choice *c = ground->choices; c < ground->choices + ground->count; c++)
+        if (!check_code(r, 0, c->code))
+            return false;
+    return true;
+}
+
 /* A rule rolls by its name, so that adding another reshuffles nothing. Namesakes still differ. */
 static uint32_t salt_for(const tl_tile_rules *rules, const char *name)
 {
@@ -136,7 +153,7 @@ static bool read_rule(tl_context *ctx, tl_tile_rules *rules, const tl_ini_sectio
         return tl_fail(ctx, section->place,
                        "there are more than the limit of %d rules; join some with |", MOST_RULES);
     return read_tests(&(reader){ctx, rules, found[IF]}, &rule) &&
-           tl_read_right_side(ctx, rules->puts, rules->tileset, found[PUT], &rule.put) &&
+           read_put(&(reader){ctx, rules, found[PUT]}, &rule) &&
            tl_ini_int(ctx, found[REPEAT], 1, MOST_REPEATS, &rule.repeat) &&
            tl_buffer_add(ctx, &rules->rules, &rule, sizeof rule);
 }

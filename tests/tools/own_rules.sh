@@ -94,6 +94,7 @@ If = here sand|\nPut = rock:2: error: a tile is missing
 If = within 17 sand\nPut = rock:2: error: within needs a distance from 1 to 16
 If = NNNNNNNNNNNNNNNNN sand\nPut = rock:2: error: NNNNNNNNNNNNNNNNN is too far away
 If = S 99\nPut = rock:2: error: tileset.ini has no tile with the code 99 on layer 1
+If = S sand\nPut = 99:3: error: tileset.ini has no tile with the code 99 on layer 1
 If = here sand\nPut = rok:3: error: tileset.ini has no tile named "rok"; did you mean rock?
 If = here sand\nPut = rock\nRepeat = 0:4: error: Repeat
 END
