@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <tileloom/batch.h>
 #include <tileloom/formats.h>
 #include <tileloom/search.h>
 
@@ -83,6 +84,10 @@ const char *cli_input(cli *tool, size_t index);
 
 /* Fills in what cli_read_options say. */
 bool cli_map_options(cli *tool, tl_read_options *options);
+/* Likewise cli_write_options, without a tileset. */
+bool cli_writing_options(cli *tool, tl_write_options *options);
+/* For the operands and --out-dir. `batch->reading` is added to. */
+bool cli_batch(cli *tool, tl_batch *batch);
 /* Loads the first operand, with those options added. */
 tl_map *cli_load_map(cli *tool, tl_read_options *options);
 /* Loads what a search has found for `map`, which may be NULL. Applies --transitions. */

@@ -45,12 +45,25 @@ tl_tileset *cli_load_tileset(cli *tool, const char *path)
                : NULL;
 }
 
+/* Sets NULL if the search has found that none is needed. */
+static bool load_found_art(cli *tool, const tl_art_source *source, const tl_map *map,
+                           tl_tileset **tileset)
+{
+    *tileset = NULL;
+    if (source->origin != TL_OWN_ART)
+        return (*tileset = cli_load_art(tool, source, map)) != NULL;
+    return !map->own_art || !cli_text(tool, "transitions") ||
+           tl_fail_as(
+               tool->ctx, TL_BAD_CALL, tl_in(map->source),
+               "this map has its own art, which has no transitions; leave out --transitions");
+}
+
 bool cli_load_art_of(cli *tool, const tl_map *map, tl_tileset **tileset)
 {
     tl_art_source source;
     *tileset = NULL;
     return tl_find_art(tool->ctx, map, cli_text(tool, "tileset"), false, &source) &&
-           (source.origin == TL_OWN_ART || (*tileset = cli_load_art(tool, &source, map)));
+           load_found_art(tool, &source, map, tileset);
 }
 
 bool cli_ground_code(cli *tool, const tl_tileset *tileset, const char *text, uint16_t *code)
@@ -172,48 +185,65 @@ static bool release_old_map(cli *tool, const char *source)
     return !own || tl_guard_release(tool->ctx, output);
 }
 
-/* A format that shows pictures needs one, unless the map names tiles of its own. Any format needs
- * the one that replaces the map's art. */
-static bool load_for_writing(cli *tool, const tl_map *map, tl_format_info format,
-                             tl_tileset **tileset)
+bool cli_writing_options(cli *tool, tl_write_options *options)
 {
-    tl_art_source source;
-    if (!format.needs_tileset && !map->own_art)
-        return true;
-    if (!tl_find_art(tool->ctx, map, cli_text(tool, "tileset"), false, &source))
+    int64_t layer = 0;
+    if (!cli_int(tool, "layer", 1, TL_MAX_MAP_LAYERS, &layer))
         return false;
-    return source.origin == TL_OWN_ART || (!source.origin && map->art_count && !map->exported) ||
-           (*tileset = cli_load_art(tool, &source, map));
+    *options = (tl_write_options){.format = cli_text(tool, "to"),
+                                  .lossy = cli_text(tool, "lossy"),
+                                  .layer = (unsigned)layer,
+                                  .flatten = cli_text(tool, "flatten"),
+                                  .use_tileset = cli_text(tool, "use-tileset"),
+                                  .encoding = cli_text(tool, "encoding"),
+                                  .edit_file = cli_text(tool, "edit-file"),
+                                  .embed_tilesets = cli_text(tool, "embed-tilesets"),
+                                  .whole_tiles = cli_text(tool, "whole-tiles")};
+    return true;
+}
+
+bool cli_batch(cli *tool, tl_batch *batch)
+{
+    static const tl_transitions rules[] = {TL_MERGED, TL_CLOCKWISE};
+    int rule = -1;
+    if (!tool->operand_count)
+        return tl_bad_call(tool->ctx, "--out-dir names each result after its map; name the maps");
+    if (!cli_map_options(tool, &batch->reading) ||
+        !cli_choice(tool, "transitions", tl_transition_names(), &rule))
+        return false;
+    *batch = (tl_batch){(const char *const *)tool->operands,
+                        tool->operand_count,
+                        cli_text(tool, "out-dir"),
+                        batch->reading,
+                        cli_text(tool, "tileset"),
+                        rule < 0 ? NULL : &rules[rule],
+                        cli_input_failed,
+                        tool};
+    return true;
 }
 
 bool cli_save_map(cli *tool, const tl_map *map, tl_tileset *tileset, const char *source)
 {
     const char *output = cli_text(tool, "output");
-    const char *named = cli_text(tool, "to");
-    int64_t layer = 0;
-    bool old_json = false;
-    const char *replaced = tl_editors_json(output, &old_json);
+    tl_write_options options;
+    if (!cli_writing_options(tool, &options))
+        return false;
+    const char *replaced = tl_editors_json(output, &options.old_json);
     /* Tiled's .json, rewritten in its place, stays Tiled's. */
-    if (!named && replaced && !strcmp(replaced, "tmj") && source && tl_same_file(source, output))
-        named = replaced;
+    if (!options.format && replaced && !strcmp(replaced, "tmj") && source &&
+        tl_same_file(source, output))
+        options.format = replaced;
     tl_format_info format;
-    if (!cli_int(tool, "layer", 1, TL_MAX_MAP_LAYERS, &layer) ||
-        !tl_format_for_writing(tool->ctx, named, output, &format))
+    if (!tl_format_for_writing(tool->ctx, options.format, output, &format))
         return false;
-    tool->map_format = format.name;
+    tool->map_format = options.format = format.name;
+    tl_art_source art;
     tl_tileset *loaded = NULL;
-    if (!tileset && !load_for_writing(tool, map, format, &loaded))
+    if (!tileset &&
+        !(tl_find_art_for_writing(tool->ctx, map, cli_text(tool, "tileset"), format, &art) &&
+          load_found_art(tool, &art, map, &loaded)))
         return false;
-    tl_write_options options = {.format = format.name,
-                                .lossy = cli_text(tool, "lossy"),
-                                .layer = (unsigned)layer,
-                                .tileset = tileset ? tileset : loaded,
-                                .flatten = cli_text(tool, "flatten"),
-                                .use_tileset = cli_text(tool, "use-tileset"),
-                                .encoding = cli_text(tool, "encoding"),
-                                .edit_file = cli_text(tool, "edit-file"),
-                                .embed_tilesets = cli_text(tool, "embed-tilesets"),
-                                .old_json = old_json};
+    options.tileset = tileset ? tileset : loaded;
     tl_output *group = release_old_map(tool, source) ? tl_output_group(tool->ctx) : NULL;
     tl_output *out = group ? cli_open_output(tool, format.binary) : NULL;
     bool ok =

@@ -4,7 +4,10 @@
 static const cli_option own_options[] = {
     {"overlay", 0, "FILE", "lay these hand edits over the map; may be repeated"},
     {"edit-file", 0, NULL, "write empty hand edits for Tiled, with the map as a locked backdrop"},
-    {"embed-tilesets", 0, NULL, "put a Tiled map's external tilesets into it, as Phaser needs"},
+    {"embed-tilesets", 0, NULL,
+     "put a Tiled map's external tilesets into it, and suit TMJ to Phaser"},
+    {"whole-tiles", 0, NULL, "with that, do not cut up tiles that overhang their cell"},
+    {"out-dir", 0, "DIR", "convert each map into that folder, in the format of --to"},
     {"info", 0, NULL, "print the size, layers, tile counts and objects instead of converting"},
     {"format", 0, "text|json", "the form of --info (default: text)"},
     {0}};
@@ -44,7 +47,14 @@ static bool describe(cli *tool, const tl_map *map, bool json)
 
 static bool check_call(cli *tool, tl_format_info *format)
 {
+    if (tool->operand_count > 1 && !cli_text(tool, "out-dir"))
+        return tl_bad_call(tool->ctx,
+                           "there are %zu maps; name one, or give --out-dir DIR and --to FORMAT",
+                           tool->operand_count);
     return cli_requires(tool, "format", "info") &&
+           cli_requires(tool, "whole-tiles", "embed-tilesets") &&
+           cli_requires(tool, "out-dir", "to") &&
+           cli_excludes(tool, "out-dir", "output", "overlay", "edit-file", NULL) &&
            cli_excludes(tool, "info", "to", "layer", "flatten", "use-tileset", "encoding",
                         "edit-file", "embed-tilesets", NULL) &&
            (cli_text(tool, "info") || tl_format_for_writing(tool->ctx, cli_text(tool, "to"),
@@ -54,13 +64,22 @@ static bool check_call(cli *tool, tl_format_info *format)
 /* Without a tileset to export it anew, an export goes to another editor's format as it is. */
 static bool carries_export(const cli *tool, const char *format)
 {
-    static const char *const editors[] = {"tmx", "tmj", "godot", NULL};
+    static const char *const editors[] = {"tmx", "tmj", "lua", "godot", NULL};
     static const char *const changes[] = {"overlay", "edit-file", "flatten", "use-tileset",
                                           "transitions"};
     bool carried = format && tl_find_word(format, editors) >= 0 && !cli_text(tool, "tileset");
     for (size_t i = 0; i < TL_COUNT(changes); i++)
         carried &= !cli_text(tool, changes[i]);
     return carried;
+}
+
+static bool convert_each(cli *tool, const char *format)
+{
+    tl_batch batch = {.reading.drawn_unless_tileset = carries_export(tool, format)};
+    tl_write_options options;
+    tool->map_format = format;
+    return cli_batch(tool, &batch) && cli_writing_options(tool, &options) &&
+           tl_convert_batch(tool->ctx, &batch, &options) && cli_write_depfile(tool, batch.folder);
 }
 
 static bool run(cli *tool)
@@ -70,6 +89,8 @@ static bool run(cli *tool)
     tl_format_info format = {0};
     if (!check_call(tool, &format) || !cli_choice(tool, "format", forms, &form))
         return false;
+    if (cli_text(tool, "out-dir"))
+        return convert_each(tool, format.name);
     const bool whole = cli_text(tool, "info") || (format.name && !strcmp(format.name, "ldtk"));
     tl_read_options options = {.worlds = whole && !cli_text(tool, "overlay"),
                                .drawn_unless_tileset = carries_export(tool, format.name)};
@@ -93,9 +114,10 @@ int main(int argc, char **argv)
     static const cli_tool tool = {
         .name = "tl-convert",
         .summary = "Converts a map between formats, lays hand edits over it, or describes it.\n"
-                   "Formats: tlm,  json, csv, tiled-csv, raw, c, lyphia, text, tmx, tmj, world,\n"
-                   "ldtk, godot.",
+                   "Formats: tlm, json, csv, tiled-csv, raw, c, lyphia, text, tmx, tmj, world,\n"
+                   "ldtk, lua, godot.",
         .usage = "[MAP] [--overlay EDITS]... [-o OUT] [options]\n"
+                 "MAP... --out-dir DIR --to FORMAT [options]\n"
                  "[MAP] --edit-file -o EDITS.tmx [options]\n"
                  "[MAP] --info [--format text|json]",
         .examples = "tl-convert island.tlm -t tileset.ini -o island.tmx\n"
@@ -104,7 +126,7 @@ int main(int argc, char **argv)
                     "tl-convert island.tlm --overlay edits.tmx -o final.tlm\n"
                     "tl-convert world.ldtk --level Cave --info",
         .options = options,
-        .most_operands = 1,
+        .most_operands = SIZE_MAX,
         .run = run};
     return cli_main(&tool, argc, argv);
 }

@@ -229,22 +229,9 @@ static bool draw(cli *tool, const tl_map *map, tl_tileset *tileset, const tl_ren
 
 static bool draw_each(cli *tool, const tl_render_options *render, tl_read_options reading)
 {
-    int rule = -1;
-    if (!tool->operand_count)
-        return tl_bad_call(tool->ctx, "--out-dir names each picture after its map; name the maps");
-    if (!cli_map_options(tool, &reading) ||
-        !cli_choice(tool, "transitions", tl_transition_names(), &rule))
-        return false;
-    tl_transitions transitions = rule > 0 ? TL_CLOCKWISE : TL_MERGED;
-    tl_batch batch = {(const char *const *)tool->operands,
-                      tool->operand_count,
-                      cli_text(tool, "out-dir"),
-                      reading,
-                      cli_text(tool, "tileset"),
-                      rule < 0 ? NULL : &transitions,
-                      cli_input_failed,
-                      tool};
-    return tl_render_batch(tool->ctx, &batch, render) && cli_write_depfile(tool, batch.folder);
+    tl_batch batch = {.reading = reading};
+    return cli_batch(tool, &batch) && tl_render_batch(tool->ctx, &batch, render) &&
+           cli_write_depfile(tool, batch.folder);
 }
 
 static bool draw_one(cli *tool, tl_render_options *render, const tl_pyramid_options *pyramid,

@@ -1,5 +1,6 @@
 /* Drawing and saving atlases. */
 #include "bake/sheets.h"
+#include "base/json.h"
 #include "base/parallel.h"
 
 /* A filter mixes in the colour of transparent pixels, so black ones borrow from a visible one. */
@@ -146,6 +147,43 @@ static bool save_index(tl_context *ctx, const tl_sheets *sheets, const char *pat
     return out && tl_output_close(out, true);
 }
 
+static bool is_planned(const tl_sheets *sheets, const char *name)
+{
+    for (size_t i = 0; i < sheets->count; i++)
+        if (tl_same_word(sheets->sheets[i].file, name))
+            return true;
+    return false;
+}
+
+/* Goes through the tree of the old tileset.json, which names each atlas under "image". */
+static bool remove_unplanned(tl_context *ctx, tl_pool *pool, const tl_sheets *sheets,
+                             const char *index, const cJSON *node)
+{
+    const char *name = tl_json_text(node, "image", "");
+    if (*name && !strpbrk(name, "/\\") && !is_planned(sheets, name)) {
+        const char *path = tl_path_beside(ctx, pool, index, name);
+        if (!path || (!tl_tileset_reads(sheets->tileset, path) && !tl_output_remove(ctx, path)))
+            return false;
+    }
+    for (const cJSON *item = node->child; item; item = item->next)
+        if (item->child && !(item->string && !strcmp(item->string, "properties")) &&
+            !remove_unplanned(ctx, pool, sheets, index, item))
+            return false;
+    return true;
+}
+
+/* The result does not depend on the old file, so it is read past the caller's hooks. */
+static bool remove_old_atlases(tl_context *ctx, tl_pool *pool, const tl_sheets *sheets,
+                               const char *index)
+{
+    tl_context unwatched = {0};
+    TL_OWNED(tl_input) input = {0};
+    TL_OWNED(tl_json) old = {0};
+    return !tl_is_file(index) || !tl_input_open(&unwatched, index, &input) ||
+           !tl_json_parse(&unwatched, &input, NULL, &old) || !tl_json_get(old.root, "layers") ||
+           !tl_json_get(old.root, "margin") || remove_unplanned(ctx, pool, sheets, index, old.root);
+}
+
 bool tl_bake_tileset(tl_context *ctx, tl_tileset *tileset, const tl_bake_options *options,
                      const char *folder)
 {
@@ -159,5 +197,6 @@ bool tl_bake_tileset(tl_context *ctx, tl_tileset *tileset, const tl_bake_options
     const char *path = sheets ? tl_path_join(ctx, &pool, folder, "tileset.json") : NULL;
     tl_output *group = path ? tl_output_group(ctx) : NULL;
     return group && tl_output_close(group, tl_sheets_save(ctx, tileset, sheets, folder) &&
+                                               remove_old_atlases(ctx, &pool, sheets, path) &&
                                                save_index(ctx, sheets, path));
 }

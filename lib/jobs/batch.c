@@ -1,4 +1,4 @@
-/* Drawing many maps: each on a thread of its own, the largest first. */
+/* Drawing or converting many maps: each on a thread of its own, the largest first. */
 #include "base/intern.h"
 #include "base/parallel.h"
 #include "formats/format.h"
@@ -9,17 +9,19 @@ enum { MOST_WORKERS = 16, MAPS_WORTH_SHARING_OUT = 2 /* for each worker */ };
 
 typedef struct {
     const char *path;
-    const char *folder; /* its own, from the working directory; later that of its pictures */
+    const char *folder; /* its own, from the working directory; later that of its results */
     const char *stem;
     bool holds_maps, nested, repeated;
-    const char *rival; /* an earlier map whose picture has the same name */
+    const char *rival; /* an earlier map whose result has the same name */
     uint64_t bytes;
     tl_buffer failures; /* of tl_message */
 } job;
 
 typedef struct {
     const tl_batch *batch;
-    const tl_render_options *options;
+    const tl_render_options *drawing; /* or NULL, and then */
+    const tl_write_options *writing;
+    tl_format_info format;
     tl_read_options reading;
     job *jobs;
     job **order;
@@ -46,31 +48,49 @@ static tl_tileset *load_shared(tl_context *ctx, run *r, const tl_art_source *sou
     return tileset;
 }
 
-/* A level's name is the user's text, and must not lead out of the folder. */
-static const char *picture_path(tl_context *ctx, tl_pool *pool, const job *j, const tl_map *map)
+static const char *result_path(tl_context *ctx, tl_pool *pool, const run *r, const job *j,
+                               const tl_map *map)
 {
-    char *name = tl_pool_printf(ctx, pool, "%s.png", *map->name ? map->name : j->stem);
-    for (char *at = name; *map->name && at && *at; at++)
-        if (*at == '/' && (at == name || at[-1] == '.' || at[-1] == '/'))
-            *at = '_';
+    const char *stem = *map->name && (r->drawing || j->holds_maps)
+                           ? tl_name_as_file(ctx, pool, map->name)
+                           : j->stem;
+    const char *name =
+        stem ? tl_pool_printf(ctx, pool, "%s%s", stem, r->drawing ? ".png" : r->format.extension)
+             : NULL;
     const char *folder = j->nested ? tl_path_join(ctx, pool, j->folder, j->stem) : j->folder;
     return name && folder ? tl_path_join(ctx, pool, folder, name) : NULL;
 }
 
-static bool draw(tl_context *ctx, run *r, const job *j, const tl_map *map)
+static bool save_result(tl_context *ctx, const run *r, const char *path, const tl_map *map,
+                        tl_tileset *tileset)
+{
+    if (r->drawing) {
+        tl_output *out = tl_output_open(ctx, path);
+        return out && tl_output_close(out, tl_render_png(ctx, map, tileset, r->drawing, out));
+    }
+    tl_write_options options = *r->writing;
+    options.tileset = tileset;
+    return tl_map_save(ctx, map, &options, path);
+}
+
+static bool do_map(tl_context *ctx, run *r, const job *j, const tl_map *map)
 {
     tl_art_source source;
     tl_tileset *carried = NULL;
     tl_tileset *tileset = NULL;
-    bool ok = tl_find_art(ctx, map, r->batch->tileset, r->options->keep_art, &source) &&
-              (source.origin == TL_OWN_ART ||
-               (tileset = source.origin == TL_CARRIED_PICTURES
-                              ? carried = tl_art_source_load(ctx, &source, map, NULL)
-                              : load_shared(ctx, r, &source, map)));
+    bool ok = r->drawing ? tl_find_art(ctx, map, r->batch->tileset, r->drawing->keep_art, &source)
+                         : tl_find_art_for_writing(ctx, map, r->batch->tileset, r->format, &source);
+    if (ok && source.origin == TL_OWN_ART && map->own_art && r->batch->transitions)
+        ok = tl_fail(
+            ctx, tl_in(map->source),
+            "this map has its own art, which has no transitions; leave out tl_tileset.transitions");
+    ok = ok && (source.origin == TL_OWN_ART ||
+                (tileset = source.origin == TL_CARRIED_PICTURES
+                               ? carried = tl_art_source_load(ctx, &source, map, NULL)
+                               : load_shared(ctx, r, &source, map)));
     TL_OWNED(tl_pool) pool = {0};
-    const char *path = ok ? picture_path(ctx, &pool, j, map) : NULL;
-    tl_output *out = path ? tl_output_open(ctx, path) : NULL;
-    ok = out && tl_output_close(out, tl_render_png(ctx, map, tileset, r->options, out));
+    const char *path = ok ? result_path(ctx, &pool, r, j, map) : NULL;
+    ok = path && save_result(ctx, r, path, map, tileset);
     tl_tileset_free(carried);
     return ok;
 }
@@ -81,7 +101,7 @@ static bool note_failure(tl_context *ctx, job *j)
     if (ctx->error.status == TL_NO_MEMORY || ctx->error.status == TL_INTERRUPTED)
         return false;
     if (strcmp(ctx->error.file, j->path) != 0)
-        tl_add_detail(ctx, "  while drawing %s", j->path);
+        tl_add_detail(ctx, "  while working on %s", j->path);
     return tl_buffer_add(ctx, &j->failures, &ctx->error, sizeof ctx->error);
 }
 
@@ -92,15 +112,14 @@ static bool do_job(tl_context *ctx, void *user, TL_UNUSED unsigned worker, size_
     if (j->repeated)
         return true;
     if (j->rival)
-        return tl_fail(
-                   ctx, tl_in(j->path),
-                   "its picture would have the name of that of %s; draw it in a call of its own",
-                   j->rival) ||
+        return tl_fail(ctx, tl_in(j->path),
+                       "its result would have the name of that of %s; give it a call of its own",
+                       j->rival) ||
                note_failure(ctx, j);
     tl_map *map = tl_map_load(ctx, j->path, &r->reading);
     bool ok = map || note_failure(ctx, j);
     for (size_t i = 0; ok && i < tl_part_count(map); i++)
-        ok = draw(ctx, r, j, tl_part_of(map, i).map) || note_failure(ctx, j);
+        ok = do_map(ctx, r, j, tl_part_of(map, i).map) || note_failure(ctx, j);
     tl_map_free(map);
     return ok;
 }
@@ -162,7 +181,7 @@ static bool do_jobs(tl_context *ctx, run *r)
     unsigned workers = tl_worker_count(ctx, MOST_WORKERS);
     qsort(r->order, count, sizeof(job *), compare_sizes);
     /* A font is asked on the calling thread only. */
-    if (count >= MAPS_WORTH_SHARING_OUT * workers && !r->options->font)
+    if (count >= MAPS_WORTH_SHARING_OUT * workers && !(r->drawing && r->drawing->font))
         return tl_run_tasks(ctx, &(tl_tasks){count, workers, r, do_job});
     for (size_t i = 0; i < count; i++)
         if (!do_job(ctx, r, 0, i))
@@ -170,16 +189,14 @@ static bool do_jobs(tl_context *ctx, run *r)
     return true;
 }
 
-bool tl_render_batch(tl_context *ctx, const tl_batch *batch, const tl_render_options *options)
+static bool run_batch(tl_context *ctx, run r)
 {
+    const tl_batch *batch = r.batch;
     TL_OWNED(tl_pool) pool = {0};
     tl_shelf *shelf = batch->reading.shelf ? NULL : tl_shelf_new(ctx);
-    run r = {batch,
-             options,
-             batch->reading,
-             tl_pool_alloc(ctx, &pool, batch->count, sizeof(job)),
-             tl_pool_alloc(ctx, &pool, batch->count, sizeof(job *)),
-             TL_FREE_LOCK};
+    r.jobs = tl_pool_alloc(ctx, &pool, batch->count, sizeof(job));
+    r.order = tl_pool_alloc(ctx, &pool, batch->count, sizeof(job *));
+    r.reading = batch->reading;
     r.reading.shelf = shelf ? shelf : r.reading.shelf;
     r.reading.worlds = true;
     bool ok = r.reading.shelf && r.jobs && r.order && describe_jobs(ctx, &pool, &r) &&
@@ -195,4 +212,23 @@ bool tl_render_batch(tl_context *ctx, const tl_batch *batch, const tl_render_opt
     tl_buffer_free(&r.tilesets);
     tl_shelf_free(shelf);
     return ok;
+}
+
+bool tl_render_batch(tl_context *ctx, const tl_batch *batch, const tl_render_options *options)
+{
+    return run_batch(ctx, (run){batch, options, .lock = TL_FREE_LOCK});
+}
+
+bool tl_convert_batch(tl_context *ctx, const tl_batch *batch, const tl_write_options *options)
+{
+    tl_format_info format;
+    if (!options->format || options->edit_file)
+        return tl_bad_call(
+            ctx, "many maps need one tl_write_options.format, and cannot be made hand edits");
+    if (!tl_format_for_writing(ctx, options->format, NULL, &format))
+        return false;
+    if (!strcmp(format.name, "ldtk"))
+        return tl_bad_call(
+            ctx, "an LDtk project is written only as a whole; convert each in a call of its own");
+    return run_batch(ctx, (run){batch, NULL, options, format, .lock = TL_FREE_LOCK});
 }

@@ -132,9 +132,24 @@ bool tl_format_for_writing(tl_context *ctx, const char *format, const char *path
                            tl_format_info *info)
 {
     const tl_format *found = find_writer(ctx, format, path ? path : "-");
-    if (found)
-        *info = found->info;
-    return found != NULL;
+    if (!found)
+        return false;
+    *info = found->info;
+    info->extension = *found->extensions ? *found->extensions : ".csv"; /* Tiled's kind */
+    return true;
+}
+
+/* A format that shows pictures needs one, unless the map names tiles of its own. Any format needs
+ * the one that replaces the map's art. */
+bool tl_find_art_for_writing(tl_context *ctx, const tl_map *map, const char *named,
+                             tl_format_info format, tl_art_source *source)
+{
+    const bool sought = format.needs_tileset || map->own_art;
+    if (sought && !tl_find_art(ctx, map, named, false, source))
+        return false;
+    if (!sought || (!source->origin && map->art_count && !map->exported))
+        source->origin = TL_OWN_ART;
+    return true;
 }
 
 static bool check_options(const tl_writing *writing, const tl_format *format)

@@ -25,7 +25,7 @@ typedef struct {
     unsigned layers;  /* of the map's that are in use */
     uint32_t *tops;   /* for each cell, one more than the highest plane that covers it */
     tl_buffer planes; /* of the stratum in hand */
-    tl_buffer moved;  /* for each art after the level's own, which of those it is a copy of */
+    tl_buffer moved;  /* for each art after the level's own, which of those it is a copy of, or 0 */
 } recaster;
 
 bool tl_tiled_needs_recasting(const tl_map *map)
@@ -420,6 +420,27 @@ static bool recast_stratum(recaster *r, const tl_stratum *s)
            (!s->stamp_count || add_stamps(r, s));
 }
 
+/* Engines draw no repeated picture by themselves, and in a world it would cover the other maps. */
+static bool tile_background(recaster *r, tl_stratum stratum)
+{
+    tl_map *map = r->map;
+    const tl_art art = {stratum.name,
+                        .sheet = stratum.picture,
+                        .tile_width = map->tile_width,
+                        .tile_height = map->tile_height,
+                        .columns = 1,
+                        .tile_count = 1};
+    tl_stratum tiles = tl_usual_stratum(TL_TILE_LAYER);
+    tiles.name = stratum.name;
+    uint32_t value = 0;
+    if (!tl_map_add_art(r->ctx, map, &art) ||
+        !tl_buffer_add(r->ctx, &r->moved, &value, sizeof value) || !add_stratum(r, tiles) ||
+        !tl_map_value_for(r->ctx, map, 0, (tl_content){1, {(uint32_t)map->art_count}}, &value))
+        return false;
+    memset(map->layers->cells, (int)value, tl_map_area(map));
+    return true;
+}
+
 /* Tiled's own background colour shows only in the editor. */
 static bool add_background(recaster *r)
 {
@@ -428,13 +449,15 @@ static bool add_background(recaster *r)
     tl_image image;
     stratum.name = "Background colour";
     stratum.repeat_x = stratum.repeat_y = true;
+    const bool for_engine = r->writing->unsaved || !strcmp(r->writing->options->format, "lua");
     const tl_property color = {"backgroundcolor", TL_TEXT, tl_build_color(&b, r->from->background)};
     if (b.failed ||
         !tl_join_properties(r->ctx, r->pool, &r->map->extras, (tl_properties){&color, 1}) ||
         !tl_image_new(r->ctx, r->map->tile_width, r->map->tile_height, &image))
         return false;
     fill(&image, (tl_rect){0, 0, image.width, image.height}, r->from->background);
-    return save(r, &image, "colour", 0, &stratum.picture) && add_stratum(r, stratum);
+    return save(r, &image, "colour", 0, &stratum.picture) &&
+           (for_engine ? tile_background : add_stratum)(r, stratum);
 }
 
 /* Widens a size in pixels to the values that an offset moves into the level from beyond it. */

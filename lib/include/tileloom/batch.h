@@ -1,4 +1,5 @@
-/* A picture of each of many maps, in one call that shares their tilesets and sheets. */
+/* A picture or a conversion of each of many maps, in one call that shares their tilesets and
+ * sheets. */
 #ifndef TILELOOM_BATCH_H
 #define TILELOOM_BATCH_H
 
@@ -16,7 +17,7 @@ typedef struct {
      * art, unless the render options keep that. */
     const char *tileset;
     const tl_transitions *transitions; /* in place of the tileset's; or NULL */
-    /* Told of each map that fails, in the order of `paths`, after all the others are drawn. */
+    /* Told of each map that fails, in the order of `paths`, after all the others are done. */
     void (*failed)(void *user, const tl_message *error);
     void *user;
 } tl_batch;
@@ -26,6 +27,10 @@ typedef struct {
  * another one in its folder is among the paths. A map that fails does not stop the others, nor the
  * call. */
 bool tl_render_batch(tl_context *ctx, const tl_batch *batch, const tl_render_options *options);
+
+/* The same with the extension of options->format, which must be given. Each map's tileset is found
+ * as for tl_find_art_for_writing. */
+bool tl_convert_batch(tl_context *ctx, const tl_batch *batch, const tl_write_options *options);
 
 TL_END_API
 

@@ -3,6 +3,7 @@
 #define TILELOOM_FORMATS_H
 
 #include <tileloom/bake.h>
+#include <tileloom/search.h>
 
 TL_BEGIN_API
 
@@ -80,13 +81,19 @@ bool tl_map_save(tl_context *ctx, const tl_map *map, const tl_write_options *opt
 
 typedef struct {
     const char *name;
-    bool binary;        /* unfit for a terminal */
-    bool needs_tileset; /* to be written, unless the map carries pictures or its own art */
+    bool binary;           /* unfit for a terminal */
+    bool needs_tileset;    /* to be written, unless the map carries pictures or its own art */
+    const char *extension; /* the usual one, with its dot */
 } tl_format_info;
 
 /* The format in which `path` would be written, given tl_write_options.format. */
 bool tl_format_for_writing(tl_context *ctx, const char *format, const char *path,
                            tl_format_info *info);
+
+/* tl_find_art for a map that is to be written in a format. It gives TL_OWN_ART whenever no tileset
+ * is needed. */
+bool tl_find_art_for_writing(tl_context *ctx, const tl_map *map, const char *named,
+                             tl_format_info format, tl_art_source *source);
 
 /* Writes the size, art, layers, tile counts and objects of a map, or of each in a world, as text or
  * JSON. `tileset`, which may be NULL, supplies the names of tiles. False if memory runs out. */
