@@ -38,7 +38,7 @@ static bool is_among(const tl_tile *tile, const tl_tile *const *list, size_t cou
 
 static bool joins(const tl_tile *tile, const tl_tile *other)
 {
-    return is_among(other, tile->edges->joins, tile->edges->join_count);
+    return is_among(other, tile->joins, tile->join_count);
 }
 
 /* The block that `tile` has for its border with `other`: one that names it, else one for any. */

@@ -27,7 +27,6 @@ static void put_codes(tl_json_out *in, const char *key, const tl_tile *const *ti
 static void put_edges(tl_json_out *in, const tl_drawn_edges *edges)
 {
     static const char *const kinds[] = {"neighbours", "sides", "corners"};
-    put_codes(in, "joins", edges->joins, edges->join_count);
     TL_JSON_LIST(blocks, in, "autotiles", TL_ON_LINES);
     for (const tl_autotile *a = edges->blocks; a < edges->blocks + edges->count; a++) {
         TL_JSON_OBJECT(block, &blocks, NULL, TL_IN_LINE);
@@ -81,8 +80,25 @@ static void put_pictures(tl_json_out *in, const tl_sheets *sheets, const tl_tile
         tl_json_put_int(in, "overhang", tile->overhang);
     if (tl_cells_spilt(tile))
         TL_JSON_PUT_NAMED(in, {"spill_x", tile->spill_x}, {"spill_y", tile->spill_y});
+    if (tile->edges || tile->join_count)
+        put_codes(in, "joins", tile->joins, tile->join_count);
     if (tile->edges)
         put_edges(in, tile->edges);
+}
+
+static void put_footing(tl_json_out *in, const tl_tile *tile)
+{
+    if (tile->closed_edges)
+        tl_json_put_text(in, "edges", "closed");
+    if (tile->bridge)
+        tl_json_put_flag(in, "bridge", true);
+    if (tile->flat)
+        tl_json_put_flag(in, "flat", true);
+    if (!tile->shape_count)
+        return;
+    TL_JSON_LIST(list, in, "shapes", TL_IN_LINE);
+    for (const tl_tile_shape *s = tile->shapes; s < tile->shapes + tile->shape_count; s++)
+        tl_json_put_ints(&list, NULL, (int64_t[]){s->x, s->y, s->width, s->height}, 4);
 }
 
 static void put_tile(tl_json_out *tiles, const tl_sheets *sheets, const tl_tile *tile)
@@ -98,6 +114,7 @@ static void put_tile(tl_json_out *tiles, const tl_sheets *sheets, const tl_tile 
         if (tile->walk >> side & 1)
             tl_json_put_text(&walk, NULL, sides[side]);
     tl_json_close(&walk);
+    put_footing(&object, tile);
     if (tile->columns * tile->rows > 1)
         TL_JSON_PUT_NAMED(&object, {"first_code", tile->first_code}, {"columns", tile->columns},
                           {"rows", tile->rows});

@@ -61,7 +61,8 @@ static bool add_piece(tl_storer *s, const tl_piece *piece, bool over)
            add32(s, &s->pieces, piece->width | (uint32_t)piece->height << 16);
 }
 
-/* What lies on overhang is over the player too, so that the order of drawing stays. */
+/* What lies on overhang is over the player too, so that the order of drawing stays. For the same
+ * reason, what lies under a flat tile is not. */
 static bool add_look(tl_storer *s, uint32_t look, uint32_t column, uint32_t row)
 {
     size_t count = 0;
@@ -71,9 +72,12 @@ static bool add_look(tl_storer *s, uint32_t look, uint32_t column, uint32_t row)
         return tl_fail(s->ctx, tl_in(s->scene->parts->map->source),
                        "the looks have more than the limit of %d pieces; split the map",
                        MAX_PIECES);
+    size_t flat_end = pieces ? count : 0;
+    while (flat_end && !tl_is_flat(tl_scene_sprite(s->scene, pieces[flat_end - 1].sprite)))
+        flat_end--;
     for (size_t i = 0; pieces && i < count; i++) {
         const tl_sprite *sprite = tl_scene_sprite(s->scene, pieces[i].sprite);
-        over |= sprite->overhang;
+        over |= sprite->overhang && i >= flat_end;
         if (!(sprite->recipe.warp.width != 0 ? lose_warped(s, &sprite->recipe, column, row)
                                              : add_piece(s, &pieces[i], over)))
             return false;

@@ -1,5 +1,6 @@
 /* Describing an export's sheets: what each tile stands for, and how it collides and moves. */
 #include "export/steps.h"
+#include "map/records.h"
 
 /* The properties of tiles that an export sets anew each time. */
 static const char *const reserved[] = {TL_MARK, "code",     "collides", "layer",
@@ -43,14 +44,38 @@ static void note_collision(describer *d, unsigned walk)
         note(d, tl_number_property("walk", walk));
 }
 
-static void note_cell(describer *d, uint32_t layer, uint32_t code, tl_art_tile *entry)
+static bool add_shapes(const describer *d, const tl_tile *tile, tl_art_tile *entry)
+{
+    tl_object *objects = tl_pool_alloc(d->e->ctx, d->pool, tile->shape_count, sizeof *objects);
+    tl_shape *shapes = tl_pool_alloc(d->e->ctx, d->pool, tile->shape_count, sizeof *shapes);
+    if (!objects || !shapes)
+        return false;
+    for (uint32_t i = 0; i < tile->shape_count; i++) {
+        tl_fields_reset(&tl_shape_record, &shapes[i]);
+        shapes[i].id = i + 1;
+        shapes[i].x = tile->shapes[i].x;
+        shapes[i].y = tile->shapes[i].y;
+        shapes[i].width = tile->shapes[i].width;
+        shapes[i].height = tile->shapes[i].height;
+        objects[i] = (tl_object){TL_MARK, "", .shape = &shapes[i]};
+    }
+    entry->shapes = objects;
+    entry->shape_count = tile->shape_count;
+    return true;
+}
+
+static bool note_cell(describer *d, uint32_t layer, uint32_t code, bool bridged, tl_art_tile *entry)
 {
     const tl_tile *tile = tl_tileset_tile(d->e->tileset, layer, code);
+    const bool counts = tile && !bridged;
     note(d, tl_number_property("code", code));
-    note_collision(d, tile ? tile->walk : TL_ALL_SIDES);
+    note_collision(d, counts ? tile->walk : TL_ALL_SIDES);
+    if (bridged || (tile && tile->flat))
+        note(d, tl_mark_property(bridged ? TL_MARKED_BRIDGED : tile->bridge ? TL_MARKED_BRIDGE : TL_MARKED_FLAT));
     if (d->layer != layer + 1)
         note(d, tl_number_property("layer", layer + 1));
     entry->properties = tile ? tile->properties : (tl_properties){0};
+    return !counts || !tile->shape_count || add_shapes(d, tile, entry);
 }
 
 static bool describe_baked(describer *d, tl_art_tile *entry)
@@ -60,8 +85,10 @@ static bool describe_baked(describer *d, tl_art_tile *entry)
     tl_frame_info frame = slot.tile ? tl_describe_frame(slot.tile, slot.frame) : (tl_frame_info){0};
     if (frame.role == TL_NO_FRAME || frame.moment)
         return true;
-    if (tl_is_whole_slot(slot))
-        note_cell(d, slot.tile->layer, slot.tile->code, entry);
+    if (!tl_is_whole_slot(slot) && slot.tile->flat)
+        note(d, tl_mark_property(TL_MARKED_FLAT));
+    if (tl_is_whole_slot(slot) && !note_cell(d, slot.tile->layer, slot.tile->code, false, entry))
+        return false;
     if (frame.rise)
         note(d, tl_number_property("overhang", frame.rise));
     const tl_property weight = tl_number_property("probability", frame.shaped.weight);
@@ -84,8 +111,13 @@ static bool describe_baked(describer *d, tl_art_tile *entry)
 static bool describe_composed(describer *d, tl_art_tile *entry)
 {
     const tl_composed *slot = &TL_ITEM(d->e->composed, tl_composed, entry->id);
-    if (slot->role == TL_WHOLE_CELL)
-        note_cell(d, slot->layer, slot->code, entry);
+    const bool bridged = slot->role == TL_BRIDGED_CELL;
+    if ((slot->role == TL_WHOLE_CELL || bridged) && !note_cell(d, slot->layer, slot->code, bridged, entry))
+        return false;
+    if (slot->role == TL_FLAT_PART)
+        note(d, tl_mark_property(TL_MARKED_FLAT));
+    if (slot->role == TL_RIM)
+        note_collision(d, slot->walk);
     if (slot->role == TL_PART_OF_CELL && slot->rise)
         note(d, tl_number_property("overhang", slot->rise));
     if (slot->frame_count < 2)
@@ -96,6 +128,22 @@ static bool describe_composed(describer *d, tl_art_tile *entry)
     entry->frames = frames;
     entry->frame_count = slot->frame_count;
     return frames != NULL;
+}
+
+static bool keep_shapes(const describer *d, const tl_art_tile *before, tl_art_tile *entry)
+{
+    if (!before->shape_count)
+        return true;
+    tl_object *all = tl_pool_alloc(d->e->ctx, d->pool, entry->shape_count + before->shape_count, sizeof *all);
+    if (!all)
+        return false;
+    for (size_t i = 0; i < entry->shape_count; i++)
+        all[i] = entry->shapes[i];
+    for (size_t i = 0; i < before->shape_count; i++)
+        if (!tl_is_exported_shape(&before->shapes[i]))
+            all[entry->shape_count++] = before->shapes[i];
+    entry->shapes = all;
+    return true;
 }
 
 /* Keeps the class, shapes and properties that the user gave the tile that stood for the same. */
@@ -110,15 +158,13 @@ static bool keep_additions(describer *d, const tl_art *old, tl_art_tile *entry)
     if (codes[0] != codes[1])
         return true;
     entry->kind = before->kind;
-    entry->shapes = before->shapes;
-    entry->shape_count = before->shape_count;
     entry->extras = entry->extras.count ? entry->extras : before->extras;
     for (const tl_property *p = before->properties.items;
          p && p < before->properties.items + before->properties.count; p++)
         if (!is_reserved(p->name) &&
             !tl_export_join(d->e, &entry->properties, (tl_properties){p, 1}))
             return false;
-    return true;
+    return keep_shapes(d, before, entry);
 }
 
 static bool describe_tile(describer *d, const tl_art *old, tl_art_tile *entry)

@@ -99,14 +99,46 @@ static bool add_tile_layer(tl_export *e, tl_stratum own)
     return ok;
 }
 
-static bool add_blocked(tl_export *e, const uint8_t *blocked)
+/* For the next layer, which only collides. */
+static tl_stratum unseen_stratum(const tl_map *map, const char *name)
 {
-    tl_map *map = e->map;
     tl_stratum stratum = tl_usual_stratum(TL_TILE_LAYER);
-    stratum.name = "Blocked";
+    stratum.name = name;
     stratum.layer = map->layer_count;
     stratum.visible = false;
     stratum.opacity = 0; /* Phaser heeds only this */
+    return stratum;
+}
+
+/* What closed Edges bar depends on a cell's neighbours, so no tile of the tileset can say it. */
+static bool add_rims(tl_export *e)
+{
+    tl_map *map = e->map;
+    const uint8_t *barred = e->footing.barred;
+    if (!barred || !tl_count_set(barred, tl_map_area(map)))
+        return true;
+    const tl_scene empty = {.block_width = map->tile_width, .block_height = map->tile_height};
+    tl_stratum stratum = unseen_stratum(map, "Rims");
+    stratum.extras = tl_locked_extras();
+    uint32_t values[TL_ALL_SIDES + 1] = {0};
+    if (!tl_map_push_layer(e->ctx, map, NULL) || !tl_map_need_palette(e->ctx, map, stratum.layer))
+        return false;
+    for (size_t i = 0; i < tl_map_area(map); i++) {
+        const tl_composed rim = {.role = TL_RIM, .walk = TL_ALL_SIDES & ~barred[i]};
+        tl_content content = {0};
+        if (barred[i] && !values[barred[i]] &&
+            !(tl_export_compose(e, &empty, NULL, 0, rim, &content.tile) &&
+              tl_map_value_for(e->ctx, map, stratum.layer, content, &values[barred[i]])))
+            return false;
+        map->layers[stratum.layer].cells[i] = (uint8_t)values[barred[i]];
+    }
+    return tl_export_add_stratum(e, stratum, TL_MARKED_RIMS);
+}
+
+static bool add_blocked(tl_export *e, const uint8_t *blocked)
+{
+    tl_map *map = e->map;
+    const tl_stratum stratum = unseen_stratum(map, "Blocked");
     uint32_t value = 0;
     if (!tl_map_push_layer(e->ctx, map, NULL) ||
         !tl_map_value_for(e->ctx, map, stratum.layer,
@@ -130,7 +162,7 @@ static bool add_strata(tl_export *e, const uint8_t *blocked, uint32_t *moved)
         moved[i] = (uint32_t)e->map->stratum_count;
         if (!(stratum.kind == TL_TILE_LAYER ? add_tile_layer(e, stratum)
                                             : tl_export_add_stratum(e, stratum, NULL)) ||
-            (blocked && i + 1 == objects && !add_blocked(e, blocked)))
+            (i + 1 == objects && (!add_rims(e) || (blocked && !add_blocked(e, blocked)))))
             return false;
     }
     /* Hidden, because whatever draws the map would draw the objects' outlines too. */
@@ -247,7 +279,8 @@ bool tl_export_map(tl_export *e, tl_writing *writing)
     e->composed_art = e->sheet_count + 1;
     uint32_t *moved =
         tl_pool_alloc(e->ctx, &writing->pool, e->source->stratum_count, sizeof *moved);
-    return moved && add_strata(e, blocked, moved) && add_objects(e, moved) &&
+    e->footing = (tl_collision){e->source, e->tileset};
+    return moved && tl_find_rims(e->ctx, &writing->pool, &e->footing) && add_strata(e, blocked, moved) && add_objects(e, moved) &&
            tl_export_plan_composed(e) && add_arts(e) && tl_export_save_sheets(e);
 }
 

@@ -4,6 +4,7 @@
 #include "bake/sheets.h"
 #include "base/intern.h"
 #include "formats/format.h"
+#include "game/footing.h"
 
 typedef enum {
     TL_BAKED_SHEET,
@@ -26,10 +27,12 @@ typedef struct {
 /* A slot of the composed sheet. */
 typedef struct {
     uint32_t layer, code; /* of the cells that it stands for */
-    enum { TL_WHOLE_CELL, TL_PART_OF_CELL, TL_LATER_FRAME } role;
+    /* A bridged cell is a whole one that does not collide. A rim shows nothing, and collides. */
+    enum { TL_WHOLE_CELL, TL_BRIDGED_CELL, TL_PART_OF_CELL, TL_FLAT_PART, TL_RIM, TL_LATER_FRAME } role;
     uint32_t rise;         /* of an overhang: how many rows it lies above its base */
     uint32_t frame_count;  /* it and the slots after it are an animation; or 1 */
     uint32_t milliseconds; /* of this frame */
+    uint32_t walk;         /* of a rim */
 } tl_composed;
 
 typedef struct {
@@ -45,6 +48,8 @@ typedef struct {
     uint32_t sheet_count;
     uint32_t marks_art, composed_art; /* the latter is the last, and absent while it is empty */
     uint32_t *source_arts;            /* for each of the source's: the same in the result, or 0 */
+
+    tl_collision footing; /* of the source: only its bridges and rims */
 
     tl_buffer composed, composed_pixels; /* by slot */
     tl_intern composed_keys;

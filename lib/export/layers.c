@@ -5,6 +5,7 @@
 /* Cells with the same look and the same value in the source are of one kind. */
 typedef struct {
     uint32_t look, value;
+    uint32_t bridged; /* 1 if a higher layer has a bridge there */
 } cell_kind;
 
 /* What a cell gets in one layer of the result. */
@@ -40,6 +41,11 @@ static uint32_t rise_of(const dealer *d, const tl_piece *piece)
 {
     const tl_recipe *recipe = &sprite_of(d, piece)->recipe;
     return recipe->tile ? tl_describe_frame(recipe->tile, recipe->frame).rise : 0;
+}
+
+static bool is_flat(const dealer *d, const tl_piece *piece)
+{
+    return tl_is_flat(sprite_of(d, piece));
 }
 
 /* The baked tile that shows a sprite; its art is 0 if the export has none. */
@@ -83,7 +89,7 @@ static bool deal(dealer *d, tl_share share, tl_content content)
 static bool deal_part(dealer *d, tl_share share, const tl_piece *pieces, size_t count)
 {
     tl_content content = {0, count == 1 ? whole_tile(d, pieces) : (tl_tile_ref){0}};
-    tl_composed meaning = {d->layer, 0, TL_PART_OF_CELL, rise_of(d, pieces)};
+    tl_composed meaning = {d->layer, 0, is_flat(d, pieces) ? TL_FLAT_PART : TL_PART_OF_CELL, rise_of(d, pieces)};
     return (content.tile.art ||
             tl_export_compose(d->e, &d->scene, pieces, count, meaning, &content.tile)) &&
            deal(d, share, content);
@@ -93,9 +99,9 @@ static bool deal_upper_parts(dealer *d, const tl_piece *pieces, size_t count)
 {
     for (size_t run = 0; count; pieces += run, count -= run) {
         for (run = 1; run < count && !whole_tile(d, pieces).art; run++)
-            if (whole_tile(d, &pieces[run]).art || rise_of(d, &pieces[run]) != rise_of(d, pieces))
+            if (whole_tile(d, &pieces[run]).art || rise_of(d, &pieces[run]) != rise_of(d, pieces) || is_flat(d, &pieces[run]) != is_flat(d, pieces))
                 break;
-        bool hangs = rise_of(d, pieces) || d->dealt[TL_HANGING];
+        bool hangs = (rise_of(d, pieces) && !is_flat(d, pieces)) || d->dealt[TL_HANGING];
         if (!deal_part(d, hangs ? TL_HANGING : TL_OVER_CELLS, pieces, run))
             return false;
     }
@@ -142,6 +148,17 @@ static bool deal_look(dealer *d, tl_content cell, const tl_piece *pieces, size_t
            deal_upper_parts(d, pieces + broken, count - broken);
 }
 
+/* Under a bridge, a cell is drawn into a tile of its own, which does not collide. */
+static bool deal_bridged(dealer *d, tl_content cell, const tl_piece *pieces, size_t count)
+{
+    size_t low = 0;
+    while (low < count && !rise_of(d, &pieces[low]))
+        low++;
+    return tl_export_compose(d->e, &d->scene, pieces, low,
+                             (tl_composed){d->layer, cell.code, TL_BRIDGED_CELL}, &cell.tile) &&
+           deal(d, TL_OWN_CELLS, cell) && deal_upper_parts(d, pieces + low, count - low);
+}
+
 static bool find_hand(dealer *d, cell_kind kind, hand *found)
 {
     tl_context *ctx = d->e->ctx;
@@ -157,7 +174,8 @@ static bool find_hand(dealer *d, cell_kind kind, hand *found)
     tl_content cell = tl_layer_content(&d->e->source->layers[d->layer], kind.value);
     *found = (hand){true, kind.value, (uint32_t)TL_ITEMS(d->tiles, dealt_tile)};
     memset(d->dealt, 0, sizeof d->dealt);
-    bool ok = pieces && deal_look(d, cell, pieces, count);
+    const bool bridged = kind.bridged && cell.code && !cell.tile.art;
+    bool ok = pieces && (bridged ? deal_bridged : deal_look)(d, cell, pieces, count);
     found->end = (uint32_t)TL_ITEMS(d->tiles, dealt_tile);
     return ok && tl_buffer_add(ctx, &d->hands, found, sizeof *found);
 }
@@ -183,15 +201,19 @@ static bool deal_row(dealer *d, uint32_t y, uint32_t *values)
     const uint32_t *looks = tl_looks_row(d->e->ctx, &d->looks, 0, y, width);
     if (!looks || !tl_buffer_pad(d->e->ctx, &d->last_hands, d->looks.looks.count * sizeof(hand)))
         return false;
+    const uint16_t *floors = d->e->footing.floors ? d->e->footing.floors + (size_t)y * width : NULL;
     hand *last_hands = d->last_hands.data;
     tl_map_values(d->e->source, d->layer, 0, y, width, values);
-    for (uint32_t x = 0, count; x < width; x += count) {
-        count = count_alike(looks + x, values + x, width - x);
+    for (uint32_t x = 0, count, level_end = floors ? 0 : width; x < width; x += count) {
+        if (x == level_end)
+            level_end += (uint32_t)tl_equal_items(floors + x, sizeof *floors, width - x);
+        count = count_alike(looks + x, values + x, level_end - x);
         if (!(looks[x] | values[x]))
             continue;
-        hand *h = &last_hands[looks[x]];
+        const bool bridged = floors && floors[x] > d->layer;
+        hand *h = bridged ? &(hand){0} : &last_hands[looks[x]];
         if ((!h->known || h->value != values[x]) &&
-            !find_hand(d, (cell_kind){looks[x], values[x]}, h))
+            !find_hand(d, (cell_kind){looks[x], values[x], bridged}, h))
             return false;
         for (uint32_t i = h->first, end = h->end; i < end; i++) {
             dealt_tile tile = TL_ITEM(d->tiles, dealt_tile, i);

@@ -1,5 +1,6 @@
 /* Finding the cells and sides that the rules close. */
 #include "game/collision.h"
+#include "game/footing.h"
 #include "game/tile_shapes.h"
 #include <math.h>
 #include <strings.h>
@@ -357,8 +358,10 @@ static bool add_stratum(search *s, size_t index)
     const tl_stratum *stratum = &s->map->strata[index];
     const bool all =
         stratum->kind != TL_GROUP && stratum->kind != TL_IMAGE_LAYER && layer_is_solid(s, stratum);
-    if (stratum->kind == TL_TILE_LAYER)
+    if (stratum->kind == TL_TILE_LAYER) {
+        tl_open_bridges(s->solid, stratum->layer);
         return add_cells(s, stratum->layer, all);
+    }
     for (size_t i = 0; all && i < stratum->stamp_count; i++) {
         const tl_stamp *stamp = &stratum->stamps[i];
         const double x = stamp->x + stratum->offset_x;
@@ -380,7 +383,7 @@ bool tl_find_collision(tl_context *ctx, tl_pool *pool, tl_collision *collision)
         !(collision->rules = tl_read_solid_rules(ctx, pool, collision->tileset)))
         return false;
     search s = {ctx, pool, map, collision->rules, collision, projection_of(map)};
-    bool ok = true;
+    bool ok = tl_find_footing(ctx, pool, collision);
     for (size_t i = 0; ok && i < map->stratum_count; i++)
         ok = add_stratum(&s, i);
     for (size_t i = 0; ok && i < map->object_count; i++)
@@ -427,32 +430,4 @@ bool tl_solid_rule_is_known(tl_solid_rule rule, const tl_map *map, const tl_tile
     for (const tl_tile *tile = NULL; !known && tileset && (tile = tl_next_tile(tileset, tile));)
         known = names_any(&s, tile->properties);
     return known;
-}
-
-void tl_collision_row(const tl_collision *collision, uint32_t x, uint32_t y, uint32_t count,
-                      uint8_t *sides)
-{
-    const tl_map *map = collision->map;
-    const tl_tileset *tileset = collision->tileset;
-    const size_t first = (size_t)y * map->width + x;
-    memset(sides, TL_ALL_SIDES, count);
-    for (unsigned layer = 0; tileset && layer < TL_MIN(map->layer_count, tileset->layer_count);
-         layer++) {
-        const tl_layer *l = &map->layers[layer];
-        for (size_t i = 0; i < count;) {
-            size_t end =
-                i + (l->cell_bytes > 1 ? 1 : tl_run_length(l->cells + first + i, count - i));
-            uint32_t code = tl_layer_content(l, tl_layer_value(l, first + i)).code;
-            uint8_t walk = tl_tileset_walk(tileset, layer, code);
-            for (; walk != TL_ALL_SIDES && i < end; i++)
-                sides[i] &= walk;
-            i = end;
-        }
-    }
-    const uint8_t *blocked = map->blocked;
-    const uint8_t *closed = collision->closed;
-    for (size_t i = 0; blocked && i < count; i++)
-        sides[i] = blocked[first + i] ? 0 : sides[i];
-    for (size_t i = 0; closed && i < count; i++)
-        sides[i] &= (uint8_t)~closed[first + i];
 }

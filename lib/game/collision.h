@@ -21,6 +21,10 @@ typedef struct {
     uint8_t *closed;  /* for each cell, the sides that the rules close; NULL if there are none */
     bool *objects;    /* for each object, whether it is solid; NULL if none is */
     uint64_t matched; /* a bit for each rule that named anything of the map */
+
+    /* Each for every cell, or NULL if no tile gives a reason. */
+    uint16_t *floors; /* the layer of its highest bridge, or 0: those below do not count */
+    uint8_t *barred;  /* the sides that closed Edges bar; and unless there is `take`, Shapes */
 } tl_collision;
 
 /* Fills in the rest, from the pool. */
@@ -28,7 +32,7 @@ bool tl_find_collision(tl_context *ctx, tl_pool *pool, tl_collision *collision);
 /* True if the map or its art has what the rule names, even unused or set to false. */
 bool tl_solid_rule_is_known(tl_solid_rule rule, const tl_map *map, const tl_tileset *tileset);
 /* For `count` cells from x,y: the sides through which each can be entered. Beside the rules, the
- * tileset's Walk and the map's blocked cells count. */
+ * tileset's keys and the map's blocked cells count. */
 void tl_collision_row(const tl_collision *collision, uint32_t x, uint32_t y, uint32_t count,
                       uint8_t *sides);
 

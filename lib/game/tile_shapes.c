@@ -59,8 +59,7 @@ void tl_follow_picture(const tl_map *map, tl_tile_ref tile, tl_point box, tl_poi
                              box.y / 2 + art->offset_y * scale.y + shift};
     for (tl_point *point = points; point < points + count; point++) {
         tl_point p = {(point->x - size.x / 2) * scale.x, (point->y - size.y / 2) * scale.y};
-        p = swapped ? (tl_point){p.y, p.x} : p;
-        p = (tl_point){tile.flips & TL_FLIP_X ? -p.x : p.x, tile.flips & TL_FLIP_Y ? -p.y : p.y};
+        p = tl_flipped(p, hexagonal ? tile.flips & ~(uint32_t)TL_SWAP_XY : tile.flips);
         p = hexagonal ? tl_turned(p, degrees) : p;
         *point = (tl_point){middle.x + p.x, middle.y + p.y};
     }

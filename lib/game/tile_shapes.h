@@ -2,6 +2,13 @@
 #pragma once
 #include "map/footprint.h"
 
+/* Flips a point about 0,0 as a tile of an orthogonal map is flipped. */
+static inline tl_point tl_flipped(tl_point p, uint32_t flips)
+{
+    p = flips & TL_SWAP_XY ? (tl_point){p.y, p.x} : p;
+    return (tl_point){flips & TL_FLIP_X ? -p.x : p.x, flips & TL_FLIP_Y ? -p.y : p.y};
+}
+
 /* The size of a tile's picture. */
 tl_point tl_tile_picture_size(const tl_map *map, tl_tile_ref tile);
 

@@ -1,5 +1,6 @@
 /* Finding properties, and spelling their values. */
 #include "map/values.h"
+#include <math.h>
 
 const tl_property *tl_property_find(tl_properties properties, const char *name)
 {
@@ -61,6 +62,23 @@ bool tl_join_properties(tl_context *ctx, tl_pool *pool, tl_properties *first, tl
             all[count++] = second.items[i];
     *first = (tl_properties){all, count};
     return true;
+}
+
+tl_property tl_typed_property(const char *name, const char *raw, const char *text)
+{
+    tl_property property = {name, TL_TEXT, text, .editor_type = "", .class_name = ""};
+    bool padded = raw[0] == '0' && raw[1] && raw[1] != '.';
+    cJSON *json = padded ? NULL : cJSON_ParseWithOpts(raw, NULL, true);
+    if (json &&
+        (cJSON_IsBool(json) || (cJSON_IsNumber(json) && fabs(json->valuedouble) < 0x1p53))) {
+        property.type = cJSON_IsBool(json) ? TL_BOOLEAN : TL_NUMBER;
+        property.number = cJSON_IsBool(json) ? cJSON_IsTrue(json) : json->valuedouble;
+        property.text = "";
+        if (strchr(raw, '.') && tl_is_whole(property.number))
+            property.editor_type = "float";
+    }
+    cJSON_Delete(json);
+    return property;
 }
 
 void tl_json_put_value(tl_json_out *in, const char *key, const tl_property *value)

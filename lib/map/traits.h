@@ -13,6 +13,10 @@
 #define TL_MARKED_BACKDROP "backdrop"
 #define TL_MARKED_BLOCKED "blocked"
 #define TL_MARKED_ERASER "eraser"
+#define TL_MARKED_RIMS "rims"
+#define TL_MARKED_FLAT "flat"
+#define TL_MARKED_BRIDGE "bridge"
+#define TL_MARKED_BRIDGED "bridged" /* a tile that lies under a bridge */
 #define TL_MARKED_NAMED "named" /* a layer that is really called "Layer N" */
 
 /* True if they have the mark: with this value, or with any for NULL. */

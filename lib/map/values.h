@@ -39,6 +39,10 @@ const char *tl_property_text(tl_properties properties, const char *name);
 /* Joins two lists in the pool. Where both have a name, the first wins. */
 bool tl_join_properties(tl_context *ctx, tl_pool *pool, tl_properties *first, tl_properties second);
 
+/* From an INI file's value, with its quotes and without. Numbers and booleans are as in JSON, and
+ * anything else is text. */
+tl_property tl_typed_property(const char *name, const char *raw, const char *text);
+
 /* Writes a value as plain JSON: as a member, or on one line of other text. */
 void tl_json_put_value(tl_json_out *in, const char *key, const tl_property *value);
 void tl_put_json_value(tl_output *out, const tl_property *value);

@@ -45,6 +45,11 @@ typedef struct {
     bool crisp;                 /* each of `pixels` is opaque or zero */
 } tl_sprite;
 
+static inline bool tl_is_flat(const tl_sprite *sprite)
+{
+    return sprite->recipe.tile && sprite->recipe.tile->flat;
+}
+
 /* A rectangle of a sprite, in a block. */
 typedef struct {
     uint32_t sprite;

@@ -120,64 +120,25 @@ static bool make_outcome(const reader *r, const tl_ini_entry *entry, const term 
     return tl_intern_add(r->ctx, &r->rules->outcomes, &outcome, &numbers[layer]);
 }
 
-static void print_of(tl_label label, uint64_t print[4])
-{
-    tl_fingerprint((const uint8_t *)label.kind, strlen(label.kind), print);
-    tl_fingerprint((const uint8_t *)label.name, strlen(label.name), print + 2);
-}
-
-bool tl_find_label(const tl_paint_rules *rules, tl_label label, uint32_t *index)
-{
-    uint64_t print[4];
-    print_of(label, print);
-    return tl_intern_find(&rules->label_prints, print, index);
-}
-
-/* Reads what follows an @: a kind, and perhaps a name. */
-static bool read_label(const reader *r, const tl_ini_entry *entry, char *text, uint32_t *index)
-{
-    size_t length = strlen(text);
-    if (length && text[length - 1] == '%')
-        return tl_fail(r->ctx, entry->place,
-                       "an object takes no share, since each patch makes one; drop it, or put a "
-                       "name that ends in %% in quotes");
-    bool spaced = strspn(text, " \t");
-    tl_label label = {tl_next_item(&text, " \t"), ""};
-    if (spaced || !*label.kind || strpbrk(label.kind, "\"'"))
-        return tl_fail(r->ctx, entry->place,
-                       "an object needs a kind of one word; write @start, or @item \"Brass key\"");
-    if (text) {
-        text = tl_trim(text);
-        label.name = tl_ini_unquote(text);
-        if (label.name == text && strspn(text, "\"'"))
-            return tl_fail(r->ctx, entry->place,
-                           "cannot read the name %s; end it with its quote, and put + before "
-                           "anything else",
-                           text);
-    }
-    uint64_t print[4];
-    print_of(label, print);
-    r->rules->layer_count = TL_MAX(r->rules->layer_count, r->layer + 1);
-    return tl_intern_add(r->ctx, &r->rules->label_prints, print, index) &&
-           (*index < TL_ITEMS(r->rules->labels, tl_label) ||
-            tl_buffer_add(r->ctx, &r->rules->labels, &label, sizeof label));
-}
-
 char *tl_next_term(char **list, char separator)
 {
     char *item = *list;
     if (!item)
         return NULL;
     char *end = item + strspn(item, " \t");
-    if (*end == '@') {
+    const bool object = *end == '@';
+    if (object) {
         end += strcspn(end, " \t+");
         end += strspn(end, " \t");
     }
-    char *closing = *end == '"' || *end == '\'' ? strchr(end + 1, *end) : NULL;
-    end = strchr(closing ? closing : end, separator);
-    *list = end ? end + 1 : NULL;
-    if (end)
-        *end = '\0';
+    /* A quote may open a name, or the value of an object's property. */
+    for (const char *name = end; *end && *end != separator; end++) {
+        const bool opens = strchr("\"'", *end) && (end == name || (object && end[-1] == '='));
+        char *closing = opens ? strchr(end + 1, *end) : NULL;
+        end = closing ? closing : end;
+    }
+    *list = *end ? end + 1 : NULL;
+    *end = '\0';
     return tl_trim(item);
 }
 
@@ -213,7 +174,8 @@ static bool read_value(const reader *r, const tl_ini_entry *entry, tl_paint_rule
             return tl_fail(r->ctx, entry->place,
                            "this rule has too many tiles and objects; keep to %d", TL_MAX_CHOICES);
         if (is_object(r, text)) {
-            if (!read_label(r, entry, text + 1, &objects.labels[objects.count++]))
+            r->rules->layer_count = TL_MAX(r->rules->layer_count, r->layer + 1);
+            if (!tl_read_rule_object(r->ctx, r->rules, entry->place, text + 1, &objects))
                 return false;
             continue;
         }
@@ -398,6 +360,7 @@ tl_paint_rules *tl_paint_rules_new(tl_context *ctx, const char *path, const tl_t
     rules->outcomes.key_size = sizeof(tl_outcome);
     rules->object_lists.key_size = sizeof(tl_object_list);
     rules->label_prints.key_size = 4 * sizeof(uint64_t);
+    rules->detail_prints.key_size = 2 * sizeof(uint64_t);
     rules->seed = tileset ? tileset->seed : 0;
     rules->path = tl_pool_copy(ctx, &rules->pool, tl_input_name(path));
     uint32_t keep = 0;
@@ -433,7 +396,8 @@ void tl_paint_rules_free(tl_paint_rules *rules)
     tl_intern_free(&rules->outcomes);
     tl_intern_free(&rules->object_lists);
     tl_intern_free(&rules->label_prints);
-    tl_buffer_free(&rules->labels);
+    tl_intern_free(&rules->detail_prints);
+    TL_FREE_BUFFERS(&rules->labels, &rules->details);
     tl_pool_free(&rules->pool);
     free(rules);
 }

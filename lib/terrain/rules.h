@@ -26,10 +26,16 @@ typedef struct {
     const char *kind, *name;
 } tl_label;
 
+/* What is written after that. */
+typedef struct {
+    bool each; /* cell gets an object, and not only each patch */
+    tl_properties properties;
+} tl_object_details;
+
 /* The objects of a rule. List 0 is empty. */
 typedef struct {
     uint32_t count;
-    uint32_t labels[TL_MAX_CHOICES];
+    uint32_t labels[TL_MAX_CHOICES], details[TL_MAX_CHOICES];
 } tl_object_list;
 
 typedef struct {
@@ -57,8 +63,8 @@ struct tl_paint_rules {
     tl_rule_section sections[TL_MAX_LAYERS];
     unsigned most_rows; /* that a picture takes */
     tl_intern outcomes, object_lists;
-    tl_buffer labels;
-    tl_intern label_prints; /* a fingerprint of each */
+    tl_buffer labels, details;
+    tl_intern label_prints, detail_prints; /* a fingerprint of each */
     tl_pool pool;
 };
 
@@ -77,6 +83,9 @@ bool tl_read_tile_name(tl_context *ctx, const tl_tileset *tileset, const tl_ini_
 /* Like tl_next_item, but a separator within quotes is part of a name. */
 char *tl_next_term(char **list, char separator);
 
+/* read_object.c. Adds to a list what follows an @: a kind, perhaps a name, and details. */
+bool tl_read_rule_object(tl_context *ctx, tl_paint_rules *rules, tl_place place, char *text,
+                         tl_object_list *list);
 /* Gives the index of a label that some rule has, and else false. */
 bool tl_find_label(const tl_paint_rules *rules, tl_label label, uint32_t *index);
 

@@ -96,6 +96,9 @@ bool tl_read_autotiles(tl_tileset_builder *builder, tl_tile *tile, const tl_anim
                        const tl_ini_entry *first, const tl_ini_entry *joins);
 bool tl_settle_autotiles(tl_tileset_builder *builder);
 
+/* read_shapes.c. Deals the Shape lines, from `first` or none, to an entered tile's cells. */
+bool tl_read_shapes(tl_tileset_builder *builder, const tl_ini_entry *first, tl_tile *cells);
+
 /* edges.c. Adds a block, which lies at `picture`, to tile->edges, and cuts out its frames. */
 bool tl_add_block(tl_tileset_builder *builder, tl_tile *tile, const tl_animation *animation,
                   tl_picture picture, tl_autotile autotile);

@@ -38,8 +38,6 @@ typedef struct tl_drawn_edges {
     tl_layout_kind kind; /* of all its blocks */
     tl_autotile *blocks;
     size_t count;
-    const tl_tile **joins; /* of a large picture, its first cell */
-    size_t join_count;
     bool has_image; /* if not, the plain picture is the first block's fill */
 } tl_drawn_edges;
 

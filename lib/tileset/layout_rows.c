@@ -89,7 +89,7 @@ static bool read_shape(draft *d, const char *word, uint8_t *shape)
                    word, *shape);
 }
 
-static bool read_tile(draft *d, char *word, uint32_t column)
+static bool add_shape(draft *d, char *word, uint32_t column)
 {
     int64_t weight = 1;
     char *star = strchr(word, '*');
@@ -101,6 +101,15 @@ static bool read_tile(draft *d, char *word, uint32_t column)
         *star = '\0';
     tl_layout_tile tile = {(uint16_t)column, (uint16_t)d->layout.rows, (uint16_t)weight};
     return read_shape(d, word, &tile.shape) && tl_buffer_add(d->ctx, &d->tiles, &tile, sizeof tile);
+}
+
+/* A tile may serve several shapes, with / between them. */
+static bool read_tile(draft *d, char *shapes, uint32_t column)
+{
+    for (char *word; (word = tl_next_item(&shapes, "/"));)
+        if (!add_shape(d, word, column))
+            return false;
+    return true;
 }
 
 static bool read_row(draft *d, const char *text)

@@ -94,12 +94,13 @@ bool tl_read_autotiles(tl_tileset_builder *builder, tl_tile *tile, const tl_anim
 {
     autotiled a = {tile->name, tile->line, *animation, .joins = joins};
     line **next = &a.lines;
-    if (!first)
-        return !joins ||
-               tl_fail(
-                   builder->ctx, joins->place,
-                   "%s has no Autotile, so nothing can join it; put Joins in the tile that has one",
-                   tile->name);
+    if (!first && !joins)
+        return true;
+    if (!first && !tile->closed_edges)
+        return tl_fail(builder->ctx, joins->place,
+                       "%s has no Autotile and no closed Edges, so nothing can join it; put Joins "
+                       "in the tile that has either",
+                       tile->name);
     for (const tl_ini_entry *entry = first; entry; entry = tl_ini_next(entry, "Autotile")) {
         line *l = *next = tl_pool_alloc(builder->ctx, tl_builder_pool(builder), 1, sizeof *l);
         if (!l || !read_line(builder, entry, l) ||
@@ -214,7 +215,7 @@ static bool add_wang_line(tl_tileset_builder *builder, tl_tile *tile, const auto
             add_line(builder, tile, a, l, l->wang.color, against));
 }
 
-static bool settle_tile(tl_tileset_builder *builder, tl_tile *tile, const autotiled *a,
+static bool settle_blocks(tl_tileset_builder *builder, tl_tile *tile, const autotiled *a,
                         tl_buffer *list)
 {
     tl_context *ctx = builder->ctx;
@@ -235,13 +236,18 @@ static bool settle_tile(tl_tileset_builder *builder, tl_tile *tile, const autoti
                          : !find_tiles(builder, tile, l->against, l->autotile.place, list) ||
                                !add_line(builder, tile, a, l, 0, list))
             return false;
-    bool one_name = a->joins && tl_builder_find(builder, a->joins->value);
-    char *joins =
-        a->joins ? tl_pool_copy(ctx, pool, one_name ? a->joins->raw : a->joins->value) : NULL;
     edges->has_image = tile->pictures[0].path;
-    return (!a->joins || (joins && find_tiles(builder, tile, joins, a->joins->place, list))) &&
-           keep_tiles(builder, list, &edges->joins, &edges->join_count) &&
-           (edges->has_image || tl_fill_from_block(builder, tile));
+    return edges->has_image || tl_fill_from_block(builder, tile);
+}
+
+static bool settle_joins(tl_tileset_builder *builder, tl_tile *tile, const tl_ini_entry *entry,
+                         tl_buffer *list)
+{
+    bool one_name = tl_builder_find(builder, entry->value);
+    char *names =
+        tl_pool_copy(builder->ctx, tl_builder_pool(builder), one_name ? entry->raw : entry->value);
+    return names && find_tiles(builder, tile, names, entry->place, list) &&
+           keep_tiles(builder, list, &tile->joins, &tile->join_count);
 }
 
 bool tl_settle_autotiles(tl_tileset_builder *builder)
@@ -252,7 +258,8 @@ bool tl_settle_autotiles(tl_tileset_builder *builder)
         const autotiled *a = &TL_ITEM(builder->autotiled, autotiled, i);
         tl_tile *tile = tile_of(builder, a);
         list.size = 0;
-        if (tile && !settle_tile(builder, tile, a, &list)) {
+        if (tile && ((a->lines && !settle_blocks(builder, tile, a, &list)) ||
+                     (a->joins && !settle_joins(builder, tile, a->joins, &list)))) {
             tile->edges = NULL;
             ok = tl_builder_survive(builder, false);
         }

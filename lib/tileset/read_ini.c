@@ -1,6 +1,6 @@
 /* A tileset in one INI file. */
 #include "tileset/builder.h"
-#include <math.h>
+#include "map/values.h"
 
 enum {
     CODE,
@@ -16,6 +16,10 @@ enum {
     BASE,
     SOLID,
     ANIMATION,
+    EDGES,
+    BRIDGE,
+    FLAT,
+    SHAPE,
     PROPERTY,
     KEYS
 };
@@ -55,8 +59,24 @@ static bool read_walk(draft *d)
                            tl_suggest(word, words).text);
         walk |= found < 0 ? 0 : sides[found];
     }
-    d->tile.walk = walk;
+    /* A Shape says more exactly what is solid. */
+    d->tile.walk = walk || !d->found[SHAPE] ? walk : TL_ALL_SIDES;
     return true;
+}
+
+static bool read_footing(draft *d)
+{
+    static const char *const edges[] = {"open", "closed", NULL};
+    tl_context *ctx = d->builder->ctx;
+    tl_tile *tile = &d->tile;
+    int closed = 0;
+    bool ok = tl_ini_choice(ctx, d->found[EDGES], edges, &closed) &&
+              tl_ini_bool(ctx, d->found[BRIDGE], &tile->bridge);
+    tile->closed_edges = closed;
+    tile->flat = tile->bridge;
+    return ok && tl_ini_bool(ctx, d->found[FLAT], &tile->flat) &&
+           (tile->flat || !tile->bridge ||
+            tl_fail(ctx, d->found[FLAT]->place, "a bridge is always flat; drop this line"));
 }
 
 static bool read_animation(draft *d)
@@ -241,23 +261,6 @@ static bool read_solid(const draft *d, tl_tile *cells)
     return true;
 }
 
-/* Numbers and booleans are as in JSON, and anything else is text. */
-static tl_property property_of(const tl_ini_entry *entry)
-{
-    tl_property property = {entry->label, TL_TEXT, entry->value, .editor_type = "",
-                            .class_name = ""};
-    bool padded = entry->raw[0] == '0' && entry->raw[1] && entry->raw[1] != '.';
-    cJSON *json = padded ? NULL : cJSON_ParseWithOpts(entry->raw, NULL, true);
-    if (json &&
-        (cJSON_IsBool(json) || (cJSON_IsNumber(json) && fabs(json->valuedouble) < 0x1p53))) {
-        property.type = cJSON_IsBool(json) ? TL_BOOLEAN : TL_NUMBER;
-        property.number = cJSON_IsBool(json) ? cJSON_IsTrue(json) : json->valuedouble;
-        property.text = "";
-    }
-    cJSON_Delete(json);
-    return property;
-}
-
 static bool read_properties(draft *d)
 {
     size_t count = 0;
@@ -275,7 +278,7 @@ static bool read_properties(draft *d)
             at++;
         if (at == count || strcmp(items[at].name, e->label) != 0)
             memmove(items + at + 1, items + at, (count++ - at) * sizeof *items);
-        items[at] = property_of(e);
+        items[at] = tl_typed_property(e->label, e->raw, e->value);
     }
     d->tile.properties = (tl_properties){items, count};
     return items != NULL;
@@ -309,7 +312,7 @@ static bool read_tile(tl_tileset_builder *builder, const tl_ini_section *section
 {
     static const char *const keys[] = {"Code",    "Layer", "Image",     "Height",        "Walk",
                                        "Variant", "Masks", "Atlas",     "Autotile",      "Joins",
-                                       "Base",    "Solid", "Animation", TL_INI_PROPERTY, NULL};
+                                       "Base",    "Solid", "Animation", "Edges", "Bridge", "Flat", "Shape", TL_INI_PROPERTY, NULL};
     tl_context *ctx = builder->ctx;
     draft d = {.builder = builder, .section = section};
     d.tile = (tl_tile){.name = section->label,
@@ -322,7 +325,7 @@ static bool read_tile(tl_tileset_builder *builder, const tl_ini_section *section
                        .moment_count = 1,
                        .shares = {100}};
     if (!tl_builder_survive(builder,
-                            tl_ini_collect(ctx, section, keys, "Variant Autotile", d.found)))
+                            tl_ini_collect(ctx, section, keys, "Variant Autotile Shape", d.found)))
         return false;
     if (!read_identity(&d))
         return tl_builder_survive(builder, false);
@@ -340,7 +343,7 @@ static bool read_tile(tl_tileset_builder *builder, const tl_ini_section *section
                 builder, tl_ini_int(ctx, d.found[HEIGHT], -INT32_MAX, INT32_MAX, &d.tile.height)))
             return false;
     }
-    if (!tl_builder_survive(builder, read_walk(&d)) || !read_properties(&d) || !read_looks(&d) ||
+    if (!tl_builder_survive(builder, read_walk(&d)) || !tl_builder_survive(builder, read_footing(&d)) || !read_properties(&d) || !read_looks(&d) ||
         !tl_builder_measure(builder, &d.tile, &d.animation) ||
         !tl_builder_survive(builder, read_base(&d)))
         return false;
@@ -350,6 +353,7 @@ static bool read_tile(tl_tileset_builder *builder, const tl_ini_section *section
     bool masked = !added->layer && d.found[MASKS] && builder->tileset->tile_width &&
                   builder->tileset->tile_height;
     return tl_builder_survive(builder, read_solid(&d, added)) &&
+           tl_builder_survive(builder, tl_read_shapes(builder, d.found[SHAPE], added)) &&
            (!masked ||
             tl_builder_survive(builder, tl_builder_masks(builder, d.found[MASKS], &added->masks,
                                                          &added->hard_edges)));

@@ -363,8 +363,8 @@ static bool settles_edge(const tl_tile *tile, const tl_tile *other)
         for (size_t k = 0; k < block->against_count; k++)
             settled |= block->against[k] == other;
     }
-    for (size_t i = 0; tile->edges && i < tile->edges->join_count; i++)
-        settled |= tile->edges->joins[i] == other;
+    for (size_t i = 0; i < tile->join_count; i++)
+        settled |= tile->joins[i] == other;
     return settled;
 }
 

@@ -136,6 +136,7 @@ static bool note_what_is_solid(tl_level *level, const tl_map *map, const tl_tile
     for (const tl_tile *tile = NULL;
          tileset && !totals->walk && (tile = tl_next_tile(tileset, tile));)
         totals->walk = tile->walk != TL_ALL_SIDES;
+    totals->walk |= solid->barred != NULL;
     totals->blocked = map->blocked || (solid->closed && !solid->matched);
     level->anything_solid = totals->walk || totals->blocked || solid->matched;
     for (size_t i = 0; i < rules->count; i++)

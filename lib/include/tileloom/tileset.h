@@ -16,6 +16,7 @@ enum {
     TL_MAX_OVERHANG = 64,      /* rows of a picture above its base */
     TL_MAX_SPILL = 4,          /* cells of a picture on each side of its middle */
     TL_MAX_AUTOTILES = 255,    /* blocks of one tile */
+    TL_MAX_SHAPES = 64,        /* of one tile */
     TL_MAX_MOMENTS = 256,      /* of an animation */
     TL_MAX_TILE_FRAMES = 65535 /* of one tile, over all its moments */
 };
@@ -40,6 +41,11 @@ typedef struct {
     uint32_t step_x, step_y;  /* pixels from one moment to the next, with an Animation line */
     struct tl_source *source; /* private */
 } tl_picture;
+
+/* A solid rectangle, in pixels from the top left of a tile's cell. */
+typedef struct {
+    int32_t x, y, width, height;
+} tl_tile_shape;
 
 typedef struct tl_tile {
     const char *name;
@@ -73,6 +79,15 @@ typedef struct tl_tile {
 
     /* Its frames at the first moment are these numbers; those of each further moment follow. */
     uint32_t first_frame, frame_count;
+
+    bool closed_edges, bridge;
+    bool flat; /* a bridge is */
+    /* This cell's parts of the Shape lines. The base's outer cells have what lies beyond them. */
+    const tl_tile_shape *shapes;
+    size_t shape_count;
+    /* Of a large picture, the first cell has this list, and stands in it. */
+    const struct tl_tile **joins;
+    size_t join_count;
 
     tl_properties properties;
     struct tl_drawn_edges *edges; /* private; NULL without an Autotile */
