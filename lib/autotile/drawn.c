@@ -41,8 +41,8 @@ static bool joins(const tl_tile *tile, const tl_tile *other)
     return is_among(other, tile->joins, tile->join_count);
 }
 
-/* The block that `tile` has for its border with `other`: one that names it, else one for any. */
-static const tl_autotile *block_for(const tl_tile *tile, const tl_tile *other)
+/* The block that `tile` states for its border with `other`: one that names it, else one for any. */
+static const tl_autotile *stated_block(const tl_tile *tile, const tl_tile *other)
 {
     const tl_drawn_edges *edges = tile ? tile->edges : NULL;
     const tl_autotile *any = NULL;
@@ -54,6 +54,29 @@ static const tl_autotile *block_for(const tl_tile *tile, const tl_tile *other)
         any = any || block->against_count ? any : block;
     }
     return any;
+}
+
+/* A shore is the edge of ground that one cannot step onto, and must not break off where a path
+ * comes up to it. So its first block against open ground serves beside all open ground, unless that
+ * names the tile itself, or reaches over the border with a layout of corners. */
+static const tl_autotile *shore_block(const tl_tile *tile, const tl_tile *other)
+{
+    if (tile->layer || (tile->walk && !tile->closed_edges) || !other->code || !other->walk ||
+        other->bridge || tile == other || joins(tile, other) || joins(other, tile))
+        return NULL;
+    const tl_autotile *theirs = stated_block(other, tile);
+    if (theirs && (theirs->against_count || by_corners(other)))
+        return NULL;
+    for (size_t i = 0; i < tile->edges->count; i++)
+        if (tile->edges->blocks[i].against[0]->walk)
+            return &tile->edges->blocks[i];
+    return NULL;
+}
+
+static const tl_autotile *block_for(const tl_tile *tile, const tl_tile *other)
+{
+    const tl_autotile *block = stated_block(tile, other);
+    return block || !tile || !tile->edges || !other ? block : shore_block(tile, other);
 }
 
 /* How strongly a ground tile claims its border with another: by name, by default, or not at all. */

@@ -49,6 +49,9 @@ bool tl_blame(tl_context *ctx, tl_place place);
 /* True while some run is writing `path`, and has not yet put it in place. */
 bool tl_output_pending(const char *path);
 
+/* The CRC-32 of all that has been written, if the first is called before anything is. */
+void tl_output_start_sum(tl_output *out);
+uint32_t tl_output_sum(const tl_output *out);
 /* Closes a memory output, and gives what it holds as text in the pool; NULL on failure. */
 char *tl_output_text(tl_output *out, tl_pool *pool);
 

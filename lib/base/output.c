@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <tileloom/output.h>
+#include <zlib.h>
 
 enum { FLUSH_AT = 1 << 16, MAX_LINKS = 40 };
 enum { REPORTED = -1 }; /* a failure that is no errno, and has set the error itself */
@@ -22,6 +23,8 @@ struct tl_output {
     tl_handle fd;          /* TL_NO_HANDLE for memory */
     int failure;           /* the first errno */
     tl_buffer pending;
+    bool summing;
+    uint32_t sum; /* of what has left `pending` */
     const char *stands_for;
     uint32_t claim;      /* with the guard */
     tl_output *group;    /* that it was opened in, or NULL */
@@ -219,6 +222,8 @@ bool tl_output_ok(const tl_output *out)
 
 static void write_all(tl_output *out, const char *bytes, size_t size)
 {
+    if (out->summing && size)
+        out->sum = (uint32_t)crc32_z(out->sum, (const uint8_t *)bytes, size);
     for (size_t done = 0; size && tl_output_ok(out); bytes += done, size -= done)
         out->failure = tl_sys_write(out->fd, bytes, TL_MIN(size, (size_t)1 << 26), &done);
 }
@@ -227,6 +232,17 @@ static void flush(tl_output *out)
 {
     write_all(out, out->pending.data, out->pending.size);
     out->pending.size = 0;
+}
+
+void tl_output_start_sum(tl_output *out)
+{
+    out->summing = true;
+}
+
+uint32_t tl_output_sum(const tl_output *out)
+{
+    return out->pending.size ? (uint32_t)crc32_z(out->sum, out->pending.data, out->pending.size)
+                             : out->sum;
 }
 
 static char *make_room(tl_output *out, size_t size)

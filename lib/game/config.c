@@ -2,7 +2,7 @@
 #include "game/config.h"
 
 const char *const tl_solid_source_names[] = {"layer", "property", "kind", "value", "shapes", NULL};
-const char *const tl_config_sections[] = {"Validate", "Object", NULL};
+const char *const tl_config_sections[] = {"Validate", "Object", "Godot", NULL};
 
 bool tl_add_solid_rules(tl_context *ctx, tl_pool *pool, const tl_ini_entry *entry,
                         tl_solid_rules *rules)

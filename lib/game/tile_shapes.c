@@ -87,6 +87,22 @@ static void lay_on_cell(const lying_tile *t, tl_point *points, size_t count)
     }
 }
 
+/* Widens the box between `least` and `most` to hold an outline. */
+static void enclose(tl_outline outline, tl_point *least, tl_point *most)
+{
+    for (const tl_point *p = outline.points; p < outline.points + outline.count; p++) {
+        *least = (tl_point){fmin(least->x, p->x), fmin(least->y, p->y)};
+        *most = (tl_point){fmax(most->x, p->x), fmax(most->y, p->y)};
+    }
+}
+
+static lying_tile start_tile(const tl_map *map, tl_tile_ref tile)
+{
+    return (lying_tile){map, tile,
+                    tl_projection_of(map, TL_MAX(map->tile_width, 1), TL_MAX(map->tile_height, 1)),
+                    .least = {INFINITY, INFINITY}, .most = {-INFINITY, -INFINITY}};
+}
+
 static bool lay_shapes(tl_context *ctx, tl_pool *pool, lying_tile *t)
 {
     const tl_art_tile *entry = tl_art_find(tl_map_art(t->map, t->tile), t->tile.id);
@@ -97,15 +113,27 @@ static bool lay_shapes(tl_context *ctx, tl_pool *pool, lying_tile *t)
             return false;
         tl_outline outline = tl_outline_of(shape, &points);
         lay_on_cell(t, points.data, outline.count);
-        for (const tl_point *p = outline.points; p < outline.points + outline.count; p++) {
-            t->least = (tl_point){fmin(t->least.x, p->x), fmin(t->least.y, p->y)};
-            t->most = (tl_point){fmax(t->most.x, p->x), fmax(t->most.y, p->y)};
-        }
+        enclose(outline, &t->least, &t->most);
         if (!(outline.points = TL_POOL_DUP(ctx, pool, outline.points, outline.count)) ||
             !tl_buffer_add(ctx, &t->outlines, &outline, sizeof outline))
             return false;
     }
     return true;
+}
+
+bool tl_find_shape_bounds(tl_context *ctx, const tl_map *map, tl_tile_ref tile, tl_buffer *corners)
+{
+    TL_OWNED(tl_pool) pool = {0};
+    lying_tile t = start_tile(map, tile);
+    bool ok = lay_shapes(ctx, &pool, &t);
+    corners->size = 0;
+    for (size_t i = 0; ok && i < TL_ITEMS(t.outlines, tl_outline); i++) {
+        tl_point box[] = {t.most, t.least};
+        enclose(TL_ITEM(t.outlines, tl_outline, i), &box[0], &box[1]);
+        ok = tl_buffer_add(ctx, corners, box, sizeof box);
+    }
+    tl_buffer_free(&t.outlines);
+    return ok;
 }
 
 /* All around the point must be covered, so that half a tile is open whichever half it is. */
@@ -154,9 +182,7 @@ static bool add_covered_middles(tl_context *ctx, const lying_tile *t, tl_buffer 
 bool tl_find_covered_cells(tl_context *ctx, const tl_map *map, tl_tile_ref tile, tl_buffer *steps)
 {
     TL_OWNED(tl_pool) pool = {0};
-    lying_tile t = {map, tile,
-                    tl_projection_of(map, TL_MAX(map->tile_width, 1), TL_MAX(map->tile_height, 1)),
-                    .least = {INFINITY, INFINITY}, .most = {-INFINITY, -INFINITY}};
+    lying_tile t = start_tile(map, tile);
     const tl_point size = tl_tile_picture_size(map, tile);
     tl_point middle = {size.x / 2, size.y / 2};
     lay_on_cell(&t, &middle, 1);

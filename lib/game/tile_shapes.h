@@ -22,6 +22,10 @@ bool tl_shape_in_picture(tl_context *ctx, const tl_map *map, tl_tile_ref tile,
 void tl_follow_picture(const tl_map *map, tl_tile_ref tile, tl_point box, tl_point *points,
                        size_t count);
 
+/* Sets `corners` to two tl_point for each shape of a tile that lies on a tile layer: the top left
+ * and the bottom right of its bounds, in pixels from the middle of its cell. */
+bool tl_find_shape_bounds(tl_context *ctx, const tl_map *map, tl_tile_ref tile, tl_buffer *corners);
+
 /* Sets `steps` to the cells that a tile's shapes close when it lies on a tile layer. Each is a
  * tl_point: the way in pixels from the middle of the tile's own cell into that one. */
 bool tl_find_covered_cells(tl_context *ctx, const tl_map *map, tl_tile_ref tile, tl_buffer *steps);

@@ -1,50 +1,10 @@
-/* What lies freely on a map, as nodes: sprites for pictures, and markers for objects. */
+/* What lies freely on a map, as nodes: sprites for pictures, and markers or instances for objects. */
 #include "base/escape.h"
 #include "godot/scene.h"
 #include "map/shelf.h"
 #include <math.h>
 
-void tl_godot_put_numbers(tl_output *out, const char *key, const char *type, const double *numbers,
-                          size_t count)
-{
-    tl_printf(out, "%s = %s(", key, type);
-    for (size_t i = 0; i < count; i++) {
-        tl_puts(out, i ? ", " : "");
-        tl_put_number(out, isfinite(numbers[i]) ? numbers[i] : 0);
-    }
-    tl_puts(out, ")\n");
-}
-
-void tl_godot_put_color(tl_output *out, const char *key, tl_color c, double opacity)
-{
-    double alpha = c.a / 255.0 * fmin(fmax(opacity, 0), 1);
-    tl_godot_put_numbers(out, key, "Color",
-                         (double[]){c.r / 255.0, c.g / 255.0, c.b / 255.0, alpha}, 4);
-}
-
-void tl_godot_put_text(tl_output *out, const char *key, const char *text)
-{
-    tl_printf(out, "%s = ", key);
-    tl_put_quoted(out, text);
-    tl_puts(out, "\n");
-}
-
-static void put_dictionary(tl_output *out, tl_properties properties)
-{
-    tl_puts(out, "metadata/properties = ");
-    const tl_property all = tl_record_value(properties);
-    tl_put_json_value(out, &all);
-    tl_puts(out, "\n");
-}
-
-void tl_godot_put_properties(tl_output *out, tl_properties properties)
-{
-    if (properties.count > (tl_property_find(properties, TL_MARK) != NULL))
-        put_dictionary(out, properties);
-}
-
-/* Cells count from the map's top left, and so must all else. */
-static tl_point in_scene(const tl_map *map, tl_point point)
+tl_point tl_godot_in_scene(const tl_map *map, tl_point point)
 {
     tl_projection projection = tl_projection_of(map, map->tile_width, map->tile_height);
     tl_box first = tl_cell_box(&projection, 0, 0);
@@ -60,6 +20,15 @@ typedef struct {
     bool hidden;
 } sprite;
 
+static void put_rotation(tl_output *out, double degrees)
+{
+    if (degrees == 0)
+        return;
+    tl_puts(out, "rotation = ");
+    tl_put_number(out, fmod(degrees, 360) * M_PI / 180);
+    tl_puts(out, "\n");
+}
+
 static bool put_sprite(tl_godot_scene *g, const char *parent, size_t number, sprite s)
 {
     uint32_t texture = 0;
@@ -70,7 +39,7 @@ static bool put_sprite(tl_godot_scene *g, const char *parent, size_t number, spr
     tl_point corner = tl_turned((tl_point){s.shift.x * scale.x - s.held.x * s.size.x,
                                            s.shift.y * scale.y - s.held.y * s.size.y},
                                 s.degrees);
-    corner = in_scene(g->map, (tl_point){corner.x + s.anchor.x, corner.y + s.anchor.y});
+    corner = tl_godot_in_scene(g->map, (tl_point){corner.x + s.anchor.x, corner.y + s.anchor.y});
     if (s.degrees == 0) /* on whole pixels, as editors draw it */
         corner = (tl_point){floor(corner.x + 0.5), floor(corner.y + 0.5)};
     tl_printf(g->out, "\n[node name=\"Sprite%zu\" type=\"Sprite2D\" parent=\"%s\"]\n%s", number + 1,
@@ -78,11 +47,7 @@ static bool put_sprite(tl_godot_scene *g, const char *parent, size_t number, spr
     if (s.opacity != 1)
         tl_godot_put_color(g->out, "modulate", (tl_color){255, 255, 255, 255}, s.opacity);
     tl_godot_put_numbers(g->out, "position", "Vector2", (double[]){corner.x, corner.y}, 2);
-    if (s.degrees != 0) {
-        tl_puts(g->out, "rotation = ");
-        tl_put_number(g->out, fmod(s.degrees, 360) * M_PI / 180);
-        tl_puts(g->out, "\n");
-    }
+    put_rotation(g->out, s.degrees);
     if (scale.x != 1 || scale.y != 1)
         tl_godot_put_numbers(g->out, "scale", "Vector2", (double[]){scale.x, scale.y}, 2);
     tl_printf(g->out, "texture = ExtResource(\"%u\")\ncentered = false\n%s%s", texture,
@@ -119,9 +84,17 @@ static bool put_tile(tl_godot_scene *g, const char *parent, size_t number, tl_ti
                         art->name, fault)) ||
         (pictured && !put_sprite(g, parent, number, s)))
         return false;
-    if (pictured && entry && art->columns_fixed) /* LDtk's tags, which no object inherits */
-        tl_godot_put_properties(g->out, entry->properties);
-    return true;
+    /* These are LDtk's tags, which no object inherits. */
+    return !pictured || !entry || !art->columns_fixed || tl_godot_put_properties(g, entry->properties);
+}
+
+bool tl_godot_put_stamp_sprite(tl_godot_scene *g, const char *parent, size_t number,
+                               const tl_stamp *stamp)
+{
+    return put_tile(g, parent, number, stamp->tile,
+                    (sprite){.anchor = {stamp->x, stamp->y},
+                             .size = {stamp->width, stamp->height},
+                             .opacity = stamp->opacity});
 }
 
 static bool put_image(tl_godot_scene *g, const tl_stratum *stratum, const char *parent)
@@ -144,7 +117,10 @@ static bool put_tile_objects(tl_godot_scene *g, size_t stratum, const char *pare
     TL_OWNED(tl_buffer) list = {0};
     bool ok = tl_list_tile_objects(g->ctx, map, stratum, &list);
     for (size_t i = 0; ok && i < TL_ITEMS(list, void *); i++) {
-        const tl_shape *shape = TL_ITEM(list, const tl_object *, i)->shape;
+        const tl_object *object = TL_ITEM(list, const tl_object *, i);
+        const tl_shape *shape = object->shape;
+        if (tl_godot_scene_of(g, object)) /* which brings its own picture */
+            continue;
         ok = put_tile(g, parent, map->strata[stratum].stamp_count + i, shape->tile,
                       (sprite){.anchor = {shape->x, shape->y},
                                .held = tl_alignment_point(map, tl_map_art(map, shape->tile)),
@@ -159,38 +135,71 @@ static bool put_tile_objects(tl_godot_scene *g, size_t stratum, const char *pare
 bool tl_godot_put_sprites(tl_godot_scene *g, size_t index, const char *parent)
 {
     const tl_stratum *stratum = &g->map->strata[index];
-    for (size_t i = 0; i < stratum->stamp_count; i++) {
-        const tl_stamp *stamp = &stratum->stamps[i];
-        if (!put_tile(g, parent, i, stamp->tile,
-                      (sprite){.anchor = {stamp->x, stamp->y},
-                               .size = {stamp->width, stamp->height},
-                               .opacity = stamp->opacity}))
-            return false;
-    }
+    if (stratum->stamp_count && !tl_godot_put_stamps(g, stratum, parent))
+        return false;
     if (stratum->kind == TL_OBJECT_LAYER)
         return put_tile_objects(g, index, parent);
     return stratum->kind != TL_IMAGE_LAYER || !*stratum->picture.path ||
            put_image(g, stratum, parent);
 }
 
+/* Sets an instance's variables. Godot passes over those that its script lacks. The names here
+ * would take its script, its place or its name from it. */
+static bool put_variables(const tl_godot_scene *g, const tl_object *object)
+{
+    static const char *const taken[] = {"script", "position", "name", "owner", NULL};
+    for (size_t i = 0; i < object->property_count; i++) {
+        const tl_property *p = &object->properties[i];
+        const int known = tl_find_word(p->name, taken);
+        if (!*p->name || strchr(p->name, '/') || (known >= 0 && !strcmp(p->name, taken[known])))
+            continue;
+        if (p->name[strspn(p->name, TL_WORD_CHARACTERS)])
+            tl_put_quoted(g->out, p->name);
+        else
+            tl_puts(g->out, p->name);
+        tl_puts(g->out, " = ");
+        if (!tl_godot_put_value(g, p))
+            return false;
+    }
+    return true;
+}
+
+static tl_point middle_of(const tl_point *corners, size_t count)
+{
+    tl_point sum = {0};
+    for (size_t i = 0; i < count; i++)
+        sum = (tl_point){sum.x + corners[i].x, sum.y + corners[i].y};
+    return (tl_point){sum.x / (double)count, sum.y / (double)count};
+}
+
 /* `outline` has the corners of the object's shape, if it has one. */
-static void put_object(const tl_godot_scene *g, size_t index, const tl_buffer *outline)
+static bool put_object(const tl_godot_scene *g, size_t index, const tl_buffer *outline)
 {
     const tl_map *map = g->map;
     const tl_object *object = &map->objects[index];
     tl_point *corners = outline->data;
     size_t count = TL_ITEMS(*outline, tl_point);
     for (size_t i = 0; i < count; i++)
-        corners[i] = in_scene(map, corners[i]);
+        corners[i] = tl_godot_in_scene(map, corners[i]);
     tl_point at = {(object->x + 0.5) * map->tile_width, (object->y + 0.5) * map->tile_height};
-    at = count == 1 ? corners[0] : at;
+    const size_t scene = tl_godot_scene_of(g, object);
+    at = count == 1 || (scene && count) ? middle_of(corners, count) : at;
     int plain = (int)strspn(object->kind, TL_WORD_CHARACTERS);
-    tl_printf(g->out, "\n[node name=\"%.*s_%zu\" type=\"Marker2D\" parent=\"Objects\"]\n", plain,
-              object->kind, index + 1);
+    tl_printf(g->out, "\n[node name=\"%.*s_%zu\" ", plain, object->kind, index + 1);
+    if (scene)
+        tl_printf(g->out, "parent=\"Objects\" instance=ExtResource(\"scene_%zu\")]\n", scene);
+    else
+        tl_puts(g->out, "type=\"Marker2D\" parent=\"Objects\"]\n");
     tl_godot_put_numbers(g->out, "position", "Vector2", (double[]){at.x, at.y}, 2);
+    put_rotation(g->out, scene && object->shape ? object->shape->rotation : 0);
+    if (scene && !put_variables(g, object))
+        return false;
     tl_godot_put_text(g->out, "metadata/kind", object->kind);
     tl_godot_put_text(g->out, "metadata/name", object->name);
-    put_dictionary(g->out, (tl_properties){object->properties, object->property_count});
+    tl_puts(g->out, "metadata/properties = ");
+    const tl_property all = tl_record_value((tl_properties){object->properties, object->property_count});
+    if (!tl_godot_put_value(g, &all))
+        return false;
     if (object->shape && object->shape->id)
         tl_printf(g->out, "metadata/id = %u\n", object->shape->id);
     if (object->shape && *object->shape->uid)
@@ -198,6 +207,7 @@ static void put_object(const tl_godot_scene *g, size_t index, const tl_buffer *o
     if (count > 1)
         tl_godot_put_numbers(g->out, "metadata/outline", "PackedVector2Array", outline->data,
                              2 * count);
+    return true;
 }
 
 bool tl_godot_put_objects(tl_godot_scene *g)
@@ -205,6 +215,7 @@ bool tl_godot_put_objects(tl_godot_scene *g)
     TL_OWNED(tl_buffer) outline = {0};
     bool ok = true;
     tl_puts(g->out, "\n[node name=\"Objects\" type=\"Node2D\" parent=\".\"]\n");
+    tl_puts(g->out, g->scenes.size ? "y_sort_enabled = true\n" : "");
     for (size_t i = 0; ok && i < g->map->object_count; i++) {
         const tl_shape *shape = g->map->objects[i].shape;
         outline.size = 0;
@@ -212,8 +223,7 @@ bool tl_godot_put_objects(tl_godot_scene *g)
                         (shape->form != TL_TEXT_BOX ||
                          tl_write_loss(g->writing, "object %u is a text, which godot cannot show",
                                        shape->id)));
-        if (ok)
-            put_object(g, i, &outline);
+        ok = ok && put_object(g, i, &outline);
     }
     return ok;
 }

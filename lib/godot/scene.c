@@ -1,17 +1,19 @@
 /* Writes a Godot 4 scene: a TileSet, a node for each layer, and the objects. */
 #include "godot/scene.h"
-#include "base/base64.h"
+#include "base/escape.h"
 #include <stdio.h>
 
-enum { LONGEST_SIDE = 32768, CELL_BYTES = 12, TILE_BYTES = 8 };
-enum { FLIP_H = 0x1000, FLIP_V = 0x2000, TRANSPOSE = 0x4000 };
+enum { LONGEST_SIDE = 32768, CELL_BYTES = 4 + TL_GODOT_TILE_BYTES, HIGHEST_Z = 4096 };
 
-typedef enum { LAYER, TRANSITIONS, OVERHANG, BLOCKED, SPRITES, ROLES } role;
+typedef enum { LAYER, TRANSITIONS, OVERHANG, BLOCKED, RIMS, SPRITES, ROLES } role;
+
+/* Which of a layer's tiles a node has. */
+typedef enum { ALL_TILES, FLAT_TILES, UPRIGHT_TILES } tile_choice;
 
 /* How Godot stores the cells with one value, after their position. */
 typedef struct {
     bool shown;
-    uint8_t bytes[TILE_BYTES];
+    uint8_t bytes[TL_GODOT_TILE_BYTES];
 } stored_tile;
 
 static role role_of(const tl_map *map, size_t index)
@@ -21,6 +23,8 @@ static role role_of(const tl_map *map, size_t index)
         return SPRITES;
     if (tl_has_mark(s->properties, TL_MARKED_TRANSITIONS))
         return tl_property_find(s->properties, "overhang") ? OVERHANG : TRANSITIONS;
+    if (tl_has_mark(s->properties, TL_MARKED_RIMS))
+        return RIMS;
     return tl_has_mark(s->properties, TL_MARKED_BLOCKED) ? BLOCKED : LAYER;
 }
 
@@ -44,10 +48,18 @@ static const char *fault_of(const tl_godot_scene *g, const tl_godot_tile *tile, 
     return NULL;
 }
 
-/* `*sorted` becomes true if tiles may overlap, so that their order matters. */
-static stored_tile *store_tiles(const tl_godot_scene *g, const tl_stratum *stratum, bool *sorted)
+static bool is_flat(const tl_map *map, tl_tile_ref tile)
 {
-    const tl_layer *layer = &g->map->layers[stratum->layer];
+    static const char *const marks[] = {TL_MARKED_FLAT, TL_MARKED_BRIDGE, TL_MARKED_BRIDGED, NULL};
+    const tl_art *art = tl_map_art(map, tile);
+    const tl_art_tile *entry = art ? tl_art_find(art, tile.id) : NULL;
+    return entry && tl_find_word(tl_property_text(entry->properties, TL_MARK), marks) >= 0;
+}
+
+/* `*sorted` becomes true if tiles may overlap, so that their order matters. */
+static stored_tile *store_tiles(const tl_godot_scene *g, const tl_layer *layer, tile_choice choice,
+                                bool *sorted)
+{
     size_t count = layer->palette ? layer->palette_size : 0;
     stored_tile *stored = tl_pool_alloc(g->ctx, &g->writing->pool, count, sizeof *stored);
     for (size_t value = 1; stored && value < count; value++) {
@@ -56,53 +68,43 @@ static stored_tile *store_tiles(const tl_godot_scene *g, const tl_stratum *strat
         const char *fault = tile ? fault_of(g, tile, ref.flips, sorted) : NULL;
         if (fault && !tl_write_loss(g->writing,
                                     "layer \"%s\": tile %u of \"%s\" %s, which godot cannot show",
-                                    stratum->name, ref.id, g->map->arts[ref.art - 1].name, fault))
+                                    layer->name, ref.id, g->map->arts[ref.art - 1].name, fault))
             return NULL;
-        if (!tile)
-            continue;
-        ref.flips &= ~tile->flips;
-        uint32_t flips = (ref.flips & TL_FLIP_X ? FLIP_H : 0) |
-                         (ref.flips & TL_FLIP_Y ? FLIP_V : 0) |
-                         (ref.flips & TL_SWAP_XY ? TRANSPOSE : 0);
-        stored[value].shown = true;
-        tl_store32(stored[value].bytes, tile->source | tile->column << 16);
-        tl_store32(stored[value].bytes + 4, tile->row | flips << 16);
+        stored[value].shown = (choice == ALL_TILES || is_flat(g->map, ref) == (choice == FLAT_TILES)) &&
+                              tl_godot_store_tile(g, ref, stored[value].bytes);
     }
     return stored;
 }
 
-static bool put_cells(const tl_godot_scene *g, unsigned layer, const stored_tile *stored)
+static bool put_cells(const tl_godot_scene *g, const tl_layer *layer, const stored_tile *stored)
 {
     const tl_map *map = g->map;
     const uint32_t width = map->width;
-    TL_FREED uint32_t *values = tl_alloc(g->ctx, width, sizeof *values + CELL_BYTES);
-    if (!values)
+    const tl_layer cells = *layer;
+    TL_FREED uint8_t *bytes = tl_alloc(g->ctx, width, CELL_BYTES);
+    if (!bytes)
         return false;
-    uint8_t *bytes = (uint8_t *)(values + width);
-    tl_puts(g->out, "tile_map_data = PackedByteArray(\"");
-    tl_base64 data = {.out = g->out};
-    tl_base64_put(&data, "\0", 2); /* the version */
-    for (uint32_t y = 0; map->layers[layer].palette && y < map->height && tl_output_ok(g->out);
+    tl_base64 data = tl_godot_open_cells(g->out);
+    for (uint32_t y = 0; cells.palette && y < map->height && tl_output_ok(g->out);
          y++) {
         uint8_t *end = bytes;
-        tl_map_values(map, layer, 0, y, width, values);
         for (uint32_t x = 0; x < width; x++) {
-            if (!stored[values[x]].shown)
+            const stored_tile *tile = &stored[tl_layer_value(&cells, (size_t)y * width + x)];
+            if (!tile->shown)
                 continue;
             tl_store32(end, x | y << 16);
-            memcpy(end + 4, stored[values[x]].bytes, TILE_BYTES);
+            memcpy(end + 4, tile->bytes, sizeof tile->bytes);
             end += CELL_BYTES;
         }
         tl_base64_put(&data, bytes, (size_t)(end - bytes));
     }
-    tl_base64_end(&data);
-    tl_puts(g->out, "\")\ntile_set = SubResource(\"tiles\")\n");
+    tl_godot_close_cells(&data);
     return true;
 }
 
 static bool put_appearance(const tl_godot_scene *g, const tl_stratum *s, role part)
 {
-    if (!s->visible && part != BLOCKED)
+    if (!s->visible && part != BLOCKED && part != RIMS)
         tl_puts(g->out, "visible = false\n");
     if (s->opacity != 1 || tl_pixel_get(&s->tint) != UINT32_MAX)
         tl_godot_put_color(g->out, "modulate", s->tint, s->opacity);
@@ -131,30 +133,37 @@ static bool has_sprites(const tl_map *map, size_t index)
     return any;
 }
 
-/* Nodes get fixed names, because Godot's must be unique and lack certain characters. */
-static bool put_stratum(tl_godot_scene *g, size_t index, unsigned number, const char *parent)
+/* Under a y-sorted root, the order of the nodes no longer keeps one above the trees. */
+static void put_z(const tl_godot_scene *g, size_t z)
 {
-    static const char *const names[ROLES] = {"Layer", "Transitions", "Overhang", "Blocked",
-                                             "Sprites"};
+    if (z && g->sorts_objects)
+        tl_printf(g->out, "z_index = %zu\n", TL_MIN(z, HIGHEST_Z));
+}
+
+/* Nodes get fixed names, because Godot's must be unique and lack certain characters. */
+static bool put_stratum(tl_godot_scene *g, size_t index, unsigned number, const char *parent,
+                        tile_choice choice, size_t z)
+{
+    static const char *const names[ROLES] = {"Layer", "Transitions", "Overhang", "Blocked", "Rims", "Sprites"};
     tl_stratum s = tl_stratum_as_shown(g->map, index);
     role part = role_of(g->map, index);
     bool sorted = strcmp(parent, ".") != 0;
-    const stored_tile *stored = part == SPRITES ? NULL : store_tiles(g, &s, &sorted);
+    const stored_tile *stored = part == SPRITES ? NULL : store_tiles(g, &g->map->layers[s.layer], choice, &sorted);
     char name[32];
-    snprintf(name, sizeof name, "%s%.0u", names[part], part == BLOCKED ? number - 1 : number);
+    snprintf(name, sizeof name, "%s%.0u", names[part], part == BLOCKED || part == RIMS ? number - 1 : number);
     tl_printf(g->out, "\n[node name=\"%s\" type=\"%s\" parent=\"%s\"]\n%s", name,
               part == SPRITES ? "Node2D" : "TileMapLayer", parent,
               sorted ? "y_sort_enabled = true\n" : "");
+    put_z(g, z);
     if ((part != SPRITES && !stored) || !put_appearance(g, &s, part) ||
-        (stored && !put_cells(g, s.layer, stored)))
+        (stored && !put_cells(g, &g->map->layers[s.layer], stored)))
         return false;
     if (part == TRANSITIONS || part == OVERHANG)
         tl_puts(g->out, "collision_enabled = false\n");
     tl_godot_put_text(g->out, "metadata/name", s.name);
     put_class(g, s.extras);
-    tl_godot_put_properties(g->out, s.properties);
     const char *path = tl_pool_printf(g->ctx, &g->writing->pool, "%s/%s", parent, name);
-    return path && tl_godot_put_sprites(g, index, *parent == '.' ? name : path);
+    return path && tl_godot_put_properties(g, s.properties) && tl_godot_put_sprites(g, index, *parent == '.' ? name : path);
 }
 
 /* Where the layers that are sorted with this one end: after its last overhang, if it has any. */
@@ -169,9 +178,64 @@ static size_t sorted_end(const tl_map *map, size_t index)
     return end > first ? end : 0;
 }
 
+/* The first stratum among whose tiles the player stands; or their count. */
+static size_t first_sorted(const tl_map *map)
+{
+    size_t i = 0;
+    while (i < map->stratum_count && !(role_of(map, i) == LAYER && sorted_end(map, i)))
+        i++;
+    return i;
+}
+
+/* Writes a node that is no stratum's own, but appears as the one at `index` does. */
+static bool put_companion(const tl_godot_scene *g, const char *name, size_t index,
+                          const tl_layer *layer, tile_choice choice)
+{
+    const tl_stratum s = tl_stratum_as_shown(g->map, index);
+    bool sorted = false;
+    const stored_tile *stored = store_tiles(g, layer, choice, &sorted);
+    tl_printf(g->out, "\n[node name=\"%s\" type=\"TileMapLayer\" parent=\".\"]\n", name);
+    if (!stored || !put_appearance(g, &s, LAYER) || !put_cells(g, layer, stored))
+        return false;
+    if (choice != FLAT_TILES || role_of(g->map, index) != LAYER)
+        tl_puts(g->out, "collision_enabled = false\n");
+    return true;
+}
+
+/* The flat tiles of the strata from `first` on, which would else be drawn over the player. */
+static bool put_flat_tiles(const tl_godot_scene *g, size_t first)
+{
+    const tl_map *map = g->map;
+    unsigned count = 0;
+    for (size_t i = first; i < map->stratum_count; i++) {
+        if (role_of(map, i) == SPRITES)
+            continue;
+        const tl_layer *layer = &map->layers[map->strata[i].layer];
+        bool any = false;
+        for (uint32_t value = 0; value < layer->palette_size; value++)
+            any |= is_flat(map, layer->palette[value].tile);
+        char name[32];
+        snprintf(name, sizeof name, "Flat%u", count += any);
+        if (any && !put_companion(g, name, i, layer, FLAT_TILES))
+            return false;
+    }
+    return true;
+}
+
+/* `index` is that of the ground's lowest stratum. It must hide the subsoil. */
+static bool put_subsoil(const tl_godot_scene *g, size_t index)
+{
+    const tl_stratum s = tl_stratum_as_shown(g->map, index);
+    tl_layer subsoil;
+    return s.opacity != 1 || s.tint.a != 255 ||
+           (tl_godot_find_subsoil(g, &subsoil) &&
+            (!subsoil.cells || put_companion(g, "Subsoil", index, &subsoil, ALL_TILES)));
+}
+
 static bool put_strata(tl_godot_scene *g)
 {
     const tl_map *map = g->map;
+    const size_t first = first_sorted(map);
     unsigned counts[ROLES] = {0};
     char sorter[32];
     size_t end = 0;
@@ -181,14 +245,20 @@ static bool put_strata(tl_godot_scene *g)
         if (part == SPRITES && !has_sprites(map, i) && !s->properties.count &&
             !*tl_property_text(s->extras, "class") && !(s->kind == TL_GROUP && tl_has_parallax(s)))
             continue;
+        if ((part <= TRANSITIONS && !counts[LAYER] && !counts[TRANSITIONS] && !put_subsoil(g, i)) ||
+            (i == first && !put_flat_tiles(g, first)))
+            return false;
         counts[part]++;
+        const size_t z = i > first ? i - first : 0;
         if (part == LAYER && (end = sorted_end(map, i))) {
             snprintf(sorter, sizeof sorter, "Sorted%u", counts[LAYER]);
             tl_printf(g->out,
                       "\n[node name=\"%s\" type=\"Node2D\" parent=\".\"]\ny_sort_enabled = true\n",
                       sorter);
+            put_z(g, z);
         }
-        if (!put_stratum(g, i, counts[part], i < end ? sorter : "."))
+        if (!put_stratum(g, i, counts[part], i < end ? sorter : ".",
+                         i < first ? ALL_TILES : UPRIGHT_TILES, i < end ? 0 : z))
             return false;
     }
     return true;
@@ -210,24 +280,44 @@ static bool put_textures(tl_godot_scene *g)
         if ((ok = path != NULL))
             tl_godot_put_texture(g->out, i + 1, path);
     }
+    for (size_t i = 0; i < TL_ITEMS(g->scenes, tl_godot_instancing); i++) {
+        tl_puts(g->out, "[ext_resource type=\"PackedScene\" path=");
+        tl_put_quoted(g->out, TL_ITEM(g->scenes, tl_godot_instancing, i).path);
+        tl_printf(g->out, " id=\"scene_%zu\"]\n", i + 1);
+    }
     return ok;
 }
 
-static void put_root(const tl_godot_scene *g)
+/* Layers below the trees keep their order under a y-sorted root only if they all lie at 0, and are
+ * not sorted themselves, as those with large tiles of the user's own are. */
+static bool can_sort_objects(const tl_map *map)
+{
+    bool level = first_sorted(map) < map->stratum_count;
+    for (size_t i = 0; i < map->stratum_count; i++)
+        level &= map->strata[i].offset_y == 0;
+    for (size_t i = 0; i < map->art_count; i++)
+        level &= tl_has_mark(map->arts[i].properties, NULL);
+    return level;
+}
+
+static bool put_root(const tl_godot_scene *g)
 {
     const tl_map *map = g->map;
     /* The nearest pixel, so that no tile shows the rim of its neighbour in the sheet. */
     tl_puts(g->out, "\n[node name=\"Map\" type=\"Node2D\"]\ntexture_filter = 1\n");
+    tl_puts(g->out, g->sorts_objects ? "y_sort_enabled = true\n" : "");
     put_class(g, map->extras);
-    tl_godot_put_properties(g->out, map->properties);
+    if (!tl_godot_put_properties(g, map->properties))
+        return false;
     if (!map->background.a)
-        return;
+        return true;
     tl_printf(g->out,
               "\n[node name=\"Background\" type=\"ColorRect\" parent=\".\"]\n"
               "offset_right = %llu\noffset_bottom = %llu\nmouse_filter = 2\n",
               (unsigned long long)map->width * map->tile_width,
               (unsigned long long)map->height * map->tile_height);
     tl_godot_put_color(g->out, "color", map->background, 1);
+    return true;
 }
 
 static bool write_scene(tl_writing *writing, const tl_map *map, const tl_export *export)
@@ -243,11 +333,16 @@ static bool write_scene(tl_writing *writing, const tl_map *map, const tl_export 
     tl_godot_scene g = {writing->ctx, writing, NULL, map, export};
     bool ok =
         (g.solids = tl_read_solid_rules(g.ctx, &writing->pool, export ? export->tileset : NULL)) &&
-        (g.shelf = tl_shelf_new(g.ctx)) && put_textures(&g) && tl_godot_put_tile_set(&g);
+        (g.shelf = tl_shelf_new(g.ctx)) && tl_godot_read_project(&g);
+    g.sorts_objects = g.scenes.size && can_sort_objects(map);
+    ok = ok && put_textures(&g) && tl_godot_put_tile_set(&g) && tl_godot_put_navigation(&g) &&
+         put_root(&g) && put_strata(&g) && tl_godot_put_walls(&g);
     if (ok)
-        put_root(&g);
-    ok = ok && put_strata(&g) && tl_godot_put_walls(&g) && tl_godot_put_objects(&g);
-    TL_FREE_BUFFERS(&g.textures, &g.picture_textures, &g.sources, &g.tiles);
+        tl_puts(g.out, "\n[node name=\"Navigation\" type=\"NavigationRegion2D\" parent=\".\"]\n"
+                       "navigation_polygon = SubResource(\"navigation\")\n");
+    if ((ok = ok && tl_godot_put_objects(&g)))
+        tl_godot_put_checksum(g.out);
+    TL_FREE_BUFFERS(&g.textures, &g.picture_textures, &g.sources, &g.tiles, &g.scenes);
     tl_intern_free(&g.pictures);
     tl_shelf_free(g.shelf);
     return ok;
@@ -259,6 +354,8 @@ bool tl_godot_write(tl_writing *writing)
     if (map->width > LONGEST_SIDE || map->height > LONGEST_SIDE)
         return tl_fail(writing->ctx, tl_in(map->source),
                        "Godot stores at most %d cells a side; split the map", LONGEST_SIDE);
+    if (!tl_godot_spare_changes(writing))
+        return false;
     if (!tl_needs_export(writing))
         return write_scene(writing, map, NULL);
     tl_export export;

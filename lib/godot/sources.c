@@ -3,6 +3,7 @@
 
 /* Of a larger sheet, only the tiles that are used or described are listed. */
 enum { MOST_IDLE_TILES = 1 << 16, MOST_SOURCES = 1 << 16 };
+enum { FLIP_H = 0x1000, FLIP_V = 0x2000, TRANSPOSE = 0x4000 };
 
 static bool is_exported(const tl_godot_scene *g, uint32_t art)
 {
@@ -125,6 +126,14 @@ static bool list_used_tiles(tl_godot_scene *g, bool *used_arts)
                      ? list_tile(g, content.tile, true)
                      : tl_write_loss(g->writing, "layer \"%s\" has the code %u, which has no tile",
                                      map->layers[layer].name, content.code);
+        }
+    }
+    for (const tl_stratum *s = map->strata; s && s < map->strata + map->stratum_count; s++) {
+        for (size_t i = 0; ok && i < s->stamp_count; i++) {
+            if (!tl_godot_is_on_grid(map, &s->stamps[i]))
+                continue;
+            used_arts[s->stamps[i].tile.art] = true;
+            ok = list_tile(g, s->stamps[i].tile, true);
         }
     }
     return ok;
@@ -344,4 +353,32 @@ tl_point tl_godot_origin(const tl_godot_scene *g, const tl_godot_tile *tile)
     const tl_godot_atlas *atlas = &TL_ITEM(g->sources, tl_godot_source, tile->source).atlas;
     return (tl_point){((double)g->map->tile_width - atlas->width) / 2 - art->offset_x,
                       ((double)atlas->height - g->map->tile_height) / 2 - art->offset_y};
+}
+
+bool tl_godot_store_tile(const tl_godot_scene *g, tl_tile_ref tile,
+                         uint8_t bytes[TL_GODOT_TILE_BYTES])
+{
+    const tl_godot_tile *found = tl_godot_find_tile(g, tile);
+    if (!found)
+        return false;
+    tile.flips &= ~found->flips;
+    uint32_t flips = (tile.flips & TL_FLIP_X ? FLIP_H : 0) | (tile.flips & TL_FLIP_Y ? FLIP_V : 0) |
+                     (tile.flips & TL_SWAP_XY ? TRANSPOSE : 0);
+    tl_store32(bytes, found->source | found->column << 16);
+    tl_store32(bytes + 4, found->row | flips << 16);
+    return true;
+}
+
+tl_base64 tl_godot_open_cells(tl_output *out)
+{
+    tl_base64 data = {.out = out};
+    tl_puts(out, "tile_map_data = PackedByteArray(\"");
+    tl_base64_put(&data, "\0", 2); /* the version */
+    return data;
+}
+
+void tl_godot_close_cells(tl_base64 *data)
+{
+    tl_base64_end(data);
+    tl_puts(data->out, "\")\ntile_set = SubResource(\"tiles\")\n");
 }

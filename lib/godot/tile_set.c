@@ -4,13 +4,11 @@
 #include "godot/scene.h"
 #include <stdio.h>
 
-/* Godot's numbers for the types of values. */
-enum { ANY_TYPE, BOOL_TYPE, INT_TYPE, FLOAT_TYPE, STRING_TYPE };
 enum { MOST_DATA_LAYERS = 1024, DIRECTIONS = 8 };
 
 typedef struct {
     const char *name;
-    int type;
+    tl_godot_type type;
 } data_layer;
 
 /* The first Wang set that has a tile, from 1, and the tile's colours in it. */
@@ -34,14 +32,6 @@ typedef struct {
     unsigned polygons;
 } writer;
 
-static int type_of(const tl_property *p)
-{
-    if (p->type == TL_NUMBER)
-        return tl_is_whole(p->number) && !tl_same_word(p->editor_type, "float") ? INT_TYPE
-                                                                                : FLOAT_TYPE;
-    return p->type == TL_BOOLEAN ? BOOL_TYPE : p->type == TL_TEXT ? STRING_TYPE : ANY_TYPE;
-}
-
 static size_t data_layer_of(const writer *w, const char *name)
 {
     size_t i = 0;
@@ -53,7 +43,7 @@ static size_t data_layer_of(const writer *w, const char *name)
 
 static bool note_data(writer *w, const tl_property *p)
 {
-    data_layer fresh = {p->name, type_of(p)};
+    data_layer fresh = {p->name, tl_godot_type_of(p)};
     size_t index = data_layer_of(w, p->name);
     if (index == MOST_DATA_LAYERS)
         return tl_fail(w->g->ctx, tl_in(w->g->map->source),
@@ -61,9 +51,9 @@ static bool note_data(writer *w, const tl_property *p)
                        MOST_DATA_LAYERS);
     if (!w->data_layers.data || index == TL_ITEMS(w->data_layers, data_layer))
         return tl_buffer_add(w->g->ctx, &w->data_layers, &fresh, sizeof fresh);
-    int *type = &TL_ITEM(w->data_layers, data_layer, index).type;
-    bool numbers = TL_MIN(*type, fresh.type) == INT_TYPE && TL_MAX(*type, fresh.type) == FLOAT_TYPE;
-    *type = *type == fresh.type ? *type : numbers ? FLOAT_TYPE : ANY_TYPE;
+    tl_godot_type *type = &TL_ITEM(w->data_layers, data_layer, index).type;
+    bool numbers = TL_MIN(*type, fresh.type) == TL_GODOT_INT && TL_MAX(*type, fresh.type) == TL_GODOT_FLOAT;
+    *type = *type == fresh.type ? *type : numbers ? TL_GODOT_FLOAT : TL_GODOT_ANY;
     return true;
 }
 
@@ -71,11 +61,10 @@ static bool put_data(writer *w, const tl_property *p)
 {
     size_t index = data_layer_of(w, p->name);
     tl_printf(w->out, "%s/0/custom_data_%zu = ", w->key, index);
-    tl_put_json_value(w->out, p);
-    bool whole = p->type == TL_NUMBER && tl_is_whole(p->number);
-    tl_puts(w->out,
-            whole && TL_ITEM(w->data_layers, data_layer, index).type == FLOAT_TYPE ? ".0\n" : "\n");
-    return true;
+    tl_property value = *p;
+    if (TL_ITEM(w->data_layers, data_layer, index).type == TL_GODOT_FLOAT)
+        value.editor_type = "float";
+    return tl_godot_put_value(w->g, &value);
 }
 
 /* Godot's polygons hold no data, so that of a tile's shapes is one list, if any has some. */
@@ -86,7 +75,7 @@ static bool visit_shapes(writer *w, const tl_art_tile *entry,
     bool any = false;
     for (size_t i = 0; i < entry->shape_count; i++)
         any |= entry->shapes[i].property_count || *entry->shapes[i].name ||
-               strcmp(entry->shapes[i].kind, TL_USUAL_KIND) != 0;
+               (strcmp(entry->shapes[i].kind, TL_USUAL_KIND) != 0 && !tl_is_exported_shape(&entry->shapes[i]));
     if (!any)
         return true;
     if (tl_property_find(entry->properties, "shapes"))
@@ -244,12 +233,25 @@ static bool put_shape(writer *w, const tl_art *art, tl_shape shape)
     uint32_t flips = w->tile->flips;
     for (size_t i = 0; i < TL_ITEMS(w->outline, tl_point); i++) {
         tl_point *p = &TL_ITEM(w->outline, tl_point, i);
-        *p = (tl_point){p->x - w->size.x / 2, p->y - w->size.y / 2};
-        *p = flips & TL_SWAP_XY ? (tl_point){p->y, p->x} : *p;
-        *p = (tl_point){w->middle.x + (flips & TL_FLIP_X ? -p->x : p->x),
-                        w->middle.y + (flips & TL_FLIP_Y ? -p->y : p->y)};
+        *p = tl_flipped((tl_point){p->x - w->size.x / 2, p->y - w->size.y / 2}, flips);
+        *p = (tl_point){w->middle.x + p->x, w->middle.y + p->y};
     }
     put_polygon(w, w->outline.data, TL_ITEMS(w->outline, tl_point));
+    return true;
+}
+
+bool tl_godot_tile_collision(const tl_godot_scene *g, tl_tile_ref tile, tl_tile_collision *found)
+{
+    const tl_art *art = tl_map_art(g->map, tile);
+    const tl_art_tile *entry = art ? tl_art_find(art, tile.id) : NULL;
+    *found = (tl_tile_collision){0};
+    if (entry && tl_has_mark(entry->properties, TL_MARKED_BRIDGED))
+        return true;
+    if (!tl_find_tile_collision(g->ctx, g->solids, g->map, tile, found))
+        return false;
+    /* Beside a Shape line, a cell that is closed is so by its own key. */
+    if (entry && entry->shape_count && tl_is_exported_shape(entry->shapes))
+        found->shaped = found->closed != TL_ALL_SIDES;
     return true;
 }
 
@@ -257,8 +259,7 @@ static bool put_entry(writer *w, const tl_art *art, const tl_art_tile *entry)
 {
     uint32_t rise = 0;
     tl_tile_collision solid;
-    if (!tl_find_tile_collision(w->g->ctx, w->g->solids, w->g->map,
-                                (tl_tile_ref){w->tile->art, w->tile->id}, &solid))
+    if (!tl_godot_tile_collision(w->g, (tl_tile_ref){w->tile->art, w->tile->id}, &solid))
         return false;
     if (tl_has_mark(art->properties, NULL))
         (void)tl_property_index(tl_property_find(entry->properties, "overhang"), &rise);
@@ -311,8 +312,8 @@ static bool put_source(writer *w, uint32_t number)
     /* Godot would make a copy with a border around each tile, which can be too large. */
     if (3 * (uint64_t)TL_MAX(art->sheet.width, art->sheet.height) > 2 * TL_GODOT_LONGEST_TEXTURE)
         tl_puts(w->out, "use_texture_padding = false\n");
-    if (!tl_property_find(art->properties, TL_MARK))
-        tl_godot_put_properties(w->out, art->properties);
+    if (!tl_property_find(art->properties, TL_MARK) && !tl_godot_put_properties(w->g, art->properties))
+        return false;
     for (size_t i = source->first; i < source->end; i++)
         if (tiles[i].placed && tiles[i].source == number && !put_tile(w, source, i))
             return false;
@@ -333,7 +334,7 @@ static void put_resource(const writer *w)
         const data_layer *layer = &TL_ITEM(w->data_layers, data_layer, i);
         tl_printf(w->out, "custom_data_layer_%zu/", i);
         tl_godot_put_text(w->out, "name", layer->name);
-        tl_printf(w->out, "custom_data_layer_%zu/type = %d\n", i, layer->type);
+        tl_printf(w->out, "custom_data_layer_%zu/type = %d\n", i, (int)layer->type);
     }
     for (size_t i = 0; i < TL_ITEMS(w->g->sources, tl_godot_source); i++)
         tl_printf(w->out, "sources/%zu = SubResource(\"atlas_%zu\")\n", i, i + 1);

@@ -51,7 +51,7 @@ static bool find_closing_tiles(body *b)
         for (uint32_t value = 0; closing && value < layer->palette_size; value++) {
             tl_tile_ref ref = layer->palette[value].tile;
             tl_tile_collision tile;
-            if (!tl_find_tile_collision(g->ctx, g->solids, g->map, ref, &tile))
+            if (!tl_godot_tile_collision(g, ref, &tile))
                 return false;
             closing[value] = tl_godot_find_tile(g, ref) &&
                              (tile.shaped ? tile.covered : tile.closed == TL_ALL_SIDES);

@@ -1,6 +1,8 @@
 /* Reading the objects of rules, as in @item "Coin" each value=5. */
 #include "terrain/rules.h"
 
+enum { MOST_PROPERTIES = 256 };
+
 static void print_of(tl_label label, uint64_t print[4])
 {
     tl_fingerprint((const uint8_t *)label.kind, strlen(label.kind), print);
@@ -69,6 +71,9 @@ static bool add_property(tl_context *ctx, tl_pool *pool, tl_place place, char *w
         return tl_fail(ctx, place, "cannot read the value %s; end it with its quote", raw);
     if (tl_property_find(*properties, word))
         return tl_fail(ctx, place, "the object has the property \"%s\" twice; keep one", word);
+    if (properties->count == MOST_PROPERTIES)
+        return tl_fail(ctx, place, "the object has more than the limit of %d properties; drop some",
+                       MOST_PROPERTIES);
     const tl_property property = tl_typed_property(word, raw, text);
     return tl_join_properties(ctx, pool, properties, (tl_properties){&property, 1});
 }

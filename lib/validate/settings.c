@@ -226,6 +226,8 @@ static bool read_section(reading *r, const tl_ini_section *section)
     tl_context *ctx = validator->ctx;
     if (r->author == TL_BY_TILESET && tl_find_word(section->kind, tl_config_sections) < 0)
         return true;
+    if (tl_same_word(section->kind, "Godot")) /* the writer of scenes judges it */
+        return true;
     int kind = tl_ini_kind(ctx, section, tl_config_sections);
     tl_schema *schema =
         kind == 1 ? tl_schema_start(ctx, &validator->pool, section, &validator->settings->schemas)

@@ -153,15 +153,11 @@ static void arrive(game *g, int x, int y)
     }
 }
 
-/* A step to the right enters the next cell through its left side, and so on. */
 static void step(game *g, char move)
 {
     g->facing = (SDL_Point){(move == 'r') - (move == 'l'), (move == 'd') - (move == 'u')};
-    int x = g->x + g->facing.x;
-    int y = g->y + g->facing.y;
-    unsigned side = move == 'r' ? LEFT : move == 'l' ? RIGHT : move == 'd' ? TOP : BOTTOM;
-    if (world_open_sides(&g->world, (uint32_t)x, (uint32_t)y) & side)
-        arrive(g, x, y);
+    if (world_can_step(&g->world, (SDL_Point){g->x, g->y}, g->facing))
+        arrive(g, g->x + g->facing.x, g->y + g->facing.y);
 }
 
 static void dig(game *g)

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 enum { LAYERS = 32, CODES = 65536, FIRST_PICTURE_FRAME = 54, PATH_SIZE = 4096 };
+enum { BRIDGE = ALL_SIDES + 1 };
 
 typedef struct {
     const char *name;
@@ -16,7 +17,6 @@ typedef struct {
     SDL_Renderer *renderer;
     picture *pictures; /* those that are loaded */
     size_t picture_count;
-    const cJSON **tiles; /* of tileset.json, by layer and code */
 } loader;
 
 _Noreturn void die(const char *file, const char *problem)
@@ -109,7 +109,7 @@ static uint8_t closed_sides(const cJSON *tile)
     return (uint8_t)closed;
 }
 
-static cJSON *load_tiles(game_world *world, loader *l, const char *folder)
+static cJSON *load_tiles(game_world *world, const char *folder)
 {
     char path[PATH_SIZE];
     snprintf(path, sizeof path, "%s/tileset.json", folder);
@@ -124,8 +124,8 @@ static cJSON *load_tiles(game_world *world, loader *l, const char *folder)
         const cJSON *tiles = member(cJSON_GetArrayItem(member(json, "layers"), layer), "tiles");
         for (const cJSON *tile = tiles ? tiles->child : NULL; tile; tile = tile->next) {
             int slot = layer * CODES + (uint16_t)integer(member(tile, "code"));
-            l->tiles[slot] = tile;
-            world->closed[slot] = closed_sides(tile);
+            world->tiles[slot] = tile;
+            world->footing[slot] = closed_sides(tile) | (member(tile, "bridge") ? BRIDGE : 0);
         }
     }
     return json;
@@ -138,11 +138,11 @@ static void load_sprites(game_world *world, SDL_Renderer *renderer, const char *
     const char *slash = strrchr(cache, '/');
     char folder[PATH_SIZE];
     snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - cache) : 0, cache);
-    loader l = {renderer, allocate(count, sizeof(picture)), 0,
-                allocate((size_t)LAYERS * CODES, sizeof(cJSON *))};
+    loader l = {renderer, allocate(count, sizeof(picture)), 0};
     world->sprites = allocate(count, sizeof(sprite_place));
-    world->closed = allocate(LAYERS, CODES);
-    cJSON *json = atlases ? load_tiles(world, &l, atlases) : NULL;
+    world->footing = allocate(LAYERS, CODES);
+    world->tiles = allocate((size_t)LAYERS * CODES, sizeof(cJSON *));
+    world->description = atlases ? load_tiles(world, atlases) : NULL;
     for (uint32_t i = 0; i < count; i++) {
         tl_tlc_sprite s = tl_tlc_sprite_at(&world->cache, i);
         world->moves |= s.next != i;
@@ -152,16 +152,14 @@ static void load_sprites(game_world *world, SDL_Renderer *renderer, const char *
         if (!s.layer)
             continue;
         const cJSON *tile =
-            s.layer <= LAYERS && s.code < CODES ? l.tiles[(s.layer - 1) * CODES + s.code] : NULL;
+            s.layer <= LAYERS && s.code < CODES ? world->tiles[(s.layer - 1) * CODES + s.code] : NULL;
         if (!tile)
             die(cache, "has a tile that the atlases lack; give those of its tileset");
         world->sprites[i] =
             (sprite_place){load_picture(&l, atlases, text(member(tile, "image")), 0),
                            frame_corner(tile, (int)s.frame)};
     }
-    cJSON_Delete(json);
     free(l.pictures);
-    free((void *)l.tiles);
 }
 
 /* For a map without a start: the first open cell from its middle on. */
@@ -240,18 +238,81 @@ void world_free(game_world *world)
     SDL_free(world->map_bytes);
     SDL_free(world->cache_bytes);
     free(world->sprites);
-    free(world->closed);
+    free(world->footing);
+    free((void *)world->tiles);
+    cJSON_Delete(world->description);
     free(world->items);
+}
+
+/* Where a cell's tile is in `footing` and `tiles`. */
+static uint32_t slot_at(const game_world *world, uint32_t layer, SDL_Point at)
+{
+    const uint32_t x = (uint32_t)at.x;
+    const uint32_t y = (uint32_t)at.y;
+    uint32_t code = CAN_DIG && world->diggings ? diggings_code(world->diggings, layer, x, y)
+                                               : tl_tlm_cell(&world->map, layer + 1, x, y).code;
+    return layer * CODES + (code < CODES ? code : 0);
+}
+
+/* The lowest layer that counts in a cell: that of its highest bridge, or the ground. */
+static uint32_t floor_at(const game_world *world, SDL_Point at)
+{
+    uint32_t layer = LAYERS - 1;
+    while (layer && !(world->footing[slot_at(world, layer, at)] & BRIDGE))
+        layer--;
+    return layer;
 }
 
 /* A picture's Solid is already in the walk of each of its cells. */
 unsigned world_open_sides(const game_world *world, uint32_t x, uint32_t y)
 {
+    const SDL_Point at = {(int)x, (int)y};
     unsigned sides = tl_tlm_blocked(&world->map, x, y) ? 0 : ALL_SIDES;
-    for (uint32_t layer = 0; layer < LAYERS; layer++) {
-        uint32_t code = CAN_DIG && world->diggings ? diggings_code(world->diggings, layer, x, y)
-                                                   : tl_tlm_cell(&world->map, layer + 1, x, y).code;
-        sides &= code < CODES ? ~(unsigned)world->closed[layer * CODES + code] : ALL_SIDES;
-    }
+    for (uint32_t layer = floor_at(world, at); layer < LAYERS; layer++)
+        sides &= ~(unsigned)world->footing[slot_at(world, layer, at)];
     return sides;
+}
+
+/* True if a tile has closed edges, and another of its layer does not join it. */
+static bool has_rim(const cJSON *tile, const cJSON *other)
+{
+    const cJSON *joins = member(tile, "joins");
+    bool rim = member(tile, "edges") && tile != other && !member(other, "bridge");
+    for (const cJSON *code = joins ? joins->child : NULL; code; code = code->next)
+        rim &= integer(code) != integer(member(other, "code"));
+    return rim;
+}
+
+/* True if one of a tile's shapes lies on the way from the middle of its cell to the next one's. */
+static bool is_in_the_way(const game_world *world, const cJSON *tile, SDL_Point direction)
+{
+    const cJSON *shapes = member(tile, "shapes");
+    bool hit = false;
+    for (const cJSON *s = shapes ? shapes->child : NULL; s; s = s->next) {
+        const SDL_Rect box = {integer(cJSON_GetArrayItem(s, 0)), integer(cJSON_GetArrayItem(s, 1)),
+                              integer(cJSON_GetArrayItem(s, 2)), integer(cJSON_GetArrayItem(s, 3))};
+        SDL_Point a = {world->tile_width / 2, world->tile_height / 2};
+        SDL_Point b = {a.x + direction.x * world->tile_width, a.y + direction.y * world->tile_height};
+        hit |= SDL_IntersectRectAndLine(&box, &a.x, &a.y, &b.x, &b.y) == SDL_TRUE;
+    }
+    return hit;
+}
+
+/* A step to the right enters the next cell through its left side, and so on. */
+bool world_can_step(const game_world *world, SDL_Point from, SDL_Point direction)
+{
+    const SDL_Point to = {from.x + direction.x, from.y + direction.y};
+    const SDL_Point back = {-direction.x, -direction.y};
+    const unsigned side = direction.x ? (direction.x > 0 ? LEFT : RIGHT) : (direction.y > 0 ? TOP : BOTTOM);
+    const uint32_t floors[] = {floor_at(world, from), floor_at(world, to)};
+    bool open = world_open_sides(world, (uint32_t)to.x, (uint32_t)to.y) & side;
+    for (uint32_t layer = 0; open && layer < LAYERS; layer++) {
+        const cJSON *here = world->tiles[slot_at(world, layer, from)];
+        const cJSON *there = world->tiles[slot_at(world, layer, to)];
+        const bool counts[] = {layer >= floors[0], layer >= floors[1]};
+        open = !(counts[0] && counts[1] && (has_rim(here, there) || has_rim(there, here))) &&
+               !(counts[0] && is_in_the_way(world, here, direction)) &&
+               !(counts[1] && is_in_the_way(world, there, back));
+    }
+    return open;
 }

@@ -32,7 +32,11 @@ typedef struct {
 
     /* Private. */
     void *map_bytes, *cache_bytes;
-    uint8_t *closed; /* for each layer and code of the tileset: its closed sides */
+    /* For each layer and code of the tileset: its closed sides and whether it is a bridge, and its
+     * entry in tileset.json. */
+    uint8_t *footing;
+    const struct cJSON **tiles;
+    struct cJSON *description;
 } game_world;
 
 /* Prints a message about a file, and exits. */
@@ -46,5 +50,7 @@ void world_free(game_world *world);
 
 /* The sides through which a cell can be entered: none, off the map. */
 unsigned world_open_sides(const game_world *world, uint32_t x, uint32_t y);
+/* Whether one can step from a cell to the next one in a direction, such as 1,0. */
+bool world_can_step(const game_world *world, SDL_Point from, SDL_Point direction);
 
 #endif

@@ -20,6 +20,11 @@ class Island extends Phaser.Scene {
       const { tileloom, overhang } = Object.fromEntries(properties.map(p => [p.name, p.value]));
       const layer = map.createLayer(index, tilesets);
       if (tileloom !== 'transitions') layer.setCollisionByProperty({ collides: true });
+      // A tile with "walk", as on a hill's rim, stops a body on the sides that are not in that sum.
+      layer.forEachTile(tile => {
+        const { walk } = tile.properties;
+        if (walk) tile.setCollision(!(walk & 4), !(walk & 8), !(walk & 1), !(walk & 2), false);
+      });
       // Layers get the depths 0, 2, 4 and so on. Give a player this one, to walk behind trees.
       if (overhang) this.playerDepth ??= 2 * index - 1;
       layer.setDepth(2 * index).forEachTile(tile => {

@@ -87,6 +87,18 @@ def pier() -> Picture:
     return picture
 
 
+def bridge() -> Picture:
+    """Planks for walking east and west, between two rails."""
+    picture = Picture(TILE, TILE)
+    picture.box(0, 14, TILE, 2, palette.SHADOW)
+    for x in range(0, TILE, 4):
+        picture.stamp(x, 3, "4331 " * 4 + "4321 " + "4331 " * 5, INKS)
+    for y in (1, 11):
+        picture.stamp(0, y, " ".join(ink * TILE for ink in "0420"), INKS)
+        picture.stamp(6, y - 1, "0000 0440 0330 0220 0110", INKS)
+    return picture
+
+
 def fence(shape: int) -> Picture:
     """A post, with two rails to each side that joins."""
     picture = Picture(TILE, TILE)
@@ -111,5 +123,6 @@ def pictures() -> dict[str, Picture]:
         "objects/lighthouse": lighthouse(),
         "objects/boat": boat(),
         "objects/pier": pier(),
+        "objects/bridge": bridge(),
         "objects/fence": blocks.block(blocks.SIDES16, fence),
     }

@@ -4,6 +4,8 @@
 #                             the same, once the clock, which else stands still, has just passed that
 #   terrain NAME WIDTH HEIGHT NODE SET ROW...
 #                             the same, with the set's terrain painted on the layer at each X
+#   dig NAME WIDTH HEIGHT NODE SET ROW...
+#                             the same, with that terrain erased instead
 #   brush NAME BRUSH UNDER OVER STROKES ROW...
 #                             fills a layer with the terrain UNDER of BRUSH.tres, then paints OVER
 #                             at each X of the rows, in "one" stroke or in "many"
@@ -91,9 +93,10 @@ func _ready() -> void:
 			var scene: Node = load("res://%s.tscn" % job[1]).instantiate()
 			if job[0] == "later":
 				await run_clock(float(job[4]))
-			if job[0] == "terrain":
+			if job[0] in ["terrain", "dig"]:
 				var cells := marked_cells(job.slice(6))
-				scene.get_node(job[4]).set_cells_terrain_connect(cells, int(job[5]), 0)
+				var terrain := -1 if job[0] == "dig" else 0
+				scene.get_node(job[4]).set_cells_terrain_connect(cells, int(job[5]), terrain, terrain == 0)
 			await photograph(job[1], scene, Vector2i(int(job[2]), int(job[3])))
 		else:
 			var layer := paint(job[2], int(job[3]), int(job[4]), job[5], job.slice(6))

@@ -65,6 +65,20 @@ test_the_marker_respects_collision() {
     has stdout "stopped at 2,0"
 }
 
+test_the_marker_crosses_bridges_and_stops_at_rims_and_trunks() {
+    local island=$ROOT/samples/island
+    tl-terrain "$island/painting.png" -t "$island/tileset.ini" -o painted.tlm
+    sed 's/"x": 30, "y": 27/"x": 19, "y": 22/' "$island/places.json" > places.json
+    tl-convert painted.tlm --overlay places.json -o map.tlm
+    prepare "$island/tileset.ini"
+    play -m llllluu
+    has stdout "stopped at 14,22"
+    play -m lllllluuuu
+    has stdout "stopped at 13,19"
+    play -m lllllllllluuul
+    has stdout "stopped at 9,19"
+}
+
 # A wood around the start at 2,1, with water that moves, a fence, a gate of two cells whose right one
 # is open, and two tinted cells.
 wood() {

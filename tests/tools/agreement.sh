@@ -51,7 +51,7 @@ test_solid_makes_the_same_walls_in_every_tool() {
         exits 1 tl-diff open.tmx map.tmx "${config[@]}"
         has stdout 'collision: 1 cell at 2,0: open -> solid'
         tl-convert map.tmx "${config[@]}" -o map.tscn
-        equal "$(grep '^polygon' map.tscn)" 'polygon = PackedVector2Array(16, 0, 24, 0, 24, 8, 16, 8)'
+        equal "$(grep '^polygon ' map.tscn)" 'polygon = PackedVector2Array(16, 0, 24, 0, 24, 8, 16, 8)'
     done
 }
 

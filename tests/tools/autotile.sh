@@ -189,3 +189,37 @@ test_a_whole_value_may_be_quoted() {
     tl-render map.tlm -t "$ROOT/samples/dungeon/tileset.ini" -o plain.png
     picture same quoted.png plain.png
 }
+
+test_a_shore_runs_on_where_a_path_meets_it() {
+    picture noise sheet.png 96x20 808080 1
+    local path
+    shore() {
+        printf '%s\n' '[TileMap]' 'TileWidth = 4' 'TileHeight = 4' '[Tile water]' 'Code = 1' 'Walk = none' \
+            'Autotile = sheet.png @0,0 blob47 against grass' "${2:-}" '[Tile grass]' 'Code = 2' \
+            'Image = sheet.png @0,4' '[Tile path]' 'Code = 3' "$1" > tileset.ini
+        tl-render map.json -t tileset.ini --region 0,1,5,1 -o shore.png
+    }
+    map_of map.json 2,2,2,2,2/1,1,1,1,1
+    shore 'Image = sheet.png @1,4'
+    mv shore.png unbroken.png
+    map_of map.json 2,3,3,3,2/1,1,1,1,1
+    for path in 'Image = sheet.png @1,4' 'Autotile = sheet.png @12,0 '{blob47,'blob47 against grass',sides16}; do
+        shore "$path"
+        picture same shore.png unbroken.png
+    done
+    shore 'Image = sheet.png @1,4' 'Joins = path'
+    exits 1 picture same shore.png unbroken.png
+}
+
+test_one_tile_of_a_layout_may_serve_two_shapes() {
+    picture noise sheet.png 12x4 808080 1
+    printf '%s\n' '[TileMap]' 'TileWidth = 4' 'TileHeight = 4' '[Layout pole]' 'Row = S NS/N*2 0' \
+        '[Tile pole]' 'Code = 1' 'Autotile = sheet.png @0,0 pole' > tileset.ini
+    map_of map.json 1/1/1
+    quietly tl-render map.json -t tileset.ini -o map.png
+    shows map.png 0,4,4,4 sheet.png 4,0,4,4
+    shows map.png 0,8,4,4 sheet.png 4,0,4,4
+    sed -i.old 's|NS/N\*2|NS/|' tileset.ini
+    exits 1 tl-render map.json -t tileset.ini -o map.png
+    says 'tileset.ini:5: error: "" is no shape'
+}

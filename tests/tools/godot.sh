@@ -163,7 +163,7 @@ test_scenes_have_collision_and_objects() {
     sed -n '/id="atlas_5"/,/^$/p' a.tscn > marks
     has marks "0:0/0/$square"
     has a.tscn 'metadata/name = "things\"]"'
-    equal "$(tail -n 5 a.tscn)" '[node name="a_1" type="Marker2D" parent="Objects"]
+    equal "$(grep -A4 Marker2D a.tscn)" '[node name="a_1" type="Marker2D" parent="Objects"]
 position = Vector2(12, 20)
 metadata/kind = "a\"]\n[node"
 metadata/name = "\\"
@@ -171,7 +171,7 @@ metadata/properties = {"n": 1.5}'
     printf '[Tile void]\nCode = 0\nWalk = none\n' >> tileset.ini
     quietly tl-convert map.json -o a.tscn
     equal "$(cells a.tscn Blocked)" '4 1 4 0 0 0'
-    equal "$(grep '^polygon' a.tscn)" 'polygon = PackedVector2Array(16, 8, 24, 8, 24, 16, 16, 16)'
+    equal "$(grep '^polygon ' a.tscn)" 'polygon = PackedVector2Array(16, 8, 24, 8, 24, 16, 16, 16)'
 }
 
 test_a_scene_that_cannot_be_made_writes_nothing() {
@@ -203,4 +203,88 @@ test_what_godot_cannot_show_is_refused_by_name() {
     refused '.layers[0].mode = "multiply"' 'blend mode multiply'
     refused '.tilesets[0].image = "wide.png"' "16392x8 pixels is past Godot's limit of 16384"
     equal "$(echo bad.*)" bad.tmj
+}
+
+test_a_changed_scene_is_never_overwritten() {
+    small_tileset
+    echo 1,2 > map.csv
+    touch a.tscn
+    quietly tl-convert map.csv -o a.tscn
+    cp a.tscn first
+    sed 's/$/\r/' first > a.tscn
+    echo 2,3 > map.csv
+    quietly tl-convert map.csv -o a.tscn
+    exits 1 cmp first a.tscn
+    local change
+    for change in 's/texture_filter = 1/texture_filter = 2/' '/^;/d' '/^;/a [node name="Player" type="Node2D" parent="."]'; do
+        sed "$change" first | tee changed > a.tscn
+        exits 2 tl-convert map.csv --lossy -o a.tscn
+        says 'a.tscn: error: this scene was changed'
+        says 'inherits from it'
+        cmp changed a.tscn
+    done
+}
+
+# chests: game/maps/a.tmx has two, of which one shows a tile.
+chests() {
+    mkdir -p game/maps
+    picture noise game/maps/s.png 8x8 806040 1
+    cat > game/maps/a.tmx << 'END'
+<map orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8">
+ <tileset firstgid="1" name="s" tilewidth="8" tileheight="8"><image source="s.png"/></tileset>
+ <objectgroup name="O">
+  <object id="1" type="Chest" x="1" y="2" width="4" height="4"><properties>
+   <property name="glow" type="color" value="#33ff0000"/><property name="speed" type="float" value="3"/>
+   <property name="sound" type="file" value="../sfx/a.wav"/><property name="gold" type="int" value="5"/>
+   <property name="script" value="x"/><property name="a b" type="bool" value="true"/>
+  </properties></object>
+  <object id="2" type="chest" gid="1" x="8" y="8" width="8" height="8"/>
+ </objectgroup>
+</map>
+END
+}
+
+test_properties_keep_their_types() {
+    chests
+    quietly tl-convert game/maps/a.tmx -o game/scenes/a.tscn
+    has game/scenes/a.tscn '{"a b": true, "glow": Color(1, 0, 0, 0.2), "gold": 5, "script": "x", "sound": "../sfx/a.wav", "speed": 3.0}'
+    touch game/project.godot
+    quietly tl-convert game/maps/a.tmx -o game/scenes/a.tscn
+    has game/scenes/a.tscn '"sound": "res://sfx/a.wav"'
+    (cd game/scenes && tl-convert ../maps/a.tmx -o b.tscn)
+    cmp game/scenes/a.tscn game/scenes/b.tscn
+}
+
+test_objects_become_instances_of_their_scenes() {
+    chests
+    printf '[Godot]\nScene chest = res://chest.tscn\nScene door = res://door.tscn\n' > tileloom.ini
+    touch game/project.godot
+    exits 0 tl-convert game/maps/a.tmx -o game/a.tscn
+    says 'tileloom.ini:2: warning: the project has no res://chest.tscn'
+    equal "$(grep PackedScene game/a.tscn)" '[ext_resource type="PackedScene" path="res://chest.tscn" id="scene_1"]'
+    equal "$(grep -A6 Chest_1 game/a.tscn)" '[node name="Chest_1" parent="Objects" instance=ExtResource("scene_1")]
+position = Vector2(3, 4)
+"a b" = true
+glow = Color(1, 0, 0, 0.2)
+gold = 5
+sound = "res://sfx/a.wav"
+speed = 3.0'
+    has game/a.tscn '[node name="chest_2" parent="Objects" instance='
+    lacks game/a.tscn Sprite2D
+    tl-validate game/maps/a.tmx > report 2>&1 || true
+    lacks report tileloom.ini
+    local line
+    for line in 'Scene chest = chest.tscn' 'Scene = res://a.tscn' 'Sceen chest = res://a.tscn'; do
+        printf '[Godot]\n%s\n' "$line" > tileloom.ini
+        exits 1 tl-convert game/maps/a.tmx -o game/a.tscn
+        says tileloom.ini:2
+    done
+}
+
+# A cell of water between two of grass; below them, a row of grass.
+test_the_navigation_mesh_keeps_clear_of_walls() {
+    small_tileset
+    printf '3,1,3\n3,3,3\n' | tl-convert --from csv -o a.tscn
+    has a.tscn 'vertices = PackedVector2Array(2, 10, 2, 2, 6, 2, 6, 10, 18, 10, 18, 2, 22, 2, 22, 10, 2, 14, 2, 10, 6, 10, 18, 10, 22, 10, 22, 14)'
+    has a.tscn '[PackedInt32Array(0, 1, 2, 3), PackedInt32Array(4, 5, 6, 7), PackedInt32Array(8, 9, 10, 11, 12, 13)]'
 }

@@ -126,3 +126,87 @@ test_godot4_shows_plays_and_paints_drawn_tiles() {
     printf '%s\n' 'scene still 96 80' "terrain painted 48 48 Layer1 0 ${shapes[*]}" 'later moved 96 80 61' > jobs.txt
     godot4_agrees 2
 }
+
+# The water's edge is partly clear, so the sand must show through it, and where water was.
+test_godot4_digs_and_paints_without_holes() {
+    needs_godot4
+    pack_map 1
+    local x shapes=(...... ...... ..XX.. ..XX.. ...... ......) rows
+    for x in $(seq 0 8 184); do picture fill blob.png "$x,0,2,32" transparent; done
+    picture noise water.png 16x8 3070e0 3
+    sed -i.old 's/^Code = 3$/&\nImage = water.png @0,0/' tileset.ini
+    rows=$(printf '%s\n' "${shapes[@]}")
+    sed 's/\./2,/g; s/X/3,/g' <<< "$rows" | tl-render --from csv -o painted.expected.png
+    sed 's/\./3,/g; s/X/2,/g' <<< "$rows" | tl-render --from csv -o dug.expected.png
+    sed 's/./2,/g' <<< "$rows" | tl-convert --from csv -o painted.tscn
+    sed 's/./3,/g' <<< "$rows" | tl-convert --from csv -o dug.tscn
+    printf '%s\n' "terrain painted 48 48 Layer1 0 ${shapes[*]}" "dig dug 48 48 Layer1 0 ${shapes[*]}" > jobs.txt
+    godot4_agrees 2
+}
+
+test_godot4_shows_the_tiles_of_ldtk_levels() {
+    needs_godot4
+    needs jq
+    picture noise small.png 16x8 806040 1
+    picture noise large.png 32x32 408060 2
+    picture fill small.png 9,1,4,3 transparent
+    picture fill large.png 4,4,9,20 transparent
+    jq -n 'def tiles($list): [$list[] | {px: .[0:2], src: [.[2], 0], f: .[3], a: (.[4] // 1)}];
+        def layer($uid; $picture; $cell; $list): {__identifier: "L\($uid)", __type: "Tiles", __gridSize: $cell,
+            __cWid: (64 / $cell), __cHei: (48 / $cell), __tilesetDefUid: $uid, __tilesetRelPath: $picture,
+            gridTiles: tiles($list)};
+        {defs: {tilesets: [{uid: 1, identifier: "A", tileGridSize: 8, __cWid: 2}, {uid: 2, identifier: "B", tileGridSize: 32, __cWid: 1}]},
+         levels: [{identifier: "One", pxWid: 64, pxHei: 48, __bgColor: "#203040", layerInstances: [
+            layer(1; "small.png"; 8; [[0, 0, 0, 0], [8, 0, 0, 1], [8, 8, 0, 2], [8, 0, 8, 3], [11, 5, 0, 0], [8, 8, 8, 0],
+                [56, 40, 8, 1], [24, 24, 0, 0, 0.5]]),
+            layer(2; "large.png"; 16; [[16, 16, 0, 0], [0, 0, 0, 0], [32, 0, 0, 0]])]}]}' > p.ldtk
+    quietly tl-convert p.ldtk -o level.tscn
+    equal "$(grep -c Sprite2D level.tscn)" 1
+    tl-render p.ldtk -o level.expected.png
+    echo 'scene level 64 48' > jobs.txt
+    godot4_agrees 2
+}
+
+# Does the jobs of tests/godot4/play.gd that are read, each with " = " and its result after it.
+godot4_plays() {
+    cat > expected
+    sed 's/ = .*//' expected > jobs.txt
+    sed -i.old 's/check\.gd/play.gd/' check.tscn
+    timeout 300 "$GODOT4" --path . > log 2>&1 || fail "Godot failed: $(cat log)"
+    grep -v '^did ' log > complaints
+    lacks complaints 'res://'
+    sed -n 's/^did /= /p' log | paste -d ' ' jobs.txt - | diff expected -
+}
+
+# The hill takes the cells 10,20 to 14,21 and some above, with stairs at 13,21. The bridge is at 17,22
+# and 18,22, and an oak's trunk at the pixels 141,311 to 147,317.
+test_godot4_plays_the_island() {
+    needs_godot4
+    cp -R "$ROOT/samples/island/." "$ROOT"/tests/godot4/* .
+    make -s build/island.tlm
+    printf '[Godot]\nScene chest = res://chest.tscn\n' > tileloom.ini
+    printf 'extends Node2D\n@export var gold := 0\n' > chest.gd
+    printf '%s\n' '[gd_scene format=3]' '[ext_resource type="Script" path="res://chest.gd" id="1"]' \
+        '[node name="Chest" type="Node2D"]' 'script = ExtResource("1")' > chest.tscn
+    quietly tl-convert build/island.tlm -o level.tscn
+    godot4_plays << 'END'
+walk 184 368 0 -40 = 184,355
+walk 184 328 0 40 = 184,348
+walk 216 328 0 -40 = 216,307
+walk 216 368 0 -40 = 216,328
+walk 128 314 30 0 = 138,314
+walk 136 300 20 0 = 156,300
+walk 312 360 -48 0 = 264,360
+walk 312 376 -48 0 = 307,376
+seen 280 354 Sorted3 = true
+seen 144 300 Sorted3 = false
+seen 144 300 Objects = false
+seen 144 320 Objects = true
+path 312 360 264 360 = 3
+path 184 368 184 328 = 5
+path 312 360 200 500 = none
+ask get_node("Objects/chest_5").scene_file_path = "res://chest.tscn"
+ask get_node("Objects/chest_5").gold = 25
+ask get_node("Objects/chest_5").position = Vector2(184, 328)
+END
+}

@@ -42,6 +42,13 @@ test_the_islands_cliffs_and_surf_come_from_its_rules() {
     equal "$(sed -n 2p ground.csv | cut -d, -f20-22)" 2,12,12
 }
 
+test_the_islands_hill_is_reached_only_by_its_stairs() {
+    cp -R "$ROOT/samples/island/." .
+    sed -i.old 's/hill + stairs/hill/' tileset.ini
+    exits 2 make -s OUT=out check
+    says Honey
+}
+
 test_the_hillside_grows_from_a_plain_painting() {
     cp -R "$ROOT/samples/hillside/." .
     quietly make -s OUT=out all page check

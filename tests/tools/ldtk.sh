@@ -231,7 +231,8 @@ test_tags_and_custom_data_stay_with_their_tiles() {
         has level.tmj '"cave"'
     done
     quietly tl-convert p.ldtk -o level.tscn
-    has level.tscn '"enumTags": ["Hot", "Wet"]'
+    has level.tscn '/name = "enumTags"'
+    has level.tscn '1:1/0/custom_data_1 = ["Hot", "Wet"]'
     for word in foe cave hurts Wet; do
         sed "s/$word/other/" p.ldtk > other.ldtk
         exits 1 tl-diff p.ldtk other.ldtk
@@ -278,4 +279,12 @@ test_an_old_project_is_named_as_that() {
     sed -i.old '1s/^{/{"jsonVersion": "0.3.2", /' p.ldtk
     exits 1 tl-render p.ldtk -o level.png
     says 'too old to read'
+}
+
+test_tiles_on_the_grid_are_cells_in_godot_even_if_stacked() {
+    project "$(layer Floor Tiles 8 '"gridTiles": [{"px": [0, 0], "src": [0, 0]}, {"px": [8, 0], "src": [0, 0]},
+        {"px": [8, 0], "src": [8, 0], "f": 1}, {"px": [24, 8], "src": [8, 8]}, {"px": [13, 3], "src": [0, 8]}]')"
+    quietly tl-convert p.ldtk -o level.tscn
+    equal "$(grep -Eo '^\[node name="(Tiles|Sprite)[0-9]+' level.tscn | cut -c13- | xargs)" 'Tiles1 Tiles2 Sprite5'
+    equal "$(sed -n 's/^tile_map_data = PackedByteArray("\(.....*\)")/\1/p' level.tscn | tail -n 1 | base64 -d | od -An -j2 -tu2 | xargs)" '1 0 0 1 0 4096'
 }

@@ -115,6 +115,29 @@ test_each_patch_makes_its_objects_once() {
     says disagrees
 }
 
+test_each_makes_an_object_for_every_cell_with_its_properties() {
+    needs jq
+    picture flat painting.png 8x2 000
+    picture fill painting.png 0,0,4,2 fff
+    picture fill painting.png 7,1,1,1 800000
+    rules 'R0 = 1' 'R255 = 1 + @item "Coin" each value=5 say="a + b" rare=true + @label Far shore size=1.5' \
+        'R128 = 1 + @item Coin each value=50'
+    objects() {
+        tl-terrain painting.png -r rules.ini --to json "$@" | jq -c "[.objects[] | $filter]"
+    }
+    local filter='[.name, .x, .properties]'
+    equal "$(objects --cell 2)" '[["Coin",0,{"rare":true,"say":"a + b","value":5}],["Coin",1,{"rare":true,"say":"a + b","value":5}],["Far shore",0,{"size":1.5}],["Coin",3,{"value":50}]]'
+    filter='select(.name == "Coin") | 1'
+    equal "$(objects | jq length) $(objects --size 16x4 | jq length)" '9 36'
+    tl-terrain painting.png -r rules.ini -o map.json
+    tl-terrain painting.png -r rules.ini --onto map.json --to json | cmp - map.json
+    for wrong in 'each value' 'each value=' 'a=1 a=2' 'a="b'; do
+        rules "R0 = 1 + @item Coin $wrong"
+        exits 1 tl-terrain painting.png -r rules.ini
+        says rules.ini:2
+    done
+}
+
 test_onto_keeps_the_rest_of_the_map() {
     echo '{"width": 3, "height": 1, "layers": [{"rows": [[1, 2, 3]]}, {"rows": [[4, 5, 6]]}],
         "objects": [{"kind": "start", "x": 1, "y": 0}]}' > base.json
