@@ -152,9 +152,10 @@ static bool compare_collision(tl_comparer *c)
         solids[side] = (tl_plane){collisions[side].closed, 1, .box = m->sides[side].box};
     }
     /* These may differ where the cells do not. */
-    const bool footed = collisions[0].floors || collisions[1].floors || collisions[0].barred || collisions[1].barred;
-    if (!footed && !solids[0].cells && !solids[1].cells && !c->tilesets[0] && !m->sides[0].map->blocked &&
-        !m->sides[1].map->blocked)
+    const bool footed = collisions[0].floors || collisions[1].floors || collisions[0].barred ||
+                        collisions[1].barred;
+    if (!footed && !solids[0].cells && !solids[1].cells && !c->tilesets[0] &&
+        !m->sides[0].map->blocked && !m->sides[1].map->blocked)
         return true;
     tl_plane_pair pair = tl_pair_planes(&solids[0], &solids[1]);
     bool by_cells = !footed && same_walk(c->tilesets[0], c->tilesets[1]);

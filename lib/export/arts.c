@@ -71,7 +71,9 @@ static bool note_cell(describer *d, uint32_t layer, uint32_t code, bool bridged,
     note(d, tl_number_property("code", code));
     note_collision(d, counts ? tile->walk : TL_ALL_SIDES);
     if (bridged || (tile && tile->flat))
-        note(d, tl_mark_property(bridged ? TL_MARKED_BRIDGED : tile->bridge ? TL_MARKED_BRIDGE : TL_MARKED_FLAT));
+        note(d, tl_mark_property(bridged        ? TL_MARKED_BRIDGED
+                                 : tile->bridge ? TL_MARKED_BRIDGE
+                                                : TL_MARKED_FLAT));
     if (d->layer != layer + 1)
         note(d, tl_number_property("layer", layer + 1));
     entry->properties = tile ? tile->properties : (tl_properties){0};
@@ -112,7 +114,8 @@ static bool describe_composed(describer *d, tl_art_tile *entry)
 {
     const tl_composed *slot = &TL_ITEM(d->e->composed, tl_composed, entry->id);
     const bool bridged = slot->role == TL_BRIDGED_CELL;
-    if ((slot->role == TL_WHOLE_CELL || bridged) && !note_cell(d, slot->layer, slot->code, bridged, entry))
+    if ((slot->role == TL_WHOLE_CELL || bridged) &&
+        !note_cell(d, slot->layer, slot->code, bridged, entry))
         return false;
     if (slot->role == TL_FLAT_PART)
         note(d, tl_mark_property(TL_MARKED_FLAT));
@@ -134,7 +137,8 @@ static bool keep_shapes(const describer *d, const tl_art_tile *before, tl_art_ti
 {
     if (!before->shape_count)
         return true;
-    tl_object *all = tl_pool_alloc(d->e->ctx, d->pool, entry->shape_count + before->shape_count, sizeof *all);
+    tl_object *all =
+        tl_pool_alloc(d->e->ctx, d->pool, entry->shape_count + before->shape_count, sizeof *all);
     if (!all)
         return false;
     for (size_t i = 0; i < entry->shape_count; i++)

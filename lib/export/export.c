@@ -280,8 +280,9 @@ bool tl_export_map(tl_export *e, tl_writing *writing)
     uint32_t *moved =
         tl_pool_alloc(e->ctx, &writing->pool, e->source->stratum_count, sizeof *moved);
     e->footing = (tl_collision){e->source, e->tileset};
-    return moved && tl_find_rims(e->ctx, &writing->pool, &e->footing) && add_strata(e, blocked, moved) && add_objects(e, moved) &&
-           tl_export_plan_composed(e) && add_arts(e) && tl_export_save_sheets(e);
+    return moved && tl_find_rims(e->ctx, &writing->pool, &e->footing) &&
+           add_strata(e, blocked, moved) && add_objects(e, moved) && tl_export_plan_composed(e) &&
+           add_arts(e) && tl_export_save_sheets(e);
 }
 
 void tl_export_free(tl_export *e)

@@ -28,7 +28,14 @@ typedef struct {
 typedef struct {
     uint32_t layer, code; /* of the cells that it stands for */
     /* A bridged cell is a whole one that does not collide. A rim shows nothing, and collides. */
-    enum { TL_WHOLE_CELL, TL_BRIDGED_CELL, TL_PART_OF_CELL, TL_FLAT_PART, TL_RIM, TL_LATER_FRAME } role;
+    enum {
+        TL_WHOLE_CELL,
+        TL_BRIDGED_CELL,
+        TL_PART_OF_CELL,
+        TL_FLAT_PART,
+        TL_RIM,
+        TL_LATER_FRAME
+    } role;
     uint32_t rise;         /* of an overhang: how many rows it lies above its base */
     uint32_t frame_count;  /* it and the slots after it are an animation; or 1 */
     uint32_t milliseconds; /* of this frame */

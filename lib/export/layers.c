@@ -89,7 +89,8 @@ static bool deal(dealer *d, tl_share share, tl_content content)
 static bool deal_part(dealer *d, tl_share share, const tl_piece *pieces, size_t count)
 {
     tl_content content = {0, count == 1 ? whole_tile(d, pieces) : (tl_tile_ref){0}};
-    tl_composed meaning = {d->layer, 0, is_flat(d, pieces) ? TL_FLAT_PART : TL_PART_OF_CELL, rise_of(d, pieces)};
+    tl_composed meaning = {d->layer, 0, is_flat(d, pieces) ? TL_FLAT_PART : TL_PART_OF_CELL,
+                           rise_of(d, pieces)};
     return (content.tile.art ||
             tl_export_compose(d->e, &d->scene, pieces, count, meaning, &content.tile)) &&
            deal(d, share, content);
@@ -99,7 +100,8 @@ static bool deal_upper_parts(dealer *d, const tl_piece *pieces, size_t count)
 {
     for (size_t run = 0; count; pieces += run, count -= run) {
         for (run = 1; run < count && !whole_tile(d, pieces).art; run++)
-            if (whole_tile(d, &pieces[run]).art || rise_of(d, &pieces[run]) != rise_of(d, pieces) || is_flat(d, &pieces[run]) != is_flat(d, pieces))
+            if (whole_tile(d, &pieces[run]).art || rise_of(d, &pieces[run]) != rise_of(d, pieces) ||
+                is_flat(d, &pieces[run]) != is_flat(d, pieces))
                 break;
         bool hangs = (rise_of(d, pieces) && !is_flat(d, pieces)) || d->dealt[TL_HANGING];
         if (!deal_part(d, hangs ? TL_HANGING : TL_OVER_CELLS, pieces, run))

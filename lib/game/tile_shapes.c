@@ -98,9 +98,9 @@ static void enclose(tl_outline outline, tl_point *least, tl_point *most)
 
 static lying_tile start_tile(const tl_map *map, tl_tile_ref tile)
 {
-    return (lying_tile){map, tile,
-                    tl_projection_of(map, TL_MAX(map->tile_width, 1), TL_MAX(map->tile_height, 1)),
-                    .least = {INFINITY, INFINITY}, .most = {-INFINITY, -INFINITY}};
+    return (lying_tile){
+        map, tile, tl_projection_of(map, TL_MAX(map->tile_width, 1), TL_MAX(map->tile_height, 1)),
+        .least = {INFINITY, INFINITY}, .most = {-INFINITY, -INFINITY}};
 }
 
 static bool lay_shapes(tl_context *ctx, tl_pool *pool, lying_tile *t)

@@ -65,8 +65,10 @@ static void close_box(const mesh *m, size_t cell, const tl_point corners[2])
     const tl_point middle = {(double)(cell % map->width) + 0.5, (double)row + 0.5};
     const size_t left = (size_t)in_squares(middle.x + corners[0].x / map->tile_width, m->width);
     const size_t top = (size_t)in_squares(middle.y + corners[0].y / map->tile_height, m->height);
-    const size_t right = (size_t)ceil(in_squares(middle.x + corners[1].x / map->tile_width, m->width));
-    const size_t bottom = (size_t)ceil(in_squares(middle.y + corners[1].y / map->tile_height, m->height));
+    const size_t right =
+        (size_t)ceil(in_squares(middle.x + corners[1].x / map->tile_width, m->width));
+    const size_t bottom =
+        (size_t)ceil(in_squares(middle.y + corners[1].y / map->tile_height, m->height));
     for (size_t y = top; y < bottom && left < right; y++)
         memset(row_of(m, y) + left, 0, right - left);
 }

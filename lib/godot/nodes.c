@@ -1,4 +1,5 @@
-/* What lies freely on a map, as nodes: sprites for pictures, and markers or instances for objects. */
+/* What lies freely on a map, as nodes: sprites for pictures, and markers or instances for objects.
+ */
 #include "base/escape.h"
 #include "godot/scene.h"
 #include "map/shelf.h"
@@ -85,7 +86,8 @@ static bool put_tile(tl_godot_scene *g, const char *parent, size_t number, tl_ti
         (pictured && !put_sprite(g, parent, number, s)))
         return false;
     /* These are LDtk's tags, which no object inherits. */
-    return !pictured || !entry || !art->columns_fixed || tl_godot_put_properties(g, entry->properties);
+    return !pictured || !entry || !art->columns_fixed ||
+           tl_godot_put_properties(g, entry->properties);
 }
 
 bool tl_godot_put_stamp_sprite(tl_godot_scene *g, const char *parent, size_t number,
@@ -197,7 +199,8 @@ static bool put_object(const tl_godot_scene *g, size_t index, const tl_buffer *o
     tl_godot_put_text(g->out, "metadata/kind", object->kind);
     tl_godot_put_text(g->out, "metadata/name", object->name);
     tl_puts(g->out, "metadata/properties = ");
-    const tl_property all = tl_record_value((tl_properties){object->properties, object->property_count});
+    const tl_property all =
+        tl_record_value((tl_properties){object->properties, object->property_count});
     if (!tl_godot_put_value(g, &all))
         return false;
     if (object->shape && object->shape->id)

@@ -47,10 +47,11 @@ bool tl_godot_spare_changes(tl_writing *writing)
         return false;
     }
     return !text.size || is_as_written(&text) ||
-           tl_fail_as(writing->ctx, TL_CANNOT_WRITE, tl_in(path),
-                      "this scene was changed since Tileloom wrote it, or is from before 0.3, so it "
-                      "is not overwritten; keep your own nodes in a scene that inherits from it, "
-                      "and then delete this one");
+           tl_fail_as(
+               writing->ctx, TL_CANNOT_WRITE, tl_in(path),
+               "this scene was changed since Tileloom wrote it, or is from before 0.3, so it "
+               "is not overwritten; keep your own nodes in a scene that inherits from it, "
+               "and then delete this one");
 }
 
 static bool find_project(tl_godot_scene *g)
@@ -58,7 +59,8 @@ static bool find_project(tl_godot_scene *g)
     tl_pool *pool = &g->writing->pool;
     const char *scene = tl_output_path(g->writing->out);
     scene = scene ? scene : "";
-    const char *folder = tl_pool_printf(g->ctx, pool, "%.*s.", (int)(tl_path_name(scene) - scene), scene);
+    const char *folder =
+        tl_pool_printf(g->ctx, pool, "%.*s.", (int)(tl_path_name(scene) - scene), scene);
     while (folder) {
         const char *file = tl_pool_printf(g->ctx, pool, "%s/project.godot", folder);
         const char *parent = file ? tl_pool_printf(g->ctx, pool, "%s/..", folder) : NULL;
@@ -107,7 +109,8 @@ static bool read_scene_line(tl_godot_scene *g, const tl_ini_entry *entry)
     if (known)
         return !strcmp(TL_ITEM(g->scenes, tl_godot_instancing, known - 1).path, entry->value) ||
                tl_fail(g->ctx, entry->place, "%s has another Scene above; keep one", entry->label);
-    const char *file = g->project ? tl_path_beside(g->ctx, &g->writing->pool, g->project, within) : "";
+    const char *file =
+        g->project ? tl_path_beside(g->ctx, &g->writing->pool, g->project, within) : "";
     if (file && *file && !tl_is_file(file))
         tl_warn(g->ctx, entry->place,
                 "the project has no %s, and Godot cannot open the map without it; make that scene, "

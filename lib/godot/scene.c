@@ -70,8 +70,9 @@ static stored_tile *store_tiles(const tl_godot_scene *g, const tl_layer *layer, 
                                     "layer \"%s\": tile %u of \"%s\" %s, which godot cannot show",
                                     layer->name, ref.id, g->map->arts[ref.art - 1].name, fault))
             return NULL;
-        stored[value].shown = (choice == ALL_TILES || is_flat(g->map, ref) == (choice == FLAT_TILES)) &&
-                              tl_godot_store_tile(g, ref, stored[value].bytes);
+        stored[value].shown =
+            (choice == ALL_TILES || is_flat(g->map, ref) == (choice == FLAT_TILES)) &&
+            tl_godot_store_tile(g, ref, stored[value].bytes);
     }
     return stored;
 }
@@ -85,8 +86,7 @@ static bool put_cells(const tl_godot_scene *g, const tl_layer *layer, const stor
     if (!bytes)
         return false;
     tl_base64 data = tl_godot_open_cells(g->out);
-    for (uint32_t y = 0; cells.palette && y < map->height && tl_output_ok(g->out);
-         y++) {
+    for (uint32_t y = 0; cells.palette && y < map->height && tl_output_ok(g->out); y++) {
         uint8_t *end = bytes;
         for (uint32_t x = 0; x < width; x++) {
             const stored_tile *tile = &stored[tl_layer_value(&cells, (size_t)y * width + x)];
@@ -144,13 +144,16 @@ static void put_z(const tl_godot_scene *g, size_t z)
 static bool put_stratum(tl_godot_scene *g, size_t index, unsigned number, const char *parent,
                         tile_choice choice, size_t z)
 {
-    static const char *const names[ROLES] = {"Layer", "Transitions", "Overhang", "Blocked", "Rims", "Sprites"};
+    static const char *const names[ROLES] = {"Layer",   "Transitions", "Overhang",
+                                             "Blocked", "Rims",        "Sprites"};
     tl_stratum s = tl_stratum_as_shown(g->map, index);
     role part = role_of(g->map, index);
     bool sorted = strcmp(parent, ".") != 0;
-    const stored_tile *stored = part == SPRITES ? NULL : store_tiles(g, &g->map->layers[s.layer], choice, &sorted);
+    const stored_tile *stored =
+        part == SPRITES ? NULL : store_tiles(g, &g->map->layers[s.layer], choice, &sorted);
     char name[32];
-    snprintf(name, sizeof name, "%s%.0u", names[part], part == BLOCKED || part == RIMS ? number - 1 : number);
+    snprintf(name, sizeof name, "%s%.0u", names[part],
+             part == BLOCKED || part == RIMS ? number - 1 : number);
     tl_printf(g->out, "\n[node name=\"%s\" type=\"%s\" parent=\"%s\"]\n%s", name,
               part == SPRITES ? "Node2D" : "TileMapLayer", parent,
               sorted ? "y_sort_enabled = true\n" : "");
@@ -163,7 +166,8 @@ static bool put_stratum(tl_godot_scene *g, size_t index, unsigned number, const 
     tl_godot_put_text(g->out, "metadata/name", s.name);
     put_class(g, s.extras);
     const char *path = tl_pool_printf(g->ctx, &g->writing->pool, "%s/%s", parent, name);
-    return path && tl_godot_put_properties(g, s.properties) && tl_godot_put_sprites(g, index, *parent == '.' ? name : path);
+    return path && tl_godot_put_properties(g, s.properties) &&
+           tl_godot_put_sprites(g, index, *parent == '.' ? name : path);
 }
 
 /* Where the layers that are sorted with this one end: after its last overhang, if it has any. */

@@ -1,7 +1,7 @@
 /* What the parts of the writer of Godot scenes share. */
 #pragma once
-#include "export/export.h"
 #include "base/base64.h"
+#include "export/export.h"
 #include "game/collision.h"
 #include "godot/godot.h"
 
@@ -91,7 +91,8 @@ bool tl_godot_put_navigation(const tl_godot_scene *g);
 /* tile_set.c. Writes the sources and the TileSet "tiles". */
 bool tl_godot_put_tile_set(tl_godot_scene *g);
 
-/* What a tile does in the TileSet. One under a bridge does nothing, and Shape lines always count. */
+/* What a tile does in the TileSet. One under a bridge does nothing, and Shape lines always count.
+ */
 bool tl_godot_tile_collision(const tl_godot_scene *g, tl_tile_ref tile, tl_tile_collision *found);
 
 /* walls.c. Writes a body for all that is solid beside what the TileSet's own polygons are. */

@@ -27,10 +27,12 @@ typedef struct {
 /* A tile stands on the bottom left of its cell. */
 static tl_point foot_of(const tl_map *map, const tl_stamp *stamp)
 {
-    return tl_godot_in_scene(map, (tl_point){stamp->x, stamp->y + stamp->height - map->tile_height});
+    return tl_godot_in_scene(map,
+                             (tl_point){stamp->x, stamp->y + stamp->height - map->tile_height});
 }
 
-/* A layer's own grid is not known. It may be finer than the map's, or hold tiles by their middle. */
+/* A layer's own grid is not known. It may be finer than the map's, or hold tiles by their middle.
+ */
 static bool is_aligned(double place, uint32_t size, uint32_t cell)
 {
     return fabs(place / cell) < INT16_MAX && place == floor(place) &&
@@ -72,8 +74,10 @@ static bool is_same(sheet a, sheet b)
 static bool find_squares(pile *p, const tl_stamp *stamp, uint32_t squares[4])
 {
     for (unsigned i = 0; i < 4; i++) {
-        const double x = i & 1 ? ceil((stamp->x + stamp->width) / p->pitch.x) - 1 : floor(stamp->x / p->pitch.x);
-        const double y = i & 2 ? ceil((stamp->y + stamp->height) / p->pitch.y) - 1 : floor(stamp->y / p->pitch.y);
+        const double x =
+            i & 1 ? ceil((stamp->x + stamp->width) / p->pitch.x) - 1 : floor(stamp->x / p->pitch.x);
+        const double y = i & 2 ? ceil((stamp->y + stamp->height) / p->pitch.y) - 1
+                               : floor(stamp->y / p->pitch.y);
         const double key[] = {x + 0.0, y + 0.0}; /* without -0 */
         if (!tl_intern_add(p->g->ctx, &p->squares, key, &squares[i]))
             return false;
@@ -141,7 +145,8 @@ bool tl_godot_put_stamps(tl_godot_scene *g, const tl_stratum *stratum, const cha
         if (!sprites)
             put_cells(&p, stratum, numbers, number, parent);
         for (size_t i = 0; ok && sprites && i < stratum->stamp_count; i++)
-            ok = numbers[i] != number || tl_godot_put_stamp_sprite(g, parent, i, &stratum->stamps[i]);
+            ok = numbers[i] != number ||
+                 tl_godot_put_stamp_sprite(g, parent, i, &stratum->stamps[i]);
     }
     tl_intern_free(&p.squares);
     tl_buffer_free(&p.heights);

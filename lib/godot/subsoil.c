@@ -14,8 +14,8 @@ static bool is_opaque(const tl_tileset *tileset, const tl_tile *tile)
 {
     for (unsigned moment = 0; moment < tile->moment_count; moment++) {
         for (unsigned v = 0; v <= tile->variant_count; v++) {
-            const tl_color *pixels =
-                tl_frame_pixels(tileset, tile, tl_frame_at_moment(tile, TL_PLAIN_FRAME + v, moment));
+            const tl_color *pixels = tl_frame_pixels(
+                tileset, tile, tl_frame_at_moment(tile, TL_PLAIN_FRAME + v, moment));
             for (size_t i = 0; i < tl_tile_area(tileset); i++)
                 if (!pixels || pixels[i].a != 255)
                     return false;

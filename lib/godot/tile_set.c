@@ -52,7 +52,8 @@ static bool note_data(writer *w, const tl_property *p)
     if (!w->data_layers.data || index == TL_ITEMS(w->data_layers, data_layer))
         return tl_buffer_add(w->g->ctx, &w->data_layers, &fresh, sizeof fresh);
     tl_godot_type *type = &TL_ITEM(w->data_layers, data_layer, index).type;
-    bool numbers = TL_MIN(*type, fresh.type) == TL_GODOT_INT && TL_MAX(*type, fresh.type) == TL_GODOT_FLOAT;
+    bool numbers =
+        TL_MIN(*type, fresh.type) == TL_GODOT_INT && TL_MAX(*type, fresh.type) == TL_GODOT_FLOAT;
     *type = *type == fresh.type ? *type : numbers ? TL_GODOT_FLOAT : TL_GODOT_ANY;
     return true;
 }
@@ -75,7 +76,8 @@ static bool visit_shapes(writer *w, const tl_art_tile *entry,
     bool any = false;
     for (size_t i = 0; i < entry->shape_count; i++)
         any |= entry->shapes[i].property_count || *entry->shapes[i].name ||
-               (strcmp(entry->shapes[i].kind, TL_USUAL_KIND) != 0 && !tl_is_exported_shape(&entry->shapes[i]));
+               (strcmp(entry->shapes[i].kind, TL_USUAL_KIND) != 0 &&
+                !tl_is_exported_shape(&entry->shapes[i]));
     if (!any)
         return true;
     if (tl_property_find(entry->properties, "shapes"))
@@ -312,7 +314,8 @@ static bool put_source(writer *w, uint32_t number)
     /* Godot would make a copy with a border around each tile, which can be too large. */
     if (3 * (uint64_t)TL_MAX(art->sheet.width, art->sheet.height) > 2 * TL_GODOT_LONGEST_TEXTURE)
         tl_puts(w->out, "use_texture_padding = false\n");
-    if (!tl_property_find(art->properties, TL_MARK) && !tl_godot_put_properties(w->g, art->properties))
+    if (!tl_property_find(art->properties, TL_MARK) &&
+        !tl_godot_put_properties(w->g, art->properties))
         return false;
     for (size_t i = source->first; i < source->end; i++)
         if (tiles[i].placed && tiles[i].source == number && !put_tile(w, source, i))

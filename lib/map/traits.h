@@ -17,7 +17,7 @@
 #define TL_MARKED_FLAT "flat"
 #define TL_MARKED_BRIDGE "bridge"
 #define TL_MARKED_BRIDGED "bridged" /* a tile that lies under a bridge */
-#define TL_MARKED_NAMED "named" /* a layer that is really called "Layer N" */
+#define TL_MARKED_NAMED "named"     /* a layer that is really called "Layer N" */
 
 /* True if they have the mark: with this value, or with any for NULL. */
 bool tl_has_mark(tl_properties properties, const char *mark);

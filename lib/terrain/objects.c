@@ -95,7 +95,8 @@ static bool has_each(const tl_paint_rules *rules, uint32_t key)
 static uint32_t cell_from(tl_paint_axis axis, uint32_t pixel)
 {
     uint32_t cell = (uint32_t)((uint64_t)pixel * axis.cells / axis.spanned);
-    while (cell < axis.cells && (tl_first_pixel(axis, cell) + tl_end_pixel(axis, cell) - 1) / 2 < pixel)
+    while (cell < axis.cells &&
+           (tl_first_pixel(axis, cell) + tl_end_pixel(axis, cell) - 1) / 2 < pixel)
         cell++;
     return cell;
 }
@@ -104,7 +105,8 @@ static bool fill_run(maker *m, const tl_patch_run *run, const tl_paint_axis axes
 {
     const uint32_t left = cell_from(axes[0], run->x);
     const uint32_t right = cell_from(axes[0], run->end);
-    for (uint32_t y = cell_from(axes[1], run->y), end = cell_from(axes[1], run->y + 1); y < end; y++) {
+    for (uint32_t y = cell_from(axes[1], run->y), end = cell_from(axes[1], run->y + 1); y < end;
+         y++) {
         p->has_cells |= left < right;
         if ((m->cells += right - left) > TL_MAX_PAINTED_PATCHES)
             return tl_fail(m->ctx, tl_in(m->name),

@@ -99,7 +99,8 @@ static bool find_layers(survey *s, const cJSON *group, uint32_t depth)
         const bool backdrop = s->exported && is_marked(node, TL_MARKED_BACKDROP);
         if (backdrop && !guard_backdrop(&s->r->file, node))
             return false;
-        if (backdrop || (s->exported && (is_marked(node, TL_MARKED_TRANSITIONS) || is_marked(node, TL_MARKED_RIMS))))
+        if (backdrop || (s->exported && (is_marked(node, TL_MARKED_TRANSITIONS) ||
+                                         is_marked(node, TL_MARKED_RIMS))))
             continue;
         const char *type = tl_json_text(node, "type", "");
         int kind = tl_find_word(type, tl_stratum_kind_names);

@@ -216,7 +216,7 @@ static bool add_wang_line(tl_tileset_builder *builder, tl_tile *tile, const auto
 }
 
 static bool settle_blocks(tl_tileset_builder *builder, tl_tile *tile, const autotiled *a,
-                        tl_buffer *list)
+                          tl_buffer *list)
 {
     tl_context *ctx = builder->ctx;
     tl_pool *pool = tl_builder_pool(builder);

@@ -1,6 +1,6 @@
 /* A tileset in one INI file. */
-#include "tileset/builder.h"
 #include "map/values.h"
+#include "tileset/builder.h"
 
 enum {
     CODE,
@@ -310,9 +310,10 @@ static bool read_identity(draft *d)
 static bool read_tile(tl_tileset_builder *builder, const tl_ini_section *section,
                       int32_t *ground_count)
 {
-    static const char *const keys[] = {"Code",    "Layer", "Image",     "Height",        "Walk",
-                                       "Variant", "Masks", "Atlas",     "Autotile",      "Joins",
-                                       "Base",    "Solid", "Animation", "Edges", "Bridge", "Flat", "Shape", TL_INI_PROPERTY, NULL};
+    static const char *const keys[] = {"Code",    "Layer", "Image",         "Height",   "Walk",
+                                       "Variant", "Masks", "Atlas",         "Autotile", "Joins",
+                                       "Base",    "Solid", "Animation",     "Edges",    "Bridge",
+                                       "Flat",    "Shape", TL_INI_PROPERTY, NULL};
     tl_context *ctx = builder->ctx;
     draft d = {.builder = builder, .section = section};
     d.tile = (tl_tile){.name = section->label,
@@ -343,7 +344,8 @@ static bool read_tile(tl_tileset_builder *builder, const tl_ini_section *section
                 builder, tl_ini_int(ctx, d.found[HEIGHT], -INT32_MAX, INT32_MAX, &d.tile.height)))
             return false;
     }
-    if (!tl_builder_survive(builder, read_walk(&d)) || !tl_builder_survive(builder, read_footing(&d)) || !read_properties(&d) || !read_looks(&d) ||
+    if (!tl_builder_survive(builder, read_walk(&d)) ||
+        !tl_builder_survive(builder, read_footing(&d)) || !read_properties(&d) || !read_looks(&d) ||
         !tl_builder_measure(builder, &d.tile, &d.animation) ||
         !tl_builder_survive(builder, read_base(&d)))
         return false;

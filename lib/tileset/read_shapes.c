@@ -79,7 +79,9 @@ bool tl_read_shapes(tl_tileset_builder *builder, const tl_ini_entry *first, tl_t
                             tileset->tile_height))
                 parts[tile->shape_count++] = s;
         }
-        if (tile->shape_count && !(tile->shapes = TL_POOL_DUP(builder->ctx, tl_builder_pool(builder), parts, tile->shape_count)))
+        if (tile->shape_count &&
+            !(tile->shapes =
+                  TL_POOL_DUP(builder->ctx, tl_builder_pool(builder), parts, tile->shape_count)))
             return false;
     }
     return true;

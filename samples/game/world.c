@@ -151,8 +151,9 @@ static void load_sprites(game_world *world, SDL_Renderer *renderer, const char *
                 (sprite_place){load_picture(&l, folder, s.picture, s.color), {(int)s.x, (int)s.y}};
         if (!s.layer)
             continue;
-        const cJSON *tile =
-            s.layer <= LAYERS && s.code < CODES ? world->tiles[(s.layer - 1) * CODES + s.code] : NULL;
+        const cJSON *tile = s.layer <= LAYERS && s.code < CODES
+                                ? world->tiles[(s.layer - 1) * CODES + s.code]
+                                : NULL;
         if (!tile)
             die(cache, "has a tile that the atlases lack; give those of its tileset");
         world->sprites[i] =
@@ -292,7 +293,8 @@ static bool is_in_the_way(const game_world *world, const cJSON *tile, SDL_Point 
         const SDL_Rect box = {integer(cJSON_GetArrayItem(s, 0)), integer(cJSON_GetArrayItem(s, 1)),
                               integer(cJSON_GetArrayItem(s, 2)), integer(cJSON_GetArrayItem(s, 3))};
         SDL_Point a = {world->tile_width / 2, world->tile_height / 2};
-        SDL_Point b = {a.x + direction.x * world->tile_width, a.y + direction.y * world->tile_height};
+        SDL_Point b = {a.x + direction.x * world->tile_width,
+                       a.y + direction.y * world->tile_height};
         hit |= SDL_IntersectRectAndLine(&box, &a.x, &a.y, &b.x, &b.y) == SDL_TRUE;
     }
     return hit;
@@ -303,7 +305,8 @@ bool world_can_step(const game_world *world, SDL_Point from, SDL_Point direction
 {
     const SDL_Point to = {from.x + direction.x, from.y + direction.y};
     const SDL_Point back = {-direction.x, -direction.y};
-    const unsigned side = direction.x ? (direction.x > 0 ? LEFT : RIGHT) : (direction.y > 0 ? TOP : BOTTOM);
+    const unsigned side =
+        direction.x ? (direction.x > 0 ? LEFT : RIGHT) : (direction.y > 0 ? TOP : BOTTOM);
     const uint32_t floors[] = {floor_at(world, from), floor_at(world, to)};
     bool open = world_open_sides(world, (uint32_t)to.x, (uint32_t)to.y) & side;
     for (uint32_t layer = 0; open && layer < LAYERS; layer++) {

@@ -138,8 +138,8 @@ test_godot4_digs_and_paints_without_holes() {
     rows=$(printf '%s\n' "${shapes[@]}")
     sed 's/\./2,/g; s/X/3,/g' <<< "$rows" | tl-render --from csv -o painted.expected.png
     sed 's/\./3,/g; s/X/2,/g' <<< "$rows" | tl-render --from csv -o dug.expected.png
-    sed 's/./2,/g' <<< "$rows" | tl-convert --from csv -o painted.tscn
-    sed 's/./3,/g' <<< "$rows" | tl-convert --from csv -o dug.tscn
+    tl-convert --from csv -o painted.tscn <<< "${rows//[.X]/2,}"
+    tl-convert --from csv -o dug.tscn <<< "${rows//[.X]/3,}"
     printf '%s\n' "terrain painted 48 48 Layer1 0 ${shapes[*]}" "dig dug 48 48 Layer1 0 ${shapes[*]}" > jobs.txt
     godot4_agrees 2
 }
