@@ -1,7 +1,7 @@
 /* Reading the lines Solid. */
 #include "game/config.h"
 
-const char *const tl_config_sections[] = {"Validate", "Object", NULL};
+const char *const tl_config_sections[] = {"Validate", "Object", "Godot", NULL};
 
 bool tl_add_solid_rules(tl_context *ctx, tl_pool *pool, const tl_ini_entry *entry,
                         tl_solid_rules *rules)

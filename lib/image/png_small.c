@@ -1,6 +1,9 @@
 /* Writing a picture that a game ships: with the fewest channels that lose nothing. */
 #include "image/png_write.h"
 
+/* So little that the atlas of one map is work for several threads. */
+enum { PIECE_BYTES = 256 << 10 };
+
 typedef struct {
     const tl_image *image;
     tl_color_table palette;
@@ -38,6 +41,6 @@ bool tl_image_write_small(tl_context *ctx, const tl_image *image, tl_output *out
     const tl_png_source source = {
         image->width, image->height,    indexed ? 1 : tl_all_opaque(image->pixels, area) ? 3 : 4,
         &w.palette,   TL_DEFLATE_SMALL, .workers = TL_MAX_JOBS,
-        .user = &w,   .draw = draw};
+        .user = &w,   .draw = draw,     .piece_bytes = PIECE_BYTES};
     return tl_png_write(ctx, &source, out);
 }

@@ -122,7 +122,8 @@ static bool emit_band(TL_UNUSED tl_context *ctx, void *user, size_t number)
 static void plan_bands(encoder *e)
 {
     const tl_png_source *source = e->source;
-    uint32_t piece = (uint32_t)TL_MAX(PIECE_BYTES / e->stride, 1);
+    uint32_t piece =
+        (uint32_t)TL_MAX((source->piece_bytes ? source->piece_bytes : PIECE_BYTES) / e->stride, 1);
     uint32_t unit = source->row_unit;
     if (!unit || unit * e->stride > MAX_BAND_BYTES)
         unit = piece;

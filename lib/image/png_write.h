@@ -19,6 +19,7 @@ typedef struct {
      * after a zero byte. For a source that knows it without reading every byte. */
     bool (*checksum)(tl_context *ctx, void *user, unsigned worker, uint32_t y, uint32_t rows,
                      uint32_t *adler);
+    size_t piece_bytes; /* to draw and deflate at a time; 0 for the usual */
 } tl_png_source;
 
 /* The bytes do not depend on the number of workers. */

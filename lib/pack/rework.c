@@ -98,10 +98,10 @@ bool tl_write_reworked(tl_writing *writing, bool (*write)(tl_writing *writing))
     bool ok = shelf && tl_draft_start(&draft, writing) &&
               (!options->flatten || tl_draft_flatten(&draft, NULL)) &&
               (!for_phaser || suit_phaser(&draft)) && save_made_pictures(writing, draft.map);
-    writing->map = draft.map;
+    writing->original = writing->map = draft.map;
     writing->unsaved = NULL;
     ok = ok && write(writing);
-    writing->map = source;
+    writing->original = writing->map = source;
     tl_draft_free(&draft);
     tl_shelf_free(shelf);
     return ok;
