@@ -302,6 +302,8 @@ static bool add_object(search *s, size_t index)
         !(s->solid->objects = tl_pool_alloc(s->ctx, s->pool, map->object_count, sizeof(bool))))
         return false;
     s->solid->objects[index] = true;
+    if (s->solid->spared && s->solid->spared[index])
+        return true;
     if (!shape)
         return tl_footprint_box(s->ctx, &s->projection, tl_plain_object_cells(object),
                                 &s->footprint) &&
@@ -313,6 +315,17 @@ static bool add_object(search *s, size_t index)
                                  : add_outline(s, tl_outline_of(shape, &s->points)));
 }
 
+tl_outline tl_stamp_outline(const tl_stratum *stratum, size_t index, tl_point corners[4])
+{
+    const tl_stamp *stamp = &stratum->stamps[index];
+    const double x = stamp->x + stratum->offset_x;
+    const double y = stamp->y + stratum->offset_y;
+    for (unsigned i = 0; i < 4; i++)
+        corners[i] =
+            (tl_point){i == 1 || i == 2 ? x + stamp->width : x, i > 1 ? y + stamp->height : y};
+    return (tl_outline){corners, 4, true};
+}
+
 static bool add_stratum(search *s, size_t index)
 {
     const tl_stratum *stratum = &s->map->strata[index];
@@ -320,15 +333,10 @@ static bool add_stratum(search *s, size_t index)
         stratum->kind != TL_GROUP && stratum->kind != TL_IMAGE_LAYER && layer_is_solid(s, stratum);
     if (stratum->kind == TL_TILE_LAYER)
         return add_cells(s, stratum->layer, all);
-    for (size_t i = 0; all && i < stratum->stamp_count; i++) {
-        const tl_stamp *stamp = &stratum->stamps[i];
-        const double x = stamp->x + stratum->offset_x;
-        const double y = stamp->y + stratum->offset_y;
-        const tl_point corners[] = {{x, y},
-                                    {x + stamp->width, y},
-                                    {x + stamp->width, y + stamp->height},
-                                    {x, y + stamp->height}};
-        if (!add_outline(s, (tl_outline){corners, TL_COUNT(corners), true}))
+    for (size_t i = 0; i < stratum->stamp_count; i++) {
+        tl_point corners[4];
+        if ((all || any(s, tl_select_shown_tile(s->rules, s->map, stratum->stamps[i].tile))) &&
+            !add_outline(s, tl_stamp_outline(stratum, i, corners)))
             return false;
     }
     return true;

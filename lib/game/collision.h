@@ -17,6 +17,7 @@ typedef struct {
      * middles that they part. Else they are handed over instead, for a game with physics. */
     tl_outline_taker *take;
     void *user;
+    const bool *spared; /* NULL; or for each object, whether it is to close nothing */
 
     uint8_t *closed;  /* for each cell, the sides that the rules close; NULL if there are none */
     bool *objects;    /* for each object, whether it is solid; NULL if none is */
@@ -25,6 +26,8 @@ typedef struct {
 
 /* Fills in the rest, from the pool. */
 bool tl_find_collision(tl_context *ctx, tl_pool *pool, tl_collision *collision);
+/* The rectangle of one of a layer's stamps. Its points are `corners`. */
+tl_outline tl_stamp_outline(const tl_stratum *stratum, size_t index, tl_point corners[4]);
 /* For `count` cells from x,y: the sides through which each can be entered. Beside the rules, the
  * tileset's Walk and the map's blocked cells count. */
 void tl_collision_row(const tl_collision *collision, uint32_t x, uint32_t y, uint32_t count,

@@ -116,6 +116,12 @@ tl_picks tl_select_art_tile(const tl_selectors *list, const tl_art *art, uint32_
                                           : 0);
 }
 
+tl_picks tl_select_shown_tile(const tl_selectors *list, const tl_map *map, tl_tile_ref tile)
+{
+    const tl_art *art = tl_map_art(map, tile);
+    return art ? by_tile(list, art, tile.id) : 0;
+}
+
 /* In an export, some layers only complete another's picture. */
 tl_picks tl_select_layer(const tl_selectors *list, const tl_stratum *stratum,
                          const tl_tileset *tileset)
@@ -152,12 +158,12 @@ tl_picks tl_select_code(const tl_selectors *list, const tl_tileset *tileset, uns
 tl_picks tl_select_object(const tl_selectors *list, const tl_map *map, const tl_object *object)
 {
     const tl_shape *shape = object->shape;
-    const tl_art *art = shape ? tl_map_art(map, shape->tile) : NULL;
     return tl_select_named(list, TL_SELECT_KIND, object->kind) |
            tl_select_named(list, TL_SELECT_NAME, object->name) |
            by_properties(list, (tl_properties){object->properties, object->property_count}, false) |
-           (shape ? tl_select_layer(list, &map->strata[shape->stratum], NULL) : 0) |
-           (art ? by_tile(list, art, shape->tile.id) : 0);
+           (shape ? tl_select_layer(list, &map->strata[shape->stratum], NULL) |
+                        tl_select_shown_tile(list, map, shape->tile)
+                  : 0);
 }
 
 static bool art_knows(const tl_selectors *one, const tl_art *art)
@@ -179,9 +185,11 @@ bool tl_selector_is_known(tl_selector selector, const tl_map *map, const tl_tile
     bool known =
         selector.sort == TL_SELECT_SHAPES ||
         (selector.sort == TL_SELECT_VALUE && tl_parse_int(selector.name, 0, INT32_MAX, &number));
-    for (const tl_stratum *s = map->strata; !known && s < map->strata + map->stratum_count; s++)
+    for (size_t i = 0; !known && i < map->stratum_count; i++) {
+        const tl_stratum *s = &map->strata[i];
         known = s->kind != TL_GROUP && s->kind != TL_IMAGE_LAYER &&
                 (tl_select_layer(&one, s, tileset) || by_properties(&one, s->properties, true));
+    }
     for (size_t i = 0; !known && i < map->object_count; i++) {
         const tl_object *o = &map->objects[i];
         known = tl_select_object(&one, map, o) ||

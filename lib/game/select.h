@@ -45,6 +45,9 @@ typedef uint64_t tl_picks;
 tl_picks tl_select_named(const tl_selectors *list, tl_selector_sort sort, const char *name);
 /* A tile of a map's own art. */
 tl_picks tl_select_art_tile(const tl_selectors *list, const tl_art *art, uint32_t id);
+/* A tile that an object or a stamp shows. Only `tile` picks it, for those have their own kinds and
+ * properties. */
+tl_picks tl_select_shown_tile(const tl_selectors *list, const tl_map *map, tl_tile_ref tile);
 
 /* In these, `tileset` is the one that the map is drawn from, or NULL. */
 

@@ -236,7 +236,11 @@ static tl_hint ground_hole(TL_UNUSED const tl_check *check, TL_UNUSED const tl_t
 bool tl_check_ground_holes(tl_check *check)
 {
     const bool drawn_freely = !check->tileset || check->map->own_art;
-    if (drawn_freely && !is_meant_full(check))
+    /* Seen from the side, an empty cell is the sky; and an editor's map does not say how it is
+     * seen. */
+    if (check->validator->settings->jumps ||
+        (drawn_freely &&
+         !(tl_rule_asked_for(check->validator, check->rule) && is_meant_full(check))))
         return true;
     return visit_cells(check, 0, is_empty, drawn_freely ? note_gap : note_code) &&
            tl_report_causes(check, ground_hole);
@@ -257,6 +261,18 @@ static bool has_name(tl_check *check, unsigned layer, tl_content content, const 
         const tl_art_tile *tile = art ? tl_art_find(art, content.tile.id) : NULL;
         *wanted = tile && tl_same_word(tile->kind, name);
     }
+    return true;
+}
+
+static bool is_picked(tl_check *check, unsigned layer, tl_content content, const void *selectors,
+                      bool *wanted)
+{
+    const tl_map *map = check->map;
+    *wanted = tl_picks_content(selectors, map, check->tileset, layer, content);
+    for (const tl_stratum *s = map->strata; s < map->strata + map->stratum_count; s++)
+        *wanted |= s->kind == TL_TILE_LAYER && s->layer == layer &&
+                   (content.code || content.tile.art) &&
+                   tl_select_layer(selectors, s, check->tileset);
     return true;
 }
 
@@ -321,10 +337,22 @@ static bool check_pair(tl_check *check, size_t number)
     const bool **sets =
         tl_pool_alloc(check->validator->ctx, &check->pool, 2 * (size_t)count, sizeof *sets);
     bool ok = sets != NULL;
-    if (art_has_name(check->map, pair->names[0]) && art_has_name(check->map, pair->names[1]))
+    bool known = true;
+    for (size_t i = 0; i < 2; i++) {
+        const char *name = pair->names[i];
+        const tl_selectors one = {{pair->selectors[i]}, 1};
+        /* A tile may well be called "tile floor". */
+        const bool named = check->tileset ? tl_forbidden_tile(check->tileset, name) != NULL
+                                          : art_has_name(check->map, name);
+        const bool picks = !named && one.items->name;
+        known &= picks ? tl_selector_is_known(*one.items, check->map, check->tileset)
+                       : art_has_name(check->map, name);
+        for (unsigned layer = 0; ok && layer < count; layer++)
+            ok = picks ? choose_values(check, layer, is_picked, &one, &sets[i * count + layer])
+                       : choose_values(check, layer, has_name, name, &sets[i * count + layer]);
+    }
+    if (known)
         *pair->known = true;
-    for (unsigned i = 0; ok && i < 2 * count; i++)
-        ok = choose_values(check, i % count, has_name, pair->names[i / count], &sets[i]);
     for (unsigned own = 0; ok && own < count; own++)
         for (unsigned other = 0; ok && sets[own] && other < count; other++)
             ok = !sets[count + other] ||
@@ -338,10 +366,11 @@ static tl_hint forbidden_pair(const tl_check *check, const tl_tally *tally)
     const tl_forbidden *pair =
         &TL_ITEM(check->validator->settings->forbidden, tl_forbidden, tally->cause);
     tl_hint names[2];
-    for (unsigned i = 0; i < 2; i++)
-        names[i] = check->tileset
-                       ? tl_tile_phrase(tl_forbidden_tile(check->tileset, pair->names[i]))
-                       : tl_phrase("%.80s", pair->names[i]);
+    for (unsigned i = 0; i < 2; i++) {
+        const tl_tile *tile =
+            check->tileset ? tl_forbidden_tile(check->tileset, pair->names[i]) : NULL;
+        names[i] = tile ? tl_tile_phrase(tile) : tl_phrase("%.80s", pair->names[i]);
+    }
     return tl_phrase("%s touches %s", names[0].text, names[1].text);
 }
 

@@ -56,6 +56,11 @@ bool tl_report_causes(tl_check *check, tl_cause_phrase *phrase);
 /* Reports what is wrong with the map as a whole, at a line or else at its first layer. */
 bool tl_report_map(tl_check *check, unsigned line, tl_hint what);
 
+/* Whether the rule in hand would report what the level's `guess` is about; and the one finding that
+ * stands for all such. */
+bool tl_rests_on_guess(const tl_check *check);
+bool tl_report_guess(const tl_level *level, tl_validator *validator);
+
 const char *tl_role_name(uint64_t role);
 
 /* False for a reference between the entities of one LDtk level, which is mostly wiring. */
@@ -102,6 +107,7 @@ bool tl_picture_is_sound(tl_context *ctx, tl_shelf *shelf, const char *path);
 
 /* The rules that need the whole game. */
 bool tl_check_links(tl_check *check);
+bool tl_check_link_cases(tl_check *check);
 bool tl_check_unreachable_objects(tl_check *check);
 bool tl_check_unreachable_areas(tl_check *check);
 bool tl_check_one_way_traps(tl_check *check);

@@ -18,8 +18,23 @@ static bool wait_for(walk *w, tl_level *level)
     return tl_buffer_add(w->ctx, &w->waiting, &level, sizeof(tl_level *));
 }
 
-static bool follow(walk *w, tl_link *link)
+/* How far a jump over the edge gets depends on where it began, so it is tried whenever a better
+ * one may have come along. */
+static bool is_open(const tl_link *link)
 {
+    return link->target && (!link->followed || (!link->spot && link->target->footing));
+}
+
+static bool follow(walk *w, tl_level *level, tl_link *link)
+{
+    if (!link->spot && link->target->footing) {
+        bool gained = false;
+        if (!tl_jump_across(level, link, &gained))
+            return false;
+        link->followed |= gained;
+        link->target->has_arrival |= gained;
+        return !gained || wait_for(w, link->target);
+    }
     link->followed = true;
     link->target->has_arrival |= link->arrival != NULL;
     return (!link->arrival || tl_flood(link->target, TL_REACHED, link->arrival)) &&
@@ -47,7 +62,7 @@ static bool make_gates(tl_level *level)
         return true;
     for (uint32_t i = 0; i < TL_ITEMS(level->links, tl_link); i++) {
         const tl_link *link = &TL_ITEM(level->links, tl_link, i);
-        if (link->target && !link->followed && !tl_add_gates(level, i))
+        if (is_open(link) && !tl_add_gates(level, i))
             return false;
     }
     if (level->gates.size)
@@ -64,9 +79,9 @@ static bool try_all_links(walk *w, tl_level *level)
     for (size_t i = 0; ok && i < TL_ITEMS(level->links, tl_link); i++) {
         tl_link *link = &TL_ITEM(level->links, tl_link, i);
         uint8_t *cell = NULL;
-        ok = !link->target || link->followed ||
+        ok = !is_open(link) ||
              (find_departure(level, link, &cell) &&
-              (!(cell || (unknown && link->target != level)) || follow(w, link)));
+              (!(cell || (unknown && link->target != level)) || follow(w, level, link)));
     }
     return ok;
 }
@@ -89,7 +104,7 @@ static bool try_fresh_gates(walk *w, tl_level *level)
         }
         for (; i < count && gates[i].cell < cells.end; i++) {
             tl_link *link = &TL_ITEM(level->links, tl_link, gates[i].link);
-            if (!link->followed && !follow(w, link))
+            if (is_open(link) && !follow(w, level, link))
                 return false;
         }
     }
@@ -117,7 +132,7 @@ static bool follow_other_links(walk *w, bool all)
         for (size_t k = 0; k < TL_ITEMS(level->links, tl_link); k++) {
             tl_link *link = &TL_ITEM(level->links, tl_link, k);
             if (link->target && !link->followed && tl_is_way(level, link) &&
-                (all || !level->entered || !link->target->entered) && !follow(w, link))
+                (all || !level->entered || !link->target->entered) && !follow(w, level, link))
                 return false;
         }
     }
@@ -168,12 +183,34 @@ static bool walk_forward(walk *w)
     return ok;
 }
 
+/* Seen from the side, much goes only one way. So there it is enough to get to a trigger or to any
+ * door, which may be the goal, or to die and begin again. */
+static bool jump_back(tl_level *level)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < level->spot_count; i++) {
+        const tl_level_object *spot = &level->spots[i];
+        ok = (spot->role != TL_TRIGGER && spot->role != TL_LINK) ||
+             tl_mark_spot(level, spot, (tl_marking){.marks = level->footing, .mark = TL_EXIT});
+    }
+    for (size_t i = 0; ok && i < TL_ITEMS(level->links, tl_link); i++) {
+        const tl_link *link = &TL_ITEM(level->links, tl_link, i);
+        if (link->spot)
+            ok = tl_mark_spot(level, link->spot,
+                              (tl_marking){.marks = level->footing, .mark = TL_EXIT});
+        else
+            level->footing[link->from - level->plane] |= TL_EXIT;
+    }
+    return ok && tl_jump_to_exits(level);
+}
+
 /* A cell is no trap if it leads to a start, to a link, or to where one arrives. */
 static bool walk_back(walk *w)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < w->count; i++)
-        ok = !w->levels[i]->one_way || tl_flood_from_starts(w->levels[i], TL_RETURNS);
+        ok = !w->levels[i]->one_way || (tl_flood_from_starts(w->levels[i], TL_RETURNS) &&
+                                        (!w->levels[i]->footing || jump_back(w->levels[i])));
     for (size_t i = 0; ok && i < w->count; i++) {
         tl_level *level = w->levels[i];
         for (size_t k = 0; ok && k < TL_ITEMS(level->links, tl_link); k++) {
@@ -182,7 +219,8 @@ static bool walk_back(walk *w)
             ok = (!level->one_way ||
                   (find_departure(level, link, &cell) && tl_flood(level, TL_RETURNS, cell))) &&
                  (!link->followed || !link->target->one_way ||
-                  tl_flood(link->target, TL_RETURNS, link->arrival));
+                  (!link->spot && link->target->footing) ||
+                  tl_flood(link->target, TL_RETURNS, tl_landing(link->target, link->arrival)));
         }
     }
     return ok;

@@ -2,10 +2,24 @@
 #include "validate/level.h"
 
 /* A key says what sort of name it is, so that the sorts do not meet. */
-typedef enum { PATH, LEVEL, BARE_NAME, UID } sort;
+typedef enum {
+    PATH,
+    LEVEL,
+    BARE_NAME,
+    UID,
+    ALIAS,
+    FOLDER,
+    ANY_CASE = 8 /* is added to one */
+} sort;
 
 static void make_key(sort s, const char *scope, const char *name, size_t length, uint64_t key[2])
 {
+    uint8_t folded[256];
+    if (s & ANY_CASE && length <= sizeof folded) {
+        for (size_t i = 0; i < length; i++)
+            folded[i] = (uint8_t)(name[i] >= 'A' && name[i] <= 'Z' ? name[i] - 'A' + 'a' : name[i]);
+        name = (const char *)folded;
+    }
     tl_fingerprint((const uint8_t *)name, length, key);
     key[0] ^= tl_hash(scope, strlen(scope), s);
 }
@@ -40,11 +54,19 @@ static tl_level *named(const tl_level_set *game, sort s, const char *scope, cons
     return found ? *found : NULL;
 }
 
+/* A name by which links may call a level. */
+static bool call(tl_context *ctx, tl_level_set *game, sort s, const char *scope, const char *name,
+                 size_t length, tl_level *level)
+{
+    return give_name(ctx, game, s, scope, name, length, level) &&
+           give_name(ctx, game, s | ANY_CASE, scope, name, length, level);
+}
+
 static bool name_file(tl_context *ctx, tl_level_set *game, sort s, const char *path,
                       tl_level *level)
 {
-    return give_name(ctx, game, s, "", path, strlen(path), level) &&
-           give_name(ctx, game, s, "", path, (size_t)(tl_path_extension(path) - path), level);
+    return call(ctx, game, s, "", path, strlen(path), level) &&
+           call(ctx, game, s, "", path, (size_t)(tl_path_extension(path) - path), level);
 }
 
 bool tl_level_set_add(tl_context *ctx, tl_level_set *game, tl_level *level, bool by_bare_name)
@@ -57,13 +79,57 @@ bool tl_level_set_add(tl_context *ctx, tl_level_set *game, tl_level *level, bool
         return true;
     }
     return tl_buffer_add(ctx, &game->levels, &level, sizeof(tl_level *)) &&
-           give_name(ctx, game, LEVEL, level->file, level->name, length, level) &&
+           call(ctx, game, LEVEL, level->file, level->name, length, level) &&
+           (!level->alias ||
+            call(ctx, game, ALIAS, "", level->alias, strlen(level->alias), level)) &&
            name_file(ctx, game, PATH, level->file, level) &&
            (!*level->uid || give_name(ctx, game, UID, "", level->uid, strlen(level->uid), level)) &&
            (!*level->uid ||
             give_name(ctx, game, UID, level->file, level->uid, strlen(level->uid), level)) &&
            (!by_bare_name || (name_file(ctx, game, BARE_NAME, tl_path_name(level->file), level) &&
-                              give_name(ctx, game, BARE_NAME, "", level->name, length, level)));
+                              call(ctx, game, BARE_NAME, "", level->name, length, level)));
+}
+
+/* The level that a link's map, or the path `beside` its own that it makes, stands for. */
+static tl_level *called(const tl_level_set *game, sort how, const tl_level *from, const char *map,
+                        const char *beside)
+{
+    tl_level *found = named(game, ALIAS | how, "", map);
+    found = found ? found : named(game, LEVEL | how, from->file, map);
+    found = found ? found : named(game, PATH | how, "", beside);
+    found = found ? found : named(game, PATH | how, "", map);
+    return found ? found : named(game, BARE_NAME | how, "", map);
+}
+
+/* Lists the folder in which `path` would lie. One that cannot be listed is empty. */
+static tl_listing list_beside(tl_pool *pool, const char *path)
+{
+    tl_context quiet = {0};
+    tl_listing listing = {0};
+    const char *folder = tl_path_beside(&quiet, pool, path, ".");
+    return folder && tl_list_folder(&quiet, pool, *folder ? folder : ".", &listing)
+               ? listing
+               : (tl_listing){0};
+}
+
+/* Corrects the case of a path in place, part by part. False if there is no such file in any. */
+static bool respell(char *path)
+{
+    TL_OWNED(tl_pool) pool = {0};
+    for (char *part = path; *part;) {
+        char *end = part + strcspn(part, "/");
+        const char after = *end;
+        *end = '\0';
+        if (*part && !tl_path_exists(path)) {
+            const tl_listing listing = list_beside(&pool, path);
+            const char *real = listing.count ? tl_listed(&listing, part) : NULL;
+            if (real)
+                memcpy(part, real, (size_t)(end - part));
+        }
+        *end = after;
+        part = after ? end + 1 : end;
+    }
+    return tl_is_file(path);
 }
 
 /* Sets the map that a link names, or else `*path` if there is such a file. */
@@ -75,22 +141,49 @@ static bool find_map(tl_context *ctx, tl_level_set *game, tl_level *from, tl_lin
         link->target = from;
     else if (link->to == TL_TO_UID && !(link->target = named(game, UID, from->file, link->map)))
         link->target = named(game, UID, "", link->map);
-    else if (link->to != TL_TO_UID)
-        link->target = named(game, LEVEL, from->file, link->map);
     if (link->target || link->to == TL_TO_UID)
         return true;
     const char *beside = tl_path_beside(ctx, &game->pool, from->file, link->map);
     if (!beside ||
         (strpbrk(link->map, "/\\") && !(beside = tl_report_path(ctx, &game->pool, beside))))
         return false;
-    if ((link->target = named(game, PATH, "", beside)) ||
-        (link->target = named(game, PATH, "", link->map)) ||
-        (link->target = named(game, BARE_NAME, "", link->map)))
+    if ((link->target = called(game, 0, from, link->map, beside)))
         return true;
-    if (!tl_is_file(beside) &&
-        !(beside = tl_pool_printf(ctx, &game->pool, "%s%s", beside, tl_path_extension(from->file))))
+    char *bare = tl_pool_copy(ctx, &game->pool, beside);
+    char *extended =
+        tl_pool_printf(ctx, &game->pool, "%s%s", beside, tl_path_extension(from->file));
+    if (!bare || !extended)
         return false;
-    *path = tl_is_file(beside) ? beside : NULL;
+    if ((*path = tl_is_file(bare) ? bare : tl_is_file(extended) ? extended : NULL))
+        return true;
+    link->target = called(game, ANY_CASE, from, link->map, beside);
+    link->miscased = link->target != NULL;
+    *path = link->target ? NULL : respell(bare) ? bare : respell(extended) ? extended : NULL;
+    return true;
+}
+
+static bool want(tl_context *ctx, tl_level_set *game, const char *path, tl_buffer *paths)
+{
+    return find_name(game, PATH, "", path) ||
+           (give_name(ctx, game, PATH, "", path, strlen(path), NULL) &&
+            tl_buffer_add(ctx, paths, &path, sizeof path));
+}
+
+/* Only a map itself tells what MapName calls it, so any in the folder may be the one. */
+static bool want_siblings(tl_context *ctx, tl_level_set *game, const char *file, tl_buffer *paths)
+{
+    const char *extension = tl_path_extension(file);
+    const uint32_t known = game->keys.count;
+    if (!give_name(ctx, game, FOLDER, extension, file, (size_t)(tl_path_name(file) - file), NULL))
+        return false;
+    const tl_listing listing =
+        game->keys.count > known ? list_beside(&game->pool, file) : (tl_listing){0};
+    for (size_t i = 0; i < listing.count; i++) {
+        const char *path = tl_path_beside(ctx, &game->pool, file, listing.names[i]);
+        if (!path || (!strcmp(tl_path_extension(path), extension) && tl_is_file(path) &&
+                      !want(ctx, game, path, paths)))
+            return false;
+    }
     return true;
 }
 
@@ -98,14 +191,14 @@ bool tl_level_set_wants(tl_context *ctx, tl_level_set *game, tl_buffer *paths)
 {
     for (; game->searched < TL_ITEMS(game->levels, tl_level *); game->searched++) {
         tl_level *level = TL_ITEM(game->levels, tl_level *, game->searched);
+        const bool aliases = level->validator.settings->map_name && !*level->name;
         for (size_t i = 0; i < TL_ITEMS(level->links, tl_link); i++) {
             tl_link *link = &TL_ITEM(level->links, tl_link, i);
             const char *path = NULL;
-            if (!link->fault && !find_map(ctx, game, level, link, &path))
-                return false;
-            if (path && !find_name(game, PATH, "", path) &&
-                !(give_name(ctx, game, PATH, "", path, strlen(path), NULL) &&
-                  tl_buffer_add(ctx, paths, &path, sizeof path)))
+            if (!link->fault && !(find_map(ctx, game, level, link, &path) &&
+                                  (path ? want(ctx, game, path, paths)
+                                        : link->target || !aliases ||
+                                              want_siblings(ctx, game, level->file, paths))))
                 return false;
         }
     }
@@ -215,7 +308,8 @@ static bool add_step(tl_level *level, tl_level *neighbour, int64_t x, int64_t y,
     tl_link link = {.to = TL_TO_CELL,
                     .target = neighbour,
                     .from = tl_plane_at(level, x, y),
-                    .arrival = tl_plane_at(neighbour, (int64_t)to.x, (int64_t)to.y)};
+                    .arrival = tl_plane_at(neighbour, (int64_t)to.x, (int64_t)to.y),
+                    .side = side};
     return !*link.from || !(*link.arrival & side) ||
            tl_buffer_add(level->validator.ctx, &level->links, &link, sizeof link);
 }

@@ -12,12 +12,15 @@ typedef struct {
     unsigned line;
     tl_role role;
     bool solid;         /* so it is touched from beside it */
+    bool leads_nowhere; /* it is a link with none of its properties set: a place to arrive */
+    tl_picks waived;    /* among the selectors for TL_FOR_WAIVE */
     bool apart;         /* it is a start that the first is not joined with */
     tl_outline outline; /* without points, `cells` counts */
     tl_box cells;
 } tl_level_object;
 
 typedef struct tl_level tl_level;
+typedef struct tl_jumps tl_jumps;
 
 typedef struct {
     const tl_level_object *spot; /* NULL for a step over the edge to a neighbouring level */
@@ -32,6 +35,8 @@ typedef struct {
     /* Once the game is complete. */
     tl_level *target;        /* or NULL */
     uint8_t *from, *arrival; /* cells of the planes; `from` only without a spot */
+    uint8_t side;            /* without a spot: by which `arrival` is entered */
+    bool miscased;           /* `map` differs in case from the name of its target */
     bool followed;
 } tl_link;
 
@@ -45,15 +50,25 @@ typedef struct {
 } tl_stretch;
 
 /* A plane's low bits are the sides through which a cell can be entered. */
-enum { TL_REACHED = 16, TL_RETURNS = 32 };
+enum { TL_REACHED = 16, TL_RETURNS = 32, TL_RESTED = 64 /* with Jump: stood in, or held on to */ };
+
+/* What else a cell is to a player that jumps. */
+enum {
+    TL_CLIMBABLE = 1,
+    TL_FOOTHOLD = 2, /* it can be stood on, even if it can be entered from above */
+    TL_FATAL = 4,    /* so is the border under the map */
+    TL_EXIT = 8      /* a link or a trigger takes it */
+};
 
 struct tl_level {
     tl_validator validator;
     const char *source;      /* as it was opened */
     const char *file, *name; /* as reports give them; only a level of a project has a name */
     const char *uid;
-    bool quiet;      /* it is only there for the sake of others */
-    bool unreadable; /* and nothing below is set */
+    const char *alias; /* what MapName calls it; or NULL */
+    const char *guess; /* a message, if its walls are guessed; or NULL */
+    bool quiet;        /* it is only there for the sake of others */
+    bool unreadable;   /* and nothing below is set */
     bool own_art;
     bool lacks_files; /* it was read without a tileset or template that it names */
     bool anything_solid;
@@ -61,7 +76,7 @@ struct tl_level {
     int32_t x, y; /* in its world */
     unsigned line;
     uint32_t *lines;        /* of the ground's rows; or NULL */
-    tl_level_object *spots; /* one for each object */
+    tl_level_object *spots; /* one for each object, then for each cell that is a start or an item */
     size_t spot_count;
     tl_buffer links;         /* of tl_link */
     const char **neighbours; /* the uids of the levels at its edges, NULL-ended; or NULL */
@@ -69,7 +84,10 @@ struct tl_level {
 
     uint8_t *plane; /* a byte for each cell, and a blocked border; NULL if nobody walks */
     size_t stride;
-    bool one_way; /* if false, TL_RETURNS is not set, for it would equal TL_REACHED */
+    uint8_t *footing; /* laid out like the plane; NULL unless the player jumps */
+    tl_jumps *jumps;  /* the search for those; or NULL */
+    uint8_t **waived; /* likewise, what each selector for TL_FOR_WAIVE picks; NULL without any */
+    bool one_way;     /* if false, TL_RETURNS is not set, for it would equal TL_REACHED */
     const tl_level_object *first_start;
     bool has_start, has_arrival;
     bool entered; /* from a start of the game */
@@ -97,7 +115,11 @@ void tl_level_free(tl_level *level);
 /* Sets the spots, the links and, if `walkable`, the plane. `tileset` may be NULL. */
 bool tl_level_survey(tl_level *level, const tl_map *map, const tl_tileset *tileset, bool walkable,
                      const tl_folder *folder);
-/* Its part that finds the links. */
+/* Its parts that apply Open, Climb, Platform and Deadly to the plane, and that set `guess`. */
+bool tl_find_footing(tl_level *level, const tl_collision *solid);
+bool tl_find_guess(tl_level *level, const tl_collision *solid);
+/* Its part that finds the links, and the Links that pick an object. */
+tl_picks tl_pick_links(const tl_settings *settings, const tl_map *map, const tl_object *object);
 bool tl_find_links(tl_level *level, const tl_map *map, const tl_folder *folder);
 
 /* Its part that notes which of the settings' names the map has. */
@@ -114,10 +136,38 @@ static inline bool tl_on_level(const tl_level *level, int64_t x, int64_t y)
     return x >= 0 && y >= 0 && x < level->projection.width && y < level->projection.height;
 }
 
+static inline size_t tl_plane_size(const tl_level *level)
+{
+    return (level->projection.height + (size_t)2) * level->stride;
+}
+
+static inline size_t tl_plane_position(const tl_level *level, int64_t x, int64_t y)
+{
+    return (size_t)(y + 1) * level->stride + (size_t)(x + 1);
+}
+
 static inline uint8_t *tl_plane_at(const tl_level *level, int64_t x, int64_t y)
 {
-    return level->plane + (size_t)(y + 1) * level->stride + (size_t)(x + 1);
+    return level->plane + tl_plane_position(level, x, y);
 }
+
+typedef struct {
+    const tl_selectors *selectors;
+    uint8_t *marks; /* laid out like the plane */
+    uint8_t mark;   /* the bits to set there */
+    bool middles; /* an area marks the cells whose middle it covers, and not all that it touches */
+} tl_marking;
+
+/* Marks the tiles that are picked; one spot, whatever the selectors; and both tiles and objects. */
+bool tl_mark_cells(tl_level *level, const tl_map *map, const tl_tileset *tileset, tl_marking m);
+bool tl_mark_spot(tl_level *level, const tl_level_object *spot, tl_marking m);
+bool tl_mark_picked(tl_level *level, const tl_map *map, const tl_tileset *tileset, tl_marking m);
+/* Whether they pick what a cell holds, its layer's name aside. */
+bool tl_picks_content(const tl_selectors *selectors, const tl_map *map, const tl_tileset *tileset,
+                      unsigned layer, tl_content content);
+
+/* Sets the level's footprint to the cells that a spot touches. */
+bool tl_find_footprint(tl_level *level, const tl_level_object *spot);
 
 /* Finds a cell of the plane that a spot takes and that has one of the bits `wanted`, or any for 0;
  * else NULL. With `beside`, the neighbours of its blocked cells count too. */
@@ -138,6 +188,22 @@ bool tl_find_spot(tl_level *level, tl_spot_key by, const char *text, uint32_t id
 bool tl_flood(tl_level *level, uint8_t flag, uint8_t *cell);
 /* The same from all starts. TL_REACHED comes first. */
 bool tl_flood_from_starts(tl_level *level, uint8_t flag);
+
+/* These need `footing`. The first two spread TL_REACHED: from a player that is set down in a cell,
+ * and over the edge to a neighbouring level, where `gained` tells if that has got it any further.
+ */
+bool tl_jump_from(tl_level *level, const uint8_t *cell);
+bool tl_jump_across(tl_level *level, const tl_link *link, bool *gained);
+/* These spread TL_RETURNS: from a cell, and from all where the player leaves the map or dies. */
+bool tl_jump_to(tl_level *level, const uint8_t *cell);
+bool tl_jump_to_exits(tl_level *level);
+/* Whether the player can stand in an open cell, or hold on there. */
+bool tl_gives_rest(const tl_level *level, const uint8_t *cell);
+
+/* Where a player that is set down in a cell comes to rest. Without `footing`, or for NULL, there.
+ */
+uint8_t *tl_landing(const tl_level *level, uint8_t *cell);
+void tl_forget_jumps(tl_level *level);
 
 /* Maps that links may join. Start from TL_NO_LEVELS. */
 typedef struct {

@@ -100,16 +100,64 @@ static bool add_link(tl_level *level, const tl_link *link)
     return tl_buffer_add(level->validator.ctx, &level->links, link, sizeof *link);
 }
 
-/* Of several Links for one kind, that counts of which the object has most. */
-static bool add_named_link(reader *r)
+/* For a Link, a property need not be true: it is mostly the name of a map. */
+tl_picks tl_pick_links(const tl_settings *settings, const tl_map *map, const tl_object *object)
 {
-    const tl_settings *settings = r->level->validator.settings;
+    const tl_selectors *list = &settings->picked[TL_FOR_LINK];
+    if (!list->count)
+        return 0;
+    tl_picks picks = tl_select_object(list, map, object);
+    for (size_t i = 0; i < object->property_count; i++) {
+        const tl_property *p = &object->properties[i];
+        if (p->type == TL_TEXT ? *p->text && !tl_same_word(p->text, "false")
+                               : is_entity_reference(p))
+            picks |= tl_select_named(list, TL_SELECT_PROPERTY, p->name);
+    }
+    return picks;
+}
+
+/* Editors store an unset reference as 0, and a class gives each number a default. */
+static bool leads_anywhere(const reader *r, const tl_link_rule *rule)
+{
+    for (unsigned i = 0; i < rule->count; i++) {
+        const tl_property *value = value_of(r, rule->properties[i]);
+        const bool blank = value && value->type == TL_NUMBER && value->number == 0 &&
+                           (i || tl_is_reference(value));
+        if (value && !blank)
+            return true;
+    }
+    return false;
+}
+
+/* A mistyped property would make every door a mere place to arrive. */
+static void note_unset(const reader *r, const tl_link_rule *rule)
+{
+    const char *const wanted[] = {rule->properties[0], rule->properties[1], rule->properties[2],
+                                  NULL};
+    rule->mention->unset = true;
+    for (size_t i = 0; i < r->object->property_count; i++) {
+        const char *name = r->object->properties[i].name;
+        if (tl_find_word(name, wanted) < 0 && tl_suggest(name, wanted).near)
+            rule->mention->resembled = true;
+    }
+}
+
+/* Of several Links for one object, that counts of which it has most. */
+static bool add_named_link(reader *r, tl_picks picks, tl_level_object *spot)
+{
     const tl_link_rule *best = NULL;
     int best_score = 0;
-    for (const tl_link_rule *rule = settings->links; rule < settings->links + settings->link_count;
-         rule++) {
-        if (!tl_same_word(rule->kind, r->object->kind))
+    spot->leads_nowhere = picks;
+    for (const tl_link_rule *rule = r->level->validator.settings->links; picks;
+         rule++, picks >>= 1) {
+        if (!(picks & 1))
             continue;
+        if (!leads_anywhere(r, rule)) {
+            note_unset(r, rule);
+            continue;
+        }
+        rule->mention->met = true;
+        spot->leads_nowhere = false;
         int score = 0;
         for (unsigned i = 0; i < rule->count; i++)
             score += value_of(r, rule->properties[i]) ? 2 : -1;
@@ -151,15 +199,23 @@ static bool find_neighbours(tl_level *level, const tl_map *map)
     return next != NULL;
 }
 
+static bool find_alias(tl_level *level, const tl_map *map)
+{
+    const char *name = level->validator.settings->map_name;
+    const tl_property *alias = name ? tl_property_called(map->properties, name) : NULL;
+    return !alias || alias->type > TL_NUMBER || (level->alias = text_of(level, alias));
+}
+
 bool tl_find_links(tl_level *level, const tl_map *map, const tl_folder *folder)
 {
     for (size_t i = 0; i < map->object_count; i++) {
         const tl_object *object = &map->objects[i];
         reader r = {level, object, tl_schema_for(folder->types, object->kind), {&level->spots[i]}};
-        if (!add_named_link(&r) ||
+        if (!add_named_link(&r, tl_pick_links(level->validator.settings, map, object),
+                            &level->spots[i]) ||
             (r.link.to != TL_TO_UID &&
              !add_references(level, r.link.spot, object->properties, object->property_count)))
             return false;
     }
-    return find_neighbours(level, map);
+    return find_neighbours(level, map) && find_alias(level, map);
 }

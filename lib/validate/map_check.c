@@ -37,6 +37,7 @@ static const step game_rules[] = {
     {TL_RULE_BROKEN_LINK, NOTHING, tl_check_links},
     {TL_RULE_LINK_BLOCKED, NOTHING, tl_check_links},
     {TL_RULE_DANGLING_REFERENCE, NOTHING, tl_check_links},
+    {TL_RULE_UNPORTABLE_PATH, NOTHING, tl_check_link_cases},
     {TL_RULE_UNREACHABLE_AREA, START, tl_check_unreachable_areas},
     {TL_RULE_ONE_WAY_TRAP, START, tl_check_one_way_traps},
     {TL_RULE_STARTS_DISCONNECTED, START, tl_check_starts_disconnected},

@@ -24,16 +24,19 @@ static bool lacks_setting(const tl_level *level, const tl_folder *folder, const 
 static void look_for_kind(const tl_level *level, const tl_folder *folder, tl_mention *mention)
 {
     const char *const wanted[] = {mention->name, NULL};
+    const bool by_name = mention->source == TL_SELECT_NAME;
     for (size_t i = 0; !mention->met && i < level->spot_count; i++) {
         const tl_level_object *spot = &level->spots[i];
-        if (i && !strcmp(spot->kind, spot[-1].kind))
+        if (i && spot->role == spot[-1].role && !strcmp(spot->kind, spot[-1].kind) && !by_name)
             continue;
-        /* One kind of start is enough: with fewer starts, more is found and not less. */
-        if (mention->sort == TL_START_KIND ? spot->role == TL_START
-                                           : tl_same_word(spot->kind, mention->name))
+        /* One kind of start is enough: with fewer starts, more is found and not less. A Link is
+         * met where its links are read. */
+        if (mention->sort == TL_START_KIND
+                ? spot->role == TL_START
+                : mention->sort == TL_SECTION_KIND && tl_same_word(spot->kind, mention->name))
             mention->met = true;
         else if (!mention->resembled && lacks_setting(level, folder, mention, spot) &&
-                 tl_suggest(spot->kind, wanted).near)
+                 tl_suggest(by_name ? spot->name : spot->kind, wanted).near)
             mention->resembled = true;
     }
 }
@@ -69,9 +72,13 @@ void tl_meet_mentions(const tl_level *level, const tl_map *map, const tl_tileset
     for (tl_mention *m = level->validator.settings->mentions; m; m = m->next) {
         if (m->sort == TL_PROPERTY_NAME)
             look_for_property(map, m);
-        else if (m->sort != TL_SOLID_NAME)
+        else if (m->sort <= TL_SECTION_KIND)
             look_for_kind(level, folder, m);
-        else if (!m->met && tl_selector_is_known((tl_selector){m->source, m->name}, map, tileset))
+        else if (m->sort == TL_NEEDS_JUMP ? level->validator.settings->jumps
+                 : m->sort == TL_MAP_NAME
+                     ? tl_property_called(map->properties, m->name) != NULL
+                     : !m->met &&
+                           tl_selector_is_known((tl_selector){m->source, m->name}, map, tileset))
             m->met = true;
     }
 }
@@ -88,13 +95,34 @@ static bool check_mention(tl_validator *validator, const tl_mention *m)
                tl_add_finding(validator, TL_RULE_UNCHECKED, m->place,
                               "no %.60s has the property %.60s, but one has a similar one",
                               m->schema->name, m->name);
-    if (m->sort == TL_SOLID_NAME)
+    if (m->sort == TL_NEEDS_JUMP)
+        return validator->settings->jumps ||
+               tl_add_finding(validator, TL_RULE_UNCHECKED, m->place,
+                              "%s is for maps that are seen from the side, but Jump is not set",
+                              m->name);
+    if (m->sort == TL_MAP_NAME)
         return tl_add_finding(validator, TL_RULE_UNCHECKED, m->place,
-                              "no map has the %s %.60s, so that makes nothing solid",
-                              tl_selector_words[m->source], m->name);
-    return !(m->resembled || (m->sort != TL_SECTION_KIND && validator->root->totals.maps > 1)) ||
-           tl_add_finding(validator, TL_RULE_UNCHECKED, m->place, "no map has %s of the kind %.60s",
-                          roles[m->sort], m->name);
+                              "no map has the property %.60s, so that names none", m->name);
+    const char *sort = tl_selector_words[m->sort == TL_SECTION_KIND ? TL_SELECT_KIND : m->source];
+    const bool several = validator->root->totals.maps > 1;
+    if (m->sort == TL_PICKED_NAME && tl_same_word(m->setting, "Solid"))
+        return tl_add_finding(validator, TL_RULE_UNCHECKED, m->place,
+                              "no map has the %s %.60s, so that makes nothing solid", sort,
+                              m->name);
+    if (m->sort == TL_PICKED_NAME)
+        return !(several || m->source == TL_SELECT_TILE || m->source == TL_SELECT_VALUE) ||
+               tl_add_finding(validator, TL_RULE_UNCHECKED, m->place,
+                              "no map has the %s %.60s, so that picks nothing for %s", sort,
+                              m->name, m->setting);
+    if (!m->resembled && !(several && m->sort != TL_SECTION_KIND))
+        return true;
+    return m->unset
+               ? tl_add_finding(validator, TL_RULE_UNCHECKED, m->place,
+                                "no object of the %s %.60s has any of these properties, so none "
+                                "leads anywhere",
+                                sort, m->name)
+               : tl_add_finding(validator, TL_RULE_UNCHECKED, m->place,
+                                "no map has %s of the %s %.60s", roles[m->sort], sort, m->name);
 }
 
 bool tl_check_mentions(tl_validator *validator)

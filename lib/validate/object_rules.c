@@ -73,10 +73,11 @@ static tl_hint blocked(TL_UNUSED const tl_check *check, const tl_tally *tally)
     return tl_phrase("%s on a blocked cell", tl_role_name(tally->cause));
 }
 
-/* Games take a spawn area without a size for all of the map. */
-static bool means_anywhere(const tl_level_object *spot, const tl_shape *shape)
+/* Games take a spawn area without a size for all of the map. And seen from the side, things come
+ * out of walls and lava. */
+static bool spawns_freely(const tl_level *level, const tl_level_object *spot, const tl_shape *shape)
 {
-    return spot->role == TL_SPAWN && spot->outline.count == 1 && shape->form == TL_RECTANGLE;
+    return level->footing || (spot->outline.count == 1 && shape->form == TL_RECTANGLE);
 }
 
 bool tl_check_objects_blocked(tl_check *check)
@@ -87,7 +88,8 @@ bool tl_check_objects_blocked(tl_check *check)
         uint8_t *open = NULL;
         uint8_t *taken = NULL;
         if (spot->role > TL_SPAWN || spot->solid ||
-            means_anywhere(spot, check->map->objects[spot - level->spots].shape))
+            (spot->role == TL_SPAWN &&
+             spawns_freely(level, spot, check->map->objects[spot - level->spots].shape)))
             continue;
         if (!tl_find_cell(level, spot, TL_ALL_SIDES, false, &open) ||
             (!open && !tl_find_cell(level, spot, 0, false, &taken)))

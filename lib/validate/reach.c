@@ -5,6 +5,7 @@ typedef struct {
     tl_context *ctx;
     uint8_t *plane;
     size_t stride;
+    bool diagonal;
     tl_buffer seeds;  /* a stack of uint32_t positions in the plane */
     tl_buffer *fresh; /* gets what is filled; or NULL */
 } flood;
@@ -51,6 +52,19 @@ static inline bool seed_beside(flood *f, uint8_t flag, const uint8_t *run, size_
     return true;
 }
 
+/* A diagonal step gains something only between two blocked cells, so only at the end of a run.
+ * Else two straight steps do the same, unless a closed side is in the way of both. */
+static inline bool seed_corners(flood *f, uint8_t flag, const uint8_t *end, int outward)
+{
+    for (int down = -1; !end[outward] && down <= 1; down += 2) {
+        const uint8_t *beside = end + down * (ptrdiff_t)f->stride;
+        if (!*beside && spreads(flag, *end, beside[outward], outward < 0 ? TL_RIGHT : TL_LEFT) &&
+            !push(f, (size_t)(beside + outward - f->plane)))
+            return false;
+    }
+    return true;
+}
+
 /* A scanline fill. It is inlined so that each flag gets a loop of its own. */
 __attribute__((always_inline)) static inline bool fill(flood *f, uint8_t flag, size_t start)
 {
@@ -71,14 +85,15 @@ __attribute__((always_inline)) static inline bool fill(flood *f, uint8_t flag, s
         size_t length = (size_t)(right - left) + 1;
         ok = note_filled(f, left, length) &&
              seed_beside(f, flag, left, length, left - stride, TL_BOTTOM) &&
-             seed_beside(f, flag, left, length, left + stride, TL_TOP);
+             seed_beside(f, flag, left, length, left + stride, TL_TOP) &&
+             (!f->diagonal || (seed_corners(f, flag, left, -1) && seed_corners(f, flag, right, 1)));
     }
     return ok;
 }
 
-enum { MOST_NEIGHBOURS = 6 };
+enum { MOST_NEIGHBOURS = 8 };
 
-/* The distances in the plane from a cell of the map to those that share a side with it. */
+/* The distances in the plane from a cell of the map to those that are a step away. */
 static unsigned find_neighbours(const tl_level *level, const uint8_t *cell,
                                 ptrdiff_t steps[MOST_NEIGHBOURS])
 {
@@ -95,7 +110,15 @@ static unsigned find_neighbours(const tl_level *level, const uint8_t *cell,
         across, -across, staggered ? aside + across : along, staggered ? aside - across : -along,
         along,  -along};
     memcpy(steps, all, sizeof all);
-    return grid->orientation == TL_HEXAGONAL ? 6 : 4;
+    if (grid->orientation == TL_HEXAGONAL || !level->validator.settings->diagonal)
+        return grid->orientation == TL_HEXAGONAL ? 6 : 4;
+    const ptrdiff_t corners[2][4] = {{stride - 1, stride + 1, -stride - 1, -stride + 1},
+                                     {along, -along, 2 * across, -2 * across}};
+    unsigned count = 4;
+    for (unsigned i = 0; i < 4; i++) /* two lines away may be beyond the border */
+        if ((size_t)(cell - level->plane + corners[staggered][i]) < tl_plane_size(level))
+            steps[count++] = corners[staggered][i];
+    return count;
 }
 
 /* Staggered cells are open on all sides, or on none. */
@@ -121,10 +144,14 @@ static bool fill_staggered(const tl_level *level, flood *f, size_t start)
 
 bool tl_flood(tl_level *level, uint8_t flag, uint8_t *cell)
 {
+    if (cell && level->footing)
+        return (flag == TL_REACHED ? tl_jump_from : tl_jump_to)(level, cell);
     if (!cell || *cell & flag)
         return true;
-    flood f = {level->validator.ctx, level->plane, level->stride, level->seeds,
-               flag == TL_REACHED && level->gates.size ? &level->fresh : NULL};
+    flood f = {
+        level->validator.ctx, level->plane,
+        level->stride,        level->validator.settings->diagonal,
+        level->seeds,         flag == TL_REACHED && level->gates.size ? &level->fresh : NULL};
     const size_t start = (size_t)(cell - f.plane);
     bool ok = tl_is_staggered(&level->projection.grid) ? fill_staggered(level, &f, start)
               : flag == TL_REACHED                     ? fill(&f, TL_REACHED, start)
@@ -144,7 +171,7 @@ static uint8_t *cell_with(const tl_level *level, uint8_t *cell, uint8_t wanted, 
     return NULL;
 }
 
-static bool find_footprint(tl_level *level, const tl_level_object *spot)
+bool tl_find_footprint(tl_level *level, const tl_level_object *spot)
 {
     tl_context *ctx = level->validator.ctx;
     const tl_projection *p = &level->projection;
@@ -162,7 +189,7 @@ bool tl_find_cell(tl_level *level, const tl_level_object *spot, uint8_t wanted, 
     *cell = tl_on_level(level, spot->x, spot->y)
                 ? cell_with(level, tl_plane_at(level, spot->x, spot->y), wanted, beside)
                 : NULL;
-    if (!*cell && !find_footprint(level, spot))
+    if (!*cell && !tl_find_footprint(level, spot))
         return false;
     for (size_t i = 0; !*cell && i < TL_ITEMS(footprint->runs, tl_cell_run); i++) {
         const tl_cell_run run = TL_ITEM(footprint->runs, tl_cell_run, i);
@@ -193,7 +220,7 @@ bool tl_add_gates(tl_level *level, uint32_t number)
     const tl_level_object *spot = link->spot;
     if (!spot)
         return add_gates_at(level, link->from, number);
-    bool ok = find_footprint(level, spot) &&
+    bool ok = tl_find_footprint(level, spot) &&
               (!tl_on_level(level, spot->x, spot->y) ||
                add_gates_at(level, tl_plane_at(level, spot->x, spot->y), number));
     for (size_t i = 0; ok && i < TL_ITEMS(level->footprint.runs, tl_cell_run); i++) {
@@ -229,6 +256,12 @@ static bool choose_starts(tl_level *level)
     return true;
 }
 
+/* The way back need only lead to where a start that hangs in the air lets the player fall. */
+static bool flood_from_start(tl_level *level, uint8_t flag, uint8_t *cell)
+{
+    return tl_flood(level, flag, flag == TL_RETURNS ? tl_landing(level, cell) : cell);
+}
+
 /* Floods from the first start, sees which others that misses, and goes on from those. */
 bool tl_flood_from_starts(tl_level *level, uint8_t flag)
 {
@@ -238,15 +271,15 @@ bool tl_flood_from_starts(tl_level *level, uint8_t flag)
     if (!level->first_start)
         return true;
     bool ok = tl_find_cell(level, level->first_start, TL_ALL_SIDES, false, &cell) &&
-              tl_flood(level, flag, cell);
+              flood_from_start(level, flag, cell);
     for (unsigned pass = 0; pass < 2; pass++) {
         for (tl_level_object *spot = level->spots; ok && spot < level->spots + level->spot_count;
              spot++) {
             if (spot->role != TL_START)
                 continue;
             ok = tl_find_cell(level, spot, TL_ALL_SIDES, false, &cell) &&
-                 (!pass || tl_flood(level, flag, cell));
-            spot->apart |= cell && !(*cell & flag);
+                 (!pass || flood_from_start(level, flag, cell));
+            spot->apart |= cell && !(*tl_landing(level, cell) & flag);
         }
     }
     return ok;

@@ -10,6 +10,22 @@ bool tl_check_links(tl_check *check)
     return tl_report_causes(check, NULL);
 }
 
+bool tl_check_link_cases(tl_check *check)
+{
+    const tl_link *link = check->level->links.data;
+    for (size_t left = TL_ITEMS(check->level->links, tl_link); left--; link++) {
+        const tl_level *target = link->miscased ? link->target : NULL;
+        if (target)
+            tl_note_fault(
+                check, link->spot,
+                tl_phrase("link to \"%.100s\", which differs in case from %.100s", link->map,
+                          target->alias && tl_same_word(target->alias, link->map) ? target->alias
+                          : *target->name                                         ? target->name
+                                                                                  : target->file));
+    }
+    return tl_report_causes(check, NULL);
+}
+
 bool tl_has_ways(const tl_level *level)
 {
     for (size_t i = 0; i < TL_ITEMS(level->links, tl_link); i++)
@@ -23,13 +39,15 @@ static tl_hint unreachable_object(TL_UNUSED const tl_check *check, const tl_tall
     return tl_phrase("%s that no start leads to", tl_role_name(tally->cause));
 }
 
-/* One that lies off the map or on blocked cells is found by another rule. */
+/* One that lies off the map or on blocked cells is found by another rule. Seen from the side, what
+ * is spawned may fly or swim. */
 bool tl_check_unreachable_objects(tl_check *check)
 {
     tl_level *level = check->level;
     for (const tl_level_object *spot = level->spots; spot < level->spots + level->spot_count;
          spot++) {
-        if (spot->role == TL_START || spot->role == TL_OTHER_ROLE)
+        if (spot->role == TL_START || spot->role == TL_OTHER_ROLE || spot->leads_nowhere ||
+            (spot->role == TL_SPAWN && level->footing))
             continue;
         uint8_t *reached = NULL;
         uint8_t *taken = NULL;
@@ -45,7 +63,7 @@ bool tl_check_unreachable_objects(tl_check *check)
     return tl_report_causes(check, unreachable_object);
 }
 
-/* Notes the cells that have one of the bits `with`, but not `without`. */
+/* Notes the cells that have one of the bits `with`, but not `without`. The air is no ground. */
 static void note_cells(tl_check *check, uint8_t with, uint8_t without)
 {
     const size_t width = check->level->projection.width;
@@ -54,6 +72,8 @@ static void note_cells(tl_check *check, uint8_t with, uint8_t without)
         const uint8_t *row = tl_plane_at(check->level, 0, y);
         for (size_t x = 0; x < width; x++)
             hits[x] = ((row[x] & with) != 0) & ((row[x] & without) == 0);
+        for (size_t x = 0; check->level->footing && x < width; x++)
+            hits[x] = hits[x] && tl_gives_rest(check->level, row + x);
         tl_note_row(check, without, 0, y);
     }
 }
@@ -68,7 +88,7 @@ static tl_hint lacking(TL_UNUSED const tl_check *check, const tl_tally *tally)
 /* In an editor, people wall off roofs and scenery rather than block every cell of them. */
 bool tl_check_unreachable_areas(tl_check *check)
 {
-    if (!check->level->own_art || check->validator->settings->authors[check->rule] != TL_BY_DEFAULT)
+    if (!check->level->own_art || tl_rule_asked_for(check->validator, check->rule))
         note_cells(check, TL_ALL_SIDES, TL_REACHED);
     return tl_report_causes(check, lacking);
 }
@@ -76,7 +96,7 @@ bool tl_check_unreachable_areas(tl_check *check)
 bool tl_check_one_way_traps(tl_check *check)
 {
     if (check->level->one_way)
-        note_cells(check, TL_REACHED, TL_RETURNS);
+        note_cells(check, check->level->footing ? TL_RESTED : TL_REACHED, TL_RETURNS);
     return tl_report_causes(check, lacking);
 }
 
@@ -136,6 +156,8 @@ bool tl_check_unchecked(tl_check *check)
     const bool startless = !level->first_start && !level->has_arrival;
     if (!check_unread_targets(check))
         return false;
+    if (startless && level->guess && (level->has_start || tl_has_ways(level)))
+        return tl_report_guess(level, check->validator);
     if (!level->plane || (!item && !tl_has_ways(level)) ||
         (startless ? lack_of_start_is_explained(check) : level->anything_solid))
         return true;

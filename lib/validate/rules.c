@@ -74,8 +74,9 @@ static const tl_rule rules[TL_RULES + 1] = {
                                  "link it to the others, or waive it"},
     [TL_RULE_UNKNOWN_KIND] = {"unknown-kind", TL_WARNING, "No setting knows an object's kind",
                               "correct the kind, or add an [Object] section for it"},
-    [TL_RULE_UNPORTABLE_PATH] = {"unportable-path", TL_WARNING, "A path holds only on one machine",
-                                 "keep the file in the project, and name it by a relative path "},
+    [TL_RULE_UNPORTABLE_PATH] =
+        {"unportable-path", TL_WARNING, "A path holds only on one machine",
+         "keep the file in the project, and name it by a relative path in its own case"},
     [TL_RULE_AUTOTILE_SEAM] = {"autotile-seam", TL_WARNING,
                                "The tiles of an Autotile do not fit together",
                                "correct its layout or its origin; tl-init --scan finds them"},

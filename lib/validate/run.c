@@ -360,7 +360,7 @@ static bool read_input(tl_context *ctx, void *user, TL_UNUSED unsigned worker, s
     for (size_t i = 0; ok && i < tl_part_count(in->map); i++) {
         ok = tl_part_of(in->map, i).map->store->fault ? note_unreadable(ctx, r, in, i)
                                                       : inspect_part(ctx, r, in, i);
-        linked |= ok && level_at(in, i)->validator.settings->link_count;
+        linked |= ok && level_at(in, i)->validator.settings->picked[TL_FOR_LINK].count;
     }
     ok = ok && (r->files->level || tl_check_world_drawing(&level_at(in, 0)->validator, in->map));
     if (!drawn) {

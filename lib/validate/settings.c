@@ -20,6 +20,22 @@ bool tl_validator_set_severity(tl_validator *validator, const char *rule, tl_sev
     return true;
 }
 
+/* A selector that begins with its sort. Anything else is a plain name, and gives one without any.
+ */
+static bool find_selector(tl_validator *validator, const char *text, tl_selector *selector)
+{
+    char *copy = tl_pool_copy(validator->ctx, &validator->pool, text);
+    if (copy && (!tl_scan_selector(copy, selector) || selector->name <= copy + 1))
+        *selector = (tl_selector){0};
+    return copy != NULL;
+}
+
+static bool mention_selector(tl_validator *validator, tl_place place, const char *setting,
+                             tl_selector s)
+{
+    return tl_add_mention(validator, (tl_mention){TL_PICKED_NAME, s.name, place, s.sort, setting});
+}
+
 static bool add_forbidden(tl_validator *validator, tl_place place, const char *text)
 {
     tl_context *ctx = validator->ctx;
@@ -31,9 +47,13 @@ static bool add_forbidden(tl_validator *validator, tl_place place, const char *t
     if (!*first || !second || !*second || rest)
         return tl_fail(ctx, place, "cannot forbid \"%.80s\"; name two tiles, as in lava, water",
                        text);
-    tl_forbidden pair = {{tl_ini_unquote(first), tl_ini_unquote(second)},
-                         place,
-                         tl_pool_alloc(ctx, &validator->pool, 1, sizeof *pair.known)};
+    tl_forbidden pair = {.place = place};
+    if (!find_selector(validator, first, &pair.selectors[0]) ||
+        !find_selector(validator, second, &pair.selectors[1]))
+        return false;
+    pair.names[0] = tl_ini_unquote(first);
+    pair.names[1] = tl_ini_unquote(second);
+    pair.known = tl_pool_alloc(ctx, &validator->pool, 1, sizeof *pair.known);
     return pair.known && tl_buffer_add(ctx, &validator->settings->forbidden, &pair, sizeof pair);
 }
 
@@ -49,23 +69,38 @@ static char *after_word(char *text, const char *word)
     return rest && (*rest == ' ' || *rest == '\t') ? tl_trim(text + strlen(word)) : NULL;
 }
 
-/* Reads "object NAME", a rectangle, or nothing before "in", and gives what follows; or NULL. */
-static char *parse_waived(char *text, tl_waiver *waiver)
+/* A name runs to the end, unless it is in quotes. Gives what follows it. */
+static char *cut_name(char *text, const char **name)
+{
+    char *closing = *text == '"' || *text == '\'' ? strchr(text + 1, *text) : NULL;
+    *name = closing ? text + 1 : text;
+    if (!closing)
+        return text + strlen(text);
+    *closing = '\0';
+    return tl_trim(closing + 1);
+}
+
+/* Reads "object NAME", a selector, a rectangle, or nothing before "in", and gives what follows; or
+ * NULL. */
+static char *parse_waived(char *text, tl_waiver *waiver, tl_selector *selector)
 {
     waiver->whole = after_word(text, "in");
     if (waiver->whole)
         return text;
     char *name = after_word(text, "object");
-    if (!name) {
-        const char *rest = text;
-        return tl_scan_rect(&rest, &waiver->rect) ? text + (rest - text) : NULL;
+    if (name)
+        return cut_name(name, &waiver->object);
+    for (selector->sort = 0; selector->sort < TL_SELECT_SHAPES; selector->sort++) {
+        if (!(name = after_word(text, tl_selector_words[selector->sort])))
+            continue;
+        char *rest = cut_name(name, &selector->name);
+        char *in = selector->name == name ? strstr(name, " in ") : NULL;
+        if (in)
+            *in++ = '\0';
+        return in ? in : rest;
     }
-    char *closing = *name == '"' || *name == '\'' ? strchr(name + 1, *name) : NULL;
-    waiver->object = closing ? name + 1 : name;
-    if (!closing)
-        return name + strlen(name);
-    *closing = '\0';
-    return tl_trim(closing + 1);
+    const char *rest = text;
+    return tl_scan_rect(&rest, &waiver->rect) ? text + (rest - text) : NULL;
 }
 
 static bool add_waiver(tl_validator *validator, tl_place place, const char *text)
@@ -78,14 +113,19 @@ static bool add_waiver(tl_validator *validator, tl_place place, const char *text
     rest = tl_trim(rest);
     if (!tl_find_rule(ctx, place, tl_next_item(&rest, " \t"), &waiver->rule))
         return false;
-    rest = rest ? parse_waived(tl_trim(rest), waiver) : NULL;
+    tl_selector selector = {0};
+    rest = rest ? parse_waived(tl_trim(rest), waiver, &selector) : NULL;
     char *map = rest ? after_word(rest, "in") : NULL;
     if (!rest || (*rest && !map))
         return tl_fail(
             ctx, place,
-            "cannot read the waiver \"%.80s\"; write RULE X,Y,W,H [in MAP], RULE in MAP or "
-            "RULE object NAME",
+            "cannot read the waiver \"%.80s\"; write RULE X,Y,W,H [in MAP], RULE in MAP, "
+            "RULE object NAME or RULE SELECTOR [in MAP]",
             text);
+    tl_selectors *waived = &validator->settings->picked[TL_FOR_WAIVE];
+    if (selector.name && !tl_add_selector(ctx, place, "Waive", waived, selector))
+        return false;
+    waiver->picks = selector.name ? (tl_picks)1 << (waived->count - 1) : 0;
     if (map) {
         map = tl_ini_unquote(map);
         bool bare = !strpbrk(map, "/\\");
@@ -103,34 +143,75 @@ bool tl_validator_waive(tl_validator *validator, const char *waiver)
     return add_waiver(validator, tl_in(NULL), waiver) || blame_caller(validator->ctx);
 }
 
-static bool has_room(tl_validator *validator, const tl_ini_entry *entry, size_t count)
+static bool refuse_empty(tl_validator *validator, const tl_ini_entry *entry)
 {
-    return count < TL_MAX_SETTINGS ||
-           tl_fail(validator->ctx, entry->place, "%s has more than the limit of %d; leave some out",
-                   entry->key, TL_MAX_SETTINGS);
+    return tl_fail(validator->ctx, entry->place,
+                   "%s has an empty name; give names with commas between them", entry->key);
 }
 
-static bool add_name(tl_validator *validator, const tl_ini_entry *entry, const char **list,
-                     char *item)
+static bool add_layer(tl_validator *validator, const tl_ini_entry *entry, char *item)
 {
+    const char **list = validator->settings->layers;
     size_t count = 0;
     while (list[count])
         count++;
-    if (!*item)
+    if (count == TL_MAX_SETTINGS)
         return tl_fail(validator->ctx, entry->place,
-                       "%s has an empty name; give names with commas between them", entry->key);
-    if (!has_room(validator, entry, count))
-        return false;
+                       "%s has more than the limit of %d; leave some out", entry->key,
+                       TL_MAX_SETTINGS);
     list[count] = tl_ini_unquote(item);
-    return list != validator->settings->starts ||
-           tl_add_mention(validator, (tl_mention){TL_START_KIND, list[count], entry->place});
+    return true;
 }
 
-static bool add_link(tl_validator *validator, const tl_ini_entry *entry, char *rest)
+/* For Start and Link, any text may be a kind as it stands: "Player Start", and "tile marker" too.
+ */
+static bool add_kind_or_selector(tl_validator *validator, const tl_ini_entry *entry, char *item,
+                                 tl_purpose purpose)
+{
+    tl_context *ctx = validator->ctx;
+    tl_selectors *list = &validator->settings->picked[purpose];
+    tl_selector selector;
+    if (!find_selector(validator, item, &selector))
+        return false;
+    const tl_selector kind = {TL_SELECT_KIND, tl_ini_unquote(item)};
+    const tl_selector meant = selector.name ? selector : kind;
+    return tl_add_selector(ctx, entry->place, entry->key, list, kind) &&
+           (!selector.name || tl_add_selector(ctx, entry->place, entry->key, list, selector)) &&
+           tl_add_mention(validator,
+                          (tl_mention){purpose == TL_FOR_START ? TL_START_KIND : TL_LINK_KIND,
+                                       meant.name, entry->place, meant.sort});
+}
+
+static bool add_picked(tl_validator *validator, const tl_ini_entry *entry, char *item,
+                       tl_purpose purpose)
+{
+    tl_context *ctx = validator->ctx;
+    tl_selector selector;
+    if (purpose == TL_FOR_START)
+        return add_kind_or_selector(validator, entry, item, purpose);
+    return tl_parse_selector(ctx, &validator->pool, entry->place, item, &selector) &&
+           tl_add_selector(ctx, entry->place, entry->key, &validator->settings->picked[purpose],
+                           selector) &&
+           mention_selector(validator, entry->place, entry->key, selector);
+}
+
+/* The colon after a Link's selector. "tile doors:12" has one of its own. */
+static char *find_colon(char *text)
+{
+    char *colon = strchr(text, ':');
+    const bool own = colon && tl_after(text, "tile ") && strspn(colon + 1, "0123456789*");
+    return own && strchr(colon + 1, ':') ? strchr(colon + 1, ':') : colon;
+}
+
+static bool add_link(tl_validator *validator, const tl_ini_entry *entry, char *text)
 {
     tl_settings *settings = validator->settings;
-    tl_link_rule link = {tl_ini_unquote(tl_next_item(&rest, ":"))};
-    bool sound = *link.kind && rest;
+    tl_link_rule link = {0};
+    char *rest = find_colon(text);
+    if (rest)
+        *rest++ = '\0';
+    text = tl_trim(text);
+    bool sound = *text && rest;
     for (char *item;
          sound && link.count < TL_COUNT(link.properties) && (item = tl_ini_next_name(&rest));)
         sound = *(link.properties[link.count++] = tl_ini_unquote(item));
@@ -139,10 +220,15 @@ static bool add_link(tl_validator *validator, const tl_ini_entry *entry, char *r
                        "cannot read Link = %.80s; write KIND: MAP, X, Y or KIND: MAP, OBJECT or "
                        "KIND: MAP, with the names of properties",
                        entry->raw);
-    if (!has_room(validator, entry, settings->link_count))
+    const size_t first = settings->picked[TL_FOR_LINK].count;
+    if (!add_kind_or_selector(validator, entry, text, TL_FOR_LINK)) {
+        settings->picked[TL_FOR_LINK].count = first;
         return false;
-    settings->links[settings->link_count++] = link;
-    return tl_add_mention(validator, (tl_mention){TL_LINK_KIND, link.kind, entry->place});
+    }
+    link.mention = settings->mentions;
+    for (size_t i = first; i < settings->picked[TL_FOR_LINK].count; i++)
+        settings->links[i] = link;
+    return true;
 }
 
 static bool add_solids(tl_validator *validator, const tl_ini_entry *entry)
@@ -151,30 +237,70 @@ static bool add_solids(tl_validator *validator, const tl_ini_entry *entry)
     size_t i = rules->count;
     bool ok = tl_add_solid_rules(validator->ctx, &validator->pool, entry, rules);
     for (; ok && i < rules->count; i++)
-        ok = tl_add_mention(validator, (tl_mention){TL_SOLID_NAME, rules->items[i].name,
-                                                    entry->place, rules->items[i].sort});
+        ok = mention_selector(validator, entry->place, entry->key, rules->items[i]);
     return ok;
 }
+
+static bool read_map_name(tl_validator *validator, const tl_ini_entry *entry, char *text, bool wins)
+{
+    tl_selector selector;
+    if (!tl_scan_selector(text, &selector) || selector.sort != TL_SELECT_PROPERTY)
+        return tl_fail(validator->ctx, entry->place,
+                       "cannot read MapName = %.80s; write property NAME", entry->raw);
+    if (wins)
+        validator->settings->map_name = selector.name;
+    return !wins ||
+           tl_add_mention(validator, (tl_mention){TL_MAP_NAME, selector.name, entry->place});
+}
+
+static bool read_steps(tl_validator *validator, const tl_ini_entry *entry, bool wins)
+{
+    static const char *const counts[] = {"4", "8", NULL};
+    int eight = 0;
+    if (!tl_ini_choice(validator->ctx, entry, counts, &eight))
+        return false;
+    if (wins)
+        validator->settings->diagonal = eight;
+    return true;
+}
+
+static bool read_jump(tl_validator *validator, const tl_ini_entry *entry, bool wins)
+{
+    enum { LARGEST = 1000 };
+    tl_settings *settings = validator->settings;
+    const char *rest = entry->value;
+    int64_t height = 0;
+    int64_t gap = 0;
+    if (!tl_scan_int(&rest, 0, LARGEST, &height) || !tl_parse_int(rest, 0, LARGEST, &gap))
+        return tl_fail(
+            validator->ctx, entry->place,
+            "cannot read Jump = %.80s; give the highest ledge and the widest gap in whole "
+            "cells, up to %d, as in 3 4",
+            entry->raw, LARGEST);
+    if (wins) {
+        settings->jumps = true;
+        settings->jump_height = (int32_t)height;
+        settings->jump_gap = (int32_t)gap;
+    }
+    return true;
+}
+
+/* The keys before these are the purposes. Those from MAP_NAME on have one value. */
+enum { SOLID = TL_PURPOSES, FORBID, LAYERS, MAP_NAME, STEPS, JUMP, RULE };
 
 typedef struct {
     tl_validator *validator;
     tl_author author;
-    const tl_ini_entry *severities[TL_RULES]; /* so far */
+    const tl_ini_entry *earlier[RULE + TL_RULES]; /* for each key */
 } reading;
 
 static bool read_severity(reading *r, const tl_ini_entry *entry, tl_rule_id rule)
 {
     static const char *const words[] = {"ignore", "warn", "error", "off", "warning", NULL};
     tl_settings *settings = r->validator->settings;
-    const tl_ini_entry *earlier = r->severities[rule];
     int word = 0;
-    if (earlier && !tl_same_word(earlier->value, entry->value))
-        return tl_fail(r->validator->ctx, entry->place,
-                       "%s is \"%s\" here but \"%s\" on line %u; keep one", entry->key,
-                       entry->value, earlier->value, earlier->place.line);
     if (!tl_ini_choice(r->validator->ctx, entry, words, &word))
         return false;
-    r->severities[rule] = entry;
     if (settings->authors[rule] <= r->author) {
         settings->severities[rule] = (tl_severity)(word % 3);
         settings->authors[rule] = r->author;
@@ -182,31 +308,54 @@ static bool read_severity(reading *r, const tl_ini_entry *entry, tl_rule_id rule
     return true;
 }
 
+static bool read_single(reading *r, const tl_ini_entry *entry, int key, char *text)
+{
+    tl_validator *validator = r->validator;
+    const tl_ini_entry *earlier = r->earlier[key];
+    if (earlier && !tl_same_word(earlier->value, entry->value))
+        return tl_fail(validator->ctx, entry->place,
+                       "%s is \"%s\" here but \"%s\" on line %u; keep one", entry->key,
+                       entry->value, earlier->value, earlier->place.line);
+    const unsigned bit = key < RULE ? 1U << key : 0;
+    const bool wins = r->author == TL_BY_CONFIG || !(validator->settings->configured & bit);
+    validator->settings->configured |= r->author == TL_BY_CONFIG ? bit : 0;
+    const bool ok = key >= RULE    ? read_severity(r, entry, (tl_rule_id)(key - RULE))
+                    : key == JUMP  ? read_jump(validator, entry, wins)
+                    : key == STEPS ? read_steps(validator, entry, wins)
+                                   : read_map_name(validator, entry, text, wins);
+    r->earlier[key] = ok ? entry : earlier;
+    return ok;
+}
+
 static bool read_entry(reading *r, const tl_ini_entry *entry)
 {
-    enum { FORBID, WAIVE, LINK, SOLID, START, LAYERS, RULE };
-    const char *keys[RULE + TL_RULES + 1] = {"Forbid", "Waive", "Link", "Solid", "Start", "Layers"};
+    const char *keys[RULE + TL_RULES + 1] = {"Start",  "Item",    "Open",  "Climb", "Platform",
+                                             "Deadly", "Link",    "Waive", "Solid", "Forbid",
+                                             "Layers", "MapName", "Steps", "Jump"};
     tl_validator *validator = r->validator;
     tl_list_rule_ids(keys + RULE);
     int key = tl_find_word(entry->key, keys);
     if (key < 0)
-        return tl_ini_unknown_key(validator->ctx, entry, keys,
-                                  "use Solid, Start, Link, Layers, Forbid, Waive or a rule of "
-                                  "tl_rules_describe");
-    if (key >= RULE)
-        return read_severity(r, entry, (tl_rule_id)(key - RULE));
-    if (key <= WAIVE)
+        return tl_ini_unknown_key(
+            validator->ctx, entry, keys,
+            "use Solid, Start, Item, Link, MapName, Open, Steps, Jump, Climb, "
+            "Platform, Deadly, Layers, Forbid, Waive or a rule of tl_rules_describe");
+    if (key == FORBID || key == TL_FOR_WAIVE)
         return (key == FORBID ? add_forbidden : add_waiver)(validator, entry->place, entry->value);
     if (key == SOLID)
         return add_solids(validator, entry);
     char *rest = tl_pool_copy(validator->ctx, &validator->pool, entry->value);
-    if (!rest || key == LINK)
+    if (!rest || key == TL_FOR_LINK)
         return rest && add_link(validator, entry, rest);
-    const char **list = key == START ? validator->settings->starts : validator->settings->layers;
+    if (key >= MAP_NAME)
+        return read_single(r, entry, key, rest);
     for (char *item; (item = tl_ini_next_name(&rest));)
-        if (!add_name(validator, entry, list, item))
+        if (!(!*item          ? refuse_empty(validator, entry)
+              : key == LAYERS ? add_layer(validator, entry, item)
+                              : add_picked(validator, entry, item, (tl_purpose)key)))
             return false;
-    return true;
+    return (key != TL_FOR_CLIMB && key != TL_FOR_PLATFORM) ||
+           tl_add_mention(validator, (tl_mention){TL_NEEDS_JUMP, keys[key], entry->place});
 }
 
 /* If the name of a required property is mistyped, its lack is found. */
@@ -266,11 +415,18 @@ const tl_tile *tl_forbidden_tile(const tl_tileset *tileset, const char *name)
                                                      : tl_tileset_find(tileset, name);
 }
 
+/* A tileset does not tell which layers its maps have. */
+static bool may_pick(const tl_tileset *tileset, tl_selector selector)
+{
+    return selector.name && (selector.sort == TL_SELECT_LAYER ||
+                             tl_selector_is_known(selector, &(tl_map){0}, tileset));
+}
+
 static bool check_names(tl_validator *validator, const tl_tileset *tileset,
                         const tl_forbidden *pair)
 {
     for (unsigned i = 0; i < 2; i++)
-        if (!tl_forbidden_tile(tileset, pair->names[i]))
+        if (!tl_forbidden_tile(tileset, pair->names[i]) && !may_pick(tileset, pair->selectors[i]))
             return tl_fail_as(validator->ctx, pair->place.file ? TL_INVALID : TL_BAD_CALL,
                               pair->place,
                               "cannot forbid \"%.80s\", which is no tile of %s; give a tile's name "

@@ -32,17 +32,23 @@ bool tl_begin_rule(tl_check *check, tl_rule_id rule)
     return true;
 }
 
-/* `name` is an object's, or NULL. */
-static bool waives(const tl_waiver *waiver, const char *name, uint32_t x, uint32_t y)
+/* `spot` is NULL for a cell, which need not be on the map. */
+static bool waives(const tl_waiver *waiver, const tl_level *level, const tl_level_object *spot,
+                   uint32_t x, uint32_t y)
 {
-    return waiver->whole || (waiver->object && name && !strcmp(waiver->object, name)) ||
+    if (waiver->picks && spot)
+        return spot->waived & waiver->picks;
+    if (waiver->picks)
+        return level->waived && tl_on_level(level, x, y) &&
+               level->waived[__builtin_ctzll(waiver->picks)][tl_plane_position(level, x, y)];
+    return waiver->whole || (waiver->object && spot && !strcmp(waiver->object, spot->name)) ||
            (x - waiver->rect.x < waiver->rect.width && y - waiver->rect.y < waiver->rect.height);
 }
 
-static bool waived(const tl_check *check, const char *name, uint32_t x, uint32_t y)
+static bool waived(const tl_check *check, const tl_level_object *spot, uint32_t x, uint32_t y)
 {
     for (size_t i = 0; i < TL_ITEMS(check->waivers, tl_waiver *); i++)
-        if (waives(TL_ITEM(check->waivers, tl_waiver *, i), name, x, y))
+        if (waives(TL_ITEM(check->waivers, tl_waiver *, i), check->level, spot, x, y))
             return true;
     return false;
 }
@@ -68,7 +74,7 @@ bool tl_spot_waived(const tl_level *level, tl_rule_id rule, const tl_level_objec
 {
     for (const tl_waiver *waiver = level->validator.settings->waivers; waiver;
          waiver = waiver->next)
-        if (waives(waiver, spot->name, (uint32_t)spot->x, (uint32_t)spot->y) &&
+        if (waives(waiver, level, spot, (uint32_t)spot->x, (uint32_t)spot->y) &&
             holds_for(waiver, rule, level))
             return true;
     return lists_word(spot->waive, tl_rules()[rule].id);
@@ -101,7 +107,7 @@ static void count(tl_check *check, tl_tally *tally, tl_cell cell)
     if (tally->count < TL_MAX_LISTED_CELLS)
         tally->cells[tally->count] = cell;
     tally->count++;
-    if (check->level->marks)
+    if (check->level->marks && !tl_rests_on_guess(check))
         mark(check, cell);
 }
 
@@ -142,7 +148,7 @@ static void note_spot(tl_check *check, uint64_t cause, const tl_level_object *sp
                       const tl_hint *what)
 {
     const tl_cell cell = {1, spot->x, spot->y, spot->id};
-    if (waived(check, spot->name, (uint32_t)spot->x, (uint32_t)spot->y) ||
+    if (waived(check, spot, (uint32_t)spot->x, (uint32_t)spot->y) ||
         lists_word(spot->waive, tl_rules()[check->rule].id) ||
         is_known(check, cell, what ? what->text : NULL, check->taken))
         return;
@@ -201,6 +207,8 @@ static unsigned line_of(const tl_check *check, tl_cell cell)
 static bool report(tl_check *check, const char *what, const char *places, tl_finding finding)
 {
     tl_message message;
+    if (tl_rests_on_guess(check))
+        return tl_report_guess(check->level, check->validator);
     snprintf(message.text, sizeof message.text, "%s%s; %s", what, places,
              tl_rules()[check->rule].remedy);
     finding.file = check->level->file;

@@ -52,6 +52,7 @@ typedef struct tl_waiver {
     tl_rule_id rule;
     const char *object; /* a name; or NULL, for the cells of `rect` */
     tl_rect rect;
+    tl_picks picks;  /* or its selector, among those for TL_FOR_WAIVE */
     bool whole;      /* it holds for all of the map */
     const char *map; /* the one map that it holds for; or NULL */
     struct tl_waiver *next;
@@ -59,27 +60,52 @@ typedef struct tl_waiver {
 
 typedef struct {
     const char *names[2];
-    tl_place place;     /* without a file if the caller gave it */
-    atomic_bool *known; /* some tileset or art has had both names */
+    tl_selector selectors[2]; /* the same, where they read as such; else without a name */
+    tl_place place;           /* without a file if the caller gave it */
+    atomic_bool *known;       /* some tileset or art has had both names */
 } tl_forbidden;
 
-/* The properties that hold a link's map, and then nothing, an object, or x and y. */
-typedef struct {
-    const char *kind, *properties[3];
-    unsigned count;
-} tl_link_rule;
+/* The settings that take selectors, but for Solid. */
+typedef enum {
+    TL_FOR_START,
+    TL_FOR_ITEM,
+    TL_FOR_OPEN,
+    TL_FOR_CLIMB,
+    TL_FOR_PLATFORM,
+    TL_FOR_DEADLY,
+    TL_FOR_LINK,
+    TL_FOR_WAIVE,
+    TL_PURPOSES
+} tl_purpose;
 
 /* A name in the settings that some map should have. */
 typedef struct tl_mention {
-    enum { TL_START_KIND, TL_LINK_KIND, TL_SECTION_KIND, TL_SOLID_NAME, TL_PROPERTY_NAME } sort;
+    enum {
+        TL_START_KIND,
+        TL_LINK_KIND,
+        TL_SECTION_KIND,
+        TL_PICKED_NAME,
+        TL_PROPERTY_NAME,
+        TL_MAP_NAME,
+        TL_NEEDS_JUMP
+    } sort;
     const char *name;
     tl_place place;
-    tl_selector_sort source; /* of a TL_SOLID_NAME */
+    tl_selector_sort source; /* of the first two, and of a TL_PICKED_NAME */
+    const char *setting;     /* of a TL_PICKED_NAME */
     const tl_schema *schema; /* of a TL_PROPERTY_NAME */
     atomic_bool met;
     atomic_bool resembled; /* by a name that it may have been meant for */
+    atomic_bool unset;     /* a Link has picked an object that has none of its properties */
     struct tl_mention *next;
 } tl_mention;
+
+/* The properties that hold a link's map, and then nothing, an object, or x and y. */
+typedef struct {
+    const char *properties[3];
+    unsigned count;
+    tl_mention *mention;
+} tl_link_rule;
 
 /* Who set a severity. The later wins. */
 typedef enum { TL_BY_DEFAULT, TL_BY_TILESET, TL_BY_CONFIG, TL_BY_CALLER } tl_author;
@@ -93,9 +119,13 @@ typedef struct {
     tl_mention *mentions;
     tl_buffer forbidden; /* of tl_forbidden */
     tl_solid_rules solids;
-    tl_link_rule links[TL_MAX_SETTINGS];
-    const char *starts[TL_MAX_SETTINGS + 1], *layers[TL_MAX_SETTINGS + 1]; /* NULL-ended */
-    size_t link_count;
+    tl_selectors picked[TL_PURPOSES];
+    tl_link_rule links[TL_MAX_SETTINGS];     /* one for each selector for TL_FOR_LINK */
+    const char *layers[TL_MAX_SETTINGS + 1]; /* NULL-ended */
+    const char *map_name;                    /* the property by which links call a map; or NULL */
+    bool diagonal, jumps;
+    int32_t jump_height, jump_gap;
+    unsigned configured; /* a bit for each of these keys that a tileset cannot override */
     const tl_schema *schemas;
 } tl_settings;
 
@@ -158,6 +188,11 @@ bool tl_check_mentions(tl_validator *validator);
 static inline bool tl_rule_on(const tl_validator *validator, tl_rule_id rule)
 {
     return validator->settings->severities[rule] != TL_IGNORED;
+}
+
+static inline bool tl_rule_asked_for(const tl_validator *validator, tl_rule_id rule)
+{
+    return validator->settings->authors[rule] != TL_BY_DEFAULT;
 }
 
 /* An empty validator that borrows the settings, for tl_validator_clear. */
