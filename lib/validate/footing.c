@@ -26,17 +26,33 @@ static bool mark_shaped(tl_level *level, const tl_collision *solid, uint8_t *foo
            tl_mark_cells(level, solid->map, solid->tileset, (tl_marking){&shapes, footing, SHAPED});
 }
 
-/* Where nothing at all bears the player, the settings miss the ground, or the map is not seen from
- * the side. To let it fall would put everything out of reach. */
-static bool has_ground(const tl_level *level, const uint8_t *footing)
+static bool is_in_solid_object(const tl_level *level, tl_point point)
 {
-    for (uint32_t y = 0; y < level->projection.height; y++) {
-        const size_t row = tl_plane_position(level, 0, y);
-        for (size_t i = row; i < row + level->projection.width; i++)
-            if (footing[i] & TL_FOOTHOLD || !(level->plane[i] & TL_TOP || footing[i] & TL_FATAL))
-                return true;
-    }
+    for (const tl_level_object *s = level->spots; s < level->spots + level->spot_count; s++)
+        if (s->solid && s->outline.closed && tl_outline_holds(s->outline, point))
+            return true;
     return false;
+}
+
+/* A solid object blocks all of a cell whose middle it covers. What stands clear of it in that cell
+ * is not in a wall, and is touched from beside it. */
+static void find_crowded_spots(tl_level *level)
+{
+    for (tl_level_object *s = level->spots; s < level->spots + level->spot_count; s++) {
+        if (s->role == TL_OTHER_ROLE || !s->outline.count || !tl_on_level(level, s->x, s->y) ||
+            *tl_plane_at(level, s->x, s->y))
+            continue;
+        const tl_box cell = tl_cell_box(&level->projection, s->x, s->y);
+        tl_point middle = {0, 0};
+        for (size_t i = 0; i < s->outline.count; i++) {
+            middle.x += s->outline.points[i].x / (double)s->outline.count;
+            middle.y += s->outline.points[i].y / (double)s->outline.count;
+        }
+        middle.y -= 0.5; /* a point on the ground stands on it */
+        s->crowded = !is_in_solid_object(level, middle) &&
+                     is_in_solid_object(level, (tl_point){(double)(cell.left + cell.right) / 2,
+                                                          (double)(cell.top + cell.bottom) / 2});
+    }
 }
 
 bool tl_find_footing(tl_level *level, const tl_collision *solid)
@@ -54,6 +70,8 @@ bool tl_find_footing(tl_level *level, const tl_collision *solid)
     bool needed = jumps;
     for (size_t i = 0; i < TL_COUNT(kinds); i++)
         needed |= settings->picked[kinds[i].purpose].count > 0;
+    if (solid->objects)
+        find_crowded_spots(level);
     if (!needed)
         return true;
     uint8_t *footing = tl_pool_alloc(level->validator.ctx, &level->pool, size, 1);
@@ -64,12 +82,20 @@ bool tl_find_footing(tl_level *level, const tl_collision *solid)
                                          kinds[i].mark, .middles = kinds[i].mark == TL_FATAL});
     if (!ok)
         return false;
-    for (size_t i = 0; i < size; i++) {
-        level->anything_solid |= footing[i] & (PLATFORM | TL_FATAL);
-        footing[i] &= jumps || !(footing[i] & PLATFORM) ? 0xFF : 0;
-        apply(&level->plane[i], &footing[i]);
+    /* Without any ground, the settings miss it, or this map is not seen from the side. To let the
+     * player fall would put everything out of reach. */
+    bool ground = false;
+    for (uint32_t y = 0; y < level->projection.height; y++) {
+        const size_t row = tl_plane_position(level, 0, y);
+        for (size_t i = row; i < row + level->projection.width; i++) {
+            if (!jumps && footing[i] & PLATFORM)
+                footing[i] = REMOVABLE;
+            ground |= footing[i] & (PLATFORM | SHAPED) || !(level->plane[i] & TL_TOP);
+            level->anything_solid |= footing[i] & (PLATFORM | TL_FATAL);
+            apply(&level->plane[i], &footing[i]);
+        }
     }
-    if (jumps && has_ground(level, footing)) {
+    if (jumps && ground) {
         memset(footing + size - level->stride, TL_FATAL, level->stride);
         level->footing = footing;
         level->one_way = true;

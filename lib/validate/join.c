@@ -257,7 +257,7 @@ static bool find_arrival(tl_level *level, tl_link *link)
     const bool walked = link->to != TL_TO_UID || link->spot->role == TL_LINK ||
                         (target != level && !strcmp(spot->kind, link->spot->kind) &&
                          target->validator.settings->solids.count);
-    if (!tl_find_cell(target, spot, TL_ALL_SIDES, spot->solid, &link->arrival))
+    if (!tl_find_cell(target, spot, TL_ALL_SIDES, spot->solid || spot->crowded, &link->arrival))
         return false;
     /* So that one fault causes no others, a blocked arrival goes on from beside it. */
     return link->arrival ||

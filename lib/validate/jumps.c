@@ -212,12 +212,14 @@ static bool step_on(tl_jumps *j, task t, size_t to, uint8_t side)
            enter(j, to, t.flight);
 }
 
-/* Feet that get onto a ledge have the head in the row above, so that is touched too. */
+/* Feet that get onto a ledge have had the head in the row above. So that is touched too, and a
+ * ladder there can be grasped. */
 static bool go_on(tl_jumps *j, task t)
 {
     const size_t above = t.cell - j->level->stride;
     return touch(j, t.cell) &&
            ((j->level->plane[above] & (TL_BOTTOM | TL_REACHED)) != TL_BOTTOM || touch(j, above)) &&
+           (!(j->level->footing[above] & TL_CLIMBABLE) || enter(j, above, j->fresh)) &&
            step_on(j, t, t.cell - 1, TL_RIGHT) && step_on(j, t, t.cell + 1, TL_LEFT) &&
            step_on(j, t, above, TL_BOTTOM) && step_on(j, t, t.cell + j->level->stride, TL_TOP);
 }
@@ -244,7 +246,9 @@ static bool go_back(tl_jumps *j, task t)
     const flight rising = {f.aside, (int16_t)TL_MAX(f.room - 1, 0), false};
     const bool sideways =
         f.aside > 0 || (f.early && (size_t)-beside.aside < t.cell / level->stride);
-    return (!sideways || !(sides & TL_LEFT) || come_from(j, t.cell - 1, beside)) &&
+    const bool grasped = level->footing[t.cell] & TL_CLIMBABLE && sides & TL_RETURNS;
+    return (!grasped || come_from(j, below, j->fresh)) &&
+           (!sideways || !(sides & TL_LEFT) || come_from(j, t.cell - 1, beside)) &&
            (!sideways || !(sides & TL_RIGHT) || come_from(j, t.cell + 1, beside)) &&
            (!falling || f.aside < 0 || come_from(j, above, above_start)) &&
            (!falling || come_from(j, above, below_start)) &&

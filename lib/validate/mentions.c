@@ -66,63 +66,91 @@ static void look_for_property(const tl_map *map, tl_mention *mention)
     }
 }
 
+/* "Climb = ladder" names a kind, where a tile or a layer may have been meant. */
+static void look_for_picked(const tl_level *level, const tl_map *map, const tl_tileset *tileset,
+                            const tl_folder *folder, tl_mention *m)
+{
+    if (tl_selector_is_known((tl_selector){m->source, m->name}, map, tileset)) {
+        m->met = true;
+        return;
+    }
+    look_for_kind(level, folder, m);
+    if (tl_selector_is_known((tl_selector){TL_SELECT_TILE, m->name}, map, tileset) ||
+        tl_selector_is_known((tl_selector){TL_SELECT_LAYER, m->name}, map, tileset))
+        m->resembled = true;
+}
+
 void tl_meet_mentions(const tl_level *level, const tl_map *map, const tl_tileset *tileset,
                       const tl_folder *folder)
 {
     for (tl_mention *m = level->validator.settings->mentions; m; m = m->next) {
+        if (m->met)
+            continue;
         if (m->sort == TL_PROPERTY_NAME)
             look_for_property(map, m);
+        else if (m->sort == TL_PICKED_NAME)
+            look_for_picked(level, map, tileset, folder, m);
         else if (m->sort <= TL_SECTION_KIND)
             look_for_kind(level, folder, m);
         else if (m->sort == TL_NEEDS_JUMP ? level->validator.settings->jumps
-                 : m->sort == TL_MAP_NAME
-                     ? tl_property_called(map->properties, m->name) != NULL
-                     : !m->met &&
-                           tl_selector_is_known((tl_selector){m->source, m->name}, map, tileset))
+                                          : tl_property_called(map->properties, m->name) != NULL)
             m->met = true;
     }
 }
 
-/* One map alone may well have no start or link, and a game no object of some kind. */
+/* One map alone may well have no start, link or ladder, and a game no object of some kind. */
+static bool is_missed(const tl_validator *validator, const tl_mention *m)
+{
+    const bool several = validator->root->totals.maps > 1;
+    switch (m->sort) {
+    case TL_PROPERTY_NAME:
+    case TL_SECTION_KIND:
+        return m->resembled;
+    case TL_PICKED_NAME:
+        return m->resembled || several || tl_same_word(m->setting, "Solid") ||
+               (m->source != TL_SELECT_KIND && m->source != TL_SELECT_NAME &&
+                m->source != TL_SELECT_PROPERTY);
+    case TL_NEEDS_JUMP:
+        return !validator->settings->jumps;
+    default:
+        return m->resembled || several || m->sort == TL_MAP_NAME;
+    }
+}
+
+static tl_hint lack_of(const tl_mention *m)
+{
+    const char *sort = tl_selector_words[m->source];
+    switch (m->sort) {
+    case TL_PROPERTY_NAME:
+        return tl_phrase("no %.60s has the property %.60s, but one has a similar one",
+                         m->schema->name, m->name);
+    case TL_SECTION_KIND:
+        return tl_phrase("no map has an object of the kind %.60s", m->name);
+    case TL_PICKED_NAME:
+        return tl_same_word(m->setting, "Solid")
+                   ? tl_phrase("no map has the %s %.60s, so that makes nothing solid", sort,
+                               m->name)
+                   : tl_phrase("no map has the %s %.60s, so that picks nothing for %s", sort,
+                               m->name, m->setting);
+    case TL_NEEDS_JUMP:
+        return tl_phrase("%s is for maps that are seen from the side, but Jump is not set",
+                         m->name);
+    case TL_MAP_NAME:
+        return tl_phrase("no map has the property %.60s, so that names none", m->name);
+    default:
+        return m->unset
+                   ? tl_phrase("no object of the %s %.60s has any of these properties, so none "
+                               "leads anywhere",
+                               sort, m->name)
+                   : tl_phrase("no map has a %s of the %s %.60s",
+                               m->sort == TL_START_KIND ? "start" : "link", sort, m->name);
+    }
+}
+
 static bool check_mention(tl_validator *validator, const tl_mention *m)
 {
-    static const char *const roles[] = {
-        [TL_START_KIND] = "a start", [TL_LINK_KIND] = "a link", [TL_SECTION_KIND] = "an object"};
-    if (m->met)
-        return true;
-    if (m->sort == TL_PROPERTY_NAME)
-        return !m->resembled ||
-               tl_add_finding(validator, TL_RULE_UNCHECKED, m->place,
-                              "no %.60s has the property %.60s, but one has a similar one",
-                              m->schema->name, m->name);
-    if (m->sort == TL_NEEDS_JUMP)
-        return validator->settings->jumps ||
-               tl_add_finding(validator, TL_RULE_UNCHECKED, m->place,
-                              "%s is for maps that are seen from the side, but Jump is not set",
-                              m->name);
-    if (m->sort == TL_MAP_NAME)
-        return tl_add_finding(validator, TL_RULE_UNCHECKED, m->place,
-                              "no map has the property %.60s, so that names none", m->name);
-    const char *sort = tl_selector_words[m->sort == TL_SECTION_KIND ? TL_SELECT_KIND : m->source];
-    const bool several = validator->root->totals.maps > 1;
-    if (m->sort == TL_PICKED_NAME && tl_same_word(m->setting, "Solid"))
-        return tl_add_finding(validator, TL_RULE_UNCHECKED, m->place,
-                              "no map has the %s %.60s, so that makes nothing solid", sort,
-                              m->name);
-    if (m->sort == TL_PICKED_NAME)
-        return !(several || m->source == TL_SELECT_TILE || m->source == TL_SELECT_VALUE) ||
-               tl_add_finding(validator, TL_RULE_UNCHECKED, m->place,
-                              "no map has the %s %.60s, so that picks nothing for %s", sort,
-                              m->name, m->setting);
-    if (!m->resembled && !(several && m->sort != TL_SECTION_KIND))
-        return true;
-    return m->unset
-               ? tl_add_finding(validator, TL_RULE_UNCHECKED, m->place,
-                                "no object of the %s %.60s has any of these properties, so none "
-                                "leads anywhere",
-                                sort, m->name)
-               : tl_add_finding(validator, TL_RULE_UNCHECKED, m->place,
-                                "no map has %s of the %s %.60s", roles[m->sort], sort, m->name);
+    return m->met || !is_missed(validator, m) ||
+           tl_add_finding(validator, TL_RULE_UNCHECKED, m->place, "%s", lack_of(m).text);
 }
 
 bool tl_check_mentions(tl_validator *validator)

@@ -54,8 +54,11 @@ static bool is_outside(const tl_check *check, const tl_object *object, const tl_
         return false;
     if (plays && spot->outline.count == 1)
         return !tl_on_level(level, spot->x, spot->y);
+    /* In an editor, ways out and spawn areas are drawn generously. */
+    const bool may_overhang =
+        is_picture || (check->map->own_art && (spot->role == TL_LINK || spot->role == TL_SPAWN));
     return gap > 0 || (gap == 0 && spot->outline.closed) ||
-           (plays && !is_picture && overhang > 0.5);
+           (plays && !may_overhang && overhang > 0.5);
 }
 
 bool tl_check_objects_outside(tl_check *check)
@@ -87,7 +90,7 @@ bool tl_check_objects_blocked(tl_check *check)
          level->plane && spot < level->spots + level->spot_count; spot++) {
         uint8_t *open = NULL;
         uint8_t *taken = NULL;
-        if (spot->role > TL_SPAWN || spot->solid ||
+        if (spot->role > TL_SPAWN || spot->solid || spot->crowded ||
             (spot->role == TL_SPAWN &&
              spawns_freely(level, spot, check->map->objects[spot - level->spots].shape)))
             continue;

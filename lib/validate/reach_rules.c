@@ -39,22 +39,32 @@ static tl_hint unreachable_object(TL_UNUSED const tl_check *check, const tl_tall
     return tl_phrase("%s that no start leads to", tl_role_name(tally->cause));
 }
 
-/* One that lies off the map or on blocked cells is found by another rule. Seen from the side, what
- * is spawned may fly or swim. */
+/* Editors' maps have fish in their ponds and merchants behind their counters. Seen from the side,
+ * what is spawned may fly. */
+static bool must_be_reached(const tl_check *check, const tl_level_object *spot)
+{
+    if (spot->role == TL_SPAWN)
+        return !check->level->footing &&
+               (!check->level->own_art || tl_rule_asked_for(check->validator, check->rule));
+    return spot->role != TL_START && spot->role != TL_OTHER_ROLE && !spot->leads_nowhere;
+}
+
+/* One that lies off the map or on blocked cells is found by another rule. */
 bool tl_check_unreachable_objects(tl_check *check)
 {
     tl_level *level = check->level;
     for (const tl_level_object *spot = level->spots; spot < level->spots + level->spot_count;
          spot++) {
-        if (spot->role == TL_START || spot->role == TL_OTHER_ROLE || spot->leads_nowhere ||
-            (spot->role == TL_SPAWN && level->footing))
+        if (!must_be_reached(check, spot))
             continue;
         uint8_t *reached = NULL;
         uint8_t *taken = NULL;
-        if (!tl_find_cell(level, spot, TL_REACHED, spot->solid || spot->role == TL_LINK,
-                          &reached) ||
+        if (!tl_find_cell(level, spot, TL_REACHED,
+                          spot->solid || spot->crowded || spot->role == TL_LINK, &reached) ||
             (!reached &&
-             !tl_find_cell(level, spot, spot->role <= TL_SPAWN && !spot->solid ? TL_ALL_SIDES : 0,
+             !tl_find_cell(level, spot,
+                           spot->role <= TL_SPAWN && !spot->solid && !spot->crowded ? TL_ALL_SIDES
+                                                                                    : 0,
                            false, &taken)))
             return false;
         if (taken)

@@ -1,6 +1,6 @@
 # make         turn painting.png into a map, a cache, atlases and a moving preview
 # make page    write a page on which to explore the hillside
-# make check   look for mistakes in the tileset and the map
+# make check   look for mistakes in the tileset and the map, such as a coin that no jump reaches
 
 OUT ?= build
 

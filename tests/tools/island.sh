@@ -50,6 +50,9 @@ test_the_hillside_grows_from_a_plain_painting() {
     picture same still.png preview.png
     tl-terrain painting.png --bare | tl-render -o bare.png
     exits 1 cmp bare.png still.png
+    sed -i.old 's/Jump = 3 4/Jump = 3 1/' tileloom.ini
+    exits 1 tl-validate out/hillside.tlm
+    says '"Coin" at 28,2'
 }
 
 test_the_dungeon_builds_and_passes_its_check_in_silence() {

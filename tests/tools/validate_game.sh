@@ -149,10 +149,14 @@ test_own_art_is_checked_and_not_replaced() {
     small_tileset
     echo nonsense >> tileset.ini
     tmx a 151/101/111
-    finds "a ground-hole 1,1" a.tmx
+    finds "" a.tmx
+    finds "a ground-hole 1,1" a.tmx --warn ground-hole
+    settings 'Jump = 1 1'
+    finds "" a.tmx --warn ground-hole
+    rm tileloom.ini
     tmx a 100/1#0/110
     sed -i.old 's|csv">1,0,0,1,1|csv">1,0,0,1,0|' a.tmx
-    finds "" a.tmx
+    finds "" a.tmx --warn ground-hole
     tmx a 16
     finds "a unknown-code 1,0" a.tmx
     equal "$(jq '.findings[0].line' report.json)" 7
@@ -587,4 +591,173 @@ test_an_entry_of_a_baseline_stands_for_one_object() {
     finds "" a.tmx --baseline known.json
     tmx a 1111 "${twins[@]}" "$(at sign 3 0 'id="2"')"
     finds "a duplicate-id 3,0" a.tmx --baseline known.json
+}
+
+test_selectors_pick_walls_starts_and_items() {
+    local solid
+    for solid in lava 'tile lava' 'tile t:4' 'tile t:3-9' 'tile la*' 'name gate'; do
+        settings "Solid = $solid"
+        between 5 "$(at door 1 0 'name="Gate"')"
+        finds "a unreachable-object 2,0" a.tmx
+    done
+    settings 'Solid = tile t:1-3, layer Collision'
+    finds "" a.tmx
+    tmx a '1#15' "$(at marker 0 0 'name="spawnpoint"')" "$(at coin 2 0)"
+    settings 'Start = name spawnpoint' 'Item = coin, tile lava'
+    finds "a unreachable-object 2,0 3,0" a.tmx
+    settings 'Start = tile lava' 'Item = layer Things'
+    finds "a unreachable-object 0,0" a.tmx
+    for kind in 'Player Start' 'tile marker' name; do
+        tmx a '1#1' "$(at "$kind" 0 0)" "$(at item 2 0)"
+        settings "Start = $kind"
+        finds "a unreachable-object 2,0" a.tmx
+    done
+}
+
+test_selectors_in_forbid_and_waive() {
+    tmx a '15#1' "$(at start 0 0)" "$(at item 3 0 '' secret:bool=true)" "$(at item 3 0 'name="b"')"
+    settings 'Forbid = tile lava, layer Collision' 'Waive = unreachable-object property secret in a.tmx'
+    finds "a unreachable-object 3,0; a forbidden-neighbours 1,0" a.tmx
+    has report.json '\"b\" at'
+    settings 'Forbid = tile lava, layer Collision' 'Waive = unreachable-object kind item' \
+        'Waive = forbidden-neighbours tile t:4'
+    finds "" a.tmx
+}
+
+test_settings_that_pick_nothing_or_cannot_be_read() {
+    local line
+    tmx a 15 "$(at start 0 0)" "$(at breakable 1 0)" "$(at door 1 0 '' levl=a)"
+    for line in 'Open = brekable' 'Deadly = tile lave' 'Deadly = Ground' 'Climb = breakable' \
+        'MapName = property title' 'Link = door: level'; do
+        settings "$line"
+        finds "tileloom.ini unchecked" a.tmx
+    done
+    settings 'Open = bush'
+    finds "" a.tmx
+    settings 'Jump = 3' 'Steps = 6' 'MapName = title' 'Open = knd bush' 'Jump = 1 2' 'Jump = 2 2'
+    exits 1 tl-validate a.tmx
+    equal "$(grep ^tileloom.ini stderr | cut -d: -f2 | xargs)" "2 3 4 5 7"
+}
+
+test_open_deadly_and_diagonal_steps() {
+    between '#' "$(at bush 1 0)"
+    settings 'Open = bush'
+    finds "" a.tmx
+    between 1 '<object type="gate" x="14" width="1" height="8"/>'
+    settings 'Solid = gate'
+    finds "a unreachable-object 2,0" a.tmx
+    settings 'Solid = gate' 'Open = gate'
+    finds "" a.tmx
+    between 5
+    settings 'Deadly = lava'
+    finds "a unreachable-object 2,0" a.tmx
+    tmx a '1#1/#1#/###/#1#' "$(at start 0 0)" "$(at item 2 0)" "$(at item 1 3)"
+    settings 'Steps = 4'
+    finds "a unreachable-object 2,0 1,3" a.tmx
+    settings 'Steps = 8'
+    finds "a unreachable-object 1,3" a.tmx
+    tmx a 11/11 "$(at start 0 0)" "$(at item 1 1)" \
+        '<object type="collision" y="8"><polyline points="0,0 16,0"/></object>'
+    finds "a unreachable-object 1,1" a.tmx
+}
+
+test_what_editors_maps_mean_is_no_error() {
+    between '#' "$(at spawn 2 0)" '<object type="spawn" x="-16" width="24" height="8"/>'
+    settings 'Waive = unreachable-object kind item'
+    finds "" a.tmx
+    finds "a unreachable-object 2,0" a.tmx --error unreachable-object
+    rm tileloom.ini
+    tmx a 11/11 "$(at start 0 0)" '<object type="collision" y="11" width="16" height="5"/>' \
+        '<object type="item" x="12" y="10"><point/></object>' \
+        '<object type="item" x="4" y="14"><point/></object>'
+    finds "a object-blocked 0,1" a.tmx
+}
+
+test_doors_that_are_only_arrived_at() {
+    settings 'Link = door: level, to'
+    tmx a '1#1' "$(at start 0 0)" "$(at door 0 0 '' level=b to=in)" "$(at door 2 0)"
+    tmx b '1#1' "$(at door 0 0 'name="in"')" "$(at item 2 0)" "$(at door 0 0 '' to=x)"
+    finds "b unreachable-object 2,0; b broken-link 0,0" a.tmx b.tmx
+    rm b.tmx
+    for link in 'layer Things' 'property level'; do
+        settings "Link = $link: level"
+        finds "a broken-link 0,0" a.tmx
+    done
+}
+
+test_maps_named_by_a_property() {
+    settings 'Link = warp: map, x, y' 'MapName = property name'
+    tmx a '1#' "$(at start 0 0)" "$(warp 0 0 Cellar 0 0)"
+    tmx b '1#'
+    sed -i.old '1a\
+<properties><property name="name" value="Cellar"/></properties>' b.tmx
+    finds "" a.tmx b.tmx
+    finds "" a.tmx
+    tmx a '1#' "$(at start 0 0)" "$(warp 0 0 Cellar 1 0)" "$(warp 0 0 Attic 0 0)"
+    finds "a broken-link 0,0; a link-blocked 0,0" a.tmx
+}
+
+test_a_link_that_differs_in_case() {
+    settings 'Link = warp: map, x, y'
+    mkdir inner
+    sheet=../sheet.png tmx inner/cave '1#'
+    [ ! -e INNER ] || skip "this file system ignores case"
+    tmx a '1#' "$(at start 0 0)" "$(warp 0 0 CAVE 0 0)"
+    finds "a unportable-path 0,0" a.tmx inner/cave.tmx
+    tmx a '1#' "$(at start 0 0)" "$(warp 0 0 Inner/Cave.tmx 1 0)"
+    finds "a link-blocked 0,0; a unportable-path 0,0" a.tmx
+    has report.json "differs in case from inner/cave.tmx"
+}
+
+test_guessed_walls_give_one_warning_and_no_error() {
+    needs jq
+    { level A 0 020 B e Player,0,0 Item,1,0 && level B 3 010 A w Item,1,0 item,2,0; } |
+        sed 's/"Land"/"Collisions"/' | project
+    settings 'Start = Player'
+    finds "game.ldtk unchecked" game.ldtk
+    settings 'Start = Player' "$(grep -o 'Solid = [^"]*' report.json)"
+    finds "B object-blocked 1,0; B unreachable-object 2,0" game.ldtk
+}
+
+test_a_coin_too_high_a_gap_too_wide_and_a_pit() {
+    settings 'Jump = 1 2'
+    tmx a '111/111/111/111/###' "$(at start 0 3)" "$(at item 2 1)" "$(at item 2 0)"
+    finds "a unreachable-object 2,0" a.tmx
+    tmx a '1111111/1111111/1111111/1111111/1111111/#111111/#111111' "$(at start 0 4)" \
+        "$(at item 3 1)" "$(at item 4 1)" "$(at item 4 4)" "$(at item 5 4)" "$(at item 5 5)" "$(at item 6 5)"
+    settings 'Jump = 2 2'
+    finds "a unreachable-object 4,1 5,4 6,5" a.tmx
+    settings 'Jump = 1 2'
+    tmx a '11111111/#11#111#' "$(at start 0 0)" "$(at item 3 0)" "$(at item 7 0)"
+    finds "a unreachable-object 7,0" a.tmx
+    tmx a '11111/#1#1#/###1#/#####' "$(at start 0 0)"
+    finds "a one-way-trap 3,2" a.tmx
+    tmx a '11111/#1#1#/###1#/#####' "$(at start 0 0)" "$(at trigger 3 2)"
+    finds "" a.tmx
+    tmx a '11111/#1#1#/###1#/#####' "$(at start 0 0)" "$(at rope 3 1)"
+    settings 'Jump = 1 2' 'Climb = rope'
+    finds "" a.tmx
+}
+
+test_platforms_ladders_and_slopes() {
+    tmx a '11/55/11/##' "$(at start 0 0)" "$(at item 1 2)"
+    settings 'Jump = 2 1' 'Platform = lava'
+    finds "a unreachable-object 1,2" a.tmx
+    settings 'Jump = 2 1' 'Open = lava'
+    finds "" a.tmx
+    tmx a '11/5#/5#/##' "$(at start 0 2)" "$(at item 1 0)"
+    settings 'Jump = 0 0' 'Climb = lava'
+    finds "" a.tmx
+    tmx a '111111/#4444#' "$(at start 0 0)" "$(at item 5 0)"
+    settings 'Jump = 1 1'
+    finds "" a.tmx
+}
+
+test_a_jump_goes_on_over_the_edge_of_a_level() {
+    needs jq
+    { level A 0 000/000/000/000/100 B e Player,0,3 && level B 3 00/00/00/00/01 A w Item,1,3 item,0,0; } | project
+    settings 'Solid = value walls' 'Start = Player' 'Jump = 1 3'
+    finds "B unreachable-object 0,0" game.ldtk
+    settings 'Solid = value walls' 'Start = Player' 'Jump = 1 2'
+    finds "B unreachable-object 1,3 0,0" game.ldtk
 }
