@@ -94,7 +94,7 @@ static bool judge_tile(search *s, tl_tile_ref ref, tl_tile_collision *found)
     s->steps.size = 0;
     if (art && any(s, tl_select_art_tile(s->rules, art, ref.id)))
         found->closed = TL_ALL_SIDES;
-    else if (tile && tl_has_mark(art->properties, NULL))
+    else if (art && tile && tl_has_mark(art->properties, NULL))
         found->closed = TL_ALL_SIDES & ~exported_walk(tile);
     found->shaped = tile && tile->shape_count && shapes_count(s);
     return !found->shaped || find_covered(s, ref, &found->covered);

@@ -2,18 +2,20 @@
 #include "validate/level.h"
 
 /* Beside those of level.h; only while the plane is made. */
-enum { REMOVABLE = 16, PLATFORM = 32, SHAPED = 64 };
+enum { REMOVABLE = 32, PLATFORM = 64, SHAPED = 128 };
 
 /* Where several hold, the player has the better of them. */
 static void apply(uint8_t *sides, uint8_t *footing)
 {
     const uint8_t marks = *footing;
+    const bool pierced = !*sides && marks & TL_CLIMBABLE;
     const bool passable = marks & (REMOVABLE | TL_CLIMBABLE);
     *sides = passable           ? TL_ALL_SIDES
              : marks & PLATFORM ? TL_ALL_SIDES & ~TL_TOP
              : marks & TL_FATAL ? 0
                                 : *sides;
-    *footing = (marks & TL_CLIMBABLE) | (*sides ? 0 : marks & TL_FATAL);
+    *footing =
+        (marks & TL_CLIMBABLE) | (*sides ? 0 : marks & TL_FATAL) | (pierced ? TL_PIERCED : 0);
     if (marks & (REMOVABLE | PLATFORM) || (marks & (SHAPED | TL_FATAL)) == SHAPED)
         *footing |= TL_FOOTHOLD;
 }

@@ -183,6 +183,33 @@ static bool walk_forward(walk *w)
     return ok;
 }
 
+/* Walls are often only outlines, and a ladder that overlaps one lets the player into the hollow
+ * behind it. So what is walled off from all objects that play, but for such a hole, is no trap. */
+static bool excuse_hollows(tl_level *level)
+{
+    const size_t size = tl_plane_size(level);
+    tl_level walled = {level->validator, .projection = level->projection, .stride = level->stride,
+                       .plane = tl_alloc(level->validator.ctx, size, 1)};
+    bool pierced = false;
+    bool ok = walled.plane != NULL;
+    for (size_t i = 0; ok && i < size; i++) {
+        pierced |= level->footing[i] & TL_PIERCED;
+        walled.plane[i] = level->footing[i] & TL_PIERCED ? 0 : level->plane[i] & TL_ALL_SIDES;
+    }
+    for (size_t i = 0; ok && pierced && i < level->spot_count; i++) {
+        uint8_t *cell = NULL;
+        ok = level->spots[i].role == TL_OTHER_ROLE ||
+             (tl_find_cell(&walled, &level->spots[i], TL_ALL_SIDES, false, &cell) &&
+              tl_flood(&walled, TL_REACHED, cell));
+    }
+    for (size_t i = 0; ok && pierced && i < size; i++)
+        if (walled.plane[i] && !(walled.plane[i] & TL_REACHED))
+            level->plane[i] |= TL_RETURNS;
+    free(walled.plane);
+    tl_level_shed(&walled);
+    return ok;
+}
+
 /* Seen from the side, much goes only one way. So there it is enough to get to a trigger or to any
  * door, which may be the goal, or to die and begin again. */
 static bool jump_back(tl_level *level)
@@ -201,7 +228,7 @@ static bool jump_back(tl_level *level)
         else
             level->footing[link->from - level->plane] |= TL_EXIT;
     }
-    return ok && tl_jump_to_exits(level);
+    return ok && tl_jump_to_exits(level) && excuse_hollows(level);
 }
 
 /* A cell is no trap if it leads to a start, to a link, or to where one arrives. */

@@ -58,7 +58,8 @@ enum {
     TL_CLIMBABLE = 1,
     TL_FOOTHOLD = 2, /* it can be stood on, even if it can be entered from above */
     TL_FATAL = 4,    /* so is the border under the map */
-    TL_EXIT = 8      /* a link or a trigger takes it */
+    TL_EXIT = 8,     /* a link or a trigger takes it */
+    TL_PIERCED = 16  /* it is solid, but can be climbed */
 };
 
 struct tl_level {

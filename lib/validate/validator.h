@@ -65,7 +65,7 @@ typedef struct {
     atomic_bool *known;       /* some tileset or art has had both names */
 } tl_forbidden;
 
-/* The settings that take selectors, but for Solid. */
+/* The settings that take selectors, but for Solid. Those from Open to Deadly change the plane. */
 typedef enum {
     TL_FOR_START,
     TL_FOR_ITEM,

@@ -737,6 +737,8 @@ test_a_coin_too_high_a_gap_too_wide_and_a_pit() {
     tmx a '11111/#1#1#/###1#/#####' "$(at start 0 0)" "$(at rope 3 1)"
     settings 'Jump = 1 2' 'Climb = rope'
     finds "" a.tmx
+    tmx a '111/###/#1#/#1#/#1#/#1#/###' "$(at start 0 0)" "$(at rope 1 1)"
+    finds "" a.tmx
 }
 
 test_platforms_ladders_and_slopes() {
