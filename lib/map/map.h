@@ -148,6 +148,8 @@ bool tl_art_locate(tl_context *ctx, tl_shelf *shelf, const tl_art *art, uint32_t
  * need not be there, if its size is stated. */
 bool tl_locate_cell_picture(tl_context *ctx, const tl_map *map, tl_tile_ref tile,
                             tl_art_picture *picture, tl_rect *rect);
+/* Adds each tile on a layer or an object, without flips, and perhaps more than once. */
+bool tl_list_used_tiles(tl_context *ctx, const tl_map *map, tl_buffer *tiles);
 /* Adds pointers to the objects of a stratum that show a tile, in the order of drawing. */
 bool tl_list_tile_objects(tl_context *ctx, const tl_map *map, size_t stratum, tl_buffer *list);
 

@@ -134,27 +134,6 @@ void tl_draft_free(tl_draft *d)
     TL_FREE_BUFFERS(&d->stages, &d->descents);
 }
 
-static bool list_tile(tl_context *ctx, tl_tile_ref tile, tl_buffer *tiles)
-{
-    tile.flips = 0;
-    return !tile.art || tl_buffer_add(ctx, tiles, &tile, sizeof tile);
-}
-
-bool tl_list_used_tiles(tl_context *ctx, const tl_map *map, tl_buffer *tiles)
-{
-    TL_OWNED(tl_buffer) used = {0};
-    bool ok = true;
-    for (unsigned i = 0; ok && i < map->layer_count; i++) {
-        ok = tl_map_find_values(ctx, map, i, tl_map_bounds(map), &used);
-        for (uint32_t value = 0; ok && value < used.size; value++)
-            ok = !TL_ITEM(used, bool, value) ||
-                 list_tile(ctx, tl_layer_content(&map->layers[i], value).tile, tiles);
-    }
-    for (size_t i = 0; ok && i < map->object_count; i++)
-        ok = !map->objects[i].shape || list_tile(ctx, map->objects[i].shape->tile, tiles);
-    return ok;
-}
-
 static tl_place place_of(const tl_map *map, tl_tile_ref tile)
 {
     const tl_art *art = tl_map_art(map, tile);

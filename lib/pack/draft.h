@@ -31,9 +31,6 @@ bool tl_draft_add_layer(tl_draft *d, tl_stratum stratum, unsigned *layer);
 /* Ends such a step, which has kept all object layers. */
 bool tl_draft_relist(tl_draft *d, const tl_map *old);
 
-/* Adds each tile on a layer or an object, without flips, and perhaps more than once. */
-bool tl_list_used_tiles(tl_context *ctx, const tl_map *map, tl_buffer *tiles);
-
 /* Where a tile's pixels are. Fails if it has none. */
 typedef struct {
     tl_art_picture picture;

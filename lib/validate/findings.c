@@ -28,6 +28,7 @@ void tl_validator_clear(tl_validator *validator)
 {
     TL_FREE_BUFFERS(&validator->findings, &validator->totals.solids, &validator->passed,
                     &validator->baseline);
+    tl_forget_art_usage(validator);
     tl_intern_free(&validator->used);
     tl_intern_free(&validator->once);
     tl_pool_free(&validator->pool);

@@ -37,6 +37,7 @@ static const step game_rules[] = {
     {TL_RULE_BROKEN_LINK, NOTHING, tl_check_links},
     {TL_RULE_LINK_BLOCKED, NOTHING, tl_check_links},
     {TL_RULE_DANGLING_REFERENCE, NOTHING, tl_check_links},
+    {TL_RULE_UNPORTABLE_PATH, NOTHING, tl_check_link_cases},
     {TL_RULE_UNREACHABLE_AREA, START, tl_check_unreachable_areas},
     {TL_RULE_ONE_WAY_TRAP, START, tl_check_one_way_traps},
     {TL_RULE_STARTS_DISCONNECTED, START, tl_check_starts_disconnected},
@@ -133,7 +134,7 @@ static bool check_map(tl_check *check, const char *cache)
     /* Pictures break two rules, of which either may be off. */
     return (!fault || tl_take_obstacle(validator)) && (!cache || check_cache(check, cache)) &&
            (!check->level->own_art || tl_check_pictures(check)) && run_rules(check, map_rules) &&
-           (!check->tileset || count_usage(check));
+           (check->tileset ? count_usage(check) : tl_count_art_usage(validator, check->map));
 }
 
 bool tl_inspect_map(tl_level *level, const tl_map *map, const tl_tileset *tileset,

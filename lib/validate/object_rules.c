@@ -54,8 +54,11 @@ static bool is_outside(const tl_check *check, const tl_object *object, const tl_
         return false;
     if (plays && spot->outline.count == 1)
         return !tl_on_level(level, spot->x, spot->y);
+    /* In an editor, ways out and spawn areas are drawn generously. */
+    const bool may_overhang =
+        is_picture || (check->map->own_art && (spot->role == TL_LINK || spot->role == TL_SPAWN));
     return gap > 0 || (gap == 0 && spot->outline.closed) ||
-           (plays && !is_picture && overhang > 0.5);
+           (plays && !may_overhang && overhang > 0.5);
 }
 
 bool tl_check_objects_outside(tl_check *check)
@@ -73,10 +76,11 @@ static tl_hint blocked(TL_UNUSED const tl_check *check, const tl_tally *tally)
     return tl_phrase("%s on a blocked cell", tl_role_name(tally->cause));
 }
 
-/* Games take a spawn area without a size for all of the map. */
-static bool means_anywhere(const tl_level_object *spot, const tl_shape *shape)
+/* Games take a spawn area without a size for all of the map. And seen from the side, things come
+ * out of walls and lava. */
+static bool spawns_freely(const tl_level *level, const tl_level_object *spot, const tl_shape *shape)
 {
-    return spot->role == TL_SPAWN && spot->outline.count == 1 && shape->form == TL_RECTANGLE;
+    return level->grips || (spot->outline.count == 1 && shape->form == TL_RECTANGLE);
 }
 
 bool tl_check_objects_blocked(tl_check *check)
@@ -86,8 +90,9 @@ bool tl_check_objects_blocked(tl_check *check)
          level->plane && spot < level->spots + level->spot_count; spot++) {
         uint8_t *open = NULL;
         uint8_t *taken = NULL;
-        if (spot->role > TL_SPAWN || spot->solid ||
-            means_anywhere(spot, check->map->objects[spot - level->spots].shape))
+        if (spot->role > TL_SPAWN || spot->solid || spot->crowded ||
+            (spot->role == TL_SPAWN &&
+             spawns_freely(level, spot, check->map->objects[spot - level->spots].shape)))
             continue;
         if (!tl_find_cell(level, spot, TL_ALL_SIDES, false, &open) ||
             (!open && !tl_find_cell(level, spot, 0, false, &taken)))

@@ -94,6 +94,8 @@ bool tl_check_unused_tiles(tl_validator *validator, const tl_tileset *tileset)
 
 bool tl_validate_usage(tl_validator *validator, const tl_tileset *tileset)
 {
+    if (!tileset)
+        return tl_check_art_usage(validator->root);
     return !validator->map_seen || tl_check_unused_tiles(validator, tileset);
 }
 

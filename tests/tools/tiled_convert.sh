@@ -322,7 +322,7 @@ test_embedded_tilesets_are_ready_for_phaser() {
     old_map
     sed -i.old 's/ tilecount="4" columns="2"//; s/ width="16"/ width="8"/' art/outside.tsx
     tl-convert maps/map.tmx --encoding zlib -o maps/map.tmx
-    quietly tl-convert maps/map.tmx --embed-tilesets -o web/map.tmj
+    quietly tl-convert maps/map.tmx --embed-tilesets --whole-tiles -o web/map.tmj
     equal "$(jq -c '.tilesets[1] | [.firstgid, .source, .image, .margin, .imagewidth, .tilecount, .tiles[0].properties[0].value]' web/map.tmj)" \
         '[5,null,"../art/sheet.png",0,16,4,"../art/clink.ogg"]'
     equal "$(jq -c '.layers[0] | [.data, .opacity, .visible]' web/map.tmj)" '[[1,2,2147483651,5,0,1610612744],1,true]'

@@ -82,7 +82,8 @@ typedef struct {
 bool tl_validate_map(tl_validator *validator, const tl_map *map, tl_tileset *tileset,
                      const tl_validate_options *options);
 
-/* After the last map of a tileset: looks for tiles that none of them used. */
+/* After the last map of a tileset: looks for tiles that none of them used. For NULL, it does so in
+ * the own art of all maps so far. */
 bool tl_validate_usage(tl_validator *validator, const tl_tileset *tileset);
 
 /* The files of one game. */
