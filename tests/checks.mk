@@ -14,6 +14,7 @@ lint: $(TIDY_RUNS)
 	clang-format --dry-run -Werror $(C_FILES)
 	mandoc -T lint -W warning man/*
 	shellcheck $(SHELL_FILES)
+	luacheck --quiet --std min --globals love -- tests/*.lua samples/love/*.lua
 	flake8 $(PYTHON_FILES) $(wildcard tests/*.py)
 	mypy --strict --cache-dir $(BUILD)/mypy scripts/make-art scripts/art
 	mypy --strict --cache-dir $(BUILD)/mypy scripts/bench

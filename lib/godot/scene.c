@@ -334,10 +334,14 @@ static bool write_scene(tl_writing *writing, const tl_map *map, const tl_export 
     if (map->tint &&
         !tl_write_loss(writing, "the map has a tint for each cell, which godot cannot show"))
         return false;
-    tl_godot_scene g = {writing->ctx, writing, NULL, map, export};
+    /* The map's own knows the pictures that are not saved yet. */
+    tl_shelf *spare = map->store->shelf ? NULL : tl_shelf_new(writing->ctx);
+    tl_godot_scene g = {writing->ctx, writing, NULL,
+                        map,          export,  .shelf = spare ? spare : map->store->shelf};
     bool ok =
+        g.shelf &&
         (g.solids = tl_read_solid_rules(g.ctx, &writing->pool, export ? export->tileset : NULL)) &&
-        (g.shelf = tl_shelf_new(g.ctx)) && tl_godot_read_project(&g);
+        tl_godot_read_project(&g);
     g.sorts_objects = g.scenes.size && can_sort_objects(map);
     ok = ok && put_textures(&g) && tl_godot_put_tile_set(&g) && tl_godot_put_navigation(&g) &&
          put_root(&g) && put_strata(&g) && tl_godot_put_walls(&g);
@@ -348,7 +352,7 @@ static bool write_scene(tl_writing *writing, const tl_map *map, const tl_export 
         tl_godot_put_checksum(g.out);
     TL_FREE_BUFFERS(&g.textures, &g.picture_textures, &g.sources, &g.tiles, &g.scenes);
     tl_intern_free(&g.pictures);
-    tl_shelf_free(g.shelf);
+    tl_shelf_free(spare);
     return ok;
 }
 

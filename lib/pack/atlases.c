@@ -114,7 +114,8 @@ static bool place(tl_packing *p, tl_atlases *a, uint32_t tile, tl_intern *missin
     return true;
 }
 
-/* The fewest cells, among the shapes that are not far from square. Of equals, the narrowest. */
+/* The fewest cells, but a shape far from square must save a twentieth. Of equals, the narrowest,
+ * in which deflate sees most rows at once. */
 static uint32_t choose_columns(const tl_packing *p, const tl_art *art, uint32_t count)
 {
     const uint32_t least = tl_ceil_div(count, most_along(p, art->tile_height));
@@ -125,8 +126,8 @@ static uint32_t choose_columns(const tl_packing *p, const tl_art *art, uint32_t 
         const uint64_t rows = tl_ceil_div(count, columns);
         const uint64_t width = (uint64_t)columns * art->tile_width;
         const uint64_t height = rows * art->tile_height;
-        const bool slender = count > 16 && TL_MAX(width, height) > 4 * TL_MIN(width, height);
-        const uint64_t cost = columns * rows * (slender ? 2 : 1);
+        const bool slender = TL_MAX(width, height) > 4 * TL_MIN(width, height);
+        const uint64_t cost = columns * rows * (slender ? 21 : 20);
         if (cost < best_cost) {
             best = columns;
             best_cost = cost;

@@ -182,7 +182,9 @@ bool tl_pack_finish_map(tl_packing *p, tl_packed *m)
                                   tl_at(m->source->source, f.view->strata[i].line), &s->picture);
     }
     tl_intern_free(&f.used);
-    return ok;
+    m->writing.ctx = p->ctx;
+    return ok && (strcmp(m->format, "tmj") != 0 ||
+                  (m->result = tl_tiled_embed(&m->writing, m->result, TL_AS_TMJ)));
 }
 
 /* The packed file of a world's map, which may have been made from another reading of it. */
@@ -218,9 +220,7 @@ static bool write_world(tl_context *ctx, const tl_packing *p, const tl_packed *w
 
 bool tl_pack_save_file(tl_context *ctx, tl_packing *p, const tl_packed *m)
 {
-    const tl_write_options options = {m->format, p->options->reading.lossy,
-                                      .embed_tilesets = !strcmp(m->format, "tmj"),
-                                      .whole_tiles = true, .compact = true};
+    const tl_write_options options = {m->format, p->options->reading.lossy, .compact = true};
     tl_output *out = tl_output_open(ctx, m->path);
     if (!out)
         return false;

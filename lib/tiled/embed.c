@@ -70,7 +70,7 @@ static void close_gaps(tl_map *view)
         s->encoding = "";
 }
 
-const tl_map *tl_tiled_embed(tl_writing *writing, const tl_map *map, tl_tiled_form form)
+tl_map *tl_tiled_embed(tl_writing *writing, const tl_map *map, tl_tiled_form form)
 {
     static const char *const of_its_file[] = {"version", "tiledversion", "editorsettings", NULL};
     tl_context *ctx = writing->ctx;

@@ -125,7 +125,7 @@ static void add_chunks(tl_emitter *w, cJSON *node, tl_tiled_cells cells)
             used = tl_box_around(used, box);
         }
     }
-    if (w->b.form == TL_IN_JSON)
+    if (w->form == TL_AS_TMJ)
         add_box(w, node, "startx", "starty", used);
 }
 

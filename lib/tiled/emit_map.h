@@ -18,3 +18,7 @@ bool tl_tiled_write_map(tl_writing *writing, const tl_map *map, tl_tiled_form fo
 
 /* Writes one art as a tileset file, TSX or TSJ, with paths that start beside `out`. */
 bool tl_tiled_write_art(tl_context *ctx, const tl_art *art, bool xml, tl_output *out);
+
+/* A view of a map that holds its tilesets. Unless it is for TMX, it needs no template or project
+ * either. */
+tl_map *tl_tiled_embed(tl_writing *writing, const tl_map *map, tl_tiled_form form);

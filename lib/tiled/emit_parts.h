@@ -81,10 +81,6 @@ bool tl_tiled_print_json(tl_writing *writing, const cJSON *root);
 /* Only that of a map, built as for JSON. */
 bool tl_tiled_print_lua(tl_writing *writing, const cJSON *root);
 
-/* A view of a map that holds its tilesets. Unless it is for TMX, it needs no template or project
- * either. */
-const tl_map *tl_tiled_embed(tl_writing *writing, const tl_map *map, tl_tiled_form form);
-
 /* True if a map has what only LDtk's have. */
 bool tl_tiled_needs_recasting(const tl_map *map);
 /* Makes a map that looks the same and has none of that, and saves the pictures that it needs. */

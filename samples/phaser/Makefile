@@ -29,6 +29,6 @@ serve: all
 screenshot: all
 	tl-render $(OUT)/island.tmj -t $(ISLAND)/tileset.ini -o $(OUT)/expected.png
 	rm -f $(OUT)/screenshot.png
-	node screenshot.mjs $(OUT) $(OUT)/screenshot.png
+	node screenshot.mjs $(OUT) $(OUT)/screenshot.png > $(OUT)/objects.json
 
 -include $(wildcard $(OUT)/*.d)

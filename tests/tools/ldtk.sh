@@ -288,3 +288,18 @@ test_tiles_on_the_grid_are_cells_in_godot_even_if_stacked() {
     equal "$(grep -Eo '^\[node name="(Tiles|Sprite)[0-9]+' level.tscn | cut -c13- | xargs)" 'Tiles1 Tiles2 Sprite5'
     equal "$(sed -n 's/^tile_map_data = PackedByteArray("\(.....*\)")/\1/p' level.tscn | tail -n 1 | base64 -d | od -An -j2 -tu2 | xargs)" '1 0 0 1 0 4096'
 }
+
+test_a_project_is_packed_with_its_values_and_places() {
+    needs jq
+    local tiles='"gridTiles": [{"px": [0, 0], "src": [8, 0], "f": 1}, {"px": [11, 5], "src": [0, 8], "f": 0}]'
+    project ''
+    echo "{$DEFS, \"worldLayout\": \"Free\", \"levels\": [
+        $(level Cave "$(layer Art Tiles 8 "\"__pxTotalOffsetX\": 3, $tiles")" '"worldX": 0, "worldY": 0'),
+        $(level Pit "$(layer Walls IntGrid 8 '"intGridCsv": [0,300,0,0,0,0,0,1]')" '"worldX": 40, "worldY": 8')]}" > p.ldtk
+    quietly tl-pack p.ldtk --out-dir out
+    tl-render p.ldtk -o before.png
+    tl-render out/p.world -o after.png
+    picture same before.png after.png
+    equal "$(cells out/Pit.tmj --layer 2)" '0,300,0,0 0,0,0,1'
+    lacks out/Cave.tmj tileoffset
+}
