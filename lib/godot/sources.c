@@ -1,5 +1,6 @@
 /* Giving each tile a place in an atlas source, and each picture a texture. */
 #include "godot/scene.h"
+#include "map/shelf_pixels.h"
 
 /* Of a larger sheet, only the tiles that are used or described are listed. */
 enum { MOST_IDLE_TILES = 1 << 16, MOST_SOURCES = 1 << 16 };
@@ -46,14 +47,6 @@ static const char *own_path(const tl_godot_scene *g)
                   : NULL;
 }
 
-static bool load_picture(tl_context *ctx, const tl_art_picture *picture, tl_image *image)
-{
-    if (!tl_image_load(ctx, picture->path, image))
-        return false;
-    (void)tl_image_clear_key(image, picture->key);
-    return true;
-}
-
 bool tl_godot_texture(tl_godot_scene *g, const tl_art_picture *picture, uint32_t *id)
 {
     static const char *const imported[] = {".png", ".jpg", ".jpeg", NULL};
@@ -72,8 +65,10 @@ bool tl_godot_texture(tl_godot_scene *g, const tl_art_picture *picture, uint32_t
     TL_OWNED(tl_image) image = {0};
     return path && add_texture(g, path, picture->width, picture->height, id) &&
            tl_buffer_add(g->ctx, &g->picture_textures, id, sizeof *id) &&
-           (!copied ||
-            (load_picture(g->ctx, picture, &image) && tl_image_save(g->ctx, &image, path)));
+           (!copied || (tl_image_new(g->ctx, picture->width, picture->height, &image) &&
+                        tl_shelf_cut(g->ctx, g->shelf, picture,
+                                     (tl_rect){0, 0, image.width, image.height}, 0, image.pixels) &&
+                        tl_image_save(g->ctx, &image, path)));
 }
 
 static int compare_tiles(const void *first, const void *second)
@@ -175,9 +170,7 @@ static uint32_t frames_of(const tl_godot_scene *g, const tl_godot_tile *tile)
     return entry ? (uint32_t)entry->frame_count : 0;
 }
 
-/* `sheet` keeps the picture that was loaded last, whose path is `*loaded`. */
-static bool draw_frame(const tl_godot_scene *g, tl_tile_ref tile, bool used, tl_image *sheet,
-                       const char **loaded, const tl_image *to)
+static bool draw_frame(const tl_godot_scene *g, tl_tile_ref tile, bool used, const tl_image *to)
 {
     const tl_art *art = tl_map_art(g->map, tile);
     const tl_art_tile *entry = tl_art_find(art, tile.id);
@@ -197,14 +190,7 @@ static bool draw_frame(const tl_godot_scene *g, tl_tile_ref tile, bool used, tl_
                              "tile %u of \"%s\" is a frame without a picture of its animation's "
                              "size, which godot cannot show",
                              tile.id, art->name);
-    if (*loaded != picture.path) {
-        tl_image_free(sheet);
-        if (!load_picture(g->ctx, &picture, sheet))
-            return false;
-        *loaded = picture.path;
-    }
-    tl_image_paste(to, sheet, -(int64_t)rect.x, -(int64_t)rect.y);
-    return true;
+    return tl_shelf_cut(g->ctx, g->shelf, &picture, rect, 0, to->pixels);
 }
 
 /* Only a square can be swapped. */
@@ -225,8 +211,6 @@ static bool draw_source(const tl_godot_scene *g, const tl_godot_source *source, 
                         const tl_image *image)
 {
     TL_OWNED(tl_image) frame = {0};
-    TL_OWNED(tl_image) sheet = {0};
-    const char *loaded = NULL;
     bool ok = tl_image_new(g->ctx, source->atlas.width - source->pad_x,
                            source->atlas.height - source->pad_y, &frame);
     for (size_t i = source->first; ok && i < source->end; i++) {
@@ -236,7 +220,7 @@ static bool draw_source(const tl_godot_scene *g, const tl_godot_source *source, 
         for (uint32_t k = 0; ok && tile->placed && tile->source == number && k < TL_MAX(frames, 1);
              k++) {
             tl_tile_ref shown = {tile->art, frames ? entry->frames[k].id : tile->id};
-            ok = draw_frame(g, shown, tile->used, &sheet, &loaded, &frame);
+            ok = draw_frame(g, shown, tile->used, &frame);
             paste_flipped(image, &frame, tile->flips, (tile->column + k) * source->atlas.width,
                           tile->row * source->atlas.height + source->pad_y);
         }

@@ -165,12 +165,22 @@ bool tl_pack_move_path(tl_packing *p, const tl_packed *m, const char **path)
     return copy && (*path = copy->path);
 }
 
-static bool save_bytes(tl_context *ctx, const uint8_t *bytes, size_t size, const char *path)
+static bool shelve(tl_context *ctx, const tl_packing *p, const tl_input *file, const char *path)
+{
+    tl_image image;
+    return tl_picture_decode(ctx, file, &image) &&
+           tl_shelf_put_picture(ctx, p->shelf, path, &image);
+}
+
+/* A file cannot be read back until the pack is whole. */
+static bool save_bytes(tl_context *ctx, const tl_packing *p, const tl_input *file, const char *path,
+                       bool is_picture)
 {
     tl_output *out = tl_output_open(ctx, path);
     if (out)
-        tl_put(out, bytes, size);
-    return out && tl_output_close(out, true);
+        tl_put(out, file->bytes, file->size);
+    return out &&
+           tl_output_close(out, !is_picture || !tl_reads_atlases(p) || shelve(ctx, p, file, path));
 }
 
 static void count_picture(tl_packing *p, uint32_t width, uint32_t height, size_t bytes)
@@ -189,7 +199,11 @@ bool tl_pack_save_picture(tl_context *ctx, tl_packing *p, const tl_image *image,
     const uint8_t *bytes =
         memory && tl_image_write_small(ctx, image, memory) ? tl_output_bytes(memory, &size) : NULL;
     count_picture(p, image->width, image->height, size);
-    return memory && tl_output_close(memory, bytes && save_bytes(ctx, bytes, size, path));
+    return memory &&
+           tl_output_close(memory,
+                           bytes && save_bytes(ctx, p,
+                                               &(tl_input){path, .bytes = (uint8_t *)bytes, size},
+                                               path, true));
 }
 
 bool tl_pack_save_copy(tl_context *ctx, tl_packing *p, const tl_copy *copy)
@@ -202,8 +216,10 @@ bool tl_pack_save_copy(tl_context *ctx, tl_packing *p, const tl_copy *copy)
     uint32_t height = 0;
     if (!tl_input_open(ctx, copy->source, &input))
         return false;
-    if (tl_has_picture_name(copy->source) && tl_picture_size(&quiet, &input, &width, &height))
+    const bool is_picture =
+        tl_has_picture_name(copy->source) && tl_picture_size(&quiet, &input, &width, &height);
+    if (is_picture)
         count_picture(p, width, height, input.size);
     return tl_same_file(copy->source, copy->path) ||
-           save_bytes(ctx, input.bytes, input.size, copy->path);
+           save_bytes(ctx, p, &input, copy->path, is_picture);
 }

@@ -13,6 +13,7 @@ typedef struct {
     tl_atlases *atlases;
     size_t atlas_groups;
     tl_buffer small_atlases; /* pointers */
+    size_t saved;            /* of those, the copies and the maps, in that order */
 } run;
 
 static bool find_tileset(tl_packing *p, tl_packed *m)
@@ -77,11 +78,21 @@ static bool save_one(tl_context *ctx, void *user, TL_UNUSED unsigned worker, siz
     tl_packing *p = &r->p;
     const size_t atlases = TL_ITEMS(r->small_atlases, tl_atlas *);
     const size_t copies = TL_ITEMS(p->copies, tl_copy);
+    number += r->saved;
     if (number < atlases)
         return tl_save_atlas(ctx, p, &r->stock, TL_ITEM(r->small_atlases, tl_atlas *, number));
     return number < atlases + copies
                ? tl_pack_save_copy(ctx, p, &TL_ITEM(p->copies, tl_copy, number - atlases))
                : tl_pack_save_file(ctx, p, &p->files[number - atlases - copies]);
+}
+
+static bool save_up_to(run *r, size_t end)
+{
+    const size_t count = end - r->saved;
+    const bool ok =
+        tl_run_tasks(r->p.ctx, &(tl_tasks){count, tl_worker_count(r->p.ctx, count), r, save_one});
+    r->saved = end;
+    return ok;
 }
 
 static uint64_t pixels_of(const tl_atlas *atlas)
@@ -107,11 +118,9 @@ static bool save_all(run *r)
                      : tl_buffer_add(p->ctx, &r->small_atlases, &atlas, sizeof(tl_atlas *));
         }
     }
-    const size_t count =
-        TL_ITEMS(r->small_atlases, tl_atlas *) + TL_ITEMS(p->copies, tl_copy) + p->count;
-    return ok &&
-           tl_run_tasks(p->ctx, &(tl_tasks){count, tl_worker_count(p->ctx, count), r, save_one}) &&
-           tl_pack_save_remap(p);
+    const size_t pictures = TL_ITEMS(r->small_atlases, tl_atlas *) + TL_ITEMS(p->copies, tl_copy);
+    return ok && (!tl_reads_atlases(p) || save_up_to(r, pictures)) &&
+           save_up_to(r, pictures + p->count) && tl_pack_save_remap(p);
 }
 
 static bool pack(run *r)

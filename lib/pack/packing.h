@@ -59,6 +59,12 @@ typedef struct {
     tl_picture_total written;
 } tl_packing;
 
+/* The writer of scenes draws animations into pictures of its own, from the atlases. */
+static inline bool tl_reads_atlases(const tl_packing *p)
+{
+    return p->options->format && tl_same_word(p->options->format, "godot");
+}
+
 static inline bool tl_is_lone_art(const tl_packed *m)
 {
     return tl_after(m->format, "ts") != NULL;

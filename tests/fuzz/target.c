@@ -1,12 +1,10 @@
-/* Feeds bytes to the parser that $FUZZ_TARGET names: a map or picture format, "tlc" or "ini".
+/* Feeds bytes to the parser that $FUZZ_TARGET names: a map or picture format, "tlc", "ini",
+ * "rules" for a rule map of Tiled's, or "pack" for a map that is packed.
  * Whatever a parser accepts must be usable, and whatever it refuses must come with a message. */
 #include "target.h"
 #include "image/decoder.h"
 #include <stdio.h>
-#include <tileloom/formats.h>
-#include <tileloom/render.h>
-#include <tileloom/terrain.h>
-#include <tileloom/validate.h>
+#include <tileloom/tileloom.h>
 #include <unistd.h>
 
 /* Compressed and infinite maps may rightly be far larger than their files. */
@@ -92,6 +90,15 @@ static void use_map(tl_context *ctx, const tl_map *map)
     tl_output_close(out, false);
 }
 
+/* `path` is NULL for the map's own. */
+static void run_rules(tl_context *ctx, const char *path, tl_map *map)
+{
+    tl_automapper *automapper = tl_automapper_new(ctx, &(tl_automap_options){path});
+    if (!automapper || !tl_automap(ctx, automapper, map))
+        require_message(ctx);
+    tl_automapper_free(automapper);
+}
+
 static void fuzz_map(tl_context *ctx, const char *format, const uint8_t *data, size_t size)
 {
     tl_read_options options = {format, size % 4, size % 3 == 0, .worlds = true};
@@ -106,6 +113,8 @@ static void fuzz_map(tl_context *ctx, const char *format, const uint8_t *data, s
         for (const char *const *to = (const char *const[]){"tlm", "json", "lyphia", NULL};
              *to && !map->part_count; to++)
             check_round_trip(map, *to);
+        if (!strcmp(format, "ldtk"))
+            run_rules(ctx, NULL, map);
     }
     tl_map_free(map);
 }
@@ -131,21 +140,72 @@ static bool go_on(void *user, const tl_message *problem)
     return problem->status != TL_NO_MEMORY;
 }
 
-/* These readers take paths. Going on past missing pictures lets rules name the tiles. */
+/* For the readers that take paths. */
+static void save_input(tl_context *ctx, const char *extension, const uint8_t *data, size_t size,
+                       char path[32])
+{
+    snprintf(path, 32, "input-%ld.%s", (long)getpid(), extension);
+    FILE *file = fopen(path, "wb");
+    require(file && fwrite(data, 1, size, file) == size && !fclose(file), ctx, "cannot write here");
+}
+
+/* They run on the map that fuzz.mk has put here. */
+static void fuzz_rules(tl_context *ctx, const uint8_t *data, size_t size)
+{
+    char path[32];
+    save_input(ctx, "tmx", data, size, path);
+    tl_map *map = tl_map_load(ctx, "0-rules.tmx", NULL);
+    require(map, ctx, "there is no map to run rules on");
+    run_rules(ctx, path, map);
+    tl_map_free(map);
+    remove(path);
+}
+
+/* The corpus names the picture t.png. */
+static void fuzz_pack(tl_context *ctx, const uint8_t *data, size_t size)
+{
+    static const char *const formats[] = {"tmj", "tmx", "lua", "tlm", "godot"};
+    tl_color pixels[16 * 16];
+    for (uint32_t i = 0; i < TL_COUNT(pixels); i++)
+        tl_pixel_set(&pixels[i], i % 3 ? tl_mix32(i) | 0xFF000000 : 0);
+    char path[32];
+    save_input(ctx, "tmx", data, size, path);
+    require(tl_is_file("t.png") || tl_image_save(ctx, &(tl_image){16, 16, pixels}, "t.png"), ctx,
+            "cannot write here");
+    const tl_pack_options options = {(const char *[]){path},
+                                     1,
+                                     "packed",
+                                     formats[size % 5],
+                                     .max_size = size % 7 ? 0 : 24,
+                                     .extrude = size % 2,
+                                     .flatten = size % 3,
+                                     .keep_ids = size % 11 == 0};
+    tl_output *group = tl_output_group(ctx); /* so that nothing is left behind */
+    if (!group || !tl_pack(ctx, &options, NULL))
+        require_message(ctx);
+    if (group)
+        tl_output_close(group, false);
+    remove(path);
+}
+
+/* Going on past missing pictures lets rules name the tiles. */
 static void fuzz_ini(tl_context *ctx, const uint8_t *data, size_t size)
 {
     char path[32];
-    snprintf(path, sizeof path, "input-%ld.ini", (long)getpid());
-    FILE *file = fopen(path, "wb");
-    require(file && fwrite(data, 1, size, file) == size && !fclose(file), ctx, "cannot write here");
+    save_input(ctx, "ini", data, size, path);
     tl_tileset *tileset = tl_tileset_load(ctx, path, &(tl_problem_sink){go_on, NULL});
     tl_paint_rules *rules = tl_paint_rules_load(ctx, path, tileset);
     if (!tileset || !rules)
         require_message(ctx);
     tl_color pixels[] = {{0x33, 0x66, 0xCC, 255}, {0x11, 0x66, 0x11, 255}, {110, 0, 0, 255}, {0}};
-    if (rules)
-        tl_map_free(tl_paint_image(ctx, "painting", &(tl_image){2, 2, pixels}, rules,
-                                   &(tl_paint_options){0}));
+    tl_map *map = rules ? tl_paint_image(ctx, "painting", &(tl_image){2, 2, pixels}, rules,
+                                         &(tl_paint_options){0})
+                        : NULL;
+    tl_tile_rules *neighbours = tl_tile_rules_load(ctx, path, tileset);
+    if (!neighbours || (map && !tl_tile_rules_run(ctx, neighbours, NULL, map)))
+        require_message(ctx);
+    tl_tile_rules_free(neighbours);
+    tl_map_free(map);
     tl_paint_rules_free(rules);
     tl_tileset_free(tileset);
     fuzz_validator(ctx, NULL, path);
@@ -177,8 +237,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     tl_context ctx = {.jobs = 1, .may_allocate = is_modest};
     const char *target = getenv("FUZZ_TARGET");
     require(target, &ctx, "FUZZ_TARGET is not set");
-    if (!strcmp(target, "ini")) {
-        fuzz_ini(&ctx, data, size);
+    if (!strcmp(target, "ini") || !strcmp(target, "rules") || !strcmp(target, "pack")) {
+        (*target == 'i' ? fuzz_ini : *target == 'r' ? fuzz_rules : fuzz_pack)(&ctx, data, size);
         return 0;
     }
     bool is_cache = !strcmp(target, "tlc");

@@ -34,6 +34,21 @@ static const char ldtk[] =
     "\"__type\": \"Int\", \"__value\": 3}]}]}, {\"__type\": \"IntGrid\", \"__identifier\": "
     "\"Ground\", \"__cWid\": 2, \"__cHei\": 1, \"__gridSize\": 4, \"intGridCsv\": [1, 2]}]}]}";
 
+static const char tall_tmx[] =
+    "<map width=\"1\" height=\"2\" tilewidth=\"4\" tileheight=\"4\">"
+    "<tileset firstgid=\"1\" name=\"a\" tilewidth=\"4\" tileheight=\"4\">"
+    "<image source=\"tall.png\" trans=\"ff00ff\"/></tileset>"
+    "<tileset firstgid=\"3\" name=\"b\" tilewidth=\"4\" tileheight=\"8\"><image "
+    "source=\"tall.png\"/>"
+    "<tile id=\"0\"><animation><frame tileid=\"0\" duration=\"9\"/></animation></tile></tileset>"
+    "<layer><data encoding=\"csv\">1,2</data></layer><layer><data "
+    "encoding=\"csv\">2,0</data></layer>"
+    "<layer><data encoding=\"csv\">0,3</data></layer><imagelayer><image "
+    "source=\"a.png\"/></imagelayer>"
+    "<objectgroup><object gid=\"1\"><properties><property name=\"f\" type=\"file\" "
+    "value=\"b.png\"/>"
+    "</properties></object></objectgroup></map>";
+
 static char folder[] = "/tmp/tileloom-test-XXXXXX";
 static tl_context plenty; /* for what a scenario starts from */
 static tl_map *map;
@@ -220,6 +235,34 @@ static void formats(void **unused)
     fail_each_allocation(read_map, "m.ldtk");
 }
 
+static bool pack(tl_context *ctx, const char *how)
+{
+    const char *const paths[] = {"tall.tmx", "m.ldtk"};
+    tl_pack_options options = {paths,
+                               TL_COUNT(paths),
+                               how,
+                               "tmj",
+                               .extrude = 1,
+                               .flatten = true,
+                               .keep_ids = !strcmp(how, "whole")};
+    if (strcmp(how, "embedded") != 0)
+        return tl_pack(ctx, &options, NULL);
+    tl_map *tall = tl_map_load(ctx, *paths, NULL);
+    const bool ok =
+        tall && tl_map_save(ctx, tall, &(tl_write_options){.embed_tilesets = true}, "tall.tmj") &&
+        tl_map_save(ctx, tall, NULL, "tall.lua");
+    tl_map_free(tall);
+    return ok;
+}
+
+static void packing(void **unused)
+{
+    (void)unused;
+    fail_each_allocation(pack, "packed");
+    fail_each_allocation(pack, "whole");
+    fail_each_allocation(pack, "embedded");
+}
+
 static bool render(tl_context *ctx, const char *how)
 {
     tl_render_options options = {0};
@@ -373,6 +416,7 @@ static int set_up(void **unused)
     save_text("tileset.ini", tileset_ini);
     save_text("faulty.ini", faulty_ini);
     save_text("m.ldtk", ldtk);
+    save_text("tall.tmx", tall_tmx);
     save_text("layers/tilemap.ini", "[TileMap]\nMaxLayers = 2\nTileWidth = 4\nTileHeight = 4\n");
     save_text("layers/layer-1/1.ini", "[AutoTile]\nHeight = 2\n[Movement]\nTop = 0\n");
     save_noise("layers/layer-1/1.png", 4, 1);
@@ -411,6 +455,7 @@ int main(void)
                                        cmocka_unit_test(painting_and_caching),
                                        cmocka_unit_test(formats),
                                        cmocka_unit_test(ldtk_projects),
+                                       cmocka_unit_test(packing),
                                        cmocka_unit_test(rendering),
                                        cmocka_unit_test(validating)};
     return cmocka_run_group_tests(tests, set_up, tear_down);
