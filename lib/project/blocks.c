@@ -1,7 +1,9 @@
 /* A block passes two tests. Its seams must fit, which a symmetrical house may do too; and quarters
  * that the layout gives one role must look alike, which a roof and a doorstep do not. */
 #include "project/blocks.h"
+#include "project/blobs.h"
 #include "project/kits.h"
+#include "project/rpg_maker.h"
 #include <math.h>
 
 /* What a quarter of a neighbour layout shows. A corner layout has six roles too. */
@@ -23,15 +25,6 @@ static const limits all_limits[] = {{46, 0.75, INFINITY, INFINITY, INFINITY, 0.7
 static const double smooth = 1.3;
 /* Up to this seam measure, roughness only means that the art is flat. */
 static const double exact = 0.06;
-
-typedef struct {
-    tl_context *ctx;
-    tl_block grid;
-    uint32_t columns, rows;
-    tl_tile_strips *strips;
-    bool *blank, *taken;
-    tl_buffer candidates;
-} search;
 
 /* What a quarter shows, whichever corner it is in. `*turned` if its edge runs across. */
 static unsigned role_of(tl_layout_kind kind, unsigned shape, unsigned quarter, bool *turned)
@@ -109,7 +102,7 @@ static bool roles_are_in_order(const double from_fill[ROLES], double seams)
 }
 
 /* The quick tests come first. */
-static bool is_block(const search *s, const tl_seam_plan *plan, tl_found_block *found)
+static bool is_block(const tl_sheet_search *s, const tl_seam_plan *plan, tl_found_block *found)
 {
     const tl_block *block = &found->block;
     const limits *most = all_limits;
@@ -119,7 +112,8 @@ static bool is_block(const search *s, const tl_seam_plan *plan, tl_found_block *
     for (size_t i = 0; i < plan->tile_count; i++) {
         const tl_layout_tile *tile = &plan->tiles[i];
         size_t at = (size_t)(block->row + tile->row) * s->columns + block->column + tile->column;
-        if (s->blank[at])
+        /* A large block may be only a rim, to lay over any ground. */
+        if (s->blank[at] && (most != all_limits || tile->shape != block->layout->fill))
             return false;
         tiles[i] = &s->strips[at];
     }
@@ -142,7 +136,7 @@ static bool is_block(const search *s, const tl_seam_plan *plan, tl_found_block *
            (!small || roles_are_in_order(roles.from_fill, seams));
 }
 
-static bool try_layout(search *s, const tl_block_layout *layout)
+static bool try_layout(const tl_sheet_search *s, const tl_block_layout *layout, tl_buffer *candidates)
 {
     if (layout->columns > s->columns || layout->rows > s->rows)
         return true;
@@ -156,7 +150,7 @@ static bool try_layout(search *s, const tl_block_layout *layout)
         for (block->column = 0; ok && block->column + layout->columns <= s->columns;
              block->column++)
             ok = !is_block(s, &plan, &found) ||
-                 tl_buffer_add(s->ctx, &s->candidates, &found, sizeof found);
+                 tl_buffer_add(s->ctx, candidates, &found, sizeof found);
     return ok;
 }
 
@@ -179,7 +173,7 @@ static int likeliest_first(const void *left, const void *right)
     return TL_ORDER_THEN(a->doubt, b->doubt, in_reading_order(left, right));
 }
 
-static bool claim(const search *s, const tl_block *block)
+static bool claim(const tl_sheet_search *s, const tl_block *block)
 {
     bool *corner = s->taken + (size_t)block->row * s->columns + block->column;
     for (size_t y = 0; y < block->layout->rows; y++)
@@ -190,27 +184,55 @@ static bool claim(const search *s, const tl_block *block)
     return true;
 }
 
-static bool keep_likeliest(search *s, tl_buffer *found)
+/* A kit or a small block may be part of a terrain in an order of its own. */
+static bool is_sure(const tl_found_block *found)
 {
-    tl_found_block *blocks = s->candidates.data;
-    size_t count = TL_ITEMS(s->candidates, tl_found_block);
-    size_t kept = 0;
-    if (!count)
+    return found->witness > 9 && found->block.layout->kind != TL_BY_SIDES;
+}
+
+static bool keep_likeliest(const tl_sheet_search *s, const tl_buffer *candidates, bool sure,
+                           tl_buffer *found)
+{
+    for (size_t i = 0; i < TL_ITEMS(*candidates, tl_found_block); i++) {
+        const tl_found_block *block = &TL_ITEM(*candidates, tl_found_block, i);
+        if (is_sure(block) == sure && claim(s, &block->block) &&
+            !tl_buffer_add(s->ctx, found, block, sizeof *block))
+            return false;
+    }
+    return true;
+}
+
+static void sort_from(const tl_buffer *blocks, size_t first, int (*order)(const void *, const void *))
+{
+    size_t count = TL_ITEMS(*blocks, tl_found_block);
+    if (count > first)
+        qsort(&TL_ITEM(*blocks, tl_found_block, first), count - first, sizeof(tl_found_block), order);
+}
+
+static bool choose_blocks(const tl_sheet_search *s, tl_pool *pool, tl_block_layout **known,
+                          tl_buffer *candidates, tl_buffer *found)
+{
+    const tl_block_layout *ground = tl_layout_find(s->ctx, pool, known, "a2", tl_in(NULL));
+    const tl_block_layout *wall = tl_layout_find(s->ctx, pool, known, "a4", tl_in(NULL));
+    const tl_block_layout *nine = tl_layout_find(s->ctx, pool, known, "nine", tl_in(NULL));
+    size_t before = found->size;
+    if (!ground || !wall || !nine || !tl_find_rpg_maker_blocks(s, ground, wall, candidates, found))
+        return false;
+    if (found->size > before)
         return true;
-    qsort(blocks, count, sizeof *blocks, likeliest_first);
-    for (size_t i = 0; i < count; i++)
-        if (claim(s, &blocks[i].block))
-            blocks[kept++] = blocks[i];
-    qsort(blocks, kept, sizeof *blocks, in_reading_order);
-    return tl_buffer_add(s->ctx, found, blocks, kept * sizeof *blocks);
+    sort_from(candidates, 0, likeliest_first);
+    return keep_likeliest(s, candidates, true, found) && tl_find_blobs(s, pool, nine, found) &&
+           keep_likeliest(s, candidates, false, found);
 }
 
 bool tl_find_blocks(tl_context *ctx, tl_pool *pool, tl_block_layout **known, const tl_block *grid,
                     tl_buffer *found)
 {
     static const tl_tile_strips nothing;
-    search s = {ctx, *grid};
+    tl_sheet_search s = {ctx, *grid};
     TL_OWNED(tl_pool) scratch = {0};
+    TL_OWNED(tl_buffer) candidates = {0};
+    size_t before = TL_ITEMS(*found, tl_found_block);
     tl_block_sheet_size(grid, &s.columns, &s.rows);
     size_t count = (size_t)s.columns * s.rows;
     bool ok = (s.strips = tl_pool_alloc(ctx, &scratch, count, sizeof *s.strips)) &&
@@ -224,9 +246,9 @@ bool tl_find_blocks(tl_context *ctx, tl_pool *pool, tl_block_layout **known, con
     }
     for (const char *const *name = tl_built_in_layouts(); ok && *name; name++) {
         const tl_block_layout *layout = tl_layout_find(ctx, pool, known, *name, tl_in(NULL));
-        ok = layout && try_layout(&s, layout);
+        ok = layout && try_layout(&s, layout, &candidates);
     }
-    ok = ok && tl_find_kits(ctx, pool, grid, &s.candidates) && keep_likeliest(&s, found);
-    tl_buffer_free(&s.candidates);
+    ok = ok && tl_find_kits(ctx, pool, grid, &candidates) && choose_blocks(&s, pool, known, &candidates, found);
+    sort_from(found, before, in_reading_order);
     return ok;
 }

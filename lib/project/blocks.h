@@ -1,4 +1,4 @@
-/* Searching a sheet for blocks of the built-in layouts, and for kits. */
+/* Searching a sheet for blocks of the built-in layouts, and for those in an order of their own. */
 #pragma once
 #include "autotile/seams.h"
 #include <tileloom/project.h>
@@ -10,7 +10,21 @@ typedef struct {
     size_t sheet;   /* for the caller to fill in */
 } tl_found_block;
 
-/* Appends the tl_found_blocks in `grid`'s sheet to `found`, in reading order. They do not overlap.
+/* What the searches know of a sheet. The arrays have its tiles in reading order. */
+typedef struct {
+    tl_context *ctx;
+    tl_block grid;
+    uint32_t columns, rows;
+    tl_tile_strips *strips;
+    bool *blank, *taken;
+} tl_sheet_search;
+
+static inline bool tl_is_free(const tl_sheet_search *sheet, uint32_t tile)
+{
+    return !sheet->blank[tile] && !sheet->taken[tile];
+}
+
+/* Appends the tl_found_blocks in `grid`'s sheet to `found`, in reading order.
  * Of `grid`, the layout and the origin are ignored. Layouts live in the pool and the list. */
 bool tl_find_blocks(tl_context *ctx, tl_pool *pool, tl_block_layout **known, const tl_block *grid,
                     tl_buffer *found);
@@ -32,5 +46,5 @@ struct tl_survey {
     size_t count;
     tl_scanned_sheet *sheets;
     tl_buffer blocks;      /* tl_found_block, sheet by sheet */
-    tl_block_layout *kits; /* the layouts of those that are in an order of their own */
+    tl_block_layout *own_layouts; /* the layouts of those that are in an order of their own */
 };

@@ -2,6 +2,7 @@
  * From each such pair the kit grows over the tiles around, by one new shape at a time. */
 #include "project/kits.h"
 #include "image/pixels.h"
+#include "project/own_layouts.h"
 #include "terrain/rules.h"
 
 enum { NORTH, EAST, SOUTH, WEST, SIDES };
@@ -155,26 +156,11 @@ static bool has_shape(const kit *k, uint8_t shape)
     return memchr(k->shapes, shape, k->count);
 }
 
-static tl_rect bounds_of(const search *s, const kit *k)
-{
-    uint32_t left = UINT32_MAX;
-    uint32_t top = UINT32_MAX;
-    uint32_t right = 0;
-    uint32_t bottom = 0;
-    for (size_t i = 0; i < k->count; i++) {
-        left = TL_MIN(left, k->tiles[i] % s->columns);
-        right = TL_MAX(right, k->tiles[i] % s->columns);
-        top = TL_MIN(top, k->tiles[i] / s->columns);
-        bottom = TL_MAX(bottom, k->tiles[i] / s->columns);
-    }
-    return (tl_rect){left, top, right + 1 - left, bottom + 1 - top};
-}
-
 /* Adds the best of the tiles beside the kit that has a new shape. Anything might pass for a lone
  * post, so that must lie within the kit's bounds; and an end must do so or fit well. */
 static bool grow(const search *s, kit *k)
 {
-    tl_rect box = bounds_of(s, k);
+    tl_rect box = tl_bounds_of_tiles(s->columns, k->tiles, k->count);
     int least = INT32_MAX;
     for (size_t i = 0; k->count < SHAPES && i < 9 * k->count; i++) {
         uint32_t x = k->tiles[i / 9] % s->columns + (uint32_t)(i % 3) - 1;
@@ -208,27 +194,16 @@ static bool try_pair(const search *s, uint32_t upright, uint32_t level, tl_buffe
     kit k = {2, {upright, level}, {UPRIGHT, LEVEL}, 2};
     while (grow(s, &k))
         continue;
-    tl_rect box = bounds_of(s, &k);
+    tl_rect box = tl_bounds_of_tiles(s->columns, k.tiles, k.count);
     bool whole = (size_t)box.width * box.height <= 2 * k.count;
     for (unsigned side = 0; side < SIDES; side++)
         whole &= has_shape(&k, (uint8_t)(1 << 2 * side | 1 << 2 * ((side + 1) % SIDES)));
     if (!whole)
         return true;
-    tl_block_layout *layout = tl_pool_alloc(s->ctx, s->pool, 1, sizeof *layout);
-    tl_layout_tile *tiles = tl_pool_alloc(s->ctx, s->pool, k.count, sizeof *tiles);
-    if (!layout || !tiles)
-        return false;
-    for (size_t i = 0; i < k.count; i++)
-        tiles[i] = (tl_layout_tile){(uint16_t)(k.tiles[i] % s->columns - box.x),
-                                    (uint16_t)(k.tiles[i] / s->columns - box.y), 1, k.shapes[i]};
-    *layout = (tl_block_layout){"", TL_BY_SIDES, box.width, box.height, 0, k.count, tiles};
-    tl_layout_finish(layout);
     /* A built-in layout of as many tiles has less doubt. */
     tl_found_block block = {*s->grid, 1.0 + k.steps, k.junctions};
-    block.block.column = box.x;
-    block.block.row = box.y;
-    block.block.layout = layout;
-    return tl_buffer_add(s->ctx, found, &block, sizeof block);
+    return tl_lay_out(s->ctx, s->pool, TL_BY_SIDES, k.tiles, k.shapes, k.count, &block.block) &&
+           tl_buffer_add(s->ctx, found, &block, sizeof block);
 }
 
 /* Tries the level pieces that are nearest to an upright one. */
@@ -269,41 +244,4 @@ bool tl_find_kits(tl_context *ctx, tl_pool *pool, const tl_block *grid, tl_buffe
         ok = !is_upright(&s.glances[tile]) || try_upright(&s, tile, found);
     free(s.glances);
     return ok;
-}
-
-static bool same_order(const tl_block_layout *a, const tl_block_layout *b)
-{
-    bool same = a->count == b->count;
-    for (size_t i = 0; same && i < a->count; i++)
-        same = a->tiles[i].shape == b->tiles[i].shape && a->tiles[i].column == b->tiles[i].column &&
-               a->tiles[i].row == b->tiles[i].row;
-    return same;
-}
-
-bool tl_name_kit(tl_context *ctx, tl_pool *pool, tl_block_layout **kits, tl_block *block)
-{
-    size_t number = 1;
-    for (; *kits && !same_order(*kits, block->layout); kits = &(*kits)->next)
-        number++;
-    if (!*kits) {
-        if (!(*kits = TL_POOL_DUP(ctx, pool, block->layout, 1)))
-            return false;
-        (*kits)->name = tl_pool_printf(ctx, pool, "kit%zu", number);
-    }
-    block->layout = *kits;
-    return block->layout->name;
-}
-
-void tl_put_kit(tl_output *out, const tl_block_layout *layout)
-{
-    tl_printf(out, "\n[Layout %s]\n", layout->name);
-    for (uint32_t i = 0; i < layout->columns * layout->rows; i++) {
-        tl_shape_name name = {"-"};
-        for (const tl_layout_tile *t = layout->tiles; t < layout->tiles + layout->count; t++)
-            if (t->row * layout->columns + t->column == i)
-                name = tl_name_shape(TL_BY_SIDES, t->shape);
-        bool last = (i + 1) % layout->columns == 0;
-        tl_printf(out, "%s %-*s%s", i % layout->columns ? "" : "Row =", last ? 0 : 4, name.text,
-                  last ? "\n" : "");
-    }
 }

@@ -1,6 +1,6 @@
 /* Reading sheets and reporting their blocks. */
 #include "image/pixels.h"
-#include "project/kits.h"
+#include "project/own_layouts.h"
 #include "project/terrains.h"
 
 /* Sheets from before alpha channels have magenta for nothing. */
@@ -40,7 +40,7 @@ static bool scan_sheet(tl_context *ctx, tl_survey *sheets, const tl_sheet_option
         tl_found_block *found = &TL_ITEM(sheets->blocks, tl_found_block, i);
         found->sheet = sheets->count - 1;
         if (!*found->block.layout->name &&
-            !tl_name_kit(ctx, &sheets->pool, &sheets->kits, &found->block))
+            !tl_name_layout(ctx, &sheets->pool, &sheets->own_layouts, &found->block))
             return false;
     }
     return count <= TL_MAX_SCAN_BLOCKS ||

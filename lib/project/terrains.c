@@ -1,6 +1,6 @@
 /* Naming a new tileset's tiles and files, and writing its sections. */
 #include "project/terrains.h"
-#include "project/kits.h"
+#include "project/own_layouts.h"
 
 static bool is_taken(const tl_terrains *list, const char *name)
 {
@@ -146,8 +146,8 @@ bool tl_terrains_write(const tl_terrains *list, tl_output *out)
     for (size_t i = 0; list->sheets && i < list->sheets->count; i++)
         if (!put_sheet(list, &list->sheets->sheets[i], out))
             return false;
-    for (const tl_block_layout *kit = blocks ? list->sheets->kits : NULL; kit; kit = kit->next)
-        tl_put_kit(out, kit);
+    for (const tl_block_layout *own = blocks ? list->sheets->own_layouts : NULL; own; own = own->next)
+        tl_put_layout(out, own);
     for (const tl_terrain *t = list->terrains; t < list->terrains + list->count; t++) {
         tl_printf(out, "\n[Tile %s]\n%sCode = %zu\n", t->name, t->above ? "Layer = 2\n" : "",
                   ++codes[t->above]);

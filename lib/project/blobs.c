@@ -1,0 +1,272 @@
+/* A terrain is known by its frame: the fill, four edges and four outer corners. Those mostly lie as
+ * a square; else they are put together like a puzzle. Then the tiles around are read for the other
+ * shapes. */
+#include "project/blobs.h"
+#include "project/own_layouts.h"
+#include "project/shapes.h"
+#include <math.h>
+#include <stdio.h>
+int dbg;
+double P(const char *n, double d) { const char *v = getenv(n); return v ? atof(v) : d; }
+
+enum { SHADES = 1 << 12, CLEAR = SHADES }; /* four bits a channel */
+enum { PROBES = 8, MOST_TOPS = 6, LARGEST_RECTANGLE = 6 };
+
+typedef struct {
+    uint16_t probes[PROBES]; /* the shades on its border, in the order of a shape's bits */
+    bool used;               /* by a block that was found here */
+    bool spare_top;          /* it could be the top edge of such a block */
+} tile_notes;
+
+typedef struct {
+    const tl_sheet_search *sheet;
+    tl_pool *pool;
+    const tl_block_layout *nine;
+    tl_buffer *found;
+    tl_seam_plan plan; /* of `nine` */
+    tile_notes *notes;
+    tl_rim *rim;
+    tl_shape_choice *choice;
+} search;
+
+/* The colour step from one tile to another that is put right of it, or with `axis` below. */
+static uint32_t step_across(const search *s, uint32_t first, uint32_t second, unsigned axis)
+{
+    uint32_t sum = 0;
+    for (unsigned half = 0; half < 2; half++)
+        sum += tl_strip_step(&s->sheet->strips[first].strips[axis][half][TL_LAST_LINE],
+                             &s->sheet->strips[second].strips[axis][half][TL_FIRST_LINE]);
+    return sum;
+}
+
+/* The step where a frame's tiles join, also when it is stretched or shrunk, by that where a closed
+ * side meets an open one. Unlike the seam measure, it allows each row a look of its own. */
+static double joins_of(const search *s, const uint32_t *frame)
+{
+    static const uint8_t pairs[][2] = {{0, 1}, {1, 1}, {1, 2}, {0, 2}, {1, 0}, {2, 1}};
+    double worst = 0;
+    for (unsigned axis = 0; axis < 2; axis++) {
+        tl_step_tally tally = {0};
+        size_t along = axis ? 3 : 1;
+        for (size_t i = 0; i < 3 * TL_COUNT(pairs); i++) {
+            const uint32_t *line = frame + i % 3 * (4 - along);
+            const uint8_t *pair = pairs[i / 3];
+            tl_count_step(&tally, pair[0] <= pair[1],
+                          step_across(s, line[pair[0] * along], line[pair[1] * along], axis));
+        }
+        worst = fmax(worst, tl_step_ratio(&tally));
+    }
+    return worst;
+}
+
+static double seams_of(const search *s, const uint32_t *frame)
+{
+    const tl_tile_strips *strips[TL_FRAME_TILES];
+    for (size_t i = 0; i < TL_FRAME_TILES; i++)
+        strips[i] = &s->sheet->strips[frame[s->plan.tiles[i].row * 3 + s->plan.tiles[i].column]];
+    return tl_seam_ratio(&s->plan, strips, SIZE_MAX);
+}
+
+/* True if the corners lie as those of a rectangle do, with the edges and the fill between them. */
+static bool is_rectangle(const search *s, const uint32_t *frame, uint32_t largest)
+{
+    tl_rect box = tl_bounds_of_tiles(s->sheet->columns, frame, TL_FRAME_TILES);
+    for (size_t i = 0; i < TL_FRAME_TILES; i++) {
+        uint32_t x = frame[i] % s->sheet->columns - box.x;
+        uint32_t y = frame[i] / s->sheet->columns - box.y;
+        if ((x + 1 == box.width ? 2U : x > 0) + 3 * (y + 1 == box.height ? 2U : y > 0) != i)
+            return false;
+    }
+    return box.width <= largest && box.height <= largest;
+}
+
+/* Where the rim takes half a tile, no narrow strip could be put together from quarters. Such tiles
+ * were drawn for a layout of corners, if they have the inner corners and no strips. */
+static tl_layout_kind choose_kind(const search *s, uint8_t *shapes, size_t count)
+{
+    const uint32_t *tiles = s->choice->tiles;
+    if (tiles[255 - TL_JOIN_NW] == TL_NO_TILE || tiles[TL_JOIN_N] != TL_NO_TILE ||
+        tiles[TL_JOIN_E] != TL_NO_TILE || count > 15 || !tl_rim_is_deep(s->rim))
+        return TL_BY_NEIGHBOURS;
+    for (uint8_t *shape = shapes; shape < shapes + count; shape++)
+        *shape = (uint8_t)((*shape & TL_JOIN_NW ? 1 : 0) | (*shape & TL_JOIN_NE ? 2 : 0) |
+                           (*shape & TL_JOIN_SW ? 4 : 0) | (*shape & TL_JOIN_SE ? 8 : 0));
+    return TL_BY_CORNERS;
+}
+
+/* Adds the block of the frame that has just been learnt. */
+static bool add_block(const search *s, const uint32_t *frame)
+{
+    uint32_t tiles[TL_MOST_SHAPES];
+    uint8_t shapes[TL_MOST_SHAPES];
+    tl_choose_shapes(s->sheet, s->rim, frame, s->choice);
+    size_t count = tl_list_shapes(s->choice, tiles, shapes);
+    if (dbg) fprintf(stderr, " OK n=%zu", count);
+    /* Scattered tiles make a frame by chance too, but hardly one with four more shapes. */
+    if (count < TL_FRAME_TILES + 4 && !is_rectangle(s, frame, LARGEST_RECTANGLE))
+        return true;
+    for (size_t i = 0; i < count; i++)
+        s->notes[tiles[i]].used = true;
+    for (const tl_read_tile *t = s->choice->read; t < s->choice->read + s->choice->read_count; t++)
+        s->notes[t->tile].spare_top |= t->reading.fits && t->reading.shape == tl_frame_shapes[TL_N];
+    tl_found_block found = {s->sheet->grid, .witness = count};
+    tl_layout_kind kind = choose_kind(s, shapes, count);
+    if (!tl_lay_out(s->sheet->ctx, s->pool, kind, tiles, shapes, count, &found.block))
+        return false;
+    if (count == TL_FRAME_TILES && is_rectangle(s, frame, 3))
+        found.block.layout = s->nine;
+    return tl_buffer_add(s->sheet->ctx, s->found, &found, sizeof found);
+}
+
+static bool try_square(const search *s, uint32_t corner)
+{
+    uint32_t columns = s->sheet->columns;
+    uint32_t frame[TL_FRAME_TILES];
+    if (corner % columns + 3 > columns || corner / columns + 3 > s->sheet->rows ||
+        s->notes[corner].used)
+        return true;
+    for (uint32_t i = 0; i < TL_FRAME_TILES; i++)
+        if (!tl_is_free(s->sheet, frame[i] = corner + i / 3 * columns + i % 3))
+            return true;
+    /* Bricks join poorly, as their mortar lies on one side of each seam. */
+    bool wary = joins_of(s, frame) > P("JO",0.7);
+    if (dbg) fprintf(stderr, "\nsq %u,%u joins %.2f seams %.2f", frame[0] % s->sheet->columns, frame[0] / s->sheet->columns, joins_of(s, frame), seams_of(s, frame));
+    return (wary && seams_of(s, frame) > P("SE",0.72)) || !tl_rim_learn(s->rim, frame, wary) ||
+           add_block(s, frame);
+}
+
+static uint16_t shade_of(tl_color c)
+{
+    return c.a < 128 ? CLEAR : (uint16_t)(c.r >> 4 << 8 | c.g >> 4 << 4 | c.b >> 4);
+}
+
+static void read_probes(const search *s, uint32_t tile)
+{
+    enum { MIDDLE = TL_SAMPLES / 2, END = TL_SAMPLES - 1 };
+    static const uint8_t places[PROBES][2] = {{MIDDLE, 0},   {END, 0}, {END, MIDDLE}, {END, END},
+                                              {MIDDLE, END}, {0, END}, {0, MIDDLE},   {0, 0}};
+    tl_samples samples;
+    tl_sample_tile(s->sheet, tile, &samples);
+    for (size_t i = 0; i < PROBES; i++)
+        s->notes[tile].probes[i] = shade_of(samples.at[places[i][1]][places[i][0]]);
+}
+
+/* The tiles around a fill that may be parts of its frame. */
+typedef struct {
+    size_t count;
+    uint32_t tiles[TL_WINDOW_AREA];
+    uint8_t parts[TL_WINDOW_AREA];
+} puzzle;
+
+/* A part has the fill's shades in just the corners that its shape fills, and none of the common
+ * ones on its closed sides. */
+static void gather_pieces(const search *s, uint32_t fill, puzzle *p)
+{
+    enum { RARE = 8 };
+    uint16_t counts[SHADES + 1] = {0};
+    tl_samples samples;
+    tl_sample_tile(s->sheet, fill, &samples);
+    for (size_t y = 0; y < TL_SAMPLES; y++)
+        for (size_t x = 0; x < TL_SAMPLES; x++)
+            counts[shade_of(samples.at[y][x])]++;
+    size_t around = counts[CLEAR] ? 0 : tl_tiles_around(s->sheet, fill, p->tiles);
+    p->count = 0;
+    for (size_t i = 0; i < around; i++) {
+        const uint16_t *probes = s->notes[p->tiles[i]].probes;
+        unsigned seen = 0;
+        for (unsigned k = 0; k < PROBES; k++)
+            seen |= (unsigned)(counts[probes[k]] > (k % 2 ? 0 : RARE)) << k;
+        for (uint8_t part = 0; seen && seen != 255 && part < TL_FRAME_TILES; part++) {
+            unsigned shape = tl_frame_shapes[part];
+            if ((seen | (shape & TL_JOIN_SIDES)) == shape) {
+                p->tiles[p->count] = p->tiles[i];
+                p->parts[p->count++] = part;
+            }
+        }
+    }
+}
+
+/* Given the fill and the top edge, goes down both sides with the nearest pieces that join well. */
+static bool put_together(const search *s, const puzzle *p, uint32_t *frame)
+{
+    enum { COST_OF_STEP = 40 };
+    static const uint8_t order[][2] = {{TL_NW, TL_N}, {TL_NE, TL_N}, {TL_W, TL_NW}, {TL_E, TL_NE},
+                                       {TL_SW, TL_W}, {TL_S, TL_SW}, {TL_SE, TL_S}};
+    for (size_t i = 0; i < TL_COUNT(order); i++) {
+        unsigned part = order[i][0];
+        uint32_t beside = frame[order[i][1]];
+        uint32_t least = UINT32_MAX;
+        for (size_t k = 0; k < p->count; k++) {
+            uint32_t tile = p->tiles[k];
+            if (p->parts[k] != part)
+                continue;
+            uint32_t cost = COST_OF_STEP * tl_steps_between(s->sheet, tile, beside) +
+                            (part == TL_NW ? step_across(s, tile, beside, 0)
+                                           : step_across(s, beside, tile, part == order[i][1] + 3U));
+            if (cost < least) {
+                least = cost;
+                frame[part] = tile;
+            }
+        }
+        if (least == UINT32_MAX)
+            return false;
+    }
+    return !s->notes[frame[TL_NW]].used && !s->notes[frame[TL_NE]].used;
+}
+
+/* Takes out the top edge that is nearest to the fill, of those that no block has. */
+static uint32_t take_top(const search *s, puzzle *p, uint32_t fill)
+{
+    size_t top = p->count;
+    uint32_t least = UINT32_MAX;
+    for (size_t i = 0; i < p->count; i++) {
+        const tile_notes *notes = &s->notes[p->tiles[i]];
+        if (p->parts[i] == TL_N && !notes->used && !notes->spare_top &&
+            tl_steps_between(s->sheet, p->tiles[i], fill) < least)
+            least = tl_steps_between(s->sheet, p->tiles[top = i], fill);
+    }
+    if (top == p->count)
+        return TL_NO_TILE;
+    p->parts[top] = TL_FILL;
+    return p->tiles[top];
+}
+
+/* One fill may have several tops, such as grass and snow. Each makes a terrain. */
+static bool try_fill(const search *s, uint32_t fill)
+{
+    puzzle p;
+    gather_pieces(s, fill, &p);
+    for (size_t tries = 0; tries < MOST_TOPS; tries++) {
+        uint32_t frame[TL_FRAME_TILES] = {[TL_N] = take_top(s, &p, fill), [TL_FILL] = fill};
+        if (frame[TL_N] == TL_NO_TILE)
+            break;
+        if (dbg && put_together(s, &p, frame)) fprintf(stderr, "\njig %u,%u joins %.2f", frame[0] % s->sheet->columns, frame[0] / s->sheet->columns, joins_of(s, frame));
+        if (put_together(s, &p, frame) && joins_of(s, frame) <= P("JJ",0.3) && tl_rim_learn(s->rim, frame, true) && !add_block(s, frame))
+            return false;
+    }
+    return true;
+}
+
+bool tl_find_blobs(const tl_sheet_search *sheet, tl_pool *pool, const tl_block_layout *nine,
+                   tl_buffer *found)
+{
+    dbg = (int)P("DBG", 0);
+    TL_OWNED(tl_pool) scratch = {0};
+    uint32_t count = sheet->columns * sheet->rows;
+    search s = {sheet, pool, nine, found};
+    bool ok = tl_plan_seams(sheet->ctx, &scratch, nine, &s.plan) &&
+              (s.notes = tl_pool_alloc(sheet->ctx, &scratch, count, sizeof *s.notes)) &&
+              (s.rim = tl_rim_new(sheet, &scratch)) &&
+              (s.choice = tl_pool_alloc(sheet->ctx, &scratch, 1, sizeof *s.choice));
+    for (uint32_t tile = 0; ok && tile < count; tile++) {
+        read_probes(&s, tile);
+        ok = try_square(&s, tile);
+    }
+    /* The squares' own fills are tried first. */
+    for (int used = 1; used >= 0; used--)
+        for (uint32_t tile = 0; ok && tile < count; tile++)
+            ok = !tl_is_free(sheet, tile) || s.notes[tile].used != used || try_fill(&s, tile);
+    for (uint32_t tile = 0; ok && tile < count; tile++)
+        sheet->taken[tile] |= s.notes[tile].used;
+    return ok;
+}

@@ -1,0 +1,68 @@
+/* The sheets A1 to A4 are 16 tiles wide, and told apart by their height. */
+#include "project/rpg_maker.h"
+
+enum { COLUMNS = 16, PER_ROW = 8, MOST_BLOCKS = 6 * PER_ROW, LEAST_FOUND = 3 };
+
+/* By the sheet's height in tiles, its rows of blocks: g for grounds and w for walls. */
+static const char *rows_of(const tl_sheet_search *sheet)
+{
+    return sheet->columns != COLUMNS ? ""
+           : sheet->rows == 12       ? "gggg"
+           : sheet->rows == 8        ? "wwww"
+           : sheet->rows == 15       ? "gwgwgw"
+                                     : "";
+}
+
+static tl_color color_of(const tl_block *block)
+{
+    return tl_premultiplied_mean(block->sheet, tl_block_rect(block, block->layout->tiles, TL_WHOLE_TILE));
+}
+
+/* A1 is as large as A2, but begins with three frames of water. Its waterfalls are no grounds. */
+static bool is_waterfall(const tl_sheet_search *sheet, const tl_block *blocks, const tl_block *block)
+{
+    enum { SAME_WATER = 24 };
+    return sheet->rows == 12 && (block->column == 14 || (block->column == 6 && block->row >= 6)) &&
+           tl_colors_apart(color_of(&blocks[0]), color_of(&blocks[1])) < SAME_WATER &&
+           tl_colors_apart(color_of(&blocks[0]), color_of(&blocks[2])) < SAME_WATER;
+}
+
+static bool is_drawn(const tl_sheet_search *sheet, const tl_block *block)
+{
+    const tl_block_layout *layout = block->layout;
+    for (const tl_layout_tile *t = layout->tiles; t < layout->tiles + layout->count; t++)
+        if (!tl_is_free(sheet, (block->row + t->row) * COLUMNS + block->column + t->column))
+            return false;
+    return true;
+}
+
+static bool is_among(const tl_block *block, const tl_buffer *candidates)
+{
+    for (size_t i = 0; i < TL_ITEMS(*candidates, tl_found_block); i++) {
+        const tl_block *other = &TL_ITEM(*candidates, tl_found_block, i).block;
+        if (other->layout == block->layout && other->column == block->column && other->row == block->row)
+            return true;
+    }
+    return false;
+}
+
+bool tl_find_rpg_maker_blocks(const tl_sheet_search *sheet, const tl_block_layout *ground,
+                              const tl_block_layout *wall, const tl_buffer *candidates, tl_buffer *found)
+{
+    const char *rows = rows_of(sheet);
+    size_t count = strlen(rows) * PER_ROW;
+    tl_block blocks[MOST_BLOCKS];
+    size_t agreeing = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        blocks[i] = sheet->grid;
+        blocks[i].layout = rows[i / PER_ROW] == 'g' ? ground : wall;
+        blocks[i].column = i % PER_ROW * 2;
+        blocks[i].row = i < PER_ROW ? 0 : blocks[i - PER_ROW].row + blocks[i - PER_ROW].layout->rows;
+        agreeing += is_among(&blocks[i], candidates);
+    }
+    for (size_t i = 0; agreeing >= LEAST_FOUND && i < count; i++)
+        if (is_drawn(sheet, &blocks[i]) && !is_waterfall(sheet, blocks, &blocks[i]) &&
+            !tl_buffer_add(sheet->ctx, found, &(tl_found_block){blocks[i]}, sizeof(tl_found_block)))
+            return false;
+    return true;
+}

@@ -1,0 +1,30 @@
+/* Choosing a terrain's tile for each shape, from those around its frame. */
+#pragma once
+#include "project/rims.h"
+
+enum { TL_WINDOW_SIDE = 25, TL_WINDOW_AREA = TL_WINDOW_SIDE * TL_WINDOW_SIDE };
+enum { TL_NO_TILE = TL_MAX_SCAN_TILES };
+
+/* Lists the free tiles that lie near enough to one to be of its terrain, and gives their number. */
+size_t tl_tiles_around(const tl_sheet_search *sheet, uint32_t tile, uint32_t tiles[TL_WINDOW_AREA]);
+
+uint32_t tl_steps_between(const tl_sheet_search *sheet, uint32_t a, uint32_t b);
+
+typedef struct {
+    uint32_t tile, steps; /* from the frame */
+    tl_reading reading;
+} tl_read_tile;
+
+typedef struct {
+    size_t read_count;
+    tl_read_tile read[TL_WINDOW_AREA]; /* those that are like the terrain, but for its frame's rim */
+    uint32_t tiles[256];               /* for each shape, or TL_NO_TILE */
+} tl_shape_choice;
+
+/* `rim` has learnt `frame`. */
+void tl_choose_shapes(const tl_sheet_search *sheet, tl_rim *rim, const uint32_t *frame,
+                      tl_shape_choice *choice);
+
+/* Lists the choice, and gives its length. */
+size_t tl_list_shapes(const tl_shape_choice *choice, uint32_t tiles[TL_MOST_SHAPES],
+                      uint8_t shapes[TL_MOST_SHAPES]);
