@@ -1,7 +1,6 @@
 /* The seam measure. Each strip has a label that says what the layout shows along it, and strips
  * with one label may meet. */
 #include "autotile/seams.h"
-
 enum { CLOSED = 2 };
 
 static void read_strip(const tl_image *sheet, tl_rect line, unsigned axis, tl_strip *strip)
@@ -157,17 +156,79 @@ double tl_seam_limit(const tl_block_layout *layout)
     return built_in && layout->count < TL_MOST_SHAPES - 1 ? 0.55 : 0.75;
 }
 
-bool tl_measure_seams(tl_context *ctx, const tl_block *block, double *measure)
-{
-    TL_OWNED(tl_pool) pool = {0};
+typedef struct {
     tl_seam_plan plan;
     tl_tile_strips strips[TL_MOST_SHAPES];
     const tl_tile_strips *tiles[TL_MOST_SHAPES];
-    bool ok = tl_plan_seams(ctx, &pool, block->layout, &plan);
-    for (size_t i = 0; ok && i < plan.tile_count; i++) {
-        tl_read_strips(block, &plan.tiles[i], &strips[i]);
-        tiles[i] = &strips[i];
+} block_strips;
+
+static bool read_block(tl_context *ctx, tl_pool *pool, const tl_block *block, block_strips *b)
+{
+    if (!tl_plan_seams(ctx, pool, block->layout, &b->plan))
+        return false;
+    for (size_t i = 0; i < b->plan.tile_count; i++) {
+        tl_read_strips(block, &b->plan.tiles[i], &b->strips[i]);
+        b->tiles[i] = &b->strips[i];
     }
-    *measure = ok ? tl_seam_ratio(&plan, tiles, SIZE_MAX) : 0;
+    return true;
+}
+
+bool tl_measure_seams(tl_context *ctx, const tl_block *block, double *measure)
+{
+    TL_OWNED(tl_pool) pool = {0};
+    block_strips b;
+    bool ok = read_block(ctx, &pool, block, &b);
+    *measure = ok ? tl_seam_ratio(&b.plan, b.tiles, SIZE_MAX) : 0;
+    return ok;
+}
+
+static uint32_t middle_step(const block_strips *b, const tl_strip_pair *pair, size_t end)
+{
+    const tl_strip *lines = b->tiles[pair->tiles[end]]->strips[pair->axis][pair->half];
+    return tl_strip_step(&lines[TL_BEFORE_MIDDLE], &lines[TL_AFTER_MIDDLE]);
+}
+
+/* The seam measure expects all closed sides to look alike, and all filled halves. A cliff has a lip
+ * at the top and a face below, so this looks only at what a map puts side by side. */
+static bool joins_well(const block_strips *b, tl_layout_kind kind, double measure)
+{
+    const double by_chance = 0.95;
+    const double slight = 0.4;
+    const double like_texture = 1.5;
+    tl_step_tally joins_by_misfits = {0};
+    tl_step_tally joins_by_texture = {0};
+    tl_step_tally all_by_texture = {0};
+    for (size_t i = 0; i < b->plan.pair_count; i++) {
+        const tl_strip_pair *pair = &b->plan.pairs[i];
+        /* An edge may run along the middle of either tile, but seldom of both. */
+        uint32_t texture = TL_MIN(middle_step(b, pair, 0), middle_step(b, pair, 1));
+        uint32_t step = step_of(pair, b->tiles);
+        tl_strip_pair other_half = *pair;
+        other_half.half ^= 1;
+        judge_pair(&b->plan, kind, &other_half);
+        tl_count_step(&all_by_texture, true, step);
+        tl_count_step(&all_by_texture, false, texture);
+        if (pair->joins && other_half.joins) {
+            tl_count_step(&joins_by_misfits, true, step);
+            tl_count_step(&joins_by_texture, true, step);
+            tl_count_step(&joins_by_texture, false, texture);
+        } else if (!pair->meet) {
+            tl_count_step(&joins_by_misfits, false, step);
+        }
+    }
+    /* A block that is out of place joins its neighbours' outsides, and may do that well. So where
+     * the measure is no better than chance, only a block without any edge passes. */
+    if (measure > by_chance)
+        return tl_step_ratio(&all_by_texture) <= like_texture;
+    return tl_step_ratio(&joins_by_misfits) <= slight || tl_step_ratio(&joins_by_texture) <= like_texture;
+}
+
+bool tl_has_seams(tl_context *ctx, const tl_block *block, bool *has)
+{
+    TL_OWNED(tl_pool) pool = {0};
+    block_strips b;
+    bool ok = read_block(ctx, &pool, block, &b);
+    double measure = ok ? tl_seam_ratio(&b.plan, b.tiles, SIZE_MAX) : 0;
+    *has = measure > tl_seam_limit(block->layout) && !joins_well(&b, block->layout->kind, measure);
     return ok;
 }

@@ -10,6 +10,9 @@ double tl_seam_limit(const tl_block_layout *layout);
  * 1 for unrelated tiles, or ones that are all alike. 0 if the layout is too small to tell. */
 bool tl_measure_seams(tl_context *ctx, const tl_block *block, double *measure);
 
+/* Sets whether the block's measure is above its limit, and a map would show seams too. */
+bool tl_has_seams(tl_context *ctx, const tl_block *block, bool *has);
+
 /* The rest is for measuring many places of one sheet. */
 
 /* Half a row or column of a tile's pixels, as four premultiplied colours. */

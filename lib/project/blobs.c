@@ -10,7 +10,7 @@ int dbg;
 double P(const char *n, double d) { const char *v = getenv(n); return v ? atof(v) : d; }
 
 enum { SHADES = 1 << 12, CLEAR = SHADES }; /* four bits a channel */
-enum { PROBES = 8, MOST_TOPS = 6, LARGEST_RECTANGLE = 6 };
+enum { PROBES = 8, MOST_TOPS = 6 };
 
 typedef struct {
     uint16_t probes[PROBES]; /* the shades on its border, in the order of a shape's bits */
@@ -67,17 +67,12 @@ static double seams_of(const search *s, const uint32_t *frame)
     return tl_seam_ratio(&s->plan, strips, SIZE_MAX);
 }
 
-/* True if the corners lie as those of a rectangle do, with the edges and the fill between them. */
-static bool is_rectangle(const search *s, const uint32_t *frame, uint32_t largest)
+/* Scattered tiles make a frame by chance too, but hardly one with four more shapes, all close by.
+ * The fill, which is listed last, may lie among other plain tiles. */
+static bool is_borne_out(const search *s, const uint32_t *tiles, size_t count)
 {
-    tl_rect box = tl_bounds_of_tiles(s->sheet->columns, frame, TL_FRAME_TILES);
-    for (size_t i = 0; i < TL_FRAME_TILES; i++) {
-        uint32_t x = frame[i] % s->sheet->columns - box.x;
-        uint32_t y = frame[i] / s->sheet->columns - box.y;
-        if ((x + 1 == box.width ? 2U : x > 0) + 3 * (y + 1 == box.height ? 2U : y > 0) != i)
-            return false;
-    }
-    return box.width <= largest && box.height <= largest;
+    tl_rect box = tl_bounds_of_tiles(s->sheet->columns, tiles, count - 1);
+    return count >= TL_FRAME_TILES + 4 && (size_t)box.width * box.height <= 3 * count;
 }
 
 /* Where the rim takes half a tile, no narrow strip could be put together from quarters. Such tiles
@@ -95,15 +90,14 @@ static tl_layout_kind choose_kind(const search *s, uint8_t *shapes, size_t count
 }
 
 /* Adds the block of the frame that has just been learnt. */
-static bool add_block(const search *s, const uint32_t *frame)
+static bool add_block(const search *s, const uint32_t *frame, bool square)
 {
     uint32_t tiles[TL_MOST_SHAPES];
     uint8_t shapes[TL_MOST_SHAPES];
     tl_choose_shapes(s->sheet, s->rim, frame, s->choice);
     size_t count = tl_list_shapes(s->choice, tiles, shapes);
     if (dbg) fprintf(stderr, " OK n=%zu", count);
-    /* Scattered tiles make a frame by chance too, but hardly one with four more shapes. */
-    if (count < TL_FRAME_TILES + 4 && !is_rectangle(s, frame, LARGEST_RECTANGLE))
+    if (!square && !is_borne_out(s, tiles, count))
         return true;
     for (size_t i = 0; i < count; i++)
         s->notes[tiles[i]].used = true;
@@ -113,7 +107,7 @@ static bool add_block(const search *s, const uint32_t *frame)
     tl_layout_kind kind = choose_kind(s, shapes, count);
     if (!tl_lay_out(s->sheet->ctx, s->pool, kind, tiles, shapes, count, &found.block))
         return false;
-    if (count == TL_FRAME_TILES && is_rectangle(s, frame, 3))
+    if (count == TL_FRAME_TILES)
         found.block.layout = s->nine;
     return tl_buffer_add(s->sheet->ctx, s->found, &found, sizeof found);
 }
@@ -132,7 +126,7 @@ static bool try_square(const search *s, uint32_t corner)
     bool wary = joins_of(s, frame) > P("JO",0.7);
     if (dbg) fprintf(stderr, "\nsq %u,%u joins %.2f seams %.2f", frame[0] % s->sheet->columns, frame[0] / s->sheet->columns, joins_of(s, frame), seams_of(s, frame));
     return (wary && seams_of(s, frame) > P("SE",0.72)) || !tl_rim_learn(s->rim, frame, wary) ||
-           add_block(s, frame);
+           add_block(s, frame, true);
 }
 
 static uint16_t shade_of(tl_color c)
@@ -241,7 +235,7 @@ static bool try_fill(const search *s, uint32_t fill)
         if (frame[TL_N] == TL_NO_TILE)
             break;
         if (dbg && put_together(s, &p, frame)) fprintf(stderr, "\njig %u,%u joins %.2f", frame[0] % s->sheet->columns, frame[0] / s->sheet->columns, joins_of(s, frame));
-        if (put_together(s, &p, frame) && joins_of(s, frame) <= P("JJ",0.3) && tl_rim_learn(s->rim, frame, true) && !add_block(s, frame))
+        if (put_together(s, &p, frame) && joins_of(s, frame) <= P("JJ",0.3) && tl_rim_learn(s->rim, frame, true) && !add_block(s, frame, false))
             return false;
     }
     return true;

@@ -1,16 +1,16 @@
-/* The sheets A1 to A4 are 16 tiles wide, and told apart by their height. */
+/* The sheets A1, A2 and A4 have up to eight blocks in a row, and are known by their height. */
 #include "project/rpg_maker.h"
 
-enum { COLUMNS = 16, PER_ROW = 8, MOST_BLOCKS = 6 * PER_ROW, LEAST_FOUND = 3 };
+enum { MOST_COLUMNS = 16, MOST_BLOCKS = 6 * MOST_COLUMNS / 2, LEAST_FOUND = 3 };
+/* Half of the blocks have no worse a seam measure than this. */
+static const double usual_seams = 0.65;
 
-/* By the sheet's height in tiles, its rows of blocks: g for grounds and w for walls. */
+/* The sheet's rows of blocks: g for grounds and w for walls. */
 static const char *rows_of(const tl_sheet_search *sheet)
 {
-    return sheet->columns != COLUMNS ? ""
-           : sheet->rows == 12       ? "gggg"
-           : sheet->rows == 8        ? "wwww"
-           : sheet->rows == 15       ? "gwgwgw"
-                                     : "";
+    if (sheet->columns % 2 || sheet->columns > MOST_COLUMNS)
+        return "";
+    return sheet->rows == 12 ? "gggg" : sheet->rows == 15 ? "gwgwgw" : "";
 }
 
 static tl_color color_of(const tl_block *block)
@@ -31,7 +31,7 @@ static bool is_drawn(const tl_sheet_search *sheet, const tl_block *block)
 {
     const tl_block_layout *layout = block->layout;
     for (const tl_layout_tile *t = layout->tiles; t < layout->tiles + layout->count; t++)
-        if (!tl_is_free(sheet, (block->row + t->row) * COLUMNS + block->column + t->column))
+        if (!tl_is_free(sheet, (block->row + t->row) * sheet->columns + block->column + t->column))
             return false;
     return true;
 }
@@ -50,17 +50,23 @@ bool tl_find_rpg_maker_blocks(const tl_sheet_search *sheet, const tl_block_layou
                               const tl_block_layout *wall, const tl_buffer *candidates, tl_buffer *found)
 {
     const char *rows = rows_of(sheet);
-    size_t count = strlen(rows) * PER_ROW;
     tl_block blocks[MOST_BLOCKS];
+    size_t count = 0;
     size_t agreeing = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        blocks[i] = sheet->grid;
-        blocks[i].layout = rows[i / PER_ROW] == 'g' ? ground : wall;
-        blocks[i].column = i % PER_ROW * 2;
-        blocks[i].row = i < PER_ROW ? 0 : blocks[i - PER_ROW].row + blocks[i - PER_ROW].layout->rows;
-        agreeing += is_among(&blocks[i], candidates);
+    size_t fitting = 0;
+    for (tl_block block = sheet->grid; *rows; rows++) {
+        block.layout = *rows == 'g' ? ground : wall;
+        block.row = count ? block.row + blocks[count - 1].layout->rows : 0;
+        for (block.column = 0; block.column < sheet->columns; block.column += 2) {
+            double seams = 0;
+            if (!tl_measure_seams(sheet->ctx, &block, &seams))
+                return false;
+            agreeing += is_among(&block, candidates);
+            fitting += seams <= usual_seams || !is_drawn(sheet, &block);
+            blocks[count++] = block;
+        }
     }
-    for (size_t i = 0; agreeing >= LEAST_FOUND && i < count; i++)
+    for (size_t i = 0; agreeing >= LEAST_FOUND && 2 * fitting >= count && i < count; i++)
         if (is_drawn(sheet, &blocks[i]) && !is_waterfall(sheet, blocks, &blocks[i]) &&
             !tl_buffer_add(sheet->ctx, found, &(tl_found_block){blocks[i]}, sizeof(tl_found_block)))
             return false;

@@ -10,9 +10,15 @@ typedef struct {
     uint32_t columns, count; /* of the sheet's tiles */
 } reader;
 
-static bool names_color(const char *name, const cJSON *set, const cJSON *color)
+/* Tiled leaves new colours without a name, so those go by their number in the set. */
+static const char *name_of_color(const reader *r, const cJSON *color, unsigned index)
 {
     const char *own = tl_json_text(color, "name", "");
+    return *own ? own : tl_pool_printf(r->builder->ctx, tl_builder_pool(r->builder), "%u", index);
+}
+
+static bool names_color(const char *name, const cJSON *set, const char *own)
+{
     const char *rest = tl_after(name, tl_json_text(set, "name", ""));
     return tl_same_word(name, own) || (rest && *rest == '/' && tl_same_word(rest + 1, own));
 }
@@ -43,14 +49,19 @@ static bool find_color(const reader *r, const char *name, const cJSON **found)
     const char *offered[MOST_OFFERED + 1] = {0};
     size_t count = 0;
     unsigned number = 0;
+    bool unnamed = false;
     for (const cJSON *set = tl_tiled_first(r->json->root, "wangsets"); set;
          set = set->next, number++) {
         unsigned index = 1;
         for (const cJSON *color = tl_tiled_first(set, "colors"); color;
              color = color->next, index++) {
+            const char *own = name_of_color(r, color, index);
+            if (!own)
+                return false;
+            unnamed |= !*tl_json_text(color, "name", "");
             if (count < MOST_OFFERED)
-                offered[count++] = tl_json_text(color, "name", "");
-            if (!names_color(name, set, color) || *found == set)
+                offered[count++] = own;
+            if (!names_color(name, set, own) || *found == set)
                 continue;
             if (*found)
                 return tl_fail(ctx, r->place,
@@ -66,8 +77,9 @@ static bool find_color(const reader *r, const char *name, const cJSON **found)
                        "%s has no Wang sets; label its terrains in Tiled 1.5 or later, and save it",
                        r->wang->path);
     return *found ? list_colors(r, *found)
-                  : tl_fail(ctx, r->place, "%s has no Wang colour \"%s\"; %s", r->wang->path, name,
-                            tl_suggest(name, offered).text);
+                  : tl_fail(ctx, r->place, "%s has no Wang colour \"%s\"; %s%s", r->wang->path, name,
+                            tl_suggest(name, offered).text,
+                            unnamed ? " (a colour without a name goes by its number in its set)" : "");
 }
 
 static bool read_sheet(reader *r)

@@ -54,10 +54,10 @@ static bool check_blocks(tl_validator *validator, const tl_tile *tile)
 {
     for (size_t i = 0; i < tile->edges->count; i++) {
         const tl_autotile *autotile = &tile->edges->blocks[i];
-        double measure = 0;
-        if (!autotile->from_wang && !tl_measure_seams(validator->ctx, &autotile->block, &measure))
+        bool seams = false;
+        if (!autotile->from_wang && !tl_has_seams(validator->ctx, &autotile->block, &seams))
             return false;
-        if (measure > tl_seam_limit(autotile->block.layout) &&
+        if (seams &&
             !tl_add_finding(validator, TL_RULE_AUTOTILE_SEAM, autotile->place,
                             "the tiles of %s in %.200s do not fit together as this layout has them",
                             tl_tile_phrase(tile).text, tl_path_name(autotile->path)))

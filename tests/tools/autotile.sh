@@ -99,6 +99,21 @@ test_wang_sets_draw_as_the_brush_that_they_label() {
     says "wang.ini:6: error: brush.tsj has no Wang colour \"snad\"; did you mean sand?"
 }
 
+test_a_wang_colour_without_a_name_goes_by_its_number() {
+    small_tileset
+    map_of map.json 1,1,1/1,2,1/1,1,1
+    tl-bake -t tileset.ini --pair water,sand --layout corner16 --meta tsx -o brush.png
+    printf '%s\n' '[Tile sea]' 'Code = 1' 'Autotile = brush.tsx water' \
+        '[Tile beach]' 'Code = 2' 'Autotile = brush.tsx sand' > wang.ini
+    tl-render map.json -t wang.ini -o named.png
+    sed -i 's/<wangcolor name="[a-z]*"/<wangcolor name=""/' brush.tsx
+    exits 1 tl-render map.json -t wang.ini -o unnamed.png
+    says "use one of: 1, 2 (a colour without a name goes by its number in its set)"
+    sed -i 's/tsx water/tsx 1/; s/tsx sand/tsx 2/' wang.ini
+    quietly tl-render map.json -t wang.ini -o unnamed.png
+    picture same named.png unnamed.png
+}
+
 test_of_two_terrains_that_name_each_other_the_higher_draws() {
     picture noise sheet.png 96x16 808080 1
     printf '%s\n' '[TileMap]' 'TileWidth = 4' 'TileHeight = 4' \
