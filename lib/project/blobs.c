@@ -5,9 +5,6 @@
 #include "project/own_layouts.h"
 #include "project/shapes.h"
 #include <math.h>
-#include <stdio.h>
-int dbg;
-double P(const char *n, double d) { const char *v = getenv(n); return v ? atof(v) : d; }
 
 enum { SHADES = 1 << 12, CLEAR = SHADES }; /* four bits a channel */
 enum { PROBES = 8, MOST_TOPS = 6 };
@@ -15,7 +12,7 @@ enum { PROBES = 8, MOST_TOPS = 6 };
 typedef struct {
     uint16_t probes[PROBES]; /* the shades on its border, in the order of a shape's bits */
     bool used;               /* by a block that was found here */
-    bool spare_top;          /* it could be the top edge of such a block */
+    bool known_top;          /* it is, or could be, the top edge of a frame that was learnt */
 } tile_notes;
 
 typedef struct {
@@ -96,13 +93,13 @@ static bool add_block(const search *s, const uint32_t *frame, bool square)
     uint8_t shapes[TL_MOST_SHAPES];
     tl_choose_shapes(s->sheet, s->rim, frame, s->choice);
     size_t count = tl_list_shapes(s->choice, tiles, shapes);
-    if (dbg) fprintf(stderr, " OK n=%zu", count);
+    s->notes[frame[TL_N]].known_top = true;
+    for (const tl_read_tile *t = s->choice->read; t < s->choice->read + s->choice->read_count; t++)
+        s->notes[t->tile].known_top |= t->reading.fits && t->reading.shape == tl_frame_shapes[TL_N];
     if (!square && !is_borne_out(s, tiles, count))
         return true;
     for (size_t i = 0; i < count; i++)
         s->notes[tiles[i]].used = true;
-    for (const tl_read_tile *t = s->choice->read; t < s->choice->read + s->choice->read_count; t++)
-        s->notes[t->tile].spare_top |= t->reading.fits && t->reading.shape == tl_frame_shapes[TL_N];
     tl_found_block found = {s->sheet->grid, .witness = count};
     tl_layout_kind kind = choose_kind(s, shapes, count);
     if (!tl_lay_out(s->sheet->ctx, s->pool, kind, tiles, shapes, count, &found.block))
@@ -122,11 +119,11 @@ static bool try_square(const search *s, uint32_t corner)
     for (uint32_t i = 0; i < TL_FRAME_TILES; i++)
         if (!tl_is_free(s->sheet, frame[i] = corner + i / 3 * columns + i % 3))
             return true;
-    /* Bricks join poorly, as their mortar lies on one side of each seam. */
-    bool wary = joins_of(s, frame) > P("JO",0.7);
-    if (dbg) fprintf(stderr, "\nsq %u,%u joins %.2f seams %.2f", frame[0] % s->sheet->columns, frame[0] / s->sheet->columns, joins_of(s, frame), seams_of(s, frame));
-    return (wary && seams_of(s, frame) > P("SE",0.72)) || !tl_rim_learn(s->rim, frame, wary) ||
-           add_block(s, frame, true);
+    double joins = joins_of(s, frame);
+    if (joins > 0.45 && seams_of(s, frame) > 0.72)
+        return true;
+    /* Bricks join poorly, as their mortar lies on one side of each seam, so they get a chance. */
+    return !tl_rim_learn(s->rim, frame, joins > 0.7) || add_block(s, frame, true);
 }
 
 static uint16_t shade_of(tl_color c)
@@ -215,7 +212,7 @@ static uint32_t take_top(const search *s, puzzle *p, uint32_t fill)
     uint32_t least = UINT32_MAX;
     for (size_t i = 0; i < p->count; i++) {
         const tile_notes *notes = &s->notes[p->tiles[i]];
-        if (p->parts[i] == TL_N && !notes->used && !notes->spare_top &&
+        if (p->parts[i] == TL_N && !notes->used && !notes->known_top &&
             tl_steps_between(s->sheet, p->tiles[i], fill) < least)
             least = tl_steps_between(s->sheet, p->tiles[top = i], fill);
     }
@@ -234,8 +231,7 @@ static bool try_fill(const search *s, uint32_t fill)
         uint32_t frame[TL_FRAME_TILES] = {[TL_N] = take_top(s, &p, fill), [TL_FILL] = fill};
         if (frame[TL_N] == TL_NO_TILE)
             break;
-        if (dbg && put_together(s, &p, frame)) fprintf(stderr, "\njig %u,%u joins %.2f", frame[0] % s->sheet->columns, frame[0] / s->sheet->columns, joins_of(s, frame));
-        if (put_together(s, &p, frame) && joins_of(s, frame) <= P("JJ",0.3) && tl_rim_learn(s->rim, frame, true) && !add_block(s, frame, false))
+        if (put_together(s, &p, frame) && joins_of(s, frame) <= 0.3 && tl_rim_learn(s->rim, frame, true) && !add_block(s, frame, false))
             return false;
     }
     return true;
@@ -244,7 +240,6 @@ static bool try_fill(const search *s, uint32_t fill)
 bool tl_find_blobs(const tl_sheet_search *sheet, tl_pool *pool, const tl_block_layout *nine,
                    tl_buffer *found)
 {
-    dbg = (int)P("DBG", 0);
     TL_OWNED(tl_pool) scratch = {0};
     uint32_t count = sheet->columns * sheet->rows;
     search s = {sheet, pool, nine, found};

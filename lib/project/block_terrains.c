@@ -203,6 +203,13 @@ static double distance_of_tile(const tl_block *tile, tl_color color)
     return sum / 16.0;
 }
 
+/* As an Image line has it. */
+static const char *mention_tile(const tl_terrains *list, const tl_scanned_sheet *sheet, const tl_block *tile)
+{
+    const char *path = tl_mention_quoted(list, sheet->path);
+    return path ? tl_pool_printf(list->ctx, list->pool, "%s @%u,%u", path, tile->column, tile->row) : NULL;
+}
+
 /* Sets the block's `rim`, if there is such a tile. Of equals, the nearest is the likeliest. */
 static bool find_plain_tile(tl_terrains *list, size_t i)
 {
@@ -226,10 +233,7 @@ static bool find_plain_tile(tl_terrains *list, size_t i)
             }
         }
     }
-    const char *path = best_sheet ? tl_mention_quoted(list, best_sheet->path) : NULL;
-    return !best_sheet ||
-           (path && (list->uses[i].rim = tl_pool_printf(list->ctx, list->pool, "%s @%u,%u", path,
-                                                        best.column, best.row)));
+    return !best_sheet || (list->uses[i].rim = mention_tile(list, best_sheet, &best));
 }
 
 static bool find_surroundings(tl_terrains *list, size_t i, bool complete)
@@ -259,6 +263,45 @@ static bool find_surroundings(tl_terrains *list, size_t i, bool complete)
         plain->image = use->rim;
     use->rim = NULL;
     return (use->against = plain);
+}
+
+static bool is_new_ground(const tl_terrains *list, tl_color color)
+{
+    for (const tl_terrain *t = list->terrains; t < list->terrains + list->count; t++)
+        if (!t->above && tl_color_distance(t->color, color) <= MOST_BLEMISH)
+            return false;
+    return true;
+}
+
+/* A block shows its edges only beside something lower. So unless blocks are drawn on a plain tile,
+ * or on each other, the plainest tile in another colour becomes the ground, or the sky. */
+static bool add_backdrop(tl_terrains *list, size_t blocks)
+{
+    for (size_t i = 0; i < blocks; i++)
+        if (list->uses[i].against)
+            return true;
+    const tl_scanned_sheet *best_sheet = NULL;
+    tl_block best = {0};
+    tl_color color = {0};
+    double least = SAME_FILL;
+    for (size_t k = 0; k < list->sheets->count; k++) {
+        const tl_scanned_sheet *sheet = &list->sheets->sheets[k];
+        tl_block tile = sheet->grid;
+        for (uint32_t at = 0; at < sheet->columns * sheet->rows; at++) {
+            tile.column = at % sheet->columns;
+            tile.row = at / sheet->columns;
+            tl_color mean = tl_premultiplied_mean(tile.sheet, tl_block_rect(&tile, &(tl_layout_tile){0}, TL_WHOLE_TILE));
+            double distance = distance_of_tile(&tile, mean);
+            if (distance < least && is_new_ground(list, mean)) {
+                least = distance;
+                best = tile;
+                best_sheet = sheet;
+                color = mean;
+            }
+        }
+    }
+    tl_terrain *plain = best_sheet ? tl_add_terrain(list, name_of_color(color), color) : NULL;
+    return !best_sheet || (plain && (plain->image = mention_tile(list, best_sheet, &best)));
 }
 
 /* Moves blocks to an earlier terrain with their fill, and removes the terrains that they leave. */
@@ -314,7 +357,7 @@ bool tl_terrains_of_blocks(tl_terrains *list, bool complete)
         ok = find_surroundings(list, i, complete);
     if (ok && complete) {
         share_terrains(list, blocks);
-        ok = name_again(list);
+        ok = name_again(list) && add_backdrop(list, blocks);
     }
     if (ok)
         rank_terrains(list, blocks);

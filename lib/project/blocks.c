@@ -210,7 +210,7 @@ static void sort_from(const tl_buffer *blocks, size_t first, int (*order)(const 
 }
 
 static bool choose_blocks(const tl_sheet_search *s, tl_pool *pool, tl_block_layout **known,
-                          tl_buffer *candidates, tl_buffer *found)
+                          tl_buffer *candidates, bool any_order, tl_buffer *found)
 {
     const tl_block_layout *ground = tl_layout_find(s->ctx, pool, known, "a2", tl_in(NULL));
     const tl_block_layout *wall = tl_layout_find(s->ctx, pool, known, "a4", tl_in(NULL));
@@ -221,12 +221,12 @@ static bool choose_blocks(const tl_sheet_search *s, tl_pool *pool, tl_block_layo
     if (found->size > before)
         return true;
     sort_from(candidates, 0, likeliest_first);
-    return keep_likeliest(s, candidates, true, found) && tl_find_blobs(s, pool, nine, found) &&
+    return keep_likeliest(s, candidates, true, found) && (!any_order || tl_find_blobs(s, pool, nine, found)) &&
            keep_likeliest(s, candidates, false, found);
 }
 
 bool tl_find_blocks(tl_context *ctx, tl_pool *pool, tl_block_layout **known, const tl_block *grid,
-                    tl_buffer *found)
+                    bool any_order, tl_buffer *found)
 {
     static const tl_tile_strips nothing;
     tl_sheet_search s = {ctx, *grid};
@@ -248,7 +248,7 @@ bool tl_find_blocks(tl_context *ctx, tl_pool *pool, tl_block_layout **known, con
         const tl_block_layout *layout = tl_layout_find(ctx, pool, known, *name, tl_in(NULL));
         ok = layout && try_layout(&s, layout, &candidates);
     }
-    ok = ok && tl_find_kits(ctx, pool, grid, &candidates) && choose_blocks(&s, pool, known, &candidates, found);
+    ok = ok && tl_find_kits(ctx, pool, grid, &candidates) && choose_blocks(&s, pool, known, &candidates, any_order, found);
     sort_from(found, before, in_reading_order);
     return ok;
 }

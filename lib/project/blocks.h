@@ -25,9 +25,10 @@ static inline bool tl_is_free(const tl_sheet_search *sheet, uint32_t tile)
 }
 
 /* Appends the tl_found_blocks in `grid`'s sheet to `found`, in reading order.
- * Of `grid`, the layout and the origin are ignored. Layouts live in the pool and the list. */
+ * Of `grid`, the layout and the origin are ignored. Layouts live in the pool and the list.
+ * With `any_order`, shapes are read from pixels too, and blocks may share tiles. */
 bool tl_find_blocks(tl_context *ctx, tl_pool *pool, tl_block_layout **known, const tl_block *grid,
-                    tl_buffer *found);
+                    bool any_order, tl_buffer *found);
 
 typedef struct {
     const char *path;

@@ -5,7 +5,6 @@
 #include "project/rims.h"
 #include "image/pixels.h"
 #include <math.h>
-#include <stdio.h>
 
 enum { NORTH, EAST, SOUTH, WEST, SIDES };
 enum { LAST = TL_SAMPLES - 1, HALF = TL_SAMPLES / 2, AREA = TL_SAMPLES * TL_SAMPLES };
@@ -19,6 +18,9 @@ enum { OUTER = SIDES, INNER = OUTER + SIDES, MARKS = INNER + SIDES };
 /* Costs are -log(chance) in these units. A pixel that costs STRAY was not foreseen at all. */
 enum { COST_UNIT = 16, STRAY = 92 };
 static const float least_chance = 0.002F;
+/* Arrays by shape have one to spare, so that the compiler can work on sixteen at once. */
+enum { SHAPE_ROOM = TL_MOST_SHAPES + 1 };
+enum { MEMO_SIZE = 1024 };
 /* How many strays a frame's tile may have, and how many more another tile to fit, or nearly. */
 enum { MOST_STRAYS = 40, FITTING_STRAYS = 16, NEAR_STRAYS = 32 };
 
@@ -36,18 +38,22 @@ typedef struct {
 struct tl_rim {
     const tl_sheet_search *sheet;
     uint8_t shapes[TL_MOST_SHAPES];
-    float has_mark[MARKS][TL_MOST_SHAPES]; /* 0 or 1 */
+    float has_mark[MARKS][SHAPE_ROOM]; /* 0 or 1 */
     /* The rest is of the terrain that was learnt last. */
     size_t count;
     tl_color colors[MOST_COLORS];
     int radius; /* each pixel of the frame is this near to one of those */
+    struct {
+        uint32_t color;
+        uint8_t class_plus_one;
+    } memo[MEMO_SIZE]; /* of class_of, by a hash of the colour */
     classes frame[TL_FRAME_TILES];
     chances kin[CLASSES]; /* what one pixel of a class makes likely */
     chances fill, lines[SIDES][TL_SAMPLES];
     float cover[SIDES][TL_SAMPLES]; /* how unlike the fill those lines are, from 0 to 1 */
     unsigned strays;                /* the most that a tile of the frame has */
     bool is_costed[TL_SAMPLES][TL_SAMPLES][CLASSES];
-    uint8_t costs[TL_SAMPLES][TL_SAMPLES][CLASSES][TL_MOST_SHAPES];
+    uint8_t costs[TL_SAMPLES][TL_SAMPLES][CLASSES][SHAPE_ROOM];
 };
 
 void tl_sample_tile(const tl_sheet_search *sheet, uint32_t tile, tl_samples *samples)
@@ -87,8 +93,13 @@ tl_rim *tl_rim_new(const tl_sheet_search *sheet, tl_pool *pool)
 }
 
 /* FOREIGN if no colour is within reach. */
-static uint8_t class_of(const tl_rim *rim, tl_color c, int reach)
+static uint8_t class_of(tl_rim *rim, tl_color c, int reach)
 {
+    uint32_t color = 0;
+    memcpy(&color, &c, sizeof color);
+    size_t slot = tl_mix32(color) % MEMO_SIZE;
+    if (rim->memo[slot].color == color && rim->memo[slot].class_plus_one)
+        return rim->memo[slot].class_plus_one - 1;
     uint8_t nearest = FOREIGN;
     for (size_t i = 0; i < rim->count && reach >= 0; i++) {
         int distance = tl_colors_apart(c, rim->colors[i]);
@@ -97,6 +108,8 @@ static uint8_t class_of(const tl_rim *rim, tl_color c, int reach)
             nearest = (uint8_t)i;
         }
     }
+    rim->memo[slot].color = color;
+    rim->memo[slot].class_plus_one = nearest + 1;
     return nearest;
 }
 
@@ -104,6 +117,7 @@ static uint8_t class_of(const tl_rim *rim, tl_color c, int reach)
 static bool choose_colors(tl_rim *rim, const tl_samples *frame)
 {
     rim->count = 0;
+    memset(rim->memo, 0, sizeof rim->memo);
     for (unsigned i = 0; i < TL_FRAME_TILES * AREA; i++) {
         unsigned x = i % TL_SAMPLES;
         unsigned y = i / TL_SAMPLES % TL_SAMPLES;
@@ -114,6 +128,7 @@ static bool choose_colors(tl_rim *rim, const tl_samples *frame)
                 return false;
             class = (uint8_t)rim->count++;
             rim->colors[class] = c;
+            memset(rim->memo, 0, sizeof rim->memo);
         }
         rim->frame[i / AREA].at[y][x] = class;
     }
@@ -196,7 +211,6 @@ static bool is_edge(const tl_rim *rim, unsigned side, bool wary)
     bool marked = false;
     for (unsigned depth = 0; depth < HALF && !marked; depth++)
         marked = like_fill(rim, tile, side, depth, 1) < 0.85F;
-    if (dbg) fprintf(stderr, " (%d p%.2f b%.2f e%.2f)", marked, like_fill(rim, TL_FILL, side, 0, 3), like_fill(rim, tile, side, LAST - 1, 2), evenness(rim, side));
     return marked && like_fill(rim, TL_FILL, side, 0, 3) > (wary ? 0.88F : 0.75F) &&
            (side == SOUTH || like_fill(rim, tile, side, LAST - 1, 2) > (wary ? 0.8F : 0.45F)) &&
            evenness(rim, side) > (wary ? 0.78F : 0.55F);
@@ -261,10 +275,10 @@ static const uint8_t *costs_at(tl_rim *rim, unsigned x, unsigned y, uint8_t clas
                              90 * rim->cover[side][depths[side]] / (1.25F + (float)depths[side])};
     for (unsigned side = 0; side < SIDES; side++)
         vote_on_corner(rim, depths, side, class, votes);
-    float sums[TL_MOST_SHAPES] = {0};
-    float says[TL_MOST_SHAPES] = {0};
+    float sums[SHAPE_ROOM] = {0};
+    float says[SHAPE_ROOM] = {0};
     for (size_t mark = 0; mark < MARKS; mark++) {
-        for (size_t i = 0; i < TL_MOST_SHAPES; i++) {
+        for (size_t i = 0; i < SHAPE_ROOM; i++) {
             sums[i] += rim->has_mark[mark][i] * votes[mark].say * votes[mark].chance;
             says[i] += rim->has_mark[mark][i] * votes[mark].say;
         }
@@ -279,8 +293,8 @@ static const uint8_t *costs_at(tl_rim *rim, unsigned x, unsigned y, uint8_t clas
 /* Gives how many strays the tile has in its cheapest shape. */
 static unsigned read_classes(tl_rim *rim, const classes *tile, tl_reading *reading)
 {
-    uint32_t sums[TL_MOST_SHAPES] = {0};
-    uint32_t strays[TL_MOST_SHAPES] = {0};
+    uint16_t sums[SHAPE_ROOM] = {0}; /* a cost is at most 100, and the weights add up to 540 */
+    uint16_t strays[SHAPE_ROOM] = {0};
     uint32_t total = 0;
     for (unsigned i = 0; i < AREA; i++) {
         unsigned x = i % TL_SAMPLES;
@@ -290,9 +304,9 @@ static unsigned read_classes(tl_rim *rim, const classes *tile, tl_reading *readi
         unsigned weight = depth < 2 ? 4 - depth : 1;
         const uint8_t *costs = costs_at(rim, x, y, tile->at[y][x]);
         total += weight;
-        for (size_t k = 0; k < TL_MOST_SHAPES; k++) {
-            sums[k] += weight * costs[k];
-            strays[k] += costs[k] >= STRAY;
+        for (size_t k = 0; k < SHAPE_ROOM; k++) {
+            sums[k] = (uint16_t)(sums[k] + weight * costs[k]);
+            strays[k] = (uint16_t)(strays[k] + (costs[k] >= STRAY));
         }
     }
     size_t best = 0;
@@ -305,7 +319,8 @@ static unsigned read_classes(tl_rim *rim, const classes *tile, tl_reading *readi
 }
 
 /* The corner tiles have taught nothing but colours, so reading them is a fair test. A deep rim may
- * pass for an inner corner, so only sides count; but a fill with inner corners is a crossing. */
+ * pass for an inner corner, so only sides count; but a fill with inner corners is a crossing.
+ * The bottom may be faint, where a cliff goes on in other tiles. */
 static bool reads_as_itself(tl_rim *rim, unsigned tile, bool wary)
 {
     tl_reading reading;
@@ -316,8 +331,7 @@ static bool reads_as_itself(tl_rim *rim, unsigned tile, bool wary)
         if (!((rim->shapes[k] ^ tl_frame_shapes[tile]) & telling))
             least = fminf(least, reading.costs[rim->shapes[k]]);
     rim->strays = TL_MAX(rim->strays, strays);
-    if (dbg) fprintf(stderr, " %u:%.3f", strays, least - reading.costs[reading.shape]);
-    return strays <= MOST_STRAYS && least - reading.costs[reading.shape] <= (wary || tile == TL_FILL ? P("MR",0.02) : P("ML",0.06));
+    return strays <= MOST_STRAYS && least - reading.costs[reading.shape] <= (!wary && tile >= TL_SW ? 0.06F : 0.025F);
 }
 
 bool tl_rim_learn(tl_rim *rim, const uint32_t frame[TL_FRAME_TILES], bool wary)
@@ -359,15 +373,14 @@ bool tl_rim_read(tl_rim *rim, uint32_t tile, tl_reading *reading)
     }
     unsigned strays = read_classes(rim, &own, reading);
     reading->fits = strays <= rim->strays + FITTING_STRAYS;
-    if (dbg > 1) fprintf(stderr, "\n[%u,%u] shape %u strays %u cost %.2f", tile % rim->sheet->columns, tile / rim->sheet->columns, reading->shape, strays, reading->costs[reading->shape]);
     return strays <= most;
 }
 
 bool tl_rim_is_deep(const tl_rim *rim)
 {
-    unsigned deep = 0;
+    bool deep[SIDES];
     for (unsigned side = 0; side < SIDES; side++)
-        deep += overlap(&rim->lines[side][0], &rim->lines[side][HALF / 2 - 1]) > 0.8F &&
-                like_fill(rim, edge_tiles[side], side, HALF - 2, 2) < 0.7F;
-    return deep >= 3;
+        deep[side] = overlap(&rim->lines[side][0], &rim->lines[side][HALF / 2 - 1]) > 0.8F &&
+                     like_fill(rim, edge_tiles[side], side, HALF - 2, 2) < 0.7F;
+    return (deep[NORTH] && deep[SOUTH]) || (deep[EAST] && deep[WEST]);
 }

@@ -36,4 +36,3 @@ bool tl_rim_read(tl_rim *rim, uint32_t tile, tl_reading *reading);
 
 /* True if the terrain ends about the middle of its edge tiles, as in a layout of corners. */
 bool tl_rim_is_deep(const tl_rim *rim);
-double P(const char *n, double d); extern int dbg;

@@ -5,9 +5,9 @@
 #include <math.h>
 
 /* Of tiles that fit alike, the nearer is the terrain's own, and the other its neighbour's. */
-#define cost_of_step ((float)P("DI",0.07))
+static const float cost_of_step = 0.07F;
 /* How much dearer than its cheapest a tile's shape may be, where its place speaks for that. */
-#define leeway ((float)P("LW",0.3))
+static const float leeway = 0.3F;
 enum { LEAST_FULL_SET = 40 };
 
 typedef struct {
@@ -84,6 +84,12 @@ static float cost_of(const tl_read_tile *t, unsigned shape)
     return t->reading.costs[shape] + cost_of_step * (float)t->steps;
 }
 
+/* A speck in the corner of a plain tile is no inner corner. */
+static bool stands_out(const tl_read_tile *t, unsigned shape)
+{
+    return shape == 255 || 1.05F * t->reading.costs[shape] < t->reading.costs[255];
+}
+
 static void choose_cheapest(tl_shape_choice *choice)
 {
     float least[256];
@@ -93,7 +99,7 @@ static void choose_cheapest(tl_shape_choice *choice)
     }
     for (const tl_read_tile *t = choice->read; t < choice->read + choice->read_count; t++) {
         uint8_t shape = t->reading.shape;
-        if (t->reading.fits && cost_of(t, shape) < least[shape]) {
+        if (t->reading.fits && stands_out(t, shape) && cost_of(t, shape) < least[shape]) {
             least[shape] = cost_of(t, shape);
             choice->tiles[shape] = t->tile;
         }
@@ -111,7 +117,7 @@ static const tl_read_tile *find_read(const tl_shape_choice *choice, uint32_t til
 static bool may_be(const tl_read_tile *t, unsigned shape)
 {
     const float *costs = t ? t->reading.costs : NULL;
-    return costs && costs[shape] <= costs[t->reading.shape] + leeway && costs[shape] < costs[255];
+    return costs && costs[shape] <= costs[t->reading.shape] + leeway && stands_out(t, shape);
 }
 
 /* Looks beside the frame for a set that is drawn as one picture, such as a hole of four inner

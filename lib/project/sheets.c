@@ -33,7 +33,7 @@ static bool scan_sheet(tl_context *ctx, tl_survey *sheets, const tl_sheet_option
                        sheet->columns, sheet->rows, TL_MAX_SCAN_TILES);
     sheet->keyed = remove_key(&sheet->image);
     size_t before = TL_ITEMS(sheets->blocks, tl_found_block);
-    if (!tl_find_blocks(ctx, &sheets->pool, known, &sheet->grid, &sheets->blocks))
+    if (!tl_find_blocks(ctx, &sheets->pool, known, &sheet->grid, true, &sheets->blocks))
         return false;
     size_t count = TL_ITEMS(sheets->blocks, tl_found_block);
     for (size_t i = before; i < count; i++) {

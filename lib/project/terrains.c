@@ -39,7 +39,8 @@ tl_terrain *tl_add_terrain(tl_terrains *list, const char *wish, tl_color color)
 
 static unsigned unfitness_as_backdrop(const tl_terrain *t)
 {
-    return t->rank + (tl_same_word(t->wish, "grass")   ? 0
+    /* One that has blocks may draw its own edges over those of what is put on it. */
+    return t->rank + (t->image ? 0 : 150) + (tl_same_word(t->wish, "grass")   ? 0
                       : tl_same_word(t->wish, "water") ? 200
                                                        : 100);
 }

@@ -35,7 +35,7 @@ bool tl_terrains_of_textures(tl_terrains *list, const char *const *paths, size_t
                              uint32_t *width, uint32_t *height);
 
 /* Makes a terrain of each block of `list->sheets`. With `complete`, blocks with one fill share a
- * terrain, and plain tiles are added for what blocks are drawn on. */
+ * terrain, and plain tiles are added for blocks to be drawn on. */
 bool tl_terrains_of_blocks(tl_terrains *list, bool complete);
 
 /* Writes the [Sheet] and [Tile] sections, each after an empty line. */
@@ -45,8 +45,8 @@ bool tl_terrains_write(const tl_terrains *list, tl_output *out);
 bool tl_draw_first_painting(const tl_terrains *list, tl_painting_colors *palette,
                             tl_image *painting);
 
-/* A ground other than `but` to put things on: grass, or else the lowest that is dry. NULL if there
- * is none. */
+/* A ground other than `but` to put things on: a plain one if possible, and grass, or else the
+ * lowest that is dry. NULL if there is none. */
 const tl_terrain *tl_backdrop_terrain(const tl_terrains *list, const tl_terrain *but);
 
 /* For the makers above: appends a terrain, under a name like `wish` that rules can use as it is. */

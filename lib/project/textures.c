@@ -13,7 +13,7 @@ static bool refuse_blocks(tl_terrains *list, tl_block_layout **known, const char
                           const tl_block *grid, const tl_block_layout *whole)
 {
     TL_OWNED(tl_buffer) found = {0};
-    bool ok = tl_find_blocks(list->ctx, list->pool, known, grid, &found);
+    bool ok = tl_find_blocks(list->ctx, list->pool, known, grid, false, &found);
     for (size_t i = 0; ok && i < TL_ITEMS(found, tl_found_block); i++) {
         const tl_block_layout *layout = TL_ITEM(found, tl_found_block, i).block.layout;
         if (whole ? layout != whole : layout->columns * layout->rows < 16)
