@@ -220,7 +220,8 @@ static bool joins_well(const block_strips *b, tl_layout_kind kind, double measur
      * the measure is no better than chance, only a block without any edge passes. */
     if (measure > by_chance)
         return tl_step_ratio(&all_by_texture) <= like_texture;
-    return tl_step_ratio(&joins_by_misfits) <= slight || tl_step_ratio(&joins_by_texture) <= like_texture;
+    return tl_step_ratio(&joins_by_misfits) <= slight ||
+           tl_step_ratio(&joins_by_texture) <= like_texture;
 }
 
 bool tl_has_seams(tl_context *ctx, const tl_block *block, bool *has)

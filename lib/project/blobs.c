@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum { SHADES = 1 << 12, CLEAR = SHADES }; /* four bits a channel */
-enum { PROBES = 8, MOST_TOPS = 6 };
+enum { PROBES = 8, MOST_TOPS = 6, COST_OF_STEP = 30 };
 
 typedef struct {
     uint16_t probes[PROBES]; /* the shades on its border, in the order of a shape's bits */
@@ -177,49 +177,50 @@ static void gather_pieces(const search *s, uint32_t fill, puzzle *p)
     }
 }
 
-/* Given the fill and the top edge, goes down both sides with the nearest pieces that join well. */
-static bool put_together(const search *s, const puzzle *p, uint32_t *frame)
+/* How badly a tile would serve as a part: by its steps to the parts around that are chosen, and by
+ * how far it lies from the part `near`. */
+static uint32_t misfit_of(const search *s, const uint32_t *frame, unsigned part, uint32_t tile,
+                          unsigned near)
 {
-    enum { COST_OF_STEP = 40 };
-    static const uint8_t order[][2] = {{TL_NW, TL_N}, {TL_NE, TL_N}, {TL_W, TL_NW}, {TL_E, TL_NE},
-                                       {TL_SW, TL_W}, {TL_S, TL_SW}, {TL_SE, TL_S}};
+    uint32_t cost = COST_OF_STEP * tl_steps_between(s->sheet, tile, frame[near]);
+    for (unsigned axis = 0; axis < 2; axis++) {
+        unsigned next = axis ? 3 : 1;
+        unsigned place = axis ? part / 3 : part % 3;
+        if (place > 0 && frame[part - next] != TL_NO_TILE)
+            cost += step_across(s, frame[part - next], tile, axis);
+        if (place < 2 && frame[part + next] != TL_NO_TILE)
+            cost += step_across(s, tile, frame[part + next], axis);
+    }
+    return cost;
+}
+
+/* Given the fill, starts from a top edge that is not known yet, and goes down both sides. That top
+ * is taken out of the puzzle. Gives false if a part is missing. */
+static bool put_together(const search *s, puzzle *p, uint32_t fill, uint32_t *frame)
+{
+    static const uint8_t order[][2] = {{TL_N, TL_FILL}, {TL_NW, TL_N}, {TL_NE, TL_N},
+                                       {TL_W, TL_NW},   {TL_E, TL_NE}, {TL_SW, TL_W},
+                                       {TL_S, TL_SW},   {TL_SE, TL_S}};
+    for (size_t i = 0; i < TL_FRAME_TILES; i++)
+        frame[i] = i == TL_FILL ? fill : TL_NO_TILE;
     for (size_t i = 0; i < TL_COUNT(order); i++) {
         unsigned part = order[i][0];
-        uint32_t beside = frame[order[i][1]];
         uint32_t least = UINT32_MAX;
+        size_t best = 0;
         for (size_t k = 0; k < p->count; k++) {
-            uint32_t tile = p->tiles[k];
-            if (p->parts[k] != part)
+            const tile_notes *notes = &s->notes[p->tiles[k]];
+            if (p->parts[k] != part || (part == TL_N && (notes->used || notes->known_top)))
                 continue;
-            uint32_t cost = COST_OF_STEP * tl_steps_between(s->sheet, tile, beside) +
-                            (part == TL_NW ? step_across(s, tile, beside, 0)
-                                           : step_across(s, beside, tile, part == order[i][1] + 3U));
-            if (cost < least) {
-                least = cost;
-                frame[part] = tile;
-            }
+            uint32_t cost = misfit_of(s, frame, part, p->tiles[k], order[i][1]);
+            best = cost < least ? k : best;
+            least = TL_MIN(least, cost);
         }
         if (least == UINT32_MAX)
             return false;
+        frame[part] = p->tiles[best];
+        p->parts[best] = part == TL_N ? TL_FILL : p->parts[best];
     }
-    return !s->notes[frame[TL_NW]].used && !s->notes[frame[TL_NE]].used;
-}
-
-/* Takes out the top edge that is nearest to the fill, of those that no block has. */
-static uint32_t take_top(const search *s, puzzle *p, uint32_t fill)
-{
-    size_t top = p->count;
-    uint32_t least = UINT32_MAX;
-    for (size_t i = 0; i < p->count; i++) {
-        const tile_notes *notes = &s->notes[p->tiles[i]];
-        if (p->parts[i] == TL_N && !notes->used && !notes->known_top &&
-            tl_steps_between(s->sheet, p->tiles[i], fill) < least)
-            least = tl_steps_between(s->sheet, p->tiles[top = i], fill);
-    }
-    if (top == p->count)
-        return TL_NO_TILE;
-    p->parts[top] = TL_FILL;
-    return p->tiles[top];
+    return true;
 }
 
 /* One fill may have several tops, such as grass and snow. Each makes a terrain. */
@@ -227,14 +228,47 @@ static bool try_fill(const search *s, uint32_t fill)
 {
     puzzle p;
     gather_pieces(s, fill, &p);
-    for (size_t tries = 0; tries < MOST_TOPS; tries++) {
-        uint32_t frame[TL_FRAME_TILES] = {[TL_N] = take_top(s, &p, fill), [TL_FILL] = fill};
-        if (frame[TL_N] == TL_NO_TILE)
-            break;
-        if (put_together(s, &p, frame) && joins_of(s, frame) <= 0.3 && tl_rim_learn(s->rim, frame, true) && !add_block(s, frame, false))
+    uint32_t frame[TL_FRAME_TILES];
+    for (size_t tries = 0; tries < MOST_TOPS && put_together(s, &p, fill, frame); tries++)
+        if (!s->notes[frame[TL_NW]].used && !s->notes[frame[TL_NE]].used &&
+            joins_of(s, frame) <= 0.3 && tl_rim_learn(s->rim, frame, true) &&
+            !add_block(s, frame, false))
             return false;
-    }
     return true;
+}
+
+/* Some artists follow a well-known order of 47 but for a pair of tiles, which its seams hardly
+ * tell. Two tiles that each read as the other's shape change places. */
+static bool mend_swaps(const search *s, tl_block *block)
+{
+    const tl_block_layout *layout = block->layout;
+    uint32_t tiles[TL_MOST_SHAPES];
+    uint8_t shapes[TL_MOST_SHAPES];
+    uint32_t frame[TL_FRAME_TILES] = {0};
+    for (size_t i = 0; i < TL_MOST_SHAPES; i++) {
+        const tl_layout_tile *t = &layout->tiles[i];
+        tiles[i] = (block->row + t->row) * s->sheet->columns + block->column + t->column;
+        const uint8_t *part = memchr(tl_frame_shapes, shapes[i] = t->shape, TL_FRAME_TILES);
+        if (part)
+            frame[part - tl_frame_shapes] = tiles[i];
+    }
+    if (!tl_rim_learn(s->rim, frame, true))
+        return true;
+    uint8_t read[TL_MOST_SHAPES];
+    bool swapped = false;
+    for (size_t i = 0; i < TL_MOST_SHAPES; i++) {
+        tl_reading reading;
+        read[i] = tl_rim_read(s->rim, tiles[i], &reading) ? reading.shape : shapes[i];
+        for (size_t k = 0; k < i; k++) {
+            if (read[i] == shapes[k] && read[k] == shapes[i]) {
+                shapes[i] = read[i];
+                shapes[k] = read[k];
+                swapped = true;
+            }
+        }
+    }
+    return !swapped || tl_lay_out(s->sheet->ctx, s->pool, TL_BY_NEIGHBOURS, tiles, shapes,
+                                  TL_MOST_SHAPES, block);
 }
 
 bool tl_find_blobs(const tl_sheet_search *sheet, tl_pool *pool, const tl_block_layout *nine,
@@ -247,6 +281,11 @@ bool tl_find_blobs(const tl_sheet_search *sheet, tl_pool *pool, const tl_block_l
               (s.notes = tl_pool_alloc(sheet->ctx, &scratch, count, sizeof *s.notes)) &&
               (s.rim = tl_rim_new(sheet, &scratch)) &&
               (s.choice = tl_pool_alloc(sheet->ctx, &scratch, 1, sizeof *s.choice));
+    for (size_t i = 0; ok && i < TL_ITEMS(*found, tl_found_block); i++) {
+        tl_block *block = &TL_ITEM(*found, tl_found_block, i).block;
+        if (block->sheet == sheet->grid.sheet && block->layout->count == TL_MOST_SHAPES)
+            ok = mend_swaps(&s, block);
+    }
     for (uint32_t tile = 0; ok && tile < count; tile++) {
         read_probes(&s, tile);
         ok = try_square(&s, tile);

@@ -204,10 +204,12 @@ static double distance_of_tile(const tl_block *tile, tl_color color)
 }
 
 /* As an Image line has it. */
-static const char *mention_tile(const tl_terrains *list, const tl_scanned_sheet *sheet, const tl_block *tile)
+static const char *mention_tile(const tl_terrains *list, const tl_scanned_sheet *sheet,
+                                const tl_block *tile)
 {
     const char *path = tl_mention_quoted(list, sheet->path);
-    return path ? tl_pool_printf(list->ctx, list->pool, "%s @%u,%u", path, tile->column, tile->row) : NULL;
+    return path ? tl_pool_printf(list->ctx, list->pool, "%s @%u,%u", path, tile->column, tile->row)
+                : NULL;
 }
 
 /* Sets the block's `rim`, if there is such a tile. Of equals, the nearest is the likeliest. */
@@ -290,7 +292,8 @@ static bool add_backdrop(tl_terrains *list, size_t blocks)
         for (uint32_t at = 0; at < sheet->columns * sheet->rows; at++) {
             tile.column = at % sheet->columns;
             tile.row = at / sheet->columns;
-            tl_color mean = tl_premultiplied_mean(tile.sheet, tl_block_rect(&tile, &(tl_layout_tile){0}, TL_WHOLE_TILE));
+            tl_color mean = tl_premultiplied_mean(
+                tile.sheet, tl_block_rect(&tile, &(tl_layout_tile){0}, TL_WHOLE_TILE));
             double distance = distance_of_tile(&tile, mean);
             if (distance < least && is_new_ground(list, mean)) {
                 least = distance;

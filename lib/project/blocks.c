@@ -136,7 +136,8 @@ static bool is_block(const tl_sheet_search *s, const tl_seam_plan *plan, tl_foun
            (!small || roles_are_in_order(roles.from_fill, seams));
 }
 
-static bool try_layout(const tl_sheet_search *s, const tl_block_layout *layout, tl_buffer *candidates)
+static bool try_layout(const tl_sheet_search *s, const tl_block_layout *layout,
+                       tl_buffer *candidates)
 {
     if (layout->columns > s->columns || layout->rows > s->rows)
         return true;
@@ -202,11 +203,13 @@ static bool keep_likeliest(const tl_sheet_search *s, const tl_buffer *candidates
     return true;
 }
 
-static void sort_from(const tl_buffer *blocks, size_t first, int (*order)(const void *, const void *))
+static void sort_from(const tl_buffer *blocks, size_t first,
+                      int (*order)(const void *, const void *))
 {
     size_t count = TL_ITEMS(*blocks, tl_found_block);
     if (count > first)
-        qsort(&TL_ITEM(*blocks, tl_found_block, first), count - first, sizeof(tl_found_block), order);
+        qsort(&TL_ITEM(*blocks, tl_found_block, first), count - first, sizeof(tl_found_block),
+              order);
 }
 
 static bool choose_blocks(const tl_sheet_search *s, tl_pool *pool, tl_block_layout **known,
@@ -221,7 +224,8 @@ static bool choose_blocks(const tl_sheet_search *s, tl_pool *pool, tl_block_layo
     if (found->size > before)
         return true;
     sort_from(candidates, 0, likeliest_first);
-    return keep_likeliest(s, candidates, true, found) && (!any_order || tl_find_blobs(s, pool, nine, found)) &&
+    return keep_likeliest(s, candidates, true, found) &&
+           (!any_order || tl_find_blobs(s, pool, nine, found)) &&
            keep_likeliest(s, candidates, false, found);
 }
 
@@ -248,7 +252,8 @@ bool tl_find_blocks(tl_context *ctx, tl_pool *pool, tl_block_layout **known, con
         const tl_block_layout *layout = tl_layout_find(ctx, pool, known, *name, tl_in(NULL));
         ok = layout && try_layout(&s, layout, &candidates);
     }
-    ok = ok && tl_find_kits(ctx, pool, grid, &candidates) && choose_blocks(&s, pool, known, &candidates, any_order, found);
+    ok = ok && tl_find_kits(ctx, pool, grid, &candidates) &&
+         choose_blocks(&s, pool, known, &candidates, any_order, found);
     sort_from(found, before, in_reading_order);
     return ok;
 }

@@ -46,6 +46,6 @@ struct tl_survey {
     tl_pool pool;
     size_t count;
     tl_scanned_sheet *sheets;
-    tl_buffer blocks;      /* tl_found_block, sheet by sheet */
+    tl_buffer blocks;             /* tl_found_block, sheet by sheet */
     tl_block_layout *own_layouts; /* the layouts of those that are in an order of their own */
 };

@@ -5,7 +5,14 @@
 #include <stdio.h>
 
 enum { LETTER_WIDTH = 6, LETTER_HEIGHT = 8 };
-enum { WANTED_TILE_SIDE = 48, WANTED_MOST_SIDE = 4096, BORDER = 56, TITLE = 28, FRAME = 3, DOT = 6 };
+enum {
+    WANTED_TILE_SIDE = 48,
+    WANTED_MOST_SIDE = 4096,
+    BORDER = 56,
+    TITLE = 28,
+    FRAME = 3,
+    DOT = 6
+};
 
 static const tl_color paper = {32, 34, 40, 255};
 static const tl_color ink = {228, 230, 235, 255};
@@ -156,7 +163,8 @@ static void draw_block(const panel *p, const tl_block *block, size_t number)
     /* A layout that was worked out may leave out most of its box, and share that with others. */
     bool own = tl_find_word(layout->name, tl_built_in_layouts()) < 0;
     for (const tl_layout_tile *t = layout->tiles; own && t < layout->tiles + layout->count; t++) {
-        int64_t x = x_of(p, block->column + t->column + 1) - gap - (int64_t)(number % TL_COUNT(colors) + 1) * DOT - FRAME;
+        int64_t x = x_of(p, block->column + t->column + 1) - gap -
+                    (int64_t)(number % TL_COUNT(colors) + 1) * DOT - FRAME;
         int64_t y = y_of(p, block->row + t->row + 1) - gap - DOT - FRAME;
         tl_canvas_fill(&p->canvas, x - 1, y - 1, x + DOT, y + DOT, paper);
         tl_canvas_fill(&p->canvas, x, y, x + DOT - 1, y + DOT - 1, color);

@@ -49,7 +49,8 @@ static bool same_order(const tl_block_layout *a, const tl_block_layout *b)
 
 bool tl_name_layout(tl_context *ctx, tl_pool *pool, tl_block_layout **named, tl_block *block)
 {
-    static const char *const stems[] = {[TL_BY_NEIGHBOURS] = "edges", [TL_BY_SIDES] = "kit", [TL_BY_CORNERS] = "corners"};
+    static const char *const stems[] = {
+        [TL_BY_NEIGHBOURS] = "edges", [TL_BY_SIDES] = "kit", [TL_BY_CORNERS] = "corners"};
     tl_layout_kind kind = block->layout->kind;
     size_t number = 1;
     for (; *named && !same_order(*named, block->layout); named = &(*named)->next)
@@ -65,7 +66,8 @@ bool tl_name_layout(tl_context *ctx, tl_pool *pool, tl_block_layout **named, tl_
 
 void tl_put_layout(tl_output *out, const tl_block_layout *layout)
 {
-    tl_printf(out, "\n[Layout %s]\n%s", layout->name, layout->kind == TL_BY_CORNERS ? "Corners = yes\n" : "");
+    tl_printf(out, "\n[Layout %s]\n%s", layout->name,
+              layout->kind == TL_BY_CORNERS ? "Corners = yes\n" : "");
     for (uint32_t i = 0; i < layout->columns * layout->rows; i++) {
         tl_shape_name name = {"-"};
         for (const tl_layout_tile *t = layout->tiles; t < layout->tiles + layout->count; t++)

@@ -172,13 +172,16 @@ static chances chances_in(const tl_rim *rim, unsigned tile, unsigned side, tl_re
     for (unsigned depth = part.y; depth < part.y + part.height; depth++) {
         unsigned line = side == EAST || side == SOUTH ? LAST - depth : depth;
         for (unsigned i = part.x; i < part.x + part.width; i++)
-            add_chances(&sum, &rim->kin[rim->frame[tile].at[side % 2 ? i : line][side % 2 ? line : i]], weight);
+            add_chances(&sum,
+                        &rim->kin[rim->frame[tile].at[side % 2 ? i : line][side % 2 ? line : i]],
+                        weight);
     }
     return sum;
 }
 
 /* How like the fill some lines of one of the frame's tiles are. */
-static float like_fill(const tl_rim *rim, unsigned tile, unsigned side, unsigned depth, unsigned count)
+static float like_fill(const tl_rim *rim, unsigned tile, unsigned side, unsigned depth,
+                       unsigned count)
 {
     chances band = chances_in(rim, tile, side, (tl_rect){0, depth, TL_SAMPLES, count});
     return overlap(&band, &rim->fill);
@@ -193,7 +196,8 @@ static float evenness(const tl_rim *rim, unsigned side)
     float least = 1;
     for (unsigned depth = 0; depth < TL_SAMPLES; depth += BAND) {
         chances middle = chances_in(rim, tile, side, (tl_rect){0, depth, TL_SAMPLES, BAND});
-        chances before = chances_in(rim, tile - step, side, (tl_rect){TL_SAMPLES - BAND, depth, BAND, BAND});
+        chances before =
+            chances_in(rim, tile - step, side, (tl_rect){TL_SAMPLES - BAND, depth, BAND, BAND});
         chances after = chances_in(rim, tile + step, side, (tl_rect){0, depth, BAND, BAND});
         chances ends = {0};
         add_chances(&ends, &before, 0.5F);
@@ -246,8 +250,10 @@ static void vote_on_corner(const tl_rim *rim, const unsigned *depths, unsigned a
     float outside = (first->of[class] + second->of[class]) / 2;
 
     /* An outer corner is mostly rounded, which brings the outside further in. */
-    unsigned square = (LAST - depths[a]) * (LAST - depths[a]) + (LAST - depths[b]) * (LAST - depths[b]);
-    unsigned depth = ((unsigned)fmaxf(0, LAST + 0.5F - sqrtf((float)square)) + TL_MIN(depths[a], depths[b])) / 2;
+    unsigned square =
+        (LAST - depths[a]) * (LAST - depths[a]) + (LAST - depths[b]) * (LAST - depths[b]);
+    unsigned depth =
+        ((unsigned)fmaxf(0, LAST + 0.5F - sqrtf((float)square)) + TL_MIN(depths[a], depths[b])) / 2;
     votes[OUTER + a] = (vote){(first[depth].of[class] + second[depth].of[class]) / 4 + outside / 2,
                               votes[a].say * votes[b].say / (votes[a].say + votes[b].say + 1) +
                                   (depths[a] + depths[b] < 12 ? 1.0F : 0)};
@@ -331,7 +337,8 @@ static bool reads_as_itself(tl_rim *rim, unsigned tile, bool wary)
         if (!((rim->shapes[k] ^ tl_frame_shapes[tile]) & telling))
             least = fminf(least, reading.costs[rim->shapes[k]]);
     rim->strays = TL_MAX(rim->strays, strays);
-    return strays <= MOST_STRAYS && least - reading.costs[reading.shape] <= (!wary && tile >= TL_SW ? 0.06F : 0.025F);
+    return strays <= MOST_STRAYS &&
+           least - reading.costs[reading.shape] <= (!wary && tile >= TL_SW ? 0.06F : 0.025F);
 }
 
 bool tl_rim_learn(tl_rim *rim, const uint32_t frame[TL_FRAME_TILES], bool wary)

@@ -15,11 +15,13 @@ static const char *rows_of(const tl_sheet_search *sheet)
 
 static tl_color color_of(const tl_block *block)
 {
-    return tl_premultiplied_mean(block->sheet, tl_block_rect(block, block->layout->tiles, TL_WHOLE_TILE));
+    return tl_premultiplied_mean(block->sheet,
+                                 tl_block_rect(block, block->layout->tiles, TL_WHOLE_TILE));
 }
 
 /* A1 is as large as A2, but begins with three frames of water. Its waterfalls are no grounds. */
-static bool is_waterfall(const tl_sheet_search *sheet, const tl_block *blocks, const tl_block *block)
+static bool is_waterfall(const tl_sheet_search *sheet, const tl_block *blocks,
+                         const tl_block *block)
 {
     enum { SAME_WATER = 24 };
     return sheet->rows == 12 && (block->column == 14 || (block->column == 6 && block->row >= 6)) &&
@@ -40,14 +42,16 @@ static bool is_among(const tl_block *block, const tl_buffer *candidates)
 {
     for (size_t i = 0; i < TL_ITEMS(*candidates, tl_found_block); i++) {
         const tl_block *other = &TL_ITEM(*candidates, tl_found_block, i).block;
-        if (other->layout == block->layout && other->column == block->column && other->row == block->row)
+        if (other->layout == block->layout && other->column == block->column &&
+            other->row == block->row)
             return true;
     }
     return false;
 }
 
 bool tl_find_rpg_maker_blocks(const tl_sheet_search *sheet, const tl_block_layout *ground,
-                              const tl_block_layout *wall, const tl_buffer *candidates, tl_buffer *found)
+                              const tl_block_layout *wall, const tl_buffer *candidates,
+                              tl_buffer *found)
 {
     const char *rows = rows_of(sheet);
     tl_block blocks[MOST_BLOCKS];

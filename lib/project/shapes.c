@@ -30,8 +30,10 @@ size_t tl_tiles_around(const tl_sheet_search *sheet, uint32_t tile, uint32_t til
     uint32_t width = TL_MIN(TL_MIN(sheet->columns, TL_MAX_LAYOUT_SIDE),
                             TL_WINDOW_AREA / TL_MIN(sheet->rows, TL_WINDOW_SIDE));
     uint32_t height = TL_MIN(TL_MIN(sheet->rows, TL_MAX_LAYOUT_SIDE), TL_WINDOW_AREA / width);
-    uint32_t left = TL_MIN(TL_MAX(tile % sheet->columns, width / 2) - width / 2, sheet->columns - width);
-    uint32_t top = TL_MIN(TL_MAX(tile / sheet->columns, height / 2) - height / 2, sheet->rows - height);
+    uint32_t left =
+        TL_MIN(TL_MAX(tile % sheet->columns, width / 2) - width / 2, sheet->columns - width);
+    uint32_t top =
+        TL_MIN(TL_MAX(tile / sheet->columns, height / 2) - height / 2, sheet->rows - height);
     size_t count = 0;
     for (uint32_t y = top; y < top + height; y++) {
         for (uint32_t x = left; x < left + width; x++) {
@@ -116,17 +118,20 @@ static const tl_read_tile *find_read(const tl_shape_choice *choice, uint32_t til
 
 static bool may_be(const tl_read_tile *t, unsigned shape)
 {
-    const float *costs = t ? t->reading.costs : NULL;
-    return costs && costs[shape] <= costs[t->reading.shape] + leeway && stands_out(t, shape);
+    const float *costs = t->reading.costs;
+    return costs[shape] <= costs[t->reading.shape] + leeway && stands_out(t, shape);
 }
 
 /* Looks beside the frame for a set that is drawn as one picture, such as a hole of four inner
  * corners. That bears its tiles out, even if half of them read as something else on their own. */
-static bool choose_picture(const tl_sheet_search *sheet, const shape_set *set, tl_shape_choice *choice)
+static bool choose_picture(const tl_sheet_search *sheet, const shape_set *set,
+                           tl_shape_choice *choice)
 {
     float least = INFINITY;
-    for (const tl_read_tile *first = choice->read; first < choice->read + choice->read_count; first++) {
-        if (first->steps > set->reach || first->tile % sheet->columns + set->columns > sheet->columns)
+    for (const tl_read_tile *first = choice->read; first < choice->read + choice->read_count;
+         first++) {
+        if (first->steps > set->reach ||
+            first->tile % sheet->columns + set->columns > sheet->columns)
             continue;
         uint32_t tiles[TL_COUNT(set->shapes)];
         float cost = 0;
@@ -134,7 +139,9 @@ static bool choose_picture(const tl_sheet_search *sheet, const shape_set *set, t
         for (unsigned i = 0; i < set->count; i++) {
             tiles[i] = first->tile + i / set->columns * sheet->columns + i % set->columns;
             const tl_read_tile *t = find_read(choice, tiles[i]);
-            cost += may_be(t, set->shapes[i]) ? cost_of(t, set->shapes[i]) : INFINITY;
+            /* An inner corner often has details that no edge has. */
+            bool fits = t && (t->reading.fits || set == &sets[INNER_CORNERS]);
+            cost += fits && may_be(t, set->shapes[i]) ? cost_of(t, set->shapes[i]) : INFINITY;
             alike += t && (t->reading.shape & TL_JOIN_SIDES) == (set->shapes[i] & TL_JOIN_SIDES);
         }
         if (cost >= least || 2 * alike < set->count)
@@ -147,7 +154,8 @@ static bool choose_picture(const tl_sheet_search *sheet, const shape_set *set, t
 }
 
 /* True if the set is whole, and its tiles lie together or each near the frame. */
-static bool is_together(const tl_sheet_search *sheet, const shape_set *set, const tl_shape_choice *choice)
+static bool is_together(const tl_sheet_search *sheet, const shape_set *set,
+                        const tl_shape_choice *choice)
 {
     uint32_t tiles[TL_COUNT(set->shapes)];
     bool near = true;
@@ -171,7 +179,8 @@ static void keep_sets(const tl_sheet_search *sheet, tl_shape_choice *choice)
     for (unsigned i = 0; i < SETS; i++) {
         const shape_set *set = &sets[i];
         bool good = (!set->needs || set->needs & whole) &&
-                    ((set->columns && choose_picture(sheet, set, choice)) || is_together(sheet, set, choice));
+                    ((set->columns && choose_picture(sheet, set, choice)) ||
+                     is_together(sheet, set, choice));
         for (size_t k = 0; good && k < (size_t)256 * set->count; k++)
             good = !kept[k % 256] || choice->tiles[k % 256] != choice->tiles[set->shapes[k / 256]];
         for (size_t k = 0; good && k < set->count; k++)
@@ -184,7 +193,8 @@ static void keep_sets(const tl_sheet_search *sheet, tl_shape_choice *choice)
 
 /* Where a full set lacks a shape and has a tile to spare, two tiles were read as one shape. One of
  * them gets the missing shape. */
-static void settle_rivals(const tl_sheet_search *sheet, tl_rect box, unsigned missing, tl_shape_choice *choice)
+static void settle_rivals(const tl_sheet_search *sheet, tl_rect box, unsigned missing,
+                          tl_shape_choice *choice)
 {
     float least = leeway / 2;
     const tl_read_tile *moved = NULL;
@@ -192,7 +202,8 @@ static void settle_rivals(const tl_sheet_search *sheet, tl_rect box, unsigned mi
     for (const tl_read_tile *t = choice->read; t < choice->read + choice->read_count; t++) {
         uint8_t shape = t->reading.shape;
         const tl_read_tile *pair[] = {t, find_read(choice, choice->tiles[shape])};
-        bool spare = t->tile % sheet->columns - box.x < box.width && t->tile / sheet->columns - box.y < box.height;
+        bool spare = t->tile % sheet->columns - box.x < box.width &&
+                     t->tile / sheet->columns - box.y < box.height;
         for (size_t i = 0; spare && i < 256; i++)
             spare = choice->tiles[i] != t->tile;
         for (size_t i = 0; spare && i < 2 && pair[i]; i++) {

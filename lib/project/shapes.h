@@ -17,8 +17,9 @@ typedef struct {
 
 typedef struct {
     size_t read_count;
-    tl_read_tile read[TL_WINDOW_AREA]; /* those that are like the terrain, but for its frame's rim */
-    uint32_t tiles[256];               /* for each shape, or TL_NO_TILE */
+    tl_read_tile
+        read[TL_WINDOW_AREA]; /* those that are like the terrain, but for its frame's rim */
+    uint32_t tiles[256];      /* for each shape, or TL_NO_TILE */
 } tl_shape_choice;
 
 /* `rim` has learnt `frame`. */

@@ -40,9 +40,10 @@ tl_terrain *tl_add_terrain(tl_terrains *list, const char *wish, tl_color color)
 static unsigned unfitness_as_backdrop(const tl_terrain *t)
 {
     /* One that has blocks may draw its own edges over those of what is put on it. */
-    return t->rank + (t->image ? 0 : 150) + (tl_same_word(t->wish, "grass")   ? 0
-                      : tl_same_word(t->wish, "water") ? 200
-                                                       : 100);
+    return t->rank + (t->image ? 0 : 150) +
+           (tl_same_word(t->wish, "grass")   ? 0
+            : tl_same_word(t->wish, "water") ? 200
+                                             : 100);
 }
 
 const tl_terrain *tl_backdrop_terrain(const tl_terrains *list, const tl_terrain *but)
@@ -147,7 +148,8 @@ bool tl_terrains_write(const tl_terrains *list, tl_output *out)
     for (size_t i = 0; list->sheets && i < list->sheets->count; i++)
         if (!put_sheet(list, &list->sheets->sheets[i], out))
             return false;
-    for (const tl_block_layout *own = blocks ? list->sheets->own_layouts : NULL; own; own = own->next)
+    for (const tl_block_layout *own = blocks ? list->sheets->own_layouts : NULL; own;
+         own = own->next)
         tl_put_layout(out, own);
     for (const tl_terrain *t = list->terrains; t < list->terrains + list->count; t++) {
         tl_printf(out, "\n[Tile %s]\n%sCode = %zu\n", t->name, t->above ? "Layer = 2\n" : "",

@@ -76,10 +76,11 @@ static bool find_color(const reader *r, const char *name, const cJSON **found)
         return tl_fail(ctx, r->place,
                        "%s has no Wang sets; label its terrains in Tiled 1.5 or later, and save it",
                        r->wang->path);
-    return *found ? list_colors(r, *found)
-                  : tl_fail(ctx, r->place, "%s has no Wang colour \"%s\"; %s%s", r->wang->path, name,
-                            tl_suggest(name, offered).text,
-                            unnamed ? " (a colour without a name goes by its number in its set)" : "");
+    return *found
+               ? list_colors(r, *found)
+               : tl_fail(ctx, r->place, "%s has no Wang colour \"%s\"; %s%s", r->wang->path, name,
+                         tl_suggest(name, offered).text,
+                         unnamed ? " (a colour without a name goes by its number in its set)" : "");
 }
 
 static bool read_sheet(reader *r)

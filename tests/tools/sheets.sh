@@ -102,9 +102,65 @@ test_scan_finds_the_blocks_of_real_packs_and_no_houses_or_trees() {
     equal "$(blocks 32 lpc/terrain.png | sed 's/ lpc//g')" "0,0/3,0/6,0 kit1/12,0/0,6/3,6/6,6/0,12 nine"
     equal "$(blocks 16 dualgrid/*.png)" "0,0 corner16/0,0 corner16/0,0 corner16"
     equal "$(blocks 32 wang/wangblob.png)" "0,0 blob7x7"
-    equal "$(blocks 16 ninja/Tileset{House,Nature,FloorDetail}.png)" "8,4 kit1/8,6 kit1/8,8 kit1"
+    equal "$(blocks 16 ninja/Tileset{House,Nature,FloorDetail}.png)" \
+        "8,4 kit1/8,6 kit1/8,8 kit1/10,15 nine/10,19 nine" # fences, and two bridges that stretch
     equal "$(tl-init --scan --tile-size 16 ninja/TilesetHouse.png | sed -n 's/^Row = //p' | xargs)" \
         "ES SW E NS NES ESW 0 NE NW W EW NEW NSW NESW"
+}
+
+test_scan_works_out_the_grounds_of_a_real_side_view_pack() {
+    needs_corpus
+    cp "$TILELOOM_CORPUS/packs/kenney/tiles_packed.png" .
+    quietly tl-init --sheet tiles_packed.png --tile-size 18
+    equal "$(blocks 18 tiles_packed.png)" "0,0 edges1/0,0 edges2/0,0 edges3/16,0 edges4"
+    equal "$(grep -A8 'Layout edges3' tileset.ini | sed -n 's/^Row = //p' | tr -d - | xargs)" \
+        "0 4 68 64 247 223 16 28 124 112 253 127 17 31 255 241 1 7 199 193"
+    equal "$(grep -c 'Layer = 2' tileset.ini)" 0
+    quietly make -s check
+}
+
+# A square of grass in an outline, a hole in it to the right, and a plain blue tile below that.
+test_a_block_in_an_order_of_its_own_starts_a_project_with_a_backdrop() {
+    picture flat sheet.png 96x48 00000000
+    picture fill sheet.png 1,1,46,46 302010
+    picture fill sheet.png 3,3,42,42 40a030
+    picture fill sheet.png 64,0,32,32 40a030
+    picture fill sheet.png 77,13,6,6 302010
+    picture fill sheet.png 80,32,16,16 3060d0
+    quietly tl-init --sheet sheet.png --tile-size 16
+    equal "$(grep -E '^(Row|Auto|Image)' tileset.ini | tr -s ' ')" "Row = 28 124 112 - 247 223
+Row = 31 255 241 - 253 127
+Row = 7 199 193 - - -
+Autotile = sheet.png @0,0 edges1
+Image = sheet.png @5,2"
+    quietly make -s check
+    equal "$(picture pixel build/preview.png 0 0)" 3060d0ff
+    equal "$(picture pixel build/preview.png 56 17)" 302010ff
+}
+
+test_a_deep_rim_with_inner_corners_gets_a_layout_of_corners() {
+    picture flat sheet.png 80x48 d0c080
+    picture fill sheet.png 8,8,32,32 2050c0
+    picture fill sheet.png 48,0,32,32 2050c0
+    picture fill sheet.png 56,8,16,16 d0c080
+    equal "$(tl-init --scan sheet.png --tile-size 16 | grep -E '^(Row|Corners)' | xargs)" \
+        "Corners = yes Row = 8 12 4 7 11 Row = 10 15 5 13 14 Row = 2 3 1 - -"
+}
+
+test_an_rpg_maker_sheet_has_its_plain_blocks_too() {
+    picture flat sheet.png 64x96 40a030
+    for y in 0 24 48 72; do
+        for x in 16 32 48; do
+            picture fill sheet.png $((x + 8)),$y,8,8 d0c080
+            for corner in 8,0 14,0 8,6 14,6; do
+                picture fill sheet.png $((x + ${corner%,*})),$((y + ${corner#*,})),2,2 40a030
+            done
+            picture fill sheet.png $((x + 2)),$((y + 10)),12,12 d0c080
+        done
+    done
+    equal "$(blocks 8 sheet.png | tr / '\n' | grep -c ' a2$')" 16
+    quietly tl-init --sheet sheet.png --tile-size 8
+    quietly make -s check
 }
 
 test_real_packs_start_projects_that_pass_their_check() {

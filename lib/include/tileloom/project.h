@@ -18,7 +18,7 @@ typedef struct {
     uint32_t tile_width, tile_height, margin, spacing; /* in pixels */
 } tl_sheet_options;
 
-/* Some sheets, and the blocks of the built-in layouts that were found in them. */
+/* Some sheets, and the autotile blocks that were found in them. */
 typedef struct tl_survey tl_survey;
 
 /* Reads and searches the sheets, for tl_survey_free. Finding nothing is no error. */
@@ -27,8 +27,8 @@ tl_survey *tl_survey_sheets(tl_context *ctx, const tl_sheet_options *options);
 /* Accepts NULL. */
 void tl_survey_free(tl_survey *sheets);
 
-/* Writes a [Tile] section for each block, for a tileset in the working directory. Warns if there
- * is none. */
+/* Writes a [Tile] section for each block, and the [Layout]s that those need, for a tileset in the
+ * working directory. Warns if there is none. */
 bool tl_survey_write(tl_context *ctx, const tl_survey *sheets, tl_output *out);
 
 /* Draws the sheets enlarged, with their coordinates and their blocks, for tl_image_free. */
