@@ -193,10 +193,10 @@ static uint32_t middle_step(const block_strips *b, const tl_strip_pair *pair, si
 static bool joins_well(const block_strips *b, tl_layout_kind kind, double measure)
 {
     const double by_chance = 0.95;
-    const double slight = 0.4;
-    const double like_texture = 1.5;
-    tl_step_tally joins_by_misfits = {0};
-    tl_step_tally joins_by_texture = {0};
+    const double slight = 0.5;
+    const double like_texture = 2;
+    tl_step_tally by_misfits[TL_MOST_SHAPES] = {0}; /* each tile's joins */
+    tl_step_tally by_texture[TL_MOST_SHAPES] = {0};
     tl_step_tally all_by_texture = {0};
     for (size_t i = 0; i < b->plan.pair_count; i++) {
         const tl_strip_pair *pair = &b->plan.pairs[i];
@@ -208,20 +208,24 @@ static bool joins_well(const block_strips *b, tl_layout_kind kind, double measur
         judge_pair(&b->plan, kind, &other_half);
         tl_count_step(&all_by_texture, true, step);
         tl_count_step(&all_by_texture, false, texture);
-        if (pair->joins && other_half.joins) {
-            tl_count_step(&joins_by_misfits, true, step);
-            tl_count_step(&joins_by_texture, true, step);
-            tl_count_step(&joins_by_texture, false, texture);
-        } else if (!pair->meet) {
-            tl_count_step(&joins_by_misfits, false, step);
+        for (const uint8_t *tile = pair->tiles; tile < pair->tiles + 2; tile++) {
+            if (pair->joins && other_half.joins) {
+                tl_count_step(&by_misfits[*tile], true, step);
+                tl_count_step(&by_texture[*tile], true, step);
+                tl_count_step(&by_texture[*tile], false, texture);
+            } else if (!pair->meet) {
+                tl_count_step(&by_misfits[*tile], false, step);
+            }
         }
     }
     /* A block that is out of place joins its neighbours' outsides, and may do that well. So where
      * the measure is no better than chance, only a block without any edge passes. */
     if (measure > by_chance)
         return tl_step_ratio(&all_by_texture) <= like_texture;
-    return tl_step_ratio(&joins_by_misfits) <= slight ||
-           tl_step_ratio(&joins_by_texture) <= like_texture;
+    for (size_t i = 0; i < b->plan.tile_count; i++)
+        if (tl_step_ratio(&by_misfits[i]) > slight && tl_step_ratio(&by_texture[i]) > like_texture)
+            return false;
+    return true;
 }
 
 bool tl_has_seams(tl_context *ctx, const tl_block *block, bool *has)

@@ -119,11 +119,12 @@ static bool try_square(const search *s, uint32_t corner)
     for (uint32_t i = 0; i < TL_FRAME_TILES; i++)
         if (!tl_is_free(s->sheet, frame[i] = corner + i / 3 * columns + i % 3))
             return true;
+    /* Either measure alone earns a wary look: a cliff has poor seams, and bricks join poorly, as
+     * their mortar lies on one side. */
     double joins = joins_of(s, frame);
-    if (joins > 0.45 && seams_of(s, frame) > 0.72)
-        return true;
-    /* Bricks join poorly, as their mortar lies on one side of each seam, so they get a chance. */
-    return !tl_rim_learn(s->rim, frame, joins > 0.7) || add_block(s, frame, true);
+    double seams = seams_of(s, frame);
+    return (joins > 0.45 && seams > 0.8) ||
+           !tl_rim_learn(s->rim, frame, joins > 0.7 || seams > 0.72) || add_block(s, frame, true);
 }
 
 static uint16_t shade_of(tl_color c)
