@@ -69,7 +69,9 @@ static double seams_of(const search *s, const uint32_t *frame)
 static bool is_borne_out(const search *s, const uint32_t *tiles, size_t count)
 {
     tl_rect box = tl_bounds_of_tiles(s->sheet->columns, tiles, count - 1);
-    return count >= TL_FRAME_TILES + 4 && (size_t)box.width * box.height <= 3 * count;
+    tl_rect whole = tl_bounds_of_tiles(s->sheet->columns, tiles, count);
+    return TL_MAX(whole.width, whole.height) <= TL_MAX_LAYOUT_SIDE && count >= TL_FRAME_TILES + 4 &&
+           (size_t)box.width * box.height <= 3 * count;
 }
 
 /* Where the rim takes half a tile, no narrow strip could be put together from quarters. Such tiles

@@ -203,12 +203,33 @@ static double distance_of_tile(const tl_block *tile, tl_color color)
     return sum / 16.0;
 }
 
-/* As an Image line has it. */
-static const char *mention_tile(const tl_terrains *list, const tl_scanned_sheet *sheet,
-                                const tl_block *tile)
+/* A place in the walk through all tiles of all sheets, which starts from zeros. */
+typedef struct {
+    size_t sheet;
+    uint32_t passed; /* of that sheet's tiles */
+    tl_block block;
+} sheet_tile;
+
+static bool next_tile(const tl_survey *sheets, sheet_tile *tile)
 {
-    const char *path = tl_mention_quoted(list, sheet->path);
-    return path ? tl_pool_printf(list->ctx, list->pool, "%s @%u,%u", path, tile->column, tile->row)
+    for (; tile->sheet < sheets->count; tile->sheet++, tile->passed = 0) {
+        const tl_scanned_sheet *sheet = &sheets->sheets[tile->sheet];
+        if (tile->passed < sheet->columns * sheet->rows) {
+            tile->block = sheet->grid;
+            tile->block.column = tile->passed % sheet->columns;
+            tile->block.row = tile->passed++ / sheet->columns;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* As an Image line has it. */
+static const char *mention_tile(const tl_terrains *list, const sheet_tile *tile)
+{
+    const char *path = tl_mention_quoted(list, list->sheets->sheets[tile->sheet].path);
+    return path ? tl_pool_printf(list->ctx, list->pool, "%s @%u,%u", path, tile->block.column,
+                                 tile->block.row)
                 : NULL;
 }
 
@@ -216,26 +237,19 @@ static const char *mention_tile(const tl_terrains *list, const tl_scanned_sheet 
 static bool find_plain_tile(tl_terrains *list, size_t i)
 {
     const tl_found_block *found = block_at(list, i);
-    const tl_scanned_sheet *best_sheet = NULL;
-    tl_block best = {0};
+    sheet_tile best = {0};
     double least = SAME_TERRAIN;
-    for (size_t k = 0; k < list->sheets->count; k++) {
-        const tl_scanned_sheet *sheet = &list->sheets->sheets[k];
-        tl_block tile = sheet->grid;
-        for (uint32_t at = 0; at < sheet->columns * sheet->rows; at++) {
-            tile.column = at % sheet->columns;
-            tile.row = at / sheet->columns;
-            int steps = abs((int)tile.column - (int)found->block.column) +
-                        abs((int)tile.row - (int)(found->block.row + found->block.layout->rows));
-            double cost = k == found->sheet ? TL_MIN(steps, 20) / 20.0 : 1;
-            if (cost < least && (cost += distance_of_tile(&tile, list->uses[i].outside)) < least) {
-                least = cost;
-                best = tile;
-                best_sheet = sheet;
-            }
+    for (sheet_tile tile = {0}; next_tile(list->sheets, &tile);) {
+        int steps = abs((int)tile.block.column - (int)found->block.column) +
+                    abs((int)tile.block.row - (int)(found->block.row + found->block.layout->rows));
+        double cost = tile.sheet == found->sheet ? TL_MIN(steps, 20) / 20.0 : 1;
+        if (cost < least &&
+            (cost += distance_of_tile(&tile.block, list->uses[i].outside)) < least) {
+            least = cost;
+            best = tile;
         }
     }
-    return !best_sheet || (list->uses[i].rim = mention_tile(list, best_sheet, &best));
+    return !best.passed || (list->uses[i].rim = mention_tile(list, &best));
 }
 
 static bool find_surroundings(tl_terrains *list, size_t i, bool complete)
@@ -282,29 +296,21 @@ static bool add_backdrop(tl_terrains *list, size_t blocks)
     for (size_t i = 0; i < blocks; i++)
         if (list->uses[i].against)
             return true;
-    const tl_scanned_sheet *best_sheet = NULL;
-    tl_block best = {0};
+    sheet_tile best = {0};
     tl_color color = {0};
     double least = SAME_FILL;
-    for (size_t k = 0; k < list->sheets->count; k++) {
-        const tl_scanned_sheet *sheet = &list->sheets->sheets[k];
-        tl_block tile = sheet->grid;
-        for (uint32_t at = 0; at < sheet->columns * sheet->rows; at++) {
-            tile.column = at % sheet->columns;
-            tile.row = at / sheet->columns;
-            tl_color mean = tl_premultiplied_mean(
-                tile.sheet, tl_block_rect(&tile, &(tl_layout_tile){0}, TL_WHOLE_TILE));
-            double distance = distance_of_tile(&tile, mean);
-            if (distance < least && is_new_ground(list, mean)) {
-                least = distance;
-                best = tile;
-                best_sheet = sheet;
-                color = mean;
-            }
+    for (sheet_tile tile = {0}; next_tile(list->sheets, &tile);) {
+        tl_rect rect = tl_block_rect(&tile.block, &(tl_layout_tile){0}, TL_WHOLE_TILE);
+        tl_color mean = tl_premultiplied_mean(tile.block.sheet, rect);
+        double distance = distance_of_tile(&tile.block, mean);
+        if (distance < least && is_new_ground(list, mean)) {
+            least = distance;
+            best = tile;
+            color = mean;
         }
     }
-    tl_terrain *plain = best_sheet ? tl_add_terrain(list, name_of_color(color), color) : NULL;
-    return !best_sheet || (plain && (plain->image = mention_tile(list, best_sheet, &best)));
+    tl_terrain *plain = best.passed ? tl_add_terrain(list, name_of_color(color), color) : NULL;
+    return !best.passed || (plain && (plain->image = mention_tile(list, &best)));
 }
 
 /* Moves blocks to an earlier terrain with their fill, and removes the terrains that they leave. */

@@ -83,9 +83,9 @@ tl_rim *tl_rim_new(const tl_sheet_search *sheet, tl_pool *pool)
             continue;
         for (unsigned side = 0; side < SIDES; side++) {
             unsigned around = (shape | shape << 8) >> 2 * side & 7; /* side, diagonal, next side */
-            rim->has_mark[side][i] = !(around & 1);
-            rim->has_mark[OUTER + side][i] = around == 0;
-            rim->has_mark[INNER + side][i] = around == 5;
+            rim->has_mark[side][i] = around & 1 ? 0.0F : 1.0F;
+            rim->has_mark[OUTER + side][i] = around == 0 ? 1.0F : 0.0F;
+            rim->has_mark[INNER + side][i] = around == 5 ? 1.0F : 0.0F;
         }
         rim->shapes[i++] = (uint8_t)shape;
     }

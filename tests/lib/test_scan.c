@@ -307,7 +307,7 @@ static void a_cliff_that_joins_well_has_no_seams(void **state)
     }
     assert_true(seams_of(block) > tl_seam_limit(block.layout));
     assert_false(has_seams(block));
-    paint_tile(&block, 1, 1, grass);
+    paint_tile(&block, 1, 1, (tl_color){255, 0, 0, 255});
     assert_true(has_seams(block));
 }
 
