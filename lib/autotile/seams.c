@@ -1,6 +1,7 @@
 /* The seam measure. Each strip has a label that says what the layout shows along it, and strips
  * with one label may meet. */
 #include "autotile/seams.h"
+
 enum { CLOSED = 2 };
 
 static void read_strip(const tl_image *sheet, tl_rect line, unsigned axis, tl_strip *strip)
@@ -222,10 +223,12 @@ static bool joins_well(const block_strips *b, tl_layout_kind kind, double measur
      * the measure is no better than chance, only a block without any edge passes. */
     if (measure > by_chance)
         return tl_step_ratio(&all_by_texture) <= like_texture;
+    size_t rough = 0;
     for (size_t i = 0; i < b->plan.tile_count; i++)
-        if (tl_step_ratio(&by_misfits[i]) > slight && tl_step_ratio(&by_texture[i]) > like_texture)
-            return false;
-    return true;
+        rough +=
+            tl_step_ratio(&by_misfits[i]) > slight && tl_step_ratio(&by_texture[i]) > like_texture;
+    /* Beyond the nine main tiles come strips and crossings, whose narrow joins are rougher. */
+    return rough <= (b->plan.tile_count > 9 ? b->plan.tile_count / 3 : 0);
 }
 
 bool tl_has_seams(tl_context *ctx, const tl_block *block, bool *has)

@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum { SHADES = 1 << 12, CLEAR = SHADES }; /* four bits a channel */
-enum { PROBES = 8, MOST_TOPS = 6, COST_OF_STEP = 30 };
+enum { PROBES = 8, MOST_TOPS = 6, COST_OF_STEP = 40 };
 
 typedef struct {
     uint16_t probes[PROBES]; /* the shades on its border, in the order of a shape's bits */
