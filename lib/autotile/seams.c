@@ -3,6 +3,8 @@
 #include "autotile/seams.h"
 
 enum { CLOSED = 2 };
+/* A step up to this many times the texture's own does not show. */
+static const double like_texture = 1.6;
 
 static void read_strip(const tl_image *sheet, tl_rect line, unsigned axis, tl_strip *strip)
 {
@@ -189,15 +191,33 @@ static uint32_t middle_step(const block_strips *b, const tl_strip_pair *pair, si
     return tl_strip_step(&lines[TL_BEFORE_MIDDLE], &lines[TL_AFTER_MIDDLE]);
 }
 
+/* The steps where tiles join, beside those where they may not meet, and those within a tile. */
+typedef struct {
+    tl_step_tally by_misfits, by_texture;
+} join_tally;
+
+static void count_pair(join_tally *tally, bool joins, uint32_t step, uint32_t texture)
+{
+    tl_count_step(&tally->by_misfits, joins, step);
+    if (joins) {
+        tl_count_step(&tally->by_texture, true, step);
+        tl_count_step(&tally->by_texture, false, texture);
+    }
+}
+
+static bool is_rough(const join_tally *tally, double room)
+{
+    return tl_step_ratio(&tally->by_misfits) > 0.4 * room &&
+           tl_step_ratio(&tally->by_texture) > like_texture * room;
+}
+
 /* The seam measure expects all closed sides to look alike, and all filled halves. A cliff has a lip
  * at the top and a face below, so this looks only at what a map puts side by side. */
 static bool joins_well(const block_strips *b, tl_layout_kind kind, double measure)
 {
     const double by_chance = 0.95;
-    const double slight = 0.5;
-    const double like_texture = 2;
-    tl_step_tally by_misfits[TL_MOST_SHAPES] = {0}; /* each tile's joins */
-    tl_step_tally by_texture[TL_MOST_SHAPES] = {0};
+    join_tally whole = {0};
+    join_tally by_tile[TL_MOST_SHAPES] = {0};
     tl_step_tally all_by_texture = {0};
     for (size_t i = 0; i < b->plan.pair_count; i++) {
         const tl_strip_pair *pair = &b->plan.pairs[i];
@@ -209,14 +229,11 @@ static bool joins_well(const block_strips *b, tl_layout_kind kind, double measur
         judge_pair(&b->plan, kind, &other_half);
         tl_count_step(&all_by_texture, true, step);
         tl_count_step(&all_by_texture, false, texture);
-        for (const uint8_t *tile = pair->tiles; tile < pair->tiles + 2; tile++) {
-            if (pair->joins && other_half.joins) {
-                tl_count_step(&by_misfits[*tile], true, step);
-                tl_count_step(&by_texture[*tile], true, step);
-                tl_count_step(&by_texture[*tile], false, texture);
-            } else if (!pair->meet) {
-                tl_count_step(&by_misfits[*tile], false, step);
-            }
+        if (!pair->meet || (pair->joins && other_half.joins)) {
+            count_pair(&whole, pair->meet, step, texture);
+            /* A tile that does not belong may well join itself. */
+            for (size_t end = 0; end < 2 && pair->tiles[0] != pair->tiles[1]; end++)
+                count_pair(&by_tile[pair->tiles[end]], pair->meet, step, texture);
         }
     }
     /* A block that is out of place joins its neighbours' outsides, and may do that well. So where
@@ -225,10 +242,9 @@ static bool joins_well(const block_strips *b, tl_layout_kind kind, double measur
         return tl_step_ratio(&all_by_texture) <= like_texture;
     size_t rough = 0;
     for (size_t i = 0; i < b->plan.tile_count; i++)
-        rough +=
-            tl_step_ratio(&by_misfits[i]) > slight && tl_step_ratio(&by_texture[i]) > like_texture;
+        rough += is_rough(&by_tile[i], 1.3);
     /* Beyond the nine main tiles come strips and crossings, whose narrow joins are rougher. */
-    return rough <= (b->plan.tile_count > 9 ? b->plan.tile_count / 3 : 0);
+    return !is_rough(&whole, 1) && rough <= (b->plan.tile_count > 9 ? b->plan.tile_count / 3 : 0);
 }
 
 bool tl_has_seams(tl_context *ctx, const tl_block *block, bool *has)
