@@ -3,6 +3,8 @@
 #include "autotile/seams.h"
 
 enum { CLOSED = 2 };
+/* A step up to this many times the texture's own does not show. */
+static const double like_texture = 1.6;
 
 static void read_strip(const tl_image *sheet, tl_rect line, unsigned axis, tl_strip *strip)
 {
@@ -157,17 +159,100 @@ double tl_seam_limit(const tl_block_layout *layout)
     return built_in && layout->count < TL_MOST_SHAPES - 1 ? 0.55 : 0.75;
 }
 
-bool tl_measure_seams(tl_context *ctx, const tl_block *block, double *measure)
-{
-    TL_OWNED(tl_pool) pool = {0};
+typedef struct {
     tl_seam_plan plan;
     tl_tile_strips strips[TL_MOST_SHAPES];
     const tl_tile_strips *tiles[TL_MOST_SHAPES];
-    bool ok = tl_plan_seams(ctx, &pool, block->layout, &plan);
-    for (size_t i = 0; ok && i < plan.tile_count; i++) {
-        tl_read_strips(block, &plan.tiles[i], &strips[i]);
-        tiles[i] = &strips[i];
+} block_strips;
+
+static bool read_block(tl_context *ctx, tl_pool *pool, const tl_block *block, block_strips *b)
+{
+    if (!tl_plan_seams(ctx, pool, block->layout, &b->plan))
+        return false;
+    for (size_t i = 0; i < b->plan.tile_count; i++) {
+        tl_read_strips(block, &b->plan.tiles[i], &b->strips[i]);
+        b->tiles[i] = &b->strips[i];
     }
-    *measure = ok ? tl_seam_ratio(&plan, tiles, SIZE_MAX) : 0;
+    return true;
+}
+
+bool tl_measure_seams(tl_context *ctx, const tl_block *block, double *measure)
+{
+    TL_OWNED(tl_pool) pool = {0};
+    block_strips b;
+    bool ok = read_block(ctx, &pool, block, &b);
+    *measure = ok ? tl_seam_ratio(&b.plan, b.tiles, SIZE_MAX) : 0;
+    return ok;
+}
+
+static uint32_t middle_step(const block_strips *b, const tl_strip_pair *pair, size_t end)
+{
+    const tl_strip *lines = b->tiles[pair->tiles[end]]->strips[pair->axis][pair->half];
+    return tl_strip_step(&lines[TL_BEFORE_MIDDLE], &lines[TL_AFTER_MIDDLE]);
+}
+
+/* The steps where tiles join, beside those where they may not meet, and those within a tile. */
+typedef struct {
+    tl_step_tally by_misfits, by_texture;
+} join_tally;
+
+static void count_pair(join_tally *tally, bool joins, uint32_t step, uint32_t texture)
+{
+    tl_count_step(&tally->by_misfits, joins, step);
+    if (joins) {
+        tl_count_step(&tally->by_texture, true, step);
+        tl_count_step(&tally->by_texture, false, texture);
+    }
+}
+
+static bool is_rough(const join_tally *tally, double room)
+{
+    return tl_step_ratio(&tally->by_misfits) > 0.4 * room &&
+           tl_step_ratio(&tally->by_texture) > like_texture * room;
+}
+
+/* The seam measure expects all closed sides to look alike, and all filled halves. A cliff has a lip
+ * at the top and a face below, so this looks only at what a map puts side by side. */
+static bool joins_well(const block_strips *b, tl_layout_kind kind, double measure)
+{
+    const double by_chance = 0.95;
+    join_tally whole = {0};
+    join_tally by_tile[TL_MOST_SHAPES] = {0};
+    tl_step_tally all_by_texture = {0};
+    for (size_t i = 0; i < b->plan.pair_count; i++) {
+        const tl_strip_pair *pair = &b->plan.pairs[i];
+        /* An edge may run along the middle of either tile, but seldom of both. */
+        uint32_t texture = TL_MIN(middle_step(b, pair, 0), middle_step(b, pair, 1));
+        uint32_t step = step_of(pair, b->tiles);
+        tl_strip_pair other_half = *pair;
+        other_half.half ^= 1;
+        judge_pair(&b->plan, kind, &other_half);
+        tl_count_step(&all_by_texture, true, step);
+        tl_count_step(&all_by_texture, false, texture);
+        if (!pair->meet || (pair->joins && other_half.joins)) {
+            count_pair(&whole, pair->meet, step, texture);
+            /* A tile that does not belong may well join itself. */
+            for (size_t end = 0; end < 2 && pair->tiles[0] != pair->tiles[1]; end++)
+                count_pair(&by_tile[pair->tiles[end]], pair->meet, step, texture);
+        }
+    }
+    /* A block that is out of place joins its neighbours' outsides, and may do that well. So where
+     * the measure is no better than chance, only a block without any edge passes. */
+    if (measure > by_chance)
+        return tl_step_ratio(&all_by_texture) <= like_texture;
+    size_t rough = 0;
+    for (size_t i = 0; i < b->plan.tile_count; i++)
+        rough += is_rough(&by_tile[i], 1.3);
+    /* Beyond the nine main tiles come strips and crossings, whose narrow joins are rougher. */
+    return !is_rough(&whole, 1) && rough <= (b->plan.tile_count > 9 ? b->plan.tile_count / 3 : 0);
+}
+
+bool tl_has_seams(tl_context *ctx, const tl_block *block, bool *has)
+{
+    TL_OWNED(tl_pool) pool = {0};
+    block_strips b;
+    bool ok = read_block(ctx, &pool, block, &b);
+    double measure = ok ? tl_seam_ratio(&b.plan, b.tiles, SIZE_MAX) : 0;
+    *has = measure > tl_seam_limit(block->layout) && !joins_well(&b, block->layout->kind, measure);
     return ok;
 }

@@ -203,33 +203,53 @@ static double distance_of_tile(const tl_block *tile, tl_color color)
     return sum / 16.0;
 }
 
+/* A place in the walk through all tiles of all sheets, which starts from zeros. */
+typedef struct {
+    size_t sheet;
+    uint32_t passed; /* of that sheet's tiles */
+    tl_block block;
+} sheet_tile;
+
+static bool next_tile(const tl_survey *sheets, sheet_tile *tile)
+{
+    for (; tile->sheet < sheets->count; tile->sheet++, tile->passed = 0) {
+        const tl_scanned_sheet *sheet = &sheets->sheets[tile->sheet];
+        if (tile->passed < sheet->columns * sheet->rows) {
+            tile->block = sheet->grid;
+            tile->block.column = tile->passed % sheet->columns;
+            tile->block.row = tile->passed++ / sheet->columns;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* As an Image line has it. */
+static const char *mention_tile(const tl_terrains *list, const sheet_tile *tile)
+{
+    const char *path = tl_mention_quoted(list, list->sheets->sheets[tile->sheet].path);
+    return path ? tl_pool_printf(list->ctx, list->pool, "%s @%u,%u", path, tile->block.column,
+                                 tile->block.row)
+                : NULL;
+}
+
 /* Sets the block's `rim`, if there is such a tile. Of equals, the nearest is the likeliest. */
 static bool find_plain_tile(tl_terrains *list, size_t i)
 {
     const tl_found_block *found = block_at(list, i);
-    const tl_scanned_sheet *best_sheet = NULL;
-    tl_block best = {0};
+    sheet_tile best = {0};
     double least = SAME_TERRAIN;
-    for (size_t k = 0; k < list->sheets->count; k++) {
-        const tl_scanned_sheet *sheet = &list->sheets->sheets[k];
-        tl_block tile = sheet->grid;
-        for (uint32_t at = 0; at < sheet->columns * sheet->rows; at++) {
-            tile.column = at % sheet->columns;
-            tile.row = at / sheet->columns;
-            int steps = abs((int)tile.column - (int)found->block.column) +
-                        abs((int)tile.row - (int)(found->block.row + found->block.layout->rows));
-            double cost = k == found->sheet ? TL_MIN(steps, 20) / 20.0 : 1;
-            if (cost < least && (cost += distance_of_tile(&tile, list->uses[i].outside)) < least) {
-                least = cost;
-                best = tile;
-                best_sheet = sheet;
-            }
+    for (sheet_tile tile = {0}; next_tile(list->sheets, &tile);) {
+        int steps = abs((int)tile.block.column - (int)found->block.column) +
+                    abs((int)tile.block.row - (int)(found->block.row + found->block.layout->rows));
+        double cost = tile.sheet == found->sheet ? TL_MIN(steps, 20) / 20.0 : 1;
+        if (cost < least &&
+            (cost += distance_of_tile(&tile.block, list->uses[i].outside)) < least) {
+            least = cost;
+            best = tile;
         }
     }
-    const char *path = best_sheet ? tl_mention_quoted(list, best_sheet->path) : NULL;
-    return !best_sheet ||
-           (path && (list->uses[i].rim = tl_pool_printf(list->ctx, list->pool, "%s @%u,%u", path,
-                                                        best.column, best.row)));
+    return !best.passed || (list->uses[i].rim = mention_tile(list, &best));
 }
 
 static bool find_surroundings(tl_terrains *list, size_t i, bool complete)
@@ -259,6 +279,38 @@ static bool find_surroundings(tl_terrains *list, size_t i, bool complete)
         plain->image = use->rim;
     use->rim = NULL;
     return (use->against = plain);
+}
+
+static bool is_new_ground(const tl_terrains *list, tl_color color)
+{
+    for (const tl_terrain *t = list->terrains; t < list->terrains + list->count; t++)
+        if (!t->above && tl_color_distance(t->color, color) <= MOST_BLEMISH)
+            return false;
+    return true;
+}
+
+/* A block shows its edges only beside something lower. So unless blocks are drawn on a plain tile,
+ * or on each other, the plainest tile in another colour becomes the ground, or the sky. */
+static bool add_backdrop(tl_terrains *list, size_t blocks)
+{
+    for (size_t i = 0; i < blocks; i++)
+        if (list->uses[i].against)
+            return true;
+    sheet_tile best = {0};
+    tl_color color = {0};
+    double least = SAME_FILL;
+    for (sheet_tile tile = {0}; next_tile(list->sheets, &tile);) {
+        tl_rect rect = tl_block_rect(&tile.block, &(tl_layout_tile){0}, TL_WHOLE_TILE);
+        tl_color mean = tl_premultiplied_mean(tile.block.sheet, rect);
+        double distance = distance_of_tile(&tile.block, mean);
+        if (distance < least && is_new_ground(list, mean)) {
+            least = distance;
+            best = tile;
+            color = mean;
+        }
+    }
+    tl_terrain *plain = best.passed ? tl_add_terrain(list, name_of_color(color), color) : NULL;
+    return !best.passed || (plain && (plain->image = mention_tile(list, &best)));
 }
 
 /* Moves blocks to an earlier terrain with their fill, and removes the terrains that they leave. */
@@ -314,7 +366,7 @@ bool tl_terrains_of_blocks(tl_terrains *list, bool complete)
         ok = find_surroundings(list, i, complete);
     if (ok && complete) {
         share_terrains(list, blocks);
-        ok = name_again(list);
+        ok = name_again(list) && add_backdrop(list, blocks);
     }
     if (ok)
         rank_terrains(list, blocks);
