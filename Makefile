@@ -49,9 +49,10 @@ $(BUILD)/obj/%.o: %.c
 # The tools see only the public headers.
 $(BUILD)/obj/cmd/%.o: TL_CPPFLAGS := $(filter-out -Ilib,$(TL_CPPFLAGS))
 $(BUILD)/obj/lib/page/page.o: $(EMBEDDED)
+# Every page holds these files, so their indentation and lines of comment are left out.
 $(BUILD)/embedded/%.inc: lib/page/%
 	@mkdir -p $(@D)
-	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@
+	sed -e 's/^ *//' -e '/^\/\//d' $< | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' > $@
 
 $(LIBRARY): $(LIB_OBJECTS)
 $(FONT_LIBRARY): $(FONT_OBJECTS)

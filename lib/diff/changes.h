@@ -88,6 +88,8 @@ bool tl_compare_art(tl_comparer *c);
 /* After a failure to draw one of several maps: warns instead, and gives true. */
 bool tl_pass_over(tl_context *ctx, const tl_diff *diff, const tl_comparison *found);
 
+/* Such as "7 cells and 1 object changed", after `lead`; nothing if neither has. */
+void tl_put_change_counts(tl_output *out, const tl_comparison *found, const char *lead);
 /* The words for a change, as the text report has them: what it is about, and what has happened. */
 void tl_put_change_title(tl_output *out, const tl_change *change);
 void tl_put_change_text(tl_output *out, const tl_comparison *found, const tl_change *change);

@@ -1,8 +1,22 @@
 /* The changes as zoomable pages. */
 #include "base/escape.h"
 #include "diff/changes.h"
+#include "page/page.h"
 
 enum { MOST_LISTED = 5000 };
+
+static const char list_head[] =
+    "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+    "<link rel=\"icon\" href=\"data:,\">\n<title>Changed maps</title>\n<style>\n"
+    "body { max-width: 40em; margin: auto; padding: 0 16px; background: #14171d; color: #9aa5b5;\n"
+    "    font: 16px/1.4 system-ui, sans-serif; overflow-wrap: anywhere; }\n"
+    "h1 { color: #e8ebf0; font-size: 22px; }\n"
+    "ul { padding: 0; list-style: none; }\n"
+    "li { position: relative; padding: 12px 0; border-top: 1px solid #ffffff24; }\n"
+    "a { display: block; color: #8fca58; }\n"
+    "a::after { position: absolute; inset: 0; content: \"\"; }\n"
+    "</style>\n<h1>Changed maps</h1>\n<ul>\n";
 
 static bool describe(tl_context *ctx, tl_pool *pool, const tl_comparison *found,
                      const tl_change *change, tl_page_change *entry)
@@ -30,13 +44,13 @@ static bool describe(tl_context *ctx, tl_pool *pool, const tl_comparison *found,
     return true;
 }
 
-static bool write_page(tl_context *ctx, tl_pool *pool, const tl_comparison *found, tl_output *out)
+static bool write_page(tl_context *ctx, tl_pool *pool, const tl_comparison *found, tl_page_links links, tl_output *out)
 {
     tl_render_options options = {.tolerant = true, .keep_art = true};
     const tl_page_side *sides = found->sides;
     if (!sides[TL_OLD].map || !sides[TL_NEW].map) {
-        sides += !sides->map;
-        return tl_render_page(ctx, sides->map, sides->tileset, &options, NULL, out);
+        tl_page_comparison alone = {found->name, .after = sides[!sides->map]};
+        return tl_page_write_linked(ctx, &alone, &options, links, out);
     }
     size_t total = TL_ITEMS(found->changes, tl_change);
     size_t count = TL_MIN(total, MOST_LISTED);
@@ -57,45 +71,77 @@ static bool write_page(tl_context *ctx, tl_pool *pool, const tl_comparison *foun
                                (int32_t)(found->boxes[TL_OLD].top - found->boxes[TL_NEW].top),
                                entries,
                                count};
-    return tl_render_comparison_page(ctx, &page, &options, out);
+    return tl_page_write_linked(ctx, &page, &options, links, out);
 }
 
-static bool add_linked_page(tl_context *ctx, tl_pool *pool, const tl_comparison *found,
-                            size_t number, tl_output *list)
+/* The address of a file from a page beside it. */
+static const char *address_of(tl_context *ctx, tl_pool *pool, const char *path)
 {
-    const char *beside = tl_output_path(list);
-    const char *stem = tl_path_stem(ctx, pool, beside);
+    tl_output *out = tl_output_memory(ctx);
+    if (!out)
+        return NULL;
+    tl_puts(out, "./");
+    for (const char *at = tl_path_name(path); *at; at++)
+        tl_printf(out, strchr("\"#%&<>?\\", *at) || *at <= ' ' || *at > '~' ? "%%%02X" : "%c",
+                  (uint8_t)*at);
+    return tl_output_text(out, pool);
+}
+
+/* Writes a page beside the list, and gives its path; or NULL. */
+static const char *save_page(tl_context *ctx, tl_pool *pool, const tl_comparison *found,
+                             size_t number, tl_page_links links, const char *list)
+{
+    const char *stem = tl_path_stem(ctx, pool, list);
     const char *name = stem ? tl_pool_printf(ctx, pool, "%s-%zu.html", stem, number) : NULL;
-    const char *path = name ? tl_path_beside(ctx, pool, beside, name) : NULL;
+    const char *path = name ? tl_path_beside(ctx, pool, list, name) : NULL;
     tl_output *out = path ? tl_output_open(ctx, path) : NULL;
-    if (!out || !tl_output_close(out, write_page(ctx, pool, found, out)))
+    return out && tl_output_close(out, write_page(ctx, pool, found, links, out)) ? path : NULL;
+}
+
+static void put_list_entry(tl_output *out, const tl_comparison *found, const char *address)
+{
+    tl_printf(out, "<li><a href=\"%s\">", address);
+    tl_put_xml_text(out, found->name);
+    tl_puts(out, "</a>");
+    if (found->sides[TL_OLD].map && found->sides[TL_NEW].map)
+        tl_put_change_counts(out, found, "");
+    else
+        tl_puts(out, found->sides[TL_NEW].map ? "added" : "removed");
+    tl_puts(out, "\n");
+}
+
+/* The last page is written first, so that none links to one that could not be drawn. */
+static bool write_pages(tl_context *ctx, tl_pool *pool, const tl_diff *diff, tl_output *out)
+{
+    const tl_comparison *all = diff->comparisons.data;
+    size_t count = TL_ITEMS(diff->comparisons, tl_comparison);
+    const char **addresses = tl_pool_alloc(ctx, pool, count, sizeof *addresses);
+    tl_page_links links = {address_of(ctx, pool, tl_output_path(out))};
+    if (!addresses || !links.list)
         return false;
-    tl_puts(list, "<li><a href=\"./");
-    for (const char *at = name; *at; at++)
-        tl_printf(list, strchr("\"#%&<>?\\", *at) || *at <= ' ' ? "%%%02X" : "%c", (uint8_t)*at);
-    tl_puts(list, "\">");
-    tl_put_xml_text(list, found->name);
-    tl_puts(list, "</a>\n");
+    for (size_t i = count; i--;) {
+        TL_OWNED(tl_pool) scratch = {0};
+        const char *path = save_page(ctx, &scratch, &all[i], i + 1, links, tl_output_path(out));
+        if (path && (addresses[i] = address_of(ctx, pool, path)))
+            links.next = addresses[i];
+        else if (!tl_pass_over(ctx, diff, &all[i]))
+            return false;
+    }
+    tl_puts(out, list_head);
+    for (size_t i = 0; i < count; i++)
+        if (addresses[i])
+            put_list_entry(out, &all[i], addresses[i]);
+    tl_puts(out, "</ul>\n</html>\n");
     return true;
 }
 
 bool tl_diff_page(tl_context *ctx, const tl_diff *diff, tl_output *out)
 {
-    const tl_comparison *all = diff->comparisons.data;
+    TL_OWNED(tl_pool) pool = {0};
     size_t count = TL_ITEMS(diff->comparisons, tl_comparison);
-    if (count > 1 && !tl_output_path(out))
-        return tl_bad_call(
-            ctx, "%zu maps have changed, and each gets a page; give tl_diff_page a file", count);
-    if (count > 1)
-        tl_puts(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-                     "<title>Changed maps</title>\n<h1>Changed maps</h1>\n<ul>\n");
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        TL_OWNED(tl_pool) pool = {0};
-        ok = count > 1 ? add_linked_page(ctx, &pool, &all[i], i + 1, out)
-                       : write_page(ctx, &pool, all, out);
-        ok = ok || tl_pass_over(ctx, diff, &all[i]);
-    }
-    tl_puts(out, count > 1 ? "</ul>\n</html>\n" : "");
-    return ok;
+    if (count <= 1)
+        return !count || write_page(ctx, &pool, diff->comparisons.data, (tl_page_links){0}, out);
+    return tl_output_path(out)
+               ? write_pages(ctx, &pool, diff, out)
+               : tl_bad_call(ctx, "%zu maps have changed, and each gets a page; give tl_diff_page a file", count);
 }

@@ -173,18 +173,24 @@ static size_t count_about(const tl_comparison *found, tl_topic topic)
     return count;
 }
 
-static void put_heading(const printer *p, const tl_comparison *found)
+void tl_put_change_counts(tl_output *out, const tl_comparison *found, const char *lead)
 {
     size_t objects = count_about(found, TL_ABOUT_OBJECT);
-    tl_puts(p->out, p->markdown ? "### " : "");
-    put_name(p, found->name, false);
     if (found->changed_cells)
-        tl_printf(p->out, ": %zu %s%s", found->changed_cells, found->paintings ? "pixel" : "cell",
+        tl_printf(out, "%s%zu %s%s", lead, found->changed_cells, found->paintings ? "pixel" : "cell",
                   TL_PLURAL(found->changed_cells));
     if (objects)
-        tl_printf(p->out, "%s %zu object%s", found->changed_cells ? " and" : ":", objects,
+        tl_printf(out, "%s%zu object%s", found->changed_cells ? " and " : lead, objects,
                   TL_PLURAL(objects));
-    tl_puts(p->out, found->changed_cells || objects ? " changed\n" : "\n");
+    tl_puts(out, found->changed_cells || objects ? " changed" : "");
+}
+
+static void put_heading(const printer *p, const tl_comparison *found)
+{
+    tl_puts(p->out, p->markdown ? "### " : "");
+    put_name(p, found->name, false);
+    tl_put_change_counts(p->out, found, ": ");
+    tl_puts(p->out, "\n");
     tl_puts(p->out, p->markdown ? "\n" : "");
 }
 

@@ -10,7 +10,8 @@ enum {
 };
 
 typedef struct {
-    uint32_t under, piece;
+    uint32_t under;
+    uint32_t top; /* a divider's map; or the count of maps plus a piece */
 } look;
 
 /* A piece as the page has it. Its pixels lie in a source, which is a rectangle of its sprite. */
@@ -85,8 +86,11 @@ static bool number_look(tl_context *ctx, void *user, const void *key, const uint
     look made = {0, UINT32_MAX}; /* the empty one, which every band has first */
     if (found->piece.sprite) {
         made.under = earlier[found->under];
-        if (!add_piece(ctx, d, found->piece, &made.piece))
+        if (!add_piece(ctx, d, found->piece, &made.top))
             return false;
+        made.top += (uint32_t)d->scene->part_count;
+    } else if (found->piece.from_x) {
+        made = (look){earlier[found->under], found->piece.from_x - 1};
     }
     return tl_intern_add(ctx, &d->looks, &made, number) &&
            (*number < MOST_LOOKS || too_much(ctx, d, MOST_LOOKS, "different stacks of tiles"));

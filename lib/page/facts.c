@@ -1,6 +1,7 @@
 /* The page's JSON: sizes, geometry, names, objects and the first view. Places are in the pixels of
  * the scene's picture. */
 #include "page/page.h"
+#include "scene/overlaps.h"
 #include <math.h>
 
 static tl_box cell_box(const tl_scene_part *part, int64_t x, int64_t y)
@@ -39,11 +40,18 @@ static void put_geometry(tl_json_out *in, const tl_scene_part *part)
         put_box(&boxes, NULL, cell_box(part, i % 3, i / 3));
 }
 
+static void put_art_tile(tl_json_out *in, const tl_art *art, uint32_t id)
+{
+    const tl_art_tile *entry = tl_art_find(art, id);
+    TL_JSON_PUT_NAMED(in, {"id", id}, {"name", .text = art->name});
+    if (entry && *entry->kind)
+        tl_json_put_text(in, "kind", entry->kind);
+}
+
 static void put_tile(tl_json_out *in, const tl_scene_part *part, unsigned layer, uint32_t value)
 {
     const tl_content content = tl_layer_content(&part->map->layers[layer], value);
     const tl_art *art = part->own_art ? tl_map_art(part->map, content.tile) : NULL;
-    const tl_art_tile *entry = art ? tl_art_find(art, content.tile.id) : NULL;
     const tl_tile *tile =
         part->tileset ? tl_tileset_tile(part->tileset, layer, content.code) : NULL;
     if (!content.code && !content.tile.art && !tile)
@@ -53,13 +61,9 @@ static void put_tile(tl_json_out *in, const tl_scene_part *part, unsigned layer,
     if (content.tile.flips)
         tl_json_put_int(&object, "flips", content.tile.flips);
     if (tile)
-        tl_json_put_int(&object, "height", tile->height);
+        TL_JSON_PUT_NAMED(&object, {"height", tile->height}, {"name", .text = tile->name});
     else if (art)
-        tl_json_put_int(&object, "id", content.tile.id);
-    if (tile || art)
-        tl_json_put_text(&object, "name", tile ? tile->name : art->name);
-    if (entry && *entry->kind)
-        tl_json_put_text(&object, "kind", entry->kind);
+        put_art_tile(&object, art, content.tile.id);
 }
 
 static bool put_layers(tl_context *ctx, tl_json_out *in, const tl_scene_part *part, tl_buffer *used)
@@ -82,6 +86,95 @@ static bool put_layers(tl_context *ctx, tl_json_out *in, const tl_scene_part *pa
     return true;
 }
 
+/* A stamp without its place. */
+typedef struct {
+    tl_tile_ref tile;
+    uint32_t columns, rows;
+} stamp_sort;
+
+/* The cells of the map whose middles a stamp covers; or if it is too small, the one under its
+ * own. */
+static tl_box cells_of_stamp(const tl_scene_part *part, const tl_stratum *stratum, size_t index)
+{
+    const tl_projection *p = &part->projection;
+    tl_point corners[4];
+    tl_stamp_outline(stratum, index, corners);
+    double across = fmin(corners[2].x - corners[0].x, (double)p->cell_width) / 2;
+    double down = fmin(corners[2].y - corners[0].y, (double)p->cell_height) / 2;
+    tl_point first = tl_cell_under(p, (tl_point){corners[0].x + across, corners[0].y + down});
+    tl_point last = tl_cell_under(p, (tl_point){corners[2].x - across, corners[2].y - down});
+    if (!(first.x < p->width && first.y < p->height && last.x >= 0 && last.y >= 0))
+        return (tl_box){0};
+    return (tl_box){(int64_t)fmax(first.x, 0), (int64_t)fmax(first.y, 0),
+                    (int64_t)fmin(last.x + 1, p->width), (int64_t)fmin(last.y + 1, p->height)};
+}
+
+/* Two numbers for each stamp: the index of its first cell less that of the stamp before, which
+ * packs well, and its sort. */
+static bool put_stamps(tl_context *ctx, tl_json_out *in, const tl_scene_part *part,
+                       const tl_stratum *stratum)
+{
+    TL_OWNED(tl_intern) sorts = {.key_size = sizeof(stamp_sort)};
+    TL_JSON_OBJECT(layer, in, NULL, TL_TIGHT);
+    tl_json_put_text(&layer, "name", stratum->name);
+    tl_json_out list = tl_json_open_list(&layer, "stamps", TL_TIGHT);
+    int64_t before = 0;
+    for (size_t i = 0; i < stratum->stamp_count; i++) {
+        tl_box box = cells_of_stamp(part, stratum, i);
+        stamp_sort sort = {stratum->stamps[i].tile, (uint32_t)(box.right - box.left),
+                           (uint32_t)(box.bottom - box.top)};
+        uint32_t number = 0;
+        if (tl_box_empty(box) || !tl_map_art(part->map, sort.tile))
+            continue;
+        if (!tl_intern_add(ctx, &sorts, &sort, &number))
+            return false;
+        int64_t first = box.top * part->map->width + box.left;
+        tl_json_put_int(&list, NULL, first - before);
+        tl_json_put_int(&list, NULL, number);
+        before = first;
+    }
+    tl_json_close(&list);
+    TL_JSON_LIST(tiles, &layer, "tiles", TL_TIGHT);
+    for (uint32_t i = 0; i < sorts.count; i++) {
+        const stamp_sort *sort = tl_intern_key(&sorts, i);
+        TL_JSON_OBJECT(tile, &tiles, NULL, TL_TIGHT);
+        put_art_tile(&tile, tl_map_art(part->map, sort->tile), sort->tile.id);
+        TL_JSON_PUT_NAMED(&tile, {"flips", sort->tile.flips}, {"columns", sort->columns},
+                          {"rows", sort->rows});
+    }
+    return true;
+}
+
+static bool put_stamp_layers(tl_context *ctx, tl_json_out *in, const tl_scene_part *part)
+{
+    const tl_map *map = part->map;
+    TL_JSON_LIST(list, in, "stampLayers", TL_TIGHT);
+    for (size_t i = 0; part->own_art && i < map->stratum_count; i++)
+        if (map->strata[i].stamp_count && !put_stamps(ctx, &list, part, &map->strata[i]))
+            return false;
+    return true;
+}
+
+/* As plain JSON, but a reference to an object is {"@link": that object's "id"}. */
+static void put_value(tl_json_out *in, const char *key, const tl_property *value)
+{
+    const tl_property *target = tl_is_reference(value) && value->number != 0
+                                    ? value
+                                    : tl_property_find(tl_members(value), "entityIid");
+    if (target) {
+        TL_JSON_OBJECT(link, in, key, TL_TIGHT);
+        tl_json_put_value(&link, "@link", target);
+    } else if (value->member_count) {
+        bool named = value->type == TL_RECORD;
+        tl_json_out inner = tl_json_open(in, key, TL_TIGHT, named ? "{}" : "[]");
+        for (size_t i = 0; i < value->member_count; i++)
+            put_value(&inner, named ? value->members[i].name : NULL, &value->members[i]);
+        tl_json_close(&inner);
+    } else {
+        tl_json_put_value(in, key, value);
+    }
+}
+
 static bool put_objects(tl_context *ctx, tl_json_out *in, const tl_scene_part *part,
                         tl_buffer *points)
 {
@@ -92,6 +185,10 @@ static bool put_objects(tl_context *ctx, tl_json_out *in, const tl_scene_part *p
         TL_JSON_OBJECT(entry, &list, NULL, TL_TIGHT);
         TL_JSON_PUT_NAMED(&entry, {"kind", .text = object->kind}, {"name", .text = object->name},
                           {"x", object->x}, {"y", object->y});
+        if (object->shape && *object->shape->uid)
+            tl_json_put_text(&entry, "id", object->shape->uid);
+        else if (object->shape)
+            tl_json_put_int(&entry, "id", object->shape->id);
         points->size = 0;
         if (part->own_art && object->shape && !tl_shape_outline(ctx, map, object->shape, points))
             return false;
@@ -104,7 +201,7 @@ static bool put_objects(tl_context *ctx, tl_json_out *in, const tl_scene_part *p
         for (size_t p = 0; p < object->property_count; p++) {
             TL_JSON_LIST(pair, &pairs, NULL, TL_TIGHT);
             tl_json_put_text(&pair, NULL, object->properties[p].name);
-            tl_json_put_value(&pair, NULL, &object->properties[p]);
+            put_value(&pair, NULL, &object->properties[p]);
         }
     }
     return true;
@@ -149,8 +246,11 @@ bool tl_page_facts(tl_context *ctx, const tl_page_scene *side, tl_json_out *list
         TL_JSON_OBJECT(map, &maps, NULL, TL_TIGHT);
         tl_json_put_text(&map, "name",
                          tl_path_name(*part->map->name ? part->map->name : part->map->source));
+        TL_JSON_PUT_NAMED(&map, {"file", .text = tl_path_name(part->map->source)},
+                          {"hasBackdrop", tl_has_backdrop(part)},
+                          {"overlaps", !tl_box_empty(part->shared)});
         put_geometry(&map, part);
-        ok = put_layers(ctx, &map, part, &scratch) && put_objects(ctx, &map, part, &scratch);
+        ok = put_layers(ctx, &map, part, &scratch) && put_stamp_layers(ctx, &map, part) && put_objects(ctx, &map, part, &scratch);
     }
     return ok;
 }

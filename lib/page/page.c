@@ -36,6 +36,7 @@ typedef struct {
     const tl_render_options *options;
     const char *findings;                 /* or NULL */
     const tl_page_comparison *comparison; /* or NULL */
+    tl_page_links links;
     tl_page_scene sides[2];               /* the later one first */
     size_t side_count;
 } page;
@@ -53,16 +54,15 @@ static bool check_area(tl_context *ctx, const tl_map *map, uint64_t area)
 static bool build_scene(tl_context *ctx, tl_scene *scene, tl_page_side from,
                         const tl_render_options *options)
 {
-    if (tl_scene_build(ctx, scene, from.map, from.tileset, options,
-                       TL_SCENE_WHOLE | TL_SCENE_WALLS | TL_SCENE_MOVING))
+    const unsigned flags = TL_SCENE_WHOLE | TL_SCENE_WALLS | TL_SCENE_DIVIDED;
+    if (tl_scene_build(ctx, scene, from.map, from.tileset, options, flags | TL_SCENE_MOVING))
         return true;
     if (ctx->error.status != TL_INVALID)
         return false;
     tl_message why = ctx->error;
     ctx->error.status = TL_OK;
     tl_scene_free(scene);
-    if (!tl_scene_build(ctx, scene, from.map, from.tileset, options,
-                        TL_SCENE_WHOLE | TL_SCENE_WALLS))
+    if (!tl_scene_build(ctx, scene, from.map, from.tileset, options, flags))
         return false;
     tl_warn(ctx, tl_at(why.file, why.line), "the page stands still: %s", why.text);
     return true;
@@ -95,7 +95,9 @@ static bool gather_facts(const page *p, tl_output *out)
     TL_JSON_OBJECT(root, &(tl_json_out){out}, NULL, TL_TIGHT);
     tl_json_put_text(&root, "name", name ? name : tl_path_name(first->map->source));
     tl_page_start(first, p->options, &root);
-    if (p->comparison)
+    tl_json_put_text(&root, "list", p->links.list ? p->links.list : "");
+    tl_json_put_text(&root, "next", p->links.next ? p->links.next : "");
+    if (p->side_count > 1)
         tl_page_changes(p->comparison, &root);
     else if (p->findings && !tl_page_findings(p->ctx, first, p->findings, &root))
         return false;
@@ -143,10 +145,18 @@ bool tl_render_page(tl_context *ctx, const tl_map *map, tl_tileset *tileset,
     return finish(&p, add_side(&p, (tl_page_side){map, tileset}), out);
 }
 
+bool tl_page_write_linked(tl_context *ctx, const tl_page_comparison *comparison,
+                          const tl_render_options *options, tl_page_links links, tl_output *out)
+{
+    page p = {ctx, options, .comparison = comparison, .links = links,
+              .sides = {{.anchor_x = comparison->shift_x, .anchor_y = comparison->shift_y}}};
+    bool ready = add_side(&p, comparison->after) &&
+                 (!comparison->before.map || add_side(&p, comparison->before));
+    return finish(&p, ready, out);
+}
+
 bool tl_render_comparison_page(tl_context *ctx, const tl_page_comparison *comparison,
                                const tl_render_options *options, tl_output *out)
 {
-    page p = {ctx, options, .comparison = comparison,
-              .sides = {{.anchor_x = comparison->shift_x, .anchor_y = comparison->shift_y}}};
-    return finish(&p, add_side(&p, comparison->after) && add_side(&p, comparison->before), out);
+    return tl_page_write_linked(ctx, comparison, options, (tl_page_links){0}, out);
 }

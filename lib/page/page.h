@@ -39,6 +39,15 @@ typedef struct {
     int32_t anchor_x, anchor_y; /* the cell that lies on the other side's */
 } tl_page_scene;
 
+/* The addresses, from a page of several, of their list and of the next; or NULL. */
+typedef struct {
+    const char *list, *next;
+} tl_page_links;
+
+/* page.c: tl_render_comparison_page with links. Without a `before`, `after` is shown alone. */
+bool tl_page_write_linked(tl_context *ctx, const tl_page_comparison *comparison,
+                          const tl_render_options *options, tl_page_links links, tl_output *out);
+
 /* facts.c: JSON objects. The first is about one side, and the second about the page's start. */
 bool tl_page_facts(tl_context *ctx, const tl_page_scene *side, tl_json_out *list);
 void tl_page_start(const tl_page_scene *side, const tl_render_options *options, tl_json_out *in);

@@ -48,7 +48,8 @@ class Numbers {
 }
 
 // The picture of a map or a world, cut into blocks. Each block has a look, which is an earlier look
-// with one more piece on top; look 0 is empty.
+// with one more piece on top; look 0 is empty. Where maps overlap, a divider lies under the pieces
+// of each, so that one map can be raised over the others.
 class Scene {
     constructor(facts, [blocks, pixels, looks, notes, cells, tints]) {
         Object.assign(this, facts);
@@ -61,9 +62,33 @@ class Scene {
         const sources = { cells: new Numbers(cells), tints: { bytes: tints, at: 0 } };
         this.maps = facts.maps.map(map => new Grid(this, map, sources));
         this.objects = this.maps.flatMap(map => map.objects);
+        this.overlaps = this.maps.some(map => map.overlaps);
+        this.giveKeys();
+        this.raise(null);
         // The view counts in cells of the first map, from the top left of the later scene.
         this.unit = { x: this.maps[0].cellWidth, y: this.maps[0].cellHeight };
         this.shift = { x: 0, y: 0 };
+    }
+
+    // A map's key is its name in the address, which another map of that name does not share.
+    giveKeys() {
+        const counts = new Map();
+        for (const map of this.maps) {
+            const count = counts.get(map.name) ?? 0;
+            map.key = count ? `${map.name}/${count + 1}` : map.name;
+            counts.set(map.name, count + 1);
+        }
+    }
+
+    mapCalled(key) {
+        return this.maps.find(map => map.key === key);
+    }
+
+    // Puts one map on top, and the others in the world's order.
+    raise(key) {
+        const top = this.top = this.mapCalled(key);
+        this.stack = top ? [...this.maps.filter(map => map !== top), top] : this.maps;
+        for (const map of this.maps) map.knownPile = null;
     }
 
     readLooks(numbers) {
@@ -83,8 +108,13 @@ class Scene {
         return this.looks[2 * look - 2];
     }
 
+    // Negative for a divider.
     topPiece(look) {
-        return this.looks[2 * look - 1];
+        return this.looks[2 * look - 1] - this.maps.length;
+    }
+
+    mapOfDivider(look) {
+        return this.maps[this.looks[2 * look - 1]];
     }
 
     alignWith(other) {
@@ -107,20 +137,24 @@ class Scene {
         return [from.x, from.y, to.x, to.y];
     }
 
-    // The cell under a point of the picture. Off a lone map there are cells too, but not off a
-    // world.
+    // The cell that the picture shows at a point: of the highest map that has anything there, as in
+    // scene/overlaps.h. Off a lone map there are cells too, but not off a world.
     cellAt(point) {
-        const cells = this.maps.map(map => map.cellAt(point));
-        return cells.findLast(cell => cell.isOnMap()) ?? (this.isWorld ? null : cells[0]);
+        const cells = this.stack.map(map => map.cellAt(point));
+        return cells.findLast(cell => cell.isFilled()) ?? cells.findLast(cell => cell.isOnMap()) ??
+            (this.isWorld ? null : cells[0]);
     }
 
-    // The notes on the pieces that lie in the block under a point, from the bottom up.
-    notesAt({ x, y }) {
-        const notes = [];
+    // The notes on a map's pieces in the block under a point, from the bottom up.
+    notesAt(map, { x, y }) {
+        let notes = [];
         if (x < 0 || y < 0 || x >= this.width || y >= this.height) return notes;
         const row = Math.floor(y / this.blockHeight), column = Math.floor(x / this.blockWidth);
-        for (let look = this.blocks[row * this.columns + column]; look; look = this.under(look))
-            notes.unshift(this.notes[this.topPiece(look)]);
+        for (let look = this.blocks[row * this.columns + column]; look; look = this.under(look)) {
+            if (this.topPiece(look) >= 0) notes.unshift(this.notes[this.topPiece(look)]);
+            else if (this.mapOfDivider(look) === map) break;
+            else notes = [];
+        }
         return notes.filter(Boolean);
     }
 }

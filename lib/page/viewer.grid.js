@@ -65,6 +65,17 @@ class Area {
         return x < map.width && y < map.height && x + this.width > 0 && y + this.height > 0;
     }
 
+    // Whether this cell hides those of the maps under it.
+    isFilled() {
+        return this.isOnMap() && this.map.filled?.[this.map.sortAt(this.x, this.y)];
+    }
+
+    // The map that hides its middle, if there is one.
+    get cover() {
+        const { map } = this, shown = map.overlaps ? map.shownAt(middleOf(this.box)) : map;
+        return shown !== map && map.pile.indexOf(shown) > map.pile.indexOf(map) ? shown : null;
+    }
+
     holds({ map, x, y }) {
         return map === this.map && x >= this.x && y >= this.y && x < this.x + this.width &&
             y < this.y + this.height;
@@ -130,6 +141,42 @@ class Grid {
         return this.layers[layer].tiles[this.sorts[sort * (1 + this.layers.length) + 1 + layer]];
     }
 
+    // The stamps on a cell, from the bottom up, as facts.c wrote them.
+    stampsAt({ stamps, tiles }, x, y) {
+        const found = [];
+        for (let i = 0, first = 0; i < stamps.length; i += 2) {
+            first += stamps[i];
+            const tile = tiles[stamps[i + 1]];
+            const across = x - first % this.width, down = y - Math.floor(first / this.width);
+            if (across >= 0 && down >= 0 && across < tile.columns && down < tile.rows)
+                found.push(tile);
+        }
+        return found;
+    }
+
+    // Tiled's numbers count within a map, and LDtk's texts in the whole world.
+    objectWithId(id) {
+        const home = typeof id === "number" ? this : this.scene;
+        return (home.byId ??= new Map(home.objects.map(object => [object.id, object]))).get(id);
+    }
+
+    // Notes which sorts show anything while these layers are on.
+    findFilled(layers) {
+        this.filled = new Uint8Array(this.sortCount).map((_, sort) =>
+            this.hasBackdrop || layers.some(layer => this.tile(sort, layer)));
+    }
+
+    // The maps that it lies on or under, and itself, from the bottom up.
+    get pile() {
+        return this.knownPile ??= !this.overlaps ? [this] :
+            this.scene.stack.filter(map => boxesMeet(map.whole.box, this.whole.box));
+    }
+
+    // The map that the picture shows at a point of this one.
+    shownAt(point) {
+        return this.pile.findLast(map => map.cellAt(point).isFilled()) ?? this;
+    }
+
     corner(x, y) {
         const { twoAcross, twoDown } = this, box = this.boxes[(x & 1) + 3 * (y & 1)];
         const across = Math.floor(x / 2), down = Math.floor(y / 2);
@@ -180,6 +227,13 @@ class Grid {
                     corner.y < box[3] && corner.y + this.cellHeight > box[1]) visit(x, y, corner);
             }
         }
+    }
+
+    // The same, but not where the picture shows another map.
+    eachShownWithin(box, visit) {
+        this.eachWithin(box, (x, y, corner) => {
+            if (!this.overlaps || this.shownAt(this.middle(x, y)) === this) visit(x, y, corner);
+        });
     }
 
     // An upright rectangle after which the cells repeat, and the cell under each point of it.

@@ -9,6 +9,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 function listenToPointers(viewer) {
     const { canvas, card } = viewer, pressed = new Map();
     let tap = null; // where the only pointer went down, until it drags
+    let beforeTaps = []; // what was pinned and raised before each of the last two taps
     const pointOf = event => ({ x: event.clientX, y: event.clientY });
     // One pointer drags; two also pinch.
     const grip = () => {
@@ -34,13 +35,21 @@ function listenToPointers(viewer) {
     };
     canvas.onpointerup = canvas.onpointercancel = event => {
         if (pressed.delete(event.pointerId) && tap && event.type === "pointerup") {
-            const area = viewer.cellUnder(tap);
-            card.setPin(area?.isOnMap() || area && objectRows(area).length ? { area } : null);
+            const pin = viewer.pinAt(tap), { area } = pin;
+            beforeTaps = [...beforeTaps.slice(-1), { pin: card.pin, raised: viewer.raised }];
+            card.setPin(area?.isOnMap() || area && objectRows(area).length ? pin : null);
         }
         tap = null;
     };
     canvas.onpointerleave = () => card.hover(null);
-    canvas.ondblclick = event => viewer.carry(pointOf(event), pointOf(event), 2);
+    // A click cannot know that a second will follow, and waiting would make every click slow.
+    canvas.ondblclick = event => {
+        for (const { pin, raised } of beforeTaps.splice(0).slice(0, 1)) {
+            card.setPin(pin);
+            viewer.raise(raised);
+        }
+        viewer.carry(pointOf(event), pointOf(event), 2);
+    };
     canvas.addEventListener("wheel", event => {
         event.preventDefault();
         // A touchpad's pinch arrives as small steps of the wheel, with the control key.
@@ -73,11 +82,7 @@ function listenToKeys(viewer) {
         ["-", () => zoomBy(1 / ZOOM_STEP)],
         ["1", () => zoomBy(1 / viewer.view.zoom)],
         ["0", () => viewer.fit(viewer.bounds)],
-        ["/", () => {
-            panel.show("search");
-            panel.search.box.select();
-            panel.search.box.focus();
-        }],
+        ["/", () => panel.show("search")],
         ["?", () => panel.show("help")],
         ["n", () => panel.entries.step(1)],
         ["p", () => panel.entries.step(-1)],
@@ -92,6 +97,10 @@ function listenToKeys(viewer) {
         button.onclick = actions.get(button.dataset.key);
     byId("before").onclick = () => viewer.setSide(1);
     byId("after").onclick = () => viewer.setSide(0);
+    // A button that the pointer has pressed gives the keys back, or Space would press it again.
+    addEventListener("click", event => {
+        if (event.detail && document.activeElement.matches("button")) canvas.focus();
+    });
     addEventListener("keydown", event => {
         const { key, target } = event, typing = target === panel.search.box;
         if (key === "Escape") {
@@ -101,7 +110,7 @@ function listenToKeys(viewer) {
             return canvas.focus();
         }
         const pressesControl = [" ", "Enter"].includes(key) &&
-            target.matches("button, input, summary");
+            target.matches("a, button, input, summary");
         const action = actions.get(key.length > 1 ? key : key.toLowerCase());
         if (event.ctrlKey || event.metaKey || event.altKey || typing || pressesControl || !action)
             return;

@@ -19,6 +19,7 @@ class Viewer {
             scene => cornersOf(scene.boxToView([0, 0, scene.width, scene.height]))));
         this.fitted = null; // the box that the view keeps fitting, until the user moves it
         this.side = 0;
+        this.raised = null; // the key of the map that has been brought to the top
         this.time = start.time;
         this.canvas = byId("overlay");
         this.switches = new Switches(page);
@@ -50,29 +51,49 @@ class Viewer {
             number => Number.isFinite(number) ? number : undefined);
         const region = start.region ? scenes[0].boxToView(start.region) : this.bounds;
         this.switches.read(url);
+        this.raised = url.get("top");
         this.switched();
         this.setSide(url.get("side") === "before" ? scenes.length - 1 : 0);
+        this.card.setPin(this.readPin(url));
         this.fit(region);
-        if ((x ?? y ?? zoom) === undefined && !start.zoom) return;
+        const isPlaced = (x ?? y ?? zoom) !== undefined;
+        if (!isPlaced && this.card.pin) return this.jumpTo(this.card.pin);
+        if (!isPlaced && !start.zoom) return;
         const first = start.zoom ? { ...middleOf(region), zoom: start.zoom } : this.view;
         this.moveTo(x ?? first.x, y ?? first.y, zoom ?? first.zoom, 0);
+    }
+
+    readPin(url) {
+        const numbers = key => /^(-?\d{1,10}),(-?\d{1,10})$/.exec(url.get(key))?.slice(1).map(Number);
+        const [number, step] = numbers("entry") ?? [], cell = numbers("pin"), index = step - 1;
+        const entry = this.panel.entries.own[number - 1], { scene } = this;
+        if (entry?.areas[index]) return { area: entry.areas[index], entry, index };
+        const map = scene.isWorld ? scene.mapCalled(url.get("map")) : scene.maps[0];
+        return map && cell ? { area: new Area(map, ...cell) } : null;
+    }
+
+    pinInUrl() {
+        const { area, entry, index } = this.card.pin ?? {}, cell = area && this.onThisSide(area);
+        if (entry) return `&entry=${this.panel.entries.own.indexOf(entry) + 1},${index + 1}`;
+        if (!cell?.isCell()) return "";
+        return `&pin=${cell}${this.scene.isWorld ? `&map=${encodeURIComponent(cell.map.key)}` : ""}`;
     }
 
     writeUrl() {
         const { x, y, zoom } = this.view;
         history.replaceState(null, "", `#x=${+x.toFixed(4)}&y=${+y.toFixed(4)}` +
-            `&z=${+zoom.toPrecision(6)}&${this.switches}${this.side ? "&side=before" : ""}`);
+            `&z=${+zoom.toPrecision(6)}&${this.switches}${this.side ? "&side=before" : ""}` +
+            `${this.raised ? `&top=${encodeURIComponent(this.raised)}` : ""}${this.pinInUrl()}`);
     }
 
     freeBox() {
         return this.panel.freeBox();
     }
 
-    // The zoom at which a box of cells just fits beside the panel.
-    zoomToFit([left, top, right, bottom]) {
-        const free = this.freeBox();
-        return Math.min(Math.max(free[2] - free[0], 1) / ((right - left) * this.unit.x),
-            Math.max(free[3] - free[1], 1) / ((bottom - top) * this.unit.y));
+    // The zoom at which a box of cells just fits into one of the window.
+    zoomToFit([left, top, right, bottom], room = this.freeBox()) {
+        return Math.min(Math.max(room[2] - room[0], 1) / ((right - left) * this.unit.x),
+            Math.max(room[3] - room[1], 1) / ((bottom - top) * this.unit.y));
     }
 
     allowedZoom(zoom) {
@@ -107,6 +128,19 @@ class Viewer {
         return this.scene.cellAt(this.scene.fromView(this.placeAt(point)));
     }
 
+    // What a click means: the dot or the framed cell that is drawn there, or else the cell.
+    pinAt(point) {
+        const mark = this.overlays[this.side].markAt(this.scene.fromView(this.placeAt(point)));
+        return { area: mark?.area ?? this.cellUnder(point), object: mark?.object };
+    }
+
+    // For a cell of the other version, the one in its place.
+    onThisSide(area) {
+        const { scene } = this, from = area.map.scene;
+        return from === scene || !area.isCell() ? area :
+            scene.cellAt(scene.fromView(from.toView(middleOf(area.box))));
+    }
+
     boxInWindow({ map, box }) {
         const { view, unit } = this;
         return map.scene.boxToView(box).map((at, i) => i % 2 ?
@@ -132,19 +166,32 @@ class Viewer {
         this.fitted = box;
     }
 
-    // Pins an area, and shows it closely but whole.
-    jumpTo(pin) {
-        const box = pin.area.map.scene.boxToView(pin.area.box), most = this.zoomToFit(box);
-        const close = Math.max(this.view.zoom, CLOSE_CELL_SIZE / this.unit.x);
-        this.card.setPin(pin);
-        this.showAt(pin.area, Math.min(close, most * (pin.area.isCell() ? 0.2 : 0.6)));
+    // Brings a map to the top, on both sides.
+    raise(key) {
+        if (key === this.raised) return;
+        this.raised = key;
+        this.switched();
     }
 
-    // In a narrow window the card needs the room above.
-    showAt(area, zoom) {
-        const free = this.freeBox(), point = middleOf(free);
-        if (free[2] - free[0] < 640 && area.isCell()) point.y = Math.max(point.y, free[3] * 0.7);
-        this.bring(middleOf(area.map.scene.boxToView(area.box)), point, zoom);
+    // Pins an area, and shows it closely but whole, on top of the other maps.
+    jumpTo(pin) {
+        const { area } = pin, { map } = area, most = this.zoomToFit(map.scene.boxToView(area.box));
+        const close = Math.max(this.view.zoom, CLOSE_CELL_SIZE / this.unit.x);
+        if (map.pile.at(-1) !== map) this.raise(map.key);
+        this.card.setPin(pin);
+        this.showAt(area, Math.min(close, most * (area.isCell() ? 0.2 : 0.6)));
+    }
+
+    // As near to the middle, and to this zoom, as the card leaves room for.
+    showAt(area, wantedZoom) {
+        const box = area.map.scene.boxToView(area.box), room = this.card.roomLeft();
+        const zoom = Math.min(wantedZoom, this.zoomToFit(box, room) * 0.9);
+        const along = (axis, i) => {
+            const half = (box[i + 2] - box[i]) * this.unit[axis] * zoom / 2;
+            const margin = Math.min(half + LEAST_ROOM / 2, (room[i + 2] - room[i]) / 2);
+            return clamp(middleOf(this.freeBox())[axis], room[i] + margin, room[i + 2] - margin);
+        };
+        this.bring(middleOf(box), { x: along("x", 0), y: along("y", 1) }, zoom);
     }
 
     isInView(area) {
@@ -153,7 +200,7 @@ class Viewer {
     }
 
     keepInView(area) {
-        if (!this.isInView(area)) this.showAt(area, this.view.zoom);
+        if (!this.isInView(area) || this.card.isCramped()) this.showAt(area, this.view.zoom);
     }
 
     // The window, or the part of it that the panel leaves, has changed.
@@ -164,7 +211,12 @@ class Viewer {
     }
 
     switched() {
-        for (const terrain of this.terrains) terrain.forget();
+        for (const scene of this.page.scenes) {
+            scene.raise(this.raised);
+            for (const map of scene.maps)
+                if (map.overlaps) map.findFilled(this.switches.layersOn(map));
+        }
+        for (const drawer of [...this.terrains, ...this.overlays]) drawer.forget();
         this.panel.refresh();
         this.redraw();
     }

@@ -179,19 +179,23 @@ class Search {
     rank(thing) {
         const { words, phrase } = this;
         const [name, kind, rest] = thing.texts ??=
-            [thing.name, thing.kind, thing.properties.map(propertyText).join(" ")].map(folded);
+            [thing.name, thing.kind, propertyTexts(thing).join(" ")].map(folded);
         const has = text => words.every(word => text.includes(word));
         if (has(name)) return name === phrase ? 1 : name.startsWith(phrase) ? 2 : 3;
         if (has(`${name} ${kind}`)) return 4;
         return has(`${name} ${kind} ${rest}`) ? 5 : undefined;
     }
 
-    // "33,18", and in a world also a part of a map's name.
+    // "33,18", and before or after it perhaps a part of a map's name or file. A whole name wins.
     positions() {
         const { scene } = this.viewer;
-        const [, name, x, y] = /^(.* |)(-?\d{1,9}) ?, ?(-?\d{1,9})$/.exec(this.phrase) ?? [];
+        const [, before, x, y, after] =
+            /^(.* |)(-?\d{1,9}) ?, ?(-?\d{1,9})( .*|)$/.exec(this.phrase) ?? [];
         if (!x) return [];
-        return scene.maps.filter(map => folded(map.name).includes(name.trim()))
+        const name = (before + after).trim(), names = map => [map.name, map.file].map(folded);
+        const exact = scene.maps.filter(map => names(map).includes(name));
+        const partly = scene.maps.filter(map => names(map).some(text => text.includes(name)));
+        return [...new Set([...exact, ...partly])]
             .map(map => ({ name: "Cell", kind: "", properties: [], cell: new Area(map, +x, +y) }))
             .filter(({ cell }) => cell.isOnMap() || !scene.isWorld);
     }
@@ -201,7 +205,8 @@ class Search {
         this.words = folded(this.box.value).split(/\s+/).filter(Boolean);
         this.phrase = this.words.join(" ");
         ranks[0] = this.positions();
-        const asThing = ({ name, whole }) => ({ name, kind: "map", properties: [], cell: whole });
+        const asThing = ({ name, file, whole }) => ({ name, kind: "map", cell: whole,
+            properties: file === this.viewer.page.name ? [] : [["file", file]] });
         scene.things ??= (scene.isWorld ? scene.maps.map(asThing) : []).concat(scene.objects);
         for (const thing of scene.things) ranks[this.phrase ? this.rank(thing) : 1]?.push(thing);
         this.rows.set(ranks.flat());
@@ -216,12 +221,13 @@ class Search {
     }
 
     // A row names the properties that match, unless the name and the kind are reason enough.
-    describe({ name, kind, properties, cell }) {
+    describe(thing) {
+        const { name, kind, cell } = thing;
         const left = this.words.filter(word => !folded(`${name} ${kind}`).includes(word));
-        const reasons = properties.map(propertyText).filter(
+        const reasons = propertyTexts(thing).filter(
             text => left.some(word => folded(text).includes(word)));
-        const place = !cell.isCell() ? "" : [cell, cell.map.scene.isWorld && cell.map.name,
-            !cell.isOnMap() && "off the map"].filter(Boolean).join(" ");
+        const place = !cell.isCell() ? "" :
+            `${placeText(cell)}${cell.isOnMap() ? "" : " off the map"}`;
         return [marked(name, this.words), " ",
             element("span", "dim", marked(kind, this.words), ` ${place}`),
             ...reasons.map(text => element("span", "line dim", marked(text, left)))];

@@ -6,6 +6,9 @@ const KIND_COLORS = new Map([
     ["start", "#5be37d"], ["trigger", "#c58cff"], ["spawn", "#ff6b5e"], ["item", "#ffd84d"],
 ]);
 const TONE_COLORS = { error: "#ff4d40", warning: "#ffc233", change: "#ff5ce1" };
+const MARK_REACH = 7; // how far from a dot's middle a click still means its object
+const PINNED_SIZE = 18; // the least, of the frame around what is pinned
+const MAP_NAME_SIZE = 12;
 const LABEL_SIZE = 14;
 const LABEL_REACH = 300; // how far off the screen a label's object is still looked for
 
@@ -76,39 +79,85 @@ class Overlay {
         this.viewer = viewer;
         this.scene = scene;
         this.context = viewer.canvas.getContext("2d");
-        this.objects = new Places(scene.objects);
-        this.shapes = scene.objects.filter(object => object.outline);
-        const named = scene.objects.filter(object => object.name);
+        this.marks = []; // the dots and framed cells that are drawn: {area, object, reach}
+    }
+
+    // Call at the start, and when a switch or the raised map has changed.
+    forget() {
+        const covered = new Set(this.scene.objects.filter(object => object.cell.cover));
+        const shown = this.scene.objects.filter(object => !covered.has(object));
+        this.objects = new Places(shown);
+        this.coveredObjects = new Places([...covered]);
+        this.shapes = shown.filter(object => object.outline);
+        const named = shown.filter(object => object.name);
         this.labels = new Places(named.sort((a, b) => (b.kind === "label") - (a.kind === "label")));
+    }
+
+    // The nearest mark that reaches a point of the picture. Of two in one place, the later drawn.
+    markAt({ x, y }) {
+        let best = null, least = Infinity;
+        for (const mark of this.marks) {
+            const middle = middleOf(mark.area.box);
+            const distance = Math.hypot(middle.x - x, middle.y - y);
+            if (distance <= Math.min(mark.reach, least)) [best, least] = [mark, distance];
+        }
+        return best;
+    }
+
+    addMark(area, object, leastReach = 0) {
+        const reach = Math.max(MARK_REACH * this.frame.density / this.frame.scaleX, leastReach);
+        this.marks.push({ area, object, reach });
     }
 
     draw(frame) {
         const { context } = this, { switches: { shown }, card } = this.viewer;
         this.frame = frame;
+        this.marks = [];
         context.clearRect(0, 0, frame.width, frame.height);
         context.lineJoin = "round";
         context.textAlign = "center";
         for (const map of this.scene.maps) {
             const size = cellSize(map, frame);
             const shows = name => shown.has(name) && size >= leastCellSize(name, map);
-            if (shows("grid")) this.drawGrid(map);
+            if (shows("grid")) this.drawUncovered(map, () => this.drawGrid(map));
             if (shown.has("collision") && size >= 10 && map.isSquare) this.drawClosedSides(map);
             if (shows("codes") || shows("heights")) this.drawNumbers(map);
         }
         if (shown.has("objects")) {
             this.drawShapes();
-            this.objects.eachVisible(frame, 12, 8, object => this.drawMarker(object));
+            this.coveredObjects.eachVisible(frame, 12, 8, object => this.drawDot(object, true));
+            this.objects.eachVisible(frame, 12, 8, object => this.drawDot(object, false));
         }
         if (shown.has("maps")) this.drawMaps();
         for (const tone of ["change", "warning", "error"]) {
             const areas = this.viewer.panel.entries.areas[tone];
             if (shown.has(tone === "change" ? "changes" : "findings"))
-                this.drawAreas(areas, TONE_COLORS[tone], 6);
+                this.drawEntryAreas(areas, TONE_COLORS[tone]);
         }
         const entry = card.pin?.entry;
-        if (entry) this.drawAreas(entry.areas, TONE_COLORS[entry.tone], 6);
-        if (card.area) this.drawAreas([card.area], "#fff", card.pin ? 18 : 4);
+        if (entry) {
+            this.drawEntryAreas(entry.areas, TONE_COLORS[entry.tone]);
+            this.drawSpotlight(card.pin.area, TONE_COLORS[entry.tone]);
+        } else if (card.area) {
+            this.traceAreas([card.area], card.pin ? PINNED_SIZE : 4);
+            this.stroke("#fff", 2, 2);
+        }
         this.drawLabels();
+    }
+
+    // Draws outside of the outlines of the maps that lie on this one.
+    drawUncovered(map, draw) {
+        const { context, frame } = this;
+        if (!boxesMeet(map.whole.box, visibleBox(frame, 2))) return;
+        context.save();
+        for (const { whole } of map.pile.slice(map.pile.indexOf(map) + 1)) {
+            context.beginPath();
+            context.rect(0, 0, frame.width, frame.height);
+            this.trace(frame, whole.outline);
+            context.clip("evenodd");
+        }
+        draw();
+        context.restore();
     }
 
     trace(frame, polygon, closed = true) {
@@ -152,7 +201,7 @@ class Overlay {
         const { context, frame } = this;
         const rim = Math.max(Math.round(cellSize(map, frame) * frame.density / 16), 1);
         context.fillStyle = "#ff3030e0";
-        map.eachWithin(visibleBox(frame), (x, y, corner) => {
+        map.eachShownWithin(visibleBox(frame), (x, y, corner) => {
             const open = map.sides(map.sortAt(x, y));
             if (!open || open === ALL_SIDES) return;
             const [left, top] = onScreen(frame, corner.x, corner.y);
@@ -168,11 +217,10 @@ class Overlay {
     drawNumbers(map) {
         const { frame } = this, { switches } = this.viewer, size = 10 * frame.density;
         const room = Math.floor(map.cellHeight * frame.scaleY / size * (map.isSquare ? 1 : 0.7));
-        const layers = switches.shown.has("codes") ?
-            [...map.layers.keys()].filter(layer => switches.isLayerOn(map, layer)) : [];
+        const layers = switches.shown.has("codes") ? switches.layersOn(map) : [];
         const hasHeights = switches.shown.has("heights") && this.viewer.terrain.heights.length;
         this.context.font = `${size}px system-ui, sans-serif`;
-        map.eachWithin(visibleBox(frame), (x, y, corner) => {
+        map.eachShownWithin(visibleBox(frame), (x, y, corner) => {
             const sort = map.sortAt(x, y);
             const lines = [[hasHeights ? map.tile(sort, 0)?.height ?? 0 : null, "#ffe680"],
                 ...layers.map(layer =>
@@ -207,35 +255,82 @@ class Overlay {
         }
     }
 
-    drawMarker({ middle, kind }) {
-        const { context, frame } = this;
+    // An object under another map gets a ring.
+    drawDot(object, isCovered) {
+        const { context, frame } = this, { middle, kind, cell } = object;
+        const color = KIND_COLORS.get(kind) ?? "#fff";
+        this.addMark(cell, object);
         context.beginPath();
         context.arc(...onScreen(frame, middle.x, middle.y), 4.5 * frame.density, 0, 2 * Math.PI);
-        context.fillStyle = KIND_COLORS.get(kind) ?? "#fff";
+        if (isCovered) return this.stroke(color, 1, 1.5);
+        context.fillStyle = color;
         context.fill();
         this.stroke("#000", 1.5);
     }
 
-    // The outline of each map of a world, with its name where there is room.
+    // The outline of each map of a world, which is faint under another.
     drawMaps() {
-        const { context, frame } = this, size = 12 * frame.density, visible = visibleBox(frame);
+        const { context, frame } = this, visible = visibleBox(frame);
         const maps = this.scene.maps.filter(map => boxesMeet(map.whole.box, visible));
-        context.beginPath();
-        for (const map of maps) this.trace(frame, map.whole.outline);
-        this.stroke("#fff8", 1);
-        context.font = `600 ${size}px system-ui, sans-serif`;
-        for (const { name, whole: { box } } of maps) {
-            const [left, top] = onScreen(frame, box[0], box[1]);
-            const { width } = context.measureText(name);
-            if (width + size < (box[2] - box[0]) * frame.scaleX)
-                this.drawText(name, left + (width + size) / 2, top + 1.3 * size, "#fff");
+        const outline = (map, color) => {
+            context.beginPath();
+            this.trace(frame, map.whole.outline);
+            this.stroke(color, 1);
+        };
+        for (const map of maps) {
+            if (map.overlaps) outline(map, "#fff3");
+            this.drawUncovered(map, () => outline(map, "#fff8"));
+        }
+        context.font = `600 ${MAP_NAME_SIZE * frame.density}px system-ui, sans-serif`;
+        for (const map of maps) this.drawMapName(map);
+    }
+
+    // In the first corner where the picture shows the map, if there is room.
+    drawMapName(map) {
+        const { frame } = this, size = MAP_NAME_SIZE * frame.density, { box } = map.whole;
+        const across = (this.context.measureText(map.name).width + size) / 2 / frame.scaleX;
+        const down = size / frame.scaleY;
+        const corner = cornersOf([box[0] + across, box[1] + down, box[2] - across, box[3] - down])
+            .find(([x, y]) => map.shownAt({ x, y }) === map);
+        if (!corner || 2 * across >= box[2] - box[0]) return;
+        const [x, y] = onScreen(frame, ...corner);
+        this.drawText(map.name, x, y + 0.3 * size, "#fff");
+    }
+
+    // Those under another map are dashed.
+    drawEntryAreas(areas, color) {
+        for (const isCovered of this.scene.overlaps ? [true, false] : [false]) {
+            const some = this.scene.overlaps ?
+                areas.filter(area => Boolean(area.cover) === isCovered) : areas;
+            for (const area of this.traceAreas(some, 6)) {
+                const { scene, cellWidth, cellHeight } = area.map;
+                if (scene === this.scene && area.isCell())
+                    this.addMark(area, undefined, Math.min(cellWidth, cellHeight) / 2);
+            }
+            this.stroke("#000", 4);
+            this.context.setLineDash(isCovered ? [4, 2].map(dash => dash * this.frame.density) : []);
+            this.stroke(color, 2);
+            this.context.setLineDash([]);
         }
     }
 
-    // Of the areas that are smaller than `leastSize`, those that coincide share one square.
-    drawAreas(areas, color, leastSize) {
+    // The current finding or change: a broad frame, and all else in shadow.
+    drawSpotlight(area, color) {
+        const { context, frame } = this;
+        this.traceAreas([area], PINNED_SIZE);
+        context.rect(0, 0, frame.width, frame.height);
+        context.fillStyle = "#0005";
+        context.fill("evenodd");
+        this.traceAreas([area], PINNED_SIZE);
+        this.stroke(color, 6, 2);
+        this.stroke("#fff", 2);
+    }
+
+    // Makes a path of the areas on the screen, and gives them. Of those that are smaller than
+    // `leastSize`, all that coincide share one square.
+    traceAreas(areas, leastSize) {
         const { context } = this, { width, height, density } = this.frame;
-        const least = leastSize * density, spacing = least / 2, taken = new Set();
+        const least = leastSize * density, spacing = least / 2, taken = new Set(), traced = [];
         context.beginPath();
         for (const area of areas) {
             const frame = this.viewer.frames.get(area.map.scene), { box } = area;
@@ -245,14 +340,17 @@ class Overlay {
                 continue;
             if (Math.max(right - left, bottom - top) >= least) {
                 this.trace(frame, area.outline);
+                traced.push(area);
                 continue;
             }
             const x = (left + right - least) / 2, y = (top + bottom - least) / 2;
             const square = Math.floor(y / spacing) * 65536 + Math.floor(x / spacing);
-            if (!taken.has(square)) context.rect(x, y, least, least);
+            if (taken.has(square)) continue;
+            context.rect(x, y, least, least);
             taken.add(square);
+            traced.push(area);
         }
-        this.stroke(color, 2, 2);
+        return traced;
     }
 
     drawLabels() {

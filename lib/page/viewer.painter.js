@@ -64,7 +64,8 @@ class Painter {
         const { scene } = this, starts = new Set();
         this.moves = new Uint8Array(scene.lookCount);
         for (let look = 1; look < scene.lookCount; look++) {
-            const piece = scene.topPiece(look), moves = scene.pieces[piece].next !== piece;
+            const piece = scene.topPiece(look);
+            const moves = piece >= 0 && scene.pieces[piece].next !== piece;
             if (moves) starts.add(piece);
             this.moves[look] = moves || this.moves[scene.under(look)];
         }
@@ -119,10 +120,24 @@ class Painter {
         return { pixels, apart: solid > 4 * soft };
     }
 
+    // Fills `chain` with a look's pieces from the top down, those of a raised map first.
+    findChain(look) {
+        const { scene, chain } = this;
+        for (let divided = 0; look; look = scene.under(look)) {
+            const piece = scene.topPiece(look);
+            if (piece >= 0) {
+                chain.push(this.shown[piece]);
+                continue;
+            }
+            if (scene.mapOfDivider(look) === scene.top) chain.unshift(...chain.splice(divided));
+            divided = chain.length;
+        }
+    }
+
     paint(look, level, background, to, at) {
         const { scene, chain } = this, { area, start } = this.levels[level];
         to.fill(0, at, at + area);
-        for (; look; look = scene.under(look)) chain.push(this.shown[scene.topPiece(look)]);
+        this.findChain(look);
         while (chain.length) {
             const number = chain.pop(), piece = scene.pieces[number];
             if (!this.isOn[piece.toggle]) continue;

@@ -42,28 +42,32 @@ class Switches {
         return toggle.transitions ? this.transitions : !this.hidden.has(toggle.key);
     }
 
-    isLayerOn({ scene, layers }, layer) {
-        return scene.toggles.some((toggle, i) => i && this.isOn(toggle) &&
-            (scene.maps.length > 1 ? toggle.name === layers[layer].name :
-                toggle.layer === layer + 1));
+    // The indices of a map's layers that are on.
+    layersOn({ scene, layers }) {
+        return [...layers.keys()].filter(layer => scene.toggles.some((toggle, i) =>
+            i && this.isOn(toggle) && (scene.maps.length > 1 ?
+                toggle.name === layers[layer].name : toggle.layer === layer + 1)));
     }
 }
 
 class Panel {
     constructor(viewer) {
-        const { name, scenes: [scene], changes, findings } = viewer.page, [map] = scene.maps;
+        const { name, scenes: [scene], changes, findings, list, next } = viewer.page;
+        const [map] = scene.maps;
         this.viewer = viewer;
         this.element = byId("panel");
         this.refreshers = [];
         this.entries = new Entries(viewer);
         this.search = new Search(viewer);
-        const isLevel = !scene.isWorld && !changes && map.name !== name;
+        const isLevel = !scene.isWorld && !changes && !list && map.name !== name;
         document.title = byId("name").textContent = isLevel ? `${map.name} in ${name}` : name;
         byId("size").textContent =
             scene.isWorld ? counted(scene.maps.length, "map") : `${map.width} × ${map.height}`;
         this.addSwitches();
         this.addLegend();
-        const has = { changes, entries: changes ?? findings, motion: viewer.moves };
+        const has = { changes, entries: changes ?? findings, motion: viewer.moves, list, next };
+        byId("to-list").href = list;
+        byId("to-next").href = next;
         for (const part of document.querySelectorAll("[data-needs]"))
             part.hidden = !has[part.dataset.needs];
         this.tabs = [...byId("tabs").children];
@@ -88,14 +92,18 @@ class Panel {
             byId(tab.getAttribute("aria-controls")).hidden = !chosen;
         }
         if (!this.isOpen) this.setOpen(true);
+        if (name !== "search") return;
+        this.search.box.select();
+        this.search.box.focus();
     }
 
     // The box of the window that it leaves to the map.
     freeBox() {
-        const { top, right } = this.element.getBoundingClientRect();
+        const { top, right, bottom } = this.element.getBoundingClientRect();
         if (matchMedia("(max-width: 640px) and (orientation: portrait)").matches)
             return [0, 0, innerWidth, top];
-        return [this.isOpen ? right : 0, 0, innerWidth, innerHeight];
+        return this.isOpen ? [right, 0, innerWidth, innerHeight] :
+            [0, bottom, innerWidth, innerHeight];
     }
 
     addSwitch(group, name, isOn, turn) {
@@ -138,11 +146,13 @@ class Panel {
         const { findings, changes } = this.viewer.page;
         for (const [kind, color] of [...KIND_COLORS, ["other object", "#fff"]])
             add("dot", color, kind);
+        if (this.viewer.scene.overlaps) add("ring", "#fff", "under a map");
         add("wash", "#ff303090", "blocked cell");
         add("side", "#ff3030", "closed side");
         if (this.zoomNotes.has("heights")) add("slope", "", "low to high");
         for (const tone of findings ? ["error", "warning"] : changes ? ["change"] : [])
             add("frame", TONE_COLORS[tone], tone);
+        if (findings ?? changes) add("current", TONE_COLORS[changes ? "change" : "error"], "current");
         add("frame", "#fff", "the card’s cell");
     }
 

@@ -43,6 +43,20 @@ function washRow(screen, at, cells, sorts, washes) {
         if (cells[i] >= 0) screen[at + i] = blend(screen[at + i], washes[sorts[cells[i]]]);
 }
 
+// For maps that overlap, from the top down: the first filled cell gives a pixel its wash, or else
+// the first empty one. The row's `claims` are 2 for the one and 1 for the other, and where there is
+// a claim, `plain` has the pixel without a wash.
+function washRowOver(screen, at, cells, { cells: sorts, filled }, washes, plain, claims) {
+    for (let i = 0; i < cells.length; i++) {
+        if (cells[i] < 0 || claims[i] === 2) continue;
+        const sort = sorts[cells[i]], claim = 1 + filled[sort];
+        if (claims[i] === claim) continue;
+        if (!claims[i]) plain[i] = screen[at + i];
+        screen[at + i] = blend(plain[i], washes[sort]);
+        claims[i] = claim;
+    }
+}
+
 class Terrain {
     constructor(scene, canvas, switches, background) {
         this.scene = scene;
@@ -56,7 +70,7 @@ class Terrain {
         this.heights = [...new Set(heights)].filter(Number.isInteger).sort((a, b) => a - b);
     }
 
-    // Call at the start, and when a switch has changed.
+    // Call at the start, and when a switch or the raised map has changed.
     forget() {
         const { toggles } = this.scene;
         const isOn = this.painter.isOn = toggles.map(toggle => this.switches.isOn(toggle));
@@ -190,14 +204,21 @@ class Terrain {
 
     // What goes by cells and not by blocks: the tint, and the washes of heights and collision.
     colorCells(screen, frame) {
-        const { maps } = this.scene, { shown } = this.switches;
-        for (const map of maps.filter(({ tint }) => tint))
+        const { stack, overlaps } = this.scene, { shown } = this.switches;
+        for (const map of stack.filter(({ tint }) => tint))
             map.eachRowOfPixels(frame, (at, cells) => tintRow(screen, at, cells, map.tint));
-        for (const map of shown.has("heights") || shown.has("collision") ? maps : []) {
+        if (!shown.has("heights") && !shown.has("collision")) return;
+        const plain = new Int32Array(overlaps ? frame.width * frame.height : 0);
+        const claims = new Uint8Array(plain.length);
+        for (const map of [...stack].reverse()) {
             if (!this.washes.has(map)) this.washes.set(map, this.mixWashes(map));
             const washes = this.washes.get(map);
-            map.eachRowOfPixels(frame, (at, cells) =>
-                washRow(screen, at, cells, map.cells, washes));
+            map.eachRowOfPixels(frame, (at, cells) => {
+                if (!map.overlaps) return washRow(screen, at, cells, map.cells, washes);
+                const own = Math.floor(at / frame.stride) * frame.width + at % frame.stride;
+                washRowOver(screen, at, cells, map, washes, plain.subarray(own),
+                    claims.subarray(own));
+            });
         }
     }
 

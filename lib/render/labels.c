@@ -1,5 +1,6 @@
 /* Objects' markers and names. */
 #include "render/view.h"
+#include "scene/overlaps.h"
 
 enum { OUTLINE = 2, LEAST_MARKER = 3 };
 
@@ -151,6 +152,15 @@ static bool add_object(tl_context *ctx, const tl_view *view, const tl_scene_part
            tl_buffer_add(ctx, &labels->objects, &p, sizeof p);
 }
 
+static bool is_covered(const tl_scene *scene, const tl_scene_part *part, const tl_object *object)
+{
+    tl_box cell = tl_cell_box(&part->projection, object->x, object->y);
+    const tl_scene_part *shown = part;
+    tl_find_shown_parts(scene, part, (tl_cell_run){.count = 1, .left = cell.left, .top = cell.top},
+                        &shown);
+    return shown > part;
+}
+
 bool tl_labels_prepare(tl_context *ctx, tl_view *view)
 {
     struct tl_labels *labels = view->labels = tl_alloc(ctx, 1, sizeof *labels);
@@ -162,8 +172,9 @@ bool tl_labels_prepare(tl_context *ctx, tl_view *view)
     for (size_t i = 0; i < view->scene.part_count; i++) {
         const tl_scene_part *part = &view->scene.parts[i];
         for (size_t k = 0; ok && k < part->map->object_count; k++)
-            ok = add_object(ctx, view, part, &part->map->objects[k]) &&
-                 add_outline(ctx, view, part, &part->map->objects[k], &points);
+            ok = is_covered(&view->scene, part, &part->map->objects[k]) ||
+                 (add_object(ctx, view, part, &part->map->objects[k]) &&
+                  add_outline(ctx, view, part, &part->map->objects[k], &points));
     }
     if (labels->objects.size)
         qsort(labels->objects.data, TL_ITEMS(labels->objects, placed), sizeof(placed),

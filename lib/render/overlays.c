@@ -1,6 +1,7 @@
 /* What is drawn over the cells to explain them. It is sized in pixels of the output. */
 #include "base/escape.h"
 #include "render/view.h"
+#include "scene/overlaps.h"
 
 enum { DIGIT_WIDTH = 4, LINE_HEIGHT = 7, LEAST_MARK = 7, ROW_PIECE = 512 };
 
@@ -168,7 +169,8 @@ static void draw_outline(const tl_scene_part *part, const tl_canvas *canvas, tl_
                      color);
 }
 
-/* Draws the overlays in `show` on at most ROW_PIECE cells; or for 0, the marks. */
+/* Draws the overlays in `show` on at most ROW_PIECE cells; or for 0, the marks. Only the marks
+ * are drawn where the picture shows another map. */
 static void draw_run(const tl_view *view, const tl_scene_part *part, const tl_canvas *canvas,
                      tl_cell_run run, unsigned show)
 {
@@ -177,6 +179,8 @@ static void draw_run(const tl_view *view, const tl_scene_part *part, const tl_ca
     tl_box cell = tl_view_box(view, part, first);
     bool square = is_square(part);
     uint8_t open[ROW_PIECE];
+    const tl_scene_part *shown[ROW_PIECE];
+    bool overlaps = show && !tl_box_empty(part->shared);
     if (show && cell.top == cell.bottom)
         return;
     const uint8_t *marks = view->scene.options.marks;
@@ -185,7 +189,11 @@ static void draw_run(const tl_view *view, const tl_scene_part *part, const tl_ca
     memset(open, TL_ALL_SIDES, run.count);
     if (show & TL_SHOW_COLLISION && square)
         tl_collision_row(&part->collision, run.x, run.y, run.count, open);
+    if (overlaps)
+        tl_find_shown_parts(&view->scene, part, run, shown);
     for (int64_t i = 0; i < run.count; i++) {
+        if (overlaps && shown[i] != part)
+            continue;
         uint32_t x = (uint32_t)(run.x + i * run.step_x);
         uint32_t y = (uint32_t)(run.y + i * run.step_y);
         tl_mark mark = show ? TL_UNMARKED : (tl_mark)marks[(size_t)y * part->map->width + x];
@@ -242,7 +250,8 @@ void tl_overlays_draw(const tl_view *view, const tl_canvas *canvas)
             scene->options.show &
             (TL_SHOW_COLLISION |
              (height >= LINE_HEIGHT ? TL_SHOW_GRID | TL_SHOW_CODES | TL_SHOW_HEIGHTS : 0));
-        if (scene->options.show & TL_SHOW_GRID && is_square(part)) {
+        bool by_cell = !is_square(part) || (show & TL_SHOW_GRID && !tl_box_empty(part->shared));
+        if (scene->options.show & TL_SHOW_GRID && !by_cell) {
             draw_grid_lines(view, part, canvas, true);
             draw_grid_lines(view, part, canvas, false);
             show &= ~(unsigned)TL_SHOW_GRID;

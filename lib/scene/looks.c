@@ -268,6 +268,20 @@ static bool lay_free(tl_block_row *r, const tl_pass *pass)
     return true;
 }
 
+static bool lay_divider(tl_block_row *r, const tl_scene_part *part)
+{
+    const tl_scene *scene = r->scene;
+    tl_box box = tl_box_moved(tl_box_shared(r->blocks, part->shared), -r->blocks.left, 0);
+    tl_piece divider = {.from_x = (uint32_t)(part - scene->parts) + 1};
+    if (tl_box_empty(box))
+        return true;
+    r->bare = false;
+    for (int64_t i = box.left / scene->block_width; i * scene->block_width < box.right; i++)
+        if (!tl_lay_piece(r, &r->numbers[i], divider, false))
+            return false;
+    return true;
+}
+
 static bool start(tl_context *ctx, tl_looks *looks)
 {
     uint32_t empty = 0;
@@ -299,6 +313,9 @@ const uint32_t *tl_looks_row(tl_context *ctx, tl_looks *looks, uint32_t x, uint3
         .bare = true};
     for (size_t i = 0; i < TL_ITEMS(scene->passes, tl_pass); i++) {
         const tl_pass *pass = &TL_ITEM(scene->passes, tl_pass, i);
+        if (scene->flags & TL_SCENE_DIVIDED && (!i || pass->part != pass[-1].part) &&
+            !lay_divider(&r, pass->part))
+            return NULL;
         r.area = tl_box_shared(r.blocks, pass->part->clip);
         if (!tl_box_empty(r.area) && !(pass->kind == TL_FREE_PASS ? lay_free : lay_cells)(&r, pass))
             return NULL;

@@ -1,4 +1,5 @@
 /* Building a scene: which layers are drawn, and in what order. */
+#include "scene/overlaps.h"
 #include "scene/pass.h"
 
 static bool numbers_chosen(const tl_render_options *options)
@@ -161,6 +162,8 @@ bool tl_scene_build(tl_context *ctx, tl_scene *scene, const tl_map *map, tl_tile
         check_names(&stage, map, options->hide_layers);
         check_names(&stage, map, options->show_layers);
     }
+    if (ok && (options->show || flags & TL_SCENE_DIVIDED))
+        tl_find_overlaps(scene);
     for (size_t i = 0; ok && i < scene->part_count; i++)
         ok = add_part(&stage, &scene->parts[i]);
     ok = ok &&

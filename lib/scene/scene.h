@@ -76,6 +76,9 @@ typedef struct {
     tl_box clip;            /* in the picture */
     bool *shown;            /* for each layer */
     tl_collision collision; /* if that may be shown */
+    /* In the picture: around its cells, and around those that other maps have too. Both are empty
+     * unless the options show an overlay, or the scene is divided. */
+    tl_box box, shared;
 } tl_scene_part;
 
 typedef struct {
@@ -91,7 +94,10 @@ enum {
     TL_SCENE_WALLS = 4,  /* find the collision, though the options do not show it */
     TL_SCENE_FORMER_BOUNDS = 8, /* those of Tiled 1.8, which the caches of 0.2.0 have */
     TL_SCENE_DRY = 16,          /* decode nothing and warn of nothing: it cannot be drawn then */
-    TL_SCENE_EVERY_TILE = 32    /* be ready for cells to change to any tile that has a value */
+    TL_SCENE_EVERY_TILE = 32,   /* be ready for cells to change to any tile that has a value */
+    /* Where maps overlap, a look has a divider under the pieces of each: a piece of sprite 0, whose
+     * `from_x` is one more than the part's index. Such looks cannot be drawn by tl_pieces_draw. */
+    TL_SCENE_DIVIDED = 64
 };
 
 typedef struct {

@@ -14,6 +14,7 @@ const TILESET = ["-t", `${ISLAND}/tileset.ini`];
 const PLAIN = ["-t", "plain.ini"];
 const BLUE = ["--background", "336699"];
 const PHONE = { width: 390, height: 720 };
+const LYING_PHONE = { width: 740, height: 340 };
 const MARKUP = "</script><b>";
 const WHITE = "ffffff", ERROR = "ff4d40", WARNING = "ffc233";
 
@@ -333,7 +334,7 @@ inChromium("each overlay draws, one that needs more zoom says so, and there is h
     assert.match(await tab.text("#overlays"), /codes\s+zoom in/);
     assert.match(await tab.text("#hint"), /\?\s*keys and legend/);
     await tab.press("?");
-    assert.match(await tab.text("#pane-help"), /start.*blocked cell.*error.*Enter.*search/s);
+    assert.match(await tab.text("#pane-help"), /pinch.*tap.*start.*blocked cell.*error.*Enter.*search/s);
 });
 
 // The card
@@ -365,6 +366,21 @@ inChromium("the card never covers its cell", async tab => {
             assert.ok(!meet(await tab.box("#cell"), await tab.marks(WHITE)), `at ${x},${y}`);
         }
     }
+});
+
+inChromium("a double click only zooms, and Space does not press a clicked button", async tab => {
+    await tab.open("named.html", "x=26&y=17&z=1");
+    await tab.mouse.click(450, 300, { count: 2 });
+    assert.equal((await tab.view()).zoom, 2);
+    assert.equal(await tab.text("#cell-close"), "");
+    await tab.mouse.click(450, 300);
+    const card = await tab.text("#cell");
+    await tab.mouse.click(400, 400, { count: 2 });
+    assert.equal(await tab.text("#cell"), card);
+    await tab.click("[data-key='+']");
+    const view = await tab.view();
+    await tab.press(" ");
+    assert.deepEqual(await tab.view(), view);
 });
 
 inBoth("the keyboard reaches the card", async tab => {
@@ -458,7 +474,218 @@ inChromium("a report's findings are only those of the page's own map", async tab
     }
 });
 
+// Maps that overlap
+
+// Each has 12 by 10 cells of 32 by 16 pixels. The roof lies on the cellar's cells from 6,5 on, and
+// has no tiles in its own first two rows. All the cellar is solid.
+function writeOverlaps() {
+    const object = (id, name, x, y, properties = []) =>
+        ({ id, name, type: "item", x: 32 * x, y: 16 * y, width: 32, height: 16, properties });
+    const objects = (...list) => ({ type: "objectgroup", objects: list });
+    write("cellar.tmj", tiled([{ gids: [1, 2] }, { gids: [1], name: "Collision", visible: false },
+        objects(object(1, "Barrel", 9, 8, [{ name: "key", type: "object", value: 2 }]),
+            object(2, "Key", 1, 1))]));
+    const gids = Array.from({ length: 120 }, (_, i) => i < 24 ? 0 : 3 + i % 2);
+    write("roof.tmj", tiled([{ gids }, objects(object(2, "Vane", 10, 8))]));
+    const maps = [{ fileName: "cellar.tmj", x: 0, y: 0 }, { fileName: "roof.tmj", x: 192, y: 80 }];
+    write("house.world", { maps });
+    write("turned.world", { maps: [...maps].reverse() });
+    write("house-report.json", { findings: [finding("cellar.tmj", "error", "damp", [[7, 9]])] });
+}
+
+// Opens it at 100%, with the world's top left at 500,200.
+async function openOverlaps(tab, show = "") {
+    writeOverlaps();
+    run("tl-render", "house.world", "--findings", "house-report.json", "-o", "house.html");
+    await tab.open("house.html", `x=0&y=5&z=1&show=${show}`, { width: 1000, height: 560 });
+}
+
+const inCellar = (x, y) => [500 + 32 * x + 16, 200 + 16 * y + 8];
+
+inBoth("a raised map is drawn as if it were the world's last, at any offset", async tab => {
+    writeOverlaps();
+    for (const [x, y] of [[192, 80], [77, 35]]) {
+        const maps = [{ fileName: "cellar.tmj", x: 0, y: 0 }, { fileName: "roof.tmj", x, y }];
+        write("house.world", { maps });
+        write("turned.world", { maps: [...maps].reverse() });
+        const size = await tab.openExactly("house.world", ...BLUE);
+        await tab.open("exact.html", "top=cellar", size);
+        await tab.assertShows("turned.world", BLUE);
+    }
+});
+
+inChromium("overlays and the card are those of the map that the picture shows", async tab => {
+    await openOverlaps(tab);
+    const plain = await tab.pixels();
+    await tab.flip("collision");
+    const washed = await tab.pixels();
+    for (const [x, y, place] of [[3, 3, "3,3 cellar"], [8, 5, "8,5 cellar"], [8, 7, "2,2 roof"]]) {
+        const [across, down] = inCellar(x, y), at = 4 * (down * 1000 + across);
+        await tab.mouse.move(across, down);
+        assert.ok((await tab.text("#cell")).startsWith(place));
+        assert.equal(/closed/.test(await tab.text("#cell")), place.endsWith("cellar"));
+        assert.equal(plain.readInt32LE(at) !== washed.readInt32LE(at), place.endsWith("cellar"));
+    }
+    await tab.open("house.html", "x=9&y=8&z=2&show=codes");
+    assert.deepEqual(await tab.ask(() => {
+        const [overlay] = window.viewer.overlays, drawn = [];
+        overlay.drawText = (code, x, y) => x > 220 && x < 580 && y > 210 && y < 300 &&
+            drawn.push(code);
+        window.viewer.draw();
+        return [...new Set(drawn)].sort();
+    }), [3, 4]);
+});
+
+inBoth("going to what is covered raises its map, and the card offers the other", async tab => {
+    const shown = () => tab.ask(() => window.viewer.scene.stack.at(-1).name);
+    const clickOn = async (x, y) => {
+        await tab.ask(() => 0);
+        await tab.mouse.click(...inCellar(x, y));
+    };
+    await openOverlaps(tab, "objects,findings");
+    await tab.mouse.move(...inCellar(9, 8));
+    assert.match(await tab.text("#cell"), /^9,8 cellar, under roof\nitem Barrel/);
+    await clickOn(9, 8);
+    assert.match(await tab.text("#cell"), /^9,8 cellar\n.*Barrel.*also here roof$/s);
+    assert.equal(await shown(), "cellar");
+    await tab.click("#cell-rows > :last-child .link");
+    assert.match(await tab.text("#cell"), /^3,3 roof\n.*also here cellar$/s);
+    assert.equal(await shown(), "roof");
+    for (const go of [() => clickOn(7, 9), () => tab.press("n"),
+        () => tab.search("barrel").then(() => tab.press("Enter"))]) {
+        await openOverlaps(tab, "findings");
+        await go();
+        assert.match(await tab.text("#cell"), /^(7,9|9,8) cellar\n.*(damp|Barrel)/s);
+        assert.equal(await shown(), "cellar");
+    }
+});
+
+inChromium("the search reads places and files as the page writes them", async tab => {
+    await openOverlaps(tab);
+    for (const text of ["9,8 cellar", "cellar 9,8", "9, 8 cellar.tmj"]) {
+        await tab.search(text);
+        assert.equal(await tab.text("#results"), "Cell 9,8 cellar");
+    }
+    await tab.search("roof.tmj");
+    assert.match(await tab.text("#results"), /^roof map\s+file=roof.tmj$/);
+    await tab.press("Escape");
+    await tab.click("#tab-search");
+    await tab.page.keyboard.type("vane");
+    assert.equal(await tab.text("#results"), "Vane item 10,8 roof");
+});
+
+inChromium("the address keeps the raised map, and the pinned cell or finding", async tab => {
+    for (const [go, part] of [[() => tab.press("n"), "entry=1,1"],
+        [() => tab.search("10,7 cellar").then(() => tab.press("Enter")), "pin=10,7&map=cellar"]]) {
+        await openOverlaps(tab);
+        await go();
+        await tab.page.waitForFunction(text => location.hash.includes(text), {}, part);
+        const [card, pixels] = [await tab.text("#cell"), await tab.pixels()];
+        await tab.open("house.html", await tab.ask(() => location.hash.slice(1)),
+            { width: 1000, height: 560 });
+        assert.equal(await tab.text("#cell"), card);
+        assert.ok(pixels.equals(await tab.pixels()));
+    }
+    await tab.open("house.html", "pin=1,x&map=attic&entry=9,9&top=attic");
+    assert.equal(await tab.text("#cell"), "");
+});
+
+inChromium("a reference names its object in its own map, and leads there", async tab => {
+    await openOverlaps(tab);
+    await tab.search("barrel");
+    await tab.press("Enter");
+    assert.match(await tab.text("#cell"), /key=Key 1,1 cellar/);
+    await tab.click("#cell .link");
+    assert.match(await tab.text("#cell"), /^1,1 cellar\n.*item Key/s);
+});
+
+inChromium("LDtk's tiles are named, and its links lead to other depths", async tab => {
+    picture("noise", "bricks.png", "64x16", "a04030", 1);
+    const layer = (uid, name, type, more) => ({ layerDefUid: uid, __identifier: name, __type: type,
+        __cWid: 4, __cHei: 3, __gridSize: 16, __opacity: 1, visible: true, ...more });
+    const level = (name, worldDepth, tile, targets) => ({
+        identifier: name, iid: name, uid: 10 + tile, worldX: 0, worldY: 0, worldDepth, pxWid: 64,
+        pxHei: 48, __bgColor: "#202020", layerInstances: [
+            layer(1, "Things", "Entities", { entityInstances: [{
+                __identifier: "Door", iid: `${name}-door`, defUid: 4, px: [16 * tile, 16],
+                __grid: [tile, 1], __pivot: [0, 0], width: 16, height: 16, fieldInstances: [{
+                    __identifier: "to", __type: "Array<EntityRef>", defUid: 5,
+                    __value: targets.map(to => ({ entityIid: `${to}-door`, levelIid: to })) }],
+            }] }),
+            layer(2, "Walls", "AutoLayer", { __tilesetDefUid: 3, autoLayerTiles: [0, 1].map(
+                f => ({ px: [16 * tile, 16], src: [16 * (tile + f), 0], t: tile + f, f, a: 1 })) }),
+        ] });
+    write("tower.ldtk", { jsonVersion: "1.5.3", worldLayout: "Free", defaultGridSize: 16,
+        defs: { entities: [{ uid: 4, identifier: "Door" }], enums: [],
+            layers: [[1, "Things", "Entities"], [2, "Walls", "AutoLayer"]].map(
+                ([uid, identifier, type]) => ({ uid, identifier, type, __type: type, gridSize: 16 })),
+            tilesets: [{ uid: 3, identifier: "Bricks", relPath: "bricks.png", pxWid: 64, pxHei: 16,
+                tileGridSize: 16, __cWid: 4, __cHei: 1, spacing: 0, padding: 0 }] },
+        levels: [level("Attic", 1, 1, ["Hall", "Gone"]), level("Hall", 0, 2, [])] });
+    run("tl-render", "tower.ldtk", "-o", "tower.html");
+    await tab.open("tower.html", "pin=1,1&map=Attic");
+    assert.match(await tab.text("#cell"), /to=\[Door 2,1 Hall, an object that is not on this page]/);
+    assert.match(await tab.text("#cell"), /Walls Bricks #1\nWalls Bricks #2, flipped across\nalso/);
+    await tab.click("#cell .link");
+    assert.match(await tab.text("#cell"), /^2,1 Hall\n.*Bricks #3.*also here Attic$/s);
+    await tab.press("Shift+ArrowRight");
+    assert.match(await tab.text("#cell"), /^3,1 Hall\n.*tiles none/s);
+});
+
 // Two sides
+
+// The list of three changed maps, of which the second cannot be drawn.
+function writeChangedMaps() {
+    for (const name of ["a", "c"]) {
+        const map = tiled([{ gids: [1, 2, 3, 4] }]);
+        for (const side of ["old", "new"]) {
+            write(`${side}/${name}.tmj`, map);
+            map.layers[0].data = map.layers[0].data.map((gid, i) => i < 96 ? 1 + (gid + i) % 4 : gid);
+            for (const art of ["cells.png", "large.png"])
+                fs.copyFileSync(path.join(folder, art), path.join(folder, side, art));
+        }
+    }
+    write("old/b.csv", "1\n");
+    write("new/b.csv", "2\n");
+    const words = ["old", "new", "--page", "changed/all #1.html"];
+    assert.equal(spawnSync("tl-diff", words, { cwd: folder }).status, 1);
+}
+
+inChromium("on a phone, the list of changed maps leads through them and back", async tab => {
+    const follow = async selector => {
+        await Promise.all([tab.page.waitForNavigation(), tab.click(selector)]);
+        await tab.page.waitForSelector("#status", { hidden: true });
+    };
+    writeChangedMaps();
+    await tab.open("changed/all #1.html", "", { ...PHONE, isMobile: true });
+    assert.equal(await tab.ask(() => innerWidth), PHONE.width);
+    assert.ok((await tab.box("li")).height >= 44);
+    assert.match(await tab.text("ul"), /^a.tmj\n\d+ cells changed\nc.tmj\n/);
+    await follow("a");
+    assert.equal(await tab.text("#name"), "a.tmj");
+    await follow("#to-next");
+    assert.equal(await tab.text("#name"), "c.tmj");
+    assert.equal(await tab.text("#to-next"), "");
+    await follow("#to-list");
+    assert.equal(await tab.text("h1"), "Changed maps");
+});
+
+inChromium("on a phone, the current change stands out, and its card is whole", async tab => {
+    writeChangedMaps();
+    for (const window of [PHONE, LYING_PHONE]) {
+        await tab.open("changed/all #1-1.html", "", window);
+        await tab.press("n");
+        for (const turn of ["folded", "open"]) {
+            const change = await tab.marks("ff5ce1"), inner = await tab.marks(WHITE);
+            assert.ok(change.left < inner.left && change.bottom > inner.bottom, turn);
+            for (const part of ["#panel", "#cell", "#tools"])
+                assert.ok(!meet(await tab.box(part), change), `${part}, ${turn}`);
+            assert.ok(await tab.ask(({ scrollHeight, clientHeight } = byId("cell")) =>
+                scrollHeight <= clientHeight), turn);
+            await tab.click("#fold");
+        }
+    }
+});
 
 inBoth("a comparison aligns its sides, switches between them and lists the changes", async tab => {
     const [{ rows }] = noise(20, 12, [1, 2, 3]).layers, grown = rows.map(row => [4, 4, ...row]);
@@ -508,7 +735,8 @@ inBoth("the map is fitted again when the phone turns", async tab => {
     await tab.open("named.html", "", PHONE);
     assertNear(await tab.view(), { zoom: 390 / 960 }, 1e-9);
     await tab.page.setViewport({ width: 720, height: 390 });
-    await tab.page.waitForFunction(() => Math.abs(window.viewer.view.zoom - 390 / 640) < 1e-9);
+    await tab.page.waitForFunction(zoom => Math.abs(window.viewer.view.zoom - zoom) < 1e-9, {},
+        (390 - (await tab.box("#panel")).bottom) / 640);
 });
 
 inChromium("a tap pins a card, a drag does not, and two fingers zoom", async tab => {

@@ -66,8 +66,8 @@ class Tab {
     }
 
     async open(name, hash = "", viewport = { width: 800, height: 480 }) {
-        const { width, height, deviceScaleFactor = 1 } = viewport;
-        await this.page.setViewport({ width, height, deviceScaleFactor });
+        const { width, height, deviceScaleFactor = 1, isMobile } = viewport;
+        await this.page.setViewport({ width, height, deviceScaleFactor, isMobile });
         await this.page.goto(`${pathToFileURL(path.join(folder, name))}?${visits++}#${hash}`);
         await this.page.waitForSelector("#status", { hidden: true });
     }

@@ -100,3 +100,29 @@ test_more_than_a_browser_holds_is_refused() {
     says --tiles
     [ ! -e page.html ]
 }
+
+# The upper map has a tile in its first cell, and a hole in its second.
+test_overlays_leave_out_what_another_map_covers() {
+    picture flat tile.png 16x16 40a040
+    local name layers
+    while read -r name layers; do
+        cat > "$name.tmj" << END
+{"type": "map", "orientation": "orthogonal", "width": 2, "height": 1,
+ "tilewidth": 16, "tileheight": 16, "layers": [$layers],
+ "tilesets": [{"name": "t", "firstgid": 1, "tilewidth": 16, "tileheight": 16, "columns": 1,
+    "tilecount": 1, "image": "tile.png", "imagewidth": 16, "imageheight": 16}]}
+END
+    done << END
+under {"type": "tilelayer", "name": "Collision", "width": 2, "height": 1, "data": [1, 1]}, \
+{"type": "objectgroup", "name": "b", "objects": [{"id": 1, "x": 0, "y": 0, "width": 16, "height": 16}]}
+over {"type": "tilelayer", "name": "Ground", "width": 2, "height": 1, "data": [1, 0]}
+END
+    echo '{"maps": [{"fileName": "under.tmj", "x": 0, "y": 0},
+        {"fileName": "over.tmj", "x": 0, "y": 0}]}' > both.world
+    local show=collision,codes,objects region
+    for region in over:0,0,1,1 under:1,0,1,1; do
+        tl-render "${region%:*}.tmj" --show $show --region "${region#*:}" -o own.png
+        tl-render both.world --show $show --region "${region#*:}" -o got.png
+        cmp <(picture rgba got.png) <(picture rgba own.png)
+    done
+}
