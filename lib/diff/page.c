@@ -1,7 +1,7 @@
 /* The changes as zoomable pages. */
+#include "page/page.h"
 #include "base/escape.h"
 #include "diff/changes.h"
-#include "page/page.h"
 
 enum { MOST_LISTED = 5000 };
 
@@ -44,7 +44,8 @@ static bool describe(tl_context *ctx, tl_pool *pool, const tl_comparison *found,
     return true;
 }
 
-static bool write_page(tl_context *ctx, tl_pool *pool, const tl_comparison *found, tl_page_links links, tl_output *out)
+static bool write_page(tl_context *ctx, tl_pool *pool, const tl_comparison *found,
+                       tl_page_links links, tl_output *out)
 {
     tl_render_options options = {.tolerant = true, .keep_art = true};
     const tl_page_side *sides = found->sides;
@@ -143,5 +144,7 @@ bool tl_diff_page(tl_context *ctx, const tl_diff *diff, tl_output *out)
         return !count || write_page(ctx, &pool, diff->comparisons.data, (tl_page_links){0}, out);
     return tl_output_path(out)
                ? write_pages(ctx, &pool, diff, out)
-               : tl_bad_call(ctx, "%zu maps have changed, and each gets a page; give tl_diff_page a file", count);
+               : tl_bad_call(
+                     ctx, "%zu maps have changed, and each gets a page; give tl_diff_page a file",
+                     count);
 }

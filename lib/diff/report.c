@@ -177,8 +177,8 @@ void tl_put_change_counts(tl_output *out, const tl_comparison *found, const char
 {
     size_t objects = count_about(found, TL_ABOUT_OBJECT);
     if (found->changed_cells)
-        tl_printf(out, "%s%zu %s%s", lead, found->changed_cells, found->paintings ? "pixel" : "cell",
-                  TL_PLURAL(found->changed_cells));
+        tl_printf(out, "%s%zu %s%s", lead, found->changed_cells,
+                  found->paintings ? "pixel" : "cell", TL_PLURAL(found->changed_cells));
     if (objects)
         tl_printf(out, "%s%zu object%s", found->changed_cells ? " and " : lead, objects,
                   TL_PLURAL(objects));

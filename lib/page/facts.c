@@ -250,7 +250,8 @@ bool tl_page_facts(tl_context *ctx, const tl_page_scene *side, tl_json_out *list
                           {"hasBackdrop", tl_has_backdrop(part)},
                           {"overlaps", !tl_box_empty(part->shared)});
         put_geometry(&map, part);
-        ok = put_layers(ctx, &map, part, &scratch) && put_stamp_layers(ctx, &map, part) && put_objects(ctx, &map, part, &scratch);
+        ok = put_layers(ctx, &map, part, &scratch) && put_stamp_layers(ctx, &map, part) &&
+             put_objects(ctx, &map, part, &scratch);
     }
     return ok;
 }

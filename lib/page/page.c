@@ -37,7 +37,7 @@ typedef struct {
     const char *findings;                 /* or NULL */
     const tl_page_comparison *comparison; /* or NULL */
     tl_page_links links;
-    tl_page_scene sides[2];               /* the later one first */
+    tl_page_scene sides[2]; /* the later one first */
     size_t side_count;
 } page;
 

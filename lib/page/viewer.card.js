@@ -156,7 +156,7 @@ class Card {
     update() {
         const { viewer, pin } = this, { scene } = viewer;
         const area = (pin ?? (this.pointer && viewer.pinAt(this.pointer)))?.area;
-        const { fillings } = this, key = [pin, scene, scene.top, area?.map, area?.x, area?.y];
+        const { fillings } = this, key = [pin, scene, area?.map, area?.x, area?.y];
         if (!fillings?.every((part, i) => part === key[i])) this.element.hidden = !this.fill(area);
         this.fillings = key;
         this.area = this.element.hidden ? null : area;
@@ -182,10 +182,11 @@ class Card {
         const { viewer, pin } = this, { scene } = viewer, entry = pin?.entry;
         const cell = viewer.onThisSide(area);
         const rows = !cell?.isCell() ? [] : [
+            ...pileRows(cell),
             ...abridged(viewer.panel.entries.at(cell).filter(other => other !== entry)
                 .map(({ title, message, tone }) => [title, message, tone])),
             ...abridged(objectRows(cell, pin?.object)),
-            ...cell.isOnMap() ? tileRows(cell) : [], ...pileRows(cell)];
+            ...cell.isOnMap() ? tileRows(cell) : []];
         if (!rows.length && !pin) return false;
         const { map } = cell ?? area;
         const remarks = [scene.isWorld && map.name, !cell?.isOnMap() && "off the map",
@@ -220,21 +221,25 @@ class Card {
         this.update();
         const { left, top, right, bottom, width, height } = this.measure();
         const beside = right - width - CARD_GAP - left, under = bottom - height - CARD_GAP - top;
-        return beside > under ? [left, top, left + Math.max(beside, LEAST_ROOM), bottom] :
-            [left, bottom - Math.max(under, LEAST_ROOM), right, bottom];
+        return under > Math.max(beside, LEAST_ROOM) ? [left, bottom - under, right, bottom] :
+            [left, top, left + Math.max(beside, LEAST_ROOM), bottom];
     }
 
-    // Whether it covers what it describes, or has had to shrink so as not to.
+    // Whether it has had to shrink, or it or the tools cover what it describes.
     isCramped() {
         this.update();
-        const { element } = this, { left, top, right, bottom } = element.getBoundingClientRect();
-        return element.scrollHeight > element.clientHeight ||
-            boxesMeet([left, top, right, bottom], this.viewer.boxInWindow(this.area));
+        const covers = node => {
+            const { left, top, right, bottom } = node.getBoundingClientRect();
+            return boxesMeet([left, top, right, bottom], this.viewer.boxInWindow(this.area));
+        };
+        return this.element.scrollHeight > this.element.clientHeight ||
+            [this.element, byId("tools")].some(covers);
     }
 
     // Goes into a corner that leaves its cell in view, shrinking if none has room for it all.
     place([cellLeft, cellTop, cellRight, cellBottom]) {
-        const { style } = this.element, { left, top, right, bottom, width, height } = this.measure();
+        const { style } = this.element;
+        const { left, top, right, bottom, width, height } = this.measure();
         const rooms = [
             [Math.max(cellRight + CARD_GAP, left), top, right, bottom],
             [left, top, right, Math.min(cellTop - CARD_GAP, bottom)],

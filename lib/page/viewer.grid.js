@@ -177,6 +177,10 @@ class Grid {
         return this.pile.findLast(map => map.cellAt(point).isFilled()) ?? this;
     }
 
+    showsCell(x, y) {
+        return !this.overlaps || this.shownAt(this.middle(x, y)) === this;
+    }
+
     corner(x, y) {
         const { twoAcross, twoDown } = this, box = this.boxes[(x & 1) + 3 * (y & 1)];
         const across = Math.floor(x / 2), down = Math.floor(y / 2);
@@ -227,13 +231,6 @@ class Grid {
                     corner.y < box[3] && corner.y + this.cellHeight > box[1]) visit(x, y, corner);
             }
         }
-    }
-
-    // The same, but not where the picture shows another map.
-    eachShownWithin(box, visit) {
-        this.eachWithin(box, (x, y, corner) => {
-            if (!this.overlaps || this.shownAt(this.middle(x, y)) === this) visit(x, y, corner);
-        });
     }
 
     // An upright rectangle after which the cells repeat, and the cell under each point of it.

@@ -64,7 +64,8 @@ class Viewer {
     }
 
     readPin(url) {
-        const numbers = key => /^(-?\d{1,10}),(-?\d{1,10})$/.exec(url.get(key))?.slice(1).map(Number);
+        const numbers = key =>
+            /^(-?\d{1,10}),(-?\d{1,10})$/.exec(url.get(key))?.slice(1).map(Number);
         const [number, step] = numbers("entry") ?? [], cell = numbers("pin"), index = step - 1;
         const entry = this.panel.entries.own[number - 1], { scene } = this;
         if (entry?.areas[index]) return { area: entry.areas[index], entry, index };
@@ -76,7 +77,8 @@ class Viewer {
         const { area, entry, index } = this.card.pin ?? {}, cell = area && this.onThisSide(area);
         if (entry) return `&entry=${this.panel.entries.own.indexOf(entry) + 1},${index + 1}`;
         if (!cell?.isCell()) return "";
-        return `&pin=${cell}${this.scene.isWorld ? `&map=${encodeURIComponent(cell.map.key)}` : ""}`;
+        const map = this.scene.isWorld ? `&map=${encodeURIComponent(cell.map.key)}` : "";
+        return `&pin=${cell}${map}`;
     }
 
     writeUrl() {
@@ -217,6 +219,7 @@ class Viewer {
                 if (map.overlaps) map.findFilled(this.switches.layersOn(map));
         }
         for (const drawer of [...this.terrains, ...this.overlays]) drawer.forget();
+        this.card.fillings = null;
         this.panel.refresh();
         this.redraw();
     }

@@ -21,6 +21,11 @@ function cellSize(map, frame) {
     return Math.min(map.cellWidth * frame.scaleX, map.cellHeight * frame.scaleY) / frame.density;
 }
 
+// Otherwise a cell with a closed side gets a faint wash.
+function showsSides(map, frame) {
+    return map.isSquare && cellSize(map, frame) >= 10;
+}
+
 // The box of the picture that is on the screen, or within `margin` of it.
 function visibleBox({ left, top, width, height, scaleX, scaleY, density }, margin = 0) {
     margin *= density;
@@ -120,7 +125,7 @@ class Overlay {
             const size = cellSize(map, frame);
             const shows = name => shown.has(name) && size >= leastCellSize(name, map);
             if (shows("grid")) this.drawUncovered(map, () => this.drawGrid(map));
-            if (shown.has("collision") && size >= 10 && map.isSquare) this.drawClosedSides(map);
+            if (shown.has("collision") && showsSides(map, frame)) this.drawClosedSides(map);
             if (shows("codes") || shows("heights")) this.drawNumbers(map);
         }
         if (shown.has("objects")) {
@@ -201,9 +206,9 @@ class Overlay {
         const { context, frame } = this;
         const rim = Math.max(Math.round(cellSize(map, frame) * frame.density / 16), 1);
         context.fillStyle = "#ff3030e0";
-        map.eachShownWithin(visibleBox(frame), (x, y, corner) => {
+        map.eachWithin(visibleBox(frame), (x, y, corner) => {
             const open = map.sides(map.sortAt(x, y));
-            if (!open || open === ALL_SIDES) return;
+            if (!open || open === ALL_SIDES || !map.showsCell(x, y)) return;
             const [left, top] = onScreen(frame, corner.x, corner.y);
             const [right, bottom] = onScreen(frame, corner.x + map.cellWidth,
                 corner.y + map.cellHeight);
@@ -220,7 +225,8 @@ class Overlay {
         const layers = switches.shown.has("codes") ? switches.layersOn(map) : [];
         const hasHeights = switches.shown.has("heights") && this.viewer.terrain.heights.length;
         this.context.font = `${size}px system-ui, sans-serif`;
-        map.eachShownWithin(visibleBox(frame), (x, y, corner) => {
+        map.eachWithin(visibleBox(frame), (x, y, corner) => {
+            if (!map.showsCell(x, y)) return;
             const sort = map.sortAt(x, y);
             const lines = [[hasHeights ? map.tile(sort, 0)?.height ?? 0 : null, "#ffe680"],
                 ...layers.map(layer =>
@@ -308,7 +314,7 @@ class Overlay {
                     this.addMark(area, undefined, Math.min(cellWidth, cellHeight) / 2);
             }
             this.stroke("#000", 4);
-            this.context.setLineDash(isCovered ? [4, 2].map(dash => dash * this.frame.density) : []);
+            if (isCovered) this.context.setLineDash([4, 2].map(dash => dash * this.frame.density));
             this.stroke(color, 2);
             this.context.setLineDash([]);
         }

@@ -152,7 +152,8 @@ class Panel {
         if (this.zoomNotes.has("heights")) add("slope", "", "low to high");
         for (const tone of findings ? ["error", "warning"] : changes ? ["change"] : [])
             add("frame", TONE_COLORS[tone], tone);
-        if (findings ?? changes) add("current", TONE_COLORS[changes ? "change" : "error"], "current");
+        if (findings ?? changes)
+            add("current", TONE_COLORS[changes ? "change" : "error"], "current");
         add("frame", "#fff", "the card’s cell");
     }
 

@@ -77,7 +77,7 @@ class Terrain {
         toggles.forEach(({ parent }, i) => { isOn[i] &&= isOn[parent]; });
         this.drawn = null; // the frame that is in this.image
         this.overviews = [];
-        this.washes = new Map();
+        this.washes = [new Map(), new Map()]; // by whether sides have lines, and by map
         this.emptyStore();
     }
 
@@ -211,8 +211,9 @@ class Terrain {
         const plain = new Int32Array(overlaps ? frame.width * frame.height : 0);
         const claims = new Uint8Array(plain.length);
         for (const map of [...stack].reverse()) {
-            if (!this.washes.has(map)) this.washes.set(map, this.mixWashes(map));
-            const washes = this.washes.get(map);
+            const lined = showsSides(map, frame), known = this.washes[+lined];
+            if (!known.has(map)) known.set(map, this.mixWashes(map, lined));
+            const washes = known.get(map);
             map.eachRowOfPixels(frame, (at, cells) => {
                 if (!map.overlaps) return washRow(screen, at, cells, map.cells, washes);
                 const own = Math.floor(at / frame.stride) * frame.width + at % frame.stride;
@@ -222,14 +223,14 @@ class Terrain {
         }
     }
 
-    mixWashes(map) {
+    mixWashes(map, lined) {
         const { heights } = this, { shown } = this.switches;
         return new Int32Array(map.sortCount).map((_, sort) => {
             const rank = Math.max(heights.indexOf(map.layers[0] && map.tile(sort, 0)?.height), 0);
             const grey = Math.round(255 * rank / Math.max(heights.length - 1, 1));
             const wash = shown.has("heights") && heights.length ? 0xa0 << 24 | grey * 0x010101 : 0;
             const open = shown.has("collision") ? map.sides(sort) : ALL_SIDES;
-            return open === ALL_SIDES ?
+            return open === ALL_SIDES || open && lined ?
                 wash : blend(wash, open ? PARTLY_CLOSED_WASH : BLOCKED_WASH);
         });
     }

@@ -35,8 +35,8 @@ bool tl_has_backdrop(const tl_scene_part *part)
 static bool fills(const tl_scene_part *part, bool backdrop, int64_t x, int64_t y)
 {
     const tl_map *map = part->map;
-    tl_point cell = tl_cell_under(&part->projection,
-                                  (tl_point){(double)(x - part->x), (double)(y - part->y)});
+    tl_point cell =
+        tl_cell_under(&part->projection, (tl_point){(double)(x - part->x), (double)(y - part->y)});
     if (cell.x < 0 || cell.y < 0 || cell.x >= map->width || cell.y >= map->height)
         return false;
     size_t at = (size_t)cell.y * map->width + (size_t)cell.x;

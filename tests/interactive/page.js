@@ -334,7 +334,25 @@ inChromium("each overlay draws, one that needs more zoom says so, and there is h
     assert.match(await tab.text("#overlays"), /codes\s+zoom in/);
     assert.match(await tab.text("#hint"), /\?\s*keys and legend/);
     await tab.press("?");
-    assert.match(await tab.text("#pane-help"), /pinch.*tap.*start.*blocked cell.*error.*Enter.*search/s);
+    assert.match(await tab.text("#pane-help"),
+        /pinch.*tap.*start.*blocked cell.*error.*Enter.*search/s);
+});
+
+inChromium("a rim is a line with a gap at its stairs, and a bridge is open", async tab => {
+    const tile = (name, code, more) => `[Tile ${name}]\nCode=${code}\nImage=${name}.png\n${more}\n`;
+    write("rim.ini", "[TileMap]\nTileWidth=16\nTileHeight=16\n" + tile("water", 1, "Walk=none") +
+        tile("grass", 2, "") + tile("rock", 3, "Edges=closed") +
+        tile("mud", 4, "Layer=2\nBridge=yes"));
+    write("rim.json", { width: 4, height: 2, layers: [[[3, 2, 1, 2], [3, 2, 1, 2]],
+        [[0, 0, 0, 0], [4, 0, 4, 0]]].map(rows => ({ name: "", rows })) });
+    run("tl-render", "rim.json", "-t", "rim.ini", "-o", "rim.html");
+    await tab.open("rim.html", "x=0&y=0&z=2");
+    const plain = await tab.pixels(), clear = await tab.pixels("overlay");
+    await tab.flip("collision");
+    assert.deepEqual(difference(plain, await tab.pixels(), 800),
+        { left: 464, top: 240, right: 496, bottom: 272 });
+    assert.deepEqual(difference(clear, await tab.pixels("overlay"), 800),
+        { left: 430, top: 240, right: 434, bottom: 272 });
 });
 
 // The card
@@ -544,12 +562,12 @@ inBoth("going to what is covered raises its map, and the card offers the other",
     };
     await openOverlaps(tab, "objects,findings");
     await tab.mouse.move(...inCellar(9, 8));
-    assert.match(await tab.text("#cell"), /^9,8 cellar, under roof\nitem Barrel/);
+    assert.match(await tab.text("#cell"), /^9,8 cellar, under roof\n.*\nitem Barrel/);
     await clickOn(9, 8);
-    assert.match(await tab.text("#cell"), /^9,8 cellar\n.*Barrel.*also here roof$/s);
+    assert.match(await tab.text("#cell"), /^9,8 cellar\n.*also here roof\nitem Barrel/s);
     assert.equal(await shown(), "cellar");
-    await tab.click("#cell-rows > :last-child .link");
-    assert.match(await tab.text("#cell"), /^3,3 roof\n.*also here cellar$/s);
+    await tab.click("#cell .link");
+    assert.match(await tab.text("#cell"), /^3,3 roof\n.*also here cellar\n/s);
     assert.equal(await shown(), "roof");
     for (const go of [() => clickOn(7, 9), () => tab.press("n"),
         () => tab.search("barrel").then(() => tab.press("Enter"))]) {
@@ -595,7 +613,7 @@ inChromium("a reference names its object in its own map, and leads there", async
     await tab.search("barrel");
     await tab.press("Enter");
     assert.match(await tab.text("#cell"), /key=Key 1,1 cellar/);
-    await tab.click("#cell .link");
+    await tab.click("#cell-rows > :nth-child(2) .link");
     assert.match(await tab.text("#cell"), /^1,1 cellar\n.*item Key/s);
 });
 
@@ -612,22 +630,25 @@ inChromium("LDtk's tiles are named, and its links lead to other depths", async t
                     __identifier: "to", __type: "Array<EntityRef>", defUid: 5,
                     __value: targets.map(to => ({ entityIid: `${to}-door`, levelIid: to })) }],
             }] }),
-            layer(2, "Walls", "AutoLayer", { __tilesetDefUid: 3, autoLayerTiles: [0, 1].map(
-                f => ({ px: [16 * tile, 16], src: [16 * (tile + f), 0], t: tile + f, f, a: 1 })) }),
+            layer(2, "Walls", "AutoLayer", { __tilesetDefUid: 3, __tilesetRelPath: "bricks.png",
+                autoLayerTiles: [0, 1].map(f =>
+                    ({ px: [16 * tile, 16], src: [16 * (tile + f), 0], t: tile + f, f, a: 1 })) }),
         ] });
     write("tower.ldtk", { jsonVersion: "1.5.3", worldLayout: "Free", defaultGridSize: 16,
         defs: { entities: [{ uid: 4, identifier: "Door" }], enums: [],
             layers: [[1, "Things", "Entities"], [2, "Walls", "AutoLayer"]].map(
-                ([uid, identifier, type]) => ({ uid, identifier, type, __type: type, gridSize: 16 })),
+                ([uid, identifier, type]) =>
+                    ({ uid, identifier, type, __type: type, gridSize: 16 })),
             tilesets: [{ uid: 3, identifier: "Bricks", relPath: "bricks.png", pxWid: 64, pxHei: 16,
                 tileGridSize: 16, __cWid: 4, __cHei: 1, spacing: 0, padding: 0 }] },
         levels: [level("Attic", 1, 1, ["Hall", "Gone"]), level("Hall", 0, 2, [])] });
     run("tl-render", "tower.ldtk", "-o", "tower.html");
     await tab.open("tower.html", "pin=1,1&map=Attic");
-    assert.match(await tab.text("#cell"), /to=\[Door 2,1 Hall, an object that is not on this page]/);
-    assert.match(await tab.text("#cell"), /Walls Bricks #1\nWalls Bricks #2, flipped across\nalso/);
-    await tab.click("#cell .link");
-    assert.match(await tab.text("#cell"), /^2,1 Hall\n.*Bricks #3.*also here Attic$/s);
+    assert.match(await tab.text("#cell"),
+        /to=\[Door 2,1 Hall, an object that is not on this page]/);
+    assert.match(await tab.text("#cell"), /Walls Bricks #1\nWalls Bricks #2, flipped across$/);
+    await tab.click("#cell-rows > :nth-child(2) .link");
+    assert.match(await tab.text("#cell"), /^2,1 Hall\n.*also here Attic.*Bricks #3/s);
     await tab.press("Shift+ArrowRight");
     assert.match(await tab.text("#cell"), /^3,1 Hall\n.*tiles none/s);
 });
@@ -640,7 +661,8 @@ function writeChangedMaps() {
         const map = tiled([{ gids: [1, 2, 3, 4] }]);
         for (const side of ["old", "new"]) {
             write(`${side}/${name}.tmj`, map);
-            map.layers[0].data = map.layers[0].data.map((gid, i) => i < 96 ? 1 + (gid + i) % 4 : gid);
+            map.layers[0].data =
+                map.layers[0].data.map((gid, i) => i < 96 ? 1 + (gid + i) % 4 : gid);
             for (const art of ["cells.png", "large.png"])
                 fs.copyFileSync(path.join(folder, art), path.join(folder, side, art));
         }
@@ -688,7 +710,9 @@ inChromium("on a phone, the current change stands out, and its card is whole", a
 });
 
 inBoth("a comparison aligns its sides, switches between them and lists the changes", async tab => {
-    const [{ rows }] = noise(20, 12, [1, 2, 3]).layers, grown = rows.map(row => [4, 4, ...row]);
+    const [{ rows }] = noise(20, 12, [1, 2, 3]).layers;
+    rows[6][7] = 1;
+    const grown = rows.map(row => [4, 4, ...row]);
     grown[6][9] = 5;
     write("old.json", { width: 20, height: 12, layers: [{ name: "", rows }] });
     write("new.json", { width: 22, height: 12, layers: [{ name: "", rows: grown }] });

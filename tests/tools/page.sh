@@ -114,7 +114,7 @@ test_overlays_leave_out_what_another_map_covers() {
 END
     done << END
 under {"type": "tilelayer", "name": "Collision", "width": 2, "height": 1, "data": [1, 1]}, \
-{"type": "objectgroup", "name": "b", "objects": [{"id": 1, "x": 0, "y": 0, "width": 16, "height": 16}]}
+{"type": "objectgroup", "name": "b", "objects": [{"id": 1, "width": 8, "height": 8}]}
 over {"type": "tilelayer", "name": "Ground", "width": 2, "height": 1, "data": [1, 0]}
 END
     echo '{"maps": [{"fileName": "under.tmj", "x": 0, "y": 0},
