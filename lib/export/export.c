@@ -63,6 +63,14 @@ static const char *name_share(const tl_export *e, const tl_stratum *own, tl_shar
                           share == TL_HANGING ? "overhang" : "edges", number);
 }
 
+static bool has_tall_tile(const tl_tileset *tileset, unsigned layer)
+{
+    for (const tl_tile *tile = NULL; (tile = tl_next_tile(tileset, tile));)
+        if (tile->layer == layer && tile->overhang && !tile->flat)
+            return true;
+    return false;
+}
+
 /* The layers that go with one of the source's appear as it does. */
 static bool add_share(tl_export *e, tl_stratum own, tl_share share, const tl_buffer *layers)
 {
@@ -80,6 +88,7 @@ static bool add_share(tl_export *e, tl_stratum own, tl_share share, const tl_buf
         } else {
             bool named = tl_is_stand_in_name(e->source->layers[own.layer].name, own.layer);
             mark = named ? TL_MARKED_NAMED : NULL;
+            e->tall[stratum.layer] = has_tall_tile(e->tileset, own.layer);
         }
         if (!tl_export_add_stratum(e, stratum, mark))
             return false;

@@ -56,7 +56,8 @@ typedef struct {
     uint32_t marks_art, composed_art; /* the latter is the last, and absent while it is empty */
     uint32_t *source_arts;            /* for each of the source's: the same in the result, or 0 */
 
-    tl_collision footing; /* of the source: only its bridges and rims */
+    bool tall[TL_MAX_LAYERS]; /* by layer of the result: the tileset has an overhang for it */
+    tl_collision footing;     /* of the source: only its bridges and rims */
 
     tl_buffer composed, composed_pixels; /* by slot */
     tl_intern composed_keys;

@@ -330,6 +330,8 @@ tl_outline tl_stamp_outline(const tl_stratum *stratum, size_t index, tl_point co
 static bool add_stratum(search *s, size_t index)
 {
     const tl_stratum *stratum = &s->map->strata[index];
+    if (tl_is_trimming(stratum))
+        return true;
     const bool all =
         stratum->kind != TL_GROUP && stratum->kind != TL_IMAGE_LAYER && layer_is_solid(s, stratum);
     if (stratum->kind == TL_TILE_LAYER) {

@@ -67,12 +67,29 @@ static bool is_true(const tl_property *p)
                               : p->number != 0;
 }
 
-static tl_picks by_properties(const tl_selectors *list, tl_properties properties, bool even_false)
+static bool has_value(const tl_property *p, const char *text)
+{
+    int64_t number = 0;
+    if (p->type == TL_NUMBER)
+        return tl_parse_int(text, INT32_MIN, INT32_MAX, &number) && (double)number == p->number;
+    return p->type == TL_BOOLEAN ? tl_same_word(text, is_true(p) ? "true" : "false")
+                                 : p->type == TL_TEXT && tl_same_word(text, p->text);
+}
+
+/* With `any_value`, a property's name is enough. */
+static tl_picks by_properties(const tl_selectors *list, tl_properties properties, bool any_value)
 {
     tl_picks picks = 0;
-    for (const tl_property *p = properties.items; properties.count--; p++)
-        if (even_false || is_true(p))
-            picks |= tl_select_named(list, TL_SELECT_PROPERTY, p->name);
+    for (size_t i = 0; properties.count && i < list->count; i++) {
+        const tl_selector *s = &list->items[i];
+        if (s->sort != TL_SELECT_PROPERTY)
+            continue;
+        const size_t length = strcspn(s->name, "=");
+        for (const tl_property *p = properties.items; p < properties.items + properties.count; p++)
+            if (matches(s->name, length, p->name) &&
+                (any_value || (s->name[length] ? has_value(p, s->name + length + 1) : is_true(p))))
+                picks |= (tl_picks)1 << i;
+    }
     return picks;
 }
 
@@ -107,13 +124,32 @@ static tl_picks by_tile(const tl_selectors *list, const tl_art *art, uint32_t id
     return picks;
 }
 
+/* Those such as "value Terrain:walls", which name the IntGrid too. */
+static tl_picks by_value_of_grid(const tl_selectors *list, const tl_art *art, uint32_t value,
+                                 const char *name)
+{
+    tl_picks picks = 0;
+    int64_t number = 0;
+    for (size_t i = 0; art->colors && i < list->count; i++) {
+        const tl_selector *s = &list->items[i];
+        const char *colon = s->sort == TL_SELECT_VALUE ? strchr(s->name, ':') : NULL;
+        if (colon && matches(s->name, (size_t)(colon - s->name), art->name) &&
+            (matches(colon + 1, strlen(colon + 1), name) ||
+             tl_parse_int(colon + 1, value, value, &number)))
+            picks |= (tl_picks)1 << i;
+    }
+    return picks;
+}
+
 tl_picks tl_select_art_tile(const tl_selectors *list, const tl_art *art, uint32_t id)
 {
     const tl_art_tile *tile = tl_art_find(art, id);
-    return by_tile(list, art, id) | (tile ? by_properties(list, tile->properties, false) |
-                                                tl_select_named(list, TL_SELECT_KIND, tile->kind) |
-                                                tl_select_named(list, TL_SELECT_VALUE, tile->kind)
-                                          : 0);
+    if (!tile)
+        return by_tile(list, art, id);
+    return by_tile(list, art, id) | by_properties(list, tile->properties, false) |
+           tl_select_named(list, TL_SELECT_KIND, tile->kind) |
+           tl_select_named(list, TL_SELECT_VALUE, tile->kind) |
+           by_value_of_grid(list, art, id, tile->kind);
 }
 
 tl_picks tl_select_shown_tile(const tl_selectors *list, const tl_map *map, tl_tile_ref tile)
@@ -122,12 +158,10 @@ tl_picks tl_select_shown_tile(const tl_selectors *list, const tl_map *map, tl_ti
     return art ? by_tile(list, art, tile.id) : 0;
 }
 
-/* In an export, some layers only complete another's picture. */
 tl_picks tl_select_layer(const tl_selectors *list, const tl_stratum *stratum,
                          const tl_tileset *tileset)
 {
-    if (stratum->kind == TL_GROUP || stratum->kind == TL_IMAGE_LAYER ||
-        tl_has_mark(stratum->properties, TL_MARKED_TRANSITIONS))
+    if (stratum->kind == TL_GROUP || stratum->kind == TL_IMAGE_LAYER || tl_is_trimming(stratum))
         return 0;
     const char *name = stratum->kind == TL_TILE_LAYER
                            ? tl_layer_name(stratum->name, stratum->layer, tileset)
@@ -136,10 +170,10 @@ tl_picks tl_select_layer(const tl_selectors *list, const tl_stratum *stratum,
            by_properties(list, stratum->properties, false);
 }
 
-static tl_picks by_tileset_tile(const tl_selectors *list, const tl_tile *tile, bool even_false)
+static tl_picks by_tileset_tile(const tl_selectors *list, const tl_tile *tile, bool any_value)
 {
     return tl_select_named(list, TL_SELECT_TILE, tile->name) |
-           by_properties(list, tile->properties, even_false);
+           by_properties(list, tile->properties, any_value);
 }
 
 tl_picks tl_select_code(const tl_selectors *list, const tl_tileset *tileset, unsigned layer,

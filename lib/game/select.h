@@ -5,9 +5,9 @@
 
 typedef enum {
     TL_SELECT_LAYER,    /* all that lies on it */
-    TL_SELECT_PROPERTY, /* tiles, objects and layers for which it is true */
+    TL_SELECT_PROPERTY, /* tiles, objects and layers for which it is true, or as in NAME=VALUE */
     TL_SELECT_KIND,     /* objects, and tiles of that class */
-    TL_SELECT_VALUE,    /* cells, by the name or number of their value */
+    TL_SELECT_VALUE,    /* cells, by the name or number of their value, or as LAYER:VALUE */
     TL_SELECT_NAME,     /* objects */
     TL_SELECT_TILE,     /* by name or class, or as TILESET:ID or TILESET:FIRST-LAST */
     TL_SELECT_SHAPES    /* tiles' collision shapes; it has no name, and only Solid takes it */

@@ -174,6 +174,30 @@ static tl_point middle_of(const tl_point *corners, size_t count)
     return (tl_point){sum.x / (double)count, sum.y / (double)count};
 }
 
+/* What a user hangs on a node is found by the node's name. So that does not depend on the other
+ * objects, unless two would have the same. */
+static bool put_name(const tl_godot_scene *g, const tl_object *object, tl_intern *names,
+                     tl_buffer *uses)
+{
+    const tl_shape *shape = object->shape;
+    const char *uid = shape ? shape->uid : "";
+    const tl_hint own = *uid ? tl_phrase("%.*s", (int)strspn(uid, TL_WORD_CHARACTERS), uid)
+                        : shape && shape->id ? tl_phrase("%u", shape->id)
+                                             : tl_phrase("%d_%d", object->x, object->y);
+    const tl_hint name =
+        tl_phrase("%.*s_%s", (int)TL_MIN(strspn(object->kind, TL_WORD_CHARACTERS), 100),
+                  object->kind, own.text);
+    uint64_t key[2];
+    uint32_t number = 0;
+    tl_fingerprint((const uint8_t *)name.text, strlen(name.text), key);
+    if (!tl_intern_add(g->ctx, names, key, &number) ||
+        !tl_buffer_pad(g->ctx, uses, names->count * sizeof(uint32_t)))
+        return false;
+    const uint32_t use = ++TL_ITEM(*uses, uint32_t, number);
+    tl_printf(g->out, use > 1 ? "\n[node name=\"%s-%u\" " : "\n[node name=\"%s\" ", name.text, use);
+    return true;
+}
+
 /* `outline` has the corners of the object's shape, if it has one. */
 static bool put_object(const tl_godot_scene *g, size_t index, const tl_buffer *outline)
 {
@@ -186,8 +210,6 @@ static bool put_object(const tl_godot_scene *g, size_t index, const tl_buffer *o
     tl_point at = {(object->x + 0.5) * map->tile_width, (object->y + 0.5) * map->tile_height};
     const size_t scene = tl_godot_scene_of(g, object);
     at = count == 1 || (scene && count) ? middle_of(corners, count) : at;
-    int plain = (int)strspn(object->kind, TL_WORD_CHARACTERS);
-    tl_printf(g->out, "\n[node name=\"%.*s_%zu\" ", plain, object->kind, index + 1);
     if (scene)
         tl_printf(g->out, "parent=\"Objects\" instance=ExtResource(\"scene_%zu\")]\n", scene);
     else
@@ -216,6 +238,8 @@ static bool put_object(const tl_godot_scene *g, size_t index, const tl_buffer *o
 bool tl_godot_put_objects(tl_godot_scene *g)
 {
     TL_OWNED(tl_buffer) outline = {0};
+    TL_OWNED(tl_intern) names = {.key_size = 2 * sizeof(uint64_t)};
+    TL_OWNED(tl_buffer) uses = {0}; /* of each name */
     bool ok = true;
     tl_puts(g->out, "\n[node name=\"Objects\" type=\"Node2D\" parent=\".\"]\n");
     tl_puts(g->out, g->scenes.size ? "y_sort_enabled = true\n" : "");
@@ -226,7 +250,7 @@ bool tl_godot_put_objects(tl_godot_scene *g)
                         (shape->form != TL_TEXT_BOX ||
                          tl_write_loss(g->writing, "object %u is a text, which godot cannot show",
                                        shape->id)));
-        ok = ok && put_object(g, i, &outline);
+        ok = ok && put_name(g, &g->map->objects[i], &names, &uses) && put_object(g, i, &outline);
     }
     return ok;
 }

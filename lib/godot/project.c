@@ -84,6 +84,16 @@ const char *tl_godot_path(const tl_godot_scene *g, const char *path)
                : tl_pool_printf(g->ctx, pool, "res://%s", inside);
 }
 
+bool tl_godot_check_texture(const tl_godot_scene *g, const char *path)
+{
+    const char *known = g->project ? tl_godot_path(g, path) : "res://";
+    return known && (tl_after(known, "res://") ||
+                     tl_fail(g->ctx, tl_in(g->map->source),
+                             "%s lies outside the Godot project, which can load only its own "
+                             "pictures; move it there, or pack the map into the project",
+                             path));
+}
+
 size_t tl_godot_scene_of(const tl_godot_scene *g, const tl_object *object)
 {
     for (size_t i = 0; i < TL_ITEMS(g->scenes, tl_godot_instancing); i++)

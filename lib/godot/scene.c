@@ -170,23 +170,25 @@ static bool put_stratum(tl_godot_scene *g, size_t index, unsigned number, const 
            tl_godot_put_sprites(g, index, *parent == '.' ? name : path);
 }
 
-/* Where the layers that are sorted with this one end: after its last overhang, if it has any. */
-static size_t sorted_end(const tl_map *map, size_t index)
+/* Where the layers that are sorted with this one end: after its last overhang. 0 if it is not
+ * sorted. It is so even with its last tree felled, for the user's player hangs on that node. */
+static size_t sorted_end(const tl_godot_scene *g, size_t index)
 {
+    const tl_map *map = g->map;
     size_t end = index + 1;
     while (end < map->stratum_count && role_of(map, end) == TRANSITIONS)
         end++;
     size_t first = end;
     while (end < map->stratum_count && role_of(map, end) == OVERHANG)
         end++;
-    return end > first ? end : 0;
+    return end > first || (g->export && g->export->tall[map->strata[index].layer]) ? end : 0;
 }
 
 /* The first stratum among whose tiles the player stands; or their count. */
-static size_t first_sorted(const tl_map *map)
+static size_t first_sorted(const tl_godot_scene *g)
 {
     size_t i = 0;
-    while (i < map->stratum_count && !(role_of(map, i) == LAYER && sorted_end(map, i)))
+    while (i < g->map->stratum_count && !(role_of(g->map, i) == LAYER && sorted_end(g, i)))
         i++;
     return i;
 }
@@ -239,7 +241,7 @@ static bool put_subsoil(const tl_godot_scene *g, size_t index)
 static bool put_strata(tl_godot_scene *g)
 {
     const tl_map *map = g->map;
-    const size_t first = first_sorted(map);
+    const size_t first = first_sorted(g);
     unsigned counts[ROLES] = {0};
     char sorter[32];
     size_t end = 0;
@@ -254,7 +256,7 @@ static bool put_strata(tl_godot_scene *g)
             return false;
         counts[part]++;
         const size_t z = i > first ? i - first : 0;
-        if (part == LAYER && (end = sorted_end(map, i))) {
+        if (part == LAYER && (end = sorted_end(g, i))) {
             snprintf(sorter, sizeof sorter, "Sorted%u", counts[LAYER]);
             tl_printf(g->out,
                       "\n[node name=\"%s\" type=\"Node2D\" parent=\".\"]\ny_sort_enabled = true\n",
@@ -279,9 +281,9 @@ static bool put_textures(tl_godot_scene *g)
     g->out = w->out;
     tl_puts(g->out, "[gd_scene format=4]\n\n");
     for (size_t i = 0; ok && i < TL_ITEMS(g->textures, char *); i++) {
-        const char *path = tl_path_from(g->ctx, &w->pool, tl_output_path(w->out),
-                                        TL_ITEM(g->textures, const char *, i));
-        if ((ok = path != NULL))
+        const char *file = TL_ITEM(g->textures, const char *, i);
+        const char *path = tl_path_from(g->ctx, &w->pool, tl_output_path(w->out), file);
+        if ((ok = path && tl_godot_check_texture(g, file)))
             tl_godot_put_texture(g->out, i + 1, path);
     }
     for (size_t i = 0; i < TL_ITEMS(g->scenes, tl_godot_instancing); i++) {
@@ -294,9 +296,10 @@ static bool put_textures(tl_godot_scene *g)
 
 /* Layers below the trees keep their order under a y-sorted root only if they all lie at 0, and are
  * not sorted themselves, as those with large tiles of the user's own are. */
-static bool can_sort_objects(const tl_map *map)
+static bool can_sort_objects(const tl_godot_scene *g)
 {
-    bool level = first_sorted(map) < map->stratum_count;
+    const tl_map *map = g->map;
+    bool level = first_sorted(g) < map->stratum_count;
     for (size_t i = 0; i < map->stratum_count; i++)
         level &= map->strata[i].offset_y == 0;
     for (size_t i = 0; i < map->art_count; i++)
@@ -342,7 +345,7 @@ static bool write_scene(tl_writing *writing, const tl_map *map, const tl_export 
         g.shelf &&
         (g.solids = tl_read_solid_rules(g.ctx, &writing->pool, export ? export->tileset : NULL)) &&
         tl_godot_read_project(&g);
-    g.sorts_objects = g.scenes.size && can_sort_objects(map);
+    g.sorts_objects = g.scenes.size && can_sort_objects(&g);
     ok = ok && put_textures(&g) && tl_godot_put_tile_set(&g) && tl_godot_put_navigation(&g) &&
          put_root(&g) && put_strata(&g) && tl_godot_put_walls(&g);
     if (ok)

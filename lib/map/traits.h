@@ -58,3 +58,9 @@ static inline bool tl_is_placed_by_level(const tl_shape *shape)
 {
     return *shape->uid;
 }
+
+/* In an export, some layers only complete another's picture. They mean nothing to the game. */
+static inline bool tl_is_trimming(const tl_stratum *stratum)
+{
+    return tl_has_mark(stratum->properties, TL_MARKED_TRANSITIONS);
+}

@@ -131,8 +131,13 @@ static bool follow_other_links(walk *w, bool all)
         tl_level *level = w->levels[i];
         for (size_t k = 0; k < TL_ITEMS(level->links, tl_link); k++) {
             tl_link *link = &TL_ITEM(level->links, tl_link, k);
-            if (link->target && !link->followed && tl_is_way(level, link) &&
-                (all || !level->entered || !link->target->entered) && !follow(w, level, link))
+            if (!link->target || link->followed || !tl_is_way(level, link))
+                continue;
+            if (level->entered && link->spot && !link->target->missed_door) {
+                link->target->missed_door = link->spot;
+                link->target->missed_on = level;
+            }
+            if ((all || !level->entered || !link->target->entered) && !follow(w, level, link))
                 return false;
         }
     }

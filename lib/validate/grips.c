@@ -14,8 +14,7 @@ static void apply(uint8_t *sides, uint8_t *grips)
              : marks & PLATFORM ? TL_ALL_SIDES & ~TL_TOP
              : marks & TL_FATAL ? 0
                                 : *sides;
-    *grips =
-        (marks & TL_CLIMBABLE) | (*sides ? 0 : marks & TL_FATAL) | (pierced ? TL_PIERCED : 0);
+    *grips = (marks & TL_CLIMBABLE) | (*sides ? 0 : marks & TL_FATAL) | (pierced ? TL_PIERCED : 0);
     if (marks & (REMOVABLE | PLATFORM) || (marks & (SHAPED | TL_FATAL)) == SHAPED)
         *grips |= TL_FOOTHOLD;
 }
@@ -57,6 +56,56 @@ static void find_crowded_spots(tl_level *level)
     }
 }
 
+/* A post may be too thin to close any cell, and still be stood on. */
+static bool mark_tops(tl_level *level, uint8_t *grips)
+{
+    for (const tl_level_object *s = level->spots; s < level->spots + level->spot_count; s++) {
+        if (!s->solid || !s->outline.closed)
+            continue;
+        if (!tl_find_footprint(level, s))
+            return false;
+        const tl_cell_run *runs = level->footprint.runs.data;
+        const size_t count = TL_ITEMS(level->footprint.runs, tl_cell_run);
+        int64_t top = INT64_MAX;
+        for (size_t i = 0; i < count; i++)
+            top = TL_MIN(top, runs[i].y);
+        for (size_t i = 0; i < count; i++)
+            for (int64_t k = 0; runs[i].y == top && k < runs[i].count; k++)
+                grips[tl_plane_position(level, runs[i].x + k, top)] |= SHAPED;
+    }
+    return true;
+}
+
+/* A point on the top edge of the floor counts for the floor's cell, but stands on it. */
+static void lift_points(tl_level *level)
+{
+    for (tl_level_object *s = level->spots; s < level->spots + level->spot_count; s++) {
+        if (s->outline.count != 1 || !s->y || !tl_on_level(level, s->x, s->y) ||
+            s->outline.points->y != (double)tl_cell_box(&level->projection, s->x, s->y).top ||
+            *tl_plane_at(level, s->x, s->y) & TL_TOP || !*tl_plane_at(level, s->x, s->y - 1))
+            continue;
+        s->y--;
+        s->cells = (tl_box){s->x, s->y, s->x + 1, s->y + 1};
+        s->outline.count = 0;
+    }
+}
+
+/* Who jumps off walls can go up along them, as on a ladder. */
+static void mark_walls_climbable(const tl_level *level)
+{
+    for (uint32_t y = 0; y < level->projection.height; y++) {
+        const size_t row = tl_plane_position(level, 0, y);
+        const uint8_t *sides = level->plane + row;
+        uint8_t *grips = level->grips + row;
+        for (uint32_t x = 1; x < level->projection.width; x++) {
+            if (sides[x] && !(sides[x - 1] & TL_RIGHT) && !(grips[x - 1] & TL_FATAL))
+                grips[x] |= TL_CLIMBABLE;
+            if (sides[x - 1] && !(sides[x] & TL_LEFT) && !(grips[x] & TL_FATAL))
+                grips[x - 1] |= TL_CLIMBABLE;
+        }
+    }
+}
+
 bool tl_find_grips(tl_level *level, const tl_collision *solid)
 {
     static const struct {
@@ -77,11 +126,11 @@ bool tl_find_grips(tl_level *level, const tl_collision *solid)
     if (!needed)
         return true;
     uint8_t *grips = tl_pool_alloc(level->validator.ctx, &level->pool, size, 1);
-    bool ok = grips && (!jumps || mark_shaped(level, solid, grips));
+    bool ok = grips && (!jumps || (mark_shaped(level, solid, grips) && mark_tops(level, grips)));
     for (size_t i = 0; ok && i < TL_COUNT(kinds); i++)
         ok = tl_mark_picked(level, solid->map, solid->tileset,
-                            (tl_marking){&settings->picked[kinds[i].purpose], grips,
-                                         kinds[i].mark, .middles = kinds[i].mark == TL_FATAL});
+                            (tl_marking){&settings->picked[kinds[i].purpose], grips, kinds[i].mark,
+                                         .middles = kinds[i].mark == TL_FATAL});
     if (!ok)
         return false;
     /* Without any ground, the settings miss it, or this map is not seen from the side. To let the
@@ -101,6 +150,9 @@ bool tl_find_grips(tl_level *level, const tl_collision *solid)
         memset(grips + size - level->stride, TL_FATAL, level->stride);
         level->grips = grips;
         level->one_way = true;
+        lift_points(level);
+        if (settings->wall_jumps)
+            mark_walls_climbable(level);
     }
     return true;
 }

@@ -1,5 +1,6 @@
 /* Without a line Solid, every value of an IntGrid called Collisions counts as a wall, though some
- * may be water or ladders. What is found against the player then is not certain. */
+ * may be water or ladders; and a value's name counts in every IntGrid, though one may be scenery.
+ * What is found against the player then is not certain. */
 #include "validate/check.h"
 #include <stdio.h>
 
@@ -41,12 +42,37 @@ static size_t list_values(const tl_settings *settings, const tl_art *art, tl_hin
     return unsettled;
 }
 
+static bool find_shared_value(tl_level *level, const tl_map *map, tl_selector selector)
+{
+    const tl_selectors one = {{selector}, 1};
+    const char *grids[2];
+    size_t count = 0;
+    for (const tl_art *art = map->arts; count < 2 && art && art < map->arts + map->art_count;
+         art++) {
+        bool has = false;
+        for (size_t i = 0; art->colors && i < art->tile_entry_count; i++)
+            has |= tl_select_named(&one, TL_SELECT_VALUE, art->tiles[i].kind) != 0;
+        if (has)
+            grids[count++] = art->name;
+    }
+    return count < 2 ||
+           (level->guess = tl_pool_printf(
+                level->validator.ctx, &level->pool,
+                "both %.60s and %.60s have the value %.60s, so what it would block is not "
+                "reported; "
+                "name the layer, as in Solid = value %.60s:%.60s, or write *:%.60s for all",
+                grids[0], grids[1], selector.name, grids[0], selector.name, selector.name));
+}
+
 bool tl_find_guess(tl_level *level, const tl_collision *solid)
 {
     const tl_settings *settings = level->validator.settings;
     const tl_map *map = solid->map;
     const char *doubted = NULL;
     tl_hint line = {""};
+    for (size_t i = 0; !level->guess && i < settings->solids.count; i++)
+        if (!find_shared_value(level, map, settings->solids.items[i]))
+            return false;
     for (size_t i = 0; !settings->solids.count && i < map->art_count; i++) {
         const tl_art *art = &map->arts[i];
         if (art->colors && tl_select_named(solid->rules, TL_SELECT_LAYER, art->name) &&

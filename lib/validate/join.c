@@ -132,6 +132,27 @@ static bool respell(char *path)
     return tl_is_file(path);
 }
 
+/* A game mostly has one folder for its maps, from which links name them. That may be any on the
+ * path to the linking map. Sets the map, or else `*path` if there is such a file. */
+static bool look_above(tl_context *ctx, tl_level_set *game, const tl_level *from, tl_link *link,
+                       const char **path)
+{
+    const char *file = from->file;
+    for (size_t length = (size_t)(tl_path_name(file) - file); length && !link->target && !*path;) {
+        while (--length && file[length - 1] != '/')
+            ;
+        for (unsigned extended = 0; extended < 2 && !link->target && !*path; extended++) {
+            const char *tried = tl_pool_printf(ctx, &game->pool, "%.*s%s%s", (int)length, file,
+                                               link->map, extended ? tl_path_extension(file) : "");
+            if (!tried || !(tried = tl_report_path(ctx, &game->pool, tried)))
+                return false;
+            link->target = named(game, PATH, "", tried);
+            *path = !link->target && tl_is_file(tried) ? tried : NULL;
+        }
+    }
+    return true;
+}
+
 /* Sets the map that a link names, or else `*path` if there is such a file. */
 static bool find_map(tl_context *ctx, tl_level_set *game, tl_level *from, tl_link *link,
                      const char **path)
@@ -155,6 +176,10 @@ static bool find_map(tl_context *ctx, tl_level_set *game, tl_level *from, tl_lin
     if (!bare || !extended)
         return false;
     if ((*path = tl_is_file(bare) ? bare : tl_is_file(extended) ? extended : NULL))
+        return true;
+    if (!look_above(ctx, game, from, link, path))
+        return false;
+    if (link->target || *path)
         return true;
     link->target = called(game, ANY_CASE, from, link->map, beside);
     link->miscased = link->target != NULL;
@@ -223,6 +248,15 @@ static bool find_spot(const tl_link *link, const tl_level_object **spot)
            (*spot || tl_find_spot(link->target, TL_SPOT_NAME, link->name, 0, link->spot, spot));
 }
 
+/* A door may itself be solid, and yet the player is set down on it. */
+static bool has_solid_door(const tl_level *level, int64_t x, int64_t y)
+{
+    for (const tl_level_object *s = level->spots; s < level->spots + level->spot_count; s++)
+        if (s->solid && s->role == TL_LINK && s->x == x && s->y == y)
+            return true;
+    return false;
+}
+
 static bool find_arrival(tl_level *level, tl_link *link)
 {
     tl_level *target = link->target;
@@ -262,8 +296,9 @@ static bool find_arrival(tl_level *level, tl_link *link)
     /* So that one fault causes no others, a blocked arrival goes on from beside it. */
     return link->arrival ||
            (tl_find_cell(target, spot, TL_ALL_SIDES, true, &link->arrival) &&
-            (!walked || blame(level, link, TL_RULE_LINK_BLOCKED,
-                              tl_phrase("link to %s, which is blocked", place.text))));
+            (!walked || (link->arrival && has_solid_door(target, spot->x, spot->y)) ||
+             blame(level, link, TL_RULE_LINK_BLOCKED,
+                   tl_phrase("link to %s, which is blocked", place.text))));
 }
 
 static bool join_link(tl_context *ctx, tl_level_set *game, tl_level *level, tl_link *link)

@@ -18,6 +18,7 @@ typedef struct {
     bool apart;         /* it is a start that the first is not joined with */
     tl_outline outline; /* without points, `cells` counts */
     tl_box cells;
+    const char *address; /* its own value of a property by which links name an object; or NULL */
 } tl_level_object;
 
 typedef struct tl_level tl_level;
@@ -86,7 +87,7 @@ struct tl_level {
 
     uint8_t *plane; /* a byte for each cell, and a blocked border; NULL if nobody walks */
     size_t stride;
-    uint8_t *grips; /* laid out like the plane; NULL unless the player jumps */
+    uint8_t *grips;   /* laid out like the plane; NULL unless the player jumps */
     tl_jumps *jumps;  /* the search for those; or NULL */
     uint8_t **waived; /* likewise, what each selector for TL_FOR_WAIVE picks; NULL without any */
     bool one_way;     /* if false, TL_RETURNS is not set, for it would equal TL_REACHED */
@@ -95,6 +96,9 @@ struct tl_level {
     bool entered; /* from a start of the game */
     bool lost;    /* the game has starts, and none leads here */
     bool waiting; /* to have its links followed */
+    /* If it is lost: a link to it that is out of reach on a map that is not, and that map. */
+    const tl_level_object *missed_door;
+    const tl_level *missed_on;
 
     tl_intern index; /* of the spots' names and ids, once one is searched for */
     tl_buffer indexed;
@@ -181,8 +185,8 @@ bool tl_add_gates(tl_level *level, uint32_t number);
 
 typedef enum { TL_SPOT_NAME, TL_SPOT_UID, TL_SPOT_ID } tl_spot_key;
 
-/* Finds the first spot with that name in any case, with that uid, or with that id; else NULL. It
- * gives `shunned` only if there is no other. */
+/* Finds the first spot with that name or else address in any case, with that uid, or with that id;
+ * else NULL. It gives `shunned` only if there is no other. */
 bool tl_find_spot(tl_level *level, tl_spot_key by, const char *text, uint32_t id,
                   const tl_level_object *shunned, const tl_level_object **spot);
 

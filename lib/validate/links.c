@@ -206,12 +206,26 @@ static bool find_alias(tl_level *level, const tl_map *map)
     return !alias || alias->type > TL_NUMBER || (level->alias = text_of(level, alias));
 }
 
+/* In some games, a door with "at = cellar" leads to the marker that has "at = cellar" too. */
+static bool find_address(const reader *r, tl_level_object *spot)
+{
+    const tl_settings *settings = r->level->validator.settings;
+    for (size_t i = 0; spot->role != TL_LINK && i < settings->picked[TL_FOR_LINK].count; i++) {
+        const tl_link_rule *rule = &settings->links[i];
+        const tl_property *own = rule->count == 2 ? value_of(r, rule->properties[1]) : NULL;
+        if (own && own->type == TL_TEXT)
+            return (spot->address = keep(r->level, own->text)) != NULL;
+    }
+    return true;
+}
+
 bool tl_find_links(tl_level *level, const tl_map *map, const tl_folder *folder)
 {
     for (size_t i = 0; i < map->object_count; i++) {
         const tl_object *object = &map->objects[i];
         reader r = {level, object, tl_schema_for(folder->types, object->kind), {&level->spots[i]}};
-        if (!add_named_link(&r, tl_pick_links(level->validator.settings, map, object),
+        if (!find_address(&r, &level->spots[i]) ||
+            !add_named_link(&r, tl_pick_links(level->validator.settings, map, object),
                             &level->spots[i]) ||
             (r.link.to != TL_TO_UID &&
              !add_references(level, r.link.spot, object->properties, object->property_count)))

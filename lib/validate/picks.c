@@ -1,5 +1,6 @@
 /* Marking the cells that a setting's selectors pick, in an array that is laid out like the plane.
  */
+#include "map/traits.h"
 #include "validate/level.h"
 
 static uint8_t *mark_at(const tl_level *level, tl_marking m, int64_t x, int64_t y)
@@ -67,6 +68,8 @@ bool tl_mark_cells(tl_level *level, const tl_map *map, const tl_tileset *tileset
     bool ok = true;
     for (size_t i = 0; ok && m.selectors->count && i < map->stratum_count; i++) {
         const tl_stratum *stratum = &map->strata[i];
+        if (tl_is_trimming(stratum))
+            continue;
         const bool all = tl_select_layer(m.selectors, stratum, tileset);
         ok = stratum->kind != TL_TILE_LAYER ||
              mark_layer(level, map, tileset, m, stratum->layer, all);

@@ -279,7 +279,7 @@ bool tl_flood_from_starts(tl_level *level, uint8_t flag)
                 continue;
             ok = tl_find_cell(level, spot, TL_ALL_SIDES, false, &cell) &&
                  (!pass || flood_from_start(level, flag, cell));
-            spot->apart |= cell && !(*tl_landing(level, cell) & flag);
+            spot->apart |= cell && spot != level->first_start && !(*tl_landing(level, cell) & flag);
         }
     }
     return ok;

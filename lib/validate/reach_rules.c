@@ -130,7 +130,20 @@ bool tl_check_starts_disconnected(tl_check *check)
 
 bool tl_check_unreachable_map(tl_check *check)
 {
-    return !check->level->lost || tl_report_map(check, 0, tl_phrase("no start leads to this map"));
+    const tl_level_object *door = check->level->missed_door;
+    const tl_level *on = check->level->missed_on;
+    if (!check->level->lost)
+        return true;
+    /* A map has at most one such finding, so a baseline knows it whichever door it names. */
+    if (check->known.first != check->known.end) {
+        check->validator->totals.known++;
+        return true;
+    }
+    return tl_report_map(check, 0,
+                         door ? tl_phrase("no start leads to this map: the link to it at %d,%d of "
+                                          "%.100s is out of reach",
+                                          door->x, door->y, *on->name ? on->name : on->file)
+                              : tl_phrase("no start leads to this map"));
 }
 
 /* An unreadable map might lead anywhere, so with it no map counts as unreachable. */

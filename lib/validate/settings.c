@@ -271,14 +271,18 @@ static bool read_jump(tl_validator *validator, const tl_ini_entry *entry, bool w
     const char *rest = entry->value;
     int64_t height = 0;
     int64_t gap = 0;
-    if (!tl_scan_int(&rest, 0, LARGEST, &height) || !tl_parse_int(rest, 0, LARGEST, &gap))
+    const bool sound =
+        tl_scan_int(&rest, 0, LARGEST, &height) && tl_scan_int(&rest, 0, LARGEST, &gap);
+    rest += strspn(rest, " \t");
+    if (!sound || (*rest && !tl_same_word(rest, "walls")))
         return tl_fail(
             validator->ctx, entry->place,
             "cannot read Jump = %.80s; give the highest ledge and the widest gap in whole "
-            "cells, up to %d, as in 3 4",
+            "cells, up to %d, as in 3 4, or with wall jumps 3 4 walls",
             entry->raw, LARGEST);
     if (wins) {
         settings->jumps = true;
+        settings->wall_jumps = *rest;
         settings->jump_height = (int32_t)height;
         settings->jump_gap = (int32_t)gap;
     }

@@ -44,6 +44,8 @@ static bool make_index(tl_level *level, tl_buffer *spare)
              (!*spot->uid || enter(level, spare, TL_SPOT_UID, spot->uid, 0, spot)) &&
              (!spot->id || enter(level, spare, TL_SPOT_ID, "", spot->id, spot));
     }
+    for (const tl_level_object *s = level->spots; ok && s < level->spots + level->spot_count; s++)
+        ok = !s->address || enter(level, spare, TL_SPOT_NAME, s->address, 0, s);
     return ok;
 }
 

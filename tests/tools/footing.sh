@@ -186,3 +186,17 @@ test_wrong_keys_name_their_line() {
     wrong 'Shape = 1,2,0,3' 'left, top, width and height'
     wrong 'Shape = 0,0,1,1\nShape = 10,2,7,3' 'leaves the picture of 16x16'
 }
+
+test_the_water_under_a_drawn_shore_does_not_block_an_export() {
+    small_tileset
+    picture flat shore.png 24x24 00000000
+    picture fill shore.png 2,2,20,20 40a040
+    printf '[Tile meadow]\nCode = 6\nAutotile = shore.png nine\n' >> tileset.ini
+    way open 6,6,6
+    way shut 6,1,6
+    has alone/map.tmx 'name="Under '
+    echo '{"width": 3, "height": 2, "layers": [{"rows": [[6,6,6], [1,1,1]]}],
+        "objects": [{"kind": "start", "x": 0, "y": 0}, {"kind": "item", "x": 2, "y": 0}]}' > shore.json
+    tl-convert shore.json -o alone/shore.tmx
+    (cd alone && quietly tl-validate shore.tmx)
+}

@@ -163,7 +163,7 @@ test_scenes_have_collision_and_objects() {
     sed -n '/id="atlas_5"/,/^$/p' a.tscn > marks
     has marks "0:0/0/$square"
     has a.tscn 'metadata/name = "things\"]"'
-    equal "$(grep -A4 Marker2D a.tscn)" '[node name="a_1" type="Marker2D" parent="Objects"]
+    equal "$(grep -A4 Marker2D a.tscn)" '[node name="a_1_2" type="Marker2D" parent="Objects"]
 position = Vector2(12, 20)
 metadata/kind = "a\"]\n[node"
 metadata/name = "\\"
@@ -287,4 +287,31 @@ test_the_navigation_mesh_keeps_clear_of_walls() {
     printf '3,1,3\n3,3,3\n' | tl-convert --from csv -o a.tscn
     has a.tscn 'vertices = PackedVector2Array(2, 10, 2, 2, 6, 2, 6, 10, 18, 10, 18, 2, 22, 2, 22, 10, 2, 14, 2, 10, 6, 10, 18, 10, 22, 10, 22, 14)'
     has a.tscn '[PackedInt32Array(0, 1, 2, 3), PackedInt32Array(4, 5, 6, 7), PackedInt32Array(8, 9, 10, 11, 12, 13)]'
+}
+
+test_nodes_keep_their_names_when_others_come_and_go() {
+    small_tileset
+    picture noise oak.png 8x16 206020 6
+    printf '[Tile oak]\nLayer = 2\nCode = 10\nImage = oak.png\nBase = 1\n' >> tileset.ini
+    local coin='{"kind": "coin", "x": 1, "y": 0}' start='{"kind": "start", "x": 0, "y": 1}'
+    local map='{"width": 2, "height": 2, "layers": [{"rows": [[3,3], [3,3]]}, {"rows": [[0,0], [0,%d]]}], "objects": [%s]}'
+    # shellcheck disable=SC2059
+    printf "$map" 10 "$start" > map.json
+    quietly tl-convert map.json -o a.tscn
+    grep '^\[node' a.tscn | grep -v Overhang > before
+    has before 'name="Sorted2"'
+    # shellcheck disable=SC2059
+    printf "$map" 0 "$coin, $coin, $start" > map.json
+    quietly tl-convert map.json -o a.tscn
+    equal "$(grep '^\[node' a.tscn | grep -vFf before | cut -d'"' -f2 | xargs)" "coin_1_0 coin_1_0-2"
+    equal "$(grep -cFf before a.tscn)" "$(wc -l < before)"
+}
+
+test_a_picture_outside_the_godot_project_is_refused() {
+    chests
+    mkdir -p game/godot
+    touch game/godot/project.godot
+    exits 1 tl-convert game/maps/a.tmx -o game/godot/a.tscn
+    says "game/maps/s.png lies outside the Godot project"
+    quietly tl-pack game/maps/a.tmx --to godot --out-dir game/godot/maps
 }

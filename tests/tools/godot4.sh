@@ -205,8 +205,8 @@ seen 144 320 Objects = true
 path 312 360 264 360 = 3
 path 184 368 184 328 = 5
 path 312 360 200 500 = none
-ask get_node("Objects/chest_5").scene_file_path = "res://chest.tscn"
-ask get_node("Objects/chest_5").gold = 25
-ask get_node("Objects/chest_5").position = Vector2(184, 328)
+ask get_node("Objects/chest_11_20").scene_file_path = "res://chest.tscn"
+ask get_node("Objects/chest_11_20").gold = 25
+ask get_node("Objects/chest_11_20").position = Vector2(184, 328)
 END
 }

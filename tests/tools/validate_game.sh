@@ -763,3 +763,76 @@ test_a_jump_goes_on_over_the_edge_of_a_level() {
     settings 'Solid = value walls' 'Start = Player' 'Jump = 1 2'
     finds "B unreachable-object 1,3 0,0" game.ldtk
 }
+
+test_a_link_names_its_map_from_a_folder_above() {
+    mkdir -p maps/town
+    settings 'Link = warp: map, x, y'
+    sheet=../../sheet.png tmx maps/town/a 11 "$(at start 0 0)" "$(warp 1 0 town/b 0 0)"
+    sheet=../../sheet.png tmx maps/town/b '1#' "$(warp 0 0 town/a 0 0)" "$(warp 0 0 town/c 0 0)"
+    finds "maps/town/b broken-link 0,0" maps/town/*.tmx
+    finds "" maps/town/a.tmx
+}
+
+test_a_link_arrives_at_a_marker_with_its_property_or_on_a_solid_door() {
+    settings 'Link = door: to, at'
+    tmx a 11 "$(at start 0 0)" "$(at door 1 0 '' to=b at=hall)"
+    tmx b '1#1' "$(at door 2 0 '' to=a at=hall)" "$(at marker 0 0 '' at=hall)" "$(at item 0 0)"
+    finds "b unreachable-object 2,0; b broken-link 2,0" a.tmx b.tmx
+    settings 'Link = warp: map, x, y' 'Solid = warp, layer Collision'
+    tmx a 11 "$(at start 0 0)" "$(warp 1 0 b 0 0)"
+    tmx b '11#' "$(warp 0 0 a 1 0)" "$(warp 0 0 b 2 0)" "$(at item 1 0)"
+    finds "b link-blocked 0,0" a.tmx b.tmx
+}
+
+test_an_unreachable_map_names_the_door_that_is_walled_in() {
+    settings 'Link = warp: map, x, y'
+    tmx a '1#1' "$(at start 0 0)" "$(warp 2 0 b 0 0)"
+    tmx b 1 "$(warp 0 0 a 2 0)"
+    tl-validate a.tmx b.tmx --format json > known.json
+    exits 1 tl-validate --strict a.tmx b.tmx
+    says "no start leads to this map: the link to it at 2,0 of a.tmx is out of reach"
+    tmx a '1##1' "$(at start 0 0)" "$(warp 3 0 b 0 0)"
+    tmx b 1 "$(warp 0 0 a 3 0)"
+    finds "" a.tmx b.tmx --baseline known.json
+}
+
+test_a_value_of_two_grids_is_a_guess_until_its_layer_is_named() {
+    needs jq
+    level A 0 000 A '<' Player,0,0 Item,2,0 | project
+    jq '.defs.layers += [.defs.layers[0] | .uid = 2] | .levels[0].layerInstances +=
+        [.levels[0].layerInstances[1] | .__identifier = "Sky" | .layerDefUid = 2 | .intGridCsv = [0, 1, 0]]' \
+        game.ldtk > two.ldtk
+    settings 'Start = Player' 'Solid = value walls'
+    finds "two.ldtk unchecked" two.ldtk
+    settings 'Start = Player' 'Solid = value Land:walls' 'unchecked = ignore'
+    finds "" two.ldtk
+    for value in Sky:walls Sky:1 '*:walls'; do
+        settings 'Start = Player' "Solid = value $value"
+        finds "A unreachable-object 2,0" two.ldtk
+    done
+}
+
+test_a_selector_picks_a_property_by_its_value() {
+    for property in passable:bool=false team=red cost:int=3; do
+        settings "Solid = property ${property/:*=/=}"
+        between 1 "$(at rock 1 0 '' "$property")"
+        finds "a unreachable-object 2,0" a.tmx
+    done
+    between 1 "$(at rock 1 0 '' cost:int=4)" "$(at rock 1 1 '' cost:int=3)"
+    finds "" a.tmx --ignore object-outside --ignore unchecked
+}
+
+test_wall_jumps_thin_posts_and_points_on_the_floor() {
+    local feet='<object type="start" x="12" y="40"><point/></object>'
+    tmx a '111/#11/#11/#11/#11/###' "$feet" "$(at item 0 0)"
+    settings 'Jump = 1 1'
+    finds "a unreachable-object 0,0" a.tmx
+    settings 'Jump = 1 1 walls'
+    finds "" a.tmx
+    settings 'Jump = 1 2'
+    tmx a '1111111/#11111#' "$(at start 0 0)" "$(at item 6 0)"
+    finds "a unreachable-object 6,0" a.tmx
+    tmx a '1111111/#11111#' "$(at start 0 0)" "$(at item 6 0)" \
+        '<object type="collision" x="29" y="8" width="6" height="8"/>'
+    finds "" a.tmx
+}
