@@ -12,11 +12,24 @@ const char *cli_input(cli *tool, size_t index)
     return NULL;
 }
 
+static bool reads_only_tiled_maps(const cli *tool)
+{
+    static const char *const extensions[] = {".tmx", ".tmj", NULL};
+    bool only = tool->operand_count && !cli_text(tool, "from");
+    for (size_t i = 0; only && i < tool->operand_count; i++)
+        only = tl_find_word(tl_path_extension(tool->operands[i]), extensions) >= 0;
+    return only;
+}
+
 bool cli_map_options(cli *tool, tl_read_options *options)
 {
     options->format = cli_text(tool, "from");
     options->level = cli_text(tool, "level");
     options->lossy = cli_text(tool, "lossy");
+    if ((options->level || cli_text(tool, "size")) && reads_only_tiled_maps(tool))
+        return tl_bad_call(tool->ctx,
+                           "a map of Tiled's has no levels, and knows its size; leave out --%s",
+                           options->level ? "level" : "size");
     return cli_size(tool, "size", TL_MAX_SIDE, &options->width, &options->height);
 }
 

@@ -351,7 +351,7 @@ static bool write_scene(tl_writing *writing, const tl_map *map, const tl_export 
     if (ok)
         tl_puts(g.out, "\n[node name=\"Navigation\" type=\"NavigationRegion2D\" parent=\".\"]\n"
                        "navigation_polygon = SubResource(\"navigation\")\n");
-    if ((ok = ok && tl_godot_put_objects(&g)))
+    if ((ok = ok && tl_godot_put_objects(&g) && tl_godot_remove_old_textures(&g)))
         tl_godot_put_checksum(g.out);
     TL_FREE_BUFFERS(&g.textures, &g.picture_textures, &g.sources, &g.tiles, &g.scenes);
     tl_intern_free(&g.pictures);

@@ -59,6 +59,9 @@ bool tl_godot_read_project(tl_godot_scene *g);
 size_t tl_godot_scene_of(const tl_godot_scene *g, const tl_object *object);
 /* A file as Godot's scripts can open it: by res:// within the project, or else from the scene. */
 const char *tl_godot_path(const tl_godot_scene *g, const char *path);
+/* Has those textures removed that an earlier export of the scene brought along, and this has not.
+ */
+bool tl_godot_remove_old_textures(const tl_godot_scene *g);
 /* Fails if the scene lies in a project, and that picture does not. */
 bool tl_godot_check_texture(const tl_godot_scene *g, const char *path);
 

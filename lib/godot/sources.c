@@ -47,6 +47,26 @@ static const char *own_path(const tl_godot_scene *g)
                   : NULL;
 }
 
+bool tl_godot_remove_old_textures(const tl_godot_scene *g)
+{
+    tl_pool *pool = &g->writing->pool;
+    const char *folder = tl_output_path(g->writing->out) ? tl_side_file(g->writing, ".tiles") : "";
+    tl_listing listing = {0};
+    bool ok =
+        folder && (!tl_is_folder(folder) || tl_peek_into_folder(g->ctx, pool, folder, &listing));
+    for (size_t i = 0; ok && i < listing.count; i++) {
+        const char *number = tl_after(listing.names[i], "texture-");
+        if (!number || strcmp(number + strspn(number, "0123456789"), ".png") != 0)
+            continue;
+        const char *path = tl_path_join(g->ctx, pool, folder, listing.names[i]);
+        bool used = false;
+        for (size_t k = 0; path && k < TL_ITEMS(g->textures, char *); k++)
+            used |= tl_same_file(path, TL_ITEM(g->textures, char *, k));
+        ok = path && (used || tl_output_remove(g->ctx, path));
+    }
+    return ok;
+}
+
 bool tl_godot_texture(tl_godot_scene *g, const tl_art_picture *picture, uint32_t *id)
 {
     static const char *const imported[] = {".png", ".jpg", ".jpeg", NULL};

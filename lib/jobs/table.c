@@ -164,7 +164,7 @@ static bool check_options(const tl_writing *writing, const tl_format *format)
         {options->flatten, TL_TAKES_PICTURES, "tl_write_options.flatten", "tmx, tmj or godot"},
         {options->use_tileset != NULL, TL_TAKES_PICTURES, "tl_write_options.use_tileset",
          "tmx, tmj or godot"},
-        {options->encoding != NULL, TL_TAKES_TILED, "tl_write_options.encoding", "tmx or tmj"},
+        {options->encoding != NULL, TL_TAKES_TILED, "tl_write_options.encoding", "tmx, tmj or lua"},
         {options->edit_file, TL_TAKES_TILED, "tl_write_options.edit_file", "tmx or tmj"},
         {options->embed_tilesets, TL_TAKES_TILED, "tl_write_options.embed_tilesets", "tmx or tmj"},
     };
@@ -206,6 +206,11 @@ bool tl_map_write(tl_context *ctx, const tl_map *map, const tl_write_options *op
     bool ok = format && check_options(&writing, format) && check_map(&writing, format);
     if (ok) {
         own.format = format->info.name;
+        if (map->store->stale_art && format->takes & TL_TAKES_TILED &&
+            format->write != tl_lua_write && !own.embed_tilesets)
+            tl_warn(ctx, tl_in(map->store->stale_art),
+                    "the result refers to this tileset, whose picture is not where it says; "
+                    "correct it, or give tl_write_options.embed_tilesets");
         writing.needs_tileset = format->info.needs_tileset;
         ok = (format->carries == WHOLE
                   ? tl_writes_own_art(&writing) || tl_write_need_tileset(&writing)

@@ -19,11 +19,14 @@ static void discard(void *thing)
     free(c);
 }
 
-/* Links to folders are not followed, since they may lead in a circle. */
+/* Links to folders are not followed, since they may lead in a circle. A pack's pictures have the
+ * names of their sources, but other pixels. */
 static bool list(tl_context *ctx, catalogue *c, const char *folder, unsigned depth)
 {
     tl_listing listing;
     bool ok = tl_peek_into_folder(ctx, &c->pool, folder, &listing);
+    if (ok && depth && listing.count && tl_listed(&listing, TL_REMAP_FILE))
+        return true;
     for (size_t i = 0; ok && i < listing.count; i++) {
         const char *path = tl_path_join(ctx, &c->pool, folder, listing.names[i]);
         ok = path && (tl_sys_own_entry(path).kind != TL_FOLDER_ENTRY
@@ -136,17 +139,25 @@ bool tl_find_moved_picture(tl_context *ctx, tl_pool *pool, tl_shelf *shelf, tl_p
     return ok;
 }
 
+static bool mend_picture(tl_context *ctx, tl_map *map, const tl_art *art, const char **path)
+{
+    const char *before = *path;
+    const tl_place place = tl_at(*art->path ? art->path : map->source, art->line);
+    const bool ok = tl_find_moved_picture(ctx, &map->store->pool, map->store->shelf, place, path);
+    if (*path != before && *art->path)
+        map->store->stale_art = art->path;
+    return ok;
+}
+
 /* Its tiles may be shared with other maps, so they are copied. */
 static bool mend_art(tl_context *ctx, tl_map *map, tl_art *art)
 {
-    tl_pool *pool = &map->store->pool;
-    const tl_place place = tl_at(*art->path ? art->path : map->source, art->line);
     if (*art->sheet.path)
-        return tl_find_moved_picture(ctx, pool, map->store->shelf, place, &art->sheet.path);
-    tl_art_tile *tiles = TL_POOL_DUP(ctx, pool, art->tiles, art->tile_entry_count);
+        return mend_picture(ctx, map, art, &art->sheet.path);
+    tl_art_tile *tiles = TL_POOL_DUP(ctx, &map->store->pool, art->tiles, art->tile_entry_count);
     bool ok = tiles != NULL;
     for (size_t i = 0; ok && i < art->tile_entry_count; i++)
-        ok = tl_find_moved_picture(ctx, pool, map->store->shelf, place, &tiles[i].picture.path);
+        ok = mend_picture(ctx, map, art, &tiles[i].picture.path);
     art->tiles = ok ? tiles : art->tiles;
     return ok;
 }

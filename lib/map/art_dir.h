@@ -8,3 +8,6 @@ bool tl_find_moved_picture(tl_context *ctx, tl_pool *pool, tl_shelf *shelf, tl_p
                            const char **path);
 /* The same for all that a map names. */
 bool tl_mend_picture_paths(tl_context *ctx, tl_map *map);
+
+/* The file by which a folder is known as the result of packing. */
+#define TL_REMAP_FILE "remap.json"

@@ -13,6 +13,7 @@ struct tl_map_store {
     tl_input file;            /* the native one into which cells point */
     tl_shelf *shelf;          /* that it was read with; or NULL */
     struct tl_origin *origin; /* see origin.h; or NULL */
+    const char *stale_art;    /* a tileset's file whose picture was found elsewhere; or NULL */
     bool owns_shelf;
     bool partial; /* only some rows were read */
     uint64_t stored_ground_hash;

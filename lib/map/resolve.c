@@ -11,7 +11,8 @@ typedef struct {
 
 static bool is_moved(const resolver *r, const tl_property *property)
 {
-    return r->mover && tl_property_is_path(property);
+    return r->mover && (tl_property_is_path(property) ||
+                        (property->type == TL_TEXT && *tl_path_extension(property->text)));
 }
 
 static bool changes_any(const resolver *r, const tl_property *items, size_t count)
@@ -31,7 +32,8 @@ static bool state_all(const resolver *r, const tl_property **items, size_t count
     *items = stated;
     for (size_t i = 0; stated && i < count; i++) {
         stated[i].inherited = false;
-        if ((is_moved(r, &stated[i]) && !r->mover->move(r->mover->user, &stated[i].text)) ||
+        if ((is_moved(r, &stated[i]) &&
+             !r->mover->move(r->mover->user, &stated[i].text, !tl_property_is_path(&stated[i]))) ||
             !state_all(r, &stated[i].members, stated[i].member_count))
             return false;
     }

@@ -2,9 +2,9 @@
 #pragma once
 #include "map/map.h"
 
-/* Changes a path that a property names. */
+/* Changes a path that a property names, or a plain text that looks like a file's name. */
 typedef struct {
-    bool (*move)(void *user, const char **path);
+    bool (*move)(void *user, const char **path, bool plain);
     void *user;
 } tl_path_mover;
 

@@ -16,14 +16,6 @@ static void print_name(const char *name, uint64_t print[2])
     tl_fingerprint(lower, length, print);
 }
 
-bool tl_pack_has_name(const tl_packing *p, const char *name)
-{
-    uint64_t print[2];
-    uint32_t number = 0;
-    print_name(name, print);
-    return tl_intern_find(&p->names, print, &number);
-}
-
 static bool take_name(tl_packing *p, const char *name, bool *was_free)
 {
     uint64_t print[2];
@@ -64,10 +56,10 @@ bool tl_pack_claim_picture(tl_packing *p, const char *folder, const char *stem,
 }
 
 /* Gives the copy of a file, or of a made picture, which is still without a name if it is new. */
-static tl_copy *find_copy(tl_packing *p, tl_copy copy, bool is_picture)
+static tl_copy *find_copy(tl_packing *p, tl_copy copy)
 {
     const tl_entry file = copy.made ? (tl_entry){0} : tl_sys_entry(copy.source);
-    uint64_t key[4] = {file.id[0], file.id[1], copy.made ? copy.made->width : 0, is_picture};
+    uint64_t key[4] = {file.id[0], file.id[1], copy.made ? copy.made->width : 0, copy.is_picture};
     if (copy.made)
         tl_fingerprint((const uint8_t *)copy.made->pixels,
                        tl_image_area(copy.made) * sizeof(tl_color), key);
@@ -93,7 +85,7 @@ bool tl_pack_copy_picture(tl_packing *p, const char *folder, tl_place place,
     if (measured &&
         !tl_shelf_picture_size(p->ctx, p->shelf, path, &picture->width, &picture->height))
         return tl_blame(p->ctx, place);
-    tl_copy *copy = find_copy(p, (tl_copy){path, made}, true);
+    tl_copy *copy = find_copy(p, (tl_copy){path, made, .is_picture = true});
     if (!copy ||
         (!copy->name && !tl_pack_claim_picture(p, folder, tl_path_stem(p->ctx, &p->pool, path),
                                                tl_path_extension(path), &copy->name, &copy->path)))
@@ -131,6 +123,20 @@ static bool names_map(const char *path)
     return tl_find_word(tl_path_extension(path), extensions) >= 0 || tl_editors_json(path, &old);
 }
 
+/* A door may name its map in plain text, from whatever folder the game starts in. */
+bool tl_pack_rename_map(tl_packing *p, const char **text)
+{
+    const char *extension = tl_path_extension(*text);
+    for (const tl_packed *m = p->files; *extension && m < p->files + p->map_count; m++) {
+        if (*m->source->uid || !tl_same_word(tl_path_name(m->file), tl_path_name(*text)))
+            continue;
+        *text = tl_pool_printf(p->ctx, &p->pool, "%.*s%s", (int)(extension - *text), *text,
+                               tl_path_extension(m->name));
+        break;
+    }
+    return *text != NULL;
+}
+
 /* A release must not take along what nobody meant to publish. */
 static bool is_hidden(const char *below)
 {
@@ -150,9 +156,12 @@ bool tl_pack_move_path(tl_packing *p, const tl_packed *m, const char **path)
     if (tl_is_file(*path) && is_hidden(below))
         tl_warn(p->ctx, tl_in(m->source->source),
                 "a property names the hidden file %s, which is not packed", *path);
+    else if (!tl_is_file(*path))
+        tl_warn(p->ctx, tl_in(m->source->source),
+                "a property names %s, which is no file, and is not packed", *path);
     if (!tl_is_file(*path) || is_hidden(below))
         return (*path = tl_path_beside(p->ctx, &p->pool, m->path, spelt)) != NULL;
-    tl_copy *copy = find_copy(p, (tl_copy){*path}, false);
+    tl_copy *copy = find_copy(p, (tl_copy){*path});
     if (copy && !copy->name) {
         const char *stem = tl_path_stem(p->ctx, &p->pool, below);
         bool stays = false;

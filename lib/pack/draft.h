@@ -13,6 +13,7 @@ typedef struct {
     tl_writing *writing; /* has the context, the pool, and the shelf as `unsaved` */
     tl_map *map;         /* as the last step has left it */
     tl_export export;
+    tl_box world;       /* that the map is part of, in its pixels; or empty */
     tl_buffer stages;   /* pointers to the maps that it has been, from which it borrows */
     tl_buffer descents; /* of the tiles that stand for one of the source's */
 } tl_draft;

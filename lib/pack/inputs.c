@@ -83,6 +83,13 @@ static bool name_map(tl_packing *p, size_t number, bool nested, tl_packed *m)
                                      level && nested ? "/" : "", own, extension));
 }
 
+static tl_box box_of(const tl_world_part *part)
+{
+    const tl_map *map = part->map;
+    return (tl_box){part->x, part->y, part->x + (int64_t)map->width * map->tile_width,
+                    part->y + (int64_t)map->height * map->tile_height};
+}
+
 static bool list_files(tl_packing *p)
 {
     size_t most = 0;
@@ -92,9 +99,15 @@ static bool list_files(tl_packing *p)
     for (size_t i = 0; ok && i < p->options->count; i++) {
         const tl_map *loaded = p->loaded[i];
         bool nested = false;
+        tl_box world = {0};
+        for (size_t k = 0; k < loaded->part_count; k++)
+            world = tl_box_around(world, box_of(&loaded->parts[k]));
         ok = !is_level(tl_part_of(loaded, 0).map, loaded) || has_rival_project(p, i, &nested);
         for (size_t k = 0; ok && k < tl_part_count(loaded); k++) {
-            p->files[p->count].source = tl_part_of(loaded, k).map;
+            const tl_world_part part = tl_part_of(loaded, k);
+            p->files[p->count].source = part.map;
+            if (!tl_traits_of(part.map).level) /* which shows nothing beyond its edge */
+                p->files[p->count].world = tl_box_moved(world, -(int64_t)part.x, -(int64_t)part.y);
             ok = name_map(p, i, nested, &p->files[p->count++]);
         }
         if (ok && loaded->part_count) {

@@ -19,7 +19,7 @@ typedef struct {
 static bool find_tileset(tl_packing *p, tl_packed *m)
 {
     tl_art_source source;
-    if (!tl_find_art(p->ctx, m->source, tl_is_lone_art(m) ? NULL : p->options->tileset, false,
+    if (!tl_find_art(p->ctx, m->source, tl_is_lone_art(m) ? NULL : p->options->tileset, true,
                      &source))
         return false;
     if (source.origin == TL_OWN_ART)
@@ -44,6 +44,7 @@ static bool prepare(tl_context *ctx, void *user, TL_UNUSED unsigned worker, size
     if (!tl_draft_start(&m->draft, &m->writing))
         return false;
     m->own_arts = m->draft.map->art_count;
+    m->draft.world = m->world;
     /* A game that has TMJ already has its own way with tall tiles. */
     const bool sliced =
         !strcmp(m->format, "tmj") && !m->was_tmj && !options->whole_tiles && !options->keep_ids;
@@ -136,7 +137,7 @@ static bool pack(run *r)
     for (size_t i = 0; ok && i < p->map_count; i++)
         ok = tl_pack_finish_map(p, &p->files[i]);
     tl_output *group = ok ? tl_output_group(p->ctx) : NULL;
-    return group && tl_output_close(group, save_all(r));
+    return group && tl_output_close(group, tl_pack_claim_folder(p) && save_all(r));
 }
 
 static bool count_picture(tl_packing *p, tl_intern *seen, const char *path, tl_picture_total *total)
@@ -189,7 +190,7 @@ static void free_run(run *r)
     for (size_t i = 0; i < TL_ITEMS(p->tilesets, void *); i++)
         tl_tileset_free(TL_ITEM(p->tilesets, tl_tileset *, i));
     tl_stock_free(&r->stock);
-    TL_FREE_BUFFERS(&r->small_atlases, &p->tilesets, &p->copies, &p->pictures);
+    TL_FREE_BUFFERS(&r->small_atlases, &p->tilesets, &p->copies, &p->pictures, &p->others);
     tl_intern_free(&p->copied);
     tl_intern_free(&p->names);
     tl_sys_end_lock(&p->lock);

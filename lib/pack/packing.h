@@ -1,6 +1,7 @@
 /* What the stages of tl_pack share. Each map becomes a draft; the tiles that those use go into one
  * stock, where equal ones meet; atlases are laid out from that; and the maps are written anew. */
 #pragma once
+#include "map/art_dir.h"
 #include "pack/draft.h"
 #include <tileloom/pack.h>
 
@@ -16,6 +17,7 @@ typedef struct {
     const char *path;   /* the same with the folder */
     const char *format; /* "world", "tsx" and "tsj" too */
     bool was_tmj;
+    tl_box world; /* the one that it is part of, in its own pixels; or empty */
 
     tl_write_options options;
     tl_writing writing;
@@ -36,6 +38,7 @@ typedef struct {
     const char *source; /* or NULL */
     const tl_image *made;
     const char *name, *path; /* as in tl_packed */
+    bool is_picture;         /* that a map shows */
 } tl_copy;
 
 typedef struct {
@@ -54,6 +57,7 @@ typedef struct {
     tl_intern copied;   /* what tells each of those from the others */
     tl_intern names;    /* that are taken in the folder, in any case */
     tl_buffer pictures; /* the names of all that are written */
+    tl_buffer others;   /* and of the other files that this run or an earlier one has written */
 
     tl_lock lock;
     tl_picture_total written;
@@ -82,13 +86,14 @@ bool tl_pack_check_keep(const tl_packing *p);
 /* copies.c. Takes a name in the folder: FOLDER/STEM.EXTENSION, with a number if that is taken. */
 const char *tl_pack_claim_name(tl_packing *p, const char *folder, const char *stem,
                                const char *extension);
-bool tl_pack_has_name(const tl_packing *p, const char *name);
 /* Takes one for a picture that a later run is to remove, and gives its path as well. */
 bool tl_pack_claim_picture(tl_packing *p, const char *folder, const char *stem,
                            const char *extension, const char **name, const char **path);
 /* Has a whole picture written into that subfolder, and sets its new path. `place` names it. */
 bool tl_pack_copy_picture(tl_packing *p, const char *folder, tl_place place,
                           tl_art_picture *picture);
+/* Gives a text that names a packed map's file the extension of its result. */
+bool tl_pack_rename_map(tl_packing *p, const char **text);
 /* Sets where a file that a property of the map names is in the result. */
 bool tl_pack_move_path(tl_packing *p, const tl_packed *m, const char **path);
 bool tl_pack_save_copy(tl_context *ctx, tl_packing *p, const tl_copy *copy);
@@ -98,5 +103,9 @@ bool tl_pack_save_picture(tl_context *ctx, tl_packing *p, const tl_image *image,
 bool tl_pack_finish_map(tl_packing *p, tl_packed *m);
 bool tl_pack_save_file(tl_context *ctx, tl_packing *p, const tl_packed *m);
 
-/* remap.c. Writes remap.json, and has the pictures removed that only the old one lists. */
+/* ownership.c. Within the group of outputs, and before any: fails if one would replace a file that
+ * is not ours, has the outdated pictures removed, and sets `others`. */
+bool tl_pack_claim_folder(tl_packing *p);
+
+/* remap.c. */
 bool tl_pack_save_remap(tl_packing *p);

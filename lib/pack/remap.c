@@ -1,21 +1,20 @@
-/* remap.json: where each tile has gone, and which pictures are ours. See tl-pack(1). */
+/* remap.json: where each tile has gone, and which files are ours. See tl-pack(1). */
 #include "base/json_write.h"
 #include "pack/atlases.h"
-#include "tiled/syntax/tree.h"
-
-static const char file_name[] = "remap.json";
 
 typedef struct {
     const char *file, *name; /* of the old tileset */
+    uint32_t first_gid;      /* if it is embedded, for two may have one name; else 0 */
+    bool cut;                /* it is only the piece in the tile's own cell */
     uint32_t id;
-    bool whole; /* it was not cut up */
     tl_atlas_place place;
 } row;
 
 static int compare_tilesets(const row *a, const row *b)
 {
-    const int order = a->file == b->file ? 0 : strcmp(a->file, b->file);
-    return order || a->name == b->name ? order : strcmp(a->name, b->name);
+    int order = a->file == b->file ? 0 : strcmp(a->file, b->file);
+    order = order || a->name == b->name ? order : strcmp(a->name, b->name);
+    return order ? order : TL_ORDER(a->first_gid, b->first_gid);
 }
 
 static int compare_rows(const void *first, const void *second)
@@ -25,7 +24,7 @@ static int compare_rows(const void *first, const void *second)
     const int order = compare_tilesets(a, b);
     const int by_place =
         TL_ORDER_THEN(a->place.atlas, b->place.atlas, TL_ORDER(a->place.id, b->place.id));
-    return order ? order : TL_ORDER_THEN(a->id, b->id, TL_ORDER_THEN(b->whole, a->whole, by_place));
+    return order ? order : TL_ORDER_THEN(a->cut, b->cut, TL_ORDER_THEN(a->id, b->id, by_place));
 }
 
 /* The tile of the source's that one of the draft's stands for; its art is 0 if there is none. */
@@ -56,7 +55,11 @@ static bool add_rows(tl_packing *p, const tl_packed *m, tl_intern *seen, tl_buff
         if (!*file &&
             !(*file = tl_path_from(p->ctx, &p->pool, p->top, *art->path ? art->path : m->file)))
             return false;
-        const row found = {*file, art->name, old.id, old.art == own.art,
+        const row found = {*file,
+                           art->name,
+                           *art->path ? 0 : art->first_gid,
+                           old.art != own.art,
+                           old.id,
                            tl_atlas_place_of(m->atlases, m->stocked[i])};
         if (!tl_buffer_add(p->ctx, rows, &found, sizeof found))
             return false;
@@ -64,25 +67,36 @@ static bool add_rows(tl_packing *p, const tl_packed *m, tl_intern *seen, tl_buff
     return files != NULL;
 }
 
+/* Writes the rows that go with the first, and gives the next. */
+static const row *put_tiles(tl_json_out *tileset, const tl_atlases *atlases, const row *first,
+                            const row *end)
+{
+    TL_JSON_OBJECT(tiles, tileset, first->cut ? "cut" : "tiles", TL_TIGHT);
+    const row *r = first;
+    for (; r < end && r->cut == first->cut && !compare_tilesets(first, r); r++) {
+        char key[12] = "";
+        if (r != first && r->id == r[-1].id)
+            continue;
+        tl_format_index(key, r->id);
+        TL_JSON_LIST(place, &tiles, key, TL_TIGHT);
+        tl_json_put_text(&place, NULL, TL_ITEM(atlases->all, tl_atlas, r->place.atlas).art.name);
+        tl_json_put_int(&place, NULL, r->place.id);
+    }
+    return r;
+}
+
 static void put_tilesets(tl_json_out *group, const tl_atlases *atlases, const row *rows,
                          size_t count)
 {
     TL_JSON_LIST(list, group, "tilesets", TL_TIGHT);
-    for (size_t i = 0; i < count;) {
-        const row *first = &rows[i];
+    for (const row *r = rows; count && r < rows + count;) {
+        const row *first = r;
         TL_JSON_OBJECT(tileset, &list, NULL, TL_TIGHT);
         TL_JSON_PUT_NAMED(&tileset, {"name", .text = first->name}, {"file", .text = first->file});
-        TL_JSON_OBJECT(tiles, &tileset, "tiles", TL_TIGHT);
-        for (; i < count && !compare_tilesets(first, &rows[i]); i++) {
-            char key[12] = "";
-            if (&rows[i] != first && rows[i].id == rows[i - 1].id)
-                continue;
-            tl_format_index(key, rows[i].id);
-            TL_JSON_LIST(place, &tiles, key, TL_TIGHT);
-            tl_json_put_text(&place, NULL,
-                             TL_ITEM(atlases->all, tl_atlas, rows[i].place.atlas).art.name);
-            tl_json_put_int(&place, NULL, rows[i].place.id);
-        }
+        if (first->first_gid)
+            tl_json_put_int(&tileset, "firstgid", first->first_gid);
+        while (r < rows + count && !compare_tilesets(first, r))
+            r = put_tiles(&tileset, atlases, r, rows + count);
     }
 }
 
@@ -108,14 +122,19 @@ static bool put_group(tl_packing *p, tl_json_out *groups, const tl_packed *maps,
     return true;
 }
 
+static void put_names(tl_json_out *root, const char *key, const tl_buffer *names)
+{
+    TL_JSON_LIST(list, root, key, TL_TIGHT);
+    for (size_t i = 0; i < TL_ITEMS(*names, char *); i++)
+        tl_json_put_text(&list, NULL, TL_ITEM(*names, char *, i));
+}
+
 static bool write_remap(tl_packing *p, tl_output *out)
 {
     TL_JSON_FILE(root, out, TL_TIGHT);
     TL_JSON_PUT_NAMED(&root, {"tileloom", .text = "remap"}, {"version", 1});
-    tl_json_out pictures = tl_json_open_list(&root, "pictures", TL_TIGHT);
-    for (size_t i = 0; i < TL_ITEMS(p->pictures, char *); i++)
-        tl_json_put_text(&pictures, NULL, TL_ITEM(p->pictures, char *, i));
-    tl_json_close(&pictures);
+    put_names(&root, "pictures", &p->pictures);
+    put_names(&root, "files", &p->others);
     TL_JSON_LIST(groups, &root, "groups", TL_TIGHT);
     const size_t size = p->options->per_map ? 1 : p->map_count;
     for (size_t i = 0; i < p->map_count; i += size)
@@ -124,64 +143,9 @@ static bool write_remap(tl_packing *p, tl_output *out)
     return true;
 }
 
-static bool is_packed(const tl_packing *p, const char *name)
-{
-    for (size_t i = 0; i < p->count; i++)
-        if (tl_same_word(p->files[i].name, name))
-            return true;
-    return false;
-}
-
-/* They are not ours to remove, since the game may name them. But their tiles have moved. */
-static bool warn_of_stale_maps(tl_packing *p, const cJSON *root)
-{
-    for (const cJSON *group = tl_tiled_first(root, "groups"); group; group = group->next) {
-        for (const cJSON *map = tl_tiled_first(group, "maps"); map; map = map->next) {
-            if (!cJSON_IsString(map) || is_packed(p, map->valuestring))
-                continue;
-            const char *path = tl_path_join(p->ctx, &p->pool, p->options->folder, map->valuestring);
-            if (!path)
-                return false;
-            if (tl_is_file(path))
-                tl_warn(p->ctx, tl_in(path),
-                        "an earlier run packed this map, and its atlases are now replaced; pack it "
-                        "with the others, or remove it");
-        }
-    }
-    return true;
-}
-
-/* The result does not depend on the old file, so it is read past the caller's hooks. */
-static bool clear_up(tl_packing *p, const char *path)
-{
-    tl_context unwatched = {0};
-    TL_OWNED(tl_input) input = {0};
-    TL_OWNED(tl_json) old = {0};
-    if (!tl_is_file(path) || !tl_input_open(&unwatched, path, &input))
-        return true;
-    if (!tl_json_parse(&unwatched, &input, NULL, &old))
-        return true;
-    if (strcmp(tl_json_text(old.root, "tileloom", ""), "remap") != 0)
-        return tl_fail_as(p->ctx, TL_CANNOT_WRITE, tl_in(path),
-                          "this is not one that packing has written, so it is not overwritten; "
-                          "move it, or choose another tl_pack_options.folder");
-    for (const cJSON *item = tl_tiled_first(old.root, "pictures"); item; item = item->next) {
-        const char *name = cJSON_IsString(item) ? item->valuestring : "";
-        const char *own = tl_after(name, TL_ATLAS_FOLDER "/")
-                              ? tl_after(name, TL_ATLAS_FOLDER "/")
-                              : tl_after(name, TL_PICTURE_FOLDER "/");
-        if (!own || strpbrk(own, "/\\") || tl_pack_has_name(p, name))
-            continue;
-        const char *outdated = tl_path_join(p->ctx, &p->pool, p->options->folder, name);
-        if (!outdated || !tl_output_remove(p->ctx, outdated))
-            return false;
-    }
-    return warn_of_stale_maps(p, old.root);
-}
-
 bool tl_pack_save_remap(tl_packing *p)
 {
-    const char *path = tl_path_join(p->ctx, &p->pool, p->options->folder, file_name);
-    tl_output *out = path && clear_up(p, path) ? tl_output_open(p->ctx, path) : NULL;
+    const char *path = tl_path_join(p->ctx, &p->pool, p->options->folder, TL_REMAP_FILE);
+    tl_output *out = path ? tl_output_open(p->ctx, path) : NULL;
     return out && tl_output_close(out, write_remap(p, out));
 }

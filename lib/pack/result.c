@@ -160,10 +160,25 @@ static bool copy_arts(const finisher *f)
     return ok;
 }
 
-static bool move_path(void *user, const char **path)
+static bool move_path(void *user, const char **path, bool plain)
 {
     const finisher *f = user;
-    return tl_pack_move_path(f->p, f->m, path);
+    return plain ? tl_pack_rename_map(f->p, path) : tl_pack_move_path(f->p, f->m, path);
+}
+
+static bool check_kept_gids(tl_packed *m)
+{
+    const tl_map *closed = tl_tiled_embed(&m->writing, m->result, TL_AS_LUA);
+    for (size_t i = 0; closed && i < closed->art_count; i++)
+        if (m->result->arts[i].first_gid &&
+            closed->arts[i].first_gid != m->result->arts[i].first_gid)
+            return tl_fail(m->writing.ctx, tl_in(m->source->source),
+                           "\"%s\" starts at gid %u, but Lua can have no gaps, so there it would "
+                           "start at %u; save the map in Tiled, which closes them, or leave out "
+                           "tl_pack_options.keep_ids",
+                           closed->arts[i].name, m->result->arts[i].first_gid,
+                           closed->arts[i].first_gid);
+    return closed != NULL;
 }
 
 bool tl_pack_finish_map(tl_packing *p, tl_packed *m)
@@ -183,6 +198,8 @@ bool tl_pack_finish_map(tl_packing *p, tl_packed *m)
     }
     tl_intern_free(&f.used);
     m->writing.ctx = p->ctx;
+    if (ok && p->options->keep_ids && !strcmp(m->format, "lua") && !tl_needs_export(&m->writing))
+        return check_kept_gids(m);
     return ok && (strcmp(m->format, "tmj") != 0 ||
                   (m->result = tl_tiled_embed(&m->writing, m->result, TL_AS_TMJ)));
 }

@@ -6,6 +6,8 @@
 #include "map/projection.h"
 #include "pack/draft.h"
 
+#include <math.h>
+
 enum { UNDER, OVER, SIDES };
 
 typedef struct {
@@ -16,6 +18,7 @@ typedef struct {
 /* What a value of the layer in hand is cut into. */
 typedef struct {
     uint32_t first, end; /* among the pieces; the first is that of its own cell */
+    bool stubborn;       /* it has none, although it does not just fill its cell */
 } cutting;
 
 typedef struct {
@@ -27,6 +30,7 @@ typedef struct {
     tl_draft *d;
     tl_context *ctx;
     const tl_map *old;
+    tl_box seen;        /* what a picture of the map shows */
     tl_new_art *arts;   /* for each of the old ones */
     tl_intern known;    /* tiles with their flips */
     tl_buffer cuttings; /* by those */
@@ -40,6 +44,7 @@ typedef struct {
     const tl_art_tile *entry;
     uint32_t width, height;
     tl_box box; /* where it is drawn, from the top left of its cell */
+    bool unfit; /* it may leave its cell */
 } subject;
 
 static size_t frame_count(const subject *t)
@@ -47,15 +52,17 @@ static size_t frame_count(const subject *t)
     return t->entry ? t->entry->frame_count : 0;
 }
 
-/* Sets `*cut` unless it fits, or is scaled, which only a drawing could follow. */
+/* Sets `*cut` unless it fits, or is scaled or turned so that only a drawing could follow. */
 static bool study(slicer *s, subject *t, bool *cut)
 {
     const tl_map *map = s->old;
     const tl_art *art = tl_map_art(map, t->ref);
     const bool swapped = t->ref.flips & TL_SWAP_XY;
-    *cut = art->render_size == TL_OWN_SIZE && (!swapped || map->tile_width == map->tile_height) &&
-           (!*art->sheet.path || art->offset_x || art->offset_y ||
-            art->tile_width != map->tile_width || art->tile_height != map->tile_height);
+    const bool oblong = swapped && map->tile_width != map->tile_height;
+    const bool other_size = !*art->sheet.path || art->tile_width != map->tile_width ||
+                            art->tile_height != map->tile_height;
+    t->unfit = art->offset_x || art->offset_y || (other_size && art->render_size == TL_OWN_SIZE);
+    *cut = t->unfit && art->render_size == TL_OWN_SIZE && !oblong;
     t->entry = tl_art_find(art, t->ref.id);
     s->frames.size = 0;
     for (size_t i = 0; *cut && i <= frame_count(t); i++) {
@@ -193,15 +200,32 @@ static bool find_cutting(slicer *s, tl_tile_ref ref, cutting *found)
         for (int64_t x = tl_floor_div(t.box.left, width); ok && x * width < t.box.right; x++)
             ok = !(x || y) || add_piece(s, &t, x, y);
     found->end = (uint32_t)TL_ITEMS(s->pieces, piece);
+    found->stubborn = t.unfit && !cut;
     return ok && tl_buffer_add(s->ctx, &s->cuttings, found, sizeof *found);
+}
+
+/* No layer has a cell for a piece beyond the map's edge. Mostly nobody sees it there either. */
+static bool drop_piece(const slicer *s, const tl_stratum *shown, int64_t x, int64_t y, piece p)
+{
+    const tl_map *map = s->old;
+    const tl_box cell = tl_box_moved((tl_box){0, 0, map->tile_width, map->tile_height},
+                                     (x + p.x) * map->tile_width + llround(shown->offset_x),
+                                     (y + p.y) * map->tile_height + llround(shown->offset_y));
+    return !shown->visible || tl_box_empty(tl_box_shared(cell, s->seen)) ||
+           tl_write_loss(s->d->writing,
+                         "the tile at %lld,%lld of layer \"%s\" is seen beyond the map's edge, "
+                         "where it is lost unless tiles stay whole (tl_write_options.whole_tiles)",
+                         (long long)x + map->grid.origin_x, (long long)y + map->grid.origin_y,
+                         shown->name);
 }
 
 /* Goes through the cells in the order of drawing. A piece lies under the tile of the cell that it
  * lands in if that is drawn later. Sets how many layers each side needs. */
-static bool place_pieces(slicer *s, const tl_layer *layer, const cutting *cuttings,
-                         uint32_t levels[SIDES])
+static bool place_pieces(slicer *s, size_t index, const cutting *cuttings, uint32_t levels[SIDES])
 {
     const tl_map *map = s->old;
+    const tl_stratum shown = tl_stratum_as_shown(map, index);
+    const tl_layer *layer = &map->layers[shown.layer];
     const bool leftward = map->grid.order == TL_LEFT_DOWN || map->grid.order == TL_LEFT_UP;
     const bool upward = map->grid.order == TL_RIGHT_UP || map->grid.order == TL_LEFT_UP;
     TL_FREED uint32_t *heights = tl_alloc(s->ctx, tl_map_area(map), SIDES * sizeof *heights);
@@ -211,8 +235,11 @@ static bool place_pieces(slicer *s, const tl_layer *layer, const cutting *cuttin
         const cutting c = cuttings[tl_layer_value(layer, (size_t)(y * map->width + x))];
         for (uint32_t k = c.first + 1; k < c.end; k++) {
             const piece p = TL_ITEM(s->pieces, piece, k);
-            if (x + p.x < 0 || x + p.x >= map->width || y + p.y < 0 || y + p.y >= map->height)
+            if (x + p.x < 0 || x + p.x >= map->width || y + p.y < 0 || y + p.y >= map->height) {
+                if (!drop_piece(s, &shown, x, y, p))
+                    return false;
                 continue;
+            }
             const unsigned side =
                 (p.y ? (p.y > 0) != upward : (p.x > 0) != leftward) ? UNDER : OVER;
             placed_piece placed = {0, (uint32_t)(x + p.x), (uint32_t)(y + p.y), p.tile};
@@ -261,6 +288,7 @@ static bool slice_layer(slicer *s, size_t index)
     bool ok =
         palette && tl_map_find_values(s->ctx, s->old, stratum->layer, tl_map_bounds(s->old), &used);
     bool any = false;
+    bool stubborn = false;
     for (uint32_t value = 0; ok && value < layer->palette_size; value++) {
         if (!TL_ITEM(used, bool, value))
             palette[value] = (tl_content){0};
@@ -269,13 +297,38 @@ static bool slice_layer(slicer *s, size_t index)
             palette[value].tile = TL_ITEM(s->pieces, piece, cuttings[value].first).tile;
             any = true;
         }
+        stubborn |= cuttings[value].stubborn;
+    }
+    /* Among pieces, a whole tile would be drawn out of turn. */
+    if (ok && stubborn) {
+        tl_warn(s->ctx, tl_at(s->old->source, stratum->line),
+                "layer \"%s\" has a tile that is stretched, is turned in an oblong cell, or has "
+                "frames of different sizes, so its tiles stay whole, and Phaser may misplace them",
+                stratum->name);
+        return tl_draft_keep_layer(s->d, s->old, index);
     }
     uint32_t levels[SIDES] = {0};
-    if (!ok || (any && !place_pieces(s, layer, cuttings, levels)) ||
+    if (!ok || (any && !place_pieces(s, index, cuttings, levels)) ||
         !add_side(s, *stratum, UNDER, levels[UNDER]) || !tl_draft_keep_layer(s->d, s->old, index))
         return false;
     s->d->map->layers[s->d->map->layer_count - 1].palette = palette;
     return add_side(s, *stratum, OVER, levels[OVER]);
+}
+
+/* A picture grows by the offsets of the layers. */
+static tl_box find_seen(const tl_draft *d)
+{
+    const tl_map *map = d->map;
+    const tl_box own = {0, 0, (int64_t)map->width * map->tile_width,
+                        (int64_t)map->height * map->tile_height};
+    tl_box seen = tl_box_around(own, d->world);
+    for (size_t i = 0; i < map->stratum_count; i++) {
+        const tl_stratum shown = tl_stratum_as_shown(map, i);
+        if (shown.kind == TL_TILE_LAYER)
+            seen = tl_box_around(
+                seen, tl_box_moved(own, llround(shown.offset_x), llround(shown.offset_y)));
+    }
+    return seen;
 }
 
 bool tl_draft_slice(tl_draft *d)
@@ -283,7 +336,8 @@ bool tl_draft_slice(tl_draft *d)
     if (d->map->grid.orientation != TL_ORTHOGONAL)
         return true;
     tl_writing *w = d->writing;
-    slicer s = {d, w->ctx, tl_draft_unlist(d), .known.key_size = sizeof(tl_tile_ref)};
+    const tl_box seen = find_seen(d);
+    slicer s = {d, w->ctx, tl_draft_unlist(d), seen, .known.key_size = sizeof(tl_tile_ref)};
     if (!s.old || !(s.arts = tl_pool_alloc(s.ctx, &w->pool, s.old->art_count, sizeof *s.arts)))
         return false;
     bool ok = true;

@@ -5,11 +5,16 @@
 #include <math.h>
 
 /* Passes a fault of the input over, if the layer may show magenta instead. */
-static bool forgiven(const tl_stage *stage, const tl_appearance *appearance, tl_recipe *recipe)
+static bool forgiven(tl_stage *stage, const tl_appearance *appearance, tl_recipe *recipe)
 {
-    if (!appearance->tolerant || stage->ctx->error.status >= TL_NO_MEMORY)
+    const tl_message why = stage->ctx->error;
+    if (!appearance->tolerant || why.status >= TL_NO_MEMORY)
         return false;
+    const uint64_t place = tl_hash(why.file, strlen(why.file), why.line);
     stage->ctx->error.status = TL_OK;
+    if (place != stage->last_forgiven && !(stage->scene->flags & TL_SCENE_DRY))
+        tl_warn(stage->ctx, tl_at(why.file, why.line), "drawn in magenta: %s", why.text);
+    stage->last_forgiven = place;
     *recipe = tl_missing_recipe(appearance->part);
     return true;
 }

@@ -79,6 +79,7 @@ typedef struct {
     struct tl_made_frame *made;
     tl_color *frame_room;
     size_t frame_room_left; /* in frames */
+    uint64_t last_forgiven; /* a hash of that fault's file and line, which is told only once */
 } tl_stage;
 
 /* Where a tile goes, in a part's pixels. */

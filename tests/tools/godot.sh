@@ -313,5 +313,5 @@ test_a_picture_outside_the_godot_project_is_refused() {
     touch game/godot/project.godot
     exits 1 tl-convert game/maps/a.tmx -o game/godot/a.tscn
     says "game/maps/s.png lies outside the Godot project"
-    quietly tl-pack game/maps/a.tmx --to godot --out-dir game/godot/maps
+    exits 0 tl-pack game/maps/a.tmx --to godot --out-dir game/godot/maps
 }

@@ -365,3 +365,103 @@ test_real_games_draw_the_same() {
         done
     done
 }
+
+test_a_file_that_no_run_has_written_is_never_replaced() {
+    pack_game
+    for name in town.tmx pictures/sky.png atlases/8x8.png files/bell.lua; do
+        rm -rf out
+        mkdir -p "out/$(dirname $name)"
+        echo mine > out/$name
+        exits 2 tl-pack maps/town.tmx maps/caves/deep.tmx --out-dir out
+        says "out/$name: error: packing would write over this file, which no earlier run has made"
+        equal "$(find out -type f | xargs cat)" mine
+    done
+    rm -r out
+    pack --out-dir out
+    for format in tmj lua tmx; do
+        exits 0 tl-pack maps/town.tmx maps/caves/deep.tmx --to $format --out-dir out
+    done
+}
+
+# tall NAME GIDS [ATTRIBUTES] [MORE]: a map of the trees.
+tall() {
+    tmx '<tileset firstgid="1" source="../art/trees.tsx"/>' "$(layer Trees "$2" "${3:-}")" "${4:-}" > "maps/$1.tmx"
+}
+
+test_a_door_that_names_its_map_in_text_follows_the_format() {
+    pack_game
+    tall a 0,0,0,0,0,0,0,0,0,0,0,0 '' '<objectgroup name="o"><object id="1"><properties>
+        <property name="to" value="maps/town.tmx"/><property name="note" value="b.tmx"/></properties></object></objectgroup>'
+    pack maps/a.tmx --to tmj --out-dir out
+    has out/a.tmj '"maps/town.tmj"'
+    has out/a.tmj '"b.tmx"'
+}
+
+test_an_overhang_that_is_seen_beyond_the_edge_is_not_cut_off() {
+    pack_game
+    tall a 1,0,0,0,0,0,0,0,0,0,0,0
+    tall b 1,0,0,0,0,0,0,0,0,0,0,0 'offsety="4"'
+    quietly tl-pack maps/a.tmx --to tmj --out-dir out
+    echo '{"type": "world", "maps": [{"fileName": "a.tmx", "x": 0, "y": 24}, {"fileName": "a.tmx", "x": 0, "y": 0}]}' > maps/w.world
+    for file in b.tmx w.world; do
+        exits 1 tl-pack maps/$file --to tmj --out-dir $file
+        says 'the tile at 0,0 of layer "Trees" is seen beyond the map'
+        quietly tl-pack maps/$file --to tmj --whole-tiles --out-dir $file
+    done
+    same_picture maps/b.tmx b.tmx/b.tmj
+}
+
+test_a_layer_with_a_tile_that_cannot_be_cut_stays_whole() {
+    pack_game
+    sed -i.old 's|<tile id="0">|&<animation><frame tileid="0" duration="99"/><frame tileid="1" duration="99"/></animation>|' art/things.tsx
+    tmx '<tileset firstgid="1" source="../art/trees.tsx"/><tileset firstgid="3" source="../art/things.tsx"/>' \
+        "$(layer Trees 0,0,0,0,0,0,0,0,2,3,0,0)" > maps/a.tmx
+    exits 0 tl-pack maps/a.tmx --to tmj --out-dir out
+    says 'layer "Trees" has a tile that'
+    same_picture maps/a.tmx out/a.tmj
+}
+
+test_the_remap_tells_cut_from_whole_tiles_and_tilesets_of_one_name() {
+    needs jq
+    pack_game
+    tall a 0,0,0,0,0,0,0,0,1,0,0,0 '' '<objectgroup name="o"><object id="1" gid="1" width="16" height="24"/></objectgroup>'
+    quietly tl-pack maps/a.tmx --to tmj --out-dir out
+    equal "$(jq -c '.groups[0].tilesets[0] | [.tiles["0"][0], .cut["0"][0]]' out/remap.json)" '["16x24","8x8"]'
+    local set='name="t" tilewidth="8" tileheight="8"><image source="../art/ground.png"/></tileset>'
+    tmx "<tileset firstgid=\"1\" $set<tileset firstgid=\"101\" $set" "$(layer A 1,110,0,0,0,0,0,0,0,0,0,0)" > maps/b.tmx
+    quietly tl-pack maps/b.tmx --out-dir two
+    equal "$(jq -c '[.groups[0].tilesets[] | [.firstgid, (.tiles | keys[])]]' two/remap.json)" '[[1,"0"],[101,"9"]]'
+    exits 1 tl-pack maps/b.tmx --keep-ids --to lua --out-dir lua
+    says "starts at gid 101, but Lua can have no gaps"
+}
+
+test_options_that_do_not_fit_a_tiled_map_leave_it_alone_or_are_refused() {
+    pack_game
+    small_tileset
+    pack -t tileset.ini --out-dir out
+    same_picture maps/town.tmx out/town.tmx
+    exits 2 tl-pack maps/town.tmx --level cave --out-dir out
+    says "has no levels"
+}
+
+test_moved_pictures_are_not_sought_in_a_pack_and_are_named() {
+    pack_game
+    mkdir old
+    mv art/ground.png old
+    for _ in 1 2; do pack --art-dir . --keep-ids --out-dir out; done
+    exits 0 tl-convert maps/town.tmx --art-dir . -o town.tmj
+    says "ground.tsx: warning: the result refers to this tileset"
+    exits 0 tl-render maps/town.tmx --lossy -o town.png
+    says "warning: drawn in magenta: maps/../art/ground.png"
+}
+
+test_a_scene_drops_the_textures_that_it_no_longer_needs() {
+    pack_game
+    tmx '<tileset firstgid="1" source="../art/ground.tsx"/>' "$(layer A 5,0,0,0,0,0,0,0,0,0,0,0)" > maps/a.tmx
+    quietly tl-pack maps/a.tmx --to godot --out-dir out
+    touch out/a.tiles/texture-mine.png
+    equal "$(find out/a.tiles -type f | wc -l)" 2
+    sed -i.old 's/>5,/>1,/' maps/a.tmx
+    quietly tl-pack maps/a.tmx --to godot --out-dir out
+    equal "$(ls out/a.tiles)" texture-mine.png
+}
