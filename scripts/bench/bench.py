@@ -1,6 +1,6 @@
 """Times the tools on generated inputs, in the working directory. See tileloom-bench(7).
 
-Usage: bench.py [peers] [games] [automap] [features] [giant] [floors] [calls] [growth]
+Usage: bench.py [peers] [games] [automap] [packing] [features] [giant] [floors] [calls] [growth]
 """
 import os
 import shlex
@@ -14,6 +14,7 @@ import inputs
 from automap import automap
 from features import features
 from games import games
+from packing import packing
 from timing import (against_command, against_floor, against_peer, heading, megabytes, run, seconds)
 
 MAGICK = subprocess.run([Path(__file__).parents[1] / "find-imagemagick"], capture_output=True,
@@ -161,8 +162,8 @@ def growth(_tileset: str, _world: str, _giant: str) -> None:
 def main() -> None:
     parts: dict[str, Callable[[str, str, str], None]] = {
         "peers": peers, "games": lambda *_: games(), "automap": lambda *_: automap(),
-        "features": features, "giant": giant_world, "floors": floors, "calls": calls,
-        "growth": growth}
+        "packing": lambda *_: packing(), "features": features, "giant": giant_world,
+        "floors": floors, "calls": calls, "growth": growth}
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(__doc__)
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
