@@ -1,4 +1,4 @@
-# make art   redraw the samples' pictures and the README's; needs Python 3.9 and ImageMagick
+# make art   redraw the pictures of the samples, the README and the guide; needs Python 3.9 and ImageMagick
 
 .PHONY: art
 
@@ -16,3 +16,6 @@ art: all
 		samples/ci/maps/cave.tmx > $(BUILD)/cave.tmx
 	$(BUILD)/bin/tl-diff samples/ci/maps/cave.tmx $(BUILD)/cave.tmx --name samples/ci/maps/cave.tmx \
 		--picture samples/ci/changes.png || [ $$? = 1 ]
+	rm -rf $(BUILD)/guide && mkdir $(BUILD)/guide
+	cd $(BUILD)/guide && $(WITH_TOOLS) "$(CURDIR)/scripts/follow-guide" "$(CURDIR)/man/guide"
+	"$$(scripts/find-imagemagick)" samples/dungeon/sketch.png -sample 1600% -strip man/guide/painting.png

@@ -35,7 +35,7 @@ stage: all $(SHARED) $(FONT_LIBRARY)
 		sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@VERSION@|$(VERSION)|' \
 			-e 's|@PACKAGES@|$(PACKAGES)|' scripts/install/$$name.pc.in \
 			> $(STAGE)/lib/pkgconfig/$$name.pc || exit; done
-	@for page in man/*; do folder=$(STAGE)/share/man/man$${page##*.}; \
+	@for page in man/*.[1-7]; do folder=$(STAGE)/share/man/man$${page##*.}; \
 		mkdir -p $$folder && cp $$page $$folder || exit; done
 	@for tool in $(TOOLS); do \
 		$(BUILD)/bin/$$tool --completion bash > $(STAGE)/share/bash-completion/completions/$$tool && \

@@ -3,7 +3,7 @@
 C_FILES = $(wildcard cmd/*.[ch] lib/*/*.[ch] lib/*/*/*.[ch] tests/*.c tests/*/*.[ch] \
 	scripts/*/*.c samples/*/*.[ch])
 SHELL_FILES = .ci/run scripts/bootstrap scripts/find-imagemagick scripts/make-art-banner \
-	scripts/install/make-deb tests/run \
+	scripts/follow-guide scripts/install/make-deb tests/run \
 	$(wildcard tests/*.sh tests/*/*.sh)
 PYTHON_FILES = scripts/make-art scripts/art scripts/bench
 TIDY_RUNS = $(addprefix tidy-,$(filter %.c,$(C_FILES)))
@@ -12,7 +12,7 @@ TIDY_RUNS = $(addprefix tidy-,$(filter %.c,$(C_FILES)))
 
 lint: $(TIDY_RUNS)
 	clang-format --dry-run -Werror $(C_FILES)
-	mandoc -T lint -W warning man/*
+	mandoc -T lint -W warning man/*.[1-7]
 	shellcheck $(SHELL_FILES)
 	luacheck --quiet --std min --globals love -- tests/*.lua samples/love/*.lua
 	flake8 $(PYTHON_FILES) $(wildcard tests/*.py)

@@ -26,10 +26,10 @@ test_options_and_pages_agree() {
 }
 
 test_every_page_that_is_referred_to_exists() {
-    grep -ohE 'Xr (tl|tileloom)[a-z-]* [0-9]' "$ROOT"/man/* | sort -u | while read -r _ name section; do
+    grep -ohE 'Xr (tl|tileloom)[a-z-]* [0-9]' "$ROOT"/man/*.[1-7] | sort -u | while read -r _ name section; do
         [ -e "$ROOT/man/$name.$section" ] || fail "there is no $name($section)"
     done
-    for page in "$ROOT"/man/*; do has "$ROOT/README.md" "(man/$(basename "$page"))"; done
+    for page in "$ROOT"/man/*.*; do has "$ROOT/README.md" "(man/$(basename "$page"))"; done
 }
 
 test_the_examples_of_every_tools_page_run() {
@@ -44,6 +44,14 @@ test_the_examples_in_the_readme_run() {
     awk '/^```$/ { inside = 0 } inside; /^```sh$/ { inside = 1 }' "$ROOT/README.md" > script
     has script tl-init
     in_a_new_island < script
+}
+
+test_the_guide_can_be_followed_and_shows_what_it_gives() {
+    "$ROOT/scripts/follow-guide" pictures
+    for made in pictures/*; do picture same "$made" "$ROOT/man/guide/${made##*/}"; done
+    grep -oE '\]\([^#)]+' "$ROOT/man/guide.md" | cut -c3- | while read -r link; do
+        [ -e "$ROOT/man/$link" ] || fail "the guide links to $link, which is not there"
+    done
 }
 
 test_completions_offer_options_and_their_values() {

@@ -383,7 +383,10 @@ static bool compare_pair(tl_context *ctx, tl_diff *diff, const char *name,
 
 static bool same_level(const tl_map *a, const tl_map *b)
 {
-    return *a->uid && *b->uid ? !strcmp(a->uid, b->uid) : !strcmp(a->name, b->name);
+    /* A mere number is given anew on each branch, and goes when LDtk upgrades the project. */
+    const bool unique =
+        a->uid[strspn(a->uid, "0123456789")] && b->uid[strspn(b->uid, "0123456789")];
+    return unique ? !strcmp(a->uid, b->uid) : !strcmp(a->name, b->name);
 }
 
 /* The part of `in` that is this map, looking first at its own index; its map is NULL if none is. */

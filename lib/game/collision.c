@@ -336,11 +336,15 @@ static bool add_stratum(search *s, size_t index)
         stratum->kind != TL_GROUP && stratum->kind != TL_IMAGE_LAYER && layer_is_solid(s, stratum);
     if (stratum->kind == TL_TILE_LAYER) {
         tl_open_bridges(s->solid, stratum->layer);
-        return add_cells(s, stratum->layer, all);
+        if (!add_cells(s, stratum->layer, all))
+            return false;
     }
+    /* The tiles that rules have put on a solid IntGrid may reach beyond its cells. */
+    const bool all_stamps = all && stratum->kind != TL_TILE_LAYER;
     for (size_t i = 0; i < stratum->stamp_count; i++) {
         tl_point corners[4];
-        if ((all || any(s, tl_select_shown_tile(s->rules, s->map, stratum->stamps[i].tile))) &&
+        if ((all_stamps ||
+             any(s, tl_select_shown_tile(s->rules, s->map, stratum->stamps[i].tile))) &&
             !add_outline(s, tl_stamp_outline(stratum, i, corners)))
             return false;
     }

@@ -33,6 +33,10 @@ static bool find_tileset(tl_ldtk_level *level, const cJSON *layer, const tl_ldtk
         !tl_fields_read(&level->json, tileset, NULL, NULL, &(tl_record){.fields = fields}, &art))
         return false;
     art.tile_height = art.tile_width = TL_MAX(art.tile_width, 1);
+    if (!art.columns && art.sheet.width > 2ULL * art.margin) /* as LDtk counts them */
+        art.columns = (uint32_t)((art.sheet.width - 2ULL * art.margin - 1) /
+                                     ((uint64_t)art.tile_width + art.spacing) +
+                                 1);
     art.columns = art.columns ? art.columns : tl_ceil_div(TL_MAX_SIDE, art.tile_width);
     for (*number = 1; *number <= map->art_count; ++*number) {
         const tl_art *known = &map->arts[*number - 1];

@@ -215,7 +215,10 @@ static bool read_own_fields(tl_ldtk_level *level, const cJSON *node)
         fields[count++].inherited = true;
     }
     map->properties = (tl_properties){fields, count};
-    map->uid = tl_json_text(node, "iid", "");
+    /* Before LDtk 1.0, a level has only a number. */
+    const tl_hint number = tl_phrase("%.0f", cJSON_GetNumberValue(tl_json_get(node, "uid")));
+    map->uid =
+        tl_json_text(node, "iid", cJSON_IsNumber(tl_json_get(node, "uid")) ? number.text : "");
     return tl_keep_properties(&keeper, &map->properties) && tl_keep_text(&keeper, &map->uid);
 }
 

@@ -222,7 +222,7 @@ static bool jump_back(tl_level *level)
     bool ok = true;
     for (size_t i = 0; ok && i < level->spot_count; i++) {
         const tl_level_object *spot = &level->spots[i];
-        ok = (spot->role != TL_TRIGGER && spot->role != TL_LINK) ||
+        ok = (!tl_same_word(spot->kind, "trigger") && spot->role != TL_LINK) ||
              tl_mark_spot(level, spot, (tl_marking){.marks = level->grips, .mark = TL_EXIT});
     }
     for (size_t i = 0; ok && i < TL_ITEMS(level->links, tl_link); i++) {

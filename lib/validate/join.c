@@ -248,6 +248,17 @@ static bool find_spot(const tl_link *link, const tl_level_object **spot)
            (*spot || tl_find_spot(link->target, TL_SPOT_NAME, link->name, 0, link->spot, spot));
 }
 
+/* Two doors that lead to each other's maps may know each other by one word that both have. */
+static const tl_level_object *find_twin(const tl_level *from, const tl_link *link)
+{
+    const tl_link *other = link->target->links.data;
+    for (size_t left = TL_ITEMS(link->target->links, tl_link); link->name && left--; other++)
+        if (other != link && other->target == from && other->name &&
+            tl_same_word(other->name, link->name))
+            return other->spot;
+    return NULL;
+}
+
 /* A door may itself be solid, and yet the player is set down on it. */
 static bool has_solid_door(const tl_level *level, int64_t x, int64_t y)
 {
@@ -269,6 +280,7 @@ static bool find_arrival(tl_level *level, tl_link *link)
     const tl_level_object *spot = &cell;
     if (link->to != TL_TO_CELL && !find_spot(link, &spot))
         return false;
+    spot = spot || link->to == TL_TO_UID ? spot : find_twin(level, link);
     const tl_hint place =
         link->to == TL_TO_CELL ? tl_phrase("%d,%d of %.100s", link->x, link->y, map)
         : spot && link->to == TL_TO_UID
@@ -301,13 +313,25 @@ static bool find_arrival(tl_level *level, tl_link *link)
                    tl_phrase("link to %s, which is blocked", place.text))));
 }
 
-static bool join_link(tl_context *ctx, tl_level_set *game, tl_level *level, tl_link *link)
+static bool find_targets(tl_context *ctx, tl_level_set *game)
 {
-    const char *path = NULL;
+    for (size_t i = 0; i < TL_ITEMS(game->levels, tl_level *); i++) {
+        tl_level *level = TL_ITEM(game->levels, tl_level *, i);
+        for (size_t k = 0; k < TL_ITEMS(level->links, tl_link); k++) {
+            tl_link *link = &TL_ITEM(level->links, tl_link, k);
+            const char *path = NULL;
+            if (!link->fault && !link->target && !find_map(ctx, game, level, link, &path))
+                return false;
+            link->unread = path != NULL;
+        }
+    }
+    return true;
+}
+
+static bool join_link(tl_level *level, tl_link *link)
+{
     if (link->fault)
         return true;
-    if (!link->target && !find_map(ctx, game, level, link, &path))
-        return false;
     if (link->target && link->target->unreadable)
         return !link->target->quiet ||
                blame(
@@ -319,8 +343,9 @@ static bool join_link(tl_context *ctx, tl_level_set *game, tl_level *level, tl_l
         return !tl_same_word(tl_path_extension(level->file), ".ldtk") ||
                blame(level, link, TL_RULE_DANGLING_REFERENCE,
                      tl_phrase("reference into the level %.60s, which is not there", link->map));
-    return path || blame(level, link, TL_RULE_BROKEN_LINK,
-                         tl_phrase("link to the map \"%.100s\", which is not there", link->map));
+    return link->unread ||
+           blame(level, link, TL_RULE_BROKEN_LINK,
+                 tl_phrase("link to the map \"%.100s\", which is not there", link->map));
 }
 
 /* Adds a link from a cell at the edge, if a step out of it leads onto the neighbour. */
@@ -365,10 +390,12 @@ static bool join_neighbour(tl_level *level, tl_level *neighbour)
 
 bool tl_level_set_join(tl_context *ctx, tl_level_set *game)
 {
+    if (!find_targets(ctx, game))
+        return false;
     for (size_t i = 0; i < TL_ITEMS(game->levels, tl_level *); i++) {
         tl_level *level = TL_ITEM(game->levels, tl_level *, i);
         for (size_t k = 0; k < TL_ITEMS(level->links, tl_link); k++)
-            if (!join_link(ctx, game, level, &TL_ITEM(level->links, tl_link, k)))
+            if (!join_link(level, &TL_ITEM(level->links, tl_link, k)))
                 return false;
         for (const char **uid = level->neighbours; level->plane && uid && *uid; uid++) {
             tl_level *neighbour = named(game, UID, level->file, *uid);

@@ -39,6 +39,7 @@ typedef struct {
     uint8_t *from, *arrival; /* cells of the planes; `from` only without a spot */
     uint8_t side;            /* without a spot: by which `arrival` is entered */
     bool miscased;           /* `map` differs in case from the name of its target */
+    bool unread;             /* it has no target, but there is such a file */
     bool followed;
 } tl_link;
 

@@ -7,6 +7,7 @@ typedef struct {
     const tl_object *object;
     const tl_schema *type; /* that gives the values which the object does not set; or NULL */
     tl_link link;
+    tl_property own[2]; /* its name and its kind, which a Link may take for properties */
 } reader;
 
 static const char *keep(tl_level *level, const char *text)
@@ -19,6 +20,7 @@ static const tl_property *value_of(const reader *r, const char *name)
 {
     const tl_property *found =
         tl_property_called((tl_properties){r->object->properties, r->object->property_count}, name);
+    found = found ? found : tl_property_called((tl_properties){r->own, TL_COUNT(r->own)}, name);
     for (size_t i = 0; !found && r->type && i < r->type->count; i++)
         if (r->type->demands[i].usual.name && tl_same_word(r->type->demands[i].name, name))
             found = &r->type->demands[i].usual;
@@ -193,7 +195,9 @@ static bool find_neighbours(tl_level *level, const tl_map *map)
         if (tl_find_word(member_text(&list->members[i], "dir"), sides) < 0)
             continue;
         level->validator.totals.links++;
-        if (!(*next++ = keep(level, member_text(&list->members[i], "levelIid"))))
+        const tl_property *number = tl_property_find(tl_members(&list->members[i]), "levelUid");
+        const char *uid = member_text(&list->members[i], "levelIid");
+        if (!(*next++ = *uid || !number ? keep(level, uid) : text_of(level, number)))
             return false;
     }
     return next != NULL;
@@ -223,7 +227,11 @@ bool tl_find_links(tl_level *level, const tl_map *map, const tl_folder *folder)
 {
     for (size_t i = 0; i < map->object_count; i++) {
         const tl_object *object = &map->objects[i];
-        reader r = {level, object, tl_schema_for(folder->types, object->kind), {&level->spots[i]}};
+        reader r = {level,
+                    object,
+                    tl_schema_for(folder->types, object->kind),
+                    {&level->spots[i]},
+                    {{"@name", TL_TEXT, object->name}, {"@kind", TL_TEXT, object->kind}}};
         if (!find_address(&r, &level->spots[i]) ||
             !add_named_link(&r, tl_pick_links(level->validator.settings, map, object),
                             &level->spots[i]) ||

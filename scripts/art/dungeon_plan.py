@@ -52,6 +52,22 @@ SKETCH = """
 ########################################
 """
 
+# The smaller one that the guide starts from.
+FIRST_SKETCH = """
+########################
+########################
+###......#####..~~~..###
+##........###...~~~...##
+##..S...........~~~...##
+##..............===...##
+##........###...~~~...##
+###......####...~~~.K.##
+#####..#######..~~~...##
+####....#######.~~~..###
+####....################
+########################
+"""
+
 GLOOM = (104, 108, 160)
 GLOW = (255, 226, 178)
 # For each source of light: its strength, and how many cells it reaches.
@@ -76,4 +92,5 @@ def light() -> Picture:
 
 
 def pictures() -> dict[str, Picture]:
-    return {"painting": sketch(SKETCH, COLORS), "light": light()}
+    return {"painting": sketch(SKETCH, COLORS), "light": light(),
+            "sketch": sketch(FIRST_SKETCH, COLORS)}

@@ -776,7 +776,7 @@ test_a_link_names_its_map_from_a_folder_above() {
 test_a_link_arrives_at_a_marker_with_its_property_or_on_a_solid_door() {
     settings 'Link = door: to, at'
     tmx a 11 "$(at start 0 0)" "$(at door 1 0 '' to=b at=hall)"
-    tmx b '1#1' "$(at door 2 0 '' to=a at=hall)" "$(at marker 0 0 '' at=hall)" "$(at item 0 0)"
+    tmx b '1#1' "$(at door 2 0 '' to=c at=hall)" "$(at marker 0 0 '' at=hall)" "$(at item 0 0)"
     finds "b unreachable-object 2,0; b broken-link 2,0" a.tmx b.tmx
     settings 'Link = warp: map, x, y' 'Solid = warp, layer Collision'
     tmx a 11 "$(at start 0 0)" "$(warp 1 0 b 0 0)"
@@ -835,4 +835,43 @@ test_wall_jumps_thin_posts_and_points_on_the_floor() {
     tmx a '1111111/#11111#' "$(at start 0 0)" "$(at item 6 0)" \
         '<object type="collision" x="29" y="8" width="6" height="8"/>'
     finds "" a.tmx
+}
+
+test_doors_that_share_an_id_or_are_named_after_their_map() {
+    settings 'Link = door: to, id'
+    tmx a 11 "$(at start 0 0)" "$(at door 1 0 '' to=b id=north)"
+    tmx b '1#1' "$(at door 2 0 '' to=b id=north)" "$(at door 0 0 '' to=a id=north)" "$(at item 2 0)"
+    finds "b unreachable-object 2,0; b unreachable-object 2,0; b broken-link 2,0" a.tmx b.tmx
+    settings 'Link = exit: @name'
+    tmx a 11 "$(at start 0 0)" "$(at exit 1 0 'name="b"')" "$(at exit 0 0 'name="c"')"
+    tmx b 1 "$(at start 0 0)"
+    finds "a broken-link 0,0" a.tmx b.tmx
+}
+
+test_a_trigger_that_is_an_item_is_still_a_way_out() {
+    settings 'Jump = 1 1' 'Item = trigger'
+    tmx a '11/#1/#1/#1/##' "$(at start 0 0)" "$(at trigger 1 3)"
+    finds "" a.tmx
+}
+
+test_levels_from_before_ldtk_1_are_all_checked_and_packed() {
+    needs jq
+    settings 'Solid = value walls' 'Start = Player'
+    { level A 0 00 B e Player,0,0 && level B 2 010 A w Item,2,0; } | project
+    jq '.levels |= [to_entries[] | .key as $n | .value | del(.iid) | .uid = 10 + $n |
+        .__neighbours |= map({dir, levelUid: (11 - $n)})]' game.ldtk > old.ldtk
+    finds "B unreachable-object 2,0" old.ldtk
+    quietly tl-pack old.ldtk --out-dir out
+    equal "$(echo out/*.tmj)" "out/A.tmj out/B.tmj"
+}
+
+test_tiles_that_rules_have_put_are_picked_by_their_id() {
+    needs jq
+    picture noise art.png 16x16 40a040 1
+    level A 0 000 A '<' Player,0,0 Item,2,0 | project
+    jq '.defs.tilesets = [{identifier: "Art", uid: 7, pxWid: 16, pxHei: 16, tileGridSize: 8}] |
+        .levels[0].layerInstances[1] += {__tilesetDefUid: 7, __tilesetRelPath: "art.png",
+        autoLayerTiles: [{px: [8, 0], src: [8, 8], f: 0}]}' game.ldtk > tiled.ldtk
+    settings 'Start = Player' 'Solid = tile Art:3'
+    finds "A unreachable-object 2,0" tiled.ldtk
 }
