@@ -248,15 +248,24 @@ static bool find_spot(const tl_link *link, const tl_level_object **spot)
            (*spot || tl_find_spot(link->target, TL_SPOT_NAME, link->name, 0, link->spot, spot));
 }
 
-/* Two doors that lead to each other's maps may know each other by one word that both have. */
+/* The door that leads back. Two that name an object know each other by the word that both have. */
 static const tl_level_object *find_twin(const tl_level *from, const tl_link *link)
 {
     const tl_link *other = link->target->links.data;
-    for (size_t left = TL_ITEMS(link->target->links, tl_link); link->name && left--; other++)
-        if (other != link && other->target == from && other->name &&
-            tl_same_word(other->name, link->name))
+    for (size_t left = TL_ITEMS(link->target->links, tl_link); left--; other++)
+        if (other != link && other->target == from && other->spot &&
+            (!link->name || (other->name && tl_same_word(other->name, link->name))))
             return other->spot;
     return NULL;
+}
+
+static bool arrive_without_start(tl_level *from, tl_link *link)
+{
+    tl_level *target = link->target;
+    const tl_level_object *door =
+        target->plane && target != from && !target->validator.totals.starts ? find_twin(from, link)
+                                                                            : NULL;
+    return !door || tl_find_cell(target, door, TL_ALL_SIDES, true, &link->arrival);
 }
 
 /* A door may itself be solid, and yet the player is set down on it. */
@@ -338,7 +347,7 @@ static bool join_link(tl_level *level, tl_link *link)
                    level, link, TL_RULE_BROKEN_LINK,
                    tl_phrase("link to %.100s, which cannot be read as a map", link->target->file));
     if (link->target)
-        return link->to == TL_TO_STARTS || find_arrival(level, link);
+        return (link->to == TL_TO_STARTS ? arrive_without_start : find_arrival)(level, link);
     if (link->to == TL_TO_UID) /* a level that is read apart from its project knows no others */
         return !tl_same_word(tl_path_extension(level->file), ".ldtk") ||
                blame(level, link, TL_RULE_DANGLING_REFERENCE,

@@ -844,8 +844,8 @@ test_doors_that_share_an_id_or_are_named_after_their_map() {
     finds "b unreachable-object 2,0; b unreachable-object 2,0; b broken-link 2,0" a.tmx b.tmx
     settings 'Link = exit: @name'
     tmx a 11 "$(at start 0 0)" "$(at exit 1 0 'name="b"')" "$(at exit 0 0 'name="c"')"
-    tmx b 1 "$(at start 0 0)"
-    finds "a broken-link 0,0" a.tmx b.tmx
+    tmx b '1#1' "$(at exit 0 0 'name="a"')" "$(at item 2 0)"
+    finds "a broken-link 0,0; b unreachable-object 2,0" a.tmx b.tmx
 }
 
 test_a_trigger_that_is_an_item_is_still_a_way_out() {
