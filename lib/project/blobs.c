@@ -74,6 +74,17 @@ static bool is_borne_out(const search *s, const uint32_t *tiles, size_t count)
            (size_t)box.width * box.height <= 3 * count;
 }
 
+/* A doubtful square needs many more shapes, or inner corners that touch it. Further off, chance
+ * finds some. */
+static bool settles_doubt(const tl_shape_choice *choice, size_t count)
+{
+    for (const tl_read_tile *t = choice->read; t < choice->read + choice->read_count; t++)
+        for (unsigned diagonal = TL_JOIN_NE; diagonal <= TL_JOIN_NW; diagonal <<= 2)
+            if (t->steps == 1 && choice->tiles[255 - diagonal] == t->tile)
+                return true;
+    return count > 15;
+}
+
 /* Where the rim takes half a tile, no narrow strip could be put together from quarters. Such tiles
  * were drawn for a layout of corners, if they have the inner corners and no strips. */
 static tl_layout_kind choose_kind(const search *s, uint8_t *shapes, size_t count)
@@ -98,7 +109,8 @@ static bool add_block(const search *s, const uint32_t *frame, bool square)
     s->notes[frame[TL_N]].known_top = true;
     for (const tl_read_tile *t = s->choice->read; t < s->choice->read + s->choice->read_count; t++)
         s->notes[t->tile].known_top |= t->reading.fits && t->reading.shape == tl_frame_shapes[TL_N];
-    if (!square && !is_borne_out(s, tiles, count))
+    if (square ? tl_rim_is_doubtful(s->rim) && !settles_doubt(s->choice, count)
+               : !is_borne_out(s, tiles, count))
         return true;
     for (size_t i = 0; i < count; i++)
         s->notes[tiles[i]].used = true;
@@ -109,6 +121,12 @@ static bool add_block(const search *s, const uint32_t *frame, bool square)
     if (count == TL_FRAME_TILES)
         found.block.layout = s->nine;
     return tl_buffer_add(s->sheet->ctx, s->found, &found, sizeof found);
+}
+
+/* For tiles that nothing but their pixels speaks for. */
+static bool learn_good_frame(const search *s, const uint32_t *frame)
+{
+    return tl_rim_learn(s->rim, frame, true) && !tl_rim_is_doubtful(s->rim);
 }
 
 static bool try_square(const search *s, uint32_t corner)
@@ -234,8 +252,7 @@ static bool try_fill(const search *s, uint32_t fill)
     uint32_t frame[TL_FRAME_TILES];
     for (size_t tries = 0; tries < MOST_TOPS && put_together(s, &p, fill, frame); tries++)
         if (!s->notes[frame[TL_NW]].used && !s->notes[frame[TL_NE]].used &&
-            joins_of(s, frame) <= 0.3 && tl_rim_learn(s->rim, frame, true) &&
-            !add_block(s, frame, false))
+            joins_of(s, frame) <= 0.3 && learn_good_frame(s, frame) && !add_block(s, frame, false))
             return false;
     return true;
 }
@@ -255,7 +272,7 @@ static bool mend_swaps(const search *s, tl_block *block)
         if (part)
             frame[part - tl_frame_shapes] = tiles[i];
     }
-    if (!tl_rim_learn(s->rim, frame, true))
+    if (!learn_good_frame(s, frame))
         return true;
     uint8_t read[TL_MOST_SHAPES];
     bool swapped = false;

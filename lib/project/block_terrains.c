@@ -48,9 +48,11 @@ static int spread_of(const histogram *h, tl_color median)
     return (int)(most / TL_MAX(h->count, 1));
 }
 
-static bool is_mostly(const histogram *h, tl_color c)
+/* At most this much of the pixels has just this colour. */
+static double share_of(const histogram *h, tl_color c)
 {
-    return 2 * TL_MIN(h->levels[0][c.r], TL_MIN(h->levels[1][c.g], h->levels[2][c.b])) > h->count;
+    return (double)TL_MIN(h->levels[0][c.r], TL_MIN(h->levels[1][c.g], h->levels[2][c.b])) /
+           TL_MAX(h->count, 1);
 }
 
 /* Gives false if the fill has holes. */
@@ -113,7 +115,7 @@ static void read_outside(const tl_block *block, tl_block_use *use)
         if (tile->shape && layout->kind != TL_BY_CORNERS)
             count_outer_corners(&corners, block, tile);
     }
-    bool flat = is_mostly(&corners, median_of(&corners));
+    bool flat = share_of(&corners, median_of(&corners)) > 0.5;
     use->outside = median_of(flat ? &corners : &h);
     use->outside_spread = spread_of(flat ? &corners : &h, use->outside);
 }
@@ -139,21 +141,27 @@ static const char *name_of_color(tl_color c)
     return most > 205 ? "sand" : "dirt";
 }
 
-static const tl_found_block *block_at(const tl_terrains *list, size_t i)
+/* As a ledge is. */
+static bool is_on_its_own_fill(const tl_block_use *use)
 {
-    return &TL_ITEM(list->sheets->blocks, tl_found_block, i);
+    return (use->against || use->rim) && tl_color_distance(use->inside, use->ground) <= SAME_FILL;
 }
 
 /* A terrain that has the same fill as block `i`, and no block yet for the same surroundings. */
 static tl_terrain *terrain_to_share(const tl_terrains *list, size_t i)
 {
     const tl_block_use *own = &list->uses[i];
+    if (tl_is_omitted(own))
+        return own->first_frame->terrain;
+    if (own->terrain->above || is_on_its_own_fill(own))
+        return NULL;
     tl_terrain *shared = NULL;
     for (size_t k = 0; k < i; k++) {
         const tl_block_use *use = &list->uses[k];
-        if (use->terrain->above || tl_color_distance(use->inside, own->inside) > SAME_FILL ||
+        if (use->terrain->above || is_on_its_own_fill(use) ||
+            tl_color_distance(use->inside, own->inside) > SAME_FILL ||
             abs(use->inside_spread - own->inside_spread) > SAME_FILL ||
-            block_at(list, k)->block.layout->kind != block_at(list, i)->block.layout->kind)
+            tl_block_at(list, k)->block.layout->kind != tl_block_at(list, i)->block.layout->kind)
             continue;
         if (use->against == own->against)
             return NULL;
@@ -164,11 +172,12 @@ static tl_terrain *terrain_to_share(const tl_terrains *list, size_t i)
 
 static bool add_block(tl_terrains *list, size_t i)
 {
-    const tl_found_block *found = block_at(list, i);
+    const tl_found_block *found = tl_block_at(list, i);
     size_t count = TL_ITEMS(list->sheets->blocks, tl_found_block);
     tl_block_use *use = &list->uses[i];
     bool opaque = read_inside(&found->block, use);
     read_outside(&found->block, use);
+    use->ground = use->outside;
     bool kit = found->block.layout->kind == TL_BY_SIDES;
     bool above = !opaque || (kit && use->outside.a < 128);
     const tl_scanned_sheet *sheet = &list->sheets->sheets[found->sheet];
@@ -233,10 +242,33 @@ static const char *mention_tile(const tl_terrains *list, const sheet_tile *tile)
                 : NULL;
 }
 
+static histogram histogram_of(const tl_block *tile)
+{
+    histogram h = {0};
+    count_pixels(&h, tile->sheet, tl_block_rect(tile, &(tl_layout_tile){0}, TL_WHOLE_TILE));
+    return h;
+}
+
+/* How unlike the block's outside a tile is; at least `limit` if too much so. */
+static double distance_from_outside(const tl_block *tile, const tl_block_use *use, double limit)
+{
+    double distance = distance_of_tile(tile, use->outside);
+    double if_mottled = distance / 3;
+    if (if_mottled >= limit)
+        return distance;
+    histogram h = histogram_of(tile);
+    /* An outside that is far busier than the tile is the block's own outline. */
+    if (use->outside_spread > spread_of(&h, median_of(&h)) + 2 * SAME_TERRAIN)
+        return 255;
+    /* A rim may show only one of the shades of a mottled ground. */
+    return share_of(&h, use->outside) > 0.2 ? if_mottled : distance;
+}
+
 /* Sets the block's `rim`, if there is such a tile. Of equals, the nearest is the likeliest. */
 static bool find_plain_tile(tl_terrains *list, size_t i)
 {
-    const tl_found_block *found = block_at(list, i);
+    const tl_found_block *found = tl_block_at(list, i);
+    tl_block_use *use = &list->uses[i];
     sheet_tile best = {0};
     double least = SAME_TERRAIN;
     for (sheet_tile tile = {0}; next_tile(list->sheets, &tile);) {
@@ -244,41 +276,91 @@ static bool find_plain_tile(tl_terrains *list, size_t i)
                     abs((int)tile.block.row - (int)(found->block.row + found->block.layout->rows));
         double cost = tile.sheet == found->sheet ? TL_MIN(steps, 20) / 20.0 : 1;
         if (cost < least &&
-            (cost += distance_of_tile(&tile.block, list->uses[i].outside)) < least) {
+            (cost += distance_from_outside(&tile.block, use, least - cost)) < least) {
             least = cost;
             best = tile;
         }
     }
-    return !best.passed || (list->uses[i].rim = mention_tile(list, &best));
+    if (!best.passed)
+        return true;
+    histogram h = histogram_of(&best.block);
+    use->ground = median_of(&h);
+    return (use->rim = mention_tile(list, &best));
 }
 
-static bool find_surroundings(tl_terrains *list, size_t i, bool complete)
+/* The ground that is nearest to `color`, which stands for the block's outside. */
+static const tl_terrain *ground_like(const tl_terrains *list, const tl_block_use *use,
+                                     tl_color color)
 {
-    tl_block_use *use = &list->uses[i];
-    int least = TL_MIN(SAME_TERRAIN + 1, tl_color_distance(use->inside, use->outside) / 2);
-    if (use->outside.a < 255 || use->terrain->above || !least)
-        return true;
+    const tl_terrain *ground = NULL;
+    int least = SAME_TERRAIN + 1;
+    if (!use->raised)
+        least = TL_MIN(least, tl_color_distance(use->inside, color) / 2);
     for (const tl_terrain *t = list->terrains; t < list->terrains + list->count; t++) {
-        int distance = tl_color_distance(t->color, use->outside);
         /* So far each block has a terrain of its own. Planks in the colour of sand are no sand. */
-        bool busier = !t->image && list->uses[t - list->terrains].inside_spread >
-                                       use->outside_spread + SAME_TERRAIN / 2;
-        if (!t->above && !busier && distance < least) {
+        const tl_block_use *other = t->image ? NULL : &list->uses[t - list->terrains];
+        bool unfit = other && (other == use || other->raised ||
+                               other->inside_spread > use->outside_spread + SAME_TERRAIN / 2);
+        int distance = tl_color_distance(t->color, color);
+        if (!t->above && !unfit && distance < least) {
             least = distance;
-            use->against = t;
+            ground = t;
         }
     }
-    if (use->against || tl_color_distance(use->outside, (tl_color){0}) < OUTLINE_BLACK)
+    return ground;
+}
+
+/* Sets the block's `against`, or else its `rim`, if it is drawn on something. */
+static bool find_surroundings(tl_terrains *list, size_t i)
+{
+    tl_block_use *use = &list->uses[i];
+    if (use->outside.a < 255 || use->terrain->above)
         return true;
-    if (!find_plain_tile(list, i))
+    use->against = ground_like(list, use, use->outside);
+    if (!use->against && tl_color_distance(use->outside, (tl_color){0}) >= OUTLINE_BLACK &&
+        !find_plain_tile(list, i))
         return false;
-    if (!complete || !use->rim)
+    if (use->rim)
+        use->against = ground_like(list, use, use->ground);
+    if (use->against) {
+        use->rim = NULL;
+        use->ground = use->against->color;
+    }
+    return true;
+}
+
+/* A ledge or a cliff top has the fill of a ground, but would put its rim around whatever lay on
+ * it. It is drawn on that same ground, or has an opaque rim that is no ground at all. */
+static bool is_raised(const tl_block_use *use)
+{
+    return is_on_its_own_fill(use) || (use->outside.a == 255 && !use->against && !use->rim);
+}
+
+/* Blocks are drawn on a plain tile rather than on a raised terrain, if there is one. */
+static bool avoid_raised(tl_terrains *list, size_t i)
+{
+    tl_block_use *use = &list->uses[i];
+    const tl_terrain *first = use->against;
+    if (!first || !list->uses[first - list->terrains].raised)
         return true;
-    tl_terrain *plain = tl_add_terrain(list, name_of_color(use->outside), use->outside);
-    if (plain)
+    bool ok = find_surroundings(list, i);
+    if (!use->against && !use->rim)
+        use->against = first;
+    return ok;
+}
+
+/* Makes a terrain of the block's `rim`, unless an earlier block has brought its like. */
+static bool add_plain_tile(tl_terrains *list, tl_block_use *use)
+{
+    if (!(use->against = ground_like(list, use, use->ground))) {
+        tl_terrain *plain = tl_add_terrain(list, name_of_color(use->ground), use->ground);
+        if (!plain)
+            return false;
         plain->image = use->rim;
+        use->against = plain;
+    }
     use->rim = NULL;
-    return (use->against = plain);
+    return true;
 }
 
 static bool is_new_ground(const tl_terrains *list, tl_color color)
@@ -287,6 +369,16 @@ static bool is_new_ground(const tl_terrains *list, tl_color color)
         if (!t->above && tl_color_distance(t->color, color) <= MOST_BLEMISH)
             return false;
     return true;
+}
+
+static bool make_ground(tl_terrains *list)
+{
+    static const tl_color green = {96, 160, 72, 255};
+    static const tl_color sandy = {216, 192, 136, 255};
+    tl_terrain *made = tl_add_terrain(list, "ground", is_new_ground(list, green) ? green : sandy);
+    if (made)
+        made->image = "plain-ground.png";
+    return (list->made_ground = made);
 }
 
 /* A block shows its edges only beside something lower. So unless blocks are drawn on a plain tile,
@@ -309,8 +401,10 @@ static bool add_backdrop(tl_terrains *list, size_t blocks)
             color = mean;
         }
     }
-    tl_terrain *plain = best.passed ? tl_add_terrain(list, name_of_color(color), color) : NULL;
-    return !best.passed || (plain && (plain->image = mention_tile(list, &best)));
+    if (!best.passed)
+        return make_ground(list);
+    tl_terrain *plain = tl_add_terrain(list, name_of_color(color), color);
+    return plain && (plain->image = mention_tile(list, &best));
 }
 
 /* Moves blocks to an earlier terrain with their fill, and removes the terrains that they leave. */
@@ -318,7 +412,7 @@ static void share_terrains(tl_terrains *list, size_t blocks)
 {
     for (size_t i = 0; i < blocks; i++) {
         tl_terrain *left = list->uses[i].terrain;
-        tl_terrain *shared = left->above ? NULL : terrain_to_share(list, i);
+        tl_terrain *shared = terrain_to_share(list, i);
         if (!shared)
             continue;
         memmove(left, left + 1, (size_t)(list->terrains + --list->count - left) * sizeof *left);
@@ -330,9 +424,12 @@ static void share_terrains(tl_terrains *list, size_t blocks)
     }
 }
 
-/* Closes the gaps in the names' numbers. */
-static bool name_again(tl_terrains *list)
+/* Closes the gaps in the names' numbers. A ledge leaves the name of its colour to its ground. */
+static bool name_again(tl_terrains *list, size_t blocks)
 {
+    for (const tl_block_use *use = list->uses; use < list->uses + blocks; use++)
+        if (is_on_its_own_fill(use) && !strcmp(use->terrain->wish, name_of_color(use->inside)))
+            use->terrain->wish = "ledge";
     size_t count = list->count;
     for (list->count = 0; list->count < count;) {
         tl_terrain old = list->terrains[list->count];
@@ -357,16 +454,24 @@ static void rank_terrains(const tl_terrains *list, size_t blocks)
 bool tl_terrains_of_blocks(tl_terrains *list, bool complete)
 {
     size_t blocks = TL_ITEMS(list->sheets->blocks, tl_found_block);
-    bool ok =
-        (list->uses = tl_pool_alloc(list->ctx, list->pool, blocks, sizeof *list->uses)) &&
-        (list->terrains = tl_pool_alloc(list->ctx, list->pool, 2 * blocks, sizeof *list->terrains));
+    bool ok = (list->uses = tl_pool_alloc(list->ctx, list->pool, blocks, sizeof *list->uses)) &&
+              (list->terrains =
+                   tl_pool_alloc(list->ctx, list->pool, 2 * blocks + 1, sizeof *list->terrains));
     for (size_t i = 0; ok && i < blocks; i++)
         ok = add_block(list, i);
     for (size_t i = 0; ok && i < blocks; i++)
-        ok = find_surroundings(list, i, complete);
+        ok = find_surroundings(list, i);
+    for (size_t i = 0; ok && i < blocks; i++)
+        list->uses[i].raised = is_raised(&list->uses[i]);
+    for (size_t i = 0; ok && i < blocks; i++)
+        ok = avoid_raised(list, i);
+    if (ok)
+        tl_find_frames(list, complete);
+    for (size_t i = 0; ok && complete && i < blocks; i++)
+        ok = !list->uses[i].rim || add_plain_tile(list, &list->uses[i]);
     if (ok && complete) {
         share_terrains(list, blocks);
-        ok = name_again(list) && add_backdrop(list, blocks);
+        ok = name_again(list, blocks) && add_backdrop(list, blocks);
     }
     if (ok)
         rank_terrains(list, blocks);

@@ -1,4 +1,5 @@
 /* Writing a new project's files. */
+#include "image/pixels.h"
 #include "project/terrains.h"
 
 enum { LONGEST_MAP_SIDE = 128, MOST_TERRAINS = 255 };
@@ -7,7 +8,7 @@ typedef struct {
     tl_context *ctx;
     const tl_project_options *options;
     tl_pool pool;
-    const char *makefile, *painting_path;
+    const char *makefile, *painting_path, *ground_path;
     uint32_t tile_width, tile_height;
     tl_terrains list;
     tl_image painting;
@@ -149,6 +150,19 @@ static bool write_gitignore(project *p)
     return out && tl_output_close(out, true);
 }
 
+static bool write_made_ground(project *p)
+{
+    const tl_terrain *ground = p->list.made_ground;
+    TL_OWNED(tl_image) image = {0};
+    if (!ground)
+        return true;
+    if (!tl_image_new(p->ctx, p->tile_width, p->tile_height, &image))
+        return false;
+    for (size_t i = 0; i < tl_image_area(&image); i++)
+        image.pixels[i] = ground->color;
+    return tl_image_save(p->ctx, &image, p->ground_path);
+}
+
 static bool write_files(project *p, const char *painting)
 {
     tl_output *out = tl_output_open(p->ctx, p->list.ini);
@@ -156,7 +170,7 @@ static bool write_files(project *p, const char *painting)
         !(out = tl_output_open(p->ctx, p->makefile)))
         return false;
     put_makefile(p, painting, out);
-    return tl_output_close(out, true) && write_gitignore(p) &&
+    return tl_output_close(out, true) && write_gitignore(p) && write_made_ground(p) &&
            (p->options->painting || tl_image_save(p->ctx, &p->painting, p->painting_path));
 }
 
@@ -166,7 +180,8 @@ static bool start(project *p)
     p->painting_path = options->painting;
     if (!vacant(p, "tileset.ini", &p->list.ini) || !vacant(p, "Makefile", &p->makefile) ||
         (!options->painting && !vacant(p, "painting.png", &p->painting_path)) ||
-        !choose_terrains(p))
+        !choose_terrains(p) ||
+        (p->list.made_ground && !vacant(p, p->list.made_ground->image, &p->ground_path)))
         return false;
     const char *painting = tl_mention(&p->list, p->painting_path);
     if (!painting ||

@@ -52,6 +52,7 @@ struct tl_rim {
     chances fill, lines[SIDES][TL_SAMPLES];
     float cover[SIDES][TL_SAMPLES]; /* how unlike the fill those lines are, from 0 to 1 */
     unsigned strays;                /* the most that a tile of the frame has */
+    bool doubtful;
     bool is_costed[TL_SAMPLES][TL_SAMPLES][CLASSES];
     uint8_t costs[TL_SAMPLES][TL_SAMPLES][CLASSES][SHAPE_ROOM];
 };
@@ -209,15 +210,19 @@ static float evenness(const tl_rim *rim, unsigned side)
 
 /* The fill must be plain up to this side. The edge must be unlike it somewhere, and turn into it,
  * though a cliff's face may take the whole bottom tile. */
-static bool is_edge(const tl_rim *rim, unsigned side, bool wary)
+static bool is_edge(tl_rim *rim, unsigned side, bool wary)
 {
     unsigned tile = edge_tiles[side];
     bool marked = false;
     for (unsigned depth = 0; depth < HALF && !marked; depth++)
         marked = like_fill(rim, tile, side, depth, 1) < 0.85F;
-    return marked && like_fill(rim, TL_FILL, side, 0, 3) > (wary ? 0.88F : 0.75F) &&
-           (side == SOUTH || like_fill(rim, tile, side, LAST - 1, 2) > (wary ? 0.8F : 0.45F)) &&
-           evenness(rim, side) > (wary ? 0.78F : 0.55F);
+    float plain = marked ? like_fill(rim, TL_FILL, side, 0, 3) : 0;
+    if (plain <= (wary ? 0.88F : 0.75F) ||
+        (side != SOUTH && like_fill(rim, tile, side, LAST - 1, 2) <= (wary ? 0.8F : 0.45F)))
+        return false;
+    float even = evenness(rim, side);
+    rim->doubtful |= plain <= 0.85F || even <= 0.7F;
+    return even > (wary ? 0.78F : 0.55F);
 }
 
 static void learn_side(tl_rim *rim, unsigned side)
@@ -326,7 +331,8 @@ static unsigned read_classes(tl_rim *rim, const classes *tile, tl_reading *readi
 
 /* The corner tiles have taught nothing but colours, so reading them is a fair test. A deep rim may
  * pass for an inner corner, so only sides count; but a fill with inner corners is a crossing.
- * The bottom may be faint, where a cliff goes on in other tiles. */
+ * The bottom may be faint, where a cliff goes on in other tiles. A corner that is very
+ * round, or has a tall face, is not what the edges foretell, and only raises doubt. */
 static bool reads_as_itself(tl_rim *rim, unsigned tile, bool wary)
 {
     tl_reading reading;
@@ -337,8 +343,11 @@ static bool reads_as_itself(tl_rim *rim, unsigned tile, bool wary)
         if (!((rim->shapes[k] ^ tl_frame_shapes[tile]) & telling))
             least = fminf(least, reading.costs[rim->shapes[k]]);
     rim->strays = TL_MAX(rim->strays, strays);
-    return strays <= MOST_STRAYS &&
-           least - reading.costs[reading.shape] <= (!wary && tile >= TL_SW ? 0.06F : 0.025F);
+    float loss = least - reading.costs[reading.shape];
+    bool misread = loss > (!wary && tile >= TL_SW ? 0.06F : 0.025F);
+    bool corner = tile % 2 == 0 && tile != TL_FILL;
+    rim->doubtful |= misread;
+    return strays <= MOST_STRAYS && (!misread || (corner && loss <= 0.3F));
 }
 
 bool tl_rim_learn(tl_rim *rim, const uint32_t frame[TL_FRAME_TILES], bool wary)
@@ -349,6 +358,7 @@ bool tl_rim_learn(tl_rim *rim, const uint32_t frame[TL_FRAME_TILES], bool wary)
     for (rim->radius = 6; !choose_colors(rim, samples);)
         rim->radius *= 2;
     relate_colors(rim);
+    rim->doubtful = false;
     rim->fill = chances_in(rim, TL_FILL, NORTH, (tl_rect){0, 0, TL_SAMPLES, TL_SAMPLES});
     for (unsigned side = 0; side < SIDES; side++) {
         if (!is_edge(rim, side, wary))
@@ -361,6 +371,11 @@ bool tl_rim_learn(tl_rim *rim, const uint32_t frame[TL_FRAME_TILES], bool wary)
         if (!reads_as_itself(rim, tile, wary))
             return false;
     return true;
+}
+
+bool tl_rim_is_doubtful(const tl_rim *rim)
+{
+    return rim->doubtful;
 }
 
 bool tl_rim_read(tl_rim *rim, uint32_t tile, tl_reading *reading)

@@ -25,6 +25,9 @@ tl_rim *tl_rim_new(const tl_sheet_search *sheet, tl_pool *pool);
  * they are a poor one. */
 bool tl_rim_learn(tl_rim *rim, const uint32_t frame[TL_FRAME_TILES], bool wary);
 
+/* True if the frame passed only as a round prop might, so that it needs more shapes as proof. */
+bool tl_rim_is_doubtful(const tl_rim *rim);
+
 typedef struct {
     float costs[256]; /* of each shape: -log of the chance of a pixel, on average */
     uint8_t shape;    /* the cheapest */

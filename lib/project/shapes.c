@@ -6,8 +6,6 @@
 
 /* Of tiles that fit alike, the nearer is the terrain's own, and the other its neighbour's. */
 static const float cost_of_step = 0.07F;
-/* How much dearer than its cheapest a tile's shape may be, where its place speaks for that. */
-static const float leeway = 0.3F;
 enum { LEAST_FULL_SET = 40 };
 
 typedef struct {
@@ -116,32 +114,35 @@ static const tl_read_tile *find_read(const tl_shape_choice *choice, uint32_t til
     return NULL;
 }
 
-static bool may_be(const tl_read_tile *t, unsigned shape)
+static bool may_be(const tl_shape_choice *choice, const tl_read_tile *t, unsigned shape)
 {
     const float *costs = t->reading.costs;
-    return costs[shape] <= costs[t->reading.shape] + leeway && stands_out(t, shape);
+    return costs[shape] <= costs[t->reading.shape] + choice->leeway && stands_out(t, shape);
 }
 
 /* Looks beside the frame for a set that is drawn as one picture, such as a hole of four inner
- * corners. That bears its tiles out, even if half of them read as something else on their own. */
-static bool choose_picture(const tl_sheet_search *sheet, const shape_set *set,
+ * corners. That bears its tiles out, even if half of them read as something else on their own.
+ * With a `stride` of 2, the hole has edges between its corners. */
+static bool choose_picture(const tl_sheet_search *sheet, const shape_set *set, uint32_t stride,
                            tl_shape_choice *choice)
 {
     float least = INFINITY;
     for (const tl_read_tile *first = choice->read; first < choice->read + choice->read_count;
          first++) {
         if (first->steps > set->reach ||
-            first->tile % sheet->columns + set->columns > sheet->columns)
+            first->tile % sheet->columns + stride * (set->columns - 1U) >= sheet->columns)
             continue;
         uint32_t tiles[TL_COUNT(set->shapes)];
         float cost = 0;
         unsigned alike = 0;
         for (unsigned i = 0; i < set->count; i++) {
-            tiles[i] = first->tile + i / set->columns * sheet->columns + i % set->columns;
+            tiles[i] =
+                first->tile + stride * (i / set->columns * sheet->columns + i % set->columns);
             const tl_read_tile *t = find_read(choice, tiles[i]);
             /* An inner corner often has details that no edge has. */
             bool fits = t && (t->reading.fits || set == &sets[INNER_CORNERS]);
-            cost += fits && may_be(t, set->shapes[i]) ? cost_of(t, set->shapes[i]) : INFINITY;
+            cost +=
+                fits && may_be(choice, t, set->shapes[i]) ? cost_of(t, set->shapes[i]) : INFINITY;
             alike += t && (t->reading.shape & TL_JOIN_SIDES) == (set->shapes[i] & TL_JOIN_SIDES);
         }
         if (cost >= least || 2 * alike < set->count)
@@ -179,7 +180,8 @@ static void keep_sets(const tl_sheet_search *sheet, tl_shape_choice *choice)
     for (unsigned i = 0; i < SETS; i++) {
         const shape_set *set = &sets[i];
         bool good = (!set->needs || set->needs & whole) &&
-                    ((set->columns && choose_picture(sheet, set, choice)) ||
+                    ((set->columns && choose_picture(sheet, set, 1, choice)) ||
+                     (i == INNER_CORNERS && choose_picture(sheet, set, 2, choice)) ||
                      is_together(sheet, set, choice));
         for (size_t k = 0; good && k < (size_t)256 * set->count; k++)
             good = !kept[k % 256] || choice->tiles[k % 256] != choice->tiles[set->shapes[k / 256]];
@@ -196,7 +198,7 @@ static void keep_sets(const tl_sheet_search *sheet, tl_shape_choice *choice)
 static void settle_rivals(const tl_sheet_search *sheet, tl_rect box, unsigned missing,
                           tl_shape_choice *choice)
 {
-    float least = leeway / 2;
+    float least = choice->leeway / 2;
     const tl_read_tile *moved = NULL;
     const tl_read_tile *staying = NULL;
     for (const tl_read_tile *t = choice->read; t < choice->read + choice->read_count; t++) {
@@ -208,7 +210,7 @@ static void settle_rivals(const tl_sheet_search *sheet, tl_rect box, unsigned mi
             spare = choice->tiles[i] != t->tile;
         for (size_t i = 0; spare && i < 2 && pair[i]; i++) {
             float loss = pair[i]->reading.costs[missing] - pair[i]->reading.costs[shape];
-            if (loss < least && may_be(pair[i], missing)) {
+            if (loss < least && may_be(choice, pair[i], missing)) {
                 least = loss;
                 moved = pair[i];
                 staying = i ? t : NULL;
@@ -224,6 +226,8 @@ static void settle_rivals(const tl_sheet_search *sheet, tl_rect box, unsigned mi
 void tl_choose_shapes(const tl_sheet_search *sheet, tl_rim *rim, const uint32_t *frame,
                       tl_shape_choice *choice)
 {
+    /* Edges that foretell the outer corners poorly do no better for the inner ones. */
+    choice->leeway = tl_rim_is_doubtful(rim) ? 0.45F : 0.3F;
     read_around(sheet, rim, frame, choice);
     choose_cheapest(choice);
     /* A fill that lies apart from its frame was only the first that would do. */

@@ -20,6 +20,8 @@ typedef struct {
     tl_read_tile
         read[TL_WINDOW_AREA]; /* those that are like the terrain, but for its frame's rim */
     uint32_t tiles[256];      /* for each shape, or TL_NO_TILE */
+    /* How much dearer than its cheapest a tile's shape may be, where its place speaks for that. */
+    float leeway;
 } tl_shape_choice;
 
 /* `rim` has learnt `frame`. */

@@ -37,10 +37,13 @@ tl_terrain *tl_add_terrain(tl_terrains *list, const char *wish, tl_color color)
     return &list->terrains[list->count++];
 }
 
-static unsigned unfitness_as_backdrop(const tl_terrain *t)
+static int unfitness_as_backdrop(const tl_terrains *list, const tl_terrain *t)
 {
+    int drawn_on = 0;
+    for (size_t i = 0; list->sheets && i < TL_ITEMS(list->sheets->blocks, tl_found_block); i++)
+        drawn_on += list->uses[i].against == t;
     /* One that has blocks may draw its own edges over those of what is put on it. */
-    return t->rank + (t->image ? 0 : 150) +
+    return (int)t->rank + (t->image ? 0 : 150) - 200 * drawn_on +
            (tl_same_word(t->wish, "grass")   ? 0
             : tl_same_word(t->wish, "water") ? 200
                                              : 100);
@@ -49,10 +52,14 @@ static unsigned unfitness_as_backdrop(const tl_terrain *t)
 const tl_terrain *tl_backdrop_terrain(const tl_terrains *list, const tl_terrain *but)
 {
     const tl_terrain *best = NULL;
-    for (const tl_terrain *t = list->terrains; t < list->terrains + list->count; t++)
-        if (t != but && !t->above &&
-            (!best || unfitness_as_backdrop(t) < unfitness_as_backdrop(best)))
+    int least = INT32_MAX;
+    for (const tl_terrain *t = list->terrains; t < list->terrains + list->count; t++) {
+        int unfitness = t == but || t->above ? INT32_MAX : unfitness_as_backdrop(list, t);
+        if (unfitness < least) {
+            least = unfitness;
             best = t;
+        }
+    }
     return best;
 }
 
@@ -91,27 +98,20 @@ static bool put_sheet(const tl_terrains *list, const tl_scanned_sheet *sheet, tl
     return path;
 }
 
-static bool alike(tl_color a, tl_color b)
+static void put_frames_hint(const tl_terrains *list, size_t i, tl_output *out)
 {
-    return abs(a.r - b.r) + abs(a.g - b.g) + abs(a.b - b.b) + abs(a.a - b.a) <= 24;
-}
-
-/* True if block `i` lies right of the one before it and looks much the same. */
-static bool may_be_next_frame(const tl_terrains *list, size_t i)
-{
-    if (!i || i >= TL_ITEMS(list->sheets->blocks, tl_found_block))
-        return false;
-    const tl_block *a = &TL_ITEM(list->sheets->blocks, tl_found_block, i - 1).block;
-    const tl_block *b = &TL_ITEM(list->sheets->blocks, tl_found_block, i).block;
-    return a->sheet == b->sheet && a->layout == b->layout && a->row == b->row &&
-           a->column + a->layout->columns == b->column &&
-           alike(list->uses[i - 1].inside, list->uses[i].inside) &&
-           alike(list->uses[i - 1].outside, list->uses[i].outside);
+    const tl_block_use *use = &list->uses[i];
+    tl_printf(out, "; If the like blocks %s are its frames, %sadd\n;   Animation = %u 250",
+              use->frames_run_down ? "below it" : "to its right",
+              use->omits_frames ? "" : "drop them and ", use->frames);
+    if (use->frames_run_down)
+        tl_printf(out, " step 0,%u", tl_block_at(list, i)->block.layout->rows);
+    tl_puts(out, "\n");
 }
 
 static bool put_block(const tl_terrains *list, size_t i, tl_output *out)
 {
-    const tl_found_block *found = &TL_ITEM(list->sheets->blocks, tl_found_block, i);
+    const tl_found_block *found = tl_block_at(list, i);
     const tl_block_use *use = &list->uses[i];
     const char *path = tl_mention_quoted(list, list->sheets->sheets[found->sheet].path);
     if (!path)
@@ -122,14 +122,8 @@ static bool put_block(const tl_terrains *list, size_t i, tl_output *out)
     if (use->rim)
         tl_printf(out, "; It is drawn on %s. Make that a tile, and name it after \"against\".\n",
                   use->rim);
-    size_t frames = 1;
-    while (!may_be_next_frame(list, i) && may_be_next_frame(list, i + frames))
-        frames++;
-    if (frames > 1)
-        tl_printf(out,
-                  "; If the like blocks to its right are its frames, drop them and add\n"
-                  ";   Animation = %zu 250\n",
-                  frames);
+    if (use->frames)
+        put_frames_hint(list, i, out);
     return true;
 }
 
@@ -154,10 +148,15 @@ bool tl_terrains_write(const tl_terrains *list, tl_output *out)
     for (const tl_terrain *t = list->terrains; t < list->terrains + list->count; t++) {
         tl_printf(out, "\n[Tile %s]\n%sCode = %zu\n", t->name, t->above ? "Layer = 2\n" : "",
                   ++codes[t->above]);
+        if (t == list->made_ground)
+            tl_puts(
+                out,
+                "; The sheets have no plain ground, so this one was made. Put your own here.\n");
         if (t->image)
             tl_printf(out, "Image = %s\n", t->image);
         for (size_t i = 0; i < blocks; i++)
-            if (list->uses[i].terrain == t && !put_block(list, i, out))
+            if (list->uses[i].terrain == t && !tl_is_omitted(&list->uses[i]) &&
+                !put_block(list, i, out))
                 return false;
         if (!t->above)
             tl_printf(out, "Height = %zu\n", height_of(list, t));

@@ -250,6 +250,66 @@ static void a_square_with_strips_is_no_kit(void **state)
     check_only_block(&grid, 16, shapes);
 }
 
+/* Draws 3x3 tiles with a band between two distances from their middle. The greater `power`, the
+ * squarer that is. */
+static void draw_ring(const tl_block *grid, uint32_t column, double power, const double radii[2],
+                      const tl_color colors[3])
+{
+    for (uint32_t y = 0; y < 48; y++) {
+        for (uint32_t x = 0; x < 48; x++) {
+            double r = pow(pow(fabs(x - 23.5), power) + pow(fabs(y - 23.5), power), 1 / power);
+            *tl_image_at(grid->sheet, 16 * column + x, y) = colors[(r > radii[0]) + (r > radii[1])];
+        }
+    }
+}
+
+static const tl_color rock = {180, 100, 40, 255};
+static const tl_color water = {20, 120, 220, 255};
+
+/* The shapes of a square with a ring of inner corners to its right. */
+static void square_and_ring(uint8_t *shapes, uint32_t column)
+{
+    static const uint8_t rows[3][6] = {
+        {28, 124, 112, 247, 0, 223}, {31, 255, 241}, {7, 199, 193, 253, 0, 127}};
+    for (size_t row = 0; row < 3; row++)
+        memcpy(shapes + 16 * row + column, rows[row], sizeof rows[row]);
+}
+
+static void a_round_thing_is_a_block_only_with_inner_corners(void **state)
+{
+    (void)state;
+    tl_block grid = with_sheet((tl_block){NULL, 16, 16});
+    const tl_color ledge[] = {grass, rock, grass};
+    draw_ring(&grid, 0, 2, (double[]){16, 22}, ledge);
+    draw_ring(&grid, 3, 6, (double[]){9, 14}, ledge);
+    draw_ring(&grid, 12, 2, (double[]){14, 23}, (tl_color[]){water, rock, {0}}); /* a fountain */
+    uint8_t shapes[160] = {0};
+    square_and_ring(shapes, 0);
+    check_only_block(&grid, 13, shapes);
+}
+
+static void inner_corners_come_from_one_ring(void **state)
+{
+    (void)state;
+    tl_block grid = with_sheet((tl_block){NULL, 16, 16});
+    draw_ring(&grid, 0, 8, (double[]){7, 13}, (tl_color[]){{250, 210, 120, 255}, rock, water});
+    draw_ring(&grid, 3, 20, (double[]){19, 22}, (tl_color[]){water, rock, grass});
+    draw_ring(&grid, 6, 8, (double[]){10, 13}, (tl_color[]){grass, rock, water});
+    uint8_t shapes[160] = {0};
+    square_and_ring(shapes, 3);
+    TL_OWNED(tl_buffer) found = {0};
+    must(&ctx, tl_find_blocks(&ctx, &pool, &known, &grid, true, &found));
+    size_t lakes = 0;
+    for (size_t i = 0; i < TL_ITEMS(found, tl_found_block); i++) {
+        const tl_block *block = &TL_ITEM(found, tl_found_block, i).block;
+        if (block->column == 3) {
+            check_shapes(block, 13, shapes);
+            lakes++;
+        }
+    }
+    assert_int_equal(lakes, 1);
+}
+
 static double seams_of(tl_block block)
 {
     double measure = -1;
@@ -378,6 +438,8 @@ int main(void)
         cmocka_unit_test_teardown(tops_that_share_a_body_make_a_terrain_each, forget),
         cmocka_unit_test_teardown(two_swapped_tiles_give_a_known_order_a_layout_of_its_own, forget),
         cmocka_unit_test_teardown(a_square_with_strips_is_no_kit, forget),
+        cmocka_unit_test_teardown(a_round_thing_is_a_block_only_with_inner_corners, forget),
+        cmocka_unit_test_teardown(inner_corners_come_from_one_ring, forget),
         cmocka_unit_test_teardown(a_cliff_that_joins_well_has_no_seams, forget),
         cmocka_unit_test_teardown(seams_tell_a_wrong_origin_or_layout, forget),
         cmocka_unit_test_teardown(tiles_that_a_sheet_leaves_out_are_dropped, forget),

@@ -99,7 +99,7 @@ test_scan_finds_the_blocks_of_real_packs_and_no_houses_or_trees() {
     cd "$TILELOOM_CORPUS/packs" || return
     equal "$(blocks 16 ninja/TilesetWater.png | sed 's/ blob11x5//g')" 0,0/13,0/0,6/13,6/0,12
     equal "$(blocks 16 ninja/TilesetFloor.png | sed 's/ blob11x5//g')" 0,0/11,0/0,7/11,7/0,14/11,14/0,21/11,21
-    equal "$(blocks 32 lpc/terrain.png | sed 's/ lpc//g')" "0,0/3,0/6,0 kit1/12,0/0,6/3,6/6,6/0,12 nine"
+    equal "$(blocks 32 lpc/terrain.png | sed 's/ lpc//g')" "0,0/3,0/6,0 kit1/9,0 edges1/12,0/0,6/3,6/6,6/0,12 nine"
     equal "$(blocks 16 dualgrid/*.png)" "0,0 corner16/0,0 corner16/0,0 corner16"
     equal "$(blocks 32 wang/wangblob.png)" "0,0 blob7x7"
     equal "$(blocks 16 ninja/Tileset{House,Nature,FloorDetail}.png)" \
@@ -176,9 +176,72 @@ test_real_packs_start_projects_that_pass_their_check() {
 test_a_kit_alone_starts_a_project() {
     cp "$ROOT/samples/island/objects/fence.png" .
     quietly tl-init --sheet fence.png --tile-size 16
-    has tileset.ini "= 0 + fence"
+    has tileset.ini "= ground + fence"
     quietly make -s
     equal "$(picture pixel build/preview.png 24 20)" "$(picture pixel fence.png 24 4)"
+}
+
+# pond FILE X,Y OUTSIDE RIM FILL: a square of 3x3 tiles of 16 pixels.
+pond() {
+    local x=${2%,*} y=${2#*,}
+    picture fill "$1" "$x,$y,48,48" "$3"
+    picture fill "$1" $((x + 2)),$((y + 2)),44,44 "$4"
+    picture fill "$1" $((x + 5)),$((y + 5)),38,38 "$5"
+}
+
+sections() {
+    grep -E '^(\[Tile |Auto|Image|;   Anim)' "$1" | sed 's/.*= //;s/sheet.png //' | paste -sd/ -
+}
+
+test_sheets_without_a_plain_tile_get_a_ground_made() {
+    picture flat sheet.png 48x48 00000000
+    pond sheet.png 0,0 00000000 302010 a07040
+    mkdir taken
+    echo mine > taken/plain-ground.png
+    exits 2 tl-init --sheet sheet.png --tile-size 16 -o taken
+    equal "$(ls taken)" plain-ground.png
+    quietly tl-init --sheet sheet.png --tile-size 16 -o game
+    has game/tileset.ini "so this one was made"
+    quietly make -s -C game check
+    equal "$(picture pixel game/build/preview.png 0 0)" "$(picture pixel game/plain-ground.png 15 15)"
+}
+
+test_a_rim_in_one_shade_of_a_mottled_ground_is_drawn_on_it() {
+    picture flat sheet.png 80x48 00000000
+    pond sheet.png 0,0 68b040 302010 e0c070
+    picture fill sheet.png 64,0,16,16 50a028
+    picture fill sheet.png 64,4,16,4 68b040
+    quietly tl-init --sheet sheet.png --tile-size 16
+    equal "$(sections tileset.ini)" "[Tile sand]/@0,0 nine against grass/[Tile grass]/@4,0"
+}
+
+test_blocks_lie_on_the_ground_of_most_and_not_on_its_ledge() {
+    picture flat sheet.png 320x48 00000000
+    pond sheet.png 0,0 2050c0 302010 808080
+    pond sheet.png 64,0 e0c070 302010 e0c070
+    pond sheet.png 128,0 e0c070 302010 702090
+    pond sheet.png 192,0 00000000 302010 805030
+    picture fill sheet.png 304,0,16,16 2050c0
+    quietly tl-init --sheet sheet.png --tile-size 16
+    has tileset.ini "[Tile ledge]"
+    has tileset.ini "@4,0 nine against sand"
+    has tileset.ini "@8,0 nine against sand"
+    quietly make -s check
+    equal "$(picture pixel build/preview.png 383 287)" e0c070ff
+}
+
+test_frames_may_run_down_and_must_have_one_outline() {
+    picture flat sheet.png 160x144 00000000
+    for frame in 0 1 2; do
+        pond sheet.png 0,$((48 * frame)) 00000000 "30$((2 + frame))010" 2050c0
+    done
+    picture fill sheet.png 66,10,44,28 805030
+    picture fill sheet.png 122,2,28,44 805030
+    quietly tl-init --sheet sheet.png --tile-size 16
+    equal "$(sections tileset.ini | sed 's/\[Tile [a-z0-9]*\].//g')" \
+        "@0,0 nine/3 250 step 0,3/@4,0 nine/@7,0 nine/plain-ground.png"
+    sed -i.old 's/^;   Animation/Animation/' tileset.ini
+    quietly make -s check
 }
 
 test_cells_have_exactly_their_pixels() {
