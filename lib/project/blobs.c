@@ -123,12 +123,6 @@ static bool add_block(const search *s, const uint32_t *frame, bool square)
     return tl_buffer_add(s->sheet->ctx, s->found, &found, sizeof found);
 }
 
-/* For tiles that nothing but their pixels speaks for. */
-static bool learn_good_frame(const search *s, const uint32_t *frame)
-{
-    return tl_rim_learn(s->rim, frame, true) && !tl_rim_is_doubtful(s->rim);
-}
-
 static bool try_square(const search *s, uint32_t corner)
 {
     uint32_t columns = s->sheet->columns;
@@ -143,8 +137,9 @@ static bool try_square(const search *s, uint32_t corner)
      * their mortar lies on one side. */
     double joins = joins_of(s, frame);
     double seams = seams_of(s, frame);
-    return (joins > 0.45 && seams > 0.8) ||
-           !tl_rim_learn(s->rim, frame, joins > 0.7 || seams > 0.72) || add_block(s, frame, true);
+    tl_frame_grade least = joins > 0.7 || seams > 0.72 ? TL_FAIR_FRAME : TL_POOR_FRAME;
+    return (joins > 0.45 && seams > 0.8) || !tl_rim_learn(s->rim, frame, least) ||
+           add_block(s, frame, true);
 }
 
 static uint16_t shade_of(tl_color c)
@@ -252,7 +247,8 @@ static bool try_fill(const search *s, uint32_t fill)
     uint32_t frame[TL_FRAME_TILES];
     for (size_t tries = 0; tries < MOST_TOPS && put_together(s, &p, fill, frame); tries++)
         if (!s->notes[frame[TL_NW]].used && !s->notes[frame[TL_NE]].used &&
-            joins_of(s, frame) <= 0.3 && learn_good_frame(s, frame) && !add_block(s, frame, false))
+            joins_of(s, frame) <= 0.3 && tl_rim_learn(s->rim, frame, TL_GOOD_FRAME) &&
+            !add_block(s, frame, false))
             return false;
     return true;
 }
@@ -272,7 +268,7 @@ static bool mend_swaps(const search *s, tl_block *block)
         if (part)
             frame[part - tl_frame_shapes] = tiles[i];
     }
-    if (!learn_good_frame(s, frame))
+    if (!tl_rim_learn(s->rim, frame, TL_GOOD_FRAME))
         return true;
     uint8_t read[TL_MOST_SHAPES];
     bool swapped = false;

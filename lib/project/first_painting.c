@@ -50,19 +50,20 @@ static void draw_panel(const tl_terrains *list, size_t block, const tl_image *pa
 static bool draw_panels(const tl_terrains *list, tl_image *painting)
 {
     size_t blocks = TL_ITEMS(list->sheets->blocks, tl_found_block);
-    uint32_t count = 0;
+    uint32_t count = (uint32_t)blocks;
     for (size_t i = 0; i < blocks; i++)
-        count += !tl_is_omitted(&list->uses[i]);
+        count -= tl_is_omitted(&list->uses[i]);
     uint32_t columns = (uint32_t)ceil(sqrt(count));
     uint32_t rows = tl_ceil_div(count, columns);
     tl_color pixels[PANEL_WIDTH * PANEL_HEIGHT];
     tl_image panel = {PANEL_WIDTH, PANEL_HEIGHT, pixels};
     if (!tl_image_new(list->ctx, columns * PANEL_WIDTH, rows * PANEL_HEIGHT, painting))
         return false;
-    for (uint32_t i = 0, block = 0; i < columns * rows; i++) {
-        while (tl_is_omitted(&list->uses[block % blocks]))
+    for (uint32_t i = 0, block = 0; i < columns * rows; i++, block++) {
+        while (block < blocks && tl_is_omitted(&list->uses[block]))
             block++;
-        draw_panel(list, block++ % blocks, &panel);
+        block = block < blocks ? block : 0; /* spare panels start over */
+        draw_panel(list, block, &panel);
         tl_image_paste(painting, &panel, (int64_t)(i % columns) * PANEL_WIDTH,
                        (int64_t)(i / columns) * PANEL_HEIGHT);
     }

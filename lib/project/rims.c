@@ -350,8 +350,9 @@ static bool reads_as_itself(tl_rim *rim, unsigned tile, bool wary)
     return strays <= MOST_STRAYS && (!misread || (corner && loss <= 0.3F));
 }
 
-bool tl_rim_learn(tl_rim *rim, const uint32_t frame[TL_FRAME_TILES], bool wary)
+bool tl_rim_learn(tl_rim *rim, const uint32_t frame[TL_FRAME_TILES], tl_frame_grade least)
 {
+    bool wary = least > TL_POOR_FRAME;
     tl_samples samples[TL_FRAME_TILES];
     for (size_t i = 0; i < TL_FRAME_TILES; i++)
         tl_sample_tile(rim->sheet, frame[i], &samples[i]);
@@ -368,7 +369,7 @@ bool tl_rim_learn(tl_rim *rim, const uint32_t frame[TL_FRAME_TILES], bool wary)
     memset(rim->is_costed, 0, sizeof rim->is_costed);
     rim->strays = 0;
     for (unsigned tile = 0; tile < TL_FRAME_TILES; tile++)
-        if (!reads_as_itself(rim, tile, wary))
+        if (!reads_as_itself(rim, tile, wary) || (least == TL_GOOD_FRAME && rim->doubtful))
             return false;
     return true;
 }

@@ -21,9 +21,11 @@ typedef struct tl_rim tl_rim;
 /* It has room for one terrain at a time. */
 tl_rim *tl_rim_new(const tl_sheet_search *sheet, tl_pool *pool);
 
-/* Learns a terrain from its frame. Gives false if those tiles are no frame; with `wary`, also if
- * they are a poor one. */
-bool tl_rim_learn(tl_rim *rim, const uint32_t frame[TL_FRAME_TILES], bool wary);
+/* The worst frame that will do. A fair one has even edges, and a good one raises no doubt. */
+typedef enum { TL_POOR_FRAME, TL_FAIR_FRAME, TL_GOOD_FRAME } tl_frame_grade;
+
+/* Learns a terrain from its frame. Gives false if those tiles are no frame of that grade. */
+bool tl_rim_learn(tl_rim *rim, const uint32_t frame[TL_FRAME_TILES], tl_frame_grade least);
 
 /* True if the frame passed only as a round prop might, so that it needs more shapes as proof. */
 bool tl_rim_is_doubtful(const tl_rim *rim);
