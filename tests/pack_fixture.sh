@@ -59,7 +59,7 @@ END
         "$(layer Ground 1,2,3,5,2,4,2147483649,1,1,1,1610612746,1 'locked="1"')" \
         "$(layer Trees 0,0,0,0,0,2147483666,0,0,17,0,1073741841,0)" \
         "$(layer Secret 0,0,0,11,0,0,0,0,0,0,0,0 'visible="0"')" \
-        '<objectgroup name="Things"><object id="1" template="coin.tx" x="24" y="16"/>' \
+        '<objectgroup name="Things" color="#00ff00"><object id="1" template="coin.tx" x="24" y="16"/>' \
         '<object id="2" gid="19" x="16" y="10" width="12" height="10"/></objectgroup>' \
         '<objectgroup name="Logic" visible="0"><object id="3" class="start" x="0" y="0" width="8" height="8"><properties>' \
         '<property name="next" type="file" value="caves/deep.tmx"/><property name="script" type="file" value="../scripts/bell.lua"/>' \

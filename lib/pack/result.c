@@ -183,7 +183,7 @@ static bool check_kept_gids(tl_packed *m)
 
 bool tl_pack_finish_map(tl_packing *p, tl_packed *m)
 {
-    static const char *const for_editors[] = {"editorsettings", "locked", "color", NULL};
+    static const char *const for_editors[] = {"editorsettings", "locked", NULL};
     finisher f = {p, p->ctx, &m->writing.pool, m, .used.key_size = sizeof(tl_tile_ref)};
     bool ok =
         (f.view = TL_POOL_DUP(p->ctx, f.pool, m->draft.map, 1)) &&
