@@ -6,6 +6,7 @@
 
 VERSION := $(shell sed -n 's/.*define TL_VERSION "\(.*\)"/\1/p' lib/include/tileloom/context.h)
 BUILD ?= build
+SYSTEM ?= posix
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O3 -g
 ISAL ?= $(shell $(PKG_CONFIG) --exists libisal && echo yes)
@@ -26,11 +27,12 @@ COMPILE = $(CC) $(TL_CPPFLAGS) $(CPPFLAGS) $(TL_CFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-FONT_OBJECTS := $(call objects,$(wildcard lib/render/freetype.c))
-LIB_OBJECTS := $(filter-out $(FONT_OBJECTS),$(call objects,$(sort $(wildcard lib/*/*.c lib/*/*/*.c))))
+FONT_OBJECTS := $(call objects,$(wildcard lib/render/freetype.c lib/base/system_$(SYSTEM)_fonts.c))
+LIB_SOURCES := $(filter-out lib/base/system_%,$(wildcard lib/*/*.c lib/*/*/*.c)) lib/base/system_$(SYSTEM).c
+LIB_OBJECTS := $(filter-out $(FONT_OBJECTS),$(call objects,$(sort $(LIB_SOURCES))))
 CLI_OBJECTS := $(call objects,$(filter-out cmd/tl-%,$(sort $(wildcard cmd/*.c))))
 TOOLS := $(basename $(notdir $(sort $(wildcard cmd/tl-*.c))))
-PROGRAMS := $(addprefix $(BUILD)/bin/,$(TOOLS))
+PROGRAMS := $(TOOLS:%=$(BUILD)/bin/%$(EXE))
 LIBRARY := $(BUILD)/lib/libtileloom.a
 FONT_LIBRARY := $(BUILD)/lib/libtileloom-font.a
 EMBEDDED := $(patsubst lib/page/%,$(BUILD)/embedded/%.inc,$(wildcard lib/page/viewer.*))
@@ -59,11 +61,11 @@ $(BUILD)/lib/%.a:
 	@mkdir -p $(@D)
 	rm -f $@ && $(AR) qcs $@ $^
 
-$(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(CLI_OBJECTS) $(LIBRARY)
+$(BUILD)/bin/%$(EXE): $(BUILD)/obj/cmd/%.o $(CLI_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(LIBS)
 
-$(BUILD)/bin/tl-render: $(BUILD)/obj/cmd/tl-render.o $(CLI_OBJECTS) $(FONT_LIBRARY) $(LIBRARY)
+$(BUILD)/bin/tl-render$(EXE): $(BUILD)/obj/cmd/tl-render.o $(CLI_OBJECTS) $(FONT_LIBRARY) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(FONT_LIBS) $(LIBS)
 

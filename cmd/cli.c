@@ -10,11 +10,29 @@ static bool may_end(void)
     return tl_interrupt(&context);
 }
 
+void cli_say_bytes(const void *bytes, size_t size)
+{
+    for (size_t at = 0, done = 0; at < size; at += done)
+        if (tl_sys_write(TL_STDERR, (const char *)bytes + at, size - at, &done))
+            return;
+}
+
+int cli_say(const char *format, ...)
+{
+    char text[sizeof(tl_message) + 64];
+    va_list args;
+    va_start(args, format);
+    const int length = vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    cli_say_bytes(text, strlen(text));
+    return length;
+}
+
 static void clear_progress(cli *tool)
 {
-    if (tool->progress_shown)
-        fputs("\r\033[K", stderr);
-    tool->progress_shown = false;
+    if (tool->progress_width)
+        cli_say("\r%*s\r", tool->progress_width, "");
+    tool->progress_width = 0;
 }
 
 static void show_progress(void *user, size_t done, size_t total)
@@ -25,9 +43,8 @@ static void show_progress(void *user, size_t done, size_t total)
         clear_progress(tool);
     if (done == total || now - tool->started < 1 || now - tool->progress_at < 0.1)
         return;
-    fprintf(stderr, "\r%s: %zu%%\033[K", tool->tool->name, done * 100 / total);
+    tool->progress_width = cli_say("\r%s: %zu%% ", tool->tool->name, done * 100 / total);
     tool->progress_at = now;
-    tool->progress_shown = true;
 }
 
 static void print_message(cli *tool, const char *severity, const tl_message *message)
@@ -36,7 +53,7 @@ static void print_message(cli *tool, const char *severity, const tl_message *mes
     if (message->line)
         snprintf(line, sizeof line, ":%u", message->line);
     clear_progress(tool);
-    fprintf(stderr, "%s%s: %s: %s\n%s", *message->file ? message->file : tool->tool->name, line,
+    cli_say("%s%s: %s: %s\n%s", *message->file ? message->file : tool->tool->name, line,
             severity, message->text, message->detail);
 }
 
@@ -51,7 +68,7 @@ void cli_input_failed(void *tool, const tl_message *error)
     ((cli *)tool)->status = 1;
 }
 
-static bool add_path(cli *tool, tl_buffer *list, const char *path)
+bool cli_add_path(cli *tool, tl_buffer *list, const char *path)
 {
     const char *copy = tl_pool_copy(tool->ctx, &tool->pool, path);
     return copy && tl_buffer_add(tool->ctx, list, &copy, sizeof copy);
@@ -59,12 +76,12 @@ static bool add_path(cli *tool, tl_buffer *list, const char *path)
 
 static bool note_dependency(void *tool, const char *path)
 {
-    return add_path(tool, &((cli *)tool)->dependencies, path);
+    return cli_add_path(tool, &((cli *)tool)->dependencies, path);
 }
 
 static bool note_absence(void *tool, const char *path)
 {
-    return add_path(tool, &((cli *)tool)->absences, path);
+    return cli_add_path(tool, &((cli *)tool)->absences, path);
 }
 
 static bool under_parallel_make(void)
@@ -196,6 +213,7 @@ int cli_main(const cli_tool *tool, int argc, char **argv)
         print_message(&self, "error", &context.error);
     tl_guard_end(&context);
     tl_buffer_free(&self.given);
+    tl_buffer_free(&self.operand_list);
     tl_buffer_free(&self.dependencies);
     tl_buffer_free(&self.absences);
     tl_pool_free(&self.pool);

@@ -41,11 +41,12 @@ struct cli {
     tl_pool pool; /* freed at the end */
 
     /* Private. */
-    tl_buffer given, dependencies, absences;
+    tl_buffer given, operand_list, dependencies, absences;
     const char *map_format; /* of the map that is being saved; or NULL */
     const tl_read_options
         *rewriting; /* set while maps that were read so are saved over themselves */
-    bool quiet, progress_shown;
+    bool quiet;
+    int progress_width; /* of what is shown */
     double started, progress_at;
 };
 
@@ -60,6 +61,10 @@ extern const cli_option cli_read_options[];       /* --from --size --level --los
 extern const cli_option cli_write_options[]; /* --to --layer --flatten --use-tileset --encoding */
 
 int cli_main(const cli_tool *tool, int argc, char **argv);
+
+/* Prints on standard error, and gives the length. Windows' own stderr would garble UTF-8. */
+int cli_say(const char *format, ...) TL_PRINTF(1, 2);
+void cli_say_bytes(const void *bytes, size_t size);
 
 /* Prints the error of one input of several, and has the run exit with 1. `tool` is a cli. */
 void cli_input_failed(void *tool, const tl_message *error);

@@ -82,7 +82,7 @@ bool cli_ground_code(cli *tool, const tl_tileset *tileset, const char *text, uin
     return true;
 }
 
-static int compare_paths(const void *a, const void *b)
+int cli_compare_paths(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
@@ -139,7 +139,7 @@ bool cli_write_depfile(cli *tool, const char *target)
         return false;
     tl_buffer *list = &tool->dependencies;
     if (list->size)
-        qsort(list->data, list->size / sizeof(char *), sizeof(char *), compare_paths);
+        qsort(list->data, list->size / sizeof(char *), sizeof(char *), cli_compare_paths);
     put_make_name(out, target);
     tl_puts(out, ":");
     put_dependencies(out, list, " \\\n  ", "");

@@ -42,18 +42,12 @@ static void put_words(tl_output *out, const char *choices)
         tl_put(out, *choices == '|' ? " " : choices, 1);
 }
 
-static bool takes_path(const cli_option *option)
-{
-    return strstr(option->argument, "FILE") || strstr(option->argument, "PATH") ||
-           strstr(option->argument, "DIR");
-}
-
 void cli_put_bash_completion(const cli_tool *tool, tl_output *out)
 {
     cli_option_list list = cli_all_options(tool);
     tl_printf(out, "_%s() {\n    COMPREPLY=()\n    case $3 in\n", tool->name);
     for (const cli_option **at = list.at; *at; at++) {
-        if (!(*at)->argument || takes_path(*at) || !strchr((*at)->argument, '|'))
+        if (!(*at)->argument || cli_takes_path(*at) || !strchr((*at)->argument, '|'))
             continue;
         tl_printf(out, "    --%s) COMPREPLY=($(compgen -W '", (*at)->name);
         put_words(out, (*at)->argument);
@@ -78,7 +72,7 @@ void cli_put_zsh_completion(const cli_tool *tool, tl_output *out)
         for (const char *c = option->help; *c; c++)
             tl_printf(out, "%s%c", strchr("[]\"$`\\", *c) ? "\\" : "", *c);
         tl_puts(out, "]");
-        if (option->argument && takes_path(option)) {
+        if (cli_takes_path(option)) {
             tl_puts(out, ":path:_files");
         } else if (option->argument && strchr(option->argument, '|')) {
             tl_puts(out, ":choice:(");

@@ -75,6 +75,39 @@ static const cli_option *find_option(cli *tool, const char *word, size_t length,
     return NULL;
 }
 
+bool cli_takes_path(const cli_option *option)
+{
+    return option->argument && (strstr(option->argument, "FILE") || strstr(option->argument, "PATH") ||
+           strstr(option->argument, "DIR"));
+}
+
+static const char *typed_path(cli *tool, const char *typed)
+{
+    char room[TL_LONGEST_PATH];
+    const char *path = tl_sys_typed_path(typed, room);
+    return path == room ? tl_pool_copy(tool->ctx, &tool->pool, room) : path;
+}
+
+static bool add_operand(void *user, const char *path)
+{
+    cli *tool = user;
+    return cli_add_path(tool, &tool->operand_list, path);
+}
+
+/* As in a shell, matches are sorted, and a pattern without any stands for itself. */
+static bool add_operands(cli *tool, const char *word)
+{
+    const char *path = typed_path(tool, word);
+    const size_t before = TL_ITEMS(tool->operand_list, char *);
+    if (!path || !tl_sys_expand(path, add_operand, tool) ||
+        (TL_ITEMS(tool->operand_list, char *) == before && !add_operand(tool, path)))
+        return false;
+    tool->operands = tool->operand_list.data;
+    tool->operand_count = TL_ITEMS(tool->operand_list, char *);
+    qsort(tool->operands + before, tool->operand_count - before, sizeof(char *), cli_compare_paths);
+    return true;
+}
+
 /* `attached` is the value in "--name=value" or "-nvalue". Otherwise it is the next argument. */
 static bool record(cli *tool, const cli_option *option, const char *attached, char ***next)
 {
@@ -86,7 +119,9 @@ static bool record(cli *tool, const cli_option *option, const char *attached, ch
     if (!given.value || (option->argument && !*given.value))
         return tl_bad_call(tool->ctx, "--%s needs a value; write --%s %s", option->name,
                            option->name, option->argument);
-    return tl_buffer_add(tool->ctx, &tool->given, &given, sizeof given);
+    if (cli_takes_path(option))
+        given.value = typed_path(tool, given.value);
+    return given.value && tl_buffer_add(tool->ctx, &tool->given, &given, sizeof given);
 }
 
 static bool parse_option(cli *tool, const char *word, char ***next)
@@ -108,15 +143,14 @@ static bool parse_option(cli *tool, const char *word, char ***next)
 
 bool cli_parse(cli *tool, int argc, char **argv)
 {
-    tool->operands = argv + (argc > 0);
+    tool->operands = argv + argc; /* none, and so a NULL */
     bool only_operands = false;
-    for (char **next = tool->operands; *next;) {
+    for (char **next = argv + (argc > 0); *next;) {
         char *word = *next++;
-        if (only_operands || word[0] != '-' || !word[1])
-            tool->operands[tool->operand_count++] = word;
-        else if (!strcmp(word, "--"))
+        const bool operand = only_operands || word[0] != '-' || !word[1];
+        if (!operand && !strcmp(word, "--"))
             only_operands = true;
-        else if (!parse_option(tool, word, &next))
+        else if (!(operand ? add_operands(tool, word) : parse_option(tool, word, &next)))
             return false;
     }
     if (tool->operand_count > tool->tool->most_operands)

@@ -1,6 +1,5 @@
 /* tl-pack: a game's maps as it ships them, with atlases that hold only what they use. */
 #include "cli.h"
-#include <stdio.h>
 #include <tileloom/pack.h>
 
 static const cli_option own_options[] = {
@@ -29,19 +28,19 @@ static bool list_kept(cli *tool, tl_pack_options *options)
 
 static void print_total(tl_picture_total total)
 {
-    fprintf(stderr, "%zu picture%s, %.2f Mpx, %.0f kB", total.pictures, TL_PLURAL(total.pictures),
+    cli_say("%zu picture%s, %.2f Mpx, %.0f kB", total.pictures, TL_PLURAL(total.pictures),
             (double)total.pixels / 1e6, (double)total.bytes / 1e3);
 }
 
 static void print_summary(const tl_pack_summary *summary)
 {
-    fprintf(stderr, "%zu map%s: ", summary->maps, TL_PLURAL(summary->maps));
+    cli_say("%zu map%s: ", summary->maps, TL_PLURAL(summary->maps));
     print_total(summary->after);
     if (summary->before.pictures) {
-        fputs(" instead of ", stderr);
+        cli_say(" instead of ");
         print_total(summary->before);
     }
-    fputs("\n", stderr);
+    cli_say("\n");
 }
 
 static bool run(cli *tool)

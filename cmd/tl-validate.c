@@ -1,6 +1,5 @@
 /* tl-validate: whether a game's art is sound and its maps are playable. */
 #include "cli.h"
-#include <stdio.h>
 #include <tileloom/validate.h>
 
 static const cli_option options[] = {
@@ -121,7 +120,7 @@ static bool print_text(const job *j, bool findings)
     size_t size = 0;
     const uint8_t *bytes = tl_output_bytes(text, &size);
     if (bytes)
-        fwrite(bytes, 1, size, stderr);
+        cli_say_bytes(bytes, size);
     return tl_output_close(text, ok);
 }
 

@@ -3,7 +3,8 @@
 C_FILES = $(wildcard cmd/*.[ch] lib/*/*.[ch] lib/*/*/*.[ch] tests/*.c tests/*/*.[ch] \
 	scripts/*/*.c samples/*/*.[ch])
 SHELL_FILES = .ci/run scripts/bootstrap scripts/find-imagemagick scripts/make-art-banner \
-	scripts/install/make-deb tests/run \
+	scripts/install/make-deb scripts/windows/fetch-sources scripts/windows/make-zip \
+	tests/run tests/wine/run tests/wine/with \
 	$(wildcard tests/*.sh tests/*/*.sh)
 PYTHON_FILES = scripts/make-art scripts/art scripts/bench
 TIDY_RUNS = $(addprefix tidy-,$(filter %.c,$(C_FILES)))
@@ -20,6 +21,9 @@ lint: $(TIDY_RUNS)
 
 $(TIDY_RUNS): tidy-%: $(EMBEDDED)
 	@clang-tidy --quiet $* -- -std=c11 $(TL_CPPFLAGS) $(call system_headers,cmocka sdl2) 2> /dev/null
+
+tidy-lib/base/system_windows.c: TL_CPPFLAGS := --target=x86_64-w64-mingw32 -D_GNU_SOURCE \
+	-Ilib/include -include lib/base/system_windows.h
 
 test-manual: all
 	@$(WITH_TOOLS) tests/run tests/manual.sh

@@ -14,6 +14,16 @@ skip() {
     exit 77
 }
 
+# True if the tools are those for Windows, under Wine.
+on_windows() {
+    [ -n "${WINDOWS_TOOLS:-}" ]
+}
+
+# not_on_windows REASON
+not_on_windows() {
+    if on_windows; then skip "$1"; fi
+}
+
 # absent NAME: skips the test, except in CI, which installs everything.
 absent() {
     [ -z "${CI:-}" ] || fail "$1 is not installed"

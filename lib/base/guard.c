@@ -164,7 +164,9 @@ bool tl_guard_claim(tl_context *ctx, const char *path, const char *target, uint3
     if (!found.kind)
         return folder != NULL; /* if it has just gone, the writing fails */
     identity file = {{found.id[0], found.id[1]}};
-    const char *name = tl_path_name(target);
+    const char *name = tl_path_folded(ctx, &pool, tl_path_name(target));
+    if (!name)
+        return false;
     tl_fingerprint((const uint8_t *)name, strlen(name), file.name);
     uint32_t number = 0;
     int uses = add_use(ctx, &file, WRITTEN, &number);

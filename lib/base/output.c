@@ -62,7 +62,7 @@ static int follow_links(tl_output *out)
     for (int hops = 0; hops < MAX_LINKS; hops++) {
         if (tl_sys_read_link(out->target, link))
             return 0;
-        int kept = *link == '/' ? 0 : (int)(tl_path_name(out->target) - out->target);
+        int kept = tl_path_is_absolute(link) ? 0 : (int)(tl_path_name(out->target) - out->target);
         out->target = tl_pool_printf(out->ctx, &out->pool, "%.*s%s", kept, out->target, link);
         if (!out->target)
             return ENOMEM;
@@ -120,8 +120,8 @@ static int create_temporary(tl_output *out)
     int folder = (int)(tl_path_name(out->target) - out->target);
     for (unsigned attempt = 0;; attempt++) {
         char *name =
-            tl_pool_printf(out->ctx, &out->pool, "%.*s.tl-%lx-%lu-%lx-%u.tmp", folder, out->target,
-                           name_tag(out->target), tl_sys_process_id(), (unsigned long)out, attempt);
+            tl_pool_printf(out->ctx, &out->pool, "%.*s.tl-%lx-%lu-%zx-%u.tmp", folder, out->target,
+                           name_tag(out->target), tl_sys_process_id(), (size_t)out, attempt);
         if (!name)
             return ENOMEM;
         int failure = tl_sys_create(name, out->path, &out->fd);
@@ -325,7 +325,7 @@ static void report_failure(const tl_output *out)
     else if (failure != REPORTED)
         tl_set_error(out->ctx, failure == EPIPE ? TL_INTERRUPTED : TL_CANNOT_WRITE, place,
                      "cannot write: %s; %s", strerror(failure),
-                     full ? "make room and run again" : "check the path and its permissions");
+                     full ? "make room and run again" : failure == ETXTBSY ? "close it there and run again" : "check the path and its permissions");
 }
 
 static bool fail_with(tl_output *out, int failure)
@@ -351,9 +351,10 @@ static bool settle(tl_context *ctx, tl_output *first, bool keep)
 {
     for (tl_output *out = first; out; out = out->next) {
         out->ctx = ctx; /* a worker's is gone */
-        if (keep && out->temporary)
-            keep = first->next && tl_is_folder(out->target) ? fail_with(out, EISDIR)
-                                                            : tl_guard_unread(ctx, out->path);
+        keep = keep && (!out->temporary || tl_guard_unread(ctx, out->path));
+        int failure = keep && out->temporary && first->next ? tl_sys_may_replace(out->target) : 0;
+        if (failure)
+            keep = fail_with(out, failure);
     }
     for (tl_output *out = first, *next = NULL; out; out = next) {
         int failure = keep && out->temporary ? tl_sys_replace(out->temporary, out->target) : 0;

@@ -1,6 +1,7 @@
 /* File names. */
 #include "base/base.h"
 #include <errno.h>
+#include <stdio.h>
 
 const char *tl_path_name(const char *path)
 {
@@ -26,9 +27,22 @@ char *tl_path_join(tl_context *ctx, tl_pool *pool, const char *folder, const cha
     return tl_pool_printf(ctx, pool, "%s%s%s", folder, closed ? "" : "/", name);
 }
 
+bool tl_path_is_absolute(const char *path)
+{
+    return tl_sys_root_length(path);
+}
+
+char *tl_path_folded(tl_context *ctx, tl_pool *pool, const char *path)
+{
+    char *copy = tl_pool_copy(ctx, pool, path);
+    if (copy)
+        tl_sys_fold_case(copy);
+    return copy;
+}
+
 char *tl_path_beside(tl_context *ctx, tl_pool *pool, const char *file, const char *name)
 {
-    int kept = file && *name != '/' ? (int)(tl_path_name(file) - file) : 0;
+    int kept = file && !tl_path_is_absolute(name) ? (int)(tl_path_name(file) - file) : 0;
     /* A file that is really called "-" must not turn into standard input. */
     const char *guard = !kept && !strcmp(name, "-") ? "./" : "";
     char *path = tl_pool_printf(ctx, pool, "%.*s%s%s", kept, file ? file : "", guard, name);
@@ -48,7 +62,12 @@ static char *real_folder(tl_context *ctx, tl_pool *pool, const char *path)
         return NULL;
     size_t known = (size_t)(tl_path_name(path) - path);
     head[known] = '\0';
+    const size_t root = tl_sys_root_length(head);
     for (int failure; (failure = tl_sys_real_path(known ? head : ".", real)); head[known] = '\0') {
+        if (failure != ENOMEM && root && known == root) { /* a drive that is not there */
+            snprintf(real, sizeof real, "%s", head);
+            break;
+        }
         if (failure == ENOMEM || !known) {
             tl_set_error(ctx, failure == ENOMEM ? TL_NO_MEMORY : TL_CANNOT_OPEN, tl_in(path),
                          "cannot resolve this path: %s", strerror(failure));
@@ -65,7 +84,7 @@ static char *real_folder(tl_context *ctx, tl_pool *pool, const char *path)
         *end++ = '/';
     for (const char *part = path + known, *slash; (slash = strchr(part, '/')); part = slash + 1) {
         if (!strncmp(part, "../", 3)) {
-            for (end -= end - folder > 1; end[-1] != '/';)
+            for (end -= end > folder + tl_sys_root_length(real); end[-1] != '/';)
                 end--;
         } else if (slash != part && strncmp(part, "./", 2) != 0) {
             memcpy(end, part, (size_t)(slash - part) + 1);
@@ -76,16 +95,28 @@ static char *real_folder(tl_context *ctx, tl_pool *pool, const char *path)
     return folder;
 }
 
+/* How much of their start two paths share, in whole folders; SIZE_MAX if memory is short. */
+static size_t shared_folders(tl_context *ctx, const char *first, const char *second)
+{
+    TL_OWNED(tl_pool) pool = {0};
+    const char *a = tl_path_folded(ctx, &pool, first);
+    const char *b = a ? tl_path_folded(ctx, &pool, second) : NULL;
+    size_t shared = b ? 0 : SIZE_MAX;
+    for (size_t i = 0; b && a[i] && a[i] == b[i]; i++)
+        if (a[i] == '/')
+            shared = i + 1;
+    return shared;
+}
+
 char *tl_path_from(tl_context *ctx, tl_pool *pool, const char *file, const char *target)
 {
     const char *from = real_folder(ctx, pool, file ? file : "");
     const char *to = from ? real_folder(ctx, pool, target) : NULL;
-    if (!to)
+    const size_t shared = to ? shared_folders(ctx, from, to) : SIZE_MAX;
+    if (shared == SIZE_MAX)
         return NULL;
-    size_t shared = 0;
-    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
-        if (from[i] == '/')
-            shared = i + 1;
+    if (shared < tl_sys_root_length(to))
+        return tl_path_join(ctx, pool, to, tl_path_name(target));
     char *path = tl_pool_alloc(ctx, pool, 3 * strlen(from) + strlen(to) + strlen(target) + 1, 1);
     if (!path)
         return NULL;
@@ -101,7 +132,8 @@ char *tl_name_as_file(tl_context *ctx, tl_pool *pool, const char *text)
 {
     char *name = tl_pool_copy(ctx, pool, text);
     for (char *at = name; at && *at; at++)
-        if (*at == '/' && (at == name || at[-1] == '.' || at[-1] == '/'))
+        if (*at == '/' ? at == name || at[-1] == '.' || at[-1] == '/'
+ : strchr(tl_sys_unfit_characters, *at) != NULL)
             *at = '_';
     return name;
 }
@@ -148,10 +180,13 @@ const char **tl_folders_below(tl_context *ctx, tl_pool *pool, const char *top,
         if (!(folders[i] = folder))
             return NULL;
         folder[tl_path_name(folder) - folder] = '\0';
-        size_t same = 0;
-        for (size_t k = 0; k < shared && folder[k] && folder[k] == folders[0][k]; k++)
-            same = folder[k] == '/' ? k + 1 : same;
-        shared = same;
+        for (size_t k = tl_sys_root_length(folder); k > 1; k--) /* another drive is a folder too */
+            if (strchr(":/", folder[k - 2]))
+                folder[k - 2] = '_';
+        const size_t same = shared_folders(ctx, folder, folders[0]);
+        if (same == SIZE_MAX)
+            return NULL;
+        shared = TL_MIN(shared, same);
     }
     for (size_t i = 0; folders && i < count; i++)
         if (!(folders[i] = tl_path_join(ctx, pool, top, folders[i] + shared)))

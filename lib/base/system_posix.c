@@ -47,6 +47,33 @@ tl_entry tl_sys_own_entry(const char *path)
     return entry_of(lstat(path, &info), &info);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): another system writes there
+const char *tl_sys_typed_path(const char *typed, char room[TL_LONGEST_PATH])
+{
+    (void)room;
+    return typed;
+}
+
+bool tl_sys_expand(const char *pattern, tl_visitor *visit, void *user)
+{
+    (void)pattern;
+    (void)visit;
+    (void)user;
+    return true;
+}
+
+size_t tl_sys_root_length(const char *path)
+{
+    return *path == '/';
+}
+
+void tl_sys_fold_case(char *text) // NOLINT(readability-non-const-parameter): likewise
+{
+    (void)text;
+}
+
+const char tl_sys_unfit_characters[] = "";
+
 int tl_sys_real_path(const char *path, char real[TL_LONGEST_PATH])
 {
     _Static_assert(PATH_MAX <= TL_LONGEST_PATH, "room for any path");
@@ -60,7 +87,7 @@ int tl_sys_read_link(const char *path, char target[TL_LONGEST_PATH])
     return outcome(length);
 }
 
-int tl_sys_list(const char *folder, bool (*visit)(void *user, const char *name), void *user)
+int tl_sys_list(const char *folder, tl_visitor *visit, void *user)
 {
     DIR *listing = opendir(folder);
     if (!listing)
@@ -83,6 +110,11 @@ int tl_sys_remove_folder(const char *path)
 int tl_sys_remove(const char *path)
 {
     return outcome(unlink(path));
+}
+
+int tl_sys_may_replace(const char *path)
+{
+    return tl_sys_entry(path).kind == TL_FOLDER_ENTRY ? EISDIR : 0;
 }
 
 int tl_sys_replace(const char *from, const char *to)

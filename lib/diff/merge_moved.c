@@ -123,7 +123,7 @@ static bool move_path(tl_merger *g, const char *from, bool stayed, const char **
     const char *stated = tl_stated_path(m->sides->map, *path);
     const char *moved = tl_path_beside(m->ctx, m->pool, from, stated);
     moved = moved ? tl_path_from(m->ctx, m->pool, NULL, moved) : NULL;
-    if (!moved || *stated == '/')
+    if (!moved || tl_path_is_absolute(stated))
         return moved != NULL;
     bool here = tl_path_exists(*path);
     bool there = tl_path_exists(moved);

@@ -239,7 +239,7 @@ static bool reduce_object(const reducer *r, tl_object *object)
         const tl_property *p = &object->properties[i];
         const char *text = p->text;
         if (tl_property_is_path(p) && /* as bare text, it is what was written */
-            (*text != '/' || *r->map->source == '/') &&
+            (!tl_path_is_absolute(text) || tl_path_is_absolute(r->map->source)) &&
             !(text = tl_path_from(r->ctx, r->pool, r->map->source, text)))
             return false;
         if (p->type < TL_RECORD)

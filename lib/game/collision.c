@@ -253,7 +253,7 @@ static void follow_object(const search *s, tl_tile_ref ref, const tl_point frame
 {
     const tl_point across = {frame[1].x - frame->x, frame[1].y - frame->y};
     const tl_point down = {frame[3].x - frame->x, frame[3].y - frame->y};
-    const tl_point box = {hypot(across.x, across.y), hypot(down.x, down.y)};
+    const tl_point box = {tl_length(across.x, across.y), tl_length(down.x, down.y)};
     tl_follow_picture(s->map, ref, box, points, count);
     for (tl_point *p = points; p < points + count; p++) {
         const tl_point share = {box.x > 0 ? p->x / box.x : 0, box.y > 0 ? p->y / box.y : 0};

@@ -79,7 +79,7 @@ const char *tl_godot_path(const tl_godot_scene *g, const char *path)
     const char *inside = g->project ? tl_path_from(g->ctx, pool, g->project, path) : "..";
     if (!inside)
         return NULL;
-    return tl_after(inside, "..") || *inside == '/'
+    return tl_after(inside, "..") || tl_path_is_absolute(inside)
                ? tl_path_from(g->ctx, pool, tl_output_path(g->writing->out), path)
                : tl_pool_printf(g->ctx, pool, "res://%s", inside);
 }

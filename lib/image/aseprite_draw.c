@@ -81,7 +81,7 @@ static bool unpack(const tl_decoder *d, const tl_ase_data *data, size_t item_byt
                        "a cel or tileset is %ux%u, and the limit is 8192x8192 in all; crop it, or "
                        "export the picture as PNG",
                        data->width, data->height);
-    uLongf size = area * item_bytes;
+    uLongf size = (uLongf)(area * item_bytes);
     if (size / (data->type == TL_ASE_RAW ? 1 : TL_BEST_DEFLATE_RATIO) > data->size)
         return tl_picture_damaged(d, "a cel or tileset has too few pixels");
     if (!tl_image_new(d->ctx, data->width, data->height, image))
@@ -90,7 +90,7 @@ static bool unpack(const tl_decoder *d, const tl_ase_data *data, size_t item_byt
         memcpy(image->pixels, data->bytes, size);
         return true;
     }
-    int status = uncompress((Bytef *)image->pixels, &size, data->bytes, data->size);
+    int status = uncompress((Bytef *)image->pixels, &size, data->bytes, (uLong)data->size);
     if (status == Z_MEM_ERROR)
         return tl_no_memory(d->ctx);
     return (status == Z_OK && size == area * item_bytes) ||

@@ -71,7 +71,7 @@ static bool measure(tl_decoder *d)
         return false;
     jpeg_create_decompress(jpeg);
     jpeg->progress = &state->progress;
-    jpeg_mem_src(jpeg, d->input->bytes, d->input->size);
+    jpeg_mem_src(jpeg, d->input->bytes, (unsigned long)d->input->size);
     jpeg_read_header(jpeg, TRUE);
     d->width = jpeg->image_width;
     d->height = jpeg->image_height;

@@ -204,7 +204,7 @@ static const cJSON *enum_of(const follower *f, const cJSON *d)
     const char *text = tl_after(tl_json_text(d, "type", ""), "F_Enum(");
     if (!text)
         return NULL;
-    const double uid = (double)strtol(text, NULL, 10);
+    const double uid = (double)strtoll(text, NULL, 10);
     const cJSON *own = find_with(tl_ldtk_first(f->level.defs, "enums"), "uid", uid);
     return own ? own : find_with(tl_ldtk_first(f->level.defs, "externalEnums"), "uid", uid);
 }

@@ -102,7 +102,7 @@ static void put_tile(tl_output *out, const tl_json *json, const cJSON *field)
     tl_printf(out, "{ \"tilesetUid\": %lld", (long long)tileset);
     for (const char *key = "xywh"; *key; key++) {
         char *end = NULL;
-        tl_printf(out, ", \"%c\": %ld", *key, strtol(rest, &end, 10));
+        tl_printf(out, ", \"%c\": %lld", *key, strtoll(rest, &end, 10));
         rest = end + (*end == ',');
     }
     tl_puts(out, " }");

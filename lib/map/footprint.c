@@ -104,7 +104,7 @@ bool tl_footprint_edges(tl_context *ctx, const tl_projection *p, tl_outline outl
     for (size_t i = 0; outline.count && i < tl_outline_edges(outline); i++) {
         const tl_point a = outline.points[i];
         const tl_point b = outline.points[(i + 1) % outline.count];
-        const uint32_t steps = (uint32_t)clamp(ceil(hypot(b.x - a.x, b.y - a.y) / step), 1,
+        const uint32_t steps = (uint32_t)clamp(ceil(tl_length(b.x - a.x, b.y - a.y) / step), 1,
                                                16.0 * (p->width + p->height));
         for (uint32_t k = 0; k <= steps; k++) {
             tl_point at = {a.x + (b.x - a.x) * k / steps, a.y + (b.y - a.y) * k / steps};

@@ -187,7 +187,7 @@ static tl_point nearest_staggered(const tl_projection *p, tl_point point)
         double dx = fabs(point.x - (double)(box.left + box.right) / 2);
         double dy = fabs(point.y - (double)(box.top + box.bottom) / 2);
         double distance = p->grid.orientation == TL_HEXAGONAL
-                              ? hypot(dx, dy)
+                              ? tl_length(dx, dy)
                               : dx / (double)p->cell_width + dy / (double)p->cell_height;
         if (distance < least) {
             least = distance;

@@ -88,6 +88,8 @@ tl_point tl_alignment_point(const tl_map *map, const tl_art *art);
 
 /* A point turned clockwise about 0,0; exactly, for quarter turns. */
 tl_point tl_turned(tl_point point, double degrees);
+/* Unlike hypot(), it is the same on every system. */
+double tl_length(double x, double y);
 
 /* Sets the cell of an object that has a shape: the one under the middle of its first cell's worth.
  * The map has its tile size, and the shape's stratum and art. */

@@ -36,16 +36,31 @@ size_t tl_size_in_cells(const tl_map *map, const tl_shape *shape, tl_property si
     return size[0].number * size[1].number == 1 ? 0 : 2;
 }
 
+/* Taylor's series, since sin() and cos() differ between systems in the last bit, and exports would
+ * show that. It has only to reach 45 degrees; whole quarter turns are exact. */
 tl_point tl_turned(tl_point point, double degrees)
 {
-    double quarters = degrees / 90;
-    double sine = sin(degrees * M_PI / 180);
-    double cosine = cos(degrees * M_PI / 180);
-    if (quarters == floor(quarters)) {
-        sine = round(sine);
-        cosine = round(cosine);
+    const double within = fmod(degrees, 360);
+    const double quarters = round(within / 90);
+    const double x = (within - 90 * quarters) * M_PI / 180;
+    double sine = 1;
+    double cosine = 1;
+    for (int n = 18; n; n -= 2) {
+        sine = 1 - sine * x * x / (n * (n + 1));
+        cosine = 1 - cosine * x * x / (n * (n - 1));
+    }
+    sine *= x;
+    for (int turns = isnan(quarters) ? 0 : (int)quarters & 3; turns; turns--) {
+        const double before = sine;
+        sine = cosine;
+        cosine = -before;
     }
     return (tl_point){point.x * cosine - point.y * sine, point.x * sine + point.y * cosine};
+}
+
+double tl_length(double x, double y)
+{
+    return sqrt(x * x + y * y);
 }
 
 bool tl_place_object(tl_context *ctx, const tl_map *map, tl_object *object)

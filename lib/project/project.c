@@ -1,4 +1,5 @@
 /* Writing a new project's files. */
+#include "base/text.h"
 #include "project/terrains.h"
 
 enum { LONGEST_MAP_SIDE = 128, MOST_TERRAINS = 255 };
@@ -7,7 +8,7 @@ typedef struct {
     tl_context *ctx;
     const tl_project_options *options;
     tl_pool pool;
-    const char *makefile, *painting_path;
+    const char *makefile, *script, *painting_path;
     uint32_t tile_width, tile_height;
     tl_terrains list;
     tl_image painting;
@@ -99,9 +100,13 @@ static bool put_tileset(const project *p, tl_output *out)
     return true;
 }
 
+static uint32_t cell_side(const project *p)
+{
+    return tl_ceil_div(TL_MAX(p->painting.width, p->painting.height), LONGEST_MAP_SIDE);
+}
+
 static void put_makefile(const project *p, const char *painting, tl_output *out)
 {
-    uint32_t step = tl_ceil_div(TL_MAX(p->painting.width, p->painting.height), LONGEST_MAP_SIDE);
     tl_printf(out,
               "# make         turn the painting into a map, a cache, atlases and a preview\n"
               "# make check   look for mistakes\n\n"
@@ -110,7 +115,7 @@ static void put_makefile(const project *p, const char *painting, tl_output *out)
               "all: build/map.tlm build/map.tlc build/atlases/tileset.json build/preview.png\n\n"
               "# Each tool lists the files that it read in a .d file, which is included below.\n"
               "build/map.tlm: Makefile\n\ttl-terrain '%s",
-              step, *painting == '-' ? "./" : "");
+              cell_side(p), *painting == '-' ? "./" : "");
     for (; *painting; painting++) {
         if (*painting == '\'' || *painting == '$')
             tl_puts(out, *painting == '$' ? "$$" : "'\\''");
@@ -127,6 +132,49 @@ static void put_makefile(const project *p, const char *painting, tl_output *out)
         "check: all\n\ttl-validate build/map.tlm --cache build/map.tlc --atlases build/atlases\n\n"
         "clean:\n\trm -rf build/map.* build/preview.* build/atlases build/atlases.d\n\n"
         "-include $(wildcard build/*.d)\n");
+}
+
+/* Any character that cmd.exe might obey, or read in another code page, goes by its number, which
+ * the tools for Windows understand. */
+static void put_script_path(const char *path, tl_output *out)
+{
+    tl_puts(out, *path == '-' ? "./" : "");
+    for (const char *end = path + strlen(path); path < end;) {
+        const uint32_t c = tl_next_character(&path, end);
+        if (c < ' ' || c > '~' || strchr("\"%!^&|<>", (int)c))
+            tl_printf(out, "<U+%04X>", c);
+        else
+            tl_put(out, path - 1, 1);
+    }
+}
+
+/* Every project has one, for those of its makers who use Windows. */
+static void put_script(const project *p, const char *painting, tl_output *out)
+{
+    tl_printf(out,
+              "@echo off\r\n"
+              "rem For Windows. Double-click this file, or type:\r\n"
+              "rem   build         turn the painting into a map, a cache, atlases and a preview\r\n"
+              "rem   build check   and look for mistakes\r\n"
+              "setlocal\r\n\r\n"
+              "rem How many pixels of the painting make a cell, each way.\r\n"
+              "set CELL=%u\r\n\r\n"
+              "pushd \"%%~dp0\"\r\n"
+              "tl-terrain \"",
+              cell_side(p));
+    put_script_path(painting, out);
+    tl_puts(out, "\" --cell %CELL% -o build/map.tlm\r\n"
+                 "if errorlevel 9009 echo Add the bin folder of Tileloom to your PATH.\r\n"
+                 "if %errorlevel%==0 tl-cache build/map.tlm -o build/map.tlc\r\n"
+                 "if %errorlevel%==0 tl-bake -t tileset.ini -o build/atlases\r\n"
+                 "if %errorlevel%==0 tl-render build/map.tlm -o build/preview.png\r\n"
+                 "if %errorlevel%==0 if \"%~1\"==\"check\" tl-validate build/map.tlm "
+                 "--cache build/map.tlc --atlases build/atlases\r\n"
+                 "set STATUS=%errorlevel%\r\n"
+                 "popd\r\n\r\n"
+                 "rem After a double click, the window would close on the message.\r\n"
+                 "if not %STATUS%==0 if \"%~1\"==\"\" pause\r\n"
+                 "exit /b %STATUS%\r\n");
 }
 
 static bool vacant(project *p, const char *name, const char **path)
@@ -156,6 +204,9 @@ static bool write_files(project *p, const char *painting)
         !(out = tl_output_open(p->ctx, p->makefile)))
         return false;
     put_makefile(p, painting, out);
+    if (!tl_output_close(out, true) || !(out = tl_output_open(p->ctx, p->script)))
+        return false;
+    put_script(p, painting, out);
     return tl_output_close(out, true) && write_gitignore(p) &&
            (p->options->painting || tl_image_save(p->ctx, &p->painting, p->painting_path));
 }
@@ -164,7 +215,7 @@ static bool start(project *p)
 {
     const tl_project_options *options = p->options;
     p->painting_path = options->painting;
-    if (!vacant(p, "tileset.ini", &p->list.ini) || !vacant(p, "Makefile", &p->makefile) ||
+    if (!vacant(p, "tileset.ini", &p->list.ini) || !vacant(p, "Makefile", &p->makefile) || !vacant(p, "build.cmd", &p->script) ||
         (!options->painting && !vacant(p, "painting.png", &p->painting_path)) ||
         !choose_terrains(p))
         return false;

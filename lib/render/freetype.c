@@ -1,77 +1,61 @@
-/* A tl_font from FreeType and fontconfig. */
-#include "base/base.h"
-#include <fontconfig/fontconfig.h>
+/* A tl_font from FreeType. */
+#include "base/input.h"
 #include <ft2build.h>
 #include <tileloom/font.h>
 #include FT_FREETYPE_H
 
-enum { MOST_FALLBACKS = 256 };
-
 typedef struct {
     tl_font font;
     FT_Library library;
-    FT_Face chosen; /* the user's font, or NULL */
-    FcConfig *config;
-    FcFontSet *system; /* best first */
-    FT_Face fallbacks[MOST_FALLBACKS];
+    tl_input file;
+    FT_Face chosen; /* the user's font, from `file`; or NULL */
+    tl_font_list *system;
+    size_t system_count;
+    FT_Face fallbacks[TL_MOST_FONTS];
     uint8_t *coverage;
 } lettering;
 
-static bool open_face(tl_context *ctx, lettering *self, const char *path, int index, FT_Face *face)
+/* The user's font is read here, since FreeType cannot open every path that the system has. */
+static bool open_chosen(tl_context *ctx, lettering *self, const char *path)
 {
-    if (!self->library && FT_Init_FreeType(&self->library))
-        return tl_no_memory(ctx);
-    FT_Error error = FT_New_Face(self->library, path, index, face);
-    if (!error)
-        error = FT_Set_Pixel_Sizes(*face, 0, self->font.size);
-    if (error == FT_Err_Cannot_Open_Resource)
-        return tl_fail_as(ctx, TL_CANNOT_OPEN, tl_in(path),
-                          "cannot open this font; check the path");
-    return !error || tl_fail(ctx, tl_in(path),
-                             "this is not a font that has the size %u; give a TrueType or "
-                             "OpenType file",
-                             self->font.size);
+    if (!tl_is_file(path))
+        return tl_fail_as(ctx, TL_CANNOT_OPEN, tl_in(path), "cannot open this font; check the path");
+    return tl_input_open(ctx, path, &self->file) &&
+           ((!FT_New_Memory_Face(self->library, self->file.bytes, (FT_Long)self->file.size, 0,
+                                 &self->chosen) &&
+             !FT_Set_Pixel_Sizes(self->chosen, 0, self->font.size)) ||
+            tl_fail(ctx, tl_in(path),
+                    "this is not a font that has the size %u; give a TrueType or OpenType file",
+                    self->font.size));
 }
 
-static bool list_system_fonts(tl_context *ctx, lettering *self)
+/* NULL for an installed font that is of no use. */
+static FT_Face fallback(lettering *self, size_t rank, tl_font_file file)
 {
-    FcResult result;
-    self->config = FcInitLoadConfigAndFonts();
-    FcPattern *pattern = FcNameParse((const FcChar8 *)"sans-serif:bold:scalable=true:color=false");
-    if (self->config && pattern && FcConfigSubstitute(self->config, pattern, FcMatchPattern)) {
-        FcDefaultSubstitute(pattern);
-        self->system = FcFontSort(self->config, pattern, FcTrue, NULL, &result);
+    FT_Face *face = &self->fallbacks[rank];
+    if (!*face && !FT_New_Face(self->library, file.path, file.index, face) &&
+        FT_Set_Pixel_Sizes(*face, 0, self->font.size)) {
+        FT_Done_Face(*face);
+        *face = NULL;
     }
-    if (pattern)
-        FcPatternDestroy(pattern);
-    return (self->system && self->system->nfont > 0) ||
-           tl_bad_call(ctx, "no font is installed for the labels; install one, or give one with "
-                            "tl_render_options.font");
+    return *face;
 }
 
 /* The best font that has the character, or else the best one's sign for a missing character. */
 static bool system_face(tl_context *ctx, lettering *self, uint32_t character, FT_Face *face)
 {
-    if (!self->system && !list_system_fonts(ctx, self))
-        return false;
-    int best = 0;
-    for (int i = TL_MIN(self->system->nfont, MOST_FALLBACKS); i--;) {
-        FcCharSet *characters = NULL;
-        FcBool outline = FcFalse;
-        FcPatternGetBool(self->system->fonts[i], FC_OUTLINE, 0, &outline);
-        FcPatternGetCharSet(self->system->fonts[i], FC_CHARSET, 0, &characters);
-        if (outline && characters && FcCharSetHasChar(characters, character))
-            best = i;
+    if (!self->system && !(self->system = tl_sys_list_fonts(&self->system_count)))
+        return tl_no_memory(ctx);
+    for (size_t rank = 0; rank < self->system_count; rank++) {
+        const tl_font_file file = tl_sys_font(self->system, rank, character);
+        *face = file.may_have ? fallback(self, rank, file) : NULL;
+        if (*face && FT_IS_SCALABLE(*face) && FT_Get_Char_Index(*face, character))
+            return true;
     }
-    FcChar8 *path = (FcChar8 *)"";
-    int index = 0;
-    FcPatternGetString(self->system->fonts[best], FC_FILE, 0, &path);
-    FcPatternGetInteger(self->system->fonts[best], FC_INDEX, 0, &index);
-    if (!self->fallbacks[best] &&
-        !open_face(ctx, self, (const char *)path, index, &self->fallbacks[best]))
-        return false;
-    *face = self->fallbacks[best];
-    return true;
+    *face = self->system_count ? fallback(self, 0, tl_sys_font(self->system, 0, character)) : NULL;
+    return *face ||
+           tl_bad_call(ctx, "no font is installed for the labels; install one, or give one with "
+                            "tl_render_options.font");
 }
 
 static bool draw_glyph(tl_context *ctx, tl_font *font, uint32_t character, tl_glyph *glyph)
@@ -111,7 +95,7 @@ tl_font *tl_font_open(tl_context *ctx, const char *path, uint32_t size)
     if (!self)
         return NULL;
     self->font = (tl_font){size, draw_glyph};
-    if (!path || (open_face(ctx, self, path, 0, &self->chosen) && tl_depend(ctx, path)))
+    if ((!FT_Init_FreeType(&self->library) || tl_no_memory(ctx)) && (!path || open_chosen(ctx, self, path)))
         return &self->font;
     tl_font_close(&self->font);
     return NULL;
@@ -124,10 +108,8 @@ void tl_font_close(tl_font *font)
         return;
     if (self->library)
         FT_Done_FreeType(self->library);
-    if (self->system)
-        FcFontSetDestroy(self->system);
-    if (self->config)
-        FcConfigDestroy(self->config);
+    tl_sys_free_fonts(self->system);
+    tl_input_free(&self->file);
     free(self->coverage);
     free(self);
 }

@@ -41,9 +41,9 @@ static bool add_numbers(tl_node_builder *b, cJSON *node, const char *key, const 
         return false;
     cJSON *list = tl_node_add(b, node, key, cJSON_Array);
     for (unsigned i = 0; packed && i < 8; i++)
-        tl_node_number(b, list, NULL, (double)(strtoul(text, NULL, 16) >> 4 * i & 15));
+        tl_node_number(b, list, NULL, (double)(strtoull(text, NULL, 16) >> 4 * i & 15));
     for (const char *at = text; !packed && at; at = strchr(at, ','), at += at != NULL)
-        tl_node_number(b, list, NULL, *at && *at != ',' ? (double)strtoul(at, NULL, 10) : -1);
+        tl_node_number(b, list, NULL, *at && *at != ',' ? (double)strtoull(at, NULL, 10) : -1);
     return true;
 }
 

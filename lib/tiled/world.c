@@ -1,6 +1,5 @@
 /* Tiled's .world files: maps at places that are listed, or taken from their names. */
 #include "tiled/tiled.h"
-#include <limits.h>
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
@@ -51,7 +50,7 @@ static bool find_if_map(tl_reading *reading, const char *name, bool *is_map)
 /* As in Tiled, what is no number counts as 0. */
 static int64_t number_in(pcre2_match_data *match, uint32_t group)
 {
-    char digits[NAME_MAX + 1] = "";
+    char digits[256] = ""; /* as long as a file's name */
     int64_t number = 0;
     (void)pcre2_substring_copy_bynumber(match, group, (PCRE2_UCHAR *)digits,
                                         &(PCRE2_SIZE){sizeof digits});

@@ -86,7 +86,7 @@ const char *tl_path_in_repository(tl_context *ctx, tl_pool *pool, const char *fi
     if (!folder || !find_top(ctx, pool, "./", &top) ||
         (!top && length && !find_top(ctx, pool, folder, &top)))
         return NULL;
-    if (!top || *file == '/' || !tl_is_file(file))
+    if (!top || tl_path_is_absolute(file) || !tl_is_file(file))
         return file;
     const char *path = tl_path_from(ctx, pool, top, file);
     return path ? tl_report_text(ctx, pool, path) : NULL;

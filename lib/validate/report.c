@@ -20,7 +20,7 @@ static void write_text(const report *r, const tl_finding *finding)
 {
     /* A line that starts with "::" is a command to GitHub's runner. */
     const char *colons = strstr(finding->file, "::");
-    bool guard = (colons && *finding->file != '/') || !strcmp(finding->file, ":");
+    bool guard = (colons && !tl_path_is_absolute(finding->file)) || !strcmp(finding->file, ":");
     tl_printf(r->out, "%s%s", guard ? "./" : "", finding->file);
     if (finding->line)
         tl_printf(r->out, ":%u", finding->line);

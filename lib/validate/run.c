@@ -380,7 +380,7 @@ static bool read_inputs(run *r, tl_level_set *game, const char *const *paths, si
     r->first_input = TL_ITEMS(r->inputs, input);
     for (size_t i = 0; i < count; i++) {
         const bool absolute =
-            *paths[i] == '/' && !tl_after(paths[i], "/dev/") && tl_is_file(paths[i]);
+            tl_path_is_absolute(paths[i]) && !tl_after(paths[i], "/dev/") && tl_is_file(paths[i]);
         input in = {absolute ? tl_path_from(ctx, &r->pool, NULL, paths[i]) : paths[i], paths[i],
                     quiet};
         if (!in.path || !tl_buffer_add(ctx, &r->inputs, &in, sizeof in))

@@ -1,6 +1,6 @@
 /* What the library's tests share. */
 #include "support.h"
-#include <ftw.h>
+#include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -16,28 +16,36 @@ uint32_t draw(uint32_t *seed, uint32_t limit)
     return tl_mix32(*seed += 0x9E3779B9U) % limit;
 }
 
-static char scratch[4096];
+static char scratch[TL_LONGEST_PATH];
 
 int enter_scratch(void **state)
 {
     (void)state;
     const char *temporary = getenv("TMPDIR");
-    snprintf(scratch, sizeof scratch, "%s/tileloom-XXXXXX", temporary ? temporary : "/tmp");
-    return !mkdtemp(scratch) || chdir(scratch);
+    int failure = EEXIST;
+    for (unsigned attempt = 0; failure == EEXIST; attempt++) {
+        snprintf(scratch, sizeof scratch, "%s/tileloom-%lu-%u", temporary ? temporary : "/tmp",
+                 tl_sys_process_id(), attempt);
+        failure = tl_sys_make_folder(scratch);
+    }
+    return failure || chdir(scratch);
 }
 
-static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *where)
+static bool remove_entry(void *folder, const char *name)
 {
-    (void)info;
-    (void)type;
-    (void)where;
-    return remove(path);
+    char path[TL_LONGEST_PATH];
+    if (!strcmp(name, ".") || !strcmp(name, ".."))
+        return true;
+    snprintf(path, sizeof path, "%s/%s", (const char *)folder, name);
+    return tl_sys_own_entry(path).kind == TL_FOLDER_ENTRY
+               ? !tl_sys_list(path, remove_entry, path) && !tl_sys_remove_folder(path)
+               : !tl_sys_remove(path);
 }
 
 int leave_scratch(void **state)
 {
     (void)state;
-    return chdir("/") || nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    return chdir("/") || tl_sys_list(scratch, remove_entry, scratch) || tl_sys_remove_folder(scratch);
 }
 
 void write_text(const char *path, const char *text)

@@ -1,7 +1,7 @@
 /* Comparing and merging, on seeded random maps and edits. */
+#include "base/input.h"
 #include "diff/changes.h"
 #include "support.h"
-#include <glob.h>
 #include <stdio.h>
 
 enum { WIDTH = 21, HEIGHT = 13, BASE_LAYERS = 3, BASE_OBJECTS = 8, TILES = 12, CELL = 8 };
@@ -358,19 +358,22 @@ static void assert_lists_the_edits(tl_context *ctx, const char *path, uint32_t s
 static void random_edits_to_real_maps_are_listed_exactly(void **state)
 {
     (void)state;
-    static const char *const folders[] = {"tmw/maps/0?1-*", "tuxemon/*/*", "tiled/*"};
+    static const char *const folders[] = {"games/tmw/maps", "games/tuxemon/maps", "games/tiled"};
     if (!getenv("TILELOOM_CORPUS"))
         skip();
     tl_context ctx = {0};
+    TL_OWNED(tl_pool) pool = {0};
     tl_shelf *shelf = tl_shelf_new(&ctx);
     for (size_t i = 0; i < TL_COUNT(folders); i++) {
-        char pattern[1024];
-        glob_t found;
-        snprintf(pattern, sizeof pattern, "%s/games/%s.tmx", getenv("TILELOOM_CORPUS"), folders[i]);
-        assert_int_equal(glob(pattern, 0, NULL, &found), 0);
-        for (size_t k = 0; k < found.gl_pathc; k++)
-            assert_lists_the_edits(&ctx, found.gl_pathv[k], k + 1, shelf);
-        globfree(&found);
+        const char *folder = tl_path_join(&ctx, &pool, getenv("TILELOOM_CORPUS"), folders[i]);
+        tl_listing found;
+        uint32_t tried = 0;
+        must(&ctx, folder && tl_list_folder(&ctx, &pool, folder, &found));
+        for (const char *const *name = found.names; *name; name++)
+            if (!strcmp(tl_path_extension(*name), ".tmx") &&
+                (i || (**name == '0' && tl_after(*name + 2, "1-")))) /* the first has too many */
+                assert_lists_the_edits(&ctx, tl_path_join(&ctx, &pool, folder, *name), ++tried, shelf);
+        assert_true(tried > 0);
     }
     tl_shelf_free(shelf);
 }

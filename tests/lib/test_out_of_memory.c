@@ -1,16 +1,11 @@
 /* Fails each allocation of the library's main calls in turn. Each time the call must fail with
  * TL_NO_MEMORY and leave no temporary file; under ASan, a leak fails the program as well. */
 #include "image/pixels.h"
+#include "support.h"
 #include <cJSON.h>
 #include <errno.h>
-#include <ftw.h>
-#include <setjmp.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <tileloom/tileloom.h>
-#include <unistd.h>
-
-#include <cmocka.h>
 
 static const char tileset_ini[] =
     "[TileMap]\nTileWidth = 4\nTileHeight = 4\nMasks = masks\n"
@@ -34,7 +29,6 @@ static const char ldtk[] =
     "\"__type\": \"Int\", \"__value\": 3}]}]}, {\"__type\": \"IntGrid\", \"__identifier\": "
     "\"Ground\", \"__cWid\": 2, \"__cHei\": 1, \"__gridSize\": 4, \"intGridCsv\": [1, 2]}]}]}";
 
-static char folder[] = "/tmp/tileloom-test-XXXXXX";
 static tl_context plenty; /* for what a scenario starts from */
 static tl_map *map;
 static tl_tileset *tileset; /* loaded anew for each try, because drawing decodes it */
@@ -364,10 +358,9 @@ static void make_map(void)
         assert_true(tl_map_add_object(&plenty, map, &objects[i]));
 }
 
-static int set_up(void **unused)
+static int set_up(void **state)
 {
-    (void)unused;
-    if (!mkdtemp(folder) || chdir(folder))
+    if (enter_scratch(state))
         return -1;
     cJSON_InitHooks(&(cJSON_Hooks){json_allocate, free});
     save_text("tileset.ini", tileset_ini);
@@ -388,20 +381,11 @@ static int set_up(void **unused)
     return 0;
 }
 
-static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk)
+static int tear_down(void **state)
 {
-    (void)info;
-    (void)type;
-    (void)walk;
-    return remove(path);
-}
-
-static int tear_down(void **unused)
-{
-    (void)unused;
     print_message("%zu allocation points were tried\n", points_tried);
     tl_map_free(map);
-    return nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    return leave_scratch(state);
 }
 
 int main(void)

@@ -26,15 +26,34 @@ tl_entry tl_sys_entry(const char *path);
 tl_entry tl_sys_own_entry(const char *path);
 
 enum { TL_LONGEST_PATH = 4096 };
-/* The absolute path without links; and where a link leads, which fails for anything else. */
+/* Gives false to end a search. */
+typedef bool tl_visitor(void *user, const char *name);
+
+/* Paths are UTF-8 with slashes everywhere, and /dev/null, /dev/stdin, /dev/stdout and /dev/stderr
+ * always exist. This gives an argument of a tool in that form, which it may build in `room`. */
+const char *tl_sys_typed_path(const char *typed, char room[TL_LONGEST_PATH]);
+/* Where no shell has done so, visits the paths that * and ? match, in any order. False if `visit`
+ * gave false. */
+bool tl_sys_expand(const char *pattern, tl_visitor *visit, void *user);
+/* How long the "/", "C:/" or "//server/share/" of an absolute path is; 0 for another path. */
+size_t tl_sys_root_length(const char *path);
+/* Makes paths equal that differ only in a case that the system ignores. The length stays. */
+void tl_sys_fold_case(char *text);
+/* What a file's name cannot have, beside the slash. */
+extern const char tl_sys_unfit_characters[];
+
+/* The absolute path, from which ".." leads to the folder before; and where a link leads, which
+ * fails for anything else. */
 int tl_sys_real_path(const char *path, char real[TL_LONGEST_PATH]);
 int tl_sys_read_link(const char *path, char target[TL_LONGEST_PATH]);
 /* Calls `visit` with each name in a folder, hidden ones too, in any order, until it gives false. */
-int tl_sys_list(const char *folder, bool (*visit)(void *user, const char *name), void *user);
+int tl_sys_list(const char *folder, tl_visitor *visit, void *user);
 
 int tl_sys_make_folder(const char *path);
 int tl_sys_remove_folder(const char *path); /* only an empty one */
 int tl_sys_remove(const char *path);
+/* The first tells beforehand whether the second would fail. ETXTBSY: another program has it open. */
+int tl_sys_may_replace(const char *path);
 int tl_sys_replace(const char *from, const char *to);
 /* Sets the time of the last change to now, or to before any file was made. */
 int tl_sys_date(const char *path, bool now);
@@ -60,6 +79,18 @@ void *tl_sys_map(tl_handle file, size_t least, size_t *size);
 void tl_sys_unmap(void *bytes, size_t size);
 /* Says that all of a large allocation is about to be used. */
 void tl_sys_will_use(void *memory, size_t bytes);
+
+/* The installed fonts, the best for labels first; NULL if memory is short. */
+enum { TL_MOST_FONTS = 2048 };
+typedef struct tl_font_list tl_font_list;
+typedef struct {
+    const char *path;
+    int index;
+    bool may_have; /* the character; false if the system knows that it does not */
+} tl_font_file;
+tl_font_list *tl_sys_list_fonts(size_t *count);
+tl_font_file tl_sys_font(const tl_font_list *list, size_t rank, uint32_t character);
+void tl_sys_free_fonts(tl_font_list *list);
 
 /* Every system has POSIX threads, so these are only names. */
 typedef pthread_mutex_t tl_lock;

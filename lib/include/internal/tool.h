@@ -100,10 +100,15 @@ const char *tl_path_extension(const char *path);                      /* with it
 char *tl_path_stem(tl_context *ctx, tl_pool *pool, const char *path); /* name without extension */
 char *tl_path_join(tl_context *ctx, tl_pool *pool, const char *folder, const char *name);
 
+bool tl_path_is_absolute(const char *path);
+/* A copy that is equal for all spellings whose case the system ignores. */
+char *tl_path_folded(tl_context *ctx, tl_pool *pool, const char *path);
+
 /* Where `name` is when `file` mentions it. Backslashes count as slashes. A NULL `file` stands
  * for one in the working directory, here and below. */
 char *tl_path_beside(tl_context *ctx, tl_pool *pool, const char *file, const char *name);
-/* The reverse: how `file` should mention `target`. Neither need exist. */
+/* The reverse: how `file` should mention `target`. Neither need exist. On another drive it
+ * stays absolute. */
 char *tl_path_from(tl_context *ctx, tl_pool *pool, const char *file, const char *target);
 
 /* For each of the files, the folder below `top` in which it would lie if their common parent were

@@ -17,7 +17,9 @@
 #define TL_BEGIN_API _Pragma("GCC visibility push(default)")
 #define TL_END_API _Pragma("GCC visibility pop")
 #endif
+#ifndef TL_PRINTF
 #define TL_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#endif
 
 TL_BEGIN_API
 

@@ -77,7 +77,7 @@ const char *tl_build_path(tl_node_builder *b, const char *path)
     size_t length = b->folder ? strlen(b->folder) : 0;
     if (tl_is_built_in(path))
         return path;
-    if (b->folder && !strncmp(path, b->folder, length) && path[length] != '/')
+    if (b->folder && !strncmp(path, b->folder, length) && !tl_path_is_absolute(path + length))
         return path + length; /* as it was written, whatever links it goes through */
     path = checked(b, tl_path_from(b->ctx, b->pool, b->target, path));
     return *path ? path : ".";

@@ -304,7 +304,7 @@ static bool feed(xml_parser *p, const char *at, const char *end)
         const char *stop = after_cell_tag(at, at + TL_MIN(end - at, PIECE_BYTES));
         if (XML_Parse(p->expat, at, (int)(stop - at), stop == end) != XML_STATUS_OK)
             return false;
-        fed += stop - at;
+        fed += (XML_Index)(stop - at);
         at = stop + (p->depth && p->cells_start == fed ? take_cells(p, stop, end) : 0);
     }
     return !p->b.failed;
