@@ -9,7 +9,7 @@ WINDOWS_BUILD := $(CROSS) SYSTEM=windows EXE=.exe BUILD=$(WINDOWS) PKG_CONFIG=tr
 	CPPFLAGS='-include lib/base/system_windows.h -isystem $(OTHERS)/include \
 		-DCJSON_HIDE_SYMBOLS -DPCRE2_STATIC -DXML_STATIC' \
 	CFLAGS=-O3 LDFLAGS='-static -s -Wl,--stack,8388608,--no-insert-timestamp' \
-	LIBS='$(WINDOWS)/manifest.o $(OTHERS)/libothers.a -lz -pthread'
+	LIBS='$(WINDOWS)/manifest.o $(OTHERS)/libothers.a -lz -lntdll -pthread'
 
 .PHONY: windows windows-libraries windows-tools test-windows test-windows-lib
 

@@ -4,7 +4,7 @@ C_FILES = $(wildcard cmd/*.[ch] lib/*/*.[ch] lib/*/*/*.[ch] tests/*.c tests/*/*.
 	scripts/*/*.c samples/*/*.[ch])
 SHELL_FILES = .ci/run scripts/bootstrap scripts/find-imagemagick scripts/make-art-banner \
 	scripts/install/make-deb scripts/windows/fetch-sources scripts/windows/make-zip \
-	tests/run tests/wine/run tests/wine/with \
+	tests/run tests/wine/run tests/wine/tool tests/wine/with \
 	$(wildcard tests/*.sh tests/*/*.sh)
 PYTHON_FILES = scripts/make-art scripts/art scripts/bench
 TIDY_RUNS = $(addprefix tidy-,$(filter %.c,$(C_FILES)))

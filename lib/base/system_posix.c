@@ -47,7 +47,6 @@ tl_entry tl_sys_own_entry(const char *path)
     return entry_of(lstat(path, &info), &info);
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): another system writes there
 const char *tl_sys_typed_path(const char *typed, char room[TL_LONGEST_PATH])
 {
     (void)room;
@@ -67,9 +66,14 @@ size_t tl_sys_root_length(const char *path)
     return *path == '/';
 }
 
-void tl_sys_fold_case(char *text) // NOLINT(readability-non-const-parameter): likewise
+void tl_sys_fold_case(char *text)
 {
     (void)text;
+}
+
+void tl_sys_respell(char *path)
+{
+    (void)path;
 }
 
 const char tl_sys_unfit_characters[] = "";

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <wchar.h>
 #include <windows.h>
+#include <winternl.h>
 
 #undef qsort
 #undef strerror
@@ -210,6 +211,30 @@ void tl_sys_fold_case(char *text)
         strcpy(text, folded);
 }
 
+static bool find_one(const wchar_t *name, WIN32_FIND_DATAW *found)
+{
+    HANDLE search = FindFirstFileExW(name, FindExInfoBasic, found, FindExSearchNameMatch, NULL, 0);
+    return search != INVALID_HANDLE_VALUE && FindClose(search);
+}
+
+void tl_sys_respell(char *path)
+{
+    for (char *part = path + tl_sys_root_length(path); *part; part += strspn(part, "/")) {
+        const size_t length = strcspn(part, "/");
+        const char after = part[length];
+        system_path name;
+        WIN32_FIND_DATAW found;
+        char own[TL_LONGEST_PATH];
+        part[length] = '\0';
+        /* Dots lead to a folder of another name, and a short name is seldom as long as its file's. */
+        if (part[strspn(part, ".")] && !to_system(path, name) && find_one(name, &found) &&
+            narrow(found.cFileName, own) && strlen(own) == length)
+            memcpy(part, own, length);
+        part += length;
+        *part = after;
+    }
+}
+
 /* Turns <U+00E9> into its character. cmd.exe reads a script in the machine's own code page, so only
  * ASCII means the same everywhere; and no file's name has a '<'. */
 static void unescape(wchar_t *text)
@@ -241,7 +266,10 @@ const char *tl_sys_typed_path(const char *typed, char room[TL_LONGEST_PATH])
     /* C:map.tmx is in the working directory of that drive. */
     const bool resolve = has_drive(typed) && !is_slash(typed[2]);
     const DWORD length = resolve ? GetFullPathNameW(given, TL_LONGEST_PATH, full, NULL) : 1;
-    return from_system(resolve ? full : given, length, room) ? typed : room;
+    if (from_system(resolve ? full : given, length, room))
+        return typed;
+    tl_sys_respell(room); /* for it may be written into a map, which others open on Linux */
+    return room;
 }
 
 /* Windows' own matching also tries the short 8.3 names, so that *.tmx would find map.tmx2. */
@@ -339,12 +367,6 @@ static DWORD attributes_of(const char *path)
     return found == INVALID_FILE_ATTRIBUTES ? 0 : found;
 }
 
-static bool find_one(const wchar_t *name, WIN32_FIND_DATAW *found)
-{
-    HANDLE search = FindFirstFileW(name, found);
-    return search != INVALID_HANDLE_VALUE && FindClose(search);
-}
-
 /* A symbolic link or a junction. Files in a cloud's folder are reparse points too. */
 static bool is_link(const char *path)
 {
@@ -355,18 +377,29 @@ static bool is_link(const char *path)
            (!found.dwReserved0 || IsReparseTagNameSurrogate(found.dwReserved0));
 }
 
+/* A file's number may recur on another volume, and some drivers give the same for all files, so the
+ * time of its making goes with it. Wine lets that time change for a folder, which therefore has its
+ * volume's number instead; that takes far longer to ask for. */
 static tl_entry entry_of(HANDLE handle)
 {
-    BY_HANDLE_FILE_INFORMATION info;
+    FILE_BASIC_INFO times;
+    FILE_STANDARD_INFO file;
+    BY_HANDLE_FILE_INFORMATION folder;
     const DWORD type = GetFileType(handle);
-    if (type != FILE_TYPE_DISK || !GetFileInformationByHandle(handle, &info))
+    if (type != FILE_TYPE_DISK ||
+        !GetFileInformationByHandleEx(handle, FileBasicInfo, &times, sizeof times) ||
+        !GetFileInformationByHandleEx(handle, FileStandardInfo, &file, sizeof file))
         return (tl_entry){type == FILE_TYPE_CHAR   ? TL_DEVICE_ENTRY
                           : type == FILE_TYPE_PIPE ? TL_PIPE_ENTRY
                                                    : TL_NO_ENTRY};
-    return (tl_entry){
-        info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? TL_FOLDER_ENTRY : TL_FILE_ENTRY,
-        (uint64_t)info.nFileSizeHigh << 32 | info.nFileSizeLow,
-        {info.dwVolumeSerialNumber, (uint64_t)info.nFileIndexHigh << 32 | info.nFileIndexLow}};
+    tl_entry entry = {file.Directory ? TL_FOLDER_ENTRY : TL_FILE_ENTRY,
+                      (uint64_t)file.EndOfFile.QuadPart,
+                      {(uint64_t)times.CreationTime.QuadPart}};
+    NtQueryInformationFile(handle, &(IO_STATUS_BLOCK){0}, &entry.id[1], sizeof entry.id[1],
+                           FileInternalInformation);
+    if (file.Directory && GetFileInformationByHandle(handle, &folder))
+        entry.id[0] = folder.dwVolumeSerialNumber;
+    return entry;
 }
 
 tl_entry tl_sys_entry(const char *path)

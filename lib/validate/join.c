@@ -1,5 +1,6 @@
 /* Finding the map and the cell that each link leads to. */
 #include "validate/level.h"
+#include <stdio.h>
 
 /* A key says what sort of name it is, so that the sorts do not meet. */
 typedef enum {
@@ -116,6 +117,7 @@ static tl_listing list_beside(tl_pool *pool, const char *path)
 static bool respell(char *path)
 {
     TL_OWNED(tl_pool) pool = {0};
+    tl_sys_respell(path);
     for (char *part = path; *part;) {
         char *end = part + strcspn(part, "/");
         const char after = *end;
@@ -130,6 +132,15 @@ static bool respell(char *path)
         part = after ? end + 1 : end;
     }
     return tl_is_file(path);
+}
+
+/* Where the system ignores case, the link would still fail on others. */
+static bool is_file_in_this_case(const char *path)
+{
+    char own[TL_LONGEST_PATH];
+    snprintf(own, sizeof own, "%s", path);
+    tl_sys_respell(own);
+    return !strcmp(own, path) && tl_is_file(path);
 }
 
 /* Sets the map that a link names, or else `*path` if there is such a file. */
@@ -154,7 +165,7 @@ static bool find_map(tl_context *ctx, tl_level_set *game, tl_level *from, tl_lin
         tl_pool_printf(ctx, &game->pool, "%s%s", beside, tl_path_extension(from->file));
     if (!bare || !extended)
         return false;
-    if ((*path = tl_is_file(bare) ? bare : tl_is_file(extended) ? extended : NULL))
+    if ((*path = is_file_in_this_case(bare) ? bare : is_file_in_this_case(extended) ? extended : NULL))
         return true;
     link->target = called(game, ANY_CASE, from, link->map, beside);
     link->miscased = link->target != NULL;

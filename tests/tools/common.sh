@@ -54,6 +54,7 @@ test_binary_output_to_a_terminal_is_refused() {
 }
 
 test_folders_are_made_links_followed_and_modes_kept() {
+    not_on_windows "Windows has no modes, and Wine hides symbolic links"
     small_map
     (umask 027 && tl-cache map.csv -o a/b/map.tlc)
     equal "$(find a/b/map.tlc -perm 640)" a/b/map.tlc
@@ -72,6 +73,7 @@ test_folders_are_made_links_followed_and_modes_kept() {
 }
 
 test_a_failed_write_keeps_the_old_file() {
+    not_on_windows "ulimit -f would end Wine itself"
     small_map
     echo old > out.png
     exits 2 bash -c 'ulimit -f 1; tl-render map.csv --scale 40 -o out.png'
@@ -93,6 +95,7 @@ test_a_closed_pipe_is_quiet() {
 }
 
 test_signals_keep_the_old_file() {
+    not_on_windows "Windows has no signals, only Ctrl-C"
     small_map
     needs perl
     for signal in INT TERM HUP KILL; do
@@ -129,6 +132,7 @@ test_output_is_the_same_at_any_number_of_jobs() {
 }
 
 test_depfiles_keep_odd_names_as_names() {
+    not_on_windows "Windows does not allow this name"
     small_map
     # shellcheck disable=SC2016 # make must not expand this
     odd='s a#n$(shell touch owned);d=:%*é.png'

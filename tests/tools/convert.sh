@@ -238,6 +238,7 @@ test_text_faults() {
 }
 
 test_c_arrays_compile_whatever_their_name() {
+    not_on_windows "Windows does not allow this name"
     needs cc
     map_with ''
     quietly tl-convert map.json -o '1 é"*.h'

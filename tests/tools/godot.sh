@@ -69,6 +69,7 @@ test_godot3_picks_corner_tiles_by_their_full_corners() {
 }
 
 test_godot4_brushes_give_every_tile_its_terrains() {
+    not_on_windows "Windows does not allow quotes in a name"
     small_tileset
     quietly tl-bake -t tileset.ini --pair water,sand --layout blob47 --extrude 1 --meta godot4 \
         -o 'a "b".png'

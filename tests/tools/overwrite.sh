@@ -78,8 +78,8 @@ test_a_map_may_be_rewritten_as_a_map() {
 
 test_two_outputs_are_never_one_file() {
     project
-    ln -s new.tlc link.d
-    in_vain 2 "two outputs" tl-cache m.tlm -o new.tlc --depfile link.d
+    ln -s new.tlc link.d # which Wine hides
+    on_windows || in_vain 2 "two outputs" tl-cache m.tlm -o new.tlc --depfile link.d
     in_vain 2 "two outputs" tl-convert m.tlm -o m.tlm --depfile ./m.tlm
     in_vain 2 "two outputs" tl-bake -t tileset.ini -o out --contact-sheet out/2.png
     in_vain 2 "two outputs" tl-bake --pair 1,2 --meta tsx -o b.png --depfile b.tsx
@@ -123,6 +123,7 @@ test_a_runs_files_change_together_or_not_at_all() {
 }
 
 test_a_signal_takes_back_the_files_that_wait() {
+    not_on_windows "Windows has no signals, only Ctrl-C"
     needs perl
     project
     mkdir out

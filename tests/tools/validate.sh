@@ -394,6 +394,7 @@ END
 }
 
 test_formats_keep_names_plain() {
+    not_on_windows "Windows does not allow colons in a name"
     setup
     needs xmllint
     map 33 "" $'item,5,0,\e[2J\n::x::<b>&%0A##[a][l](u){0}' spawn,6,0 start,0,0

@@ -33,7 +33,7 @@ test_the_zip_is_all_that_the_tools_need() {
         has stdout "$tool (Tileloom)"
         x86_64-w64-mingw32-objdump -p "bin/$tool.exe" | sed -n 's/.*DLL Name: //p' >> needed
     done
-    equal "$(sort -u needed | xargs)" "ADVAPI32.dll KERNEL32.dll msvcrt.dll"
+    equal "$(sort -u needed | xargs)" "ADVAPI32.dll KERNEL32.dll msvcrt.dll ntdll.dll"
     has manual/index.html 'href="tl-render.1.html"'
     has manual/tl-render.1.html out-dir
     has licences/freetype.txt FreeType
@@ -53,8 +53,8 @@ build_the_samples() {
     tl-init island/water.png island/sand.png -o project
     tl-mask --size 32 --style rough -o masks
     cp -R "$ROOT/samples/ci" .
-    tl-pack ci/maps/*.tmx -o packed
-    for format in text json sarif junit; do tl-validate ci/maps/*.tmx --warn all --format $format -o report.$format; done
+    tl-pack ci/maps/*.tmx --out-dir packed
+    for format in text json sarif junit; do tl-validate ci/maps/*.tmx --format $format -o report.$format; done
     exits 1 tl-diff out/island.tmx out/dungeon.tmx --format json
 }
 
@@ -72,7 +72,7 @@ turn_objects() {
         echo '</objectgroup></map>'
     } > map.tmx
     for format in tlm json tmj tscn; do tl-convert map.tmx -o "out.$format"; done
-    tl-cache map.tmx --format json2 -o cache.json
+    tl-cache map.tmx --format json2 --lossy -o cache.json
     tl-render map.tmx --scale 1.7 -o map.png
 }
 
@@ -133,7 +133,7 @@ test_paths_may_be_longer_than_260_characters() {
     (cd "$deep" && small_map)
     cp "$(fc-match -f '%{file}' sans-serif)" "$deep/font.ttf"
     quietly tl-convert "${deep//\//\\}\\*.csv" -o "$deep/$name/map.tmx"
-    quietly tl-render "$deep/$name/map.tmx" --font "$deep/font.ttf" --show coords -o "$deep/map.png"
+    quietly tl-render "$deep/$name/map.tmx" --font "$deep/font.ttf" --show codes --scale 8 -o "$deep/map.png"
     pngcheck -q "$deep/map.png"
 }
 
@@ -165,8 +165,8 @@ test_a_console_gets_names_in_any_letters() {
 
 test_labels_are_drawn_in_a_system_font() {
     small_map
-    quietly tl-render map.csv --scale 8 --show coords -o system.png
-    "$NATIVE_TOOLS/tl-render" map.csv --scale 8 --show coords -o expected.png \
+    quietly tl-render map.csv --scale 8 --show codes -o system.png
+    "$NATIVE_TOOLS/tl-render" map.csv --scale 8 --show codes -o expected.png \
         --font "$(fc-match -f '%{file}' 'DejaVu Sans:bold')"
     cmp system.png expected.png
 }
@@ -204,10 +204,57 @@ test_no_spelling_lets_a_run_write_over_its_input() {
 
 test_a_large_map_is_rewritten_in_place_and_keeps_its_name() {
     tl-terrain "$ROOT/samples/island/painting.png" -t "$ROOT/samples/island/tileset.ini" --size 500x500 -o Map.tlm
-    tl-convert Map.tlm --resize 400x400 -o expected.tlm
-    quietly tl-convert map.TLM --resize 400x400 -o MAP.tlm
+    tl-convert Map.tlm -o expected.tlm
+    quietly tl-convert map.TLM -o MAP.tlm
     cmp Map.tlm expected.tlm
     equal "$(find . -iname map.tlm)" ./Map.tlm
+}
+
+test_a_path_is_written_in_its_own_case_however_it_was_typed() {
+    cp -R "$ROOT/samples/ci" Game
+    for map in Game/maps/*.tmx; do
+        "$NATIVE_TOOLS/tl-convert" "$map" -o expected.tmx
+        tl-convert "${map^^}" -o got.tmx
+        cmp got.tmx expected.tmx
+    done
+}
+
+test_a_level_name_does_not_lead_out_of_the_folder() {
+    cat > game.ldtk << 'END'
+{"defs": {"layers": []}, "levels": [{"identifier": "..\\..\\a:b", "pxWid": 8, "pxHei": 4,
+ "layerInstances": [{"__type": "IntGrid", "__identifier": "Ground", "__cWid": 2, "__cHei": 1,
+ "__gridSize": 4, "intGridCsv": [1, 2]}]}]}
+END
+    tl-convert game.ldtk --to json --out-dir deep/er/out
+    equal "$(find . -name '*.json')" ./deep/er/out/.._.._a_b.json
+}
+
+test_ctrl_c_keeps_the_old_file() {
+    small_map
+    echo old > out.png
+    # Wine makes Ctrl-C of SIGINT, which a shell has its background commands ignore.
+    perl -e '$SIG{INT} = "DEFAULT"; exec @ARGV' tl-render map.csv --scale 2000 --compress small -o out.png &
+    until [ -n "$(find . -name '*.tmp' -size +0)" ]; do
+        kill -0 $!
+        sleep 0.01
+    done
+    kill -INT $!
+    status=0
+    wait $! || status=$?
+    equal "$status" $((0xC000013A & 255))
+    equal "$(cat out.png)" old
+    none find . -name '*.tmp'
+}
+
+test_a_failed_write_is_reported_and_a_read_only_file_stays() {
+    small_map
+    exits 2 bash -c 'tl-render map.csv > /dev/full'
+    says "<stdout>: error: cannot write: No space left on device"
+    echo old > out.png
+    chmod a-w out.png
+    exits 2 tl-render map.csv -o out.png
+    says "out.png: error: cannot write: Permission denied"
+    equal "$(cat out.png)" old
 }
 
 test_a_target_that_is_held_open_leaves_all_the_old_files() {
@@ -217,7 +264,10 @@ test_a_target_that_is_held_open_leaves_all_the_old_files() {
     printf '@echo held> ready\r\n@set /p line=\r\n' > hold.cmd
     in_cmd 'hold.cmd 2>> map.tlc' < release &
     exec 3> release
-    until [ -e ready ]; do kill -0 $! && sleep 0.05; done
+    until [ -e ready ]; do
+        kill -0 $!
+        sleep 0.05
+    done
     exits 2 tl-cache map.csv -o map.tlc
     says "map.tlc: error: cannot write: Another program has it open; close it there and run again"
     exits 2 tl-cache map.csv -o map.tlc --depfile map.d

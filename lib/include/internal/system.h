@@ -39,6 +39,8 @@ bool tl_sys_expand(const char *pattern, tl_visitor *visit, void *user);
 size_t tl_sys_root_length(const char *path);
 /* Makes paths equal that differ only in a case that the system ignores. The length stays. */
 void tl_sys_fold_case(char *text);
+/* Gives the parts of a path that exist in such another case their own. */
+void tl_sys_respell(char *path);
 /* What a file's name cannot have, beside the slash. */
 extern const char tl_sys_unfit_characters[];
 
