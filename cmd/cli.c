@@ -53,8 +53,8 @@ static void print_message(cli *tool, const char *severity, const tl_message *mes
     if (message->line)
         snprintf(line, sizeof line, ":%u", message->line);
     clear_progress(tool);
-    cli_say("%s%s: %s: %s\n%s", *message->file ? message->file : tool->tool->name, line,
-            severity, message->text, message->detail);
+    cli_say("%s%s: %s: %s\n%s", *message->file ? message->file : tool->tool->name, line, severity,
+            message->text, message->detail);
 }
 
 static void print_warning(void *user, const tl_message *warning)

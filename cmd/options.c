@@ -77,8 +77,9 @@ static const cli_option *find_option(cli *tool, const char *word, size_t length,
 
 bool cli_takes_path(const cli_option *option)
 {
-    return option->argument && (strstr(option->argument, "FILE") || strstr(option->argument, "PATH") ||
-           strstr(option->argument, "DIR"));
+    return option->argument &&
+           (strstr(option->argument, "FILE") || strstr(option->argument, "PATH") ||
+            strstr(option->argument, "DIR"));
 }
 
 static const char *typed_path(cli *tool, const char *typed)

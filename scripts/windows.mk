@@ -8,10 +8,11 @@ CROSS := CC=$(MINGW)-gcc AR=$(MINGW)-ar
 WINDOWS_BUILD := $(CROSS) SYSTEM=windows EXE=.exe BUILD=$(WINDOWS) PKG_CONFIG=true ISAL=yes \
 	CPPFLAGS='-include lib/base/system_windows.h -isystem $(OTHERS)/include \
 		-DCJSON_HIDE_SYMBOLS -DPCRE2_STATIC -DXML_STATIC' \
-	CFLAGS=-O3 LDFLAGS='-static -s -Wl,--stack,8388608,--no-insert-timestamp' \
+	CFLAGS=-O3 LDFLAGS='-static -s -Wl,--stack,8388608,--no-insert-timestamp \
+		-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free' \
 	LIBS='$(WINDOWS)/manifest.o $(OTHERS)/libothers.a -lz -lntdll -pthread'
 
-.PHONY: windows windows-libraries windows-tools test-windows test-windows-lib
+.PHONY: windows windows-libraries windows-tools test-windows test-windows-lib bench-windows
 
 windows-libraries:
 	@mkdir -p $(OTHERS)
@@ -28,7 +29,7 @@ windows: windows-tools
 	scripts/windows/make-zip $(WINDOWS) $(WINDOWS_RELEASE)
 	@echo "The tools for Windows are in $(WINDOWS)/$(WINDOWS_RELEASE).zip"
 
-WITH_WINE = tests/wine/with $(BUILD)
+WITH_WINE = $(CURDIR)/tests/wine/with $(abspath $(BUILD))
 
 test-windows-lib: windows-tools
 	$(MAKE) $(WINDOWS_BUILD) test-programs
@@ -37,3 +38,7 @@ test-windows-lib: windows-tools
 # It needs this system's tools too, to compare their results.
 test-windows: windows test-windows-lib all $(BUILD)/tests/picture
 	$(WITH_WINE) tests/wine/run $(TESTS)
+
+bench-windows: windows-tools all
+	@mkdir -p $(BUILD)/bench
+	@cd $(BUILD)/bench && $(WITH_WINE) $(PYTHON) -B "$(CURDIR)/scripts/bench/wine.py"

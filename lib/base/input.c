@@ -12,9 +12,10 @@ static bool cannot_open(tl_context *ctx, const char *name, int failure)
     if (failure == EISDIR)
         return tl_fail_as(ctx, TL_CANNOT_OPEN, tl_in(name),
                           "cannot open: this is a folder; name a file in it");
-    return tl_fail_as(ctx, TL_CANNOT_OPEN, tl_in(name), "cannot open: %s; %s",
-                      strerror(failure), failure == ETXTBSY ? "close it there and run again" :
-                      failure == EACCES ? "check the permissions" : "check the path, and its upper and lower case");
+    return tl_fail_as(ctx, TL_CANNOT_OPEN, tl_in(name), "cannot open: %s; %s", strerror(failure),
+                      failure == ETXTBSY  ? "close it there and run again"
+                      : failure == EACCES ? "check the permissions"
+                                          : "check the path, and its upper and lower case");
 }
 
 static bool read_all(tl_context *ctx, tl_handle file, tl_input *input)

@@ -325,7 +325,9 @@ static void report_failure(const tl_output *out)
     else if (failure != REPORTED)
         tl_set_error(out->ctx, failure == EPIPE ? TL_INTERRUPTED : TL_CANNOT_WRITE, place,
                      "cannot write: %s; %s", strerror(failure),
-                     full ? "make room and run again" : failure == ETXTBSY ? "close it there and run again" : "check the path and its permissions");
+                     full                 ? "make room and run again"
+                     : failure == ETXTBSY ? "close it there and run again"
+                                          : "check the path and its permissions");
 }
 
 static bool fail_with(tl_output *out, int failure)

@@ -133,7 +133,7 @@ char *tl_name_as_file(tl_context *ctx, tl_pool *pool, const char *text)
     char *name = tl_pool_copy(ctx, pool, text);
     for (char *at = name; at && *at; at++)
         if (*at == '/' ? at == name || at[-1] == '.' || at[-1] == '/'
- : strchr(tl_sys_unfit_characters, *at) != NULL)
+                       : strchr(tl_sys_unfit_characters, *at) != NULL)
             *at = '_';
     return name;
 }
@@ -145,12 +145,12 @@ bool tl_path_exists(const char *path)
 
 bool tl_is_file(const char *path)
 {
-    return tl_sys_entry(path).kind == TL_FILE_ENTRY;
+    return tl_sys_kind(path) == TL_FILE_ENTRY;
 }
 
 bool tl_is_folder(const char *path)
 {
-    return tl_sys_entry(path).kind == TL_FOLDER_ENTRY;
+    return tl_sys_kind(path) == TL_FOLDER_ENTRY;
 }
 
 bool tl_same_file(const char *a, const char *b)

@@ -41,6 +41,11 @@ tl_entry tl_sys_entry(const char *path)
     return entry_of(path ? stat(path, &info) : fstat(STDIN_FILENO, &info), &info);
 }
 
+tl_entry_kind tl_sys_kind(const char *path)
+{
+    return tl_sys_entry(path).kind;
+}
+
 tl_entry tl_sys_own_entry(const char *path)
 {
     struct stat info;

@@ -1,4 +1,5 @@
-/* The installed fonts, from fontconfig. It is in libtileloom-font, so that no more depends on that. */
+/* The installed fonts, from fontconfig. It is in libtileloom-font, so that no more depends on that.
+ */
 #include <fontconfig/fontconfig.h>
 #include <internal/system.h>
 #include <stdlib.h>

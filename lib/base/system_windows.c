@@ -2,6 +2,7 @@
 #define WIN32_LEAN_AND_MEAN
 #include <ctype.h>
 #include <internal/tool.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <wchar.h>
 #include <windows.h>
@@ -76,6 +77,79 @@ void tl_sys_sort(void *items, size_t count, size_t size, int (*order)(const void
     if (spare != few)
         free(spare);
 }
+
+/* The heap gives each large block back to the system, and faulting the next one in takes a good
+ * part of the time of drawing. So the linker sends all calls here, where the latest few are kept.
+ */
+enum { KEPT_BLOCKS = 32, LEAST_KEPT = 128 << 10, MOST_KEPT = 4 << 20 };
+
+typedef struct {
+    void *bytes;
+    size_t size;
+} kept_block;
+
+static kept_block kept[KEPT_BLOCKS];
+static SRWLOCK kept_lock = SRWLOCK_INIT;
+
+static void *take_kept(size_t size)
+{
+    if (size < LEAST_KEPT || size > MOST_KEPT)
+        return NULL;
+    void *bytes = NULL;
+    AcquireSRWLockExclusive(&kept_lock);
+    for (size_t i = 0; !bytes && i < KEPT_BLOCKS; i++) {
+        if (kept[i].size >= size && kept[i].size / 2 <= size) {
+            bytes = kept[i].bytes;
+            memmove(kept + i, kept + i + 1, (KEPT_BLOCKS - 1 - i) * sizeof *kept);
+            kept[KEPT_BLOCKS - 1] = (kept_block){0};
+        }
+    }
+    ReleaseSRWLockExclusive(&kept_lock);
+    return bytes;
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *bytes, size_t size);
+void __real_free(void *bytes);
+
+void *__wrap_malloc(size_t size)
+{
+    void *bytes = take_kept(size);
+    return bytes ? bytes : __real_malloc(size);
+}
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    void *bytes = count == 1 ? take_kept(size) : NULL; /* as tl_alloc calls it */
+    return bytes ? memset(bytes, 0, size) : __real_calloc(count, size);
+}
+
+void __wrap_free(void *bytes)
+{
+    const kept_block block = {bytes, bytes ? _msize(bytes) : 0};
+    if (block.size >= LEAST_KEPT && block.size <= MOST_KEPT) {
+        AcquireSRWLockExclusive(&kept_lock);
+        bytes = kept[KEPT_BLOCKS - 1].bytes;
+        memmove(kept + 1, kept, (KEPT_BLOCKS - 1) * sizeof *kept);
+        *kept = block;
+        ReleaseSRWLockExclusive(&kept_lock);
+    }
+    __real_free(bytes);
+}
+
+void *__wrap_realloc(void *old, size_t size)
+{
+    void *bytes = take_kept(size);
+    if (!bytes)
+        return __real_realloc(old, size);
+    if (old)
+        memcpy(bytes, old, TL_MIN(_msize(old), size));
+    __wrap_free(old);
+    return bytes;
+}
+// NOLINTEND(bugprone-reserved-identifier)
 
 const char *tl_sys_failure_text(int failure)
 {
@@ -217,22 +291,38 @@ static bool find_one(const wchar_t *name, WIN32_FIND_DATAW *found)
     return search != INVALID_HANDLE_VALUE && FindClose(search);
 }
 
-void tl_sys_respell(char *path)
+static void respell_from(char *path, size_t start)
 {
-    for (char *part = path + tl_sys_root_length(path); *part; part += strspn(part, "/")) {
+    for (char *part = path + TL_MAX(start, tl_sys_root_length(path)); *part;
+         part += strspn(part, "/")) {
         const size_t length = strcspn(part, "/");
         const char after = part[length];
         system_path name;
         WIN32_FIND_DATAW found;
         char own[TL_LONGEST_PATH];
         part[length] = '\0';
-        /* Dots lead to a folder of another name, and a short name is seldom as long as its file's. */
+        /* Dots lead to a folder of another name, and a short name is seldom as long as its file's.
+         */
         if (part[strspn(part, ".")] && !to_system(path, name) && find_one(name, &found) &&
             narrow(found.cFileName, own) && strlen(own) == length)
             memcpy(part, own, length);
         part += length;
         *part = after;
     }
+}
+
+void tl_sys_respell(char *path)
+{
+    respell_from(path, 0);
+}
+
+/* Arguments mostly share their folder with the one before, which is then not looked up again. */
+static void respell_argument(char *path)
+{
+    static char before[TL_LONGEST_PATH];
+    const size_t folder = (size_t)(tl_path_name(path) - path);
+    respell_from(path, strncmp(path, before, folder) ? 0 : folder);
+    strcpy(before, path);
 }
 
 /* Turns <U+00E9> into its character. cmd.exe reads a script in the machine's own code page, so only
@@ -268,7 +358,7 @@ const char *tl_sys_typed_path(const char *typed, char room[TL_LONGEST_PATH])
     const DWORD length = resolve ? GetFullPathNameW(given, TL_LONGEST_PATH, full, NULL) : 1;
     if (from_system(resolve ? full : given, length, room))
         return typed;
-    tl_sys_respell(room); /* for it may be written into a map, which others open on Linux */
+    respell_argument(room); /* for it may be written into a map, which others open on Linux */
     return room;
 }
 
@@ -360,11 +450,12 @@ static int open_as(const char *path, DWORD access, DWORD sharing, DWORD making, 
     return failure ? failure : outcome(*file != TL_NO_HANDLE);
 }
 
+/* 0 only if nothing is there. */
 static DWORD attributes_of(const char *path)
 {
     system_path name;
     const DWORD found = to_system(path, name) ? INVALID_FILE_ATTRIBUTES : GetFileAttributesW(name);
-    return found == INVALID_FILE_ATTRIBUTES ? 0 : found;
+    return found == INVALID_FILE_ATTRIBUTES ? 0 : found | FILE_ATTRIBUTE_NORMAL;
 }
 
 /* A symbolic link or a junction. Files in a cloud's folder are reparse points too. */
@@ -412,6 +503,18 @@ tl_entry tl_sys_entry(const char *path)
     const tl_entry entry = entry_of(handle_of(file));
     tl_sys_close(file);
     return entry;
+}
+
+/* A plain file or folder need not be opened for this. */
+tl_entry_kind tl_sys_kind(const char *path)
+{
+    const bool device = tl_after(path, "/dev/") || is_pipe(path);
+    const DWORD attributes = device ? 0 : attributes_of(path);
+    if (device || attributes & FILE_ATTRIBUTE_REPARSE_POINT)
+        return tl_sys_entry(path).kind;
+    return !attributes                             ? TL_NO_ENTRY
+           : attributes & FILE_ATTRIBUTE_DIRECTORY ? TL_FOLDER_ENTRY
+                                                   : TL_FILE_ENTRY;
 }
 
 tl_entry tl_sys_own_entry(const char *path)
@@ -561,7 +664,7 @@ int tl_sys_open_stream(const char *path, tl_handle *file)
 {
     if ((*file = standard_named(path)) >= 0)
         return 0;
-    const tl_entry_kind kind = tl_sys_entry(path).kind;
+    const tl_entry_kind kind = tl_sys_kind(path);
     if (kind <= TL_FOLDER_ENTRY)
         return kind == TL_FOLDER_ENTRY ? EISDIR : 0;
     return open_as(path, GENERIC_WRITE, SHARE_ALL, OPEN_EXISTING, file);
@@ -646,9 +749,9 @@ struct tl_font_list {
 static size_t font_rank(const char *title)
 {
     static const char *const best[] = {
-        "Segoe UI Bold (",      "Arial Bold (",       "DejaVu Sans Bold (",   "Liberation Sans Bold (",
-        "Microsoft YaHei Bold", "Yu Gothic Bold",     "Malgun Gothic Bold",   "Nirmala UI Bold",
-        "Leelawadee UI Bold",   "Segoe UI Symbol (",  "Tahoma Bold ("};
+        "Segoe UI Bold (",      "Arial Bold (",      "DejaVu Sans Bold (", "Liberation Sans Bold (",
+        "Microsoft YaHei Bold", "Yu Gothic Bold",    "Malgun Gothic Bold", "Nirmala UI Bold",
+        "Leelawadee UI Bold",   "Segoe UI Symbol (", "Tahoma Bold ("};
     size_t rank = 0;
     while (rank < TL_COUNT(best) && !tl_after(title, best[rank]))
         rank++;

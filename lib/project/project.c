@@ -215,7 +215,8 @@ static bool start(project *p)
 {
     const tl_project_options *options = p->options;
     p->painting_path = options->painting;
-    if (!vacant(p, "tileset.ini", &p->list.ini) || !vacant(p, "Makefile", &p->makefile) || !vacant(p, "build.cmd", &p->script) ||
+    if (!vacant(p, "tileset.ini", &p->list.ini) || !vacant(p, "Makefile", &p->makefile) ||
+        !vacant(p, "build.cmd", &p->script) ||
         (!options->painting && !vacant(p, "painting.png", &p->painting_path)) ||
         !choose_terrains(p))
         return false;

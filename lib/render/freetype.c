@@ -19,7 +19,8 @@ typedef struct {
 static bool open_chosen(tl_context *ctx, lettering *self, const char *path)
 {
     if (!tl_is_file(path))
-        return tl_fail_as(ctx, TL_CANNOT_OPEN, tl_in(path), "cannot open this font; check the path");
+        return tl_fail_as(ctx, TL_CANNOT_OPEN, tl_in(path),
+                          "cannot open this font; check the path");
     return tl_input_open(ctx, path, &self->file) &&
            ((!FT_New_Memory_Face(self->library, self->file.bytes, (FT_Long)self->file.size, 0,
                                  &self->chosen) &&
@@ -95,7 +96,8 @@ tl_font *tl_font_open(tl_context *ctx, const char *path, uint32_t size)
     if (!self)
         return NULL;
     self->font = (tl_font){size, draw_glyph};
-    if ((!FT_Init_FreeType(&self->library) || tl_no_memory(ctx)) && (!path || open_chosen(ctx, self, path)))
+    if ((!FT_Init_FreeType(&self->library) || tl_no_memory(ctx)) &&
+        (!path || open_chosen(ctx, self, path)))
         return &self->font;
     tl_font_close(&self->font);
     return NULL;

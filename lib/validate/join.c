@@ -165,7 +165,9 @@ static bool find_map(tl_context *ctx, tl_level_set *game, tl_level *from, tl_lin
         tl_pool_printf(ctx, &game->pool, "%s%s", beside, tl_path_extension(from->file));
     if (!bare || !extended)
         return false;
-    if ((*path = is_file_in_this_case(bare) ? bare : is_file_in_this_case(extended) ? extended : NULL))
+    if ((*path = is_file_in_this_case(bare)       ? bare
+                 : is_file_in_this_case(extended) ? extended
+                                                  : NULL))
         return true;
     link->target = called(game, ANY_CASE, from, link->map, beside);
     link->miscased = link->target != NULL;

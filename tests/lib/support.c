@@ -45,7 +45,8 @@ static bool remove_entry(void *folder, const char *name)
 int leave_scratch(void **state)
 {
     (void)state;
-    return chdir("/") || tl_sys_list(scratch, remove_entry, scratch) || tl_sys_remove_folder(scratch);
+    return chdir("/") || tl_sys_list(scratch, remove_entry, scratch) ||
+           tl_sys_remove_folder(scratch);
 }
 
 void write_text(const char *path, const char *text)

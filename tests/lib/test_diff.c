@@ -372,7 +372,8 @@ static void random_edits_to_real_maps_are_listed_exactly(void **state)
         for (const char *const *name = found.names; *name; name++)
             if (!strcmp(tl_path_extension(*name), ".tmx") &&
                 (i || (**name == '0' && tl_after(*name + 2, "1-")))) /* the first has too many */
-                assert_lists_the_edits(&ctx, tl_path_join(&ctx, &pool, folder, *name), ++tried, shelf);
+                assert_lists_the_edits(&ctx, tl_path_join(&ctx, &pool, folder, *name), ++tried,
+                                       shelf);
         assert_true(tried > 0);
     }
     tl_shelf_free(shelf);

@@ -24,6 +24,8 @@ typedef struct {
 /* What is at a path, or for NULL on standard input. The second does not follow a last link. */
 tl_entry tl_sys_entry(const char *path);
 tl_entry tl_sys_own_entry(const char *path);
+/* The kind that tl_sys_entry gives, which alone may be quicker to learn. */
+tl_entry_kind tl_sys_kind(const char *path);
 
 enum { TL_LONGEST_PATH = 4096 };
 /* Gives false to end a search. */
@@ -54,7 +56,8 @@ int tl_sys_list(const char *folder, tl_visitor *visit, void *user);
 int tl_sys_make_folder(const char *path);
 int tl_sys_remove_folder(const char *path); /* only an empty one */
 int tl_sys_remove(const char *path);
-/* The first tells beforehand whether the second would fail. ETXTBSY: another program has it open. */
+/* The first tells beforehand whether the second would fail. ETXTBSY: another program has it open.
+ */
 int tl_sys_may_replace(const char *path);
 int tl_sys_replace(const char *from, const char *to);
 /* Sets the time of the last change to now, or to before any file was made. */
