@@ -4,13 +4,17 @@ WINDOWS := $(BUILD)/windows
 MINGW := x86_64-w64-mingw32
 OTHERS := $(WINDOWS)/others
 WINDOWS_RELEASE = $(RELEASE)-windows
+WINDOWS_PARTS := $(WINDOWS)/manifest.o $(OTHERS)/libothers.a
 CROSS := CC=$(MINGW)-gcc AR=$(MINGW)-ar
 WINDOWS_BUILD := $(CROSS) SYSTEM=windows EXE=.exe BUILD=$(WINDOWS) PKG_CONFIG=true ISAL=yes \
 	CPPFLAGS='-include lib/base/system_windows.h -isystem $(OTHERS)/include \
 		-DCJSON_HIDE_SYMBOLS -DPCRE2_STATIC -DXML_STATIC' \
 	CFLAGS=-O3 LDFLAGS='-static -s -Wl,--stack,8388608,--no-insert-timestamp \
 		-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free' \
-	LIBS='$(WINDOWS)/manifest.o $(OTHERS)/libothers.a -lz -lntdll -pthread'
+	LIBS='-lz -lntdll -pthread' LINKED='$(WINDOWS_PARTS)'
+
+# Within that build, each program also gets these, after its own parts.
+$(PROGRAMS) $(TEST_PROGRAMS): $(LINKED)
 
 .PHONY: windows windows-libraries windows-tools test-windows test-windows-lib bench-windows
 

@@ -24,6 +24,7 @@ bool tl_find_tileset(tl_context *ctx, const char *path, const char *named, tl_ar
     for (size_t end = strlen(path);; end--) {
         while (end && path[end - 1] != '/')
             end--;
+        end = end < tl_sys_root_length(path) ? 0 : end; /* nothing is above //server/share/ */
         if (!set_path(ctx, source, path, end, usual_name))
             return false;
         if (tl_path_exists(source->path))

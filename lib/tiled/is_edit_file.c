@@ -21,15 +21,30 @@ static bool has_mark(const uint8_t *start, const uint8_t *end)
     return false;
 }
 
+static const char before_text[] = " \t\r\n\xEF\xBB\xBF";
+
+/* Most files are told by this, which spares a system that maps none the reading of old pictures. */
+static bool may_be_text(const char *path)
+{
+    tl_handle file = TL_NO_HANDLE;
+    char first = '\0';
+    size_t got = 0;
+    if (tl_sys_open(path, &file))
+        return false;
+    (void)tl_sys_read(file, &first, 1, &got);
+    tl_sys_close(file);
+    return first && (first == '<' || first == '{' || strchr(before_text, first));
+}
+
 bool tl_is_edit_file(const char *path)
 {
     tl_context unguarded = {0};
     TL_OWNED(tl_input) input = {0};
-    if (!tl_is_file(path) || !tl_input_open(&unguarded, path, &input))
+    if (!tl_is_file(path) || !may_be_text(path) || !tl_input_open(&unguarded, path, &input))
         return false;
     const uint8_t *at = input.bytes;
     const uint8_t *end = at + input.size;
-    while (at < end && *at && strchr(" \t\r\n\xEF\xBB\xBF", *at))
+    while (at < end && *at && strchr(before_text, *at))
         at++;
     bool marked = at < end && (*at == '<' || *at == '{') && has_mark(at, end);
     return marked;

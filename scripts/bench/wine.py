@@ -22,7 +22,7 @@ def main() -> None:
         wine = without_start(f"wine {os.environ['WINDOWS_TOOLS']}/tl-render.exe", arguments)
         linux = without_start(f"{os.environ['NATIVE_TOOLS']}/tl-render", arguments)
         label = f"{name}, {len(maps)} maps"
-        print(f"  {label:<34}{wine * 1000:9.1f}{linux * 1000:10.1f}{wine / linux:8.2f}x", flush=True)
+        print(f"  {label:<34}{wine * 1000:9.1f}{linux * 1000:10.1f}{wine / linux:8.2f}x")
 
 
 if __name__ == "__main__":

@@ -22,6 +22,10 @@ prepared.mk: $(HERE)libraries.mk
 	touch src/expat/expat/lib/expat_config.h
 	cd src/freetype/include/freetype/config && \
 		sed -i -nE '/ (tt|t1|cff|pcf|bdf)_driver|(ps[a-z]*|sfnt)_module|ft_(smooth|raster1)_/p' ftmodule.h
+	@# ISA-L 2.30 saves registers of 16 bytes 8 apart, and so damages its caller's on Windows.
+	sed -i '/xmm_save_mem_offset + /s/\*8]/*16]/' src/libisal/igzip/encode_df_0?.asm
+	@# cmocka prints with mingw's printf here, and not with Microsoft's.
+	sed -i 's/__printf__/__gnu_printf__/' src/cmocka/include/cmocka.h
 	mkdir -p include/isa-l licences
 	cd src && cp -r $(HEADERS) ../include && cp libisal/include/*.h ../include/isa-l
 	for name in $(filter-out cmocka,$(PACKAGES)); do cp src/$$name/debian/copyright licences/$$name.txt; done

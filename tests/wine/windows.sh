@@ -26,7 +26,7 @@ on_both() {
 
 test_the_zip_is_all_that_the_tools_need() {
     unzip -q "$WINDOWS_TOOLS"/../tileloom-*-windows.zip -d 'my tööls'
-    cd 'my tööls'/tileloom-*
+    cd 'my tööls'/tileloom-* || exit
     for source in "$ROOT"/cmd/tl-*.c; do
         tool=$(basename "$source" .c)
         quietly wine "bin/$tool.exe" --version

@@ -42,8 +42,8 @@ typedef struct {
     const tl_survey *sheets; /* instead of textures; or NULL */
 } tl_project_options;
 
-/* Writes a commented tileset.ini and a Makefile, and a .gitignore unless there is one. If any other
- * file that it would write exists, it fails and writes none. */
+/* Writes a commented tileset.ini, a Makefile and a build.cmd, and a .gitignore unless there is one.
+ * If any other file that it would write exists, it fails and writes none. */
 bool tl_project_start(tl_context *ctx, const tl_project_options *options);
 
 TL_END_API
