@@ -23,7 +23,7 @@ $(TIDY_RUNS): tidy-%: $(EMBEDDED)
 	@clang-tidy --quiet $* -- -std=c11 $(TL_CPPFLAGS) $(call system_headers,cmocka sdl2) 2> /dev/null
 
 tidy-lib/base/system_windows.c: TL_CPPFLAGS := --target=x86_64-w64-mingw32 -D_GNU_SOURCE \
-	-Ilib/include -include lib/base/system_windows.h
+	-Ilib/include -include lib/base/system_windows.h -Wno-ignored-attributes
 
 test-manual: all
 	@$(WITH_TOOLS) tests/run tests/manual.sh

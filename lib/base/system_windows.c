@@ -282,7 +282,7 @@ void tl_sys_fold_case(char *text)
     if (widen(text, wide) &&
         LCMapStringW(LOCALE_INVARIANT, LCMAP_UPPERCASE, wide, -1, wide, TL_LONGEST_PATH) &&
         narrow(wide, folded) && strlen(folded) == strlen(text))
-        strcpy(text, folded);
+        stpcpy(text, folded);
 }
 
 static bool find_one(const wchar_t *name, WIN32_FIND_DATAW *found)
@@ -322,7 +322,7 @@ static void respell_argument(char *path)
     static char before[TL_LONGEST_PATH];
     const size_t folder = (size_t)(tl_path_name(path) - path);
     respell_from(path, strncmp(path, before, folder) ? 0 : folder);
-    strcpy(before, path);
+    snprintf(before, sizeof before, "%s", path);
 }
 
 /* Turns <U+00E9> into its character. cmd.exe reads a script in the machine's own code page, so only
@@ -430,7 +430,7 @@ enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
 static HANDLE handle_of(tl_handle file)
 {
     static const DWORD standard[] = {STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE};
-    return file <= TL_STDERR ? GetStdHandle(standard[file]) : LongToHandle(file);
+    return (size_t)file < TL_COUNT(standard) ? GetStdHandle(standard[file]) : LongToHandle(file);
 }
 
 static tl_handle standard_named(const char *path)

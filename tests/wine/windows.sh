@@ -288,6 +288,8 @@ test_a_new_project_builds_without_make() {
     PATH=$NATIVE_TOOLS:$PATH make -s -C 'my game'
     diff -r -x '*.d' built 'my game/build'
     none find . -name owned
+    exits $((9009 & 255)) wine cmd /c 'my game\build.cmd' check
+    has stdout "Add the bin folder"
     rm sand.png 'my game/build/preview.png'
     exits 1 in_cmd 'my game\build.cmd'
     says "sand.png: cannot open"
