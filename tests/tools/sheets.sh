@@ -143,7 +143,7 @@ test_a_widened_painting_widens_the_map() {
     picture flat map.png 256x8 2050c0
     quietly tl-init water.png sand.png --painting map.png -o game
     equal "$(cat game/.gitignore)" /build/
-    has game/build.cmd 'tl-terrain "painting.png"'
+    has game/build.cmd 'tl-terrain "../map.png" --cell'
     picture flat map.png 300x8 2050c0
     quietly make -s -C game
     equal "$(picture size game/build/preview.png)" 1200x32
