@@ -41,11 +41,47 @@ tl_entry tl_sys_entry(const char *path)
     return entry_of(path ? stat(path, &info) : fstat(STDIN_FILENO, &info), &info);
 }
 
+tl_entry_kind tl_sys_kind(const char *path)
+{
+    return tl_sys_entry(path).kind;
+}
+
 tl_entry tl_sys_own_entry(const char *path)
 {
     struct stat info;
     return entry_of(lstat(path, &info), &info);
 }
+
+const char *tl_sys_typed_path(const char *typed, char room[TL_LONGEST_PATH])
+{
+    (void)room;
+    return typed;
+}
+
+bool tl_sys_expand(const char *pattern, tl_visitor *visit, void *user)
+{
+    (void)pattern;
+    (void)visit;
+    (void)user;
+    return true;
+}
+
+size_t tl_sys_root_length(const char *path)
+{
+    return *path == '/';
+}
+
+void tl_sys_fold_case(char *text)
+{
+    (void)text;
+}
+
+void tl_sys_respell(char *path)
+{
+    (void)path;
+}
+
+const char tl_sys_unfit_characters[] = "";
 
 int tl_sys_real_path(const char *path, char real[TL_LONGEST_PATH])
 {
@@ -60,7 +96,7 @@ int tl_sys_read_link(const char *path, char target[TL_LONGEST_PATH])
     return outcome(length);
 }
 
-int tl_sys_list(const char *folder, bool (*visit)(void *user, const char *name), void *user)
+int tl_sys_list(const char *folder, tl_visitor *visit, void *user)
 {
     DIR *listing = opendir(folder);
     if (!listing)
@@ -83,6 +119,11 @@ int tl_sys_remove_folder(const char *path)
 int tl_sys_remove(const char *path)
 {
     return outcome(unlink(path));
+}
+
+int tl_sys_may_replace(const char *path)
+{
+    return tl_sys_entry(path).kind == TL_FOLDER_ENTRY ? EISDIR : 0;
 }
 
 int tl_sys_replace(const char *from, const char *to)
