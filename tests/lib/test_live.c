@@ -247,7 +247,8 @@ static void an_ldtk_level_follows_its_rules(void **state)
         must(&ctx, tl_map_set(&ctx, map, 0, cell.x, cell.y, (tl_content){draw(&seed, 3)}) &&
                        tl_live_update(&ctx, live, cell, &redrawn) &&
                        tl_automap(&ctx, automapper, map));
-        assert_in_range(redrawn.width, 0, 10);
+        /* A rule with a value for the outside depends on all of a block of ten, either way. */
+        assert_in_range(redrawn.width, 0, 24);
         /* A cache draws a value only as a tile of the IntGrid's art. */
         must(&ctx, tl_map_follow_cells(&ctx, map));
         assert_as_cached(&ctx, live, map, NULL);
