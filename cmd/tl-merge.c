@@ -33,6 +33,9 @@ static bool run(cli *tool)
                                       tl_merge_paths(tool->ctx, (const char *const *)tool->operands,
                                                      &reading, &options, out));
     conflicted = options.conflicts > 0;
+    if (ok && conflicted)
+        cli_say("tl-merge: ours stays at each conflict, and all else is merged; settle them in the "
+                "editor, and delete any mark of the kind \"conflict\"\n");
     tool->status = 0;
     return ok;
 }

@@ -120,7 +120,7 @@ static bool find_closed_sides(search *s, unsigned layer, tl_content content, uin
     tl_tile_collision own;
     bool ok = judge_tile(s, content.tile, &own);
     *closed =
-        any(s, tl_select_code(s->rules, s->solid->tileset, layer, content.code)) || own.covered
+        any(s, tl_select_cell(s->rules, s->map, s->solid->tileset, layer, content)) || own.covered
             ? TL_ALL_SIDES
             : own.closed;
     return ok;
@@ -355,7 +355,7 @@ bool tl_find_collision(tl_context *ctx, tl_pool *pool, tl_collision *collision)
 {
     const tl_map *map = collision->map;
     if (!collision->rules &&
-        !(collision->rules = tl_read_solid_rules(ctx, pool, collision->tileset)))
+        !(collision->rules = tl_read_solid_rules(ctx, pool, tl_ini_of(collision->tileset))))
         return false;
     search s = {ctx, pool, map, collision->rules, collision, projection_of(map)};
     bool ok = tl_find_footing(ctx, pool, collision);

@@ -54,14 +54,14 @@ static bool read_file(tl_context *ctx, tl_pool *pool, const char *path, bool is_
     return ok;
 }
 
-const tl_solid_rules *tl_read_solid_rules(tl_context *ctx, tl_pool *pool, const tl_tileset *tileset)
+const tl_solid_rules *tl_read_solid_rules(tl_context *ctx, tl_pool *pool, const char *tileset_ini)
 {
     const char *config = tl_root_context(ctx)->config;
     tl_solid_rules *rules = tl_pool_alloc(ctx, pool, 1, sizeof *rules);
     bool ok = rules &&
               (!config || (tl_path_exists(config) ? read_file(ctx, pool, config, true, rules)
                                                   : tl_depend_on_absence(ctx, config))) &&
-              (!tileset || !tileset->ini_path || !tl_is_file(tileset->ini_path) ||
-               read_file(ctx, pool, tileset->ini_path, false, rules));
+              (!tileset_ini || !tl_is_file(tileset_ini) ||
+               read_file(ctx, pool, tileset_ini, false, rules));
     return ok ? tl_solid_rules_or_usual(rules) : NULL;
 }

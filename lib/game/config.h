@@ -14,5 +14,9 @@ bool tl_add_solid_rules(tl_context *ctx, tl_pool *pool, const tl_ini_entry *entr
 /* The given ones, or the default if there are none. */
 const tl_solid_rules *tl_solid_rules_or_usual(const tl_solid_rules *given);
 /* Those of the context's settings and of a tileset, which may be NULL, or else the default. */
-const tl_solid_rules *tl_read_solid_rules(tl_context *ctx, tl_pool *pool,
-                                          const tl_tileset *tileset);
+const tl_solid_rules *tl_read_solid_rules(tl_context *ctx, tl_pool *pool, const char *tileset_ini);
+
+static inline const char *tl_ini_of(const tl_tileset *tileset)
+{
+    return tileset ? tileset->ini_path : NULL;
+}

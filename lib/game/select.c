@@ -111,31 +111,49 @@ static bool find_range(const tl_selector *s, const tl_art *art, uint64_t *first,
     return !*end && *first <= *last;
 }
 
-/* Only the selectors of the sort `tile`. */
+static bool is_listed(const char *pickers, const tl_selector *s)
+{
+    for (const char *item = pickers; item; item = strstr(item, TL_BETWEEN_PICKERS)) {
+        item += strspn(item, TL_BETWEEN_PICKERS);
+        const char *name = tl_after(item, tl_selector_words[s->sort]);
+        const char *rest = name && *name == ' ' ? tl_after(name + 1, s->name) : NULL;
+        if (rest && (!*rest || tl_after(rest, TL_BETWEEN_PICKERS)))
+            return true;
+    }
+    return false;
+}
+
+/* Only the selectors of the sort `tile`, and those that picked it before it was packed. */
 static tl_picks by_tile(const tl_selectors *list, const tl_art *art, uint32_t id)
 {
     const tl_art_tile *tile = tl_art_find(art, id);
     tl_picks picks = tl_select_named(list, TL_SELECT_TILE, tile ? tile->kind : "");
     uint64_t first = 0;
     uint64_t last = 0;
+    const char *pickers = tile ? tl_property_text(tile->properties, TL_PICKED_BY) : "";
     for (size_t i = 0; i < list->count; i++)
-        if (find_range(&list->items[i], art, &first, &last) && id >= first && id <= last)
+        if ((find_range(&list->items[i], art, &first, &last) && id >= first && id <= last) ||
+            (*pickers && is_listed(pickers, &list->items[i])))
             picks |= (tl_picks)1 << i;
     return picks;
 }
 
-/* Those such as "value Terrain:walls", which name the IntGrid too. */
-static tl_picks by_value_of_grid(const tl_selectors *list, const tl_art *art, uint32_t value,
-                                 const char *name)
+/* In another format, a value of an IntGrid is a tile with the property "code". */
+static tl_picks by_value(const tl_selectors *list, const tl_art *art, const tl_art_tile *tile)
 {
-    tl_picks picks = 0;
+    tl_picks picks = tl_select_named(list, TL_SELECT_VALUE, tile->kind);
+    uint32_t value = tile->id;
     int64_t number = 0;
-    for (size_t i = 0; art->colors && i < list->count; i++) {
+    if (!art->colors && (tl_has_mark(art->properties, NULL) ||
+                         !tl_property_index(tl_property_find(tile->properties, "code"), &value)))
+        return picks;
+    for (size_t i = 0; i < list->count; i++) {
         const tl_selector *s = &list->items[i];
-        const char *colon = s->sort == TL_SELECT_VALUE ? strchr(s->name, ':') : NULL;
-        if (colon && matches(s->name, (size_t)(colon - s->name), art->name) &&
-            (matches(colon + 1, strlen(colon + 1), name) ||
-             tl_parse_int(colon + 1, value, value, &number)))
+        const char *colon = strchr(s->name, ':');
+        const char *own = colon ? colon + 1 : s->name;
+        if (s->sort == TL_SELECT_VALUE &&
+            (!colon || matches(s->name, (size_t)(colon - s->name), art->name)) &&
+            (matches(own, strlen(own), tile->kind) || tl_parse_int(own, value, value, &number)))
             picks |= (tl_picks)1 << i;
     }
     return picks;
@@ -147,9 +165,7 @@ tl_picks tl_select_art_tile(const tl_selectors *list, const tl_art *art, uint32_
     if (!tile)
         return by_tile(list, art, id);
     return by_tile(list, art, id) | by_properties(list, tile->properties, false) |
-           tl_select_named(list, TL_SELECT_KIND, tile->kind) |
-           tl_select_named(list, TL_SELECT_VALUE, tile->kind) |
-           by_value_of_grid(list, art, id, tile->kind);
+           tl_select_named(list, TL_SELECT_KIND, tile->kind) | by_value(list, art, tile);
 }
 
 tl_picks tl_select_shown_tile(const tl_selectors *list, const tl_map *map, tl_tile_ref tile)
@@ -187,6 +203,14 @@ tl_picks tl_select_code(const tl_selectors *list, const tl_tileset *tileset, uns
             tl_parse_int(list->items[i].name, code, code, &number))
             picks |= (tl_picks)1 << i;
     return picks;
+}
+
+tl_picks tl_select_cell(const tl_selectors *list, const tl_map *map, const tl_tileset *tileset,
+                        unsigned layer, tl_content content)
+{
+    return !tileset && tl_property_find(map->properties, TL_RENUMBERED)
+               ? 0
+               : tl_select_code(list, tileset, layer, content.code);
 }
 
 tl_picks tl_select_object(const tl_selectors *list, const tl_map *map, const tl_object *object)

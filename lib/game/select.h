@@ -38,6 +38,12 @@ bool tl_parse_selector(tl_context *ctx, tl_pool *pool, tl_place place, const cha
 bool tl_add_selector(tl_context *ctx, tl_place place, const char *setting, tl_selectors *list,
                      tl_selector selector);
 
+/* A tile's property that lists the selectors which picked it before it was packed. */
+#define TL_PICKED_BY "picked_by"
+#define TL_BETWEEN_PICKERS "; "
+/* A packed map has this property if the settings pick cells by a value. */
+#define TL_RENUMBERED "tiles_renumbered"
+
 /* A bit for each selector of a list that picks a thing; so 0 if none does. */
 typedef uint64_t tl_picks;
 
@@ -57,6 +63,9 @@ tl_picks tl_select_layer(const tl_selectors *list, const tl_stratum *stratum,
 /* A code on the layer with that index: by its number, or its tile in the tileset. */
 tl_picks tl_select_code(const tl_selectors *list, const tl_tileset *tileset, unsigned layer,
                         uint32_t code);
+/* What a cell holds, as tl_select_code. Once a map is packed, its codes mean nothing. */
+tl_picks tl_select_cell(const tl_selectors *list, const tl_map *map, const tl_tileset *tileset,
+                        unsigned layer, tl_content content);
 /* An object, also by its layer or the tile that it shows. */
 tl_picks tl_select_object(const tl_selectors *list, const tl_map *map, const tl_object *object);
 /* True if the map or its art has what the selector names, even unused or set to false. */

@@ -341,10 +341,11 @@ static bool write_scene(tl_writing *writing, const tl_map *map, const tl_export 
     tl_shelf *spare = map->store->shelf ? NULL : tl_shelf_new(writing->ctx);
     tl_godot_scene g = {writing->ctx, writing, NULL,
                         map,          export,  .shelf = spare ? spare : map->store->shelf};
-    bool ok =
-        g.shelf &&
-        (g.solids = tl_read_solid_rules(g.ctx, &writing->pool, export ? export->tileset : NULL)) &&
-        tl_godot_read_project(&g);
+    bool ok = g.shelf &&
+              (g.solids = tl_read_solid_rules(g.ctx, &writing->pool,
+                                              export ? tl_ini_of(export->tileset)
+                                                     : map->store->tileset_ini)) &&
+              tl_godot_read_project(&g);
     g.sorts_objects = g.scenes.size && can_sort_objects(&g);
     ok = ok && put_textures(&g) && tl_godot_put_tile_set(&g) && tl_godot_put_navigation(&g) &&
          put_root(&g) && put_strata(&g) && tl_godot_put_walls(&g);

@@ -1,4 +1,5 @@
 /* What is solid for another reason than its tile: a whole layer, an object, a blocked cell. */
+#include "game/config.h"
 #include "godot/scene.h"
 
 typedef struct {
@@ -118,6 +119,9 @@ bool tl_godot_put_walls(tl_godot_scene *g)
     tl_rect *open = row ? tl_pool_alloc(g->ctx, &g->writing->pool, width, sizeof *open) : NULL;
     bool ok =
         open && tl_find_collision(g->ctx, &g->writing->pool, &collision) && find_closing_tiles(&b);
+    if (ok && !collision.matched && g->solids != tl_solid_rules_or_usual(&(tl_solid_rules){0}))
+        tl_warn(g->ctx, tl_in(given->source),
+                "the setting Solid picks nothing on this map, so the scene may lack its walls");
     bool any_open = false;
     for (uint32_t y = 0; ok && y <= g->map->height; y++) {
         memset(row, 0, width); /* the row below the map ends all rectangles */

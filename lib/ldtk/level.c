@@ -199,7 +199,7 @@ static bool read_layer(tl_ldtk_level *level, const cJSON *node, tl_buffer *tiles
            read_cells(level, node, &g, stratum.layer);
 }
 
-/* The levels beside it are a property too, but not the user's. */
+/* The levels beside it, and its depth, are properties too, but not the user's. */
 static bool read_own_fields(tl_ldtk_level *level, const cJSON *node)
 {
     tl_map *map = level->map;
@@ -212,6 +212,11 @@ static bool read_own_fields(tl_ldtk_level *level, const cJSON *node)
         if (!tl_json_property(level->ctx, &level->pool, "__neighbours",
                               tl_json_get(node, "__neighbours"), &fields[count]))
             return false;
+        fields[count++].inherited = true;
+    }
+    const cJSON *depth = tl_json_get(node, "worldDepth");
+    if (cJSON_IsNumber(depth) && depth->valuedouble != 0) {
+        fields[count] = (tl_property){"__worldDepth", TL_NUMBER, NULL, depth->valuedouble};
         fields[count++].inherited = true;
     }
     map->properties = (tl_properties){fields, count};

@@ -14,6 +14,8 @@ struct tl_map_store {
     tl_shelf *shelf;          /* that it was read with; or NULL */
     struct tl_origin *origin; /* see origin.h; or NULL */
     const char *stale_art;    /* a tileset's file whose picture was found elsewhere; or NULL */
+    const char
+        *tileset_ini; /* of a draft: that of its source, whose settings still hold; or NULL */
     bool owns_shelf;
     bool partial; /* only some rows were read */
     uint64_t stored_ground_hash;

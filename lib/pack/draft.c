@@ -1,6 +1,7 @@
 /* What the steps that change a draft share. */
 #include "pack/draft.h"
 #include "bake/sheets.h"
+#include "game/config.h"
 #include "map/shelf_pixels.h"
 #include "tiled/emit_parts.h"
 #include <stdio.h>
@@ -24,6 +25,7 @@ static bool borrow(tl_draft *d, const tl_map *from)
     const tl_map frame = *map;
     *map = *from;
     map->store = frame.store;
+    map->store->tileset_ini = tl_ini_of(d->writing->options->tileset);
     map->layers = NULL;
     map->strata = frame.strata;
     map->arts = frame.arts;

@@ -2,7 +2,7 @@
  * as it drew the layers. Programs round differently where a translucent pixel lies over another, so
  * two tiles are drawn into one only if none does; otherwise the upper stays on a layer above. */
 #include "game/config.h"
-#include "game/named_layers.h"
+#include "game/mentioned.h"
 #include "image/pixels.h"
 #include "pack/draft.h"
 #include <math.h>
@@ -280,10 +280,11 @@ bool tl_draft_flatten(tl_draft *d, const tl_selectors *staying)
                    .tiles.key_size = sizeof(tl_tile_ref),
                    .pairs.key_size = 2 * sizeof(uint32_t),
                    .art.art.name = "flattened"};
-    bool ok = f.old && (f.solid = tl_read_solid_rules(ctx, pool, NULL)) &&
-              tl_read_named_layers(ctx, pool, &f.named) &&
-              (f.facts = tl_pool_alloc(ctx, pool, f.old->stratum_count, sizeof *f.facts)) &&
-              (f.covers = tl_alloc(ctx, tl_map_area(f.old), sizeof *f.covers)) && flatten(&f);
+    bool ok =
+        f.old && (f.solid = tl_read_solid_rules(ctx, pool, d->map->store->tileset_ini)) &&
+        tl_read_mentioned(ctx, pool, d->writing->options->tileset, TL_SELECT_LAYER, &f.named) &&
+        (f.facts = tl_pool_alloc(ctx, pool, f.old->stratum_count, sizeof *f.facts)) &&
+        (f.covers = tl_alloc(ctx, tl_map_area(f.old), sizeof *f.covers)) && flatten(&f);
     ok = tl_finish_art(d, &f.art, ok) && tl_draft_relist(d, f.old);
     free(f.covers);
     tl_intern_free(&f.tiles);

@@ -30,14 +30,21 @@ static bool count_ids(tl_context *ctx, const tl_map *map, const tl_art *art, uin
     return true;
 }
 
-static tl_picks pick(const tl_packing *p, const tl_packed *m, const tl_art *art, uint32_t id)
+tl_picks tl_pack_pick(const tl_selectors *list, const tl_packed *m, const tl_art *art, uint32_t id)
 {
     uint32_t layer = 0;
     uint32_t code = 0;
     const bool coded = m->options.tileset && tl_is_exported_art(art) &&
                        tl_exported_meaning(art, id, &layer, &code);
-    return tl_select_art_tile(&p->keep, art, id) |
-           (coded ? tl_select_code(&p->keep, m->options.tileset, layer, code) : 0);
+    if (!coded && !tl_traits_of(m->source).level &&
+        !tl_property_find(m->source->properties, TL_RENUMBERED)) {
+        const tl_art_tile *tile = tl_art_find(art, id);
+        if (!tile || !tl_property_index(tl_property_find(tile->properties, "code"), &code))
+            code = id + 1;
+    }
+    return tl_select_art_tile(list, art, id) |
+           (coded || code ? tl_select_code(list, coded ? m->options.tileset : NULL, layer, code)
+                          : 0);
 }
 
 bool tl_pack_list_kept(tl_context *ctx, const tl_packing *p, tl_packed *m)
@@ -50,7 +57,7 @@ bool tl_pack_list_kept(tl_context *ctx, const tl_packing *p, tl_packed *m)
             return false;
         for (uint32_t i = 0; i < count; i++) {
             const tl_tile_ref tile = {number, *art->sheet.path ? i : art->tiles[i].id};
-            const tl_picks picks = pick(p, m, art, tile.id);
+            const tl_picks picks = tl_pack_pick(&p->keep, m, art, tile.id);
             m->picked |= picks;
             if (picks && !tl_buffer_add(ctx, &m->used, &tile, sizeof tile))
                 return false;

@@ -32,6 +32,16 @@ static bool find_tileset(tl_packing *p, tl_packed *m)
     return tileset && tl_tileset_decode(p->ctx, tileset, NULL);
 }
 
+static bool check_merged(tl_context *ctx, const tl_map *map)
+{
+    for (size_t i = 0; i < map->object_count; i++)
+        if (!strcmp(map->objects[i].kind, "conflict") &&
+            tl_object_property(&map->objects[i], "reason"))
+            return tl_fail(ctx, tl_at(map->source, map->objects[i].line),
+                           "a merge has left a conflict here; settle it, and delete its mark");
+    return true;
+}
+
 static bool prepare(tl_context *ctx, void *user, TL_UNUSED unsigned worker, size_t number)
 {
     tl_packing *p = user;
@@ -41,7 +51,8 @@ static bool prepare(tl_context *ctx, void *user, TL_UNUSED unsigned worker, size
     m->options.lossy = options->reading.lossy;
     m->options.flatten = options->flatten;
     m->writing = (tl_writing){ctx, m->source, m->source, &m->options, .unsaved = p->shelf};
-    if (!tl_draft_start(&m->draft, &m->writing))
+    if (!check_merged(ctx, m->source) || !tl_draft_start(&m->draft, &m->writing) ||
+        !tl_pack_mark_picked(ctx, m))
         return false;
     m->own_arts = m->draft.map->art_count;
     m->draft.world = m->world;

@@ -83,6 +83,12 @@ bool tl_pack_read_keep(tl_packing *p);
 bool tl_pack_list_kept(tl_context *ctx, const tl_packing *p, tl_packed *m);
 bool tl_pack_check_keep(const tl_packing *p);
 
+/* A tile of the draft, also by what it was exported from. */
+tl_picks tl_pack_pick(const tl_selectors *list, const tl_packed *m, const tl_art *art, uint32_t id);
+
+/* picked.c. The first step on a draft. */
+bool tl_pack_mark_picked(tl_context *ctx, tl_packed *m);
+
 /* copies.c. Takes a name in the folder: FOLDER/STEM.EXTENSION, with a number if that is taken. */
 const char *tl_pack_claim_name(tl_packing *p, const char *folder, const char *stem,
                                const char *extension);

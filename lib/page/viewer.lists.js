@@ -28,7 +28,7 @@ class Rows {
         for (let i = list.children.length; i < Math.min(count, items.length); i++) {
             const button = element("button", "", ...this.describe(items[i]));
             button.onclick = () => this.choose(i);
-            button.setAttribute("aria-disabled", items[i].areas?.length === 0);
+            button.setAttribute("aria-disabled", items[i].areas?.length === 0 && !items[i].whole);
             list.append(element("li", "", button));
         }
         const left = items.length - list.children.length;
@@ -81,6 +81,7 @@ class Entries {
     prepare(entry, scene) {
         const map = scene.maps[entry.map], { rule, severity, count, file, level } = entry;
         entry.areas = map ? entry.areas.map(numbers => new Area(map, ...numbers)) : [];
+        entry.whole = scene.isWorld && map?.whole; // where one without a place leads
         entry.tone = !rule ? "change" : severity === "error" ? "error" : "warning";
         if (rule) entry.title = `${severity}: ${rule}${count > 1 ? ` × ${count}` : ""}`;
         const { length } = entry.areas, off = entry.areas.filter(area => !area.isOnMap()).length;
@@ -106,6 +107,7 @@ class Entries {
     choose(entry) {
         const { pin } = this.viewer.card, { length } = entry.areas;
         if (length) this.visit(entry, pin?.entry === entry ? (pin.index + 1) % length : 0);
+        else if (entry.whole) this.viewer.jumpTo({ area: entry.whole });
     }
 
     // Goes through all the areas of all entries, by 1 or -1.

@@ -403,7 +403,14 @@ static bool add_backdrop(tl_terrains *list, size_t blocks)
     }
     if (!best.passed)
         return make_ground(list);
-    tl_terrain *plain = tl_add_terrain(list, name_of_color(color), color);
+    const tl_scanned_sheet *sheet = &list->sheets->sheets[best.sheet];
+    bool only_ground = true; /* then its file's name says more than its colour */
+    for (size_t i = 0; i < blocks; i++)
+        only_ground &= tl_block_at(list, i)->sheet != best.sheet;
+    const char *wish = only_ground && sheet->rows == 1
+                           ? tl_path_stem(list->ctx, list->pool, sheet->path)
+                           : name_of_color(color);
+    tl_terrain *plain = wish ? tl_add_terrain(list, wish, color) : NULL;
     return plain && (plain->image = mention_tile(list, &best));
 }
 

@@ -4,6 +4,7 @@
 #include "image/decoder.h"
 #include "image/pixels.h"
 #include "map/copy.h"
+#include "map/shelf_pixels.h"
 #include "tiled/emit_parts.h"
 #include <math.h>
 
@@ -14,6 +15,12 @@ typedef struct {
     bool objects;
     double opacity;
 } plane;
+
+/* What the level's edge leaves of a tile. */
+typedef struct {
+    tl_tile_ref tile;
+    tl_rect part;
+} remnant;
 
 typedef struct {
     tl_writing *writing;
@@ -26,6 +33,8 @@ typedef struct {
     uint32_t *tops;   /* for each cell, one more than the highest plane that covers it */
     tl_buffer planes; /* of the stratum in hand */
     tl_buffer moved;  /* for each art after the level's own, which of those it is a copy of, or 0 */
+    tl_intern remnants;     /* of tiles at the level's edge */
+    tl_buffer remnant_arts; /* by those */
 } recaster;
 
 bool tl_tiled_needs_recasting(const tl_map *map)
@@ -109,9 +118,7 @@ static bool recast_colors(recaster *r, tl_art *art, size_t number)
         color.a = hidden ? 255 : color.a;
         fill(&image, (tl_rect){i % columns * width, i / columns * height, width, height}, color);
         codes[i] = (tl_property){"code", TL_NUMBER, NULL, art->tiles[i].id};
-        /* A tile's id tells its code, unless there is a gap, or it may yet get another id. */
-        const bool stated = art->tiles[i].id != i + 1 || r->writing->unsaved;
-        tiles[i] = (tl_art_tile){i, art->tiles[i].kind, .properties = {&codes[i], stated}};
+        tiles[i] = (tl_art_tile){i, art->tiles[i].kind, .properties = {&codes[i], 1}};
     }
     art->tiles = tiles;
     art->tile_count = columns * rows;
@@ -318,7 +325,7 @@ static bool choose_plane(recaster *r, const tl_stamp *stamp, uint32_t *chosen)
 
 static bool add_stamp(recaster *r, const tl_stratum *s, const tl_stamp *stamp, bool as_object)
 {
-    tl_tile_ref tile = recast_tile(r, stamp->tile);
+    const tl_tile_ref tile = stamp->tile;
     uint32_t x = 0;
     uint32_t y = 0;
     if (!as_object && find_cell(r, stamp, &x, &y))
@@ -342,14 +349,91 @@ static bool is_kept(const recaster *r, tl_tile_ref tile)
     return art && (!art->columns_fixed || *art->sheet.path);
 }
 
+static bool add_remnant(recaster *r, const remnant *left)
+{
+    const tl_art *own = tl_map_art(r->map, left->tile);
+    const tl_art_tile *entry = tl_art_find(own, left->tile.id);
+    tl_art_tile only = entry ? *entry : (tl_art_tile){0};
+    tl_art art = {own->name,
+                  .tile_width = left->part.width,
+                  .tile_height = left->part.height,
+                  .columns = 1,
+                  .tile_count = 1,
+                  .properties = own->properties,
+                  .tiles = &only,
+                  .tile_entry_count = entry != NULL};
+    const uint32_t number = (uint32_t)r->map->art_count + 1;
+    const uint32_t no_copy = 0;
+    TL_OWNED(tl_image) whole = {0};
+    tl_art_picture sheet;
+    tl_rect rect;
+    tl_image image;
+    only.id = 0;
+    if (!tl_art_locate(r->ctx, r->writing->unsaved, own, left->tile.id, &sheet, &rect) ||
+        !tl_image_new(r->ctx, rect.width, rect.height, &whole) ||
+        !tl_shelf_cut(r->ctx, r->writing->unsaved, &sheet, rect, left->tile.flips, whole.pixels) ||
+        !tl_image_new(r->ctx, left->part.width, left->part.height, &image))
+        return false;
+    tl_image_paste(&image, &whole, -(int64_t)left->part.x, -(int64_t)left->part.y);
+    return save(r, &image, "edge", r->from->stratum_count + number, &art.sheet) &&
+           tl_buffer_add(r->ctx, &r->moved, &no_copy, sizeof no_copy) &&
+           tl_buffer_add(r->ctx, &r->remnant_arts, &number, sizeof number) &&
+           tl_map_add_art(r->ctx, r->map, &art);
+}
+
+/* LDtk shows nothing beyond a level's edge, but an engine would draw that over the next level. */
+static bool cut_at_edge(recaster *r, const tl_stratum *s, tl_stamp *stamp)
+{
+    const tl_art *art = tl_map_art(r->map, stamp->tile);
+    const tl_box level = {0, 0, r->from->grid.pixel_width, r->from->grid.pixel_height};
+    const tl_point at = {stamp->x + s->offset_x, stamp->y + s->offset_y};
+    if (tl_box_empty(level) || !*art->sheet.path || stamp->width != art->tile_width ||
+        stamp->height != art->tile_height || !tl_is_whole(at.x) || !tl_is_whole(at.y))
+        return true;
+    const tl_box part = tl_box_shared((tl_box){0, 0, art->tile_width, art->tile_height},
+                                      tl_box_moved(level, -(int64_t)at.x, -(int64_t)at.y));
+    if (tl_box_empty(part)) {
+        stamp->tile.art = 0;
+        return true;
+    }
+    const remnant left = {stamp->tile,
+                          {(uint32_t)part.left, (uint32_t)part.top,
+                           (uint32_t)(part.right - part.left), (uint32_t)(part.bottom - part.top)}};
+    uint32_t number = 0;
+    if (left.part.width == art->tile_width && left.part.height == art->tile_height)
+        return true;
+    if (!tl_intern_add(r->ctx, &r->remnants, &left, &number) ||
+        (number == TL_ITEMS(r->remnant_arts, uint32_t) && !add_remnant(r, &left)))
+        return false;
+    stamp->x += left.part.x;
+    stamp->y += left.part.y;
+    stamp->width = left.part.width;
+    stamp->height = left.part.height;
+    stamp->tile = (tl_tile_ref){TL_ITEM(r->remnant_arts, uint32_t, number)};
+    return true;
+}
+
+/* Copies with the tiles of the new map. Those that are left out have none. */
+static const tl_stamp *recast_stamps(recaster *r, const tl_stratum *s)
+{
+    tl_stamp *stamps = TL_POOL_DUP(r->ctx, r->pool, s->stamps, s->stamp_count);
+    for (tl_stamp *stamp = stamps; stamps && stamp < stamps + s->stamp_count; stamp++) {
+        stamp->tile = is_kept(r, stamp->tile) ? recast_tile(r, stamp->tile) : (tl_tile_ref){0};
+        if (stamp->tile.art && r->writing->unsaved && !cut_at_edge(r, s, stamp))
+            return NULL;
+    }
+    return stamps;
+}
+
 static bool add_stamps(recaster *r, const tl_stratum *s)
 {
     uint32_t *chosen = tl_pool_alloc(r->ctx, r->pool, s->stamp_count, sizeof *chosen);
-    bool ok = chosen != NULL;
+    const tl_stamp *stamps = chosen ? recast_stamps(r, s) : NULL;
+    bool ok = stamps != NULL;
     r->planes.size = 0;
     memset(r->tops, 0, tl_map_area(r->map) * sizeof *r->tops);
     for (size_t i = 0; ok && i < s->stamp_count; i++)
-        ok = !is_kept(r, s->stamps[i].tile) || choose_plane(r, &s->stamps[i], &chosen[i]);
+        ok = !stamps[i].tile.art || choose_plane(r, &stamps[i], &chosen[i]);
     for (uint32_t number = 1; ok && number <= TL_ITEMS(r->planes, plane); number++) {
         plane p = TL_ITEM(r->planes, plane, number - 1);
         tl_stratum stratum = *s;
@@ -361,7 +445,7 @@ static bool add_stamps(recaster *r, const tl_stratum *s)
             stratum.name = tl_pool_printf(r->ctx, r->pool, "%s %u", s->name, suffix);
         ok = stratum.name && add_stratum(r, stratum);
         for (size_t i = 0; ok && i < s->stamp_count; i++)
-            ok = chosen[i] != number || add_stamp(r, s, &s->stamps[i], p.objects);
+            ok = chosen[i] != number || add_stamp(r, s, &stamps[i], p.objects);
     }
     return ok;
 }
@@ -516,7 +600,7 @@ static bool start_map(recaster *r)
 
 tl_map *tl_tiled_recast(tl_writing *writing, const tl_map *map)
 {
-    recaster r = {writing, writing->ctx, &writing->pool, map};
+    recaster r = {writing, writing->ctx, &writing->pool, map, .remnants.key_size = sizeof(remnant)};
     bool ok = start_map(&r);
     for (size_t i = 0; ok && i < map->art_count; i++)
         ok = add_art(&r, i + 1);
@@ -524,7 +608,8 @@ tl_map *tl_tiled_recast(tl_writing *writing, const tl_map *map)
     for (size_t i = 0; ok && i < map->stratum_count; i++)
         ok = recast_stratum(&r, &map->strata[i]);
     ok = ok && add_objects(&r, NULL);
-    TL_FREE_BUFFERS(&r.planes, &r.moved);
+    TL_FREE_BUFFERS(&r.planes, &r.moved, &r.remnant_arts);
+    tl_intern_free(&r.remnants);
     if (!ok)
         tl_map_free(r.map);
     return ok ? r.map : NULL;

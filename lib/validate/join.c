@@ -70,6 +70,12 @@ static bool name_file(tl_context *ctx, tl_level_set *game, sort s, const char *p
            call(ctx, game, s, "", path, (size_t)(tl_path_extension(path) - path), level);
 }
 
+/* Uids are unique only within it. */
+static const char *home_of(const tl_level *level)
+{
+    return level->world ? level->world : level->file;
+}
+
 bool tl_level_set_add(tl_context *ctx, tl_level_set *game, tl_level *level, bool by_bare_name)
 {
     const size_t length = strlen(level->name);
@@ -86,7 +92,7 @@ bool tl_level_set_add(tl_context *ctx, tl_level_set *game, tl_level *level, bool
            name_file(ctx, game, PATH, level->file, level) &&
            (!*level->uid || give_name(ctx, game, UID, "", level->uid, strlen(level->uid), level)) &&
            (!*level->uid ||
-            give_name(ctx, game, UID, level->file, level->uid, strlen(level->uid), level)) &&
+            give_name(ctx, game, UID, home_of(level), level->uid, strlen(level->uid), level)) &&
            (!by_bare_name || (name_file(ctx, game, BARE_NAME, tl_path_name(level->file), level) &&
                               call(ctx, game, BARE_NAME, "", level->name, length, level)));
 }
@@ -171,7 +177,7 @@ static bool find_map(tl_context *ctx, tl_level_set *game, tl_level *from, tl_lin
     *path = NULL;
     if (!link->map)
         link->target = from;
-    else if (link->to == TL_TO_UID && !(link->target = named(game, UID, from->file, link->map)))
+    else if (link->to == TL_TO_UID && !(link->target = named(game, UID, home_of(from), link->map)))
         link->target = named(game, UID, "", link->map);
     if (link->target || link->to == TL_TO_UID)
         return true;
@@ -420,7 +426,7 @@ bool tl_level_set_join(tl_context *ctx, tl_level_set *game)
             if (!join_link(level, &TL_ITEM(level->links, tl_link, k)))
                 return false;
         for (const char **uid = level->neighbours; level->plane && uid && *uid; uid++) {
-            tl_level *neighbour = named(game, UID, level->file, *uid);
+            tl_level *neighbour = named(game, UID, home_of(level), *uid);
             if (neighbour && neighbour->plane && !join_neighbour(level, neighbour))
                 return false;
         }

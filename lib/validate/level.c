@@ -58,23 +58,31 @@ static const char *keep(tl_level *level, const char *text)
     return *text ? tl_pool_copy(level->validator.ctx, &level->pool, text) : "";
 }
 
+/* In Tiled's formats, LDtk's identifier is a property. */
+static const char *uid_of(const char *own, tl_properties properties)
+{
+    return *own ? own : tl_property_text(properties, "iid");
+}
+
 static bool make_spot(tl_level *level, const tl_map *map, const tl_object *object,
                       tl_level_object *spot, tl_buffer *points)
 {
     tl_context *ctx = level->validator.ctx;
     const tl_shape *shape = object->shape;
     const tl_property *waive = tl_object_property(object, "waive");
-    *spot = (tl_level_object){keep(level, object->kind),
-                              keep(level, object->name),
-                              keep(level, shape ? shape->uid : ""),
-                              keep(level, waive && waive->type == TL_TEXT ? waive->text : ""),
-                              shape && !tl_is_placed_by_level(shape) ? shape->id : 0,
-                              object->x,
-                              object->y,
-                              object->line,
-                              role_of(level, map, object),
-                              .waived = picked_for(level, TL_FOR_WAIVE, map, object),
-                              .cells = tl_plain_object_cells(object)};
+    *spot = (tl_level_object){
+        keep(level, object->kind),
+        keep(level, object->name),
+        keep(level, uid_of(shape ? shape->uid : "",
+                           (tl_properties){object->properties, object->property_count})),
+        keep(level, waive && waive->type == TL_TEXT ? waive->text : ""),
+        shape && !tl_is_placed_by_level(shape) ? shape->id : 0,
+        object->x,
+        object->y,
+        object->line,
+        role_of(level, map, object),
+        .waived = picked_for(level, TL_FOR_WAIVE, map, object),
+        .cells = tl_plain_object_cells(object)};
     if (!spot->kind || !spot->name || !spot->uid || !spot->waive)
         return false;
     if (!shape || !map->tile_width || !map->tile_height)
@@ -174,9 +182,9 @@ static bool find_waived_cells(tl_level *level, const tl_map *map, const tl_tiles
 }
 
 /* In a level of a project, somebody may walk in over the edge. */
-static bool anybody_walks(const tl_level *level, const tl_map *map)
+static bool anybody_walks(const tl_level *level)
 {
-    bool any = level->validator.settings->picked[TL_FOR_LINK].count || tl_traits_of(map).level;
+    bool any = level->validator.settings->picked[TL_FOR_LINK].count || *level->uid;
     for (size_t i = 0; !any && i < level->spot_count; i++)
         any = level->spots[i].role != TL_OTHER_ROLE;
     return any;
@@ -239,12 +247,12 @@ bool tl_level_survey(tl_level *level, const tl_map *map, const tl_tileset *tiles
     TL_OWNED(tl_pool) scratch = {0};
     tl_collision solid = {map, tileset,
                           tl_solid_rules_or_usual(&level->validator.settings->solids)};
-    if (!(level->uid = keep(level, map->uid)) || !spare_objects(level, &scratch, &solid) ||
-        !tl_find_collision(ctx, &scratch, &solid) ||
+    if (!(level->uid = keep(level, uid_of(map->uid, map->properties))) ||
+        !spare_objects(level, &scratch, &solid) || !tl_find_collision(ctx, &scratch, &solid) ||
         !note_what_is_solid(level, map, tileset, &solid) || !make_spots(level, map, &solid) ||
         !tl_find_guess(level, &solid) || !find_waived_cells(level, map, tileset))
         return false;
     tl_meet_mentions(level, map, tileset, folder);
     return tl_find_links(level, map, folder) &&
-           (!walkable || !anybody_walks(level, map) || make_plane(level, &solid));
+           (!walkable || !anybody_walks(level) || make_plane(level, &solid));
 }

@@ -69,6 +69,7 @@ struct tl_level {
     const char *source;      /* as it was opened */
     const char *file, *name; /* as reports give them; only a level of a project has a name */
     const char *uid;
+    const char *world; /* the file of the world or project that gives its place; or NULL */
     const char *alias; /* what MapName calls it; or NULL */
     const char *guess; /* a message, if its walls are guessed; or NULL */
     bool quiet;        /* it is only there for the sake of others */

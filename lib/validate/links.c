@@ -187,7 +187,8 @@ static bool find_neighbours(tl_level *level, const tl_map *map)
 {
     static const char *const sides[] = {"n", "e", "s", "w", NULL};
     const tl_property *list = tl_property_find(map->properties, "__neighbours");
-    if (!list)
+    if (!list ||
+        (!*map->uid && !level->world)) /* a converted level knows its place only in a world */
         return true;
     const char **next = level->neighbours =
         tl_pool_alloc(level->validator.ctx, &level->pool, list->member_count + 1, sizeof *next);

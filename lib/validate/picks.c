@@ -13,7 +13,7 @@ bool tl_picks_content(const tl_selectors *selectors, const tl_map *map, const tl
 {
     const tl_art *art = tl_map_art(map, content.tile);
     const tl_art_tile *tile = art ? tl_art_find(art, content.tile.id) : NULL;
-    return tl_select_code(selectors, tileset, layer, content.code) ||
+    return tl_select_cell(selectors, map, tileset, layer, content) ||
            (art && tl_select_art_tile(selectors, art, content.tile.id)) ||
            (tile && tile->shape_count && tl_select_named(selectors, TL_SELECT_SHAPES, ""));
 }

@@ -64,6 +64,9 @@ static tl_level *add_part(input *in, tl_validator own, const tl_map *map, size_t
         add_level(in, own, part.map->source, tl_traits_of(part.map).level ? part.map->name : "");
     if (!level)
         return NULL;
+    if (map->part_count &&
+        !(level->world = tl_report_path(own.ctx, &level->validator.pool, map->source)))
+        return NULL;
     level->lacks_files = in->lacks_files;
     level->x = part.x;
     level->y = part.y;

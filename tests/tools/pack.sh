@@ -465,3 +465,41 @@ test_a_scene_drops_the_textures_that_it_no_longer_needs() {
     quietly tl-pack maps/a.tmx --to godot --out-dir out
     equal "$(ls out/a.tiles)" texture-mine.png
 }
+
+# walls_of MAP: the picture of its collision, and the count of its findings.
+walls_of() {
+    tl-render "$1" --show collision -o "$2.png"
+    tl-validate "$1" --format json | grep -c '"rule"' > "$2.count" || true
+}
+
+test_settings_that_pick_by_number_or_name_hold_for_the_pack() {
+    pack_game
+    small_tileset
+    printf '1,2\n3,2\n' > codes.csv
+    for solid in 'tile ground:1, tile ground:8-9' 'value 2' 'tile sand'; do
+        printf '[Validate]\nSolid = %s\n' "$solid" > tileloom.ini
+        map=maps/town.tmx
+        [ "$solid" != 'tile sand' ] || map=codes.csv
+        rm -rf out godot
+        tl-pack -q $map --to tmx --flatten --out-dir out
+        walls_of $map before
+        walls_of out/*.tmx after
+        picture same before.png after.png
+        cmp before.count after.count
+    done
+    rm tileloom.ini
+    printf '[Validate]\nSolid = tile sand\n' >> tileset.ini
+    quietly tl-pack codes.csv --to godot --out-dir godot
+    equal "$(grep -c 'polygon_0/points' godot/codes.tscn)" 2 # the sand, and the water by its Walk
+    sed -i.old 's/= tile sand/= layer Wals/' tileset.ini
+    exits 0 tl-pack codes.csv --to godot --out-dir godot
+    says "the setting Solid picks nothing on this map"
+}
+
+test_a_map_with_a_conflict_is_not_packed() {
+    pack_game
+    tall a 0,0,0,0,0,0,0,0,0,0,0,0 '' '<objectgroup name="Conflicts"><object id="1" type="conflict">
+        <properties><property name="reason" value="both"/></properties></object></objectgroup>'
+    exits 1 tl-pack maps/a.tmx --out-dir out
+    says "a merge has left a conflict here"
+}

@@ -875,3 +875,22 @@ test_tiles_that_rules_have_put_are_picked_by_their_id() {
     settings 'Start = Player' 'Solid = tile Art:3'
     finds "A unreachable-object 2,0" tiled.ldtk
 }
+
+test_a_packed_project_is_checked_and_drawn_as_its_source_is() {
+    needs jq
+    picture noise art.png 16x16 40a040 1
+    settings 'Start = Player' 'Solid = value Land:1'
+    { level B 2 010/010 A w Item,2,0 && level A 0 00/00 B e Player,0,0; } | project
+    # A ends within its last column, and its tiles there would cover B.
+    jq '.defs.tilesets = [{identifier: "Art", uid: 7, pxWid: 16, pxHei: 16, tileGridSize: 8}] |
+        .levels[0] += {worldX: 12, pxWid: 24, pxHei: 16} | .levels[1] += {pxWid: 12, pxHei: 16, worldDepth: 1} |
+        .levels[1].layerInstances[1] += {__tilesetDefUid: 7, __tilesetRelPath: "art.png",
+        autoLayerTiles: [{px: [8, 0], src: [8, 8], f: 1}]}' game.ldtk > cut.ldtk
+    quietly tl-pack cut.ldtk --out-dir out
+    tl-render cut.ldtk -o before.png
+    tl-render out/cut.world -o after.png
+    picture same before.png after.png
+    has out/A.tmj '"__worldDepth"'
+    finds "B unreachable-object 2,0" cut.ldtk
+    finds "out/B.tmj unreachable-object 2,0" out/cut.world
+}
