@@ -32,6 +32,15 @@ bool tl_path_is_absolute(const char *path)
     return tl_sys_root_length(path);
 }
 
+bool tl_is_miscased(const char *path, char real[TL_LONGEST_PATH])
+{
+    if (strlen(path) >= TL_LONGEST_PATH)
+        return false;
+    stpcpy(real, path);
+    tl_sys_respell(real);
+    return strcmp(real, path) != 0;
+}
+
 char *tl_path_folded(tl_context *ctx, tl_pool *pool, const char *path)
 {
     char *copy = tl_pool_copy(ctx, pool, path);

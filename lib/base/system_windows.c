@@ -353,8 +353,9 @@ const char *tl_sys_typed_path(const char *typed, char room[TL_LONGEST_PATH])
     wchar_t *last = given + wcslen(given) - 1;
     if (*last == '"') /* from "my maps\", where the backslash has escaped the quote */
         *last = '\\';
-    /* C:map.tmx is in the working directory of that drive. */
-    const bool resolve = has_drive(typed) && !is_slash(typed[2]);
+    /* C:map.tmx is in the working directory of that drive, and \maps on the working drive. */
+    const bool resolve =
+        has_drive(typed) ? !is_slash(typed[2]) : *typed == '\\' && !is_slash(typed[1]);
     const DWORD length = resolve ? GetFullPathNameW(given, TL_LONGEST_PATH, full, NULL) : 1;
     if (from_system(resolve ? full : given, length, room))
         return typed;

@@ -36,7 +36,7 @@ const char *tl_property_text(tl_properties properties, const char *name)
 bool tl_property_is_path(const tl_property *property)
 {
     return property->type == TL_TEXT && tl_has_type(property, "file") && *property->text &&
-           !strchr(property->text, ':');
+           (!strchr(property->text, ':') || tl_path_is_absolute(property->text));
 }
 
 bool tl_is_reference(const tl_property *property)

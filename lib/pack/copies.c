@@ -126,12 +126,11 @@ static bool names_map(const char *path)
 /* A door may name its map in plain text, from whatever folder the game starts in. */
 bool tl_pack_rename_map(tl_packing *p, const char **text)
 {
-    const char *extension = tl_path_extension(*text);
-    for (const tl_packed *m = p->files; *extension && m < p->files + p->map_count; m++) {
+    for (const tl_packed *m = p->files; m < p->files + p->map_count; m++) {
         if (*m->source->uid || !tl_same_word(tl_path_name(m->file), tl_path_name(*text)))
             continue;
-        *text = tl_pool_printf(p->ctx, &p->pool, "%.*s%s", (int)(extension - *text), *text,
-                               tl_path_extension(m->name));
+        *text = tl_pool_printf(p->ctx, &p->pool, "%.*s%s", (int)(tl_path_name(*text) - *text),
+                               *text, tl_path_name(m->name));
         break;
     }
     return *text != NULL;

@@ -9,6 +9,7 @@ typedef struct {
     tl_packing *p;
     const cJSON *root; /* of the last remap.json; or NULL */
     tl_intern ours;    /* the ids of the files that it lists, and that are still there */
+    tl_buffer wanted;  /* by those: the name under which this run writes it; or NULL */
 } history;
 
 static const char *in_folder(tl_packing *p, const char *name)
@@ -18,30 +19,42 @@ static const char *in_folder(tl_packing *p, const char *name)
 
 static bool note_ours(history *h, const cJSON *item)
 {
+    tl_context *ctx = h->p->ctx;
     for (uint32_t number = 0; item; item = item->next) {
         const char *path = in_folder(h->p, cJSON_IsString(item) ? item->valuestring : "");
         if (!path)
             return false;
         const tl_entry file = tl_sys_entry(path);
-        if (file.kind == TL_FILE_ENTRY && !tl_intern_add(h->p->ctx, &h->ours, file.id, &number))
+        if (file.kind == TL_FILE_ENTRY && !tl_intern_add(ctx, &h->ours, file.id, &number))
             return false;
     }
-    return true;
+    return tl_buffer_pad(ctx, &h->wanted, h->ours.count * sizeof(char *));
 }
 
-/* Adds the file's id to `replaced`, if there is one. */
-static bool may_write(history *h, const char *name, tl_intern *replaced)
+/* Notes in `wanted` which file it replaces, if any. */
+static bool may_write(history *h, const char *name)
 {
     const char *path = in_folder(h->p, name);
     const tl_entry file = path ? tl_sys_entry(path) : (tl_entry){0};
     uint32_t number = 0;
     if (file.kind != TL_FILE_ENTRY)
         return path != NULL;
-    return tl_intern_find(&h->ours, file.id, &number)
-               ? tl_intern_add(h->p->ctx, replaced, file.id, &number)
-               : tl_fail_as(h->p->ctx, TL_CANNOT_WRITE, tl_in(path),
-                            "packing would write over this file, which no earlier run has made; "
-                            "move it, or choose another tl_pack_options.folder");
+    if (!tl_intern_find(&h->ours, file.id, &number))
+        return tl_fail_as(h->p->ctx, TL_CANNOT_WRITE, tl_in(path),
+                          "packing would write over this file, which no earlier run has made; "
+                          "move it, or choose another tl_pack_options.folder");
+    TL_ITEM(h->wanted, const char *, number) = name;
+    return true;
+}
+
+/* One that could not be removed would not be known as ours again. */
+static bool remove_ours(tl_context *ctx, const char *path)
+{
+    const int failure = tl_sys_may_replace(path);
+    return failure
+               ? tl_fail_as(ctx, TL_CANNOT_WRITE, tl_in(path),
+                            "cannot remove it: %s; close it there and run again", strerror(failure))
+               : tl_output_remove(ctx, path);
 }
 
 static bool is_picture_of_ours(const char *name)
@@ -75,7 +88,7 @@ static bool was_map(const history *h, const char *name)
 
 /* Pictures that are no longer needed go. Other files stay, and stay ours, for the game may name
  * them. */
-static bool settle_leftovers(const history *h, const char *key, const tl_intern *replaced)
+static bool settle_leftovers(const history *h, const char *key)
 {
     tl_packing *p = h->p;
     const bool pictures = !strcmp(key, "pictures");
@@ -87,9 +100,16 @@ static bool settle_leftovers(const history *h, const char *key, const tl_intern 
             return false;
         const tl_entry file = tl_sys_entry(path);
         uint32_t number = 0;
-        if (file.kind != TL_FILE_ENTRY || tl_intern_find(replaced, file.id, &number))
+        if (file.kind != TL_FILE_ENTRY || !tl_intern_find(&h->ours, file.id, &number))
             continue;
-        if (pictures ? is_picture_of_ours(name) && !tl_output_remove(p->ctx, path)
+        const char *wanted = TL_ITEM(h->wanted, const char *, number);
+        /* Where case is ignored, a file that is replaced would keep its old spelling. */
+        if (wanted && strcmp(wanted, name) != 0 && tl_same_word(wanted, name) &&
+            !remove_ours(p->ctx, path))
+            return false;
+        if (wanted)
+            continue;
+        if (pictures ? is_picture_of_ours(name) && !remove_ours(p->ctx, path)
                      : !tl_buffer_add(p->ctx, &p->others, &name, sizeof name))
             return false;
         if (!pictures && was_map(h, name))
@@ -106,21 +126,25 @@ bool tl_pack_claim_folder(tl_packing *p)
     tl_context unwatched = {0};
     TL_OWNED(tl_input) input = {0};
     TL_OWNED(tl_json) old = {0};
-    TL_OWNED(tl_intern) replaced = {.key_size = 2 * sizeof(uint64_t)};
-    history h = {p, .ours.key_size = replaced.key_size};
+    history h = {p, .ours.key_size = 2 * sizeof(uint64_t)};
     const char *path = in_folder(p, TL_REMAP_FILE);
-    if (path && tl_is_file(path) && tl_input_open(&unwatched, path, &input) &&
-        tl_json_parse(&unwatched, &input, NULL, &old) &&
+    const bool there = path && tl_is_file(path);
+    if (there && !tl_input_open(&unwatched, path, &input)) {
+        p->ctx->error = unwatched.error;
+        return false;
+    }
+    if (there && tl_json_parse(&unwatched, &input, NULL, &old) &&
         !strcmp(tl_json_text(old.root, "tileloom", ""), "remap"))
         h.root = old.root;
-    bool ok = path && (h.root || may_write(&h, TL_REMAP_FILE, &replaced)) && list_new_files(p) &&
+    bool ok = path && (h.root || may_write(&h, TL_REMAP_FILE)) && list_new_files(p) &&
               note_ours(&h, tl_tiled_first(h.root, "pictures")) &&
               note_ours(&h, tl_tiled_first(h.root, "files"));
     for (size_t i = 0; ok && i < TL_ITEMS(p->others, char *); i++)
-        ok = may_write(&h, TL_ITEM(p->others, char *, i), &replaced);
+        ok = may_write(&h, TL_ITEM(p->others, char *, i));
     for (size_t i = 0; ok && i < TL_ITEMS(p->pictures, char *); i++)
-        ok = may_write(&h, TL_ITEM(p->pictures, char *, i), &replaced);
+        ok = may_write(&h, TL_ITEM(p->pictures, char *, i));
+    ok = ok && settle_leftovers(&h, "pictures") && settle_leftovers(&h, "files");
     tl_intern_free(&h.ours);
-    return ok && settle_leftovers(&h, "pictures", &replaced) &&
-           settle_leftovers(&h, "files", &replaced);
+    tl_buffer_free(&h.wanted);
+    return ok;
 }

@@ -98,7 +98,7 @@ bool tl_pack_claim_picture(tl_packing *p, const char *folder, const char *stem,
 /* Has a whole picture written into that subfolder, and sets its new path. `place` names it. */
 bool tl_pack_copy_picture(tl_packing *p, const char *folder, tl_place place,
                           tl_art_picture *picture);
-/* Gives a text that names a packed map's file the extension of its result. */
+/* Has a text that names a packed map's file name its result. */
 bool tl_pack_rename_map(tl_packing *p, const char **text);
 /* Sets where a file that a property of the map names is in the result. */
 bool tl_pack_move_path(tl_packing *p, const tl_packed *m, const char **path);

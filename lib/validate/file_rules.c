@@ -168,6 +168,10 @@ static bool check_path(tl_check *check, const char *path, tl_place place)
     const char *written = strncmp(path, place.file, named_from) ? path : path + named_from;
     const bool leaves = check->folder->depth >= 0 && !strncmp(path, check->map->source, folder) &&
                         leaves_repository(path + folder, check->folder->depth);
+    char real[TL_LONGEST_PATH];
+    if (!is_absolute(written) && !leaves && tl_is_miscased(path, real))
+        return tl_add_finding(check->validator, TL_RULE_UNPORTABLE_PATH, place,
+                              "the path %.200s differs in case from %.200s", written, real);
     return !(is_absolute(written) || leaves) ||
            tl_add_finding(check->validator, TL_RULE_UNPORTABLE_PATH, place, "the path %.300s %s",
                           written,

@@ -143,10 +143,8 @@ static bool respell(char *path)
 /* Where the system ignores case, the link would still fail on others. */
 static bool is_file_in_this_case(const char *path)
 {
-    char own[TL_LONGEST_PATH];
-    snprintf(own, sizeof own, "%s", path);
-    tl_sys_respell(own);
-    return !strcmp(own, path) && tl_is_file(path);
+    char real[TL_LONGEST_PATH];
+    return !tl_is_miscased(path, real) && tl_is_file(path);
 }
 
 /* A game mostly has one folder for its maps, from which links name them. That may be any on the

@@ -391,7 +391,7 @@ tall() {
 test_a_door_that_names_its_map_in_text_follows_the_format() {
     pack_game
     tall a 0,0,0,0,0,0,0,0,0,0,0,0 '' '<objectgroup name="o"><object id="1"><properties>
-        <property name="to" value="maps/town.tmx"/><property name="note" value="b.tmx"/></properties></object></objectgroup>'
+        <property name="to" value="maps/Town.tmx"/><property name="note" value="b.tmx"/></properties></object></objectgroup>'
     pack maps/a.tmx --to tmj --out-dir out
     has out/a.tmj '"maps/town.tmj"'
     has out/a.tmj '"b.tmx"'

@@ -295,3 +295,24 @@ test_a_new_project_builds_without_make() {
     says "sand.png: cannot open"
     [ ! -e 'my game/build/preview.png' ]
 }
+
+test_a_path_in_the_wrong_case_is_found_as_it_would_fail_elsewhere() {
+    cp -R "$ROOT/samples/ci" .
+    mv ci/maps/tiles.png ci/maps/Tiles.png
+    exits 1 tl-validate ci/maps/cave.tmx --strict
+    says "the path tiles.png differs in case from ci/maps/Tiles.png"
+}
+
+test_a_pack_takes_files_along_from_any_drive_and_under_their_new_case() {
+    mkdir maps
+    picture noise maps/sky.png 8x8 808080 1
+    echo ring > maps/bell.txt
+    echo '<map width="1" height="1" tilewidth="8" tileheight="8"><properties>
+        <property name="sound" type="file" value="bell.txt"/></properties>
+        <imagelayer name="Sky"><image source="sky.png"/></imagelayer></map>' > maps/a.tmx
+    quietly tl-pack "$(windows_path maps/a.tmx)" --out-dir "${PWD//\//\\}\\out"
+    mv maps/sky.png maps/Sky.png
+    sed -i s/sky.png/Sky.png/ maps/a.tmx
+    quietly tl-pack maps/a.tmx --out-dir out
+    equal "$(find out -type f | sort | xargs)" "out/a.tmx out/bell.txt out/pictures/Sky.png out/remap.json"
+}

@@ -101,6 +101,8 @@ char *tl_path_stem(tl_context *ctx, tl_pool *pool, const char *path); /* name wi
 char *tl_path_join(tl_context *ctx, tl_pool *pool, const char *folder, const char *name);
 
 bool tl_path_is_absolute(const char *path);
+/* True if only a system that ignores case finds it, and then sets its own spelling. */
+bool tl_is_miscased(const char *path, char real[TL_LONGEST_PATH]);
 /* A copy that is equal for all spellings whose case the system ignores. */
 char *tl_path_folded(tl_context *ctx, tl_pool *pool, const char *path);
 
