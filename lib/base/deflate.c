@@ -123,13 +123,18 @@ void tl_zlib_tail(uint8_t tail[TL_ZLIB_TAIL], uint32_t adler)
     tl_store32_big(tail + 2, adler);
 }
 
-uint32_t tl_crc32(const void *bytes, size_t size)
+uint32_t tl_crc32_on(uint32_t sum, const void *bytes, size_t size)
 {
 #ifdef TL_HAVE_ISAL
-    return crc32_gzip_refl(0, bytes, size);
+    return crc32_gzip_refl(sum, bytes, size);
 #else
-    return (uint32_t)crc32_z(0, bytes, size);
+    return size ? (uint32_t)crc32_z(sum, bytes, size) : sum;
 #endif
+}
+
+uint32_t tl_crc32(const void *bytes, size_t size)
+{
+    return tl_crc32_on(0, bytes, size);
 }
 
 uint32_t tl_adler32(uint32_t adler, const uint8_t *bytes, size_t size)

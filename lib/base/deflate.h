@@ -25,6 +25,8 @@ void tl_zlib_head(uint8_t head[TL_ZLIB_HEAD]);
 void tl_zlib_tail(uint8_t tail[TL_ZLIB_TAIL], uint32_t adler);
 
 uint32_t tl_crc32(const void *bytes, size_t size);
+/* The same, going on from the sum of the bytes before. */
+uint32_t tl_crc32_on(uint32_t sum, const void *bytes, size_t size);
 /* Continues a checksum that started as 1. */
 uint32_t tl_adler32(uint32_t adler, const uint8_t *bytes, size_t size);
 uint32_t tl_adler32_join(uint32_t first, uint32_t second, size_t second_size);

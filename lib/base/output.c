@@ -1,10 +1,10 @@
 /* Files that are written whole or not at all, alone or in groups. */
+#include "base/deflate.h"
 #include "base/guard.h"
 #include "base/intern.h"
 #include <errno.h>
 #include <stdio.h>
 #include <tileloom/output.h>
-#include <zlib.h>
 
 enum { FLUSH_AT = 1 << 16, MAX_LINKS = 40 };
 enum { REPORTED = -1 }; /* a failure that is no errno, and has set the error itself */
@@ -234,7 +234,7 @@ bool tl_output_ok(const tl_output *out)
 static void write_all(tl_output *out, const char *bytes, size_t size)
 {
     if (out->summing && size)
-        out->sum = (uint32_t)crc32_z(out->sum, (const uint8_t *)bytes, size);
+        out->sum = tl_crc32_on(out->sum, bytes, size);
     for (size_t done = 0; size && tl_output_ok(out); bytes += done, size -= done)
         out->failure = tl_sys_write(out->fd, bytes, TL_MIN(size, (size_t)1 << 26), &done);
 }
@@ -252,8 +252,7 @@ void tl_output_start_sum(tl_output *out)
 
 uint32_t tl_output_sum(const tl_output *out)
 {
-    return out->pending.size ? (uint32_t)crc32_z(out->sum, out->pending.data, out->pending.size)
-                             : out->sum;
+    return tl_crc32_on(out->sum, out->pending.data, out->pending.size);
 }
 
 static char *make_room(tl_output *out, size_t size)

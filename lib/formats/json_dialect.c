@@ -24,6 +24,21 @@ typedef struct {
     size_t start, length; /* of the latest string */
 } key_scan;
 
+/* How much of a list of numbers can be passed at once, which in a map is nearly all of the file. */
+static size_t count_numbers(const uint8_t *bytes, size_t size)
+{
+    enum { STEP = 64 };
+    size_t at = 0;
+    for (; at + STEP <= size; at += STEP) {
+        uint8_t other = 0;
+        for (size_t i = at; i < at + STEP; i++)
+            other |= (bytes[i] > '9') | (bytes[i] == '"');
+        if (other)
+            break;
+    }
+    return at;
+}
+
 /* Steps past the colon after the next key. */
 static bool next_key(key_scan *scan)
 {
@@ -33,7 +48,9 @@ static bool next_key(key_scan *scan)
         uint8_t c = bytes[at];
         scan->depth += c == '{' || c == '[';
         scan->depth -= scan->depth && (c == '}' || c == ']');
-        if (c == '"') {
+        if (c == '[') {
+            at += count_numbers(bytes + at + 1, size - at - 1);
+        } else if (c == '"') {
             for (scan->start = ++at; at < size && bytes[at] != '"'; at++)
                 at += bytes[at] == '\\';
             scan->length = at - scan->start;

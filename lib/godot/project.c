@@ -1,8 +1,8 @@
 /* The user's side of a scene: the Godot project around it, the section [Godot], and the changes
  * that were made to it. */
+#include "base/deflate.h"
 #include "godot/scene.h"
 #include <stdio.h>
-#include <zlib.h>
 
 /* A comment, which Godot drops when it saves the scene. */
 #define LAST_LINE "; Written by Tileloom. Inherit from this scene instead of changing it. %08x"
@@ -22,14 +22,14 @@ static bool is_as_written(const tl_input *text)
     const uint8_t *last = end;
     while (last > text->bytes && last[-1] != '\n')
         last--;
-    unsigned long sum = 0;
+    uint32_t sum = 0;
     for (const uint8_t *at = text->bytes, *stop; at < last; at = stop + 1) {
         stop = memchr(at, '\r', (size_t)(last - at));
         stop = stop ? stop : last;
-        sum = crc32_z(sum, at, (size_t)(stop - at));
+        sum = tl_crc32_on(sum, at, (size_t)(stop - at));
     }
     char line[sizeof LAST_LINE + 8];
-    const int length = snprintf(line, sizeof line, LAST_LINE, (unsigned)sum);
+    const int length = snprintf(line, sizeof line, LAST_LINE, sum);
     return length == end - last && !memcmp(line, last, (size_t)length);
 }
 
