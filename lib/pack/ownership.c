@@ -39,7 +39,7 @@ static bool may_write(history *h, const char *name)
     uint32_t number = 0;
     if (file.kind != TL_FILE_ENTRY)
         return path != NULL;
-    if (!tl_intern_find(&h->ours, file.id, &number))
+    if (!h->wanted.data || !tl_intern_find(&h->ours, file.id, &number))
         return tl_fail_as(h->p->ctx, TL_CANNOT_WRITE, tl_in(path),
                           "packing would write over this file, which no earlier run has made; "
                           "move it, or choose another tl_pack_options.folder");

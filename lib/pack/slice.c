@@ -293,7 +293,7 @@ static bool slice_layer(slicer *s, size_t index)
         if (!TL_ITEM(used, bool, value))
             palette[value] = (tl_content){0};
         ok = !palette[value].tile.art || find_cutting(s, palette[value].tile, &cuttings[value]);
-        if (ok && cuttings[value].first < cuttings[value].end) {
+        if (ok && s->pieces.data && cuttings[value].first < cuttings[value].end) {
             palette[value].tile = TL_ITEM(s->pieces, piece, cuttings[value].first).tile;
             any = true;
         }

@@ -144,7 +144,7 @@ static bool try_square(const search *s, uint32_t corner)
 
 static uint16_t shade_of(tl_color c)
 {
-    return c.a < 128 ? CLEAR : (uint16_t)(c.r >> 4 << 8 | c.g >> 4 << 4 | c.b >> 4);
+    return (uint16_t)(c.a < 128 ? CLEAR : c.r >> 4 << 8 | c.g >> 4 << 4 | c.b >> 4);
 }
 
 static void read_probes(const search *s, uint32_t tile)
