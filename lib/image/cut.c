@@ -11,7 +11,8 @@ TL_VECTORIZED static void copy_keyed(tl_color *restrict to, const tl_color *rest
     }
 }
 
-void tl_cut_pixels(const tl_image *from, tl_rect r, tl_color key_color, uint32_t flips, tl_color *to)
+void tl_cut_pixels(const tl_image *from, tl_rect r, tl_color key_color, uint32_t flips,
+                   tl_color *to)
 {
     uint32_t key = key_color.a ? tl_pixel_get(&key_color) | 0xFF000000 : 0;
     uint32_t width = TL_MIN(r.width, from->width - TL_MIN(r.x, from->width));

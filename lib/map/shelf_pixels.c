@@ -38,7 +38,8 @@ static bool open_sheet(tl_context *ctx, sheet *s, const char *path)
 }
 
 /* A sheet that fails is forgotten, so that each who needs it gets the error. */
-const tl_image *tl_shelf_decode(tl_context *ctx, tl_shelf_item *item, const char *path, uint32_t rows)
+const tl_image *tl_shelf_decode(tl_context *ctx, tl_shelf_item *item, const char *path,
+                                uint32_t rows)
 {
     item->discard = discard_sheet;
     bool ok = item->thing || ((item->thing = tl_alloc(ctx, 1, sizeof(sheet))) &&
@@ -94,7 +95,9 @@ bool tl_shelf_spare(tl_context *ctx, tl_shelf *shelf, const char *path)
 
 bool tl_shelf_put_picture(tl_context *ctx, tl_shelf *shelf, const char *path, tl_image *image)
 {
-    tl_shelf_item *item = tl_shelf_put_size(ctx, shelf, path, image->width, image->height) ? hold(ctx, shelf, path) : NULL;
+    tl_shelf_item *item = tl_shelf_put_size(ctx, shelf, path, image->width, image->height)
+                              ? hold(ctx, shelf, path)
+                              : NULL;
     sheet *old = item ? item->thing : NULL;
     const bool known = old && old->made;
     sheet *s = item && !known ? tl_alloc(ctx, 1, sizeof *s) : NULL;
@@ -113,7 +116,8 @@ bool tl_shelf_put_picture(tl_context *ctx, tl_shelf *shelf, const char *path, tl
     return s || known;
 }
 
-bool tl_shelf_made_picture(tl_context *ctx, tl_shelf *shelf, const char *path, const tl_image **image)
+bool tl_shelf_made_picture(tl_context *ctx, tl_shelf *shelf, const char *path,
+                           const tl_image **image)
 {
     tl_shelf_item *item = hold(ctx, shelf, path);
     if (!item)

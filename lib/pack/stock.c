@@ -275,9 +275,10 @@ bool tl_stock_up(tl_packing *p, tl_stock *stock)
     for (size_t i = 0; ok && i < p->map_count; i++)
         ok = stock_map(&s, &p->files[i]);
     ok = ok && cut_out(&s) && find_equals(&s);
-    tl_intern *sets[] = {&s.art_keys, &s.tile_keys, &s.style_keys, &s.cutout_keys, &s.picture_keys};
-    for (size_t i = 0; i < TL_COUNT(sets); i++)
-        tl_intern_free(sets[i]);
+    tl_intern *sets[] = {&s.art_keys,    &s.tile_keys,    &s.style_keys,
+                         &s.cutout_keys, &s.picture_keys, NULL};
+    for (tl_intern **set = sets; *set; set++)
+        tl_intern_free(*set);
     TL_FREE_BUFFERS(&s.arts, &s.scratch);
     return ok;
 }

@@ -224,7 +224,7 @@ static bool set_cell(recaster *r, const tl_stratum *s, uint32_t x, uint32_t y, t
         art.offset_x = (int32_t)fmin(fmax(art.offset_x + s->offset_x, INT32_MIN), INT32_MAX);
         art.offset_y = (int32_t)fmin(fmax(art.offset_y + s->offset_y, INT32_MIN), INT32_MAX);
         size_t i = r->from->art_count;
-        while (i < map->art_count &&
+        while (r->moved.data && i < map->art_count &&
                (TL_ITEM(r->moved, uint32_t, i - r->from->art_count) != content.tile.art ||
                 map->arts[i].offset_x != art.offset_x || map->arts[i].offset_y != art.offset_y))
             i++;

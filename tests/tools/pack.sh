@@ -374,7 +374,7 @@ test_a_file_that_no_run_has_written_is_never_replaced() {
         echo mine > out/$name
         exits 2 tl-pack maps/town.tmx maps/caves/deep.tmx --out-dir out
         says "out/$name: error: packing would write over this file, which no earlier run has made"
-        equal "$(find out -type f | xargs cat)" mine
+        equal "$(find out -type f -exec cat {} +)" mine
     done
     rm -r out
     pack --out-dir out

@@ -73,6 +73,9 @@ typedef struct tl_tile {
     uint16_t overhang; /* how many rows of the picture lie above its base, and take no cells */
     uint16_t spill_x, spill_y; /* Base = middle: how many lie on each side of its one cell */
 
+    bool closed_edges, bridge;
+    bool flat; /* a bridge is */
+
     /* Its animation: a still tile has one moment, and no `milliseconds`. */
     unsigned moment_count;
     const uint32_t *milliseconds; /* of each moment; at least 1 */
@@ -80,8 +83,6 @@ typedef struct tl_tile {
     /* Its frames at the first moment are these numbers; those of each further moment follow. */
     uint32_t first_frame, frame_count;
 
-    bool closed_edges, bridge;
-    bool flat; /* a bridge is */
     /* This cell's parts of the Shape lines. The base's outer cells have what lies beyond them. */
     const tl_tile_shape *shapes;
     size_t shape_count;
