@@ -18,7 +18,8 @@ def picture_bytes(folder: str) -> int:
 
 def against_optimizer(corpus: str, modules: str) -> None:
     heading("Packing, against wa-map-optimizer", "peer", "faster")
-    Path("optimize.mjs").write_text(PEER % Path(modules, "wa-map-optimizer/dist/index.js").resolve())
+    script = Path(modules, "wa-map-optimizer/dist/index.js").resolve()
+    Path("optimize.mjs").write_text(PEER % script)
     for name, source, side in (("a room", "tmw/maps/009-2.tmx", 32),
                                ("a cave", "tmw/maps/005-3.tmx", 32),
                                ("a town", "tuxemon/maps/candy_town.tmx", 16)):
@@ -45,5 +46,6 @@ def packing() -> None:
     heading("Packing a whole game", "drawing", "slower")
     for name, folder in (("The Mana World", "tmw"), ("Tuxemon", "tuxemon")):
         maps = " ".join(sorted(glob.glob(f"{corpus}/games/{folder}/maps/*.tmx")))
-        against_command(name, f"tl-pack {maps} --out-dir packed", f"tl-render {maps} --out-dir drawn")
+        against_command(name, f"tl-pack {maps} --out-dir packed",
+                        f"tl-render {maps} --out-dir drawn")
         run("rm -r packed drawn")
