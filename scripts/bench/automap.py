@@ -71,19 +71,23 @@ def against_tiled(corpus: str) -> None:
             row(f"{name}, to .{extension}", ours, theirs, theirs / ours, command)
 
 
+def copied(levels: str, turn: int) -> str:
+    """With other iids, names, uids and places."""
+    copy = re.sub(r'(?<=")[0-9a-f]{8}(?=-[0-9a-f-]{27}")',
+                  lambda found: f"{int(found[0], 16) ^ turn:08x}", levels)
+    copy = re.sub(r'("identifier": "\w+)', rf"\1_copy{turn}", copy)
+    return re.sub(r'("(?:uid|levelId|worldY|__worldY)": )(-?\d+)',
+                  lambda found: f"{found[1]}{int(found[2]) + 4096 * turn}", copy)
+
+
 def large_project(sample: Path) -> str:
     """The sample with copies of its levels, each round below the last, in LDtk's own layout."""
     text = sample.read_text()
     start = text.index('"levels": [') + len('"levels": [')
     end = json.JSONDecoder().raw_decode(text, start - 1)[1] - 1
     levels = text[start:end].rstrip()
-    rounds = [levels]
-    for turn in range(1, round(PROJECT_BYTES / len(levels))):
-        copy = re.sub(r'(?<=")[0-9a-f]{8}(?=-[0-9a-f-]{27}")',
-                      lambda found, n=turn: f"{int(found[0], 16) ^ n:08x}", levels)
-        copy = re.sub(r'("identifier": "\w+)', rf"\1_copy{turn}", copy)
-        rounds.append(re.sub(r'("(?:uid|levelId|worldY|__worldY)": )(-?\d+)',
-                             lambda found, n=turn: f"{found[1]}{int(found[2]) + 4096 * n}", copy))
+    turns = range(1, round(PROJECT_BYTES / len(levels)))
+    rounds = [levels, *(copied(levels, turn) for turn in turns)]
     Path("large.ldtk").write_text(text[:start] + ",".join(rounds) + text[end:])
     shutil.copytree(sample.parent / "atlas", "atlas", copy_function=shutil.copyfile,
                     dirs_exist_ok=True)
