@@ -170,6 +170,19 @@ static bool is_together(const tl_sheet_search *sheet, const shape_set *set,
     return near || (set == &sets[INNER_CORNERS] && box.width * box.height <= 9);
 }
 
+/* Any tile in the rim's colour reads as a lone cell, so only one among the block's own will do. */
+static bool lies_among(const tl_sheet_search *sheet, const tl_shape_choice *choice,
+                       const bool kept[256], uint32_t tile)
+{
+    uint32_t tiles[TL_MOST_SHAPES + 1];
+    size_t count = 0;
+    for (size_t shape = 0; shape < 255; shape++)
+        if (kept[shape])
+            tiles[count++] = choice->tiles[shape];
+    const tl_rect box = tl_bounds_of_tiles(sheet->columns, tiles, count);
+    return tile % sheet->columns - box.x < box.width && tile / sheet->columns - box.y < box.height;
+}
+
 /* Keeps the frame and the small sets. No tile serves twice. */
 static void keep_sets(const tl_sheet_search *sheet, tl_shape_choice *choice)
 {
@@ -183,6 +196,7 @@ static void keep_sets(const tl_sheet_search *sheet, tl_shape_choice *choice)
                     ((set->columns && choose_picture(sheet, set, 1, choice)) ||
                      (i == INNER_CORNERS && choose_picture(sheet, set, 2, choice)) ||
                      is_together(sheet, set, choice));
+        good = good && (i != LONE || lies_among(sheet, choice, kept, choice->tiles[0]));
         for (size_t k = 0; good && k < (size_t)256 * set->count; k++)
             good = !kept[k % 256] || choice->tiles[k % 256] != choice->tiles[set->shapes[k / 256]];
         for (size_t k = 0; good && k < set->count; k++)

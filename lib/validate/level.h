@@ -163,7 +163,7 @@ typedef struct {
     const tl_selectors *selectors;
     uint8_t *marks; /* laid out like the plane */
     uint8_t mark;   /* the bits to set there */
-    bool middles; /* an area marks the cells whose middle it covers, and not all that it touches */
+    bool middles;   /* an area marks only the cells whose middle it covers, if there are any */
 } tl_marking;
 
 /* Marks the tiles that are picked; one spot, whatever the selectors; and both tiles and objects. */

@@ -82,13 +82,39 @@ bool tl_mark_cells(tl_level *level, const tl_map *map, const tl_tileset *tileset
     return ok;
 }
 
+static bool lies_in_one_row(const tl_footprint *footprint)
+{
+    const tl_cell_run *runs = footprint->runs.data;
+    for (size_t i = 0; i < TL_ITEMS(footprint->runs, tl_cell_run); i++)
+        if (runs[i].y != runs->y || (runs[i].step_y && runs[i].count > 1))
+            return false;
+    return true;
+}
+
+/* Low spikes leave the air over them open, and spoil the floor. */
+static void mark_floor(const tl_level *level, tl_marking m)
+{
+    for (size_t i = 0; i < TL_ITEMS(level->footprint.runs, tl_cell_run); i++) {
+        const tl_cell_run run = TL_ITEM(level->footprint.runs, tl_cell_run, i);
+        for (int64_t k = 0; k < run.count; k++)
+            if (!*tl_plane_at(level, run.x + k * run.step_x, run.y + 1))
+                *mark_at(level, m, run.x + k * run.step_x, run.y + 1) |= m.mark;
+    }
+}
+
 bool tl_mark_spot(tl_level *level, const tl_level_object *spot, tl_marking m)
 {
-    if (m.middles && spot->outline.closed)
-        return mark_inside(level, m, spot->outline);
+    const bool area = m.middles && spot->outline.closed;
+    if (area && !mark_inside(level, m, spot->outline))
+        return false;
+    if (area && level->footprint.runs.size)
+        return true;
     if (!tl_find_footprint(level, spot))
         return false;
-    mark_footprint(level, m);
+    if (area && level->validator.settings->jumps && lies_in_one_row(&level->footprint))
+        mark_floor(level, m);
+    else
+        mark_footprint(level, m);
     return true;
 }
 

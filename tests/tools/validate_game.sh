@@ -894,3 +894,14 @@ test_a_packed_project_is_checked_and_drawn_as_its_source_is() {
     finds "B unreachable-object 2,0" cut.ldtk
     finds "out/B.tmj unreachable-object 2,0" out/cut.world
 }
+
+test_low_spikes_and_thin_beams_are_deadly() {
+    settings 'Jump = 1 2' 'Deadly = spikes'
+    local ends=("$(at start 0 1)" "$(at item 6 1)")
+    tmx a '1111111/1111111/#######' "${ends[@]}" '<object type="spikes" x="16" y="13" width="16" height="3"/>'
+    finds "" a.tmx
+    tmx a '1111111/1111111/#######' "${ends[@]}" '<object type="spikes" x="8" y="13" width="40" height="3"/>'
+    finds "a unreachable-object 6,1" a.tmx
+    tmx a '1111111/1111111/#######' "${ends[@]}" '<object type="spikes" x="25" width="2" height="16"/>'
+    finds "a unreachable-object 6,1" a.tmx
+}
