@@ -9,11 +9,23 @@ typedef struct {
     tl_selectors *list;
 } reader;
 
+/* A Link has its selector before a colon, and a Waive between its rule and its map. */
+static char *selectors_in(const char *key, char *text)
+{
+    char *end = tl_same_word(key, "Link")    ? strrchr(text, ':')
+                : tl_same_word(key, "Waive") ? strstr(text, " in ")
+                                             : NULL;
+    if (end)
+        *end = '\0';
+    return tl_same_word(key, "Waive") ? text + strcspn(text, " \t") : text;
+}
+
 static bool add_entry(const reader *r, const tl_ini_entry *entry)
 {
     char *rest = tl_pool_copy(r->ctx, r->pool, entry->raw);
     if (!rest)
         return false;
+    rest = selectors_in(entry->key, rest);
     for (char *item; (item = tl_ini_next_name(&rest));) {
         const bool listed = tl_same_word(entry->key, "Layers");
         tl_selector selector = {TL_SELECT_LAYER, listed ? tl_ini_unquote(item) : item};

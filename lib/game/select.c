@@ -182,6 +182,8 @@ tl_picks tl_select_layer(const tl_selectors *list, const tl_stratum *stratum,
     const char *name = stratum->kind == TL_TILE_LAYER
                            ? tl_layer_name(stratum->name, stratum->layer, tileset)
                            : stratum->name;
+    if (tl_property_find(stratum->properties, TL_PICKED_AS))
+        name = tl_property_text(stratum->properties, TL_PICKED_AS);
     return tl_select_named(list, TL_SELECT_LAYER, name) |
            by_properties(list, stratum->properties, false);
 }

@@ -41,6 +41,8 @@ bool tl_add_selector(tl_context *ctx, tl_place place, const char *setting, tl_se
 /* A tile's property that lists the selectors which picked it before it was packed. */
 #define TL_PICKED_BY "picked_by"
 #define TL_BETWEEN_PICKERS "; "
+/* A packed layer's property: the name by which selectors know it, instead of its own. */
+#define TL_PICKED_AS "picked_as"
 /* A packed map has this property if the settings pick cells by a value. */
 #define TL_RENUMBERED "tiles_renumbered"
 

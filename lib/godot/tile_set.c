@@ -299,7 +299,8 @@ static bool put_tile(writer *w, const tl_godot_source *source, size_t index)
         put_terrain(w, &w->terrains[index]);
     w->size = (tl_point){source->atlas.width - source->pad_x, source->atlas.height - source->pad_y};
     w->middle = (tl_point){-origin.x - source->pad_x / 2.0, -origin.y + source->pad_y / 2.0};
-    return !entry || put_entry(w, art, entry);
+    /* One that says nothing of itself may still be solid by its id. */
+    return put_entry(w, art, entry ? entry : &(tl_art_tile){tile->id, ""});
 }
 
 static bool put_source(writer *w, uint32_t number)

@@ -95,14 +95,21 @@ bool tl_pack_copy_picture(tl_packing *p, const char *folder, tl_place place,
            tl_shelf_put_size(p->ctx, p->shelf, copy->path, picture->width, picture->height);
 }
 
-/* A map's file is packed and not copied. If it is not among these, the path is what it would be. */
-static bool move_map_path(tl_packing *p, const tl_packed *m, const char *spelt, const char **path)
+/* For a project, that is its world, which comes last. NULL if the file is not packed. */
+static const tl_packed *find_packed(const tl_packing *p, const char *path)
 {
-    const tl_entry file = tl_sys_entry(*path);
+    const tl_entry file = tl_sys_entry(path);
     const tl_packed *found = NULL;
     for (const tl_packed *other = p->files; other < p->files + p->count; other++)
         if (!memcmp(other->file_id, file.id, sizeof file.id))
-            found = other; /* the last, which for a project is its world */
+            found = other;
+    return found;
+}
+
+/* A map's file is packed and not copied. If it is not among these, the path is what it would be. */
+static bool move_map_path(tl_packing *p, const tl_packed *m, const char *spelt, const char **path)
+{
+    const tl_packed *found = find_packed(p, *path);
     if (found) {
         *path = found->path;
         return true;
@@ -124,16 +131,20 @@ static bool names_map(const char *path)
 }
 
 /* A door may name its map in plain text, from whatever folder the game starts in. */
-bool tl_pack_rename_map(tl_packing *p, const char **text)
+bool tl_pack_rename_map(tl_packing *p, const tl_packed *from, const char **text)
 {
-    for (const tl_packed *m = p->files; m < p->files + p->map_count; m++) {
-        if (*m->source->uid || !tl_same_word(tl_path_name(m->file), tl_path_name(*text)))
-            continue;
-        *text = tl_pool_printf(p->ctx, &p->pool, "%.*s%s", (int)(tl_path_name(*text) - *text),
-                               *text, tl_path_name(m->name));
-        break;
-    }
-    return *text != NULL;
+    const char *name = tl_path_name(*text);
+    const tl_packed *m = p->files;
+    while (m < p->files + p->map_count &&
+           (*m->source->uid || !tl_same_word(tl_path_name(m->file), name)))
+        m++;
+    if (m == p->files + p->map_count || tl_after(*text, "http://") || tl_after(*text, "https://"))
+        return true;
+    const char *beside = tl_path_beside(p->ctx, &p->pool, from->file, *text);
+    const bool other = beside && tl_is_file(beside) && !find_packed(p, beside);
+    return beside &&
+           (other || (*text = tl_pool_printf(p->ctx, &p->pool, "%.*s%s", (int)(name - *text), *text,
+                                             tl_path_name(m->name))));
 }
 
 /* A release must not take along what nobody meant to publish. */

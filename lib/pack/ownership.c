@@ -35,9 +35,9 @@ static bool note_ours(history *h, const cJSON *item)
 static bool may_write(history *h, const char *name)
 {
     const char *path = in_folder(h->p, name);
-    const tl_entry file = path ? tl_sys_entry(path) : (tl_entry){0};
+    const tl_entry file = path ? tl_sys_own_entry(path) : (tl_entry){0};
     uint32_t number = 0;
-    if (file.kind != TL_FILE_ENTRY)
+    if (file.kind != TL_FILE_ENTRY && file.kind != TL_LINK_ENTRY)
         return path != NULL;
     if (!h->wanted.data || !tl_intern_find(&h->ours, file.id, &number))
         return tl_fail_as(h->p->ctx, TL_CANNOT_WRITE, tl_in(path),

@@ -99,7 +99,7 @@ bool tl_pack_claim_picture(tl_packing *p, const char *folder, const char *stem,
 bool tl_pack_copy_picture(tl_packing *p, const char *folder, tl_place place,
                           tl_art_picture *picture);
 /* Has a text that names a packed map's file name its result. */
-bool tl_pack_rename_map(tl_packing *p, const char **text);
+bool tl_pack_rename_map(tl_packing *p, const tl_packed *from, const char **text);
 /* Sets where a file that a property of the map names is in the result. */
 bool tl_pack_move_path(tl_packing *p, const tl_packed *m, const char **path);
 bool tl_pack_save_copy(tl_context *ctx, tl_packing *p, const tl_copy *copy);

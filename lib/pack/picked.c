@@ -1,6 +1,7 @@
 /* Settings may pick a tile by its number, its IntGrid or its name in a tileset, and packing takes
  * all of those away. So such a tile gets a property that lists the selectors, and they go on
  * picking it: in a Godot scene's walls, and when the release is checked. */
+#include "game/config.h"
 #include "game/mentioned.h"
 #include "pack/packing.h"
 
@@ -66,11 +67,52 @@ static bool mark_art(const marker *k, const tl_intern *used, uint32_t number, tl
     return (art->tiles = tl_pool_keep(k->ctx, k->pool, &entries)) != NULL;
 }
 
+/* The layer of an LDtk level whose stacked tiles have become the one called "NAME 2", say. */
+static const tl_stratum *stacked_from(const tl_map *source, const char *name)
+{
+    const tl_stratum *found = NULL;
+    for (const tl_stratum *s = source->strata; s < source->strata + source->stratum_count; s++) {
+        const char *rest = tl_after(name, s->name);
+        if (rest && !*rest)
+            return NULL;
+        if (rest && s->stamp_count && *rest == ' ' && !rest[1 + strspn(rest + 1, "0123456789")])
+            found = s;
+    }
+    return found;
+}
+
+/* Such a layer counts as its source does, except that an IntGrid's tiles are only its picture. */
+static bool mark_layers(const marker *k)
+{
+    tl_map *map = k->m->draft.map;
+    if (!tl_traits_of(k->m->source).level)
+        return true;
+    const tl_solid_rules *solid = tl_read_solid_rules(k->ctx, k->pool, NULL);
+    tl_selectors named = {0};
+    if (!solid || !tl_read_mentioned(k->ctx, k->pool, NULL, TL_SELECT_LAYER, &named))
+        return false;
+    for (tl_stratum *s = map->strata; s < map->strata + map->stratum_count; s++) {
+        const tl_stratum *from = stacked_from(k->m->source, s->name);
+        const char *name = !from ? s->name : from->kind == TL_STAMP_LAYER ? from->name : "";
+        if (tl_select_named(solid, TL_SELECT_LAYER, name) ==
+                tl_select_named(solid, TL_SELECT_LAYER, s->name) &&
+            tl_select_named(&named, TL_SELECT_LAYER, name) ==
+                tl_select_named(&named, TL_SELECT_LAYER, s->name))
+            continue;
+        const tl_property *mark =
+            TL_POOL_DUP(k->ctx, k->pool, (&(tl_property){TL_PICKED_AS, TL_TEXT, name}), 1);
+        if (!mark || !tl_join_properties(k->ctx, k->pool, &s->properties, (tl_properties){mark, 1}))
+            return false;
+    }
+    return true;
+}
+
 bool tl_pack_mark_picked(tl_context *ctx, tl_packed *m)
 {
     tl_map *map = m->draft.map;
     marker k = {ctx, &m->writing.pool, m};
-    if (!tl_read_mentioned(ctx, k.pool, m->options.tileset, TL_SELECT_TILE, &k.lists[0]) ||
+    if (!mark_layers(&k) ||
+        !tl_read_mentioned(ctx, k.pool, m->options.tileset, TL_SELECT_TILE, &k.lists[0]) ||
         !tl_read_mentioned(ctx, k.pool, m->options.tileset, TL_SELECT_VALUE, &k.lists[1]))
         return false;
     if (!k.lists[0].count && !k.lists[1].count)

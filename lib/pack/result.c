@@ -163,7 +163,7 @@ static bool copy_arts(const finisher *f)
 static bool move_path(void *user, const char **path, bool plain)
 {
     const finisher *f = user;
-    return plain ? tl_pack_rename_map(f->p, path) : tl_pack_move_path(f->p, f->m, path);
+    return plain ? tl_pack_rename_map(f->p, f->m, path) : tl_pack_move_path(f->p, f->m, path);
 }
 
 static bool check_kept_gids(tl_packed *m)

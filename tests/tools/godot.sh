@@ -316,3 +316,10 @@ test_a_picture_outside_the_godot_project_is_refused() {
     says "game/maps/s.png lies outside the Godot project"
     exits 0 tl-pack game/maps/a.tmx --to godot --out-dir game/godot/maps
 }
+
+test_a_tile_that_is_solid_by_its_id_collides() {
+    cp -R "$ROOT/samples/ci/maps" .
+    printf '[Validate]\nSolid = tile tiles:2\n' > tileloom.ini
+    quietly tl-convert maps/village.tmx -o a.tscn
+    equal "$(grep 'polygon_0/points' a.tscn | cut -d/ -f1)" 2:0
+}

@@ -391,8 +391,12 @@ tall() {
 test_a_door_that_names_its_map_in_text_follows_the_format() {
     pack_game
     tall a 0,0,0,0,0,0,0,0,0,0,0,0 '' '<objectgroup name="o"><object id="1"><properties>
-        <property name="to" value="maps/Town.tmx"/><property name="note" value="b.tmx"/></properties></object></objectgroup>'
+        <property name="to" value="maps/Town.tmx"/><property name="note" value="b.tmx"/>
+        <property name="other" value="dlc/town.tmx"/></properties></object></objectgroup>'
+    mkdir maps/dlc
+    cp maps/a.tmx maps/dlc/town.tmx
     pack maps/a.tmx --to tmj --out-dir out
+    has out/a.tmj '"dlc/town.tmx"'
     has out/a.tmj '"maps/town.tmj"'
     has out/a.tmj '"b.tmx"'
 }
@@ -502,4 +506,21 @@ test_a_map_with_a_conflict_is_not_packed() {
         <properties><property name="reason" value="both"/></properties></object></objectgroup>'
     exits 1 tl-pack maps/a.tmx --out-dir out
     says "a merge has left a conflict here"
+}
+
+test_a_waiver_of_tiles_holds_for_the_pack() {
+    pack_game
+    printf '[Validate]\nWaive = object-blocked tile ground:0-1 in town.tmx\n' > tileloom.ini
+    pack --out-dir out
+    has out/town.tmx 'name="picked_by" value="tile ground:0-1"'
+}
+
+test_an_output_that_has_become_a_link_is_not_written_through() {
+    not_on_windows "Wine hides symbolic links"
+    pack_game
+    pack --out-dir out
+    echo mine > mine.tmx
+    ln -sf ../mine.tmx out/town.tmx
+    exits 2 tl-pack maps/town.tmx maps/caves/deep.tmx --out-dir out
+    equal "$(cat mine.tmx)" mine
 }

@@ -905,3 +905,16 @@ test_low_spikes_and_thin_beams_are_deadly() {
     tmx a '1111111/1111111/#######' "${ends[@]}" '<object type="spikes" x="25" width="2" height="16"/>'
     finds "a unreachable-object 6,1" a.tmx
 }
+
+test_the_tiles_of_a_solid_grid_are_no_walls_in_its_pack() {
+    needs jq
+    picture noise art.png 16x16 40a040 1
+    level A 0 000/111 A '<' Player,0,0 Item,2,0 | sed 's/"Land"/"Collisions"/' | project
+    jq '.defs.tilesets = [{identifier: "Art", uid: 7, pxWid: 16, pxHei: 16, tileGridSize: 8}] |
+        del(.defs.layers[0].intGridValues[1]) | .levels[0].layerInstances[1] += {__tilesetDefUid: 7,
+        __tilesetRelPath: "art.png", autoLayerTiles: [{px: [8, 0], src: [8, 8], f: 0}]}' game.ldtk > tufts.ldtk
+    settings 'Start = Player'
+    finds "" tufts.ldtk
+    quietly tl-pack tufts.ldtk --out-dir out
+    finds "" out/A.tmj
+}
