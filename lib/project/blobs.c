@@ -1,7 +1,8 @@
-/* A terrain is known by its frame: the fill, four edges and four outer corners. Those mostly lie as
- * a square; else they are put together like a puzzle. Then the tiles around are read for the other
- * shapes. */
+/* A terrain is known by its frame: the fill, four edges and four outer corners. Those mostly lie in
+ * one figure; else they are put together like a puzzle. Then the tiles around are read for the
+ * other shapes. */
 #include "project/blobs.h"
+#include "project/joins.h"
 #include "project/own_layouts.h"
 #include "project/shapes.h"
 #include <math.h>
@@ -11,7 +12,6 @@ enum { PROBES = 8, MOST_TOPS = 6, COST_OF_STEP = 40 };
 
 typedef struct {
     uint16_t probes[PROBES]; /* the shades on its border, in the order of a shape's bits */
-    bool used;               /* by a block that was found here */
     bool known_top;          /* it is, or could be, the top edge of a frame that was learnt */
 } tile_notes;
 
@@ -26,35 +26,11 @@ typedef struct {
     tl_shape_choice *choice;
 } search;
 
-/* The colour step from one tile to another that is put right of it, or with `axis` below. */
-static uint32_t step_across(const search *s, uint32_t first, uint32_t second, unsigned axis)
-{
-    uint32_t sum = 0;
-    for (unsigned half = 0; half < 2; half++)
-        sum += tl_strip_step(&s->sheet->strips[first].strips[axis][half][TL_LAST_LINE],
-                             &s->sheet->strips[second].strips[axis][half][TL_FIRST_LINE]);
-    return sum;
-}
-
-/* The step where a frame's tiles join, also when it is stretched or shrunk, by that where a closed
- * side meets an open one. Unlike the seam measure, it allows each row a look of its own. */
-static double joins_of(const search *s, const uint32_t *frame)
-{
-    static const uint8_t pairs[][2] = {{0, 1}, {1, 1}, {1, 2}, {0, 2}, {1, 0}, {2, 1}};
-    double worst = 0;
-    for (unsigned axis = 0; axis < 2; axis++) {
-        tl_step_tally tally = {0};
-        size_t along = axis ? 3 : 1;
-        for (size_t i = 0; i < 3 * TL_COUNT(pairs); i++) {
-            const uint32_t *line = frame + i % 3 * (4 - along);
-            const uint8_t *pair = pairs[i / 3];
-            tl_count_step(&tally, pair[0] <= pair[1],
-                          step_across(s, line[pair[0] * along], line[pair[1] * along], axis));
-        }
-        worst = fmax(worst, tl_step_ratio(&tally));
-    }
-    return worst;
-}
+typedef struct {
+    size_t count;
+    uint32_t tiles[TL_MOST_SHAPES];
+    uint8_t shapes[TL_MOST_SHAPES];
+} shape_list;
 
 static double seams_of(const search *s, const uint32_t *frame)
 {
@@ -99,47 +75,118 @@ static tl_layout_kind choose_kind(const search *s, uint8_t *shapes, size_t count
     return TL_BY_CORNERS;
 }
 
-/* Adds the block of the frame that has just been learnt. */
-static bool add_block(const search *s, const uint32_t *frame, bool square)
+/* Chooses the other shapes of the frame that has just been learnt, and gives how many there are. */
+static size_t choose_shapes(const search *s, const uint32_t *frame, shape_list *list)
 {
-    uint32_t tiles[TL_MOST_SHAPES];
-    uint8_t shapes[TL_MOST_SHAPES];
     tl_choose_shapes(s->sheet, s->rim, frame, s->choice);
-    size_t count = tl_list_shapes(s->choice, tiles, shapes);
     s->notes[frame[TL_N]].known_top = true;
     for (const tl_read_tile *t = s->choice->read; t < s->choice->read + s->choice->read_count; t++)
         s->notes[t->tile].known_top |= t->reading.fits && t->reading.shape == tl_frame_shapes[TL_N];
-    if (square ? tl_rim_is_doubtful(s->rim) && !settles_doubt(s->choice, count)
-               : !is_borne_out(s, tiles, count))
-        return true;
-    for (size_t i = 0; i < count; i++)
-        s->notes[tiles[i]].used = true;
-    tl_found_block found = {s->sheet->grid, .witness = count};
-    tl_layout_kind kind = choose_kind(s, shapes, count);
-    if (!tl_lay_out(s->sheet->ctx, s->pool, kind, tiles, shapes, count, &found.block))
+    return list->count = tl_list_shapes(s->choice, list->tiles, list->shapes);
+}
+
+static bool add_block(const search *s, shape_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        s->sheet->used[list->tiles[i]] = true;
+    tl_found_block found = {s->sheet->grid, .witness = list->count};
+    tl_layout_kind kind = choose_kind(s, list->shapes, list->count);
+    if (!tl_lay_out(s->sheet->ctx, s->pool, kind, list->tiles, list->shapes, list->count,
+                    &found.block))
         return false;
-    if (count == TL_FRAME_TILES)
+    if (found.block.layout->columns * found.block.layout->rows == TL_FRAME_TILES)
         found.block.layout = s->nine;
     return tl_buffer_add(s->sheet->ctx, s->found, &found, sizeof found);
 }
 
-static bool try_square(const search *s, uint32_t corner)
+/* Gives whether the frame joins well enough to be learnt, and sets how wary that must be. */
+static bool is_worth_learning(const search *s, const uint32_t *frame, bool large,
+                              tl_frame_grade *least)
 {
-    uint32_t columns = s->sheet->columns;
-    uint32_t frame[TL_FRAME_TILES];
-    if (corner % columns + 3 > columns || corner / columns + 3 > s->sheet->rows ||
-        s->notes[corner].used)
-        return true;
-    for (uint32_t i = 0; i < TL_FRAME_TILES; i++)
-        if (!tl_is_free(s->sheet, frame[i] = corner + i / 3 * columns + i % 3))
-            return true;
-    /* Either measure alone earns a wary look: a cliff has poor seams, and bricks join poorly, as
-     * their mortar lies on one side. */
-    double joins = joins_of(s, frame);
+    double joins = tl_frame_joins(s->sheet, frame);
+    if (large) { /* there are many more of those to try */
+        *least = joins > 0.3 ? TL_FAIR_FRAME : TL_POOR_FRAME;
+        return joins <= 0.3 || tl_frame_repeats(s->sheet, frame) <= 0.25;
+    }
+    /* One good measure alone earns a wary look: a cliff has poor seams, and bricks join poorly. */
     double seams = seams_of(s, frame);
-    tl_frame_grade least = joins > 0.7 || seams > 0.72 ? TL_FAIR_FRAME : TL_POOR_FRAME;
-    return (joins > 0.45 && seams > 0.8) || !tl_rim_learn(s->rim, frame, least) ||
-           add_block(s, frame, true);
+    *least = joins > 0.7 || seams > 0.72 ? TL_FAIR_FRAME : TL_POOR_FRAME;
+    return joins <= 0.45 || seams <= 0.8 || tl_frame_repeats(s->sheet, frame) <= 0.35;
+}
+
+/* As the trunk of a stump is: its top edge only goes on from a picture above it. */
+static bool is_cut_off(const search *s, const uint32_t *frame)
+{
+    uint32_t top = frame[TL_N];
+    return top >= s->sheet->columns && !s->sheet->blank[top - s->sheet->columns] &&
+           4 * tl_step_across(s->sheet, top - s->sheet->columns, top, 1) <
+               tl_step_across(s->sheet, top, top, 1);
+}
+
+/* A figure that is large both ways bears its frame out with its other tiles. */
+static bool try_frame(const search *s, const tl_figure *figure, const uint32_t *frame)
+{
+    tl_rect box = tl_bounds_of_tiles(s->sheet->columns, figure->tiles, figure->count);
+    bool large = TL_MAX(box.width, box.height) > 3;
+    bool narrow = TL_MIN(box.width, box.height) == 3;
+    tl_frame_grade least = TL_POOR_FRAME;
+    if (TL_MAX(box.width, box.height) > TL_WINDOW_SIDE / 2 ||
+        (large && narrow && is_cut_off(s, frame)))
+        return true;
+    if (!is_worth_learning(s, frame, large, &least) || !tl_rim_learn(s->rim, frame, least) ||
+        (large && (tl_rim_doubt(s->rim) == TL_MUCH_DOUBT || !tl_reads_as_drawn(s->rim, figure))))
+        return true;
+    shape_list list;
+    size_t count = choose_shapes(s, frame, &list);
+    if (narrow && tl_rim_doubt(s->rim) && !settles_doubt(s->choice, count))
+        return true;
+    for (size_t i = 0; i < figure->count; i++)
+        s->sheet->used[figure->tiles[i]] = true;
+    return add_block(s, &list);
+}
+
+/* A square of 3x3 may share all but its first tile with another block. */
+static bool is_unused(const search *s, const tl_figure *figure)
+{
+    for (size_t i = 0; i < (figure->count > TL_FRAME_TILES ? figure->count : 1); i++)
+        if (s->sheet->used[figure->tiles[i]])
+            return false;
+    return true;
+}
+
+static bool try_figure(const search *s, const tl_figure *figure)
+{
+    uint32_t frame[TL_FRAME_TILES];
+    if (!is_unused(s, figure) || !tl_frame_of_figure(s->sheet, figure, frame))
+        return true;
+    if (frame[TL_FILL] != TL_NO_TILE)
+        return try_frame(s, figure, frame);
+    /* A ring has its fill elsewhere, or is only an outline. A fence keeps away from the sides. */
+    frame[TL_FILL] = tl_fill_nearby(s->sheet, frame);
+    if (frame[TL_FILL] != TL_NO_TILE && !try_frame(s, figure, frame))
+        return false;
+    frame[TL_FILL] = frame[TL_N] + s->sheet->columns;
+    const uint32_t edges[] = {frame[TL_N], frame[TL_W], frame[TL_E], frame[TL_S]};
+    return !is_unused(s, figure) || !s->sheet->blank[frame[TL_FILL]] ||
+           tl_least_opacity(s->sheet, edges) < 128 || try_frame(s, figure, frame);
+}
+
+/* Small rectangles go first, as two of them side by side may pass for a large one. */
+static bool try_figures(const search *s)
+{
+    const tl_sheet_search *sheet = s->sheet;
+    uint32_t count = sheet->columns * sheet->rows;
+    tl_figure figure;
+    bool ok = true;
+    for (tl_rect r = {.height = 3}; r.height <= TL_LARGEST_RECTANGLE; r.height++)
+        for (r.width = 3; r.width <= TL_LARGEST_RECTANGLE; r.width++)
+            for (r.y = 0; r.y < sheet->rows; r.y++)
+                for (r.x = 0; ok && r.x < sheet->columns; r.x++)
+                    ok = !tl_figure_of_rectangle(sheet, r, &figure) || try_figure(s, &figure);
+    for (uint32_t tile = 0; ok && tile < count; tile++)
+        ok = tl_shape_among_blanks(sheet, tile) != tl_frame_shapes[TL_NW] ||
+             !tl_figure_of_island(sheet, tile, &figure) || try_figure(s, &figure);
+    return ok;
 }
 
 static uint16_t shade_of(tl_color c)
@@ -203,9 +250,9 @@ static uint32_t misfit_of(const search *s, const uint32_t *frame, unsigned part,
         unsigned next = axis ? 3 : 1;
         unsigned place = axis ? part / 3 : part % 3;
         if (place > 0 && frame[part - next] != TL_NO_TILE)
-            cost += step_across(s, frame[part - next], tile, axis);
+            cost += tl_step_across(s->sheet, frame[part - next], tile, axis);
         if (place < 2 && frame[part + next] != TL_NO_TILE)
-            cost += step_across(s, tile, frame[part + next], axis);
+            cost += tl_step_across(s->sheet, tile, frame[part + next], axis);
     }
     return cost;
 }
@@ -224,8 +271,8 @@ static bool put_together(const search *s, puzzle *p, uint32_t fill, uint32_t *fr
         uint32_t least = UINT32_MAX;
         size_t best = 0;
         for (size_t k = 0; k < p->count; k++) {
-            const tile_notes *notes = &s->notes[p->tiles[k]];
-            if (p->parts[k] != part || (part == TL_N && (notes->used || notes->known_top)))
+            if (p->parts[k] != part ||
+                (part == TL_N && (s->sheet->used[p->tiles[k]] || s->notes[p->tiles[k]].known_top)))
                 continue;
             uint32_t cost = misfit_of(s, frame, part, p->tiles[k], order[i][1]);
             best = cost < least ? k : best;
@@ -245,10 +292,11 @@ static bool try_fill(const search *s, uint32_t fill)
     puzzle p;
     gather_pieces(s, fill, &p);
     uint32_t frame[TL_FRAME_TILES];
+    shape_list list;
     for (size_t tries = 0; tries < MOST_TOPS && put_together(s, &p, fill, frame); tries++)
-        if (!s->notes[frame[TL_NW]].used && !s->notes[frame[TL_NE]].used &&
-            joins_of(s, frame) <= 0.3 && tl_rim_learn(s->rim, frame, TL_GOOD_FRAME) &&
-            !add_block(s, frame, false))
+        if (!s->sheet->used[frame[TL_NW]] && !s->sheet->used[frame[TL_NE]] &&
+            tl_frame_joins(s->sheet, frame) <= 0.3 && tl_rim_learn(s->rim, frame, TL_GOOD_FRAME) &&
+            is_borne_out(s, list.tiles, choose_shapes(s, frame, &list)) && !add_block(s, &list))
             return false;
     return true;
 }
@@ -302,15 +350,14 @@ bool tl_find_blobs(const tl_sheet_search *sheet, tl_pool *pool, const tl_block_l
         if (block->sheet == sheet->grid.sheet && block->layout->count == TL_MOST_SHAPES)
             ok = mend_swaps(&s, block);
     }
-    for (uint32_t tile = 0; ok && tile < count; tile++) {
+    ok = ok && try_figures(&s);
+    for (uint32_t tile = 0; ok && tile < count; tile++)
         read_probes(&s, tile);
-        ok = try_square(&s, tile);
-    }
     /* The squares' own fills are tried first. */
     for (int used = 1; used >= 0; used--)
         for (uint32_t tile = 0; ok && tile < count; tile++)
-            ok = !tl_is_free(sheet, tile) || s.notes[tile].used != used || try_fill(&s, tile);
+            ok = !tl_is_free(sheet, tile) || sheet->used[tile] != used || try_fill(&s, tile);
     for (uint32_t tile = 0; ok && tile < count; tile++)
-        sheet->taken[tile] |= s.notes[tile].used;
+        sheet->taken[tile] |= sheet->used[tile];
     return ok;
 }

@@ -264,6 +264,22 @@ static double distance_from_outside(const tl_block *tile, const tl_block_use *us
     return share_of(&h, use->outside) > 0.2 ? if_mottled : distance;
 }
 
+/* An edge tile may be all in the colours of its rim, but is no ground. */
+static bool is_an_edge(const tl_terrains *list, const sheet_tile *tile)
+{
+    for (size_t i = 0; i < TL_ITEMS(list->sheets->blocks, tl_found_block); i++) {
+        const tl_block *block = &tl_block_at(list, i)->block;
+        const tl_block_layout *layout = block->layout;
+        for (size_t k = 0; block->sheet == tile->block.sheet && k < layout->count; k++) {
+            const tl_layout_tile *t = &layout->tiles[k];
+            if (block->column + t->column == tile->block.column &&
+                block->row + t->row == tile->block.row && t->shape && t->shape != layout->fill)
+                return true;
+        }
+    }
+    return false;
+}
+
 /* Sets the block's `rim`, if there is such a tile. Of equals, the nearest is the likeliest. */
 static bool find_plain_tile(tl_terrains *list, size_t i)
 {
@@ -276,7 +292,8 @@ static bool find_plain_tile(tl_terrains *list, size_t i)
                     abs((int)tile.block.row - (int)(found->block.row + found->block.layout->rows));
         double cost = tile.sheet == found->sheet ? TL_MIN(steps, 20) / 20.0 : 1;
         if (cost < least &&
-            (cost += distance_from_outside(&tile.block, use, least - cost)) < least) {
+            (cost += distance_from_outside(&tile.block, use, least - cost)) < least &&
+            !is_an_edge(list, &tile)) {
             least = cost;
             best = tile;
         }

@@ -241,7 +241,8 @@ bool tl_find_blocks(tl_context *ctx, tl_pool *pool, tl_block_layout **known, con
     size_t count = (size_t)s.columns * s.rows;
     bool ok = (s.strips = tl_pool_alloc(ctx, &scratch, count, sizeof *s.strips)) &&
               (s.blank = tl_pool_alloc(ctx, &scratch, count, sizeof *s.blank)) &&
-              (s.taken = tl_pool_alloc(ctx, &scratch, count, sizeof *s.taken));
+              (s.taken = tl_pool_alloc(ctx, &scratch, count, sizeof *s.taken)) &&
+              (s.used = tl_pool_alloc(ctx, &scratch, count, sizeof *s.used));
     for (uint32_t i = 0; ok && i < count; i++) {
         s.grid.column = i % s.columns;
         s.grid.row = i / s.columns;

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t columns, rows;
     tl_tile_strips *strips;
     bool *blank, *taken;
+    bool *used; /* by a block in an order of its own, which others may share it with */
 } tl_sheet_search;
 
 static inline bool tl_is_free(const tl_sheet_search *sheet, uint32_t tile)

@@ -97,6 +97,12 @@ static bool is_upright(const glance *g)
            !g->opaque[EAST] && !g->opaque[WEST];
 }
 
+static bool is_level(const glance *g, const glance *upright)
+{
+    return runs_through(g, EAST) && 2 * bits_in(g->opaque[NORTH] & upright->opaque[NORTH]) <=
+                                        bits_in(upright->opaque[NORTH]);
+}
+
 static int step_between(tl_color a, tl_color b)
 {
     return a.a == b.a ? tl_color_distance(a, b) : 255;
@@ -170,6 +176,7 @@ static bool grow(const search *s, kit *k)
             x < s->columns && y < s->rows ? read_tile(s, k, y * s->columns + x, &shape) : -1;
         bool within = x - box.x < box.width && y - box.y < box.height;
         if (steps < 0 || has_shape(k, shape) ||
+            tl_has_tile(k->tiles, k->count, y * s->columns + x) ||
             (!within && bits_in(shape) < 2 && (!shape || steps > MOST_COLOR_STEP)))
             continue;
         /* Where two sides meet the evidence is best, and ends wait until those are in. */
@@ -189,9 +196,8 @@ static bool grow(const search *s, kit *k)
     return true;
 }
 
-static bool try_pair(const search *s, uint32_t upright, uint32_t level, tl_buffer *found)
+static bool try_kit(const search *s, kit k, tl_buffer *found)
 {
-    kit k = {2, {upright, level}, {UPRIGHT, LEVEL}, 2};
     while (grow(s, &k))
         continue;
     tl_rect box = tl_bounds_of_tiles(s->columns, k.tiles, k.count);
@@ -218,16 +224,46 @@ static bool try_upright(const search *s, uint32_t upright, tl_buffer *found)
             if (TL_MAX(abs(i % side - reach), abs(i / side - reach)) < reach || x >= s->columns ||
                 y >= s->rows)
                 continue;
-            const glance *g = &s->glances[y * s->columns + x];
-            if (!runs_through(g, EAST) ||
-                2 * bits_in(g->opaque[NORTH] & own->opaque[NORTH]) > bits_in(own->opaque[NORTH]))
+            if (!is_level(&s->glances[y * s->columns + x], own))
                 continue;
             pairs++;
-            if (!try_pair(s, upright, y * s->columns + x, found))
+            if (!try_kit(s, (kit){2, {upright, y * s->columns + x}, {UPRIGHT, LEVEL}, 2}, found))
                 return false;
         }
     }
     return true;
+}
+
+/* True if a tile is opaque where it meets the straight pieces on the sides of a shape. */
+static bool has_ports(const search *s, const kit *k, uint32_t tile, uint8_t shape)
+{
+    for (unsigned side = 0; side < SIDES; side++) {
+        uint32_t port = s->glances[k->tiles[side % 2]].opaque[(side + 2) % SIDES];
+        bool joins = 2 * bits_in(s->glances[tile].opaque[side] & port) > bits_in(port);
+        if (shape >> 2 * side & 1 && !joins)
+            return false;
+    }
+    return !s->glances[tile].solid;
+}
+
+/* In a pen of 3x3 tiles, the places of the bends tell their shapes, whatever posts they have. */
+static bool try_pen(const search *s, uint32_t upright, tl_buffer *found)
+{
+    enum { N = TL_JOIN_N, E = TL_JOIN_E, S = TL_JOIN_S, W = TL_JOIN_W };
+    uint32_t top = upright - s->columns;
+    uint32_t bottom = upright + s->columns;
+    if (upright < s->columns || bottom >= s->columns * s->rows ||
+        upright % s->columns + 3 > s->columns || !is_upright(&s->glances[upright + 2]) ||
+        !is_level(&s->glances[top + 1], &s->glances[upright]))
+        return true;
+    kit k = {6,
+             {upright, top + 1, top, top + 2, bottom, bottom + 2},
+             {UPRIGHT, LEVEL, E | S, S | W, N | E, N | W},
+             6};
+    for (size_t i = 2; i < k.count; i++)
+        if (!has_ports(s, &k, k.tiles[i], k.shapes[i]))
+            return true;
+    return try_kit(s, k, found);
 }
 
 bool tl_find_kits(tl_context *ctx, tl_pool *pool, const tl_block *grid, tl_buffer *found)
@@ -241,7 +277,8 @@ bool tl_find_kits(tl_context *ctx, tl_pool *pool, const tl_block *grid, tl_buffe
     for (uint32_t tile = 0; ok && tile < count; tile++)
         s.glances[tile] = glance_at(&s, tile);
     for (uint32_t tile = 0; ok && tile < count; tile++)
-        ok = !is_upright(&s.glances[tile]) || try_upright(&s, tile, found);
+        ok = !is_upright(&s.glances[tile]) ||
+             (try_upright(&s, tile, found) && try_pen(&s, tile, found));
     free(s.glances);
     return ok;
 }

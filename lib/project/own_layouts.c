@@ -16,6 +16,14 @@ tl_rect tl_bounds_of_tiles(uint32_t columns, const uint32_t *tiles, size_t count
     return (tl_rect){left, top, right + 1 - left, bottom + 1 - top};
 }
 
+bool tl_has_tile(const uint32_t *tiles, size_t count, uint32_t tile)
+{
+    for (size_t i = 0; i < count; i++)
+        if (tiles[i] == tile)
+            return true;
+    return false;
+}
+
 bool tl_lay_out(tl_context *ctx, tl_pool *pool, tl_layout_kind kind, const uint32_t *tiles,
                 const uint8_t *shapes, size_t count, tl_block *block)
 {

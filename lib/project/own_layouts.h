@@ -5,6 +5,8 @@
 
 tl_rect tl_bounds_of_tiles(uint32_t columns, const uint32_t *tiles, size_t count);
 
+bool tl_has_tile(const uint32_t *tiles, size_t count, uint32_t tile);
+
 /* Sets the block's origin, and gives it a layout with an empty name. */
 bool tl_lay_out(tl_context *ctx, tl_pool *pool, tl_layout_kind kind, const uint32_t *tiles,
                 const uint8_t *shapes, size_t count, tl_block *block);

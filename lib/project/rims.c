@@ -1,6 +1,7 @@
 /* Textures differ from tile to tile, so pixels are not compared by place. The edge tiles tell how
  * likely each colour is at each depth from a closed side, and the fill how likely it is inside.
  * That foretells every shape, and a tile has the one that explains its pixels best.
+ * Only where the edges repeat the fill's pattern, as bricks do, does a pixel's place count too.
  * The weights and limits were fitted to public packs with known shapes. */
 #include "project/rims.h"
 #include "image/pixels.h"
@@ -51,8 +52,9 @@ struct tl_rim {
     chances kin[CLASSES]; /* what one pixel of a class makes likely */
     chances fill, lines[SIDES][TL_SAMPLES];
     float cover[SIDES][TL_SAMPLES]; /* how unlike the fill those lines are, from 0 to 1 */
+    float pattern;                  /* how much a pixel's place counts, from 0 to under 1 */
     unsigned strays;                /* the most that a tile of the frame has */
-    bool doubtful;
+    tl_doubt doubt;
     bool is_costed[TL_SAMPLES][TL_SAMPLES][CLASSES];
     uint8_t costs[TL_SAMPLES][TL_SAMPLES][CLASSES][SHAPE_ROOM];
 };
@@ -165,19 +167,54 @@ static float overlap(const chances *a, const chances *b)
     return sum;
 }
 
+/* The class of a pixel in one of the frame's tiles, by its place along a side and inwards. */
+static uint8_t class_at(const tl_rim *rim, unsigned tile, unsigned side, unsigned along,
+                        unsigned depth)
+{
+    unsigned line = side == EAST || side == SOUTH ? LAST - depth : depth;
+    return rim->frame[tile].at[side % 2 ? along : line][side % 2 ? line : along];
+}
+
 /* The colours in a part of one of the frame's tiles. Its x runs along a side, and its y inwards. */
 static chances chances_in(const tl_rim *rim, unsigned tile, unsigned side, tl_rect part)
 {
     chances sum = {0};
     float weight = 1.0F / (float)(part.width * part.height);
-    for (unsigned depth = part.y; depth < part.y + part.height; depth++) {
-        unsigned line = side == EAST || side == SOUTH ? LAST - depth : depth;
+    for (unsigned depth = part.y; depth < part.y + part.height; depth++)
         for (unsigned i = part.x; i < part.x + part.width; i++)
-            add_chances(&sum,
-                        &rim->kin[rim->frame[tile].at[side % 2 ? i : line][side % 2 ? line : i]],
-                        weight);
-    }
+            add_chances(&sum, &rim->kin[class_at(rim, tile, side, i, depth)], weight);
     return sum;
+}
+
+/* How much of a line of an edge tile equals the fill in the same place. */
+static float copied(const tl_rim *rim, unsigned side, unsigned depth)
+{
+    unsigned same = 0;
+    for (unsigned i = 0; i < TL_SAMPLES; i++)
+        same += class_at(rim, edge_tiles[side], side, i, depth) ==
+                class_at(rim, TL_FILL, side, i, depth);
+    return (float)same / TL_SAMPLES;
+}
+
+/* How far the inner lines of the edges copy the fill, beyond what chance would give. */
+static float measure_pattern(const tl_rim *rim)
+{
+    enum { LINES = 4 };
+    unsigned counts[CLASSES] = {0};
+    for (unsigned i = 0; i < AREA; i++)
+        counts[rim->frame[TL_FILL].at[i / TL_SAMPLES][i % TL_SAMPLES]]++;
+    float by_chance = 0;
+    for (size_t i = 0; i < CLASSES; i++)
+        by_chance += (float)(counts[i] * counts[i]) / (AREA * AREA);
+    float same = 0;
+    for (unsigned i = 0; i < SIDES * LINES; i++)
+        same += copied(rim, i % SIDES, LAST - i / SIDES) / (SIDES * LINES);
+    return fmaxf(0, same - by_chance) / (1.25F - by_chance);
+}
+
+static float with_pattern(const tl_rim *rim, float without, float by_place)
+{
+    return without + rim->pattern * (by_place - without);
 }
 
 /* How like the fill some lines of one of the frame's tiles are. */
@@ -208,21 +245,28 @@ static float evenness(const tl_rim *rim, unsigned side)
     return least;
 }
 
-/* The fill must be plain up to this side. The edge must be unlike it somewhere, and turn into it,
- * though a cliff's face may take the whole bottom tile. */
+static void raise_doubt(tl_rim *rim, bool some, bool much)
+{
+    rim->doubt = TL_MAX(rim->doubt, much ? TL_MUCH_DOUBT : some ? TL_SOME_DOUBT : TL_NO_DOUBT);
+}
+
+/* The fill must be plain up to this side, and the edge unlike it somewhere. An edge that is faint,
+ * uneven, or does not turn into the fill raises doubt; but a cliff's face may take the whole bottom
+ * tile. */
 static bool is_edge(tl_rim *rim, unsigned side, bool wary)
 {
     unsigned tile = edge_tiles[side];
-    bool marked = false;
-    for (unsigned depth = 0; depth < HALF && !marked; depth++)
-        marked = like_fill(rim, tile, side, depth, 1) < 0.85F;
-    float plain = marked ? like_fill(rim, TL_FILL, side, 0, 3) : 0;
-    if (plain <= (wary ? 0.88F : 0.75F) ||
-        (side != SOUTH && like_fill(rim, tile, side, LAST - 1, 2) <= (wary ? 0.8F : 0.45F)))
+    float mark = 1;
+    for (unsigned depth = 0; depth < LAST - 1 && mark >= 0.85F; depth++)
+        mark = fminf(mark, like_fill(rim, tile, side, depth, 1));
+    float plain = mark < 0.92F ? like_fill(rim, TL_FILL, side, 0, 3) : 0;
+    if (plain <= (wary ? 0.88F : 0.75F))
         return false;
+    bool turns = side == SOUTH || like_fill(rim, tile, side, LAST - 1, 2) > (wary ? 0.8F : 0.45F);
     float even = evenness(rim, side);
-    rim->doubtful |= plain <= 0.85F || even <= 0.7F;
-    return even > (wary ? 0.78F : 0.55F);
+    raise_doubt(rim, plain <= 0.85F || even <= 0.7F,
+                mark >= 0.85F || !turns || even <= (wary ? 0.78F : 0.55F));
+    return even > (wary ? 0.7F : 0.3F);
 }
 
 static void learn_side(tl_rim *rim, unsigned side)
@@ -236,8 +280,9 @@ static void learn_side(tl_rim *rim, unsigned side)
         for (unsigned i = 0; i < TL_COUNT(weights); i++)
             add_chances(&lines[TL_MIN(TL_MAX(depth + i, 2) - 2, LAST)], &line, weights[i]);
     }
-    for (size_t depth = 0; depth < TL_SAMPLES; depth++)
-        rim->cover[side][depth] = fmaxf(0, 1 - overlap(&lines[depth], &rim->fill));
+    for (unsigned depth = 0; depth < TL_SAMPLES; depth++)
+        rim->cover[side][depth] = with_pattern(
+            rim, fmaxf(0, 1 - overlap(&lines[depth], &rim->fill)), 1 - copied(rim, side, depth));
 }
 
 /* What a mark foretells of a pixel's class, and how much say it has there, where the fill has 1. */
@@ -272,6 +317,13 @@ static void vote_on_corner(const tl_rim *rim, const unsigned *depths, unsigned a
                               depth ? 20 * both / (float)(10 + depth) + either / 10 : 30};
 }
 
+/* The chance of a class, where one of the frame's tiles is the model. */
+static float chance_at(const tl_rim *rim, unsigned tile, const chances *usual, unsigned x,
+                       unsigned y, uint8_t class)
+{
+    return with_pattern(rim, usual->of[class], rim->kin[rim->frame[tile].at[y][x]].of[class]);
+}
+
 /* What a pixel of a class costs in each shape. Few are ever asked for, but those often. */
 static const uint8_t *costs_at(tl_rim *rim, unsigned x, unsigned y, uint8_t class)
 {
@@ -282,8 +334,9 @@ static const uint8_t *costs_at(tl_rim *rim, unsigned x, unsigned y, uint8_t clas
     const unsigned depths[SIDES] = {y, LAST - x, LAST - y, x};
     vote votes[MARKS];
     for (unsigned side = 0; side < SIDES; side++)
-        votes[side] = (vote){rim->lines[side][depths[side]].of[class],
-                             90 * rim->cover[side][depths[side]] / (1.25F + (float)depths[side])};
+        votes[side] =
+            (vote){chance_at(rim, edge_tiles[side], &rim->lines[side][depths[side]], x, y, class),
+                   90 * rim->cover[side][depths[side]] / (1.25F + (float)depths[side])};
     for (unsigned side = 0; side < SIDES; side++)
         vote_on_corner(rim, depths, side, class, votes);
     float sums[SHAPE_ROOM] = {0};
@@ -294,8 +347,9 @@ static const uint8_t *costs_at(tl_rim *rim, unsigned x, unsigned y, uint8_t clas
             says[i] += rim->has_mark[mark][i] * votes[mark].say;
         }
     }
+    float inside = chance_at(rim, TL_FILL, &rim->fill, x, y, class);
     for (size_t i = 0; i < TL_MOST_SHAPES; i++) {
-        float chance = least_chance + (rim->fill.of[class] + sums[i]) / (1 + says[i]);
+        float chance = least_chance + (inside + sums[i]) / (1 + says[i]);
         costs[i] = (uint8_t)(1.5F - COST_UNIT * logf(chance));
     }
     return costs;
@@ -346,21 +400,38 @@ static bool reads_as_itself(tl_rim *rim, unsigned tile, bool wary)
     float loss = least - reading.costs[reading.shape];
     bool misread = loss > (!wary && tile >= TL_SW ? 0.06F : 0.025F);
     bool corner = tile % 2 == 0 && tile != TL_FILL;
-    rim->doubtful |= misread;
+    raise_doubt(rim, misread, false);
     return strays <= MOST_STRAYS && (!misread || (corner && loss <= 0.3F));
 }
 
-bool tl_rim_learn(tl_rim *rim, const uint32_t frame[TL_FRAME_TILES], tl_frame_grade least)
+/* The middle of a kit's square shows the outside in each corner, just as the square itself does,
+ * and other colours between those. */
+static bool is_crossing(const tl_rim *rim)
+{
+    static const uint8_t corner_tiles[SIDES] = {TL_NW, TL_NE, TL_SE, TL_SW};
+    chances between = {0};
+    for (unsigned side = 0; side < SIDES; side++) {
+        chances middle = chances_in(rim, TL_FILL, side, (tl_rect){HALF - 2, 0, 4, 1});
+        add_chances(&between, &middle, 1.0F / SIDES);
+    }
+    chances own = {0};
+    chances outer = {0};
+    for (unsigned side = 0; side < SIDES; side++) {
+        unsigned along = side < SOUTH ? 0 : LAST;
+        add_chances(&own, &rim->kin[class_at(rim, TL_FILL, side, along, 0)], 1.0F / SIDES);
+        add_chances(&outer, &rim->kin[class_at(rim, corner_tiles[side], side, along, 0)],
+                    1.0F / SIDES);
+    }
+    chances middle = chances_in(rim, TL_FILL, NORTH, (tl_rect){HALF / 2, HALF / 2, HALF, HALF});
+    return overlap(&own, &outer) > 0.6F && overlap(&own, &between) < 0.75F &&
+           overlap(&own, &middle) < 0.55F;
+}
+
+static bool learn_sides(tl_rim *rim, float pattern, tl_frame_grade least)
 {
     bool wary = least > TL_POOR_FRAME;
-    tl_samples samples[TL_FRAME_TILES];
-    for (size_t i = 0; i < TL_FRAME_TILES; i++)
-        tl_sample_tile(rim->sheet, frame[i], &samples[i]);
-    for (rim->radius = 6; !choose_colors(rim, samples);)
-        rim->radius *= 2;
-    relate_colors(rim);
-    rim->doubtful = false;
-    rim->fill = chances_in(rim, TL_FILL, NORTH, (tl_rect){0, 0, TL_SAMPLES, TL_SAMPLES});
+    rim->pattern = pattern;
+    rim->doubt = TL_NO_DOUBT;
     for (unsigned side = 0; side < SIDES; side++) {
         if (!is_edge(rim, side, wary))
             return false;
@@ -369,14 +440,31 @@ bool tl_rim_learn(tl_rim *rim, const uint32_t frame[TL_FRAME_TILES], tl_frame_gr
     memset(rim->is_costed, 0, sizeof rim->is_costed);
     rim->strays = 0;
     for (unsigned tile = 0; tile < TL_FRAME_TILES; tile++)
-        if (!reads_as_itself(rim, tile, wary) || (least == TL_GOOD_FRAME && rim->doubtful))
+        if (!reads_as_itself(rim, tile, wary) || (least == TL_GOOD_FRAME && rim->doubt))
             return false;
     return true;
 }
 
-bool tl_rim_is_doubtful(const tl_rim *rim)
+bool tl_rim_learn(tl_rim *rim, const uint32_t frame[TL_FRAME_TILES], tl_frame_grade least)
 {
-    return rim->doubtful;
+    tl_samples samples[TL_FRAME_TILES];
+    for (size_t i = 0; i < TL_FRAME_TILES; i++)
+        tl_sample_tile(rim->sheet, frame[i], &samples[i]);
+    for (rim->radius = 6; !choose_colors(rim, samples);)
+        rim->radius *= 2;
+    relate_colors(rim);
+    rim->fill = chances_in(rim, TL_FILL, NORTH, (tl_rect){0, 0, TL_SAMPLES, TL_SAMPLES});
+    if (is_crossing(rim))
+        return false;
+    /* Corners that were drawn freely do not keep to the pattern. */
+    float pattern = measure_pattern(rim);
+    return (pattern > 0.1F && learn_sides(rim, pattern, least) && !rim->doubt) ||
+           learn_sides(rim, 0, least);
+}
+
+tl_doubt tl_rim_doubt(const tl_rim *rim)
+{
+    return rim->doubt;
 }
 
 bool tl_rim_read(tl_rim *rim, uint32_t tile, tl_reading *reading)
@@ -403,7 +491,8 @@ bool tl_rim_is_deep(const tl_rim *rim)
 {
     bool deep[SIDES];
     for (unsigned side = 0; side < SIDES; side++)
-        deep[side] = overlap(&rim->lines[side][0], &rim->lines[side][HALF / 2 - 1]) > 0.8F &&
+        deep[side] = overlap(&rim->lines[side][0], &rim->lines[(side + 2) % SIDES][0]) > 0.5F &&
+                     overlap(&rim->lines[side][0], &rim->lines[side][HALF / 2 - 1]) > 0.8F &&
                      like_fill(rim, edge_tiles[side], side, HALF - 2, 2) < 0.7F;
     return (deep[NORTH] && deep[SOUTH]) || (deep[EAST] && deep[WEST]);
 }

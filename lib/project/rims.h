@@ -5,6 +5,8 @@
 /* A frame is the tiles of the layout "nine" in reading order, wherever they lie in the sheet. */
 enum { TL_NW, TL_N, TL_NE, TL_W, TL_FILL, TL_E, TL_SW, TL_S, TL_SE, TL_FRAME_TILES };
 
+enum { TL_NO_TILE = TL_MAX_SCAN_TILES };
+
 extern const uint8_t tl_frame_shapes[TL_FRAME_TILES];
 
 /* A tile of any size is looked at in this many pixels each way, its outermost among them. */
@@ -27,8 +29,10 @@ typedef enum { TL_POOR_FRAME, TL_FAIR_FRAME, TL_GOOD_FRAME } tl_frame_grade;
 /* Learns a terrain from its frame. Gives false if those tiles are no frame of that grade. */
 bool tl_rim_learn(tl_rim *rim, const uint32_t frame[TL_FRAME_TILES], tl_frame_grade least);
 
-/* True if the frame passed only as a round prop might, so that it needs more shapes as proof. */
-bool tl_rim_is_doubtful(const tl_rim *rim);
+/* A frame that passed only as a round prop might needs more tiles as proof. */
+typedef enum { TL_NO_DOUBT, TL_SOME_DOUBT, TL_MUCH_DOUBT } tl_doubt;
+
+tl_doubt tl_rim_doubt(const tl_rim *rim);
 
 typedef struct {
     float costs[256]; /* of each shape: -log of the chance of a pixel, on average */

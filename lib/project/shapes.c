@@ -1,11 +1,13 @@
 /* A sheet has many tiles in a terrain's colours, and one of them reads as almost any shape. But
  * artists draw shapes in sets, and keep those together, so only whole sets are believed. */
 #include "project/shapes.h"
+#include "project/joins.h"
 #include "project/own_layouts.h"
 #include <math.h>
 
 /* Of tiles that fit alike, the nearer is the terrain's own, and the other its neighbour's. */
 static const float cost_of_step = 0.07F;
+static const float cost_of_sharing = 0.3F;
 enum { LEAST_FULL_SET = 40 };
 
 typedef struct {
@@ -75,13 +77,15 @@ static void read_around(const tl_sheet_search *sheet, tl_rim *rim, const uint32_
         for (size_t k = 0; k < TL_FRAME_TILES; k++)
             if (k != TL_FILL)
                 t->steps = TL_MIN(t->steps, tl_steps_between(sheet, t->tile, frame[k]));
+        t->remoteness =
+            cost_of_step * (float)t->steps + (sheet->used[t->tile] ? cost_of_sharing : 0);
         choice->read_count += t->steps && tl_rim_read(rim, t->tile, &t->reading);
     }
 }
 
 static float cost_of(const tl_read_tile *t, unsigned shape)
 {
-    return t->reading.costs[shape] + cost_of_step * (float)t->steps;
+    return t->reading.costs[shape] + t->remoteness;
 }
 
 /* A speck in the corner of a plain tile is no inner corner. */
@@ -154,6 +158,66 @@ static bool choose_picture(const tl_sheet_search *sheet, const shape_set *set, u
     return least < INFINITY;
 }
 
+/* The steps around four tiles if each is the inner corner that it joins best as; UINT32_MAX unless
+ * all four corners turn up, and each tile joins better as its corner than as the fill. */
+static uint32_t sort_inner_corners(const tl_sheet_search *sheet, const uint32_t *frame,
+                                   const uint32_t *tiles, uint32_t sorted[4])
+{
+    uint32_t sum = 0;
+    unsigned seen = 0;
+    for (size_t i = 0; i < 4; i++) {
+        uint32_t least = tl_step_around(sheet, frame, tiles[i], 255);
+        unsigned best = 4;
+        for (unsigned k = 0; k < 4; k++) {
+            uint32_t step = tl_step_around(sheet, frame, tiles[i], sets[INNER_CORNERS].shapes[k]);
+            best = step < least ? k : best;
+            least = TL_MIN(least, step);
+        }
+        if (best == 4)
+            return UINT32_MAX;
+        sorted[best] = tiles[i];
+        seen |= 1U << best;
+        sum += least;
+    }
+    return seen == 15 ? sum : UINT32_MAX;
+}
+
+/* Colours foretell the inner corners of a deep rim poorly, but their sides must still go on in the
+ * edges. Looks for four side by side, in any order, that do so far better than the fill would. */
+static bool choose_by_joins(const tl_sheet_search *sheet, const uint32_t *frame,
+                            tl_shape_choice *choice)
+{
+    static const uint8_t widths[] = {2, 4, 1};
+    const shape_set *set = &sets[INNER_CORNERS];
+    float limit = 0;
+    for (size_t k = 0; k < 4; k++)
+        limit += 0.7F * (float)tl_step_around(sheet, frame, frame[TL_FILL], set->shapes[k]);
+    float least = INFINITY;
+    for (size_t i = 0; i < choice->read_count * TL_COUNT(widths); i++) {
+        const tl_read_tile *first = &choice->read[i / TL_COUNT(widths)];
+        uint32_t width = widths[i % TL_COUNT(widths)];
+        uint32_t tiles[4];
+        uint32_t sorted[4];
+        float cost = 0;
+        bool near =
+            first->steps <= set->reach && first->tile % sheet->columns + width <= sheet->columns;
+        for (uint32_t k = 0; near && k < 4; k++) {
+            const tl_read_tile *t =
+                find_read(choice, tiles[k] = first->tile + k / width * sheet->columns + k % width);
+            near = t;
+            cost += t ? t->remoteness : 0;
+        }
+        float share = near ? (float)sort_inner_corners(sheet, frame, tiles, sorted) / limit : 1;
+        cost += share;
+        if (share < 1 && cost < least) {
+            least = cost;
+            for (size_t k = 0; k < 4; k++)
+                choice->tiles[set->shapes[k]] = sorted[k];
+        }
+    }
+    return least < INFINITY;
+}
+
 /* True if the set is whole, and its tiles lie together or each near the frame. */
 static bool is_together(const tl_sheet_search *sheet, const shape_set *set,
                         const tl_shape_choice *choice)
@@ -183,8 +247,37 @@ static bool lies_among(const tl_sheet_search *sheet, const tl_shape_choice *choi
     return tile % sheet->columns - box.x < box.width && tile / sheet->columns - box.y < box.height;
 }
 
+bool tl_reads_as_drawn(tl_rim *rim, const tl_figure *figure)
+{
+    for (size_t i = 0; i < figure->count; i++) {
+        tl_reading r;
+        if (figure->shapes[i] != 255 && (!tl_rim_read(rim, figure->tiles[i], &r) ||
+                                         r.costs[figure->shapes[i]] > r.costs[r.shape] + 0.2F))
+            return false;
+    }
+    return true;
+}
+
+/* Gives the shapes that are still missing from the nearest islands that read as they are drawn. */
+static void add_islands(const tl_sheet_search *sheet, tl_rim *rim, tl_shape_choice *choice)
+{
+    enum { REACH = 8 };
+    for (uint32_t steps = 1; steps <= REACH; steps++) {
+        for (const tl_read_tile *t = choice->read; t < choice->read + choice->read_count; t++) {
+            if (t->steps != steps || !t->reading.fits || tl_has_tile(choice->tiles, 256, t->tile))
+                continue;
+            tl_figure island;
+            uint8_t shape = tl_shape_among_blanks(sheet, t->tile);
+            if (choice->tiles[shape] == TL_NO_TILE &&
+                tl_figure_of_island(sheet, t->tile, &island) && island.count > 2 &&
+                tl_reads_as_drawn(rim, &island))
+                choice->tiles[shape] = t->tile;
+        }
+    }
+}
+
 /* Keeps the frame and the small sets. No tile serves twice. */
-static void keep_sets(const tl_sheet_search *sheet, tl_shape_choice *choice)
+static void keep_sets(const tl_sheet_search *sheet, const uint32_t *frame, tl_shape_choice *choice)
 {
     bool kept[256] = {0};
     unsigned whole = 0;
@@ -194,7 +287,8 @@ static void keep_sets(const tl_sheet_search *sheet, tl_shape_choice *choice)
         const shape_set *set = &sets[i];
         bool good = (!set->needs || set->needs & whole) &&
                     ((set->columns && choose_picture(sheet, set, 1, choice)) ||
-                     (i == INNER_CORNERS && choose_picture(sheet, set, 2, choice)) ||
+                     (i == INNER_CORNERS && (choose_picture(sheet, set, 2, choice) ||
+                                             choose_by_joins(sheet, frame, choice))) ||
                      is_together(sheet, set, choice));
         good = good && (i != LONE || lies_among(sheet, choice, kept, choice->tiles[0]));
         for (size_t k = 0; good && k < (size_t)256 * set->count; k++)
@@ -241,7 +335,7 @@ void tl_choose_shapes(const tl_sheet_search *sheet, tl_rim *rim, const uint32_t 
                       tl_shape_choice *choice)
 {
     /* Edges that foretell the outer corners poorly do no better for the inner ones. */
-    choice->leeway = tl_rim_is_doubtful(rim) ? 0.45F : 0.3F;
+    choice->leeway = tl_rim_doubt(rim) ? 0.45F : 0.3F;
     read_around(sheet, rim, frame, choice);
     choose_cheapest(choice);
     /* A fill that lies apart from its frame was only the first that would do. */
@@ -254,7 +348,8 @@ void tl_choose_shapes(const tl_sheet_search *sheet, tl_rim *rim, const uint32_t 
     size_t count = tl_list_shapes(choice, tiles, shapes);
     tl_rect box = tl_bounds_of_tiles(sheet->columns, tiles, count);
     if (count < LEAST_FULL_SET || box.width * box.height > 2 * TL_MOST_SHAPES) {
-        keep_sets(sheet, choice);
+        keep_sets(sheet, frame, choice);
+        add_islands(sheet, rim, choice);
         return;
     }
     for (unsigned shape = 0; shape < 256; shape++)

@@ -1,9 +1,8 @@
 /* Choosing a terrain's tile for each shape, from those around its frame. */
 #pragma once
-#include "project/rims.h"
+#include "project/figures.h"
 
 enum { TL_WINDOW_SIDE = 25, TL_WINDOW_AREA = TL_WINDOW_SIDE * TL_WINDOW_SIDE };
-enum { TL_NO_TILE = TL_MAX_SCAN_TILES };
 
 /* Lists the free tiles that lie near enough to one to be of its terrain, and gives their number. */
 size_t tl_tiles_around(const tl_sheet_search *sheet, uint32_t tile, uint32_t tiles[TL_WINDOW_AREA]);
@@ -12,6 +11,7 @@ uint32_t tl_steps_between(const tl_sheet_search *sheet, uint32_t a, uint32_t b);
 
 typedef struct {
     uint32_t tile, steps; /* from the frame */
+    float remoteness;     /* what choosing it costs, whatever its shape */
     tl_reading reading;
 } tl_read_tile;
 
@@ -23,6 +23,9 @@ typedef struct {
     /* How much dearer than its cheapest a tile's shape may be, where its place speaks for that. */
     float leeway;
 } tl_shape_choice;
+
+/* True if each tile at the figure's rim reads as its place says, or nearly. */
+bool tl_reads_as_drawn(tl_rim *rim, const tl_figure *figure);
 
 /* `rim` has learnt `frame`. */
 void tl_choose_shapes(const tl_sheet_search *sheet, tl_rim *rim, const uint32_t *frame,

@@ -147,6 +147,87 @@ test_a_deep_rim_with_inner_corners_gets_a_layout_of_corners() {
         "Corners = yes Row = 8 12 4 7 11 Row = 10 15 5 13 14 Row = 2 3 1 - -"
 }
 
+# rows SHEET: the rows of the layouts that a scan works out, on one line.
+rows() {
+    tl-init --scan "$1" --tile-size 16 | sed -n 's/^Row = //p' | tr -s ' ' | paste -sd/ -
+}
+
+# plate X,Y,W,H...: in sheet.png, these rectangles as one patch of grass in an outline.
+plate() {
+    local x y w h
+    for r; do picture fill sheet.png "$r" 302010; done
+    for r; do
+        IFS=, read -r x y w h <<< "$r"
+        picture fill sheet.png $((x + 3)),$((y + 3)),$((w - 6)),$((h - 6)) 40a030
+    done
+}
+
+test_a_block_may_be_drawn_large_or_as_a_ring() {
+    picture flat sheet.png 112x64 00000000
+    plate 0,0,80,64
+    equal "$(rows sheet.png)" "28 124 - - 112/31 255 - - 241/- - - - -/7 199 - - 193"
+    picture fill sheet.png 16,16,48,32 00000000
+    picture fill sheet.png 96,0,16,16 40a030
+    equal "$(rows sheet.png)" \
+        "28 124 - - 112 - 255/31 - - - 241 - -/- - - - - - -/7 199 - - 193 - -"
+    quietly tl-init --sheet sheet.png --tile-size 16
+    quietly make -s check
+}
+
+test_a_block_may_have_blank_tiles_between_its_own() {
+    picture flat sheet.png 80x80 00000000
+    plate 0,0,80,80
+    for at in 16 48; do
+        picture fill sheet.png $at,0,16,80 00000000
+        picture fill sheet.png 0,$at,80,16 00000000
+    done
+    equal "$(rows sheet.png)" "28 - 124 - 112/- - - - -/31 - 255 - 241/- - - - -/7 - 199 - 193"
+}
+
+test_crosses_give_inner_corners_and_strips() {
+    picture flat sheet.png 176x80 00000000
+    plate 16,0,48,80 0,16,80,48 128,0,16,80 96,32,80,16
+    local found
+    found=$(rows sheet.png | tr / ' ')
+    equal "$(tr ' ' '\n' <<< "$found" | grep -v - | sort -n | xargs)" \
+        "1 4 7 16 17 28 31 64 68 85 112 124 127 193 199 223 241 247 253 255"
+    equal "$(rows sheet.png | cut -d/ -f2 | cut -d' ' -f2,4)" "127 253"
+}
+
+test_an_outline_has_a_clear_fill_and_a_pen_is_a_kit() {
+    picture flat sheet.png 48x48 ffffff
+    picture fill sheet.png 2,2,44,44 00000000
+    equal "$(blocks 16 sheet.png)" "0,0 nine"
+    picture flat sheet.png 48x48 00000000
+    picture fill sheet.png 6,6,36,36 a07040
+    picture fill sheet.png 10,10,28,28 00000000
+    for at in 0,6 0,38 32,6 32,38; do picture fill sheet.png $at,16,4 e0d090; done
+    equal "$(rows sheet.png)" "ES EW SW/NS - -/NE - NW"
+}
+
+test_bricks_in_a_frame_of_their_own_colours_are_a_block() {
+    picture flat sheet.png 48x48 b08060
+    for y in $(seq 3 4 47); do
+        picture fill sheet.png 0,"$y",48,1 403030
+        for x in $(seq $((y % 8)) 8 47); do picture fill sheet.png "$x",$((y - 3)),1,3 403030; done
+    done
+    exits 0 tl-init --scan sheet.png --tile-size 16
+    says "no autotile block was found"
+    for side in 0,0,48,4 0,44,48,4 0,0,4,48 44,0,4,48; do picture fill sheet.png $side 403030; done
+    for side in 0,0,48,3 0,45,48,3 0,0,3,48 45,0,3,48; do picture fill sheet.png $side b08060; done
+    equal "$(blocks 16 sheet.png)" "0,0 nine"
+}
+
+test_the_inner_corners_of_a_ledge_may_lie_in_a_row() {
+    picture flat sheet.png 112x48 40a030
+    picture fill sheet.png 4,4,40,40 805030
+    picture fill sheet.png 8,8,32,32 40a030
+    for part in 52,0,4,8 48,4,8,4 72,0,4,8 72,4,8,4 84,8,4,8 80,8,8,4 104,8,4,8 104,8,8,4; do
+        picture fill sheet.png $part 805030
+    done
+    equal "$(rows sheet.png | cut -d/ -f1)" "8 12 4 14 13 11 7"
+}
+
 test_an_rpg_maker_sheet_has_its_plain_blocks_too() {
     picture flat sheet.png 64x96 40a030
     for y in 0 24 48 72; do
