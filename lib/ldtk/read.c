@@ -134,18 +134,27 @@ static void free_origin(tl_origin *origin)
     free(level);
 }
 
+static double cell_size(const tl_map *map, uint32_t stratum)
+{
+    const tl_ldtk_level *level = (const tl_ldtk_level *)map->store->origin;
+    for (size_t i = 0; i < level->layer_count; i++)
+        if (level->layers[i].stratum_id == map->strata[stratum].id)
+            return (double)level->layers[i].grid.cell;
+    return (double)level->ground.cell;
+}
+
 static tl_ldtk_level *new_origin(tl_context *ctx, tl_ldtk_project *p)
 {
     tl_ldtk_level *level = tl_alloc(ctx, 1, sizeof *level);
     if (!level)
         return NULL;
-    *level =
-        (tl_ldtk_level){{free_origin, tl_ldtk_follow_cells, tl_ldtk_check, tl_ldtk_find_repeats},
-                        p,
-                        .ctx = ctx,
-                        .json = p->json,
-                        .defs = tl_json_get(tl_ldtk_defs_json(p)->root, "defs"),
-                        .lines = true};
+    *level = (tl_ldtk_level){
+        {free_origin, tl_ldtk_follow_cells, tl_ldtk_check, tl_ldtk_find_repeats, cell_size},
+        p,
+        .ctx = ctx,
+        .json = p->json,
+        .defs = tl_json_get(tl_ldtk_defs_json(p)->root, "defs"),
+        .lines = true};
     level->json.ctx = ctx;
     return level;
 }

@@ -12,6 +12,8 @@ typedef struct tl_origin {
     bool (*check_saved)(tl_context *ctx, const tl_map *map);
     /* Finds the ids and names that stand twice in the project. Only its first map does so. */
     bool (*find_repeats)(tl_context *ctx, const tl_map *map, tl_repeat_sink *sink, void *user);
+    /* In pixels, of the grid that one of the map's strata has in the project. */
+    double (*cell_size)(const tl_map *map, uint32_t stratum);
 } tl_origin;
 
 /* After cells have changed: renews the tiles that the project's rules make of them. */

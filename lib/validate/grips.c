@@ -1,4 +1,4 @@
-/* What Open, Climb, Platform and Deadly make of a level's plane. */
+/* What Open, Climb, Lift, Platform and Deadly make of a level's plane. */
 #include "validate/level.h"
 
 /* Beside those of level.h; only while the plane is made. */
@@ -44,11 +44,7 @@ static void find_crowded_spots(tl_level *level)
             *tl_plane_at(level, s->x, s->y))
             continue;
         const tl_box cell = tl_cell_box(&level->projection, s->x, s->y);
-        tl_point middle = {0, 0};
-        for (size_t i = 0; i < s->outline.count; i++) {
-            middle.x += s->outline.points[i].x / (double)s->outline.count;
-            middle.y += s->outline.points[i].y / (double)s->outline.count;
-        }
+        tl_point middle = tl_spot_middle(level, s);
         middle.y -= 0.5; /* a point on the ground stands on it */
         s->crowded = !is_in_solid_object(level, middle) &&
                      is_in_solid_object(level, (tl_point){(double)(cell.left + cell.right) / 2,
@@ -106,6 +102,23 @@ static void mark_walls_climbable(const tl_level *level)
     }
 }
 
+/* Who climbs passes through the platform that a ladder ends under, and in many games through a
+ * thin floor. That does not hold for water, which is wider, nor if a wall cuts a ladder in two. */
+static void mark_hatches(const tl_level *level, uint8_t *grips)
+{
+    const size_t stride = level->stride;
+    for (size_t i = stride; i < tl_plane_size(level) - 2 * stride; i++) {
+        const uint8_t *below = grips + i + stride;
+        if (!(*below & TL_CLIMBABLE))
+            continue;
+        const bool thin_floor = !level->plane[i] && !(grips[i] & TL_FATAL) &&
+                                level->plane[i - stride] &&
+                                !((below[-1] | below[1] | grips[i - stride]) & TL_CLIMBABLE);
+        if (thin_floor || grips[i] & PLATFORM)
+            grips[i] |= TL_CLIMBABLE | PLATFORM;
+    }
+}
+
 bool tl_find_grips(tl_level *level, const tl_collision *solid)
 {
     static const struct {
@@ -116,9 +129,9 @@ bool tl_find_grips(tl_level *level, const tl_collision *solid)
                  {TL_FOR_PLATFORM, PLATFORM},
                  {TL_FOR_DEADLY, TL_FATAL}};
     const tl_settings *settings = level->validator.settings;
-    const bool jumps = settings->jumps && level->projection.grid.orientation == TL_ORTHOGONAL;
+    const bool jumps = tl_is_side_view(level);
     const size_t size = tl_plane_size(level);
-    bool needed = jumps;
+    bool needed = jumps || settings->picked[TL_FOR_LIFT].count;
     for (size_t i = 0; i < TL_COUNT(kinds); i++)
         needed |= settings->picked[kinds[i].purpose].count > 0;
     if (solid->objects)
@@ -130,8 +143,11 @@ bool tl_find_grips(tl_level *level, const tl_collision *solid)
     for (size_t i = 0; ok && i < TL_COUNT(kinds); i++)
         ok = tl_mark_picked(level, solid->map, solid->tileset,
                             (tl_marking){&settings->picked[kinds[i].purpose], grips, kinds[i].mark,
-                                         .middles = kinds[i].mark == TL_FATAL});
-    if (!ok)
+                                         .middles = kinds[i].mark == TL_FATAL,
+                                         .opens = kinds[i].mark != TL_FATAL});
+    if (ok && jumps && settings->picked[TL_FOR_CLIMB].count)
+        mark_hatches(level, grips);
+    if (!ok || !tl_mark_lifts(level, solid, grips))
         return false;
     /* Without any ground, the settings miss it, or this map is not seen from the side. To let the
      * player fall would put everything out of reach. */

@@ -103,6 +103,7 @@ static tl_level *called(const tl_level_set *game, sort how, const tl_level *from
 {
     tl_level *found = named(game, ALIAS | how, "", map);
     found = found ? found : named(game, LEVEL | how, from->file, map);
+    found = found ? found : named(game, UID, home_of(from), map);
     found = found ? found : named(game, PATH | how, "", beside);
     found = found ? found : named(game, PATH | how, "", map);
     return found ? found : named(game, BARE_NAME | how, "", map);
@@ -262,7 +263,8 @@ static bool find_spot(const tl_link *link, const tl_level_object **spot)
     /* Two doors to each other may share a name. */
     return (link->to != TL_TO_ID ||
             tl_find_spot(link->target, TL_SPOT_ID, "", link->id, NULL, spot)) &&
-           (*spot || tl_find_spot(link->target, TL_SPOT_NAME, link->name, 0, link->spot, spot));
+           (*spot || tl_find_spot(link->target, TL_SPOT_NAME, link->name, 0, link->spot, spot)) &&
+           (*spot || tl_find_spot(link->target, TL_SPOT_UID, link->name, 0, NULL, spot));
 }
 
 /* The door that leads back. Two that name an object know each other by the word that both have. */
@@ -299,6 +301,11 @@ static bool find_arrival(tl_level *level, tl_link *link)
     tl_level *target = link->target;
     const tl_grid *grid = &target->projection.grid;
     const char *map = *target->name ? target->name : tl_path_name(target->file);
+    if (link->pixels) {
+        link->x = (int32_t)tl_floor_div(link->x, target->projection.cell_width);
+        link->y = (int32_t)tl_floor_div(link->y, target->projection.cell_height);
+        link->pixels = false;
+    }
     const int64_t x = (int64_t)link->x - grid->origin_x;
     const int64_t y = (int64_t)link->y - grid->origin_y;
     const tl_level_object cell = {"", .x = (int32_t)x, .y = (int32_t)y,
@@ -329,7 +336,10 @@ static bool find_arrival(tl_level *level, tl_link *link)
     const bool walked = link->to != TL_TO_UID || link->spot->role == TL_LINK ||
                         (target != level && !strcmp(spot->kind, link->spot->kind) &&
                          target->validator.settings->solids.count);
-    if (!tl_find_cell(target, spot, TL_ALL_SIDES, spot->solid || spot->crowded, &link->arrival))
+    /* A door that is used from beside its wall also sets the player down there. */
+    const bool beside =
+        spot->solid || spot->crowded || (spot->role == TL_LINK && !spot->leads_nowhere);
+    if (!tl_find_cell(target, spot, TL_ALL_SIDES, beside, &link->arrival))
         return false;
     /* So that one fault causes no others, a blocked arrival goes on from beside it. */
     return link->arrival ||

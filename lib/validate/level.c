@@ -144,6 +144,7 @@ static bool make_spots(tl_level *level, const tl_map *map, const tl_collision *s
         if (i < map->object_count) {
             ok = make_spot(level, map, &map->objects[i], spot, &points);
             spot->solid = solid->objects && solid->objects[i];
+            tl_pull_onto_map(level, spot);
         } else {
             *spot = TL_ITEM(cells, tl_level_object, i - map->object_count);
         }

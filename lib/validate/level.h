@@ -30,6 +30,7 @@ typedef struct {
     const char *map;  /* a name; with TL_TO_UID, a level's uid; NULL for its own */
     const char *name; /* or uid, of the object */
     int32_t x, y;
+    bool pixels; /* x and y count these, until the target is known */
     uint32_t id;
     tl_rule_id rule; /* that `fault` breaks */
     const char *fault;
@@ -123,7 +124,8 @@ void tl_level_free(tl_level *level);
 /* Sets the spots, the links and, if `walkable`, the plane. `tileset` may be NULL. */
 bool tl_level_survey(tl_level *level, const tl_map *map, const tl_tileset *tileset, bool walkable,
                      const tl_folder *folder);
-/* Its parts that apply Open, Climb, Platform and Deadly to the plane, and that set `guess`. */
+/* Its parts that apply Open, Climb, Lift, Platform and Deadly to the plane, and that set `guess`.
+ */
 bool tl_find_grips(tl_level *level, const tl_collision *solid);
 bool tl_find_guess(tl_level *level, const tl_collision *solid);
 /* Its part that finds the links, and the Links that pick an object. */
@@ -159,17 +161,38 @@ static inline uint8_t *tl_plane_at(const tl_level *level, int64_t x, int64_t y)
     return level->plane + tl_plane_position(level, x, y);
 }
 
+static inline bool tl_is_side_view(const tl_level *level)
+{
+    return level->validator.settings->jumps && level->projection.grid.orientation == TL_ORTHOGONAL;
+}
+
+/* The box around a spot, in cells. On a staggered map, those are only their size in pixels. */
+typedef struct {
+    tl_point least, most;
+} tl_extent;
+
+tl_extent tl_spot_extent(const tl_level *level, const tl_level_object *spot);
+/* In the map's picture. */
+tl_point tl_spot_middle(const tl_level *level, const tl_level_object *spot);
+/* In an editor, a way out may lie just beyond the edge, and a start in the sky above the map. Such
+ * a spot is given the nearest cells. */
+void tl_pull_onto_map(const tl_level *level, tl_level_object *spot);
+
 typedef struct {
     const tl_selectors *selectors;
     uint8_t *marks; /* laid out like the plane */
     uint8_t mark;   /* the bits to set there */
     bool middles;   /* an area marks only the cells whose middle it covers, if there are any */
+    bool opens;     /* an object leaves out the blocked cells that it only grazes */
 } tl_marking;
 
 /* Marks the tiles that are picked; one spot, whatever the selectors; and both tiles and objects. */
 bool tl_mark_cells(tl_level *level, const tl_map *map, const tl_tileset *tileset, tl_marking m);
 bool tl_mark_spot(tl_level *level, const tl_level_object *spot, tl_marking m);
 bool tl_mark_picked(tl_level *level, const tl_map *map, const tl_tileset *tileset, tl_marking m);
+void tl_mark_footprint(const tl_level *level, tl_marking m);
+/* Makes the open cells climbable to which a Lift or a Platform carries the player. */
+bool tl_mark_lifts(tl_level *level, const tl_collision *solid, uint8_t *grips);
 /* Whether they pick what a cell holds, its layer's name aside. */
 bool tl_picks_content(const tl_selectors *selectors, const tl_map *map, const tl_tileset *tileset,
                       unsigned layer, tl_content content);

@@ -87,6 +87,7 @@ static bool read_link(reader *r, const tl_link_rule *rule)
         return (link->name = text_of(r->level, values[1])) != NULL;
     }
     link->to = TL_TO_CELL;
+    link->pixels = rule->pixels;
     for (unsigned i = 1; i < 3; i++) {
         double number = 0;
         if (!tl_property_number(values[i], &number) || !tl_is_whole(floor(number)))

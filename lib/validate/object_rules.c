@@ -15,24 +15,23 @@ static tl_hint outside(const tl_check *check, const tl_tally *tally)
                      check->map->width, check->map->height);
 }
 
-/* In cells: how far an outline reaches over the map's edges, and how far it keeps from the map. */
-static void measure(const tl_projection *p, tl_outline outline, double *overhang, double *gap)
+/* In cells: how far a spot reaches over the map's edges, and how far it keeps from the map. */
+static void measure(const tl_projection *p, tl_extent e, double *overhang, double *gap)
 {
     const bool staggered = tl_is_staggered(&p->grid);
     const tl_box all = tl_cells_box(p, (tl_rect){0, 0, p->width, p->height});
-    const tl_point cell = {(double)p->cell_width, (double)p->cell_height};
-    const tl_point size = {staggered ? (double)all.right / cell.x : p->width,
-                           staggered ? (double)all.bottom / cell.y : p->height};
-    tl_point least = {INFINITY, INFINITY};
-    tl_point most = {-INFINITY, -INFINITY};
-    for (size_t i = 0; i < outline.count; i++) {
-        tl_point at = outline.points[i];
-        at = staggered ? (tl_point){at.x / cell.x, at.y / cell.y} : tl_in_cells(p, at);
-        least = (tl_point){fmin(least.x, at.x), fmin(least.y, at.y)};
-        most = (tl_point){fmax(most.x, at.x), fmax(most.y, at.y)};
-    }
-    *overhang = fmax(fmax(-least.x, -least.y), fmax(most.x - size.x, most.y - size.y));
-    *gap = fmax(fmax(-most.x, -most.y), fmax(least.x - size.x, least.y - size.y));
+    const tl_point size = {staggered ? (double)all.right / (double)p->cell_width : p->width,
+                           staggered ? (double)all.bottom / (double)p->cell_height : p->height};
+    *overhang = fmax(fmax(-e.least.x, -e.least.y), fmax(e.most.x - size.x, e.most.y - size.y));
+    *gap = fmax(fmax(-e.most.x, -e.most.y), fmax(e.least.x - size.x, e.least.y - size.y));
+}
+
+/* Seen from the side, birds fly above a map, and what kills or leaps lies just under it. */
+static bool is_in_sky_or_abyss(const tl_level *level, const tl_level_object *spot, tl_extent e)
+{
+    return tl_is_side_view(level) && (spot->role == TL_SPAWN || spot->role == TL_OTHER_ROLE) &&
+           e.most.x > 0 && e.least.x < level->projection.width &&
+           e.least.y < level->projection.height + 1.0;
 }
 
 /* Walls, scenery and notes may lie around a map, and pictures may hang over its edge. */
@@ -46,17 +45,19 @@ static bool is_outside(const tl_check *check, const tl_object *object, const tl_
     const bool plays = spot->role != TL_OTHER_ROLE;
     const bool is_picture =
         shape->tile.art || (tl_is_placed_by_level(shape) && !tl_object_property(object, "width"));
+    const tl_extent extent = tl_spot_extent(level, spot);
     double overhang = 0;
     double gap = 0;
-    measure(&level->projection, spot->outline, &overhang, &gap);
+    measure(&level->projection, extent, &overhang, &gap);
+    if (is_in_sky_or_abyss(level, spot, extent))
+        return false;
     if (!plays && check->map->own_art &&
         (spot->solid || shape->form == TL_TEXT_BOX || !strcmp(object->kind, TL_USUAL_KIND)))
         return false;
     if (plays && spot->outline.count == 1)
         return !tl_on_level(level, spot->x, spot->y);
-    /* In an editor, ways out and spawn areas are drawn generously. */
-    const bool may_overhang =
-        is_picture || (check->map->own_art && (spot->role == TL_LINK || spot->role == TL_SPAWN));
+    /* In an editor, areas are drawn generously. */
+    const bool may_overhang = is_picture || (check->map->own_art && spot->role != TL_START);
     return gap > 0 || (gap == 0 && spot->outline.closed) ||
            (plays && !may_overhang && overhang > 0.5);
 }

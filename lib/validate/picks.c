@@ -2,6 +2,7 @@
  */
 #include "map/traits.h"
 #include "validate/level.h"
+#include <math.h>
 
 static uint8_t *mark_at(const tl_level *level, tl_marking m, int64_t x, int64_t y)
 {
@@ -44,7 +45,7 @@ static bool mark_layer(const tl_level *level, const tl_map *map, const tl_tilese
     return true;
 }
 
-static void mark_footprint(const tl_level *level, tl_marking m)
+void tl_mark_footprint(const tl_level *level, tl_marking m)
 {
     for (size_t i = 0; i < TL_ITEMS(level->footprint.runs, tl_cell_run); i++) {
         const tl_cell_run run = TL_ITEM(level->footprint.runs, tl_cell_run, i);
@@ -59,7 +60,7 @@ static bool mark_inside(tl_level *level, tl_marking m, tl_outline outline)
     level->footprint.runs.size = 0;
     if (!tl_footprint_inside(level->validator.ctx, &level->projection, outline, &level->footprint))
         return false;
-    mark_footprint(level, m);
+    tl_mark_footprint(level, m);
     return true;
 }
 
@@ -102,6 +103,28 @@ static void mark_floor(const tl_level *level, tl_marking m)
     }
 }
 
+/* Whether a stretch takes half of a cell, or if it is shorter, half of it lies in the cell. */
+static bool takes_half(double least, double most, int64_t cell)
+{
+    return fmin(most, (double)cell + 1) - fmax(least, (double)cell) >= fmin(most - least, 1) / 2;
+}
+
+/* What is placed by hand often overlaps a wall by some pixels, and makes no hole in it. */
+static void mark_but_grazed_walls(const tl_level *level, const tl_level_object *spot, tl_marking m)
+{
+    const tl_extent e = tl_spot_extent(level, spot);
+    for (size_t i = 0; i < TL_ITEMS(level->footprint.runs, tl_cell_run); i++) {
+        const tl_cell_run run = TL_ITEM(level->footprint.runs, tl_cell_run, i);
+        for (int64_t k = 0; k < run.count; k++) {
+            const int64_t x = run.x + k * run.step_x;
+            const int64_t y = run.y + k * run.step_y;
+            if (*tl_plane_at(level, x, y) ||
+                (takes_half(e.least.x, e.most.x, x) && takes_half(e.least.y, e.most.y, y)))
+                *mark_at(level, m, x, y) |= m.mark;
+        }
+    }
+}
+
 bool tl_mark_spot(tl_level *level, const tl_level_object *spot, tl_marking m)
 {
     const bool area = m.middles && spot->outline.closed;
@@ -113,8 +136,10 @@ bool tl_mark_spot(tl_level *level, const tl_level_object *spot, tl_marking m)
         return false;
     if (area && level->validator.settings->jumps && lies_in_one_row(&level->footprint))
         mark_floor(level, m);
+    else if (m.opens && spot->outline.closed && !tl_is_staggered(&level->projection.grid))
+        mark_but_grazed_walls(level, spot, m);
     else
-        mark_footprint(level, m);
+        tl_mark_footprint(level, m);
     return true;
 }
 

@@ -19,9 +19,9 @@ static const tl_rule rules[TL_RULES + 1] = {
                                 "move it onto the map, or delete it"},
     [TL_RULE_STALE_CACHE] = {"stale-cache", TL_ERROR, "The cache is not that of this map",
                              "run tl-cache again"},
-    [TL_RULE_OBJECT_BLOCKED] = {"object-blocked", TL_ERROR,
-                                "A start, item or spawn is on a blocked cell",
-                                "move it, or clear the cell"},
+    [TL_RULE_OBJECT_BLOCKED] =
+        {"object-blocked", TL_ERROR, "A start, item or spawn is on a blocked cell",
+         "move it, clear the cell, or if it is used from beside, add it to Solid"},
     [TL_RULE_UNREACHABLE_OBJECT] = {"unreachable-object", TL_ERROR,
                                     "No start leads to an item, trigger, spawn or link",
                                     "open a way to it, move it, or waive it"},

@@ -215,10 +215,11 @@ static bool add_link(tl_validator *validator, const tl_ini_entry *entry, char *t
     for (char *item;
          sound && link.count < TL_COUNT(link.properties) && (item = tl_ini_next_name(&rest));)
         sound = *(link.properties[link.count++] = tl_ini_unquote(item));
-    if (!sound || rest)
+    link.pixels = rest && tl_same_word(tl_trim(rest), "pixels");
+    if (!sound || (rest && !link.pixels))
         return tl_fail(validator->ctx, entry->place,
-                       "cannot read Link = %.80s; write KIND: MAP, X, Y or KIND: MAP, OBJECT or "
-                       "KIND: MAP, with the names of properties",
+                       "cannot read Link = %.80s; write KIND: MAP, X, Y[, pixels] or "
+                       "KIND: MAP, OBJECT or KIND: MAP, with the names of properties",
                        entry->raw);
     const size_t first = settings->picked[TL_FOR_LINK].count;
     if (!add_kind_or_selector(validator, entry, text, TL_FOR_LINK)) {
@@ -333,9 +334,9 @@ static bool read_single(reading *r, const tl_ini_entry *entry, int key, char *te
 
 static bool read_entry(reading *r, const tl_ini_entry *entry)
 {
-    const char *keys[RULE + TL_RULES + 1] = {"Start",  "Item",    "Open",  "Climb", "Platform",
-                                             "Deadly", "Link",    "Waive", "Solid", "Forbid",
-                                             "Layers", "MapName", "Steps", "Jump"};
+    const char *keys[RULE + TL_RULES + 1] = {"Start",    "Item",   "Open",    "Climb", "Lift",
+                                             "Platform", "Deadly", "Link",    "Waive", "Solid",
+                                             "Forbid",   "Layers", "MapName", "Steps", "Jump"};
     tl_validator *validator = r->validator;
     tl_list_rule_ids(keys + RULE);
     int key = tl_find_word(entry->key, keys);
@@ -343,7 +344,7 @@ static bool read_entry(reading *r, const tl_ini_entry *entry)
         return tl_ini_unknown_key(
             validator->ctx, entry, keys,
             "use Solid, Start, Item, Link, MapName, Open, Steps, Jump, Climb, "
-            "Platform, Deadly, Layers, Forbid, Waive or a rule of tl_rules_describe");
+            "Lift, Platform, Deadly, Layers, Forbid, Waive or a rule of tl_rules_describe");
     if (key == FORBID || key == TL_FOR_WAIVE)
         return (key == FORBID ? add_forbidden : add_waiver)(validator, entry->place, entry->value);
     if (key == SOLID)

@@ -71,6 +71,7 @@ typedef enum {
     TL_FOR_ITEM,
     TL_FOR_OPEN,
     TL_FOR_CLIMB,
+    TL_FOR_LIFT,
     TL_FOR_PLATFORM,
     TL_FOR_DEADLY,
     TL_FOR_LINK,
@@ -104,6 +105,7 @@ typedef struct tl_mention {
 typedef struct {
     const char *properties[3];
     unsigned count;
+    bool pixels; /* x and y count these, and not cells */
     tl_mention *mention;
 } tl_link_rule;
 

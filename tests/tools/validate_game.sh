@@ -137,7 +137,7 @@ test_an_object_counts_with_its_whole_shape() {
     tmx a '#11/#11' "$(at start 2 0)" '<object type="trigger" width="8" height="16"/>' \
         '<object type="item" x="5" width="3" height="16"/>'
     finds "a object-blocked 0,0; a unreachable-object 0,0" a.tmx
-    tmx a 111 '<object type="trigger" x="16" width="24" height="8"/>' "$(at sign 3 0)"
+    tmx a 111 '<object type="start" x="16" width="24" height="8"/>' "$(at sign 3 0)"
     finds "a object-outside 2,0; a object-outside 3,0" a.tmx
     tmx a 111 '<object type="fence" y="8"><polyline points="0,0 24,0"/></object>' \
         '<object type="item" gid="1" x="16" y="8" width="24" height="24"/>' "$(at collision -1 0)" \
@@ -917,4 +917,110 @@ test_the_tiles_of_a_solid_grid_are_no_walls_in_its_pack() {
     finds "" tufts.ldtk
     quietly tl-pack tufts.ldtk --out-dir out
     finds "" out/A.tmj
+}
+
+# shaft OBJECT...: a coin at 4,0, far above the start. Under it, a lift may stand at 4,5.
+shaft() {
+    tmx a '111111/111111/111111/111111/111111/111111/######' "$(at start 0 5)" "$(at item 4 0)" "$@"
+}
+
+test_a_platform_travels_to_the_objects_that_it_names() {
+    settings 'Jump = 1 1' 'Platform = lift'
+    shaft "$(at lift 4 5)" "$(at stop 4 2 'id="7" name="top"')"
+    finds "a unreachable-object 4,0" a.tmx
+    for property in to:object=7 to=top; do
+        shaft "$(at lift 4 5 '' $property)" "$(at stop 4 2 'id="7" name="top"')"
+        finds "" a.tmx
+    done
+    local rail='<object name="rail" x="12" y="44"><polyline points="0,0 0,-24 24,-24"/></object>'
+    shaft "$(at lift 1 5 '' path=rail)" "$rail"
+    finds "" a.tmx
+    settings 'Jump = 1 1' 'Lift = name rail'
+    finds "" a.tmx
+    settings 'Jump = 1 1' 'Lift = lift'
+    shaft "$(at lift 4 5 '' to=side)" "$(at stop 1 5 'name="side"')"
+    finds "a unreachable-object 4,0" a.tmx
+}
+
+test_a_lift_without_a_way_goes_as_far_as_the_walls() {
+    settings 'Jump = 1 1' 'Lift = lift'
+    shaft "$(at lift 4 5)"
+    finds "" a.tmx
+    shaft "$(at lift 4 5)" "$(at collision 4 3)"
+    finds "a unreachable-object 4,0" a.tmx
+    settings 'Lift = raft' 'Deadly = lava'
+    tmx a '15551#1' "$(at start 0 0)" "$(at raft 2 0)" "$(at item 4 0)" "$(at item 6 0)"
+    finds "a unreachable-object 6,0" a.tmx
+}
+
+test_a_platform_travels_to_its_points_in_the_grid_of_its_layer() {
+    needs jq
+    settings 'Solid = value walls' 'Start = Player' 'Jump = 1 1' 'Platform = Lift'
+    for case in "8 2 2:" "4 4 4:" "8 2 4:A unreachable-object 2,0"; do
+        read -r size x y <<< "${case%:*}"
+        level A 0 000/000/000/000/000/000/111 B '>' Player,0,5 Item,2,0 Lift,2,5 |
+            jq ".layerInstances[0] |= (.__gridSize = $size | .entityInstances[2].fieldInstances =
+                [{__identifier: \"way\", __type: \"Array<Point>\", __value: [{cx: $x, cy: $y}]}])" | project
+        finds "${case#*:}" game.ldtk
+    done
+}
+
+test_an_object_that_grazes_a_wall_does_not_open_it() {
+    for key in Open Climb Platform; do
+        settings "$key = crate" 'Jump = 1 1'
+        for height in 8 2; do
+            tmx a '11#1/####' "$(at start 0 0)" "$(at item 3 0)" \
+                "<object type=\"crate\" x=\"9\" width=\"8\" height=\"$height\"/>"
+            finds "a unreachable-object 3,0" a.tmx
+            sed -i.old 's/x="9"/x="15"/' a.tmx
+            finds "" a.tmx
+        done
+    done
+}
+
+test_a_ladder_leads_through_the_floor_that_it_ends_under() {
+    settings 'Jump = 1 1' 'Climb = lava' 'Platform = plank'
+    tmx a '111/###/151/151/###' "$(at start 0 0)" "$(at item 2 3)"
+    finds "" a.tmx
+    tmx a '111/#1#/151/151/###' "$(at start 0 0)" "$(at item 2 3)" "$(at plank 1 1)"
+    finds "" a.tmx
+    for rows in 151/###/151/151/### 111/###/551/551/### 111/###/###/151/###; do
+        tmx a $rows "$(at start 0 0)" "$(at item 2 3)"
+        finds "a unreachable-object 2,3" a.tmx
+    done
+}
+
+test_what_may_lie_beyond_the_edge() {
+    settings 'Link = warp: map, x, y'
+    tmx a 11 "$(at start 0 0)" "$(warp 2 0 b 0 0)" '<object type="item" x="8" width="24" height="8"/>'
+    tmx b '1#1' "$(warp -1 0 a 0 0)" "$(at trigger 3 0)" "$(at trigger 4 0)"
+    finds "b object-outside 4,0; b unreachable-object 2,0" a.tmx b.tmx
+    tmx a '1#1/###' "$(at start 0 -2)" "$(at bird 1 -3)" "$(at abyss 1 2)" "$(at item 2 0)" \
+        "$(at bird 5 -1)" "$(at bird 1 4)"
+    settings 'Jump = 1 1'
+    finds "a object-outside 5,-1 1,4; a unreachable-object 2,0" a.tmx
+}
+
+test_links_in_pixels_and_to_a_door_in_a_wall() {
+    settings 'Link = warp: map, x, y, pixels'
+    tmx a 111 "$(at start 0 0)" "$(warp 0 0 b 23 4)" "$(warp 1 0 b 15 4)" "$(warp 2 0 b 24 4)"
+    tmx b '1#1'
+    finds "a broken-link 2,0; a link-blocked 1,0" a.tmx b.tmx
+    settings 'Link = door: map, to'
+    tmx a 11 "$(at start 0 0)" "$(at door 1 0 'name="in"' map=b to=out)"
+    tmx b '#1' "$(at door 0 0 'name="out"' map=a to=in)" "$(at item 1 0)"
+    finds "" a.tmx b.tmx
+    tmx b '##1' "$(at door 0 0 'name="out"' map=a to=in)"
+    finds "a link-blocked 1,0" a.tmx b.tmx --ignore unchecked
+}
+
+test_a_link_names_a_level_and_an_entity_by_their_iids() {
+    needs jq
+    settings 'Solid = value walls' 'Start = Player' 'Link = Exit: next, at'
+    {
+        level A 0 00 B '>' Player,0,0 Exit,1,0 | jq '.layerInstances[0].entityInstances[1].fieldInstances =
+            [{__identifier: "next", __value: "f00d"}, {__identifier: "at", __value: "BMat"}]'
+        level B 9 010 A '<' Mat,0,0 Item,2,0 | jq '.iid = "f00d"'
+    } | project
+    finds "B unreachable-object 2,0" game.ldtk
 }
