@@ -7,7 +7,7 @@
 #include <cmocka.h>
 
 enum { WIDTH = 24, HEIGHT = 16, CELLS = WIDTH * HEIGHT, ITEMS = TL_MAX_LISTED_CELLS };
-enum { AIR = 1, ROCK, LADDER, PLANK, LAVA, CODES };
+enum { AIR = 1, ROCK, LADDER, PLANK, LAVA, CODES, HATCH /* a ladder to stand on top of */ };
 
 typedef struct {
     int height, gap; /* of a jump */
@@ -35,9 +35,28 @@ static bool is_open(const level *l, int x, int y)
     return at(l, x, y) != ROCK && at(l, x, y) != LAVA;
 }
 
+static bool climbs(const level *l, int x, int y)
+{
+    return at(l, x, y) == LADDER || at(l, x, y) == HATCH;
+}
+
 static bool rests(const level *l, int x, int y)
 {
-    return at(l, x, y) == LADDER || at(l, x, y + 1) == ROCK || at(l, x, y + 1) == PLANK;
+    const int below = at(l, x, y + 1);
+    return climbs(l, x, y) || below == ROCK || below == PLANK || below == HATCH;
+}
+
+/* A ladder leads through the plank or the thin floor that it ends under. */
+static void cut_hatches(level *l)
+{
+    for (int cell = 0; cell < CELLS; cell++) {
+        const int x = cell % WIDTH;
+        const int y = cell / WIDTH;
+        const bool thin = at(l, x, y) == ROCK && at(l, x, y - 1) != ROCK && !climbs(l, x, y - 1) &&
+                          !climbs(l, x - 1, y + 1) && !climbs(l, x + 1, y + 1);
+        if (at(l, x, y + 1) == LADDER && (thin || at(l, x, y) == PLANK))
+            l->cells[cell] = HATCH;
+    }
 }
 
 static void make_level(level *l)
@@ -125,7 +144,7 @@ static void fly(jump *j, int x, int y, int aside, bool falling)
         return;
     *least = (uint8_t)(aside + 1);
     j->passed[y * WIDTH + x] = true;
-    if (at(l, x, y - 1) == LADDER)
+    if (climbs(l, x, y - 1))
         j->passed[(y - 1) * WIDTH + x] = true;
     if (!falling)
         fly(j, x, y - 1, aside, false);
@@ -170,6 +189,7 @@ static void findings_are_those_of_trying_every_path(TL_UNUSED void **unused)
         level l;
         make_level(&l);
         validate(&l);
+        cut_hatches(&l);
         memset(one_jump, 0, sizeof one_jump);
         for (int cell = 0; cell < CELLS; cell++)
             if (rests(&l, cell % WIDTH, cell / WIDTH))
