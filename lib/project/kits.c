@@ -163,7 +163,8 @@ static bool has_shape(const kit *k, uint8_t shape)
 }
 
 /* Adds the best of the tiles beside the kit that has a new shape. Anything might pass for a lone
- * post, so that must lie within the kit's bounds; and an end must do so or fit well. */
+ * post, so that must lie within the kit's bounds and fit very well; an end must lie there or fit
+ * well. */
 static bool grow(const search *s, kit *k)
 {
     tl_rect box = tl_bounds_of_tiles(s->columns, k->tiles, k->count);
@@ -177,7 +178,8 @@ static bool grow(const search *s, kit *k)
         bool within = x - box.x < box.width && y - box.y < box.height;
         if (steps < 0 || has_shape(k, shape) ||
             tl_has_tile(k->tiles, k->count, y * s->columns + x) ||
-            (!within && bits_in(shape) < 2 && (!shape || steps > MOST_COLOR_STEP)))
+            (!within && bits_in(shape) < 2 && (!shape || steps > MOST_COLOR_STEP)) ||
+            (!shape && steps > MOST_COLOR_STEP / 2))
             continue;
         /* Where two sides meet the evidence is best, and ends wait until those are in. */
         steps += bits_in(shape) < 2 ? (2 - bits_in(shape)) * MOST_SIDE_STEP : 0;

@@ -102,7 +102,7 @@ static void mark_walls_climbable(const tl_level *level)
     }
 }
 
-/* Who climbs passes through the platform that a ladder ends under, and in many games through a
+/* Who climbs passes through the platform that a ladder ends under, and with hatches through a
  * thin floor. That does not hold for water, which is wider, nor if a wall cuts a ladder in two. */
 static void mark_hatches(const tl_level *level, uint8_t *grips)
 {
@@ -111,8 +111,8 @@ static void mark_hatches(const tl_level *level, uint8_t *grips)
         const uint8_t *below = grips + i + stride;
         if (!(*below & TL_CLIMBABLE))
             continue;
-        const bool thin_floor = !level->plane[i] && !(grips[i] & TL_FATAL) &&
-                                level->plane[i - stride] &&
+        const bool thin_floor = level->validator.settings->hatches && !level->plane[i] &&
+                                !(grips[i] & TL_FATAL) && level->plane[i - stride] &&
                                 !((below[-1] | below[1] | grips[i - stride]) & TL_CLIMBABLE);
         if (thin_floor || grips[i] & PLATFORM)
             grips[i] |= TL_CLIMBABLE | PLATFORM;

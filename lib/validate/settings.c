@@ -265,6 +265,16 @@ static bool read_steps(tl_validator *validator, const tl_ini_entry *entry, bool 
     return true;
 }
 
+/* Takes a word off the start of a text, if it is there. */
+static bool take_word(const char **text, const char *word)
+{
+    *text += strspn(*text, " \t");
+    const size_t length = strcspn(*text, " \t");
+    const bool found = length == strlen(word) && !strncasecmp(*text, word, length);
+    *text += found ? length : 0;
+    return found;
+}
+
 static bool read_jump(tl_validator *validator, const tl_ini_entry *entry, bool wins)
 {
     enum { LARGEST = 1000 };
@@ -274,16 +284,19 @@ static bool read_jump(tl_validator *validator, const tl_ini_entry *entry, bool w
     int64_t gap = 0;
     const bool sound =
         tl_scan_int(&rest, 0, LARGEST, &height) && tl_scan_int(&rest, 0, LARGEST, &gap);
-    rest += strspn(rest, " \t");
-    if (!sound || (*rest && !tl_same_word(rest, "walls")))
+    bool walls = take_word(&rest, "walls");
+    const bool hatches = take_word(&rest, "hatches");
+    walls = walls || take_word(&rest, "walls");
+    if (!sound || *rest)
         return tl_fail(
             validator->ctx, entry->place,
             "cannot read Jump = %.80s; give the highest ledge and the widest gap in whole "
-            "cells, up to %d, as in 3 4, or with wall jumps 3 4 walls",
+            "cells, up to %d, as in 3 4, and then walls or hatches if the game has them",
             entry->raw, LARGEST);
     if (wins) {
         settings->jumps = true;
-        settings->wall_jumps = *rest;
+        settings->wall_jumps = walls;
+        settings->hatches = hatches;
         settings->jump_height = (int32_t)height;
         settings->jump_gap = (int32_t)gap;
     }

@@ -125,7 +125,7 @@ typedef struct {
     tl_link_rule links[TL_MAX_SETTINGS];     /* one for each selector for TL_FOR_LINK */
     const char *layers[TL_MAX_SETTINGS + 1]; /* NULL-ended */
     const char *map_name;                    /* the property by which links call a map; or NULL */
-    bool diagonal, jumps, wall_jumps;
+    bool diagonal, jumps, wall_jumps, hatches;
     int32_t jump_height, jump_gap;
     unsigned configured; /* a bit for each of these keys that a tileset cannot override */
     const tl_schema *schemas;

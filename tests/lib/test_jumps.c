@@ -46,15 +46,13 @@ static bool rests(const level *l, int x, int y)
     return climbs(l, x, y) || below == ROCK || below == PLANK || below == HATCH;
 }
 
-/* A ladder leads through the plank or the thin floor that it ends under. */
+/* A ladder leads through the plank that it ends under. */
 static void cut_hatches(level *l)
 {
     for (int cell = 0; cell < CELLS; cell++) {
         const int x = cell % WIDTH;
         const int y = cell / WIDTH;
-        const bool thin = at(l, x, y) == ROCK && at(l, x, y - 1) != ROCK && !climbs(l, x, y - 1) &&
-                          !climbs(l, x - 1, y + 1) && !climbs(l, x + 1, y + 1);
-        if (at(l, x, y + 1) == LADDER && (thin || at(l, x, y) == PLANK))
+        if (at(l, x, y + 1) == LADDER && at(l, x, y) == PLANK)
             l->cells[cell] = HATCH;
     }
 }

@@ -980,9 +980,11 @@ test_an_object_that_grazes_a_wall_does_not_open_it() {
 
 test_a_ladder_leads_through_the_floor_that_it_ends_under() {
     settings 'Jump = 1 1' 'Climb = lava' 'Platform = plank'
-    tmx a '111/###/151/151/###' "$(at start 0 0)" "$(at item 2 3)"
-    finds "" a.tmx
     tmx a '111/#1#/151/151/###' "$(at start 0 0)" "$(at item 2 3)" "$(at plank 1 1)"
+    finds "" a.tmx
+    tmx a '111/###/151/151/###' "$(at start 0 0)" "$(at item 2 3)"
+    finds "a unreachable-object 2,3" a.tmx
+    settings 'Jump = 1 1 hatches' 'Climb = lava'
     finds "" a.tmx
     for rows in 151/###/151/151/### 111/###/551/551/### 111/###/###/151/###; do
         tmx a $rows "$(at start 0 0)" "$(at item 2 3)"
