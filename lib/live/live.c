@@ -77,7 +77,9 @@ static tl_map *ruled_window(tl_context *ctx, const tl_live *live, tl_box box, tl
     bool ok = true;
     for (unsigned layer = 0; ok && layer < source->layer_count; layer++)
         ok = copy_layer(ctx, source, layer, window);
-    if (ok && (!live->rules || tl_tile_rules_put_tiles(ctx, live->rules, window, further)))
+    const tl_box whole =
+        tl_box_moved((tl_box){0, 0, source->width, source->height}, -box.left, -box.top);
+    if (ok && (!live->rules || tl_tile_rules_put_tiles(ctx, live->rules, window, whole, further)))
         return window;
     tl_map_free(window);
     return NULL;

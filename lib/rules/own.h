@@ -56,8 +56,9 @@ tl_box tl_tile_rules_reach(const tl_tile_rules *rules);
 tl_box tl_rule_footprint(const tl_tile_rules *rules, const tl_own_rule *rule, unsigned layer);
 tl_box tl_rule_clearing(const tl_tile_rules *rules, const tl_own_rule *rule, unsigned layer);
 
-/* Like tl_tile_rules_run, but makes no objects. A large picture keeps out later ones that overlap
- * it, which lets in yet later ones, and so on. `further`, unless NULL, is set to the steps by which
- * such chains on this map add to the rules' reach. */
-bool tl_tile_rules_put_tiles(tl_context *ctx, const tl_tile_rules *rules, tl_map *map,
+/* Like tl_tile_rules_run, but makes no objects, and `map` is a window on a larger one, whose cells
+ * are `whole` as seen from there. Places from which a rule would look out of the window are left
+ * out. A large picture keeps out later ones that overlap it, which lets in yet later ones, and so
+ * on. `further`, unless NULL, is set to the steps by which such chains add to the rules' reach. */
+bool tl_tile_rules_put_tiles(tl_context *ctx, const tl_tile_rules *rules, tl_map *map, tl_box whole,
                              tl_box *further);

@@ -11,7 +11,7 @@ typedef struct {
     const tl_tile_rules *rules;
     uint32_t seed;
     bool makes_objects;
-    tl_box *further; /* of tl_tile_rules_put_tiles */
+    tl_box whole, *further; /* of tl_tile_rules_put_tiles */
     tl_work work;
     uint32_t planes[TL_MAX_LAYERS];  /* by layer: one more than its plane, or 0 */
     tl_buffer values[TL_MAX_LAYERS]; /* by layer and code: the value of each that may be put */
@@ -270,13 +270,23 @@ static bool find_places(runner *r, const tl_query *query)
     return tl_board_search(&r->work.board, query);
 }
 
-static bool run_rule(runner *r)
+/* Places along the border are tried one by one, which in a small window would take most time. */
+static tl_box places_in_sight(const runner *r)
 {
     const tl_board *board = &r->work.board;
+    tl_box seen = {0, 0, 1, 1};
+    for (size_t i = 0; i < r->rule->test_count; i++)
+        seen = tl_box_around(seen, r->rule->tests[i].cells);
+    return (tl_box){r->whole.left < 0 ? -seen.left : 0, r->whole.top < 0 ? -seen.top : 0,
+                    board->width - (r->whole.right > board->width ? seen.right - 1 : 0),
+                    board->height - (r->whole.bottom > board->height ? seen.bottom - 1 : 0)};
+}
+
+static bool run_rule(runner *r)
+{
     tl_pattern pattern = {0};
-    const tl_query query = {
-        &pattern, 1, TL_AS_NEAREST, {0, 0, board->width, board->height}, .found = note_place,
-        .user = r};
+    const tl_query query = {&pattern, 1, TL_AS_NEAREST, places_in_sight(r), .found = note_place,
+                            .user = r};
     if (!compile(r, &pattern))
         return false;
     r->changed = true;
@@ -318,10 +328,10 @@ bool tl_tile_rules_run(tl_context *ctx, const tl_tile_rules *rules, const uint32
     return run(&(runner){ctx, rules, seed ? *seed : rules->puts->seed, true}, map);
 }
 
-bool tl_tile_rules_put_tiles(tl_context *ctx, const tl_tile_rules *rules, tl_map *map,
+bool tl_tile_rules_put_tiles(tl_context *ctx, const tl_tile_rules *rules, tl_map *map, tl_box whole,
                              tl_box *further)
 {
     if (further)
         *further = (tl_box){0, 0, 1, 1};
-    return run(&(runner){ctx, rules, rules->puts->seed, .further = further}, map);
+    return run(&(runner){ctx, rules, rules->puts->seed, .whole = whole, .further = further}, map);
 }
