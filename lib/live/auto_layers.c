@@ -108,7 +108,7 @@ bool tl_find_auto_layers(tl_context *ctx, tl_live_art *art, const tl_map *source
 }
 
 /* Makes `run` one over a window that has `cells` and all that the rules see from them. Its other
- * cells are closed, since rules would take the window's edge for the level's there. */
+ * cells are idle, since rules would take the window's edge for the level's there. */
 static bool cut_window(tl_context *ctx, const tl_auto_layer *layer, const tl_map *shown,
                        tl_box cells, tl_ldtk_run *run, tl_buffer *room)
 {
@@ -116,6 +116,8 @@ static bool cut_window(tl_context *ctx, const tl_auto_layer *layer, const tl_map
     *run = *whole;
     run->left = TL_MAX(cells.left - layer->sight, 0);
     run->top = TL_MAX(cells.top - layer->sight, 0);
+    run->idle_columns = cells.left - run->left;
+    run->idle_rows = cells.top - run->top;
     run->width = cells.right - run->left;
     run->height = cells.bottom - run->top;
     run->values_width =
@@ -128,7 +130,7 @@ static bool cut_window(tl_context *ctx, const tl_auto_layer *layer, const tl_map
     if (!value)
         return false;
     run->values = value;
-    run->closed = memset(value + count, 1, area);
+    run->closed = (uint8_t *)(value + count);
     for (int64_t y = cells.top; y < cells.bottom; y++)
         memcpy(run->closed + (y - run->top) * run->width + cells.left - run->left,
                whole->closed + y * whole->width + cells.left, (size_t)(cells.right - cells.left));

@@ -50,6 +50,7 @@ typedef struct {
     int64_t seed, width, height, cell;
     double pivot[2];
     int64_t left, top; /* where its first cell lies, if it is only a window of the layer */
+    int64_t idle_columns, idle_rows; /* the first of a window, which get no tiles */
 
     const uint32_t *values; /* of the IntGrid that the rules look at */
     int64_t values_width, values_height;

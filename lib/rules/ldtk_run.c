@@ -339,7 +339,8 @@ bool tl_ldtk_run_rules(tl_context *ctx, const tl_ldtk_run *run, tl_buffer *tiles
                 .tiles = tiles,
                 .opaque_count = strlen(run->opaque)};
     tl_query query = {r.patterns,
-                      .area = {MARGIN, MARGIN, MARGIN + run->width, MARGIN + run->height},
+                      .area = {MARGIN + run->idle_columns, MARGIN + run->idle_rows,
+                               MARGIN + run->width, MARGIN + run->height},
                       .found = found, .user = &r};
     bool ok = fill_board(&r);
     /* The last rule is drawn first, but each rule's tiles keep their order: so reverse twice. */

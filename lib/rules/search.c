@@ -166,9 +166,10 @@ static void sift(const search *s, uint64_t *found)
         const size_t count = TL_MIN(s->end - start, BLOCK);
         uint64_t all[BLOCK];
         uint64_t left = 1;
-        memset(all, 255, sizeof all);
+        memset(all, 255, count * sizeof *all);
         for (size_t k = 0; left && k < TL_ITEMS(board->order, clause); k++) {
-            uint64_t any[BLOCK] = {0};
+            uint64_t any[BLOCK];
+            memset(any, 0, count * sizeof *any);
             for (const tl_condition *c = clauses[k].first; c < clauses[k].end; c++) {
                 const int64_t offset = (int64_t)c->y * board->width + c->x;
                 const int64_t words = tl_floor_div(offset, WORD);
@@ -243,7 +244,7 @@ bool tl_board_search(tl_board *board, const tl_query *query)
     const tl_box area = query->area;
     search s = {board, query, inner_places(board, query), .exact = true};
     if (tl_box_empty(s.inner) || (s.inner.right - s.inner.left) * (s.inner.bottom - s.inner.top) <
-                                     TL_MIN(LEAST_AREA, (int64_t)board->width * board->height / 4))
+                                     TL_MIN(LEAST_AREA, (int64_t)board->width * board->height / 32))
         s.inner = (tl_box){0};
     else if (!sift_all(&s))
         return false;
