@@ -114,13 +114,24 @@ static bool is_worth_learning(const search *s, const uint32_t *frame, bool large
     return joins <= 0.45 || seams <= 0.8 || tl_frame_repeats(s->sheet, frame) <= 0.35;
 }
 
-/* As the trunk of a stump is: its top edge only goes on from a picture above it. */
-static bool is_cut_off(const search *s, const uint32_t *frame)
+/* As a part of a house or a tree is: its picture goes on above or beside it. Below, the face of a
+ * cliff may. */
+static bool is_cut_out(const search *s, const uint32_t *frame)
 {
-    uint32_t top = frame[TL_N];
-    return top >= s->sheet->columns && !s->sheet->blank[top - s->sheet->columns] &&
-           4 * tl_step_across(s->sheet, top - s->sheet->columns, top, 1) <
-               tl_step_across(s->sheet, top, top, 1);
+    const tl_sheet_search *sheet = s->sheet;
+    const uint32_t columns = sheet->columns;
+    const bool beside[] = {frame[TL_N] >= columns, frame[TL_W] % columns > 0,
+                           frame[TL_E] % columns + 1 < columns};
+    const uint32_t pairs[][3] = {{frame[TL_N] - columns, frame[TL_N], frame[TL_N]},
+                                 {frame[TL_W] - 1, frame[TL_W], frame[TL_W]},
+                                 {frame[TL_E], frame[TL_E] + 1, frame[TL_E]}};
+    for (unsigned i = 0; i < TL_COUNT(pairs); i++) {
+        const uint32_t *p = pairs[i];
+        if (beside[i] && !sheet->blank[p[0]] && !sheet->blank[p[1]] &&
+            2 * tl_step_across(sheet, p[0], p[1], !i) < tl_step_across(sheet, p[2], p[2], !i))
+            return true;
+    }
+    return false;
 }
 
 /* A figure that is large both ways bears its frame out with its other tiles. */
@@ -130,15 +141,18 @@ static bool try_frame(const search *s, const tl_figure *figure, const uint32_t *
     bool large = TL_MAX(box.width, box.height) > 3;
     bool narrow = TL_MIN(box.width, box.height) == 3;
     tl_frame_grade least = TL_POOR_FRAME;
-    if (TL_MAX(box.width, box.height) > TL_WINDOW_SIDE / 2 ||
-        (large && narrow && is_cut_off(s, frame)))
+    if (TL_MAX(box.width, box.height) > TL_WINDOW_SIDE / 2)
         return true;
     if (!is_worth_learning(s, frame, large, &least) || !tl_rim_learn(s->rim, frame, least) ||
         (large && (tl_rim_doubt(s->rim) == TL_MUCH_DOUBT || !tl_reads_as_drawn(s->rim, figure))))
         return true;
     shape_list list;
     size_t count = choose_shapes(s, frame, &list);
-    if (narrow && tl_rim_doubt(s->rim) && !settles_doubt(s->choice, count))
+    /* Blocks on one ground go on in each other too, but have that all around. */
+    bool cut_out =
+        (large || (count == TL_FRAME_TILES && seams_of(s, frame) > 0.5)) && is_cut_out(s, frame);
+    bool hole = s->sheet->blank[frame[TL_FILL]] && tl_rim_is_deep(s->rim);
+    if (hole || (narrow && (tl_rim_doubt(s->rim) || cut_out) && !settles_doubt(s->choice, count)))
         return true;
     for (size_t i = 0; i < figure->count; i++)
         s->sheet->used[figure->tiles[i]] = true;

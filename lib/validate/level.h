@@ -13,6 +13,7 @@ typedef struct {
     tl_role role;
     bool solid;   /* so it is touched from beside it */
     bool crowded; /* and so is one that stands clear of the solid object which blocks its cell */
+    bool beyond;  /* it lies past the map's edge, so a wall on its cells shuts it off */
     bool leads_nowhere; /* it is a link with none of its properties set: a place to arrive */
     tl_picks waived;    /* among the selectors for TL_FOR_WAIVE */
     bool apart;         /* it is a start that the first is not joined with */

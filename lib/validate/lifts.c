@@ -5,10 +5,15 @@
 
 enum { ON_THE_WAY = 1, ROAMS = 2 /* a lift without a path is here */ };
 
+enum { MOST_STOPS = 64 }; /* whose properties may lead on */
+
 typedef struct {
     tl_level *level;
     const tl_map *map;
     const tl_level_object *lift;
+    bool to_stops; /* else it only follows lines: a platform may also name its lever */
+    size_t stop_count;
+    const tl_level_object *stops[MOST_STOPS];
     tl_buffer path; /* of tl_point */
 } tracer;
 
@@ -22,14 +27,16 @@ static bool go_to(tracer *t, tl_point point)
     return tl_buffer_add(t->level->validator.ctx, &t->path, &point, sizeof point);
 }
 
-/* A line or a polygon is followed. Any other object is a stop. */
-static bool go_along(tracer *t, const tl_level_object *spot)
+static bool is_way(const tracer *t, const tl_level_object *spot)
 {
-    const tl_outline outline = spot->outline;
+    return is_line(spot) || (spot->outline.closed &&
+                             t->map->objects[spot - t->level->spots].shape->form == TL_POLYGON);
+}
+
+static bool go_along(tracer *t, const tl_level_object *way)
+{
+    const tl_outline outline = way->outline;
     bool ok = true;
-    if (!is_line(spot) &&
-        !(outline.closed && t->map->objects[spot - t->level->spots].shape->form == TL_POLYGON))
-        return go_to(t, tl_spot_middle(t->level, spot));
     for (size_t i = 0; ok && i < outline.count + outline.closed; i++)
         ok = go_to(t, outline.points[i % outline.count]);
     return ok;
@@ -60,6 +67,28 @@ static bool find_stop(const tracer *t, const tl_property *p, const tl_level_obje
            tl_find_spot(t->level, TL_SPOT_NAME, p->text, 0, NULL, stop);
 }
 
+static bool trace(tracer *t, tl_properties properties);
+
+/* A stop may name the next one, and the last the first. */
+static bool visit(tracer *t, const tl_level_object *spot)
+{
+    if (is_way(t, spot))
+        return go_along(t, spot);
+    if (!t->to_stops)
+        return true;
+    const size_t index = (size_t)(spot - t->level->spots);
+    bool leads_on = spot != t->lift && index < t->map->object_count && t->stop_count < MOST_STOPS;
+    for (size_t i = 0; i < t->stop_count; i++)
+        leads_on &= t->stops[i] != spot;
+    if (!go_to(t, tl_spot_middle(t->level, spot)))
+        return false;
+    if (!leads_on)
+        return true;
+    t->stops[t->stop_count++] = spot;
+    const tl_object *object = &t->map->objects[index];
+    return trace(t, (tl_properties){object->properties, object->property_count});
+}
+
 static bool trace(tracer *t, tl_properties properties)
 {
     for (size_t i = 0; i < properties.count; i++) {
@@ -67,7 +96,7 @@ static bool trace(tracer *t, tl_properties properties)
         const tl_level_object *stop = NULL;
         if (!(tl_has_type(p, "Point") && p->type == TL_RECORD
                   ? go_to_point(t, p)
-                  : find_stop(t, p, &stop) && (stop ? go_along(t, stop) : trace(t, tl_members(p)))))
+                  : find_stop(t, p, &stop) && (stop ? visit(t, stop) : trace(t, tl_members(p)))))
             return false;
     }
     return true;
@@ -106,7 +135,8 @@ static bool mark_object(tracer *t, size_t index, uint8_t *marks)
     if (!is_lift && !tl_select_object(&picked[TL_FOR_PLATFORM], t->map, object))
         return true;
     t->lift = &t->level->spots[index];
-    t->path.size = 0;
+    t->to_stops = is_lift;
+    t->stop_count = t->path.size = 0;
     if (!(is_lift && is_line(t->lift) ? go_along(t, t->lift)
                                       : go_to(t, tl_spot_middle(t->level, t->lift))) ||
         !trace(t, (tl_properties){object->properties, object->property_count}))

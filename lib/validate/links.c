@@ -60,6 +60,27 @@ static bool read_reference(tl_level *level, const tl_property *reference, tl_lin
            (link->name = keep(level, member_text(reference, "entityIid")));
 }
 
+/* Some games write the cell behind the map's name: town.tmx,8,2. */
+static bool split_off_cell(reader *r, const tl_link_rule *rule)
+{
+    const char *name = r->link.map;
+    for (const char *comma = name; (comma = strchr(comma, ',')); comma++) {
+        const char *rest = comma + 1;
+        int64_t x = 0;
+        int64_t y = 0;
+        if (!tl_scan_int(&rest, INT32_MIN, INT32_MAX, &x) || *rest++ != ',' ||
+            !tl_parse_int(rest + strspn(rest, " "), INT32_MIN, INT32_MAX, &y))
+            continue;
+        r->link.to = TL_TO_CELL;
+        r->link.x = (int32_t)x;
+        r->link.y = (int32_t)y;
+        r->link.pixels = rule->pixels;
+        return (r->link.map = tl_pool_printf(r->level->validator.ctx, &r->level->pool, "%.*s",
+                                             (int)(comma - name), name)) != NULL;
+    }
+    return true;
+}
+
 static bool read_link(reader *r, const tl_link_rule *rule)
 {
     const tl_property *values[TL_COUNT(rule->properties)] = {0};
@@ -79,7 +100,7 @@ static bool read_link(reader *r, const tl_link_rule *rule)
     if (values[0] && !(link->map = text_of(r->level, values[0])))
         return false;
     if (!values[1])
-        return true;
+        return !link->map || split_off_cell(r, rule);
     if (!values[2]) {
         const bool numbered =
             values[1]->type == TL_NUMBER && tl_property_index(values[1], &link->id);
@@ -91,7 +112,8 @@ static bool read_link(reader *r, const tl_link_rule *rule)
     for (unsigned i = 1; i < 3; i++) {
         double number = 0;
         if (!tl_property_number(values[i], &number) || !tl_is_whole(floor(number)))
-            return refuse(r, rule->properties[i], "is no number of a cell");
+            return refuse(r, rule->properties[i],
+                          rule->pixels ? "is no number of a pixel" : "is no number of a cell");
         *(i == 1 ? &link->x : &link->y) = (int32_t)floor(number);
     }
     return true;

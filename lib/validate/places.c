@@ -61,4 +61,5 @@ void tl_pull_onto_map(const tl_level *level, tl_level_object *spot)
     spot->x = (int32_t)x;
     spot->y = (int32_t)y;
     spot->outline.count = 0;
+    spot->beyond = true;
 }

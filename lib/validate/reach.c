@@ -186,6 +186,7 @@ bool tl_find_cell(tl_level *level, const tl_level_object *spot, uint8_t wanted, 
                   uint8_t **cell)
 {
     const tl_footprint *footprint = &level->footprint;
+    beside &= !spot->beyond || wanted != TL_REACHED;
     *cell = tl_on_level(level, spot->x, spot->y)
                 ? cell_with(level, tl_plane_at(level, spot->x, spot->y), wanted, beside)
                 : NULL;
@@ -204,8 +205,10 @@ bool tl_find_cell(tl_level *level, const tl_level_object *spot, uint8_t wanted, 
 /* A link in a wall is taken from beside it. */
 static bool add_gates_at(tl_level *level, const uint8_t *cell, uint32_t link)
 {
+    const tl_level_object *spot = TL_ITEM(level->links, tl_link, link).spot;
     ptrdiff_t steps[MOST_NEIGHBOURS] = {0};
-    for (unsigned i = *cell ? 1 : find_neighbours(level, cell, steps); i--;) {
+    for (unsigned i = *cell || (spot && spot->beyond) ? 1 : find_neighbours(level, cell, steps);
+         i--;) {
         const tl_link_gate gate = {(uint32_t)(cell + steps[i] - level->plane), link};
         if (cell[steps[i]] &&
             !tl_buffer_add(level->validator.ctx, &level->gates, &gate, sizeof gate))

@@ -216,6 +216,8 @@ static bool add_link(tl_validator *validator, const tl_ini_entry *entry, char *t
          sound && link.count < TL_COUNT(link.properties) && (item = tl_ini_next_name(&rest));)
         sound = *(link.properties[link.count++] = tl_ini_unquote(item));
     link.pixels = rest && tl_same_word(tl_trim(rest), "pixels");
+    if (link.count == 2 && tl_same_word(link.properties[1], "pixels"))
+        link = (tl_link_rule){{link.properties[0]}, 1, true};
     if (!sound || (rest && !link.pixels))
         return tl_fail(validator->ctx, entry->place,
                        "cannot read Link = %.80s; write KIND: MAP, X, Y[, pixels] or "

@@ -924,15 +924,20 @@ shaft() {
     tmx a '111111/111111/111111/111111/111111/111111/######' "$(at start 0 5)" "$(at item 4 0)" "$@"
 }
 
-test_a_platform_travels_to_the_objects_that_it_names() {
+test_a_lift_travels_to_the_objects_that_it_names_and_a_platform_along_lines() {
     settings 'Jump = 1 1' 'Platform = lift'
-    shaft "$(at lift 4 5)" "$(at stop 4 2 'id="7" name="top"')"
+    shaft "$(at lift 4 5 '' lever:object=7)" "$(at lever 4 2 'id="7"')"
     finds "a unreachable-object 4,0" a.tmx
+    settings 'Jump = 1 1' 'Lift = lift'
+    shaft "$(at lift 1 5 '' to=side)" "$(at stop 4 5 'name="side"' to=top)" \
+        "$(at stop 4 2 'name="top"' to=side)"
+    finds "" a.tmx
     for property in to:object=7 to=top; do
         shaft "$(at lift 4 5 '' $property)" "$(at stop 4 2 'id="7" name="top"')"
         finds "" a.tmx
     done
     local rail='<object name="rail" x="12" y="44"><polyline points="0,0 0,-24 24,-24"/></object>'
+    settings 'Jump = 1 1' 'Platform = lift'
     shaft "$(at lift 1 5 '' path=rail)" "$rail"
     finds "" a.tmx
     settings 'Jump = 1 1' 'Lift = name rail'
@@ -997,6 +1002,8 @@ test_what_may_lie_beyond_the_edge() {
     tmx a 11 "$(at start 0 0)" "$(warp 2 0 b 0 0)" '<object type="item" x="8" width="24" height="8"/>'
     tmx b '1#1' "$(warp -1 0 a 0 0)" "$(at trigger 3 0)" "$(at trigger 4 0)"
     finds "b object-outside 4,0; b unreachable-object 2,0" a.tmx b.tmx
+    tmx b '1#' "$(warp 2 0 a 0 0)"
+    finds "b unreachable-object 1,0" a.tmx b.tmx
     tmx a '1#1/###' "$(at start 0 -2)" "$(at bird 1 -3)" "$(at abyss 1 2)" "$(at item 2 0)" \
         "$(at bird 5 -1)" "$(at bird 1 4)"
     settings 'Jump = 1 1'
@@ -1008,6 +1015,11 @@ test_links_in_pixels_and_to_a_door_in_a_wall() {
     tmx a 111 "$(at start 0 0)" "$(warp 0 0 b 23 4)" "$(warp 1 0 b 15 4)" "$(warp 2 0 b 24 4)"
     tmx b '1#1'
     finds "a broken-link 2,0; a link-blocked 1,0" a.tmx b.tmx
+    tmx a 111 "$(at start 0 0)" "$(at door 0 0 '' to=b.tmx,2,0)" "$(at door 1 0 '' 'to=b.tmx, 9, 0')"
+    settings 'Link = door: to'
+    finds "a broken-link 1,0" a.tmx b.tmx
+    settings 'Link = door: to, pixels'
+    finds "a link-blocked 1,0" a.tmx b.tmx
     settings 'Link = door: map, to'
     tmx a 11 "$(at start 0 0)" "$(at door 1 0 'name="in"' map=b to=out)"
     tmx b '#1' "$(at door 0 0 'name="out"' map=a to=in)" "$(at item 1 0)"
