@@ -151,6 +151,7 @@ static bool try_frame(const search *s, const tl_figure *figure, const uint32_t *
     /* Blocks on one ground go on in each other too, but have that all around. */
     bool cut_out =
         (large || (count == TL_FRAME_TILES && seams_of(s, frame) > 0.5)) && is_cut_out(s, frame);
+    /* A ring that is drawn half way in is a hole in some terrain, and no outline. */
     bool hole = s->sheet->blank[frame[TL_FILL]] && tl_rim_is_deep(s->rim);
     if (hole || (narrow && (tl_rim_doubt(s->rim) || cut_out) && !settles_doubt(s->choice, count)))
         return true;
