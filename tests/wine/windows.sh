@@ -93,6 +93,8 @@ use_real_games() {
 
 test_real_games_give_the_same_bytes_as_on_linux() {
     needs_corpus
+    # Wine shows a symbolic link as a folder, so only on Linux would paths be written past it.
+    TILELOOM_CORPUS=$(cd "$TILELOOM_CORPUS" && pwd -P)
     on_both use_real_games
 }
 
