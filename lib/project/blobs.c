@@ -116,19 +116,16 @@ static bool is_worth_learning(const search *s, const uint32_t *frame, bool large
 
 /* As a part of a house or a tree is: its picture goes on above or beside it. Below, the face of a
  * cliff may. */
-static bool is_cut_out(const search *s, const uint32_t *frame)
+static bool is_cut_out(const tl_sheet_search *sheet, const uint32_t *frame)
 {
-    const tl_sheet_search *sheet = s->sheet;
-    const uint32_t columns = sheet->columns;
-    const bool beside[] = {frame[TL_N] >= columns, frame[TL_W] % columns > 0,
-                           frame[TL_E] % columns + 1 < columns};
-    const uint32_t pairs[][3] = {{frame[TL_N] - columns, frame[TL_N], frame[TL_N]},
-                                 {frame[TL_W] - 1, frame[TL_W], frame[TL_W]},
-                                 {frame[TL_E], frame[TL_E] + 1, frame[TL_E]}};
-    for (unsigned i = 0; i < TL_COUNT(pairs); i++) {
-        const uint32_t *p = pairs[i];
-        if (beside[i] && !sheet->blank[p[0]] && !sheet->blank[p[1]] &&
-            2 * tl_step_across(sheet, p[0], p[1], !i) < tl_step_across(sheet, p[2], p[2], !i))
+    static const uint8_t sides[][2] = {{TL_N, TL_JOIN_N}, {TL_W, TL_JOIN_W}, {TL_E, TL_JOIN_E}};
+    for (size_t i = 0; i < TL_COUNT(sides); i++) {
+        uint32_t edge = frame[sides[i][0]];
+        uint32_t next = tl_drawn_neighbour(sheet, edge, sides[i][1]);
+        unsigned axis = sides[i][0] == TL_N;
+        if (next != TL_NO_TILE &&
+            2 * tl_step_across(sheet, TL_MIN(edge, next), TL_MAX(edge, next), axis) <
+                tl_step_across(sheet, edge, edge, axis))
             return true;
     }
     return false;
@@ -149,8 +146,8 @@ static bool try_frame(const search *s, const tl_figure *figure, const uint32_t *
     shape_list list;
     size_t count = choose_shapes(s, frame, &list);
     /* Blocks on one ground go on in each other too, but have that all around. */
-    bool cut_out =
-        (large || (count == TL_FRAME_TILES && seams_of(s, frame) > 0.5)) && is_cut_out(s, frame);
+    bool cut_out = (large || (count == TL_FRAME_TILES && seams_of(s, frame) > 0.5)) &&
+                   is_cut_out(s->sheet, frame);
     /* A ring that is drawn half way in is a hole in some terrain, and no outline. */
     bool hole = s->sheet->blank[frame[TL_FILL]] && tl_rim_is_deep(s->rim);
     if (hole || (narrow && (tl_rim_doubt(s->rim) || cut_out) && !settles_doubt(s->choice, count)))

@@ -40,11 +40,11 @@ bool tl_figure_of_rectangle(const tl_sheet_search *sheet, tl_rect r, tl_figure *
     return true;
 }
 
-/* TL_NO_TILE if it is blank, or off the sheet. */
-static uint32_t neighbour_of(const tl_sheet_search *sheet, uint32_t tile, unsigned direction)
+uint32_t tl_drawn_neighbour(const tl_sheet_search *sheet, uint32_t tile, unsigned towards)
 {
-    uint32_t x = (uint32_t)((int)(tile % sheet->columns) + steps[direction][0]);
-    uint32_t y = (uint32_t)((int)(tile / sheet->columns) + steps[direction][1]);
+    const int *step = steps[__builtin_ctz(towards)];
+    uint32_t x = (uint32_t)((int)(tile % sheet->columns) + step[0]);
+    uint32_t y = (uint32_t)((int)(tile / sheet->columns) + step[1]);
     bool drawn = x < sheet->columns && y < sheet->rows && !sheet->blank[y * sheet->columns + x];
     return drawn ? y * sheet->columns + x : TL_NO_TILE;
 }
@@ -52,8 +52,8 @@ static uint32_t neighbour_of(const tl_sheet_search *sheet, uint32_t tile, unsign
 uint8_t tl_shape_among_blanks(const tl_sheet_search *sheet, uint32_t tile)
 {
     unsigned joins = 0;
-    for (unsigned direction = 0; direction < 8; direction++)
-        joins |= (unsigned)(neighbour_of(sheet, tile, direction) != TL_NO_TILE) << direction;
+    for (unsigned towards = TL_JOIN_N; towards <= TL_JOIN_NW; towards <<= 1)
+        joins |= tl_drawn_neighbour(sheet, tile, towards) != TL_NO_TILE ? towards : 0;
     return (uint8_t)tl_shape_of(TL_BY_NEIGHBOURS, joins);
 }
 
@@ -62,7 +62,7 @@ bool tl_figure_of_island(const tl_sheet_search *sheet, uint32_t tile, tl_figure 
     figure->count = 0;
     add_tile(figure, tile, tl_shape_among_blanks(sheet, tile));
     for (size_t i = 0; i < 4 * figure->count; i++) {
-        uint32_t next = neighbour_of(sheet, figure->tiles[i / 4], 2 * (i % 4));
+        uint32_t next = tl_drawn_neighbour(sheet, figure->tiles[i / 4], 1U << 2 * (i % 4));
         if (next == TL_NO_TILE || tl_has_tile(figure->tiles, figure->count, next))
             continue;
         if (sheet->taken[next] || figure->count == TL_LARGEST_FIGURE)

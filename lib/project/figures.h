@@ -19,6 +19,10 @@ bool tl_figure_of_rectangle(const tl_sheet_search *sheet, tl_rect rectangle, tl_
 /* The tiles that hang together with one, side by side, and have only blank ones around them. */
 bool tl_figure_of_island(const tl_sheet_search *sheet, uint32_t tile, tl_figure *figure);
 
+/* The tile next to one, towards one of TL_JOIN_N and its like; TL_NO_TILE if it is blank, or off
+ * the sheet. */
+uint32_t tl_drawn_neighbour(const tl_sheet_search *sheet, uint32_t tile, unsigned towards);
+
 /* The shape that a tile has by which of its neighbours are blank. */
 uint8_t tl_shape_among_blanks(const tl_sheet_search *sheet, uint32_t tile);
 

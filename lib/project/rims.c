@@ -427,20 +427,18 @@ static bool is_crossing(const tl_rim *rim)
            overlap(&own, &middle) < 0.55F;
 }
 
-static bool learn_sides(tl_rim *rim, float pattern, tl_frame_grade least)
+/* Learns the sides with this weight for the pattern. Gives false if the frame then misreads. */
+static bool reads_with(tl_rim *rim, float pattern, tl_doubt of_edges, tl_frame_grade least)
 {
-    bool wary = least > TL_POOR_FRAME;
     rim->pattern = pattern;
-    rim->doubt = TL_NO_DOUBT;
-    for (unsigned side = 0; side < SIDES; side++) {
-        if (!is_edge(rim, side, wary))
-            return false;
+    rim->doubt = of_edges;
+    for (unsigned side = 0; side < SIDES; side++)
         learn_side(rim, side);
-    }
     memset(rim->is_costed, 0, sizeof rim->is_costed);
     rim->strays = 0;
     for (unsigned tile = 0; tile < TL_FRAME_TILES; tile++)
-        if (!reads_as_itself(rim, tile, wary) || (least == TL_GOOD_FRAME && rim->doubt))
+        if (!reads_as_itself(rim, tile, least > TL_POOR_FRAME) ||
+            (least == TL_GOOD_FRAME && rim->doubt))
             return false;
     return true;
 }
@@ -454,12 +452,18 @@ bool tl_rim_learn(tl_rim *rim, const uint32_t frame[TL_FRAME_TILES], tl_frame_gr
         rim->radius *= 2;
     relate_colors(rim);
     rim->fill = chances_in(rim, TL_FILL, NORTH, (tl_rect){0, 0, TL_SAMPLES, TL_SAMPLES});
+    rim->doubt = TL_NO_DOUBT;
+    for (unsigned side = 0; side < SIDES; side++)
+        if (!is_edge(rim, side, least > TL_POOR_FRAME))
+            return false;
     if (is_crossing(rim))
         return false;
-    /* Corners that were drawn freely do not keep to the pattern. */
-    float pattern = measure_pattern(rim);
-    return (pattern > 0.1F && learn_sides(rim, pattern, least) && !rim->doubt) ||
-           learn_sides(rim, 0, least);
+    /* The pattern counts only if it leaves no doubt: corners that were drawn freely do not keep to
+     * it. */
+    const tl_doubt of_edges = rim->doubt;
+    const float pattern = of_edges ? 0 : measure_pattern(rim);
+    return (pattern > 0.1F && reads_with(rim, pattern, of_edges, least) && !rim->doubt) ||
+           reads_with(rim, 0, of_edges, least);
 }
 
 tl_doubt tl_rim_doubt(const tl_rim *rim)

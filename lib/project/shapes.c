@@ -7,6 +7,7 @@
 
 /* Of tiles that fit alike, the nearer is the terrain's own, and the other its neighbour's. */
 static const float cost_of_step = 0.07F;
+/* Several tops may share one body, but a tile that no other block has goes first. */
 static const float cost_of_sharing = 0.3F;
 enum { LEAST_FULL_SET = 40 };
 

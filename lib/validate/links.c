@@ -1,4 +1,5 @@
 /* The links that leave a map: objects that a Link names, and LDtk's references and neighbours. */
+#include "map/values.h"
 #include "validate/level.h"
 #include <math.h>
 
@@ -41,23 +42,17 @@ static bool refuse(reader *r, const char *name, const char *problem)
     return r->link.fault != NULL;
 }
 
-static const char *member_text(const tl_property *record, const char *name)
-{
-    const tl_property *member =
-        tl_property_find((tl_properties){record->members, record->member_count}, name);
-    return member && member->type == TL_TEXT ? member->text : "";
-}
-
 static bool is_entity_reference(const tl_property *property)
 {
-    return property && property->type == TL_RECORD && *member_text(property, "entityIid");
+    return property && property->type == TL_RECORD &&
+           *tl_property_text(tl_members(property), "entityIid");
 }
 
 static bool read_reference(tl_level *level, const tl_property *reference, tl_link *link)
 {
     link->to = TL_TO_UID;
-    return (link->map = keep(level, member_text(reference, "levelIid"))) &&
-           (link->name = keep(level, member_text(reference, "entityIid")));
+    return (link->map = keep(level, tl_property_text(tl_members(reference), "levelIid"))) &&
+           (link->name = keep(level, tl_property_text(tl_members(reference), "entityIid")));
 }
 
 /* Some games write the cell behind the map's name: town.tmx,8,2. */
@@ -216,11 +211,11 @@ static bool find_neighbours(tl_level *level, const tl_map *map)
     const char **next = level->neighbours =
         tl_pool_alloc(level->validator.ctx, &level->pool, list->member_count + 1, sizeof *next);
     for (size_t i = 0; next && i < list->member_count; i++) {
-        if (tl_find_word(member_text(&list->members[i], "dir"), sides) < 0)
+        if (tl_find_word(tl_property_text(tl_members(&list->members[i]), "dir"), sides) < 0)
             continue;
         level->validator.totals.links++;
         const tl_property *number = tl_property_find(tl_members(&list->members[i]), "levelUid");
-        const char *uid = member_text(&list->members[i], "levelIid");
+        const char *uid = tl_property_text(tl_members(&list->members[i]), "levelIid");
         if (!(*next++ = *uid || !number ? keep(level, uid) : text_of(level, number)))
             return false;
     }
